@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ALIGNMENT = 16, SMALL_BLOCK = 32 << 10, LARGEST_BLOCK = 16 << 20 };
+enum { ALIGNMENT = 16, FIRST_BLOCK = 2 << 10, SMALL_BLOCK = 32 << 10, LARGEST_BLOCK = 16 << 20 };
 
 typedef struct ArenaBlock {
     _Alignas(ALIGNMENT) struct ArenaBlock *next;
@@ -17,6 +17,9 @@ static size_t next_block_size(const Arena *arena, size_t needed) {
     (void)arena;
     return needed;
 #else
+    if (arena->used < SMALL_BLOCK && needed < SMALL_BLOCK) { // most hold little, and each atlas has several
+        return max_size(needed, max_size(arena->used, FIRST_BLOCK));
+    }
     if (arena->used + needed < MEMORY_HUGE_PAGE) {
         return max_size(needed, max_size(arena->used / 8, SMALL_BLOCK));
     }
