@@ -93,13 +93,13 @@ static void audit_pattern(Audit *audit, const Run *run, const Pattern *pattern, 
 static void audit_run(Audit *audit, const Run *run) {
     const RuleLists *lists = &run->options->lists;
     for (size_t i = 0; i < lists->rule_count; i++) {
-        for (size_t j = 0; j < lists->rules[i].pattern_count; j++) {
-            audit_pattern(audit, run, &lists->rules[i].patterns[j], &lists->rules[i].patterns[j],
-                          PATTERN_RULE);
+        const Rule *rule = rule_at(lists, i);
+        for (size_t j = 0; j < rule->pattern_count; j++) {
+            audit_pattern(audit, run, &rule->patterns[j], &rule->patterns[j], PATTERN_RULE);
         }
     }
     for (size_t i = 0; i < lists->animation_count; i++) {
-        const AnimationRule *rule = &lists->animations[i];
+        const AnimationRule *rule = animation_rule_at(lists, i);
         audit_pattern(audit, run, &rule->name, rule->frames ? rule->frames : &rule->name,
                       rule->frames ? PATTERN_LISTED : PATTERN_TIMING);
     }

@@ -225,11 +225,11 @@ inlay_status settle_animations(const inlay_options *options, NameList sprites, F
     inlay_status status = draft_numbered(&drafting, atlas->base_name);
     status = status ? status : draft_from_files(&drafting);
     for (size_t i = 0; i < lists->animation_count && status == INLAY_OK; i++) {
-        status = draft_listed(&drafting, &lists->animations[i]);
+        status = draft_listed(&drafting, animation_rule_at(lists, i));
     }
     sort_drafts(&drafting);
     for (size_t i = 0; i < lists->animation_count && status == INLAY_OK; i++) {
-        status = time_matches(&drafting, &lists->animations[i]);
+        status = time_matches(&drafting, animation_rule_at(lists, i));
     }
     status = status ? status : publish(&drafting, atlas);
     free(drafting.drafts);

@@ -14,6 +14,7 @@ void options_reset(inlay_options *options, const Option *option) {
     const inlay_option_info *info = &option->info;
     void *field = field_of(options, option);
     options->texts[option_index(option)] = (TextList){0};
+    options->is_shared[option_index(option)] = false;
     memset(field, 0, option->size);
     if (info->default_value && info->is_list) {
         *(TextList *)field = (TextList){(const char **)&info->default_value, 1};
@@ -40,24 +41,29 @@ void inlay_options_destroy(inlay_options *options) {
     }
 }
 
-// A list has room for the next power of two.
-static bool make_room(Arena *arena, TextList *list) {
-    if (list->count & (list->count - 1)) {
+// A list has room for the next power of two, but a shared one must not be written to.
+static bool make_room(inlay_options *options, size_t row) {
+    TextList *list = &options->texts[row];
+    if (list->count & (list->count - 1) && !options->is_shared[row]) {
         return true;
     }
-    const char **items = ARENA_ARRAY(arena, const char *, max_size(list->count * 2, 1));
-    for (size_t i = 0; items && i < list->count; i++) {
+    const char **items = ARENA_ARRAY(&options->arena, const char *, max_size(list->count * 2, 1));
+    if (!items) {
+        return false;
+    }
+    for (size_t i = 0; i < list->count; i++) {
         items[i] = list->items[i];
     }
-    list->items = items ? items : list->items;
-    return items != NULL;
+    list->items = items;
+    options->is_shared[row] = false;
+    return true;
 }
 
 static inlay_status assign_one(inlay_options *options, const Option *option, const char *text, size_t length,
                                Buffer *fault) {
     TextList *texts = &options->texts[option_index(option)];
     char *kept = arena_substring(&options->arena, text, length);
-    if (!kept || !make_room(&options->arena, texts)) {
+    if (!kept || !make_room(options, option_index(option))) {
         return INLAY_NO_MEMORY;
     }
     if (option->info.type == INLAY_OPTION_PATH) {
@@ -121,16 +127,21 @@ const char *inlay_options_get(const inlay_options *options, const char *name, si
     return index < texts.count ? texts.items[index] : NULL;
 }
 
+static inlay_status replace_texts(inlay_options *options, size_t row, TextList texts, inlay_log *log) {
+    inlay_status status = INLAY_OK;
+    if (texts.count) {
+        options_reset(options, option_at(row));
+    }
+    for (size_t i = 0; i < texts.count && status == INLAY_OK; i++) {
+        status = inlay_options_set(options, option_at(row)->info.name, texts.items[i], log);
+    }
+    return status;
+}
+
 inlay_status inlay_options_override(inlay_options *options, const inlay_options *overrides, inlay_log *log) {
     inlay_status status = INLAY_OK;
     for (size_t i = 0; option_at(i) && status == INLAY_OK; i++) {
-        TextList texts = overrides->texts[i];
-        if (texts.count) {
-            options_reset(options, option_at(i));
-        }
-        for (size_t j = 0; j < texts.count && status == INLAY_OK; j++) {
-            status = inlay_options_set(options, option_at(i)->info.name, texts.items[j], log);
-        }
+        status = replace_texts(options, i, overrides->texts[i], log);
     }
     return status;
 }
@@ -143,13 +154,48 @@ bool inlay_options_is_set(const inlay_options *options, const char *name) {
     return option_find(name) && options_was_set(options, name);
 }
 
+bool options_share(inlay_options *options) {
+    Arena *arena = &options->book->arena;
+    const RuleLists *shared = arena_copy(arena, &options->lists, sizeof *shared);
+    if (!shared) {
+        return false;
+    }
+    options->lists =
+        (RuleLists){shared, .rule_count = shared->rule_count, .animation_count = shared->animation_count};
+    arena_absorb(arena, &options->arena);
+    for (size_t i = 0; option_at(i); i++) {
+        options->is_shared[i] = options->texts[i].count > 0;
+    }
+    return true;
+}
+
+// A value is parsed again, since a run may have changed the setting that it gave.
+static bool share_texts(inlay_options *options, size_t row, TextList texts) {
+    const Option *option = option_at(row);
+    options->texts[row] = texts;
+    options->is_shared[row] = true;
+    if (option->info.is_list) {
+        *(TextList *)field_of(options, option) = texts;
+        return true;
+    }
+    Buffer unused = {0};
+    bool is_parsed = option_parse(&option->info, texts.items[0], field_of(options, option), &unused);
+    buffer_free(&unused);
+    return is_parsed;
+}
+
 inlay_options *options_copy(const inlay_options *options) {
     inlay_options *copy = inlay_options_create();
-    if (!copy || inlay_options_override(copy, options, NULL) != INLAY_OK) {
-        inlay_options_destroy(copy);
-        return NULL;
+    for (size_t i = 0; copy && option_at(i); i++) {
+        if (options->is_shared[i] ? !share_texts(copy, i, options->texts[i])
+                                  : replace_texts(copy, i, options->texts[i], NULL) != INLAY_OK) {
+            inlay_options_destroy(copy);
+            return NULL;
+        }
     }
-    copy->book = rule_book_retain(options->book);
-    copy->lists = options->lists;
+    if (copy) {
+        copy->book = rule_book_retain(options->book);
+        copy->lists = options->lists;
+    }
     return copy;
 }

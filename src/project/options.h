@@ -9,6 +9,7 @@
 struct inlay_options {
     Settings settings;
     TextList texts[MOST_OPTIONS]; /**< As they were set; empty for an option at its default. */
+    bool is_shared[MOST_OPTIONS]; /**< Its texts live in the book, and other handles may have them too. */
     RuleBook *book;               /**< NULL without a project file. */
     RuleLists lists;              /**< They live in the book. */
     Arena arena;
@@ -21,6 +22,12 @@ inlay_status options_assign(inlay_options *options, const Option *option, const 
 void options_reset(inlay_options *options, const Option *option);
 
 bool options_was_set(const inlay_options *options, const char *name);
+
+/**
+ * Hands a project's top level over to its book, so that copies share its texts and rules, and can be given
+ * rules of their own. False if memory runs out.
+ */
+bool options_share(inlay_options *options);
 
 /** With the same rules. NULL if memory runs out. */
 inlay_options *options_copy(const inlay_options *options);

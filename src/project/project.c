@@ -162,7 +162,9 @@ static void read_project(ProjectReader *reader, const Json *root, inlay_project 
     common.options->book = rule_book_retain(reader->book);
     read_section(reader, root, &project_section, &common);
     if (list) {
-        read_atlases(reader, list, common.options, project);
+        if (reader_check_memory(reader, options_share(common.options) ? common.options : NULL)) {
+            read_atlases(reader, list, common.options, project);
+        }
         inlay_options_destroy(common.options);
     } else {
         settle_name_and_output(reader, root, &common);

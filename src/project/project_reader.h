@@ -66,7 +66,7 @@ Pattern read_pattern(ProjectReader *reader, JsonSpan span);
 /** One pattern or a list of at least one. NULL after a failure. */
 const Pattern *read_patterns(ProjectReader *reader, const Json *value, size_t *count);
 
-/** Both add to the end of a RuleLists. */
+/** Each gives a RuleLists its own part, once. */
 void read_rules(ProjectReader *reader, const Json *value, RuleLists *lists);
 void read_animations(ProjectReader *reader, const Json *value, RuleLists *lists);
 

@@ -92,15 +92,13 @@ void read_animations(ProjectReader *reader, const Json *value, RuleLists *lists)
                              : "an object of names, as {\"hero/walk\": {\"fps\": 12}}");
         return;
     }
-    AnimationRule *rules = ARENA_ARRAY(reader->arena, AnimationRule, lists->animation_count + value->count);
-    if (!reader_check_memory(reader, rules)) {
+    AnimationRule *next = ARENA_ARRAY(reader->arena, AnimationRule, value->count);
+    if (!reader_check_memory(reader, next)) {
         return;
     }
-    for (size_t i = 0; i < lists->animation_count; i++) {
-        rules[i] = lists->animations[i];
-    }
-    lists->animations = rules;
+    lists->own_animations = next;
+    lists->animation_count += value->count;
     JSON_EACH (member, value) {
-        read_animation(reader, member, &rules[lists->animation_count++]);
+        read_animation(reader, member, next++);
     }
 }

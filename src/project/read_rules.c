@@ -185,18 +185,15 @@ void read_rules(ProjectReader *reader, const Json *value, RuleLists *lists) {
         reader_fail_type(reader, value, "rules", "a list, as [{\"match\": \"hero/*\", \"pivot\": \"BC\"}]");
         return;
     }
-    Rule *rules =
-        reader_check_memory(reader, ARENA_ARRAY(reader->arena, Rule, lists->rule_count + value->count));
-    if (!rules) {
+    Rule *next = reader_check_memory(reader, ARENA_ARRAY(reader->arena, Rule, value->count));
+    if (!next) {
         return;
     }
-    for (size_t i = 0; i < lists->rule_count; i++) {
-        rules[i] = lists->rules[i];
-    }
-    lists->rules = rules;
+    lists->own_rules = next;
+    lists->rule_count += value->count;
     JSON_EACH (item, value) {
         size_t errors_before = reader->error_count;
-        read_section(reader, item, &rule_section, &rules[lists->rule_count++]);
+        read_section(reader, item, &rule_section, next++);
         if (reader->error_count == errors_before && !find_member(item, "match")) {
             reader_fail(reader, item->span.start,
                         "this rule does not say which sprites it is for; add \"match\"");

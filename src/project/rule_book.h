@@ -14,13 +14,23 @@ typedef struct RuleBook {
     size_t pattern_count;
 } RuleBook;
 
-/** What applies to one atlas, in order. */
+/** What applies to one atlas, in order: the top level's, which all atlases share, and then its own. */
 typedef struct RuleLists {
-    Rule *rules;
-    size_t rule_count;
-    AnimationRule *animations;
-    size_t animation_count;
+    const struct RuleLists *shared; /**< NULL for the top level itself. */
+    const Rule *own_rules;
+    const AnimationRule *own_animations;
+    size_t rule_count, animation_count; /**< With the shared ones. */
 } RuleLists;
+
+static inline const Rule *rule_at(const RuleLists *lists, size_t index) {
+    size_t shared = lists->shared ? lists->shared->rule_count : 0;
+    return index < shared ? &lists->shared->own_rules[index] : &lists->own_rules[index - shared];
+}
+
+static inline const AnimationRule *animation_rule_at(const RuleLists *lists, size_t index) {
+    size_t shared = lists->shared ? lists->shared->animation_count : 0;
+    return index < shared ? &lists->shared->own_animations[index] : &lists->own_animations[index - shared];
+}
 
 /** With one holder. NULL if memory runs out. */
 RuleBook *rule_book_create(void);

@@ -172,7 +172,7 @@ inlay_status assign_traits(const inlay_options *options, Arena *arena, Sources *
                (!files || list_names(files, arena, &assigning.file_names));
     }
     for (size_t i = 0; done && i < options->lists.rule_count; i++) {
-        const Rule *rule = &options->lists.rules[i];
+        const Rule *rule = rule_at(&options->lists, i);
         for (size_t j = 0; done && j < rule->pattern_count; j++) {
             done = apply_to_matches(&assigning, rule, &rule->patterns[j], used) &&
                    (!files || apply_by_file(&assigning, rule, &rule->patterns[j]));

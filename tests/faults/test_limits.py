@@ -325,6 +325,19 @@ def test_at_a_limit_nothing_is_refused_for_it(name):
         assert not re.search(words, result.stderr)
 
 
+def test_atlases_share_the_lists_and_rules_of_the_top_level():
+    command = project(
+        exclude=[f"x{n}" for n in range(10000)],
+        prefix="p" * 10**5,
+        rules=[{"match": "*", "extrude": 1}] * 2000,
+        animations={f"walk{n}": ["*"] for n in range(2000)},
+        atlases=[{"name": f"n{n}", "rules": [], "animations": {}} for n in range(10000)],
+    )
+    result = capped(f"{command} --atlas n0 --prefix p")
+    assert result.returncode == 0, result.stderr
+    assert json.loads(Path("n0.json").read_bytes())["animations"]["walk1999"] == ["pa"]
+
+
 def test_the_sprites_of_several_files_count_together():
     os.mkdir("art")
     for n in range(16):

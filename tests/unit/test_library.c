@@ -272,6 +272,22 @@ TEST(logic_data_outlasts_its_project) {
     assert_true(inlay_build_animation(fixture->build, 0)->durations[1] == 200);
 }
 
+TEST(changing_one_atlas_leaves_what_the_others_inherit) {
+    const char *text = "{exclude: ['a', 'b', 'c'], prefix: 'p', atlases: [{name: 'x'}, {name: 'y'}]}";
+    inlay_project *project = NULL;
+    assert_int_equal(inlay_project_parse(text, strlen(text), "inlay.json", &project, NULL), INLAY_OK);
+    inlay_options *x = inlay_project_options(project, 0);
+    inlay_options *y = inlay_project_options(project, 1);
+    assert_int_equal(inlay_options_set(x, "exclude", "of x", NULL), INLAY_OK);
+    assert_int_equal(inlay_options_set(y, "exclude", "of y", NULL), INLAY_OK);
+    assert_int_equal(inlay_options_set(x, "prefix", "q", NULL), INLAY_OK);
+    assert_string_equal(inlay_options_get(x, "exclude", 2), "c");
+    assert_string_equal(inlay_options_get(x, "exclude", 3), "of x");
+    assert_string_equal(inlay_options_get(y, "exclude", 3), "of y");
+    assert_string_equal(inlay_options_get(y, "prefix", 0), "p");
+    inlay_project_destroy(project);
+}
+
 TEST(rectangles_are_packed_without_images) {
     Fixture *fixture = *state;
     inlay_size sizes[] = {{62, 62}, {6, 6}};
@@ -314,6 +330,7 @@ int main(void) {
         WITH_FIXTURE(a_file_that_changes_after_a_cancelled_run_is_read_again),
         WITH_FIXTURE(a_page_hash_follows_how_far_colour_bleeds),
         WITH_FIXTURE(logic_data_outlasts_its_project),
+        cmocka_unit_test(changing_one_atlas_leaves_what_the_others_inherit),
         WITH_FIXTURE(rectangles_are_packed_without_images),
         WITH_FIXTURE(a_refused_value_changes_nothing),
     };

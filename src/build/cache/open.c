@@ -33,10 +33,11 @@ static uint64_t mix_rules(uint64_t key, const inlay_options *options) {
     const RuleLists *lists = &options->lists;
     key = mix_text(mix_text(key, options->book->document.path), options->book->document.text);
     for (size_t i = 0; i < lists->rule_count; i++) {
-        key = lists->rules[i].pattern_count ? mix_number(key, lists->rules[i].patterns[0].number) : key;
+        const Rule *rule = rule_at(lists, i);
+        key = rule->pattern_count ? mix_number(key, rule->patterns[0].number) : key;
     }
     for (size_t i = 0; i < lists->animation_count; i++) {
-        key = mix_number(key, lists->animations[i].name.number);
+        key = mix_number(key, animation_rule_at(lists, i)->name.number);
     }
     return key;
 }

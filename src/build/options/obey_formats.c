@@ -38,7 +38,7 @@ static bool asked_for(const Run *run, const char *name) {
     size_t offset = option_sprite_offset(option);
     bool asked = options_was_set(run->options, name) && *((const bool *)&run->settings->sprite + offset);
     for (size_t i = 0; i < run->options->lists.rule_count && !asked; i++) {
-        const Rule *rule = &run->options->lists.rules[i];
+        const Rule *rule = rule_at(&run->options->lists, i);
         asked = bits_have(&rule->options_set, option_index(option)) &&
                 *((const bool *)&rule->traits.settings + offset);
     }
@@ -109,7 +109,7 @@ static LogicKinds logic_asked_for(const Run *run) {
     bool outlines = run->settings->sprite.outline > 0;
     bool data = false;
     for (size_t i = 0; i < lists->rule_count; i++) {
-        const Traits *traits = &lists->rules[i].traits;
+        const Traits *traits = &rule_at(lists, i)->traits;
         pivots |= traits->settings.pivot.kind != PIVOT_UNSET;
         slices |= traits->slice != NULL;
         boxes |= traits->points.count > 0 || traits->boxes.count > 0;
