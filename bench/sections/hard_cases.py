@@ -1,6 +1,5 @@
 """Where layout is hard in real use: the default effort and `best`, against the bound that area alone sets."""
 
-import json
 import math
 import shutil
 from collections.abc import Mapping
@@ -9,7 +8,7 @@ from pathlib import Path
 from statistics import fmean
 
 from inspection import PADDING
-from measure import run
+from measure import reported
 from PIL import Image
 from report import Report, progress
 from setting import Setting
@@ -45,9 +44,7 @@ class Outcome:
 def pack(setting: Setting, case: Case, effort: str) -> Outcome:
     keys = {**RAW_PAGES, **case.keys, "max-size": case.side, "effort": effort}
     folder = setting.new_folder()
-    (atlas,) = json.loads(run(setting.project_job(case.source, keys, "--json")(folder)).stdout)["data"][
-        "atlases"
-    ]
+    (atlas,) = reported(setting.project_job(case.source, keys)(folder))["atlases"]
     shutil.rmtree(folder)
     areas = [(page["w"] + PADDING) * (page["h"] + PADDING) for page in atlas["pages"]]
     return Outcome(areas, atlas["occupancy"], atlas["timings"]["layout"])

@@ -4,7 +4,7 @@ import random
 import shutil
 from pathlib import Path
 
-from inspection import data_files, inspect
+from inspection import data_files, inspect, note_if_unchecked
 from measure import run
 from PIL import Image
 from report import Report, Target, progress
@@ -70,6 +70,7 @@ def wear(setting: Setting, sprites: SpriteSet, report: Report) -> tuple[int, flo
 
 
 def measure(setting: Setting, report: Report) -> None:
+    note_if_unchecked(setting, report)
     results = {}
     for sprites in setting.sets:
         progress(sprites.name)

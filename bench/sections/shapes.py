@@ -1,13 +1,12 @@
 """Each --shape against the peers' rectangles: area, time, and what the game has to draw."""
 
-import json
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
 
-from inspection import EXACTNESS, inspect, note_if_unchecked
+from inspection import EXACTNESS, data_files, inspect, note_if_unchecked
 from measure import BenchError, best_seconds, run
 from peers import PEERS, Entry, Packer, find_peers
 from report import Report, Target, progress, speedup_target, unrivalled
@@ -59,8 +58,7 @@ def first_run(setting: Setting, entry: Entry, is_ours: bool) -> tuple[Figures, s
     checked = inspect(setting, entry.source, output)
     figures = Figures(sum(map(page_area, output.glob("*.png"))), checked.png_bytes, exact=checked.exact)
     if is_ours:
-        pages = (json.loads(path.read_bytes()) for path in output.glob("*.json"))
-        frames = [frame for page in pages for frame in page["frames"].values()]
+        frames = [frame for _, page in data_files(output) for frame in page["frames"].values()]
         figures.vertices = sum(len(frame.get("vertices", range(4))) for frame in frames) / len(frames)
         figures.drawn = sum(map(drawn_pixels, frames))
     shutil.rmtree(output)
@@ -144,7 +142,7 @@ def drawing_target(rounds: list[Round]) -> Target:
 
 def measure(setting: Setting, report: Report) -> None:
     note_if_unchecked(setting, report)
-    peers = dict(find_peers(setting, list(PEERS), report))
+    peers = find_peers(setting, list(PEERS), report)
     rounds = [play_round(setting, sprites, peers, report) for sprites in setting.sets]
     for played in rounds:
         add_rows(played, report)
