@@ -48,14 +48,13 @@ test-sanitized:
 	@$(call compile,build/sanitized,$(CHECKED) $(SANITIZED),all)
 	$(call run_tests,build/sanitized)
 
-# GCC 12's ThreadSanitizer cannot start where addresses are as random as recent kernels may make them.
 test-threads: export TSAN_OPTIONS = halt_on_error=1 atexit_sleep_ms=0 suppressions=$(abspath tests/threads.supp)
-test-threads: FIXED_ADDRESSES = $(shell setarch -R true 2>/dev/null && echo setarch -R)
+test-threads: UNDER_TSAN = scripts/under-tsan.sh build/threads/inlay
 test-threads:
 	@scripts/install-deps.sh build test
 	@$(call compile,build/threads,$(CHECKED) $(THREADED),inlay $(THREAD_UNIT_TESTS))
-	$(FIXED_ADDRESSES) ctest --test-dir build/threads -j $(JOBS) --output-on-failure -R '^($(subst $() ,|,$(THREAD_UNIT_TESTS)))$$'
-	INLAY=$(abspath build/threads/inlay) INLAY_TEST_DATA= INLAY_SEEDS=0-19 $(FIXED_ADDRESSES) $(PYTHON) -m pytest -q -n $(JOBS) $(THREAD_TESTS)
+	$(UNDER_TSAN) ctest --test-dir build/threads -j $(JOBS) --output-on-failure -R '^($(subst $() ,|,$(THREAD_UNIT_TESTS)))$$'
+	INLAY=$(abspath build/threads/inlay) INLAY_TEST_DATA= INLAY_SEEDS=0-19 $(UNDER_TSAN) $(PYTHON) -m pytest -q -n $(JOBS) $(THREAD_TESTS)
 
 coverage:
 	@scripts/install-deps.sh build test coverage

@@ -12,7 +12,10 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
-    container: debian:12
+    container:
+      image: debian:12
+      # Docker's own filter refuses `setarch -R`, which ThreadSanitizer may need.
+      options: --security-opt seccomp=unconfined
     timeout-minutes: 60
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git make
