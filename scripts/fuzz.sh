@@ -22,10 +22,10 @@ for name in "${names[@]}"; do
     decode) sources=(src/codec/read) seeds+=("$public"/formats/{png,bmp,tga,qoi,ninepatch,tiff}) ;;
     parts) sources=(src/codec/read) seeds+=("$public"/formats/{aseprite,psd,apng}) ;;
     atlas) sources=(src/import) seeds+=(tests/samples) ;;
-    tps) sources=(src/import/tps*.c) seeds+=(tests/samples) ;;
+    tps) sources=(src/import/tps) seeds+=(tests/samples) ;;
     project) sources+=(src/project src/model src/export/*.c src/base/color.c) ;;
     edit | request) sources+=(editor src/project) ;;
-    unity_meta) sources+=(src/export/unity*.c) ;;
+    unity_meta) sources+=(src/export/formats/unity*.c) ;;
     esac
     mkdir -p "$work/$name"
     folders=("$work/$name")
