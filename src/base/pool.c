@@ -1,5 +1,6 @@
 #include "base/pool.h"
 
+#include "base/cores.h"
 #include "base/file_trace.h"
 #include "base/system.h"
 
@@ -33,7 +34,8 @@ struct Pool {
     atomic_uint batch; // counts up as each opens
     atomic_uint busy;  // helpers inside the open batch
     atomic_bool cancelled;
-    bool open, stopping; // guarded by the mutex
+    bool open, stopping, has_slept; // guarded by the mutex
+    int core;                       // of worker 0, when the helpers were last spread
     int worker_count;
     Worker helpers[];
 };
@@ -62,6 +64,7 @@ static void wait_for(Pool *pool, const atomic_uint *counter, unsigned value, boo
         sched_yield();
     }
     while ((*counter == value) == leave) {
+        pool->has_slept = true;
         pthread_cond_wait(&pool->changed, &pool->mutex);
     }
 }
@@ -94,6 +97,13 @@ static void *help(void *argument) {
     }
 }
 
+static void spread_helpers(Pool *pool) {
+    pool->core = core_now();
+    for (int i = 0; i < pool->worker_count - 1; i++) {
+        core_send(pool->helpers[i].thread, pool->helpers[i].number);
+    }
+}
+
 static void start_helpers(void *context) {
     Pool *pool = context;
     for (int number = 1; number < pool->worker_count; number++) {
@@ -116,6 +126,7 @@ Pool *pool_create(int worker_count) {
     pthread_cond_init(&pool->changed, NULL);
     pool->worker_count = wanted;
     system_without_interrupts(start_helpers, pool);
+    spread_helpers(pool);
     return pool;
 }
 
@@ -136,7 +147,7 @@ void pool_destroy(Pool *pool) {
 }
 
 int pool_worker_count(const Pool *pool) {
-    return pool->worker_count;
+    return pool ? pool->worker_count : 1;
 }
 
 void pool_watch(Pool *pool, PoolWatcher watcher, void *context) {
@@ -145,6 +156,12 @@ void pool_watch(Pool *pool, PoolWatcher watcher, void *context) {
 }
 
 bool pool_run(Pool *pool, size_t count, PoolTask task, void *context) {
+    if (!pool) {
+        for (size_t i = 0; i < count; i++) {
+            task(context, i, 0);
+        }
+        return true;
+    }
     pthread_mutex_lock(&pool->mutex);
     pool->task = task;
     pool->context = context;
@@ -153,7 +170,12 @@ bool pool_run(Pool *pool, size_t count, PoolTask task, void *context) {
     pool->next = 0;
     pool->open = true;
     pool->batch++;
+    bool may_share_cores = pool->has_slept || pool->core != core_now();
+    pool->has_slept = false;
     wake_and_unlock(pool);
+    if (may_share_cores) {
+        spread_helpers(pool);
+    }
     run_tasks(pool, 0);
     wait_for(pool, &pool->busy, 0, false);
     pool->open = false; // a helper that arrives late must not join

@@ -1,4 +1,5 @@
-// Worker threads that share out numbered tasks. The calling thread is worker 0.
+// Worker threads that share out numbered tasks. The calling thread is worker 0; with a NULL pool, the only
+// one.
 #ifndef INLAY_BASE_POOL_H
 #define INLAY_BASE_POOL_H
 

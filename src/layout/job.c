@@ -15,11 +15,7 @@ bool job_run(LayoutJob *job, size_t count, PoolTask task, void *context) {
     if (job_failed(job)) {
         return false;
     }
-    if (!job->pool) {
-        for (size_t i = 0; i < count; i++) {
-            task(context, i, 0);
-        }
-    } else if (!pool_run(job->pool, count, task, context)) {
+    if (!pool_run(job->pool, count, task, context)) {
         job->outcome = LAYOUT_CANCELLED;
     }
     return !job_failed(job);
@@ -34,7 +30,7 @@ bool job_continues(LayoutJob *job) {
 }
 
 int job_worker_count(const LayoutJob *job) {
-    return job->pool ? pool_worker_count(job->pool) : 1;
+    return pool_worker_count(job->pool);
 }
 
 int side_of_square(int64_t area) {

@@ -87,11 +87,8 @@ static void search_folder(void *context, size_t index, int worker) {
 }
 
 static inlay_status search_level(Scan *scan) {
-    if (scan->pool && !pool_run(scan->pool, scan->level_count, search_folder, scan)) {
+    if (!pool_run(scan->pool, scan->level_count, search_folder, scan)) {
         return INLAY_CANCELLED;
-    }
-    for (size_t i = 0; !scan->pool && i < scan->level_count; i++) {
-        search_folder(scan, i, 0);
     }
     scan->level_count = 0;
     inlay_status status = INLAY_OK;
@@ -186,7 +183,7 @@ static inlay_status report_remarks(Remarks remarks, inlay_status status, inlay_l
 
 inlay_status scan_inputs(const Settings *settings, Pool *pool, Arena *arena, Sources *sources,
                          inlay_log *log) {
-    int count = pool ? pool_worker_count(pool) : 1;
+    int count = pool_worker_count(pool);
     Scan scan = {settings, pool, arena, sources, log, ARENA_ARRAY(arena, Searcher, (size_t)count), count};
     Exclusions exclusions;
     bool has_memory = exclusions_read(&exclusions, settings->exclude, false, arena) && scan.searchers;

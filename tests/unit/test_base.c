@@ -1,10 +1,12 @@
 #include "testing.h"
 
+#include "base/cores.h"
 #include "base/glob.h"
 #include "base/json_read.h"
 #include "base/path.h"
 #include "base/pool.h"
 #include "base/random.h"
+#include "base/system.h"
 #include "base/text.h"
 #include "base/text_map.h"
 
@@ -184,6 +186,21 @@ TEST(a_pool_runs_each_task_once_until_it_is_cancelled) {
     pool_destroy(pool);
 }
 
+TEST(no_pool_is_a_pool_of_one) {
+    atomic_int runs[3] = {0};
+    assert_true(pool_run(NULL, 2, count_run, runs));
+    assert_true(runs[0] == 1 && runs[1] == 1 && runs[2] == 0);
+    assert_int_equal(pool_worker_count(NULL), 1);
+}
+
+TEST(a_thread_that_was_sent_to_a_core_may_still_use_them_all) {
+    int count = system_core_count();
+    for (int steps = 1; steps <= count + 1; steps++) {
+        core_send(pthread_self(), steps);
+        assert_int_equal(system_core_count(), count);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(double_stars_and_braces),
@@ -195,6 +212,8 @@ int main(void) {
         cmocka_unit_test(a_text_map_keeps_the_first_index_as_it_grows),
         cmocka_unit_test(json_keeps_places_and_comments),
         cmocka_unit_test(a_pool_runs_each_task_once_until_it_is_cancelled),
+        cmocka_unit_test(no_pool_is_a_pool_of_one),
+        cmocka_unit_test(a_thread_that_was_sent_to_a_core_may_still_use_them_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
