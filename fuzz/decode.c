@@ -1,12 +1,16 @@
 // Any bytes as an image file: there must be no crash, and the vector code must agree with the portable code.
 // The picture is then read as a nine-patch.
+#include "image/indexed.h"
 #include "image/nine_patch.h"
 #include "support/images.h"
 
 static inlay_status decode(CpuLevel cpu, Bytes file, Arena *arena, Decoded *decoded) {
     Decoder *decoder = fresh_decoder();
     decoder->cpu = cpu;
-    return decoder_read(decoder, file, ".png", (int)(file.size % 3) - 1, arena, decoded);
+    Request request = {".png", (int)(file.size % 3) - 1, .takes_indexed = cpu != CPU_PORTABLE};
+    inlay_status status = decoder_read_request(decoder, file, &request, arena, decoded);
+    REQUIRE(status != INLAY_OK || image_expand(&decoded->trimmed.image, arena));
+    return status;
 }
 
 static bool are_equal(const TrimmedImage *a, const TrimmedImage *b) {

@@ -11,7 +11,7 @@
 #include "build/options/obey.h"
 #include "build/read/read.h"
 #include "build/run/layout_rules.h"
-#include "build/run/picture.h"
+#include "build/run/twins.h"
 #include "build/shapes/shape.h"
 #include "build/variants/companions.h"
 #include "build/variants/supplies.h"

@@ -39,6 +39,7 @@ typedef struct Request {
     Selection selection;      /**< Only with parts. */
     double scale;             /**< For a vector drawing; 0 means 1. */
     bool keeps_hidden_colors; /**< With TRIM_OFF: pixels of alpha 0 are not made all zero. */
+    bool takes_indexed;       /**< Otherwise: the picture, but no part, may come as an indexed image. */
 } Request;
 
 /** As decoder_read, with more to ask for. */

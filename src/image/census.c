@@ -1,5 +1,7 @@
 #include "image/census.h"
 
+#include "image/indexed.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,14 +40,37 @@ static void note_colors(Census *census, const Pixel *pixels, size_t count) {
     }
 }
 
+static bool is_settled(const Census *census) {
+    return census->overflowed && census->has_alpha && census->has_color;
+}
+
 void census_add(Census *census, const Pixel *pixels, size_t count) {
-    for (size_t done = 0; done < count; done += STRETCH) {
-        if (census->overflowed && census->has_alpha && census->has_color) {
-            return;
-        }
+    for (size_t done = 0; done < count && !is_settled(census); done += STRETCH) {
         size_t stretch = min_size(count - done, STRETCH);
         note_channels(census, pixels + done, stretch);
         note_colors(census, pixels + done, stretch);
+    }
+}
+
+// Past the count of colours, only alpha and colour are news, and a palette shows whether there can be any.
+static bool could_change(const Census *census, const Pixel *palette) {
+    Census all = {census->has_alpha, census->has_color};
+    note_channels(&all, palette, PALETTE_SIZE);
+    return !census->overflowed || all.has_alpha != census->has_alpha || all.has_color != census->has_color;
+}
+
+void census_add_image(Census *census, Image image) {
+    const Indexed *indexed = image.indexed;
+    if (!indexed) {
+        census_add(census, image.pixels, image_area(image));
+    } else if (!is_settled(census) && could_change(census, indexed->palette)) {
+        bool is_used[PALETTE_SIZE] = {0};
+        for (size_t i = 0, count = image_area(image); i < count; i++) {
+            is_used[indexed->indices[i]] = true;
+        }
+        for (int i = 0; i < PALETTE_SIZE; i++) {
+            census_add(census, &indexed->palette[i], is_used[i]);
+        }
     }
 }
 

@@ -32,6 +32,9 @@ typedef struct Census {
 /** Returns at once when no further pixel could change the outcome. */
 void census_add(Census *census, const Pixel *pixels, size_t count);
 
+/** Likewise for a whole image, which may be indexed. */
+void census_add_image(Census *census, Image image);
+
 /** The colours of a census that has not overflowed, by rising alpha, in whatever order they were added. */
 void census_palette(const Census *census, Palette *palette);
 

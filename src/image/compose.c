@@ -1,6 +1,7 @@
 #include "image/compose.h"
 
 #include "base/hash.h"
+#include "image/indexed.h"
 
 #include <string.h>
 
@@ -34,26 +35,26 @@ void canvas_clear(const Canvas *canvas) {
 }
 
 // Part of one row of the picture as it is stored on the page. `out` is where the row starts.
-static void copy_stored_row(Pixel *out, const Tile *tile, int row, Span part) {
+static void copy_stored_row(CpuLevel cpu, Pixel *out, const Tile *tile, int row, Span part) {
     const Image *image = &tile->image;
     size_t w = (size_t)image->w;
     size_t h = (size_t)image->h;
     size_t start = (size_t)part.start;
     size_t end = (size_t)part.end;
     if (tile->rotation == INLAY_UPRIGHT) {
-        memcpy(out + start, image->pixels + (size_t)row * w + start, (end - start) * sizeof(Pixel));
+        image_copy_pixels(cpu, image, (size_t)row * w + start, end - start, out + start);
     } else if (tile->rotation == INLAY_CLOCKWISE) {
         for (size_t x = start; x < end; x++) {
-            out[x] = image->pixels[(h - 1 - x) * w + (size_t)row];
+            out[x] = image_pixel(image, (h - 1 - x) * w + (size_t)row);
         }
     } else {
         for (size_t x = start; x < end; x++) {
-            out[x] = image->pixels[x * w + w - 1 - (size_t)row];
+            out[x] = image_pixel(image, x * w + w - 1 - (size_t)row);
         }
     }
 }
 
-static void copy_masked_row(Pixel *out, const Tile *tile, int row, int width) {
+static void copy_masked_row(CpuLevel cpu, Pixel *out, const Tile *tile, int row, int width) {
     const Mask *mask = &tile->mask->pixels;
     Point offset = tile->mask->offset;
     int at = row - offset.y - mask->top;
@@ -64,12 +65,17 @@ static void copy_masked_row(Pixel *out, const Tile *tile, int row, int width) {
         Span part = {max_int(mask->spans[i].start + offset.x, 0),
                      min_int(mask->spans[i].end + offset.x, width)};
         if (part.start < part.end) {
-            copy_stored_row(out, tile, row, part);
+            copy_stored_row(cpu, out, tile, row, part);
         }
     }
 }
 
+static CpuLevel cpu_for(Image image) {
+    return image.indexed ? system_cpu_level() : CPU_PORTABLE; // copying has no kernels
+}
+
 void canvas_draw(const Canvas *canvas, const Tile *tile) {
+    CpuLevel cpu = cpu_for(tile->image);
     inlay_rect bounds = tile_bounds(tile);
     int last_column = bounds.w - 2 * tile->extrude - 1;
     int last_row = bounds.h - 2 * tile->extrude - 1;
@@ -77,10 +83,11 @@ void canvas_draw(const Canvas *canvas, const Tile *tile) {
     for (int y = max_int(bounds.y, canvas->top); y < end; y++) {
         Pixel *out = canvas->pixels + (size_t)(y - canvas->top) * canvas->stride + tile->x;
         if (tile->mask) {
-            copy_masked_row(out, tile, y - tile->y, bounds.w);
+            copy_masked_row(cpu, out, tile, y - tile->y, bounds.w);
             continue;
         }
-        copy_stored_row(out, tile, min_int(max_int(y - tile->y, 0), last_row), (Span){0, last_column + 1});
+        copy_stored_row(cpu, out, tile, min_int(max_int(y - tile->y, 0), last_row),
+                        (Span){0, last_column + 1});
         for (int step = 1; step <= tile->extrude; step++) {
             out[-step] = out[0];
             out[last_column + step] = out[last_column];
@@ -97,10 +104,11 @@ void image_compose(Image page, const Tile *tiles, size_t count) {
 }
 
 void image_paste(Image to, Image from, int x, int y) {
+    CpuLevel cpu = cpu_for(from);
     int left = max_int(x, 0);
     int width = min_int(x + from.w, to.w) - left;
     for (int row = max_int(y, 0); width > 0 && row < min_int(y + from.h, to.h); row++) {
-        memcpy(to.pixels + (size_t)row * (size_t)to.w + left,
-               from.pixels + (size_t)(row - y) * (size_t)from.w + (left - x), (size_t)width * sizeof(Pixel));
+        image_copy_pixels(cpu, &from, (size_t)(row - y) * (size_t)from.w + (size_t)(left - x), (size_t)width,
+                          to.pixels + (size_t)row * (size_t)to.w + left);
     }
 }

@@ -1,4 +1,4 @@
-// Drawing pictures onto rows of a page.
+// Drawing pictures, which may be indexed, onto rows of a page.
 #ifndef INLAY_IMAGE_COMPOSE_H
 #define INLAY_IMAGE_COMPOSE_H
 

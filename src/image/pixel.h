@@ -22,10 +22,13 @@ static inline unsigned pixel_alpha(Pixel pixel) {
 /** The most colours that a palette holds. */
 enum { PALETTE_SIZE = 256 };
 
+typedef struct Indexed Indexed;
+
 /** Rows of pixels with nothing between them. */
 typedef struct Image {
     Pixel *pixels;
     int w, h;
+    const Indexed *indexed; /**< In place of the pixels, only where a reading asked for it. */
 } Image;
 
 static inline inlay_size image_size(Image image) {

@@ -1,6 +1,7 @@
 #include "image/trim.h"
 
 #include "image/bounds.h"
+#include "image/indexed.h"
 
 /** Fills in everything but the pixels of a box that is not empty. */
 static bool make_room(inlay_size size, inlay_rect box, Arena *arena, TrimmedImage *trimmed) {
@@ -90,10 +91,29 @@ static inlay_rect find_indexed_box(CpuLevel cpu, ByteGrid grid, const Pixel *pal
     return shrink_box(grid, bounds_find(cpu, grid, (ByteTest){.background = corner}), palette, threshold);
 }
 
+static bool keep_indices(CpuLevel cpu, ByteGrid grid, inlay_rect box, const Pixel *palette, Arena *arena,
+                         TrimmedImage *trimmed) {
+    Indexed *kept = arena_alloc(arena, sizeof(Indexed) + rect_area(box));
+    if (!kept) {
+        return false;
+    }
+    expand_rgba(cpu, (const uint8_t *)palette, PALETTE_SIZE, kept->palette);
+    for (int y = 0; y < box.h; y++) {
+        memcpy(kept->indices + (size_t)y * (size_t)box.w,
+               grid.bytes + (size_t)(box.y + y) * grid.stride + box.x, (size_t)box.w);
+    }
+    *trimmed = (TrimmedImage){{grid.w, grid.h}, box.x, box.y, {NULL, box.w, box.h, kept}};
+    return true;
+}
+
 bool image_trim_indexed(CpuLevel cpu, const uint8_t *indices, inlay_size size, size_t stride,
-                        const Pixel palette[PALETTE_SIZE], int threshold, Arena *arena,
+                        const Pixel palette[PALETTE_SIZE], int threshold, bool may_stay_indexed, Arena *arena,
                         TrimmedImage *trimmed) {
-    inlay_rect box = find_indexed_box(cpu, (ByteGrid){indices, size.w, size.h, stride}, palette, threshold);
+    ByteGrid grid = {indices, size.w, size.h, stride};
+    inlay_rect box = find_indexed_box(cpu, grid, palette, threshold);
+    if (may_stay_indexed && rect_area(box) >= INDEXED_LEAST_AREA) {
+        return keep_indices(cpu, grid, box, palette, arena, trimmed);
+    }
     if (!make_room(size, box, arena, trimmed)) {
         return false;
     }

@@ -41,7 +41,7 @@ bool image_trim_further(CpuLevel cpu, TrimmedImage before, int threshold, Arena 
 
 /** As image_trim, for one byte a pixel; only the part that is kept is looked up in `palette`. */
 bool image_trim_indexed(CpuLevel cpu, const uint8_t *indices, inlay_size size, size_t stride,
-                        const Pixel palette[PALETTE_SIZE], int threshold, Arena *arena,
+                        const Pixel palette[PALETTE_SIZE], int threshold, bool may_stay_indexed, Arena *arena,
                         TrimmedImage *trimmed);
 
 #endif

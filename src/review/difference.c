@@ -1,6 +1,7 @@
 #include "review/difference.h"
 
 #include "geometry/rect.h"
+#include "image/indexed.h"
 #include "import/restore.h"
 
 #include <stdlib.h>
@@ -10,7 +11,7 @@ enum { BLOCK = 4 };
 // At a place in the source; 0 where nothing is visible.
 static Pixel trimmed_pixel(const TrimmedImage *trimmed, int x, int y) {
     inlay_rect box = trimmed_box(trimmed);
-    Pixel pixel = rect_holds(box, x, y) ? trimmed->image.pixels[rect_index(box, x, y)] : 0;
+    Pixel pixel = rect_holds(box, x, y) ? image_pixel(&trimmed->image, rect_index(box, x, y)) : 0;
     return pixel_alpha(pixel) ? pixel : 0;
 }
 
@@ -41,12 +42,22 @@ static void add_block(const TrimmedImage *a, const TrimmedImage *b, inlay_rect b
     total->opaque_error = max_int(total->opaque_error, opaque_sum / (BLOCK * BLOCK));
 }
 
+static bool hold_same_pixels(const Image *a, const Image *b) {
+    if (!a->indexed && !b->indexed) {
+        return memcmp(a->pixels, b->pixels, image_bytes(*a)) == 0;
+    }
+    size_t same = 0;
+    while (same < image_area(*a) && image_pixel(a, same) == image_pixel(b, same)) {
+        same++;
+    }
+    return same == image_area(*a);
+}
+
 Difference difference_between(const TrimmedImage *a, const TrimmedImage *b) {
     Difference total = {0};
     inlay_rect first = trimmed_box(a);
     inlay_rect second = trimmed_box(b);
-    if (memcmp(&first, &second, sizeof first) == 0 &&
-        memcmp(a->image.pixels, b->image.pixels, rect_area(first) * sizeof(Pixel)) == 0) {
+    if (rects_equal(first, second) && hold_same_pixels(&a->image, &b->image)) {
         return total;
     }
     inlay_rect both = rect_around(first, second);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "build/run/handle.h"
+#include "build/run/picture.h"
 
 /** Each has one of the three functions. */
 typedef struct Test {
@@ -56,6 +57,16 @@ static inlay_status check_allowances(const Run *run, inlay_log *log) {
     return status;
 }
 
+static bool expand_pictures(Sprites *sprites, Arena *arena) {
+    sprites->items = arena_copy(arena, sprites->items, sprites->count * sizeof(Sprite));
+    for (size_t i = 0; sprites->items && i < sprites->count; i++) {
+        if (!picture_expand(&sprites->items[i], arena)) {
+            return false;
+        }
+    }
+    return sprites->items != NULL;
+}
+
 static bool survey(Lint *lint) {
     const Run *run = lint->run;
     lint->is_frame = ARENA_ARRAY(&lint->arena, bool, run->sprites.count);
@@ -89,12 +100,14 @@ static void run_test(Lint *lint, const Test *test) {
 }
 
 inlay_status inlay_build_lint(const inlay_build *build, inlay_findings *findings, inlay_log *log) {
-    Lint lint = {&build->run, findings, log};
+    Run run = build->run; // a copy, to hold sprites that are not indexed
+    Lint lint = {&run, findings, log};
     if (!lint.run->atlas.frames) {
         return log_error(log, INLAY_USAGE, NOWHERE, "there is nothing to lint; arrange the build first");
     }
     inlay_status status = check_allowances(lint.run, log);
-    status = status || survey(&lint) ? status : log_no_memory(log);
+    status =
+        status || (expand_pictures(&run.sprites, &lint.arena) && survey(&lint)) ? status : log_no_memory(log);
     for (size_t i = 0; i < COUNT_OF(tests) && status == INLAY_OK; i++) {
         run_test(&lint, &tests[i]);
     }

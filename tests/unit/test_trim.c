@@ -1,6 +1,8 @@
 #include "decoding.h"
 #include "testing.h"
 
+#include "image/indexed.h"
+
 #include <string.h>
 
 enum { ROUNDS = 3000 };
@@ -19,7 +21,7 @@ static void make_scene(Random *random, Arena *arena, Scene *scene) {
     static const int thresholds[] = {TRIM_OFF, 0, 0, 0, 1, 127, 128, 254, 255};
     static const unsigned alphas[] = {0, 0, 1, 2, 127, 128, 129, 255};
     inlay_size size = {random_between(random, 1, 1 << random_below(random, 8)),
-                       random_between(random, 1, 20)};
+                       random_between(random, 1, random_below(random, 4) ? 20 : 90)};
     *scene = (Scene){size, (size_t)size.w + (size_t)random_below(random, 5)};
     scene->threshold = thresholds[random_below(random, COUNT_OF(thresholds))];
     for (size_t i = 0; i < PALETTE_SIZE; i++) {
@@ -54,6 +56,7 @@ static const uint8_t *spread_rows(Arena *arena, Image image, size_t stride) {
 
 TEST(every_level_trims_as_a_plain_search_does) {
     Random random = {1};
+    int indexed_count = 0;
     for (int round = 0; round < ROUNDS; round++) {
         Arena arena = {0};
         Scene scene;
@@ -66,11 +69,15 @@ TEST(every_level_trims_as_a_plain_search_does) {
                 image_trim(level_at(level), rgba, scene.size, stride, scene.threshold, &arena, &trimmed));
             assert_trimmed_from(&trimmed, scene.image, scene.threshold);
             assert_true(image_trim_indexed(level_at(level), scene.indices, scene.size, scene.stride,
-                                           scene.palette, scene.threshold, &arena, &trimmed));
+                                           scene.palette, scene.threshold, round % 2, &arena, &trimmed));
+            assert_true(round % 2 || !trimmed.image.indexed);
+            indexed_count += trimmed.image.indexed != NULL;
+            assert_true(image_expand(&trimmed.image, &arena));
             assert_trimmed_from(&trimmed, scene.image, scene.threshold);
         }
         arena_free(&arena);
     }
+    assert_true(indexed_count > 0);
 }
 
 int main(void) {

@@ -9,8 +9,7 @@ void take_census(TileList tiles, inlay_size size, Census *census) {
     }
     census_add(census, &clear, uncovered > 0);
     for (size_t i = 0; i < tiles.count; i++) {
-        Image image = tiles.items[i].image;
-        census_add(census, image.pixels, image_area(image));
+        census_add_image(census, tiles.items[i].image);
     }
 }
 

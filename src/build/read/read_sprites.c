@@ -22,12 +22,19 @@ static Outcome unreadable(Arena *arena, int error) {
         arena_printf(arena, "cannot be read: %s. Fix that, or --exclude it", file_error_text(error)));
 }
 
+static bool takes_indexed(const Reading *reading, const Source *source) {
+    const SpriteSettings *settings = &source->traits->settings;
+    return reading->only_draws && !source_is_sheet(source) && !source->is_nine_patch && !settings->outline &&
+           settings->pivot.kind != PIVOT_FEET && settings->pivot.kind != PIVOT_CENTROID;
+}
+
 static Outcome decode_file(Reading *reading, const Source *source, int worker, Bytes file,
                            StoredPicture *picture) {
     Request request = {path_extension(source->path), source_is_sheet(source) ? 0 : picture->threshold,
                        may_have_parts(source)};
     request.selection = request.wants_parts ? source->traits->settings.selection : request.selection;
     request.scale = scale_factor(source->vector_scale);
+    request.takes_indexed = takes_indexed(reading, source);
     Decoded decoded;
     inlay_status status = decoder_read_request(reading->readers[worker].decoder, file, &request,
                                                &reading->store->arenas[worker], &decoded);
@@ -96,7 +103,7 @@ static void read_source(void *context, size_t index, int worker) {
     const StoredPicture *known =
         source->path ? picture_store_find(reading->store, source->path, picture->recipe, picture->threshold)
                      : NULL;
-    if (known) {
+    if (known && (!known->trimmed.image.indexed || takes_indexed(reading, source))) {
         *picture = *known;
         reading->outcomes[index].verdict = READ_REUSED;
         return;
@@ -228,6 +235,7 @@ inlay_status read_sprites(Run *run, PictureStore *store) {
         .pictures = calloc(count + 1, sizeof(StoredPicture)),
         .outcomes = ARENA_ARRAY(&run->arena, Outcome, count),
         .started_ns = system_time_ns(),
+        .only_draws = run_only_draws(run),
     };
     run->sprites.items = ARENA_ARRAY(&run->arena, Sprite, count);
     if (!reading.pictures || !reading.outcomes || !run->sprites.items ||

@@ -32,6 +32,7 @@ typedef struct Reading {
     StoredPicture *pictures; /**< By source, like the outcomes. */
     Outcome *outcomes;
     int64_t started_ns;
+    bool only_draws;
     Reader readers[POOL_MOST_WORKERS];
 } Reading;
 

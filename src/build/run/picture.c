@@ -1,11 +1,22 @@
 #include "build/run/picture.h"
 
+#include "base/effort.h"
 #include "base/hash.h"
-
-#include <stdlib.h>
+#include "image/indexed.h"
+#include "model/scale.h"
 
 uint64_t picture_hash(Image image) {
-    return hash_bytes(image.pixels, image_bytes(image), 0) + (uint64_t)image.w * 0x9E3779B97F4A7C15U;
+    Bytes stored = image_storage(image);
+    return hash_bytes(stored.data, stored.size, 0) + (uint64_t)image.w * 0x9E3779B97F4A7C15U;
+}
+
+bool picture_expand(Sprite *sprite, Arena *arena) {
+    if (!sprite->trimmed.image.indexed) {
+        return true;
+    }
+    bool done = image_expand(&sprite->trimmed.image, arena);
+    sprite->hash = picture_hash(sprite->trimmed.image);
+    return done;
 }
 
 bool picture_reframe(Sprite *sprite, inlay_rect box, Arena *arena) {
@@ -21,31 +32,9 @@ bool picture_reframe(Sprite *sprite, inlay_rect box, Arena *arena) {
 }
 
 bool images_equal(Image a, Image b) {
-    return a.w == b.w && a.h == b.h && memcmp(a.pixels, b.pixels, image_bytes(a)) == 0;
-}
-
-static bool pictures_equal(const Sprite *a, const Sprite *b) {
-    return a->hash == b->hash && images_equal(a->trimmed.image, b->trimmed.image) &&
-           (!a->follower || pictures_equal(a->follower, b->follower));
-}
-
-inlay_status merge_pictures(Run *run) {
-    Sprite *sprites = run->sprites.items;
-    size_t capacity = hash_table_capacity(run->sprites.count);
-    uint32_t *slots = calloc(capacity, sizeof *slots); // a sprite's index plus one
-    if (!slots) {
-        return log_no_memory(run->log);
-    }
-    for (size_t i = 0; i < run->sprites.count; i++) {
-        size_t at = sprites[i].hash & (capacity - 1);
-        while (slots[at] && !pictures_equal(&sprites[slots[at] - 1], &sprites[i])) {
-            at = (at + 1) & (capacity - 1);
-        }
-        slots[at] = slots[at] ? slots[at] : (uint32_t)i + 1;
-        sprites[i].picture = slots[at] - 1;
-    }
-    free(slots);
-    return INLAY_OK;
+    Bytes stored = image_storage(a);
+    return a.w == b.w && a.h == b.h && !a.indexed == !b.indexed &&
+           memcmp(stored.data, image_storage(b).data, stored.size) == 0;
 }
 
 int trim_threshold(const Run *run, const Source *source) {
@@ -53,4 +42,11 @@ int trim_threshold(const Run *run, const Source *source) {
     bool trims =
         run->consumers.allows_trim && traits->settings.trim && !traits->slice && !source->is_nine_patch;
     return trims ? traits->settings.alpha_threshold : TRIM_OFF;
+}
+
+bool run_only_draws(const Run *run) {
+    const Settings *settings = run->settings;
+    return run == run->first && !run->next && run->atlas.scale == SCALE_ONE && !run->supplies &&
+           settings->shape == SHAPE_RECT && settings->effort != EFFORT_BEST &&
+           settings->texture.kind != TEXTURE_PNG8 && !keeps_layout(run) && !settings->report;
 }

@@ -4,8 +4,15 @@
 
 #include "build/run/run.h"
 
+/** Both go by what is stored, so an indexed image equals only one with the same palette and indices. */
 uint64_t picture_hash(Image image);
 bool images_equal(Image a, Image b);
+
+/** Whether no stage of the run reads its sprites' pixels but to draw them, so that they may be indexed. */
+bool run_only_draws(const Run *run);
+
+/** Gives an indexed sprite its pixels, and their hash. False if memory runs out. */
+bool picture_expand(Sprite *sprite, Arena *arena);
 
 /** What a lock knows a sprite's pixels by, with those of the sprites that follow its place. */
 static inline uint32_t picture_lock_hash(const Sprite *sprite) {
@@ -22,8 +29,5 @@ bool picture_reframe(Sprite *sprite, inlay_rect box, Arena *arena);
 
 /** The threshold that a source is trimmed with, or TRIM_OFF. */
 int trim_threshold(const Run *run, const Source *source);
-
-/** Finds the sprites that have equal pictures. */
-inlay_status merge_pictures(Run *run);
 
 #endif

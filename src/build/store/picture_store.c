@@ -1,13 +1,14 @@
 #include "build/store/picture_store.h"
 
 #include "base/file_trace.h"
+#include "image/indexed.h"
 
 #include <stdlib.h>
 
 enum { SLACK_BYTES = 16 << 20 };
 
 static size_t bytes_for(const TrimmedImage *trimmed) {
-    return image_bytes(trimmed->image) + 256;
+    return image_storage(trimmed->image).size + 256;
 }
 
 static bool is_mostly_unused(const PictureStore *store) {

@@ -7,8 +7,11 @@ static inlay_status read_png(Reader *reader) {
     if (status) {
         return status;
     }
-    return reader->decoded->has_more_frames && reader->request->wants_parts ? png_read_animation(reader, &png)
-                                                                            : png_read_pixels(reader, &png);
+    if (reader->decoded->has_more_frames && reader->request->wants_parts) {
+        return png_read_animation(reader, &png);
+    }
+    reader->may_stay_indexed = reader->request->takes_indexed;
+    return png_read_pixels(reader, &png);
 }
 
 // Half a signature is enough, so that damage to the rest is named as such.

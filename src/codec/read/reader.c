@@ -119,7 +119,8 @@ inlay_status reader_keep_rgba(Reader *reader, const uint8_t *rgba, size_t stride
 inlay_status reader_keep_indexed(Reader *reader, const uint8_t *indices, size_t stride,
                                  const Pixel palette[PALETTE_SIZE]) {
     bool kept = image_trim_indexed(reader->decoder->cpu, indices, reader->size, stride, palette,
-                                   reader->trim_threshold, reader->arena, &reader->decoded->trimmed);
+                                   reader->trim_threshold, reader->may_stay_indexed, reader->arena,
+                                   &reader->decoded->trimmed);
     Image image = reader->decoded->trimmed.image;
     for (int y = 0; kept && keeps_hidden_colors(reader) && y < image.h; y++) {
         for (int x = 0; x < image.w; x++) {

@@ -42,6 +42,7 @@ typedef struct Reader {
     Decoded *decoded;
     inlay_size size;
     const Request *request;
+    bool may_stay_indexed;
 } Reader;
 
 /** How to know a format, and how to read it. */
