@@ -23,7 +23,10 @@ function setDuration(text) {
   if (!animation || text === "") {
     return null;
   }
-  const durations = animation.frames.map((_, position) => Math.round(durationOf(animation, position)));
+  // Those that were given stay as they are; a rate's are rounded.
+  const given = animation.fps === null ? animation.durations : null;
+  const durations =
+    given ?? animation.frames.map((_, position) => Math.round(durationOf(animation, position)));
   return setTiming({ fps: null, durations: durations.with(positionIn(animation), Number(text)) });
 }
 
