@@ -79,3 +79,9 @@ class Atlas:
     @property
     def area(self):
         return sum(w * h for w, h in self.sizes)
+
+
+def plain(inlay, *options):
+    """The folder `art` as rectangles, to compare a shape with."""
+    inlay("pack", "art", "-o", "plain", *options)
+    return Atlas("plain")

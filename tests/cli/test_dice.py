@@ -8,18 +8,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 from art import hoop, load, noise, on_canvas, save_all, snapshot, solid
-from atlas import Atlas
+from atlas import Atlas, plain
 from meshes import assert_filters_like_plain
 
 
 def dice(inlay, *options, output="atlas"):
     inlay("pack", "art", "--shape", "dice", "-o", output, *options)
     return Atlas(output)
-
-
-def plain(inlay, *options):
-    inlay("pack", "art", "-o", "plain", *options)
-    return Atlas("plain")
 
 
 def hoops(count, name="hoop{}x"):
