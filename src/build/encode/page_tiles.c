@@ -1,6 +1,10 @@
 #include "build/encode/page_tiles.h"
 
 void take_census(TileList tiles, inlay_size size, Census *census) {
+    if (tiles.census) {
+        *census = *tiles.census;
+        return;
+    }
     const Pixel clear = 0;
     int64_t uncovered = (int64_t)size.w * size.h;
     for (size_t i = 0; i < tiles.count; i++) {
@@ -14,6 +18,7 @@ void take_census(TileList tiles, inlay_size size, Census *census) {
 }
 
 inlay_status remake_tiles(Run *run, TileList *tiles, PoolTask task, void *context) {
+    tiles->census = NULL;
     if (!(tiles->items = arena_copy(&run->arena, tiles->items, tiles->count * sizeof(Tile)))) {
         return INLAY_NO_MEMORY;
     }

@@ -5,7 +5,7 @@
 #include "build/run/run.h"
 #include "image/census.h"
 
-/** Adds the colours of a page that has these tiles. */
+/** Fills in a zeroed census for a page that has these tiles. */
 void take_census(TileList tiles, inlay_size size, Census *census);
 
 /** Runs `task` on a copy of each tile; it leaves the pixels NULL if memory runs out. Logs nothing. */

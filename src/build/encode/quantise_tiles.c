@@ -13,12 +13,6 @@ typedef struct Quantising {
     Scratch scratches[POOL_MOST_WORKERS];
 } Quantising;
 
-static bool fits_a_palette(TileList tiles, inlay_size page) {
-    Census census = {0};
-    take_census(tiles, page, &census);
-    return !census.overflowed;
-}
-
 // Leaves the pixels NULL if memory runs out.
 static void remap_tile(void *context, size_t index, int worker) {
     Quantising *quantising = context;
@@ -34,9 +28,18 @@ static void remap_tile(void *context, size_t index, int worker) {
     tile->hash = image->pixels ? tile->hash * 3 + picture_hash(*image) : 0;
 }
 
-static inlay_status quantise_page(Quantising *quantising, TileList *tiles) {
+static inlay_status quantise_page(Quantising *quantising, size_t page) {
     Run *run = quantising->run;
-    quantising->tiles = tiles;
+    TileList *tiles = quantising->tiles = &run->stored_tiles[page];
+    Census *census = ARENA_ARRAY(&run->arena, Census, 1);
+    if (!census) {
+        return INLAY_NO_MEMORY;
+    }
+    take_census(*tiles, run->atlas.pages[page].size, census);
+    if (!census->overflowed) {
+        tiles->census = census;
+        return INLAY_OK;
+    }
     inlay_status status = choose_palette(tiles->items, tiles->count, (Effort)run->settings->effort, run->pool,
                                          &quantising->palette);
     return status ? status : remake_tiles(run, tiles, remap_tile, quantising);
@@ -50,9 +53,7 @@ inlay_status quantise_tiles(Run *run) {
     quantising->run = run;
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < run->atlas.page_count && status == INLAY_OK; i++) {
-        status = fits_a_palette(run->stored_tiles[i], run->atlas.pages[i].size)
-                     ? INLAY_OK
-                     : quantise_page(quantising, &run->stored_tiles[i]);
+        status = quantise_page(quantising, i);
     }
     for (int i = 0; i < run->worker_count; i++) {
         scratch_free(&quantising->scratches[i]);

@@ -32,6 +32,7 @@ typedef struct Sprites {
 typedef struct TileList {
     Tile *items;
     size_t count;
+    const struct Census *census; /**< Of the page that they make, if it has been taken. */
 } TileList;
 
 /** What the formats of a run can express between them. */
