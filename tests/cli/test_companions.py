@@ -168,6 +168,18 @@ def test_an_excluded_sprite_takes_its_other_files_along(inlay):
     assert set(Atlas().frames) == {"a", "lone_n"}
 
 
+@pytest.mark.parametrize(
+    ("name", "pattern"), [("b.bmp", "b"), ("b.BMP", "b.BMP"), ("b.tga", "sub/*.tga"), ("b.9.png", "b.9.png")]
+)
+def test_so_does_one_of_another_file_type(inlay, name, pattern):
+    sides = {"a": 4, "b_n": 4, "sub/b_n": 4, "sub/b@2x": 8, "sub/b_n@2x": 8, "sub/c_n": 4}
+    save_all("in", {name: opaque(side, side) for name, side in sides.items()})
+    for unread in (name, "c.txt"):
+        Path("in/sub", unread).write_text("never read")
+    inlay("pack", "in", *NORMALS, "--scale", "1,2", "--exclude", pattern, "--exclude", "c")
+    assert set(Atlas().frames) == {"a", "b_n", "sub/c_n"}
+
+
 @pytest.mark.parametrize("flags", ["--rotate", "--format phaser", "--format aseprite", "--format pixi"])
 def test_diff_sees_companions(inlay, flags):
     def pack(folder, *more):

@@ -4,8 +4,11 @@
 #include "base/text.h"
 #include "base/text_map.h"
 #include "build/variants/supplies.h"
+#include "codec/decode.h"
 #include "project/exclusions.h"
 #include "project/scan.h"
+
+#include <errno.h>
 
 // Less its extension, and a nine-patch's ".9".
 static size_t stem_length(const char *name) {
@@ -48,29 +51,64 @@ static const char *less_suffix(Run *run, const char *name, Supply *kind) {
 typedef struct Owners {
     TextMap stems;
     Exclusions exclusions;
+    TextMap excluded; /**< The stems of their paths, in the folders that have been listed. */
+    TextMap listed;
 } Owners;
+
+typedef struct Listing {
+    Arena *arena;
+    Owners *owners;
+    const char *folder;
+    size_t input_length;
+    bool lacks_memory;
+} Listing;
+
+static bool note_if_excluded(void *context, const char *name, FileKind kind) {
+    Listing *listing = context;
+    if (kind != FILE_REGULAR || !codec_reads_extension(path_extension(name))) {
+        return true;
+    }
+    const char *path = path_join(listing->arena, listing->folder, name);
+    if (path && !is_excluded(&listing->owners->exclusions, path, path + listing->input_length)) {
+        return true;
+    }
+    const char *stem = stem_of(listing->arena, path);
+    listing->lacks_memory = !stem || text_map_add(&listing->owners->excluded, stem, 0) == TEXT_MAP_MISSING;
+    return !listing->lacks_memory;
+}
+
+// The owner's file may be of any type, so only its folder can tell. False if memory runs out.
+static bool list_excluded(Listing listing) {
+    TextMap *listed = &listing.owners->listed;
+    const char *key = arena_printf(listing.arena, "%zu %s", listing.input_length, listing.folder);
+    size_t next = listed->count;
+    size_t index = key ? text_map_add(listed, key, next) : TEXT_MAP_MISSING;
+    if (index != next) {
+        return index != TEXT_MAP_MISSING;
+    }
+    return folder_list(listing.folder, note_if_excluded, &listing) != ENOMEM && !listing.lacks_memory;
+}
 
 typedef enum Purpose { PURPOSE_NO_MEMORY, PURPOSE_SPRITE, PURPOSE_SUPPLY, PURPOSE_EXCLUDED } Purpose;
 
-static Purpose purpose_for(Run *run, const Owners *owners, const Source *source, const char *owner) {
+static Purpose purpose_for(Run *run, Owners *owners, const Source *source, const char *owner) {
     const char *stem = stem_of(&run->arena, owner);
     if (!stem || text_map_find(&owners->stems, stem) != TEXT_MAP_MISSING) {
         return stem ? PURPOSE_SUPPLY : PURPOSE_NO_MEMORY;
     }
-    if (source->origin != SOURCE_FOUND) {
+    if (source->origin != SOURCE_FOUND || run->settings->exclude.count == 0) {
         return PURPOSE_SPRITE;
     }
-    int folder_length = (int)(path_name(source->path) - source->path);
-    const char *path = arena_printf(&run->arena, "%.*s%s", folder_length, source->path, path_name(owner));
-    if (!path) {
+    const char *folder = path_parent(&run->arena, source->path);
+    const char *path = folder ? path_join(&run->arena, folder, path_name(stem)) : NULL;
+    if (!path || !list_excluded((Listing){&run->arena, owners, folder, source->input_length})) {
         return PURPOSE_NO_MEMORY;
     }
-    bool is_left_out = is_excluded(&owners->exclusions, path, path + source->input_length);
-    return is_left_out && file_kind(path) == FILE_REGULAR ? PURPOSE_EXCLUDED : PURPOSE_SPRITE;
+    return text_map_find(&owners->excluded, path) != TEXT_MAP_MISSING ? PURPOSE_EXCLUDED : PURPOSE_SPRITE;
 }
 
 // A supply gets the name of the file that it is for, and its kind is set.
-static Purpose find_purpose(Run *run, const Owners *owners, Source *source, Supply *kind) {
+static Purpose find_purpose(Run *run, Owners *owners, Source *source, Supply *kind) {
     const char *name = source->name.text;
     Supply found = {SCALE_ONE};
     const char *unscaled = source->parts_stand_alone ? name : less_scale(run, name, &found);
@@ -121,6 +159,8 @@ inlay_status set_supplies_aside(Run *run) {
     }
     run->sources.count = kept;
     text_map_free(&owners.stems);
+    text_map_free(&owners.excluded);
+    text_map_free(&owners.listed);
     exclusions_free(&owners.exclusions);
     return status;
 }
