@@ -7,19 +7,26 @@
 
 enum { NO_PAGE = -1, SEVERAL_PAGES = -2 };
 
-typedef struct Filling {
-    LayoutJob job;
-    PageNeeds needs;
-    Holes *pages;
-    size_t page_count;
-    Holes trial;
-    Piece **loose; /**< Room for the pieces of one run that are not pinned. */
-} Filling;
-
 /** Lower is better. */
 typedef struct Score {
     int64_t growth, slack;
 } Score;
+
+/** The best place that a page had for the last piece that was tried alone. All zero once the page changes. */
+typedef struct Offer {
+    Piece piece;
+    Score score;
+} Offer;
+
+typedef struct Filling {
+    LayoutJob job;
+    PageNeeds needs;
+    Holes *pages;
+    Offer *offers;
+    size_t page_count;
+    Holes trial;
+    Piece **loose; /**< Room for the pieces of one run that are not pinned. */
+} Filling;
 
 static const Score NO_FIT = {INT64_MAX, INT64_MAX};
 
@@ -32,10 +39,14 @@ static Score try_piece(const Filling *filling, const Holes *holes, Piece *piece)
     int64_t cost = page_cost(&filling->needs, holes->extent);
     inlay_size room = page_room(filling->job.rules, page_around(filling->job.rules, holes->extent));
     Score best = NO_FIT;
+    int64_t area_to_beat = INT64_MAX; // by a hole that lies within the page as it is
     for (int turned = 0; turned <= piece->may_rotate; turned++) {
         inlay_size size = size_turned(piece->size, turned);
         for (const inlay_rect *hole = holes->rects; hole < holes->rects + holes->count; hole++) {
-            if (size.w > hole->w || size.h > hole->h) {
+            // Signs are joined, since few holes pass and separate branches could not be predicted.
+            int64_t overhang = (room.w - hole->x - hole->w) | (room.h - hole->y - hole->h);
+            int64_t gain = (int64_t)hole->w * hole->h - area_to_beat;
+            if (((hole->w - size.w) | (hole->h - size.h) | ~(overhang | gain)) < 0) {
                 continue;
             }
             inlay_size grown = size_covering(room, hole->x, hole->y, size);
@@ -44,6 +55,7 @@ static Score try_piece(const Filling *filling, const Holes *holes, Piece *piece)
                            size_area(inside) - size_area(size)};
             if (is_better(score, best)) {
                 best = score;
+                area_to_beat = score.growth > 0 ? INT64_MAX : size_area(inside);
                 piece->at = (inlay_placement){NO_PAGE, hole->x, hole->y, turned};
             }
         }
@@ -51,16 +63,36 @@ static Score try_piece(const Filling *filling, const Holes *holes, Piece *piece)
     return best;
 }
 
-// With `is_trial` the last piece takes no room, since nothing follows it.
-static Score fill(Filling *filling, Holes *holes, PieceList list, bool is_trial) {
+static bool take(Filling *filling, Holes *holes, const Piece *piece) {
+    if (!holes_take(holes, piece_rect(piece))) {
+        filling->job.outcome = LAYOUT_NO_MEMORY;
+    }
+    return !job_failed(&filling->job);
+}
+
+// Pieces of one size come in a row, and each changes only one page, so the others need no new search.
+static const Offer *find_offer(Filling *filling, int page, const Piece *piece) {
+    Offer *offer = &filling->offers[page];
+    if (!sizes_equal(offer->piece.size, piece->size) || offer->piece.may_rotate != piece->may_rotate) {
+        offer->piece = *piece;
+        offer->score = try_piece(filling, &filling->pages[page], &offer->piece);
+    }
+    return offer;
+}
+
+static Score try_page(Filling *filling, int page, PieceList list) {
+    if (list.count == 1) {
+        return find_offer(filling, page, list.pieces[0])->score;
+    }
+    if (!holes_copy(&filling->trial, &filling->pages[page])) {
+        filling->job.outcome = LAYOUT_NO_MEMORY;
+        return NO_FIT;
+    }
     Score total = {0, 0};
     for (size_t i = 0; i < list.count; i++) {
-        Score score = try_piece(filling, holes, list.pieces[i]);
-        if (!is_better(score, NO_FIT)) {
-            return NO_FIT;
-        }
-        if ((!is_trial || i + 1 < list.count) && !holes_take(holes, piece_rect(list.pieces[i]))) {
-            filling->job.outcome = LAYOUT_NO_MEMORY;
+        Score score = try_piece(filling, &filling->trial, list.pieces[i]);
+        if (!is_better(score, NO_FIT) ||
+            (i + 1 < list.count && !take(filling, &filling->trial, list.pieces[i]))) {
             return NO_FIT;
         }
         total = (Score){total.growth + score.growth, total.slack + score.slack};
@@ -68,12 +100,14 @@ static Score fill(Filling *filling, Holes *holes, PieceList list, bool is_trial)
     return total;
 }
 
-static Score try_page(Filling *filling, Holes *holes, PieceList list) {
-    if (list.count > 1 && !holes_copy(&filling->trial, holes)) {
-        filling->job.outcome = LAYOUT_NO_MEMORY;
-        return NO_FIT;
+// They are known to fit.
+static void put_on_page(Filling *filling, int page, PieceList list) {
+    for (size_t i = 0; i < list.count && !job_failed(&filling->job); i++) {
+        list.pieces[i]->at = find_offer(filling, page, list.pieces[i])->piece.at;
+        take(filling, &filling->pages[page], list.pieces[i]);
+        filling->offers[page] = (Offer){0};
     }
-    return fill(filling, list.count > 1 ? &filling->trial : holes, list, true);
+    list_set_page(list, page);
 }
 
 // On the page `home`, or on any if that is NO_PAGE.
@@ -81,22 +115,21 @@ static bool place_together(Filling *filling, PieceList list, int home) {
     Score best = NO_FIT;
     int chosen = NO_PAGE;
     for (int page = 0; page < (int)filling->page_count; page++) {
-        Score score =
-            home == NO_PAGE || home == page ? try_page(filling, &filling->pages[page], list) : NO_FIT;
+        Score score = home == NO_PAGE || home == page ? try_page(filling, page, list) : NO_FIT;
         if (is_better(score, best)) {
             best = score;
             chosen = page;
         }
     }
     if (chosen != NO_PAGE) {
-        fill(filling, &filling->pages[chosen], list, false);
-        list_set_page(list, chosen);
+        put_on_page(filling, chosen, list);
     }
     return chosen != NO_PAGE;
 }
 
 static int compare_pieces(const Piece *a, const Piece *b) {
     int64_t difference = size_area(b->size) - size_area(a->size);
+    difference = difference ? difference : b->size.h - a->size.h;
     return difference ? (difference > 0) - (difference < 0) : (a > b) - (a < b);
 }
 
@@ -194,7 +227,8 @@ static void fill_pages(Filling *filling, Piece *padded, size_t count, Arena *are
     Turn *turns = JOB_ARRAY(job, arena, Turn, count);
     filling->loose = JOB_ARRAY(job, arena, Piece *, count);
     filling->pages = JOB_ARRAY(job, arena, Holes, filling->page_count);
-    if (!list.pieces || !turns || !filling->loose || !filling->pages) {
+    filling->offers = JOB_ARRAY(job, arena, Offer, filling->page_count);
+    if (!list.pieces || !turns || !filling->offers || !filling->loose || !filling->pages) {
         return;
     }
     for (size_t i = 0; i < count; i++) {

@@ -11,6 +11,12 @@ static bool overlap(inlay_rect a, inlay_rect b) {
     return a.x < b.x + b.w && b.x < a.x + a.w && a.y < b.y + b.h && b.y < a.y + a.h;
 }
 
+// Whether they neither overlap nor touch. Nearly all holes are apart, but on which side cannot be predicted,
+// so the four gaps share one test of their signs.
+static bool are_apart(inlay_rect a, inlay_rect b) {
+    return ((b.x + b.w - a.x) | (a.x + a.w - b.x) | (b.y + b.h - a.y) | (a.y + a.h - b.y)) < 0;
+}
+
 static bool lies_in_any(inlay_rect inner, const inlay_rect *first, const inlay_rect *end) {
     for (const inlay_rect *outer = first; outer < end; outer++) {
         if (outer->x <= inner.x && outer->y <= inner.y && inner.x + inner.w <= outer->x + outer->w &&
@@ -41,24 +47,55 @@ static bool add_parts(Holes *holes, inlay_rect hole, inlay_rect taken) {
            add(holes, (inlay_rect){hole.x, bottom, hole.w, hole.y + hole.h - bottom});
 }
 
-// The holes before `first` are known to be out of reach.
-static bool cut(Holes *holes, size_t first, inlay_rect taken) {
-    size_t first_part = holes->count;
-    size_t kept = first;
-    for (size_t i = first; i < first_part; i++) {
-        inlay_rect hole = holes->rects[i];
-        if (!overlap(hole, taken)) {
-            holes->rects[kept++] = hole;
-        } else if (!add_parts(holes, hole, taken)) {
-            return false;
-        }
-    }
+// Of the parts from `first` on, keeps those that lie in no other.
+static void drop_inner_parts(Holes *holes, size_t first) {
     inlay_rect *rects = holes->rects;
-    for (size_t i = first_part; i < holes->count; i++) {
+    size_t kept = first;
+    for (size_t i = first; i < holes->count; i++) {
         if (!lies_in_any(rects[i], rects + i + 1, rects + holes->count) &&
             !lies_in_any(rects[i], rects + first, rects + kept)) {
             rects[kept++] = rects[i];
         }
+    }
+    holes->count = kept;
+}
+
+static void drop_parts_within(Holes *holes, size_t first, inlay_rect outer) {
+    size_t kept = first;
+    for (size_t i = first; i < holes->count; i++) {
+        holes->rects[kept] = holes->rects[i];
+        kept += !lies_in_any(holes->rects[i], &outer, &outer + 1);
+    }
+    holes->count = kept;
+}
+
+// The holes before `first` are known to be out of reach. A part touches `taken`, so any hole that holds it
+// does too.
+static bool cut(Holes *holes, size_t first, inlay_rect taken) {
+    size_t first_part = holes->count;
+    size_t first_near = first_part;
+    for (size_t i = first; i < first_part; i++) {
+        inlay_rect hole = holes->rects[i];
+        if (!are_apart(hole, taken)) {
+            first_near = min_size(first_near, i);
+            if (overlap(hole, taken) && !add_parts(holes, hole, taken)) {
+                return false;
+            }
+        }
+    }
+    drop_inner_parts(holes, first_part);
+    inlay_rect *rects = holes->rects;
+    size_t kept = first_near;
+    for (size_t i = first_near; i < first_part; i++) {
+        if (are_apart(rects[i], taken)) {
+            rects[kept++] = rects[i];
+        } else if (!overlap(rects[i], taken)) {
+            drop_parts_within(holes, first_part, rects[i]);
+            rects[kept++] = rects[i];
+        }
+    }
+    for (size_t i = first_part; i < holes->count; i++) {
+        rects[kept++] = rects[i];
     }
     holes->count = kept;
     holes->extent = size_covering(holes->extent, taken.x, taken.y, (inlay_size){taken.w, taken.h});

@@ -131,6 +131,18 @@ def test_a_new_frame_joins_its_animation(inlay):
     assert "--repack" in keep(inlay, sprites, "--max-size", 22)[1]
 
 
+def test_new_sprites_of_one_size_fill_the_holes_of_every_page(inlay):
+    sprites = squares("abcdefghijkl")
+    before, _ = keep(inlay, sprites, "--max-size", 22)
+    gone = [name for page in range(3) for name in [n for n in sprites if before.page_of[n] == page][:2]]
+    for name in gone:
+        remove(sprites, name)
+    sprites |= squares("uvwxyz")
+    atlas, _ = keep(inlay, sprites, "--max-size", 22)
+    assert atlas.sizes == before.sizes
+    assert sorted(atlas.page_of[name] for name in "uvwxyz") == [0, 0, 1, 1, 2, 2]
+
+
 def test_a_group_that_outgrows_its_page_moves_whole(inlay):
     Path("inlay.json").write_text(json.dumps({"rules": [{"match": "g*", "group": "g"}]}))
     sprites = squares(["a", "b", "ga", "gb"])
