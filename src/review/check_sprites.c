@@ -13,7 +13,7 @@
 /** What encoding does to a page. An altered one may be premultiplied, or laid on a background. */
 typedef enum Fidelity { EXACT, ALTERED, LOSSY } Fidelity;
 
-enum { NOISE_FLOOR = 8 };
+enum { NOISE_FLOOR = 8, STRIP_ROWS = 128 };
 
 typedef struct Rebuilding {
     Check *check;
@@ -25,17 +25,21 @@ typedef struct Rebuilding {
 static Fidelity fidelity_of(Rebuilding *rebuilding, size_t page) {
     const Check *check = rebuilding->check;
     Image fresh = check->pages[page].fresh;
-    size_t count = (size_t)fresh.w * (size_t)fresh.h;
-    Pixel *ideal =
-        count ? findings_need(check->findings, scratch_reserve(&rebuilding->fresh, count * sizeof(Pixel)))
-              : NULL;
+    TileList tiles = check->run->page_tiles[page];
+    size_t size = (size_t)fresh.w * STRIP_ROWS * sizeof(Pixel);
+    Pixel *ideal = size ? findings_need(check->findings, scratch_reserve(&rebuilding->fresh, size)) : NULL;
     Fidelity fidelity = EXACT;
-    if (!ideal || !inlay_build_copy_page(check->build, page, (uint8_t *)ideal)) {
-        return fidelity;
-    }
-    for (size_t i = 0; i < count && fidelity != LOSSY; i++) {
-        if (ideal[i] != fresh.pixels[i] && pixel_alpha(ideal[i] | fresh.pixels[i])) {
-            fidelity = pixel_alpha(ideal[i]) == 255 ? LOSSY : ALTERED;
+    for (int top = 0; ideal && top < fresh.h && fidelity != LOSSY; top += STRIP_ROWS) {
+        Canvas strip = {ideal, (size_t)fresh.w, fresh.w, top, min_int(STRIP_ROWS, fresh.h - top)};
+        canvas_clear(&strip);
+        for (size_t i = 0; i < tiles.count; i++) {
+            canvas_draw(&strip, &tiles.items[i]);
+        }
+        const Pixel *stored = fresh.pixels + (size_t)top * strip.stride;
+        for (size_t i = 0; i < (size_t)strip.rows * strip.stride && fidelity != LOSSY; i++) {
+            if (ideal[i] != stored[i] && pixel_alpha(ideal[i] | stored[i])) {
+                fidelity = pixel_alpha(ideal[i]) == 255 ? LOSSY : ALTERED;
+            }
         }
     }
     return fidelity;
