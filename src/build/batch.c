@@ -2,7 +2,6 @@
 #include "build/build.h"
 #include "build/cache/cache.h"
 #include "build/commit/commit.h"
-#include "build/commit/strangers.h"
 #include "build/depfile.h"
 #include "build/report.h"
 #include "build/unused_patterns.h"
@@ -97,9 +96,6 @@ static inlay_status commit_within_budget(Run *const *runs, size_t count, inlay_l
     }
     if (status == INLAY_CHECK_FAILED) {
         commit_reports(runs, count, log);
-    }
-    for (size_t i = 0; i < count && status == INLAY_OK; i++) {
-        status = spare_strangers(runs[i], log);
     }
     return status ? status : commit_outputs(runs, count, log);
 }

@@ -28,6 +28,8 @@ typedef struct Format {
     const OptionDefault *defaults;
     /** Text by which a file that describes pages is known as ours, once it is left from an earlier run. */
     const char *mark;
+    /** For a sidecar, which the engine keeps beside any image: text that only that of an atlas has. */
+    const char *atlas_mark;
     const SpriteFiles *sprite_files;
     const char *script; /**< For a user's own format: the path of its Lua file. */
     /**

@@ -19,7 +19,6 @@ typedef struct LockReader {
     Lock *lock;
     bool is_in_base; /**< In the part of a conflict that shows what both sides replaced. */
     bool lacks_memory;
-    int version;
 } LockReader;
 
 static bool read_integer(const char **cursor, int least, int most, int *value) {
@@ -74,7 +73,7 @@ static bool read_line(LockReader *reader, const char *line) {
         const char *at = line + strlen(HEAD);
         int version = 0;
         bool is_read = read_integer(&at, 1, LIMIT_SPRITES, &version);
-        reader->version = max_int(reader->version, is_read ? version : 0);
+        reader->lock->version = max_int(reader->lock->version, is_read ? version : 0);
         return is_read;
     }
     return !*line || *line == '#' || reader->is_in_base || read_entry(reader, line);
@@ -100,11 +99,11 @@ inlay_status lock_read(Bytes file, const char *path, Arena *arena, Lock *lock, i
     if (reader.lacks_memory) {
         return log_no_memory(log);
     }
-    if (reader.version > LOCK_VERSION) {
+    if (lock->version > LOCK_VERSION) {
         return log_error(log, INLAY_BAD_INPUT, IN_FILE(path),
                          "it is a lock of version %d, and this inlay reads up to %d. Update inlay, or start "
                          "afresh with --repack",
-                         reader.version, LOCK_VERSION);
+                         lock->version, LOCK_VERSION);
     }
     if (damaged) {
         log_warning(log, first_damage,

@@ -7,6 +7,7 @@
 #include "base/log.h"
 
 #define LOCK_EXTENSION ".lock"
+#define LOCK_MAKER "--keep-layout" // in place of a format, among the outputs
 
 typedef struct LockEntry {
     const char *name;
@@ -19,6 +20,7 @@ typedef struct LockEntry {
 typedef struct Lock {
     LockEntry *entries;
     size_t count;
+    int version; /**< 0 if no line gives one. */
 } Lock;
 
 /** Keeps every line that it can read, and warns of the rest. It fails only on a lock of a later version. */

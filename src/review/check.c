@@ -51,6 +51,7 @@ inlay_status inlay_builds_check(inlay_build *const *builds, size_t count, inlay_
     size_t first = findings->count;
     Runs runs = runs_of(builds, count);
     Leftovers leftovers = {0};
+    compare_outputs_with_disk(runs.items, runs.items ? runs.count : 0);
     findings->failed |= !runs.items || !find_leftovers(&leftovers, runs.items, runs.count);
     for (size_t i = 0; !findings->failed && i < count; i++) {
         for (const inlay_build *build = builds[i]; build; build = inlay_build_variant(build, 1)) {

@@ -4,7 +4,6 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/transaction.h"
 #include "build/commit/commit.h"
 #include "codec/texture/texture.h"
 #include "review/check.h"
@@ -144,7 +143,7 @@ static void check_file(Check *check, size_t index, Scratch *scratch) {
     bool is_page = index < check->run->atlas.page_count;
     CheckedPage other = {0};
     CheckedPage *page = is_page ? &check->pages[index] : &other;
-    page->is_current = file_is_written(&(FileToWrite){path, output->parts, output->part_count});
+    page->is_current = output->is_on_disk;
     if (page->is_current && !is_page) {
         return;
     }

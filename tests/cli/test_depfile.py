@@ -132,3 +132,41 @@ def test_a_depfile_replaces_no_input_or_output(inlay, path):
         inlay("pack", "--depfile", path, status=2)
         assert snapshot() == before
         inlay("pack")
+
+
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        ("Makefile", b"atlas.png: s/a.png\n\tinlay pack s\n"),
+        ("Makefile", b"atlas.png: \\\n  s/a.png\n\tinlay pack s\n"),
+        ("package.json", b'{"name": "game"}'),
+        ("ci.yml", b"jobs:\n\n  pack: s\n"),
+        ("main.d", b"import std.stdio : writeln;\n"),
+        ("logo.png", b"any picture"),
+    ],
+)
+def test_a_depfile_replaces_another_file_only_by_force(inlay, path, content):
+    save("s/a.png", noise(4, 4))
+    inlay("pack", "s")
+    Path(path).write_bytes(content)
+    before = snapshot()
+    assert f"{path}: it already exists" in inlay("pack", "s", "--depfile", path, status=6).stderr
+    assert snapshot() == before
+    inlay("pack", "s", "--depfile", path, "--force")
+    assert read_rule(path) == (["atlas.png", "atlas.json"], ["s", "s/a.png"])
+
+
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        ("rules.mk", b""),
+        ("rules.mk", b"old.png: \\\r\n  gone\r\n\r\ngone:\r\nold.png: Makefile\r\n"),
+        ("rules.mk", b"old.png:\n\n"),
+        ("atlas.d", b"# from another tool\natlas.png: a.png \\\n\tb.png\n"),
+    ],
+)
+def test_a_depfile_replaces_an_earlier_one(inlay, path, content):
+    save("s/a.png", noise(4, 4))
+    Path(path).write_bytes(content)
+    inlay("pack", "s", "--depfile", path)
+    assert read_rule(path) == (["atlas.png", "atlas.json"], ["s", "s/a.png"])

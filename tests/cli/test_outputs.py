@@ -161,6 +161,48 @@ def test_a_page_that_an_optimiser_saved_again_is_renewed(inlay, sprites, name):
     inlay("check", "art", "--format", name, "--padding", 5)
 
 
+@pytest.mark.parametrize("has_page", [False, True])
+@pytest.mark.parametrize("flag", ["--keep-layout", "--repack"])
+def test_the_lock_of_another_program_is_replaced_only_by_force(inlay, sprites, flag, has_page):
+    if has_page:
+        inlay("pack", "art", "-o", "yarn")
+    Path("yarn.lock").write_text('# yarn lockfile v1\n\n"left-pad@1":\n  version "1.3.0"\n')
+    before = snapshot()
+    assert "yarn.lock: it already exists" in inlay("pack", "art", "-o", "yarn", flag, status=6).stderr
+    assert snapshot() == before
+    inlay("pack", "art", "-o", "yarn", flag, "--force")
+    assert Path("yarn.lock").read_text().startswith("inlay-lock 1")
+
+
+@pytest.mark.parametrize(
+    ("content", "has_page"),
+    [
+        (b"inlay-l", False),
+        (b'<<<<<<< HEAD\n"a" 0 0 0 30 30 00000000\n', False),
+        ("inlay-lock 2\nnew words\n".encode("utf-16"), False),
+        (b"\0\n" * 99, True),
+        (b"junk\n", True),
+    ],
+    ids=["cut short", "no head", "later", "noise", "scrap"],
+)
+def test_what_is_left_of_a_lock_is_replaced(inlay, sprites, content, has_page):
+    if has_page:
+        inlay("pack", "art")
+    Path("atlas.lock").write_bytes(content)
+    inlay("pack", "art", "--repack")
+    assert Path("atlas.lock").read_text().startswith("inlay-lock 1")
+
+
+def test_data_is_ours_beside_a_page_whose_name_has_changed(inlay, sprites):
+    text = '\'{"made by": "an exporter of our own", "width": \' .. atlas.pages[1].w .. \'}\''
+    Path("own.lua").write_text(f"return {{ extension = '.json', write = function(atlas) return {text} end }}")
+    widths = set()
+    for border in (0, 3):
+        inlay("pack", "art", "--format", "own.lua", "--hash-names", "--border", border)
+        widths.add(Path("atlas.json").read_text())
+    assert len(widths) == 2
+
+
 def test_an_input_is_never_a_leftover(inlay, sprites):
     inlay("pack", "art", "-o", "a")
     inlay("pack", "a.json", "-o", "a", "--format", "css", "--texture", "webp")

@@ -12,12 +12,15 @@ static inline const char *name_below(const char *folder, const char *path) {
     return path + length + (length > 0 && path[length] == '/');
 }
 
-/** Refuses outputs that would replace a source, the project file or each other. */
+/** Refuses outputs that would replace a source, a project file, code or each other. */
 inlay_status guard_outputs(Run *const *runs, size_t count, inlay_log *log);
 
 /** Logs an error for each limit of the "budget" option that the outputs pass, and then gives
  * INLAY_CHECK_FAILED. */
 inlay_status obey_budget(const Run *run, inlay_log *log);
+
+/** Sets `is_on_disk` in each of the runs' files, for all who need to know it. */
+void compare_outputs_with_disk(Run *const *runs, size_t count);
 
 /** Writes them and removes what is left from earlier runs, all or nothing. */
 inlay_status commit_outputs(Run *const *runs, size_t count, inlay_log *log);
@@ -26,8 +29,8 @@ inlay_status commit_outputs(Run *const *runs, size_t count, inlay_log *log);
 inlay_status commit_reports(Run *const *runs, size_t count, inlay_log *log);
 
 /**
- * Finds the files of earlier runs that these make wrong or needless. Needs the disk as it is before they are
- * committed. False if memory runs out.
+ * Finds the files of earlier runs that these make wrong or needless. Needs them compared with the disk, and
+ * not yet committed. False if memory runs out.
  */
 bool find_leftovers(Leftovers *leftovers, Run *const *runs, size_t count);
 

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/transaction.h"
 #include "build/commit/commit.h"
+#include "build/commit/occupants.h"
 
 #include <errno.h>
 
@@ -54,6 +55,28 @@ static inlay_status take_folders(Commit *commit, NewFolders *new_folders, Folder
     return INLAY_OK;
 }
 
+void compare_outputs_with_disk(Run *const *runs, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        Run *run = runs[i];
+        for (size_t j = 0; j < run->summary.output_count; j++) {
+            run->outputs[j].is_on_disk = output_is_written(&run->outputs[j]);
+        }
+        run->depfile.is_on_disk = output_is_written(&run->depfile);
+        run->report.is_on_disk = output_is_written(&run->report);
+    }
+}
+
+// Only while the folders are locked does what is seen here stay true.
+static inlay_status look_before_writing(const Commit *commit) {
+    compare_outputs_with_disk(commit->runs, commit->run_count);
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < commit->run_count && status == INLAY_OK; i++) {
+        const Run *run = commit->runs[i];
+        status = run->settings->force ? INLAY_OK : spare_occupants(run, OCCUPANT_STRANGER, commit->log);
+    }
+    return status;
+}
+
 static void clear_abandoned(Commit *commit) {
     TextMap folders = {0};
     for (size_t i = 0; i < commit->run_count; i++) {
@@ -69,12 +92,11 @@ static void clear_abandoned(Commit *commit) {
 }
 
 static bool add_if_changed(Commit *commit, const Output *output, bool leaves_first) {
-    FileToWrite file = {output->info.path, output->parts, output->part_count};
-    bool has_changed = !file_is_written(&file);
-    if (has_changed) {
-        commit->changes[commit->count++] = (FileChange){file, .leaves_first = leaves_first};
+    if (!output->is_on_disk) {
+        commit->changes[commit->count++] = (FileChange){
+            {output->info.path, output->parts, output->part_count}, .leaves_first = leaves_first};
     }
-    return has_changed;
+    return !output->is_on_disk;
 }
 
 // A hashed name fits one page only, so the new page can come before its data, and the old one go after.
@@ -180,6 +202,7 @@ inlay_status commit_outputs(Run *const *runs, size_t count, inlay_log *log) {
     NewFolders new_folders = {0};
     FolderLocks locks = {0};
     inlay_status status = take_folders(&commit, &new_folders, &locks);
+    status = status ? status : look_before_writing(&commit);
     status = status ? status : commit_in_turns(&commit);
     new_folders_end(&new_folders, status == INLAY_OK);
     folders_unlock(&locks);
@@ -193,6 +216,7 @@ inlay_status commit_reports(Run *const *runs, size_t count, inlay_log *log) {
     bool has_room = make_room(&commit);
     for (size_t i = 0; has_room && i < count; i++) {
         if (runs[i]->report.parts) {
+            runs[i]->report.is_on_disk = output_is_written(&runs[i]->report);
             add_if_changed(&commit, &runs[i]->report, false);
         }
     }

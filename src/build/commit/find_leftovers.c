@@ -1,7 +1,6 @@
 // Marks tell the files of earlier runs from other people's.
 #include "base/path.h"
 #include "base/text.h"
-#include "base/transaction.h"
 #include "build/commit/commit.h"
 #include "build/commit/in_use.h"
 #include "build/store/hashed_names.h"
@@ -136,8 +135,7 @@ static void suspect_data(const Sweep *sweep, OldPage page, const Format *format,
     const Output *next = page.successor;
     Leftover leftover = {leftovers_suspect(leftovers, sweep->run, name), sweep->run,
                          next ? LEFTOVER_OTHER_FORMAT : LEFTOVER_DATA};
-    if (!leftover.path ||
-        (next && file_is_written(&(FileToWrite){page.path, next->parts, next->part_count}))) {
+    if (!leftover.path || (next && next->is_on_disk)) {
         return;
     }
     if (format->sprite_files) {

@@ -1,16 +1,12 @@
 // Refusing, before anything is written, outputs that would destroy something.
-#include "base/json_read.h"
-#include "base/limits.h"
 #include "base/path.h"
-#include "base/text.h"
 #include "base/text_map.h"
 #include "base/unicode.h"
 #include "build/commit/commit.h"
+#include "build/commit/in_use.h"
+#include "build/commit/occupants.h"
 
-#include <errno.h>
 #include <stdlib.h>
-
-enum { BANNER_REACH = 4096, FIRST_KEY_REACH = 12 };
 
 typedef struct Target {
     FileId id; /**< Of the file that is there now; all zero if there is none. */
@@ -73,115 +69,41 @@ static const Target *target_at(const Guard *guard, FileId id) {
                      : NULL;
 }
 
-static inlay_status check_part_files(const Guard *guard, const Run *run) {
-    for (size_t i = 0; i < run->sources.count; i++) {
-        const Source *source = &run->sources.items[i];
-        for (size_t j = 0; source->parts && j < source->parts->file_count; j++) {
-            const Target *target = target_at(guard, source->parts->files[j].info.id);
-            if (target) {
-                return log_error(guard->log, INLAY_USAGE, IN_FILE(target->output->info.path),
-                                 "this output would overwrite a part of the input %s. Choose another output",
-                                 source->path);
-            }
-        }
-    }
-    return INLAY_OK;
-}
-
-static inlay_status check_scripts(const Guard *guard, const Run *run) {
-    for (size_t i = 0; i < run->consumers.count; i++) {
-        FileInfo script = {0};
-        if (run->consumers.formats[i]->script) {
-            file_info(run->consumers.formats[i]->script, &script);
-        }
-        const Target *target = target_at(guard, script.id);
-        if (target) {
-            return log_error(guard->log, INLAY_USAGE, IN_FILE(target->output->info.path),
-                             "this output would overwrite the exporter. Choose another output");
-        }
-    }
-    return INLAY_OK;
-}
-
-static inlay_status check_inputs(const Guard *guard, const Run *run) {
-    FileInfo project = {0};
-    if (run->options->book) {
-        file_info(run->options->book->document.path, &project);
-    }
-    const Target *target = target_at(guard, project.id);
-    if (target) {
-        return log_error(guard->log, INLAY_USAGE, IN_FILE(target->output->info.path),
-                         "this output would overwrite the project file. Choose another output");
-    }
-    for (size_t i = 0; i < run->sprites.count; i++) {
-        const Sprite *sprite = &run->sprites.items[i];
-        if ((target = target_at(guard, sprite->file))) {
-            return log_error(
-                guard->log, INLAY_USAGE, ((Place){target->output->info.path, sprite->name.text}),
-                "this output would overwrite an input, the source of sprite \"%s\". Choose another "
-                "output; or if it is an old atlas, remove it or leave it out of the inputs",
-                sprite->name.text);
-        }
-    }
-    for (size_t i = 0; i < run->cache.source_count; i++) {
-        if ((target = target_at(guard, run->cache.sources[i]))) {
-            return log_error(guard->log, INLAY_USAGE, IN_FILE(target->output->info.path),
-                             "this output would overwrite an input. Choose another output");
-        }
-    }
-    return check_part_files(guard, run);
-}
-
-// With `-o player`, player.lua or player.h may well be the user's own code.
-static inlay_status check_code(const Output *output, inlay_log *log) {
-    Bytes first_line = {output->parts[0].data, min_size(output->parts[0].size, sizeof "/* " CODE_BANNER)};
-    uint8_t start[BANNER_REACH];
-    size_t size = 0;
-    if (!bytes_contain(first_line, CODE_BANNER) ||
-        file_read_start(output->info.path, start, sizeof start, &size) != 0 || size == 0 ||
-        bytes_contain((Bytes){start, size}, CODE_BANNER)) {
+static inlay_status check_source(void *context, SourceFile file) {
+    const Guard *guard = context;
+    const Target *target = target_at(guard, file.id);
+    if (!target) {
         return INLAY_OK;
     }
-    return log_error(log, INLAY_USAGE, IN_FILE(output->info.path),
-                     "this output would overwrite code that inlay did not write. Choose another output, or "
-                     "remove the file");
-}
-
-static inlay_status refuse_project(const char *path, inlay_log *log) {
-    return log_error(log, INLAY_USAGE, IN_FILE(path),
-                     "this output would overwrite a project file. Choose another output");
-}
-
-static inlay_status refuse_if_project(const char *path, inlay_log *log) {
-    Scratch scratch = {0};
-    Arena arena = {0};
-    Bytes text;
-    JsonDocument document;
-    int error = file_read(path, LIMIT_PROJECT_BYTES, &scratch, &text, NULL);
-    inlay_status status = error ? INLAY_BAD_INPUT : json_read(text, path, &arena, &document, NULL);
-    bool is_project = status == INLAY_OK && document.root->type == JSON_OBJECT &&
-                      (find_member(document.root, "input") || find_member(document.root, "atlases"));
-    arena_free(&arena);
-    scratch_free(&scratch);
-    if (error == ENOMEM || status == INLAY_NO_MEMORY) {
-        return log_no_memory(log);
+    Place place = {target->output->info.path, file.sprite ? file.sprite->name.text : NULL};
+    if (file.sprite) {
+        return log_error(guard->log, INLAY_USAGE, place,
+                         "this output would overwrite an input, the source of sprite \"%s\". Choose another "
+                         "output; or if it is an old atlas, remove it or leave it out of the inputs",
+                         place.sprite);
     }
-    return is_project ? refuse_project(path, log) : INLAY_OK;
+    return log_error(guard->log, INLAY_USAGE, place,
+                     "this output would overwrite %s%s. Choose another output",
+                     file.whole ? "a part of the input " : "an input", file.whole ? file.whole->path : "");
 }
 
-// With `-o game`, game.json may well be a project, though not this run's. A file that starts as the output
-// does is an earlier output, and is not worth parsing.
-static inlay_status check_other_project(const Output *output, inlay_log *log) {
-    const char *path = output->info.path;
-    uint8_t start[FIRST_KEY_REACH];
-    size_t size = 0;
-    if (!text_equal(path_extension(path), ".json") ||
-        file_read_start(path, start, sizeof start, &size) != 0 ||
-        (size <= output->parts[0].size && memcmp(start, output->parts[0].data, size) == 0)) {
-        return INLAY_OK;
+// `path` may be NULL.
+static inlay_status check_named(const Guard *guard, const char *path, const char *what) {
+    FileInfo info;
+    const Target *target = path && file_info(path, &info) == 0 ? target_at(guard, info.id) : NULL;
+    return target ? log_error(guard->log, INLAY_USAGE, IN_FILE(target->output->info.path),
+                              "this output would overwrite %s. Choose another output", what)
+                  : INLAY_OK;
+}
+
+static inlay_status check_inputs(Guard *guard, const Run *run) {
+    const RuleBook *book = run->options->book;
+    inlay_status status = check_named(guard, book ? book->document.path : NULL, "the project file");
+    status = status ? status : visit_source_files(run, check_source, guard);
+    for (size_t i = 0; i < run->consumers.count && status == INLAY_OK; i++) {
+        status = check_named(guard, run->consumers.formats[i]->script, "the exporter");
     }
-    return text_equal(path_name(path), "inlay.json") ? refuse_project(path, log)
-                                                     : refuse_if_project(path, log);
+    return status;
 }
 
 inlay_status guard_outputs(Run *const *runs, size_t count, inlay_log *log) {
@@ -200,11 +122,9 @@ inlay_status guard_outputs(Run *const *runs, size_t count, inlay_log *log) {
     }
     for (size_t i = 0; i < count && status == INLAY_OK; i++) {
         status = check_inputs(&guard, runs[i]);
-        status = status ? status : check_scripts(&guard, runs[i]);
     }
-    for (size_t i = 0; i < guard.count && status == INLAY_OK; i++) {
-        status = check_code(guard.targets[i].output, log);
-        status = status ? status : check_other_project(guard.targets[i].output, log);
+    for (size_t i = 0; i < count && status == INLAY_OK; i++) {
+        status = spare_occupants(runs[i], OCCUPANT_PROJECT, log);
     }
     text_map_free(&guard.by_path);
     arena_free(&guard.arena);

@@ -2,40 +2,43 @@
 
 #include <stdlib.h>
 
+inlay_status visit_source_files(const Run *run, SourceFileVisitor visit, void *context) {
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; !status && i < run->sprites.count; i++) {
+        status = visit(context, (SourceFile){run->sprites.items[i].file, &run->sprites.items[i]});
+    }
+    for (size_t i = 0; !status && i < run->cache.source_count; i++) {
+        status = visit(context, (SourceFile){run->cache.sources[i]});
+    }
+    for (size_t i = 0; !status && i < run->sources.count; i++) {
+        const Source *whole = &run->sources.items[i];
+        for (size_t j = 0; !status && whole->parts && j < whole->parts->file_count; j++) {
+            status = visit(context, (SourceFile){whole->parts->files[j].info.id, .whole = whole});
+        }
+    }
+    return status;
+}
+
 static int compare_ids(const void *first, const void *second) {
     return file_id_compare(*(const FileId *)first, *(const FileId *)second);
 }
 
-static bool add_source(InUse *in_use, FileId id) {
-    if (!array_make_room(&in_use->sources, &in_use->source_capacity, in_use->source_count, sizeof id)) {
-        return false;
+static inlay_status add_source(void *context, SourceFile file) {
+    InUse *in_use = context;
+    if (file.sprite && file.sprite->source->origin == SOURCE_FOUND) {
+        return INLAY_OK;
     }
-    in_use->sources[in_use->source_count++] = id;
-    return true;
-}
-
-static bool add_run(InUse *in_use, const Run *run) {
-    bool done = true;
-    for (size_t i = 0; done && i < run->sources.count; i++) {
-        const Parts *parts = run->sources.items[i].parts;
-        for (size_t j = 0; done && parts && j < parts->file_count; j++) {
-            done = add_source(in_use, parts->files[j].info.id);
-        }
+    if (!array_make_room(&in_use->sources, &in_use->source_capacity, in_use->source_count, sizeof file.id)) {
+        return INLAY_NO_MEMORY;
     }
-    for (size_t i = 0; done && i < run->cache.source_count; i++) {
-        done = add_source(in_use, run->cache.sources[i]);
-    }
-    for (size_t i = 0; done && i < run->sprites.count; i++) {
-        const Sprite *sprite = &run->sprites.items[i];
-        done = sprite->source->origin == SOURCE_FOUND || add_source(in_use, sprite->file);
-    }
-    return done;
+    in_use->sources[in_use->source_count++] = file.id;
+    return INLAY_OK;
 }
 
 bool in_use_list(InUse *in_use, Run *const *runs, size_t count) {
     bool done = true;
     for (size_t i = 0; done && i < count; i++) {
-        done = add_run(in_use, runs[i]);
+        done = visit_source_files(runs[i], add_source, in_use) == INLAY_OK;
     }
     if (in_use->sources) {
         qsort(in_use->sources, in_use->source_count, sizeof(FileId), compare_ids);

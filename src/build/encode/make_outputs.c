@@ -73,7 +73,7 @@ static bool list_outputs(Run *run) {
     }
     if (keeps_layout(run)) {
         const char *name = arena_printf(&run->arena, "%s" LOCK_EXTENSION, run->output.name);
-        done &= name && !run->lock.failed && list_text(run, output, name, &run->lock, "--keep-layout");
+        done &= name && !run->lock.failed && list_text(run, output, name, &run->lock, LOCK_MAKER);
     }
     return done;
 }

@@ -11,6 +11,7 @@ typedef struct Output {
     const Bytes *parts;
     size_t part_count;
     const char *maker; /**< The format that made it, for messages. */
+    bool is_on_disk;   /**< Its file had these very bytes, when that was last looked at. */
 } Output;
 
 /** Frees the buffer. The parts are NULL if memory ran out, now or while it was written. */

@@ -340,6 +340,7 @@ const Format unity_format = {
              .polygons = true},
     .write = write_unity,
     .mark = "TextureImporter:",
+    .atlas_mark = "spriteMode: 2",
     .is_sidecar = true,
     .needs_fixed_names = true,
 };
