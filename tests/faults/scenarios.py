@@ -152,9 +152,9 @@ def dice():
 
 @scenario
 def companions():
-    save_all("art", {name: noise(4, 4, seed) for seed, name in enumerate(["a", "a_n", "b"])})
+    save_all("art", {name: noise(4, 4, seed) for seed, name in enumerate(["a", "a_n", "b", "c", "c_n"])})
     save("art/a@2x.png", noise(8, 8))
-    return "pack art --normal-suffix _n --scale 1,2 --jobs 1"
+    return "pack art --normal-suffix _n --exclude c --scale 1,2 --jobs 1"
 
 
 @scenario
@@ -255,6 +255,7 @@ def check_stale():
 @scenario
 def diff():
     inlay(repack().replace("out/a", "out/b"))
+    inlay("diff out/a.json out/a.json --picture changes.png")
     return "diff out/a.json out/b.json --picture changes.png"
 
 
