@@ -75,11 +75,22 @@ static void write_message(Buffer *out, Bytes request) {
     buffer_append(out, request.data, request.size);
 }
 
-static void exchange(Bytes message, Buffer *answer) {
+static int connect_to_server(void) {
     struct sockaddr_in address = {
         .sin_family = AF_INET, .sin_port = htons(server.port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    int connection = socket(AF_INET, SOCK_STREAM, 0);
-    REQUIRE(connection >= 0 && connect(connection, (struct sockaddr *)&address, sizeof address) == 0);
+    for (;;) {
+        int connection = socket(AF_INET, SOCK_STREAM, 0);
+        REQUIRE(connection >= 0);
+        if (connect(connection, (struct sockaddr *)&address, sizeof address) == 0) {
+            return connection;
+        }
+        REQUIRE(errno == EINTR); // libFuzzer's timer
+        close(connection);
+    }
+}
+
+static void exchange(Bytes message, Buffer *answer) {
+    int connection = connect_to_server();
     // Otherwise each would hold a port for a minute after its end.
     setsockopt(connection, SOL_SOCKET, SO_LINGER, &(struct linger){1, 0}, sizeof(struct linger));
     ssize_t got = write(connection, message.data, message.size);
@@ -87,7 +98,7 @@ static void exchange(Bytes message, Buffer *answer) {
     while (got > 0 && !bytes_contain((Bytes){answer->data, min_size(answer->size, 64)}, "event-stream")) {
         do {
             got = read(connection, buffer_reserve(answer, CHUNK_BYTES), CHUNK_BYTES);
-        } while (got < 0 && errno == EINTR); // libFuzzer's timer
+        } while (got < 0 && errno == EINTR);
         answer->size += got > 0 ? (size_t)got : 0;
     }
     answer->size = got < 0 ? 0 : answer->size; // a refusal may reset the connection, and cut itself short
