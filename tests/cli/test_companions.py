@@ -169,7 +169,7 @@ def test_an_excluded_sprite_takes_its_other_files_along(inlay):
 
 
 @pytest.mark.parametrize(
-    ("name", "pattern"), [("b.bmp", "b"), ("b.BMP", "b.BMP"), ("b.tga", "sub/*.tga"), ("b.9.png", "b.9.png")]
+    ("name", "pattern"), [("b.bmp", "b"), ("b.BMP", "b.BMP"), ("b.tga", "sub/b*.tga"), ("b.9.png", "b.9.png")]
 )
 def test_so_does_one_of_another_file_type(inlay, name, pattern):
     sides = {"a": 4, "b_n": 4, "sub/b_n": 4, "sub/b@2x": 8, "sub/b_n@2x": 8, "sub/c_n": 4}
@@ -178,6 +178,14 @@ def test_so_does_one_of_another_file_type(inlay, name, pattern):
         Path("in/sub", unread).write_text("never read")
     inlay("pack", "in", *NORMALS, "--scale", "1,2", "--exclude", pattern, "--exclude", "c")
     assert set(Atlas().frames) == {"a", "b_n", "sub/c_n"}
+
+
+@pytest.mark.parametrize("pattern", ["*.psd", "in/*.psd"])
+def test_excluding_a_type_of_file_keeps_what_was_exported_from_it(inlay, pattern):
+    save_all("in", {"hero@2x": opaque(8, 8)})
+    Path("in/hero.psd").write_text("never read")
+    inlay("pack", "in", "--scale", "1,2", "--exclude", pattern)
+    assert set(Atlas().frames) == {"hero@2x"}
 
 
 @pytest.mark.parametrize("flags", ["--rotate", "--format phaser", "--format aseprite", "--format pixi"])

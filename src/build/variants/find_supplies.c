@@ -63,17 +63,26 @@ typedef struct Listing {
     bool lacks_memory;
 } Listing;
 
+static bool leaves_out(Listing *listing, const char *name) {
+    const char *path = name ? path_join(listing->arena, listing->folder, name) : NULL;
+    listing->lacks_memory |= !path;
+    return path && is_excluded(&listing->owners->exclusions, path, path + listing->input_length);
+}
+
+// To exclude *.psd is to pass over a type of file, not over the sprites that were exported from it.
+static bool is_excluded_by_name(Listing *listing, const char *name) {
+    return leaves_out(listing, name) &&
+           !leaves_out(listing, arena_printf(listing->arena, "\1%s", path_extension(name)));
+}
+
 static bool note_if_excluded(void *context, const char *name, FileKind kind) {
     Listing *listing = context;
-    if (kind != FILE_REGULAR || !codec_reads_extension(path_extension(name))) {
-        return true;
+    if (kind == FILE_REGULAR && codec_reads_extension(path_extension(name)) &&
+        is_excluded_by_name(listing, name)) {
+        const char *stem = stem_of(listing->arena, path_join(listing->arena, listing->folder, name));
+        listing->lacks_memory |=
+            !stem || text_map_add(&listing->owners->excluded, stem, 0) == TEXT_MAP_MISSING;
     }
-    const char *path = path_join(listing->arena, listing->folder, name);
-    if (path && !is_excluded(&listing->owners->exclusions, path, path + listing->input_length)) {
-        return true;
-    }
-    const char *stem = stem_of(listing->arena, path);
-    listing->lacks_memory = !stem || text_map_add(&listing->owners->excluded, stem, 0) == TEXT_MAP_MISSING;
     return !listing->lacks_memory;
 }
 
