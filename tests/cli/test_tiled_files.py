@@ -99,7 +99,8 @@ def test_a_damaged_record_is_refused(inlay, text):
     save_tiles()
     Path("atlas.tile-ids").write_text(text)
     before = art.snapshot()
-    assert "atlas.tile-ids" in inlay("pack", "sprites", "--format", "tiled", status=4).stderr
+    said = inlay("pack", "sprites", "--format", "tiled", status=4).stderr
+    assert "atlas.tile-ids" in said and (text or "must be a list" in said)
     assert art.snapshot() == before
 
 

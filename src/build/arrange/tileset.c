@@ -23,14 +23,16 @@ static inlay_status read_record(Run *run, JsonDocument *record) {
     Scratch scratch = {0};
     Bytes content;
     int error = file_read(path, LIMIT_PROJECT_BYTES, &scratch, &content, NULL);
-    inlay_status status = error ? INLAY_OK : json_read(content, path, &run->arena, record, run->log);
+    bool is_empty = !error && content.size == 0;
+    inlay_status status =
+        error || is_empty ? INLAY_OK : json_read(content, path, &run->arena, record, run->log);
     scratch_free(&scratch);
     if (error && error != ENOENT && error != ENOTDIR) {
         return log_error(run->log, INLAY_BAD_INPUT, IN_FILE(path), "cannot be read: %s. " REMEDY,
                          file_error_text(error));
     }
-    if (!status && record->root &&
-        (record->root->type != JSON_ARRAY || record->root->count > LIMIT_SPRITES)) {
+    if (is_empty || (!status && record->root &&
+                     (record->root->type != JSON_ARRAY || record->root->count > LIMIT_SPRITES))) {
         return log_error(run->log, INLAY_BAD_INPUT, IN_FILE(path),
                          "it must be a list of at most %d sprite names. " REMEDY, LIMIT_SPRITES);
     }
