@@ -9,6 +9,15 @@
 #include <errno.h>
 #include <stdlib.h>
 
+/** The folder that was listed last, since the atlases of a project tend to share one. */
+typedef struct Listing {
+    const char *folder;
+    const char **names; /**< From malloc. */
+    size_t count, capacity;
+    Arena arena;
+    bool lacks_memory;
+} Listing;
+
 typedef struct Sweep {
     Leftovers *leftovers;
     const Run *run;
@@ -49,22 +58,42 @@ static bool may_be_page(const Run *run, const char *name) {
             is_named_like_a_page(path_extension(name), ""));
 }
 
-static bool note_suspect(void *context, const char *name, FileKind kind) {
+static bool note_name(void *context, const char *name, FileKind kind) {
     (void)kind;
-    Sweep *sweep = context;
+    Listing *listing = context;
+    const char *copy = arena_text(&listing->arena, name);
+    listing->lacks_memory =
+        !copy || !array_make_room(&listing->names, &listing->capacity, listing->count, sizeof copy);
+    if (!listing->lacks_memory) {
+        listing->names[listing->count++] = copy;
+    }
+    return !listing->lacks_memory;
+}
+
+// False if memory runs out.
+static bool list_names(Listing *listing, const char *folder) {
+    if (listing->folder && text_equal(listing->folder, folder)) {
+        return true;
+    }
+    arena_free(&listing->arena);
+    listing->folder = folder;
+    listing->count = 0;
+    return folder_list(folder, note_name, listing) != ENOMEM && !listing->lacks_memory;
+}
+
+static void note_suspect(Sweep *sweep, const char *name) {
     Leftovers *leftovers = sweep->leftovers;
     const char *path =
         text_starts_with(name, sweep->run->owner) ? leftovers_suspect(leftovers, sweep->run, name) : NULL;
     if (!path) {
-        return true;
+        return;
     }
     if (!array_make_room(&sweep->suspects, &sweep->suspect_capacity, sweep->suspect_count, sizeof path) ||
         text_map_add(&sweep->suspect_names, path_name(path), 0) == TEXT_MAP_MISSING) {
         leftovers->failed = true;
-        return false;
+        return;
     }
     sweep->suspects[sweep->suspect_count++] = path_name(path);
-    return true;
 }
 
 static bool is_source(const Sweep *sweep, const char *path) {
@@ -188,11 +217,13 @@ static void find_files_of_gone_sprites(Leftovers *leftovers, const Run *run) {
     }
 }
 
-static void sweep_folder(Sweep *sweep) {
+static void sweep_folder(Sweep *sweep, Listing *listing) {
     const Run *run = sweep->run;
     Leftovers *leftovers = sweep->leftovers;
-    int error = folder_list(run->output.folder, note_suspect, sweep);
-    leftovers->failed |= error == ENOMEM;
+    leftovers->failed |= !list_names(listing, run->output.folder);
+    for (size_t i = 0; i < listing->count && !leftovers->failed; i++) {
+        note_suspect(sweep, listing->names[i]);
+    }
     for (size_t i = 0; i < sweep->suspect_count; i++) {
         const char *name = sweep->suspects[i];
         const char *path = may_be_page(run, name) ? leftovers_suspect(leftovers, run, name) : NULL;
@@ -223,9 +254,12 @@ bool find_leftovers(Leftovers *leftovers, Run *const *runs, size_t count) {
         find_files_of_gone_sprites(leftovers, runs[i]);
     }
     InUse in_use = {0};
+    Listing listing = {0};
     for (size_t i = 0; i < count && !leftovers->failed; i++) {
-        sweep_folder(&(Sweep){leftovers, runs[i], runs, count, &in_use});
+        sweep_folder(&(Sweep){leftovers, runs[i], runs, count, &in_use}, &listing);
     }
+    free(listing.names);
+    arena_free(&listing.arena);
     in_use_free(&in_use);
     if (leftovers->items) {
         qsort(leftovers->items, leftovers->count, sizeof(Leftover), compare_leftovers);
