@@ -114,8 +114,10 @@ def test_a_file_that_is_no_part_of_an_atlas_is_replaced_only_by_force(inlay, spr
 def test_a_page_of_another_packer_is_known_by_its_data(inlay, sprites, data):
     save("atlas.png", noise(2, 2))
     Path(data).write_text('{"frames": {}, "meta": {"image": "atlas.png"}}')
-    inlay("pack", "art")
+    said = inlay("pack", "art").stderr
     Atlas().assert_holds(sprites)
+    assert (f"{data}: it describes the atlas.png that is being replaced" in said) == (data != "atlas.json")
+    assert Path(data).exists() and "describes" not in inlay("pack", "art").stderr
 
 
 @pytest.mark.parametrize(

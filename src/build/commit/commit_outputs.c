@@ -185,7 +185,11 @@ static inlay_status commit_in_turns(Commit *commit) {
             add_outputs(commit, commit->runs[i], turn);
         }
     }
-    inlay_status status = make_changes(commit);
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < commit->run_count && status == INLAY_OK; i++) {
+        status = warn_of_stranded_data(commit->runs[i], &commit->leftovers.known, commit->log);
+    }
+    status = status ? status : make_changes(commit);
     if (status == INLAY_OK) {
         tell_of_other_formats(commit);
     }

@@ -2,6 +2,7 @@
 #ifndef INLAY_BUILD_COMMIT_OCCUPANTS_H
 #define INLAY_BUILD_COMMIT_OCCUPANTS_H
 
+#include "base/text_map.h"
 #include "build/run/run.h"
 
 /** From the most worth keeping to the least. Whoever spares one kind spares those before it. */
@@ -18,5 +19,9 @@ bool output_is_written(const Output *output);
 
 /** Fails if one of the run's files that is not on disk yet would replace an occupant up to `last`. */
 inlay_status spare_occupants(const Run *run, Occupant last, inlay_log *log);
+
+/** Warns of data that stays while its page, which is another tool's, is replaced. `changing` has what does
+ * not stay. */
+inlay_status warn_of_stranded_data(const Run *run, const TextMap *changing, inlay_log *log);
 
 #endif
