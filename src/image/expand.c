@@ -85,6 +85,14 @@ void expand_rgb(CpuLevel cpu, const uint8_t *rgb, size_t count, Pixel *pixels) {
     }
 }
 
+void expand_grey_alpha(const uint8_t *restrict samples, size_t count, Pixel *restrict pixels) {
+    for (size_t i = 0; i < count; i++) {
+        uint16_t both = 0;
+        memcpy(&both, samples + 2 * i, sizeof both);
+        pixels[i] = (Pixel)both << 16 | (uint16_t)(both << 8 | (both & 255));
+    }
+}
+
 void expand_indices(CpuLevel cpu, const uint8_t *indices, size_t count, const Pixel palette[PALETTE_SIZE],
                     Pixel *pixels) {
     size_t done = 0;

@@ -11,6 +11,8 @@ void expand_rgba(CpuLevel cpu, const uint8_t *rgba, size_t count, Pixel *pixels)
 /** Makes RGB opaque. */
 void expand_rgb(CpuLevel cpu, const uint8_t *rgb, size_t count, Pixel *pixels);
 
+void expand_grey_alpha(const uint8_t *samples, size_t count, Pixel *pixels);
+
 void expand_indices(CpuLevel cpu, const uint8_t *indices, size_t count, const Pixel palette[PALETTE_SIZE],
                     Pixel *pixels);
 

@@ -136,6 +136,10 @@ static void expand_row(CpuLevel cpu, const PngFile *png, const uint8_t *row, con
         expand_rgb(cpu, row, (size_t)pass->w, pixels);
         return;
     }
+    if (png->type == PNG_TYPE_GREY_ALPHA && png->depth == 8 && pass->step_x == 1) {
+        expand_grey_alpha(row, (size_t)pass->w, pixels);
+        return;
+    }
     size_t sample_size = (size_t)png->depth / 8;
     size_t pixel_size = sample_size * (size_t)png->channels;
     size_t green = png->channels >= 3 ? sample_size : 0;

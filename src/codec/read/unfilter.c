@@ -135,6 +135,12 @@ static size_t paeth_vectors(uint8_t *row, const uint8_t *above, size_t size) {
     return chain_vectors(FILTER_PAETH, row, above, i, size, 4);
 }
 
+SPECIALISED size_t chain_row(int filter, uint8_t *row, const uint8_t *above, size_t size, size_t pixel_size) {
+    return filter == FILTER_PAETH     ? chain_vectors(FILTER_PAETH, row, above, 0, size, pixel_size)
+           : filter == FILTER_AVERAGE ? chain_vectors(FILTER_AVERAGE, row, above, 0, size, pixel_size)
+                                      : chain_vectors(FILTER_SUB, row, above, 0, size, pixel_size);
+}
+
 /** Does as much of a row as it can, and returns how much. */
 static size_t undo_vectors(int filter, uint8_t *row, const uint8_t *above, size_t size, size_t pixel_size) {
     if (filter == FILTER_UP) {
@@ -145,12 +151,10 @@ static size_t undo_vectors(int filter, uint8_t *row, const uint8_t *above, size_
                : filter == FILTER_AVERAGE ? chain_vectors(FILTER_AVERAGE, row, above, 0, size, 4)
                                           : sub_vectors(row, size);
     }
-    if (pixel_size == 3) {
-        return filter == FILTER_PAETH     ? chain_vectors(FILTER_PAETH, row, above, 0, size, 3)
-               : filter == FILTER_AVERAGE ? chain_vectors(FILTER_AVERAGE, row, above, 0, size, 3)
-                                          : chain_vectors(FILTER_SUB, row, above, 0, size, 3);
-    }
-    return 0;
+    return pixel_size == 3   ? chain_row(filter, row, above, size, 3)
+           : pixel_size == 2 ? chain_row(filter, row, above, size, 2)
+           : pixel_size == 1 ? chain_row(filter, row, above, size, 1)
+                             : 0;
 }
 #endif
 
