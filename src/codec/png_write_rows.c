@@ -4,23 +4,50 @@
 
 #include <stdlib.h>
 
-static void pack_indices(const PngPlan *plan, const Pixel *pixels, uint8_t *packed) {
-    Pixel last = ~pixels[0];
-    unsigned index = 0;
+static inline uint8_t index_of(const Palette *palette, Pixel color) {
+    return (uint8_t)max_int(palette->slots[palette_slot(palette, color)] - 1, 0);
+}
+
+static void find_indices(const Palette *palette, const Pixel *pixels, size_t count, uint8_t *indices) {
+    for (size_t x = 0; x < count;) {
+        size_t end = min_size(x + PALETTE_STEP, count);
+        if (step_is_flat(pixels + x, end - x)) {
+            memset(indices + x, index_of(palette, pixels[x]), PALETTE_STEP);
+            x = end;
+        }
+        for (; x < end; x++) {
+            indices[x] = index_of(palette, pixels[x]);
+        }
+    }
+}
+
+static inline unsigned join_few(const uint8_t *indices, size_t count, size_t bits) {
     unsigned byte = 0;
-    int free_bits = 8;
-    for (int x = 0; x < plan->w; x++) {
-        if (pixels[x] != last) {
-            last = pixels[x];
-            index = (unsigned)max_int(plan->palette.slots[palette_slot(&plan->palette, last)] - 1, 0);
-        }
-        free_bits -= plan->pixel_bits;
-        byte |= index << free_bits;
-        if (free_bits == 0 || x == plan->w - 1) {
-            *packed++ = (uint8_t)byte;
-            byte = 0;
-            free_bits = 8;
-        }
+    for (size_t i = 0; i < count; i++) {
+        byte |= (unsigned)indices[i] << (8 - bits * (i + 1));
+    }
+    return byte;
+}
+
+/** For indices of fewer than 8 bits, in place. */
+static inline void join_indices(uint8_t *row, size_t count, size_t bits) {
+    size_t per_byte = 8 / bits;
+    size_t whole = count / per_byte;
+    for (size_t i = 0; i < whole; i++) {
+        row[i] = (uint8_t)join_few(row + i * per_byte, per_byte, bits);
+    }
+    row[whole] = (uint8_t)join_few(row + whole * per_byte, count % per_byte, bits);
+}
+
+static void pack_indices(const PngPlan *plan, const Pixel *pixels, uint8_t *packed) {
+    size_t count = (size_t)plan->w;
+    find_indices(&plan->palette, pixels, count, packed);
+    if (plan->pixel_bits == 1) {
+        join_indices(packed, count, 1);
+    } else if (plan->pixel_bits == 2) {
+        join_indices(packed, count, 2);
+    } else if (plan->pixel_bits == 4) {
+        join_indices(packed, count, 4);
     }
 }
 

@@ -8,7 +8,7 @@
 /** Pixels between two looks at whether the outcome is settled. */
 enum { STRETCH = 1024 };
 
-static bool palette_add(Palette *palette, Pixel color) {
+static inline bool palette_add(Palette *palette, Pixel color) {
     size_t slot = palette_slot(palette, color);
     if (palette->slots[slot]) {
         return true;
@@ -33,11 +33,14 @@ static void note_channels(Census *census, const Pixel *pixels, size_t count) {
 }
 
 static void note_colors(Census *census, const Pixel *pixels, size_t count) {
-    for (size_t i = 0; i < count && !census->overflowed; i++) {
-        if (i == 0 || pixels[i] != pixels[i - 1]) {
-            census->overflowed = !palette_add(&census->seen, pixels[i]);
+    bool has_room = !census->overflowed;
+    for (size_t i = 0; i < count && has_room;) {
+        size_t end = min_size(i + PALETTE_STEP, count);
+        for (i = step_is_flat(pixels + i, end - i) ? end - 1 : i; i < end; i++) {
+            has_room &= palette_add(&census->seen, pixels[i]);
         }
     }
+    census->overflowed = !has_room;
 }
 
 static bool is_settled(const Census *census) {

@@ -4,7 +4,9 @@
 
 #include "image/pixel.h"
 
-enum { PALETTE_SLOT_BITS = 10, PALETTE_SLOTS = 1 << PALETTE_SLOT_BITS };
+#include <string.h>
+
+enum { PALETTE_SLOT_BITS = 12, PALETTE_SLOTS = 1 << PALETTE_SLOT_BITS };
 
 /** Distinct colours, with a hash table that finds each. It starts zeroed, as {0}. */
 typedef struct Palette {
@@ -20,6 +22,18 @@ static inline size_t palette_slot(const Palette *palette, Pixel color) {
         slot = (slot + 1) % PALETTE_SLOTS;
     }
     return slot;
+}
+
+/** Testing single pixels for a repeat costs more in wrong guesses than it spares, so whole steps are tested.
+ */
+enum { PALETTE_STEP = 16 };
+
+static inline bool step_is_flat(const Pixel *pixels, size_t count) {
+    Pixel differences = count != PALETTE_STEP;
+    for (size_t i = 0; count == PALETTE_STEP && i < PALETTE_STEP; i++) {
+        differences |= pixels[i] ^ pixels[0];
+    }
+    return !differences;
 }
 
 /** It starts zeroed, as {0}. */

@@ -12,8 +12,12 @@ void take_census(TileList tiles, inlay_size size, Census *census) {
         uncovered -= tiles.items[i].mask ? 0 : (int64_t)bounds.w * bounds.h; // a mask may leave gaps
     }
     census_add(census, &clear, uncovered > 0);
-    for (size_t i = 0; i < tiles.count; i++) {
-        census_add_image(census, tiles.items[i].image);
+    // Neighbours tend to share their colours, so strides settle most pages sooner.
+    enum { STRIDE = 16 };
+    for (size_t first = 0; first < STRIDE; first++) {
+        for (size_t i = first; i < tiles.count; i += STRIDE) {
+            census_add_image(census, tiles.items[i].image);
+        }
     }
 }
 

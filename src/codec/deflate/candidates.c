@@ -13,11 +13,16 @@ DEFLATE_INLINE uint64_t find_repeats(CpuLevel cpu, const uint8_t *group, size_t 
     if (pixel_size == 4) {
         return compare_equal_group(cpu, group, group - 4);
     }
-    uint64_t mask = 0;
-    for (size_t x = GROUP_PIXELS; x-- > 0;) {
+    uint8_t repeats[GROUP_PIXELS]; // bytes first, so that the compiler can make vector code
+    for (size_t x = 0; x < GROUP_PIXELS; x++) {
         const uint8_t *pixel = group + x * pixel_size;
-        mask = 2 * mask + ((uint32_t)load_context(pixel, pixel_size) ==
-                           (uint32_t)load_context(pixel - pixel_size, pixel_size));
+        const uint8_t *left = pixel - pixel_size;
+        repeats[x] = (pixel[0] == left[0]) & (pixel[1] == left[1]) & (pixel[2] == left[2]) &
+                     (pixel_size % 2 || pixel[3] == left[3]);
+    }
+    uint64_t mask = 0;
+    for (size_t x = 0; x < GROUP_PIXELS; x += 8) {
+        mask |= deflate_load_64(repeats + x) * 0x0102040810204080U >> 56 << x;
     }
     return mask;
 }
@@ -61,10 +66,18 @@ DEFLATE_INLINE void find_sized(CpuLevel cpu, History *history, Span span, Candid
 }
 
 DEFLATE_INLINE void find(CpuLevel cpu, History *history, Span span, Candidates *found) {
-    if (span.pixel_size == 4) {
+    switch (span.pixel_size) {
+    case 1:
+        find_sized(cpu, history, span, found, 1);
+        break;
+    case 2:
+        find_sized(cpu, history, span, found, 2);
+        break;
+    case 3:
+        find_sized(cpu, history, span, found, 3);
+        break;
+    default:
         find_sized(cpu, history, span, found, 4);
-    } else {
-        find_sized(cpu, history, span, found, span.pixel_size);
     }
 }
 
