@@ -7,7 +7,6 @@
 #include "build/store/mark.h"
 #include "codec/png_write_image.h"
 #include "geometry/rect.h"
-#include "import/pages.h"
 
 #include <math.h>
 
@@ -180,24 +179,6 @@ static bool is_file_of(const inlay_atlas *atlas, FileId id) {
     return false;
 }
 
-// An earlier picture is known by its margin, which survives an optimiser as a mark would not.
-static inlay_status spare_other_file(const char *path, inlay_log *log) {
-    Arena arena = {0};
-    Image old = {0};
-    inlay_status status = image_load(path, &arena, &old, NULL);
-    bool is_picture = status == INLAY_OK && old.w > 3 * GAP;
-    for (int x = 0; is_picture && x < GAP; x++) {
-        is_picture = old.pixels[x] == BACKDROP;
-    }
-    arena_free(&arena);
-    if (is_picture || status == INLAY_NO_MEMORY) {
-        return is_picture ? INLAY_OK : log_no_memory(log);
-    }
-    return log_error(log, INLAY_CANNOT_WRITE, IN_FILE(path),
-                     "it already exists, and is not the picture of an earlier diff. Choose another name, or "
-                     "remove the file");
-}
-
 static inlay_status check_path(const Diff *diff, const char *path, inlay_log *log) {
     FileInfo info;
     if (!text_equal_any_case(path_extension(path), ".png")) {
@@ -209,7 +190,7 @@ static inlay_status check_path(const Diff *diff, const char *path, inlay_log *lo
         return log_error(log, INLAY_USAGE, IN_FILE(path),
                          "the picture would overwrite a page of an atlas. Choose another name");
     }
-    return info.kind == FILE_REGULAR && info.size > 0 ? spare_other_file(path, log) : INLAY_OK;
+    return INLAY_OK;
 }
 
 static inlay_status save(Image image, const char *path, inlay_log *log) {

@@ -89,23 +89,6 @@ def test_failures(inlay, sprites):
     assert art.snapshot() == before
 
 
-def test_the_picture_replaces_only_an_earlier_one(inlay, sprites):
-    inlay("pack", "in")
-    inlay("pack", "in", "-o", "new", "--border", 3)
-    Path("notes.png").write_text("not an image")
-    before = art.snapshot()
-    for path in ("in/a.png", "notes.png"):
-        said = inlay("diff", "atlas.json", "new.json", "--picture", path, status=6).stderr
-        assert f"{path}: it already exists" in said
-    assert art.snapshot() == before
-    Path("d.png").touch()
-    inlay("diff", "atlas.json", "atlas.json", "--picture", "d.png")
-    first = art.load("d.png")
-    art.save("d.png", first)  # as an optimiser would
-    inlay("diff", "atlas.json", "new.json", "--picture", "d.png", status=1)
-    assert art.load("d.png").tobytes() != first.tobytes()
-
-
 def test_our_lossy_webp_is_known_to_be_lossy(inlay, repository):
     words = ["pack", repository / "examples/demo/sprites/hero", "--texture", "webp", "--quality", 90]
     inlay(*words, "-o", "old")
