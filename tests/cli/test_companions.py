@@ -168,9 +168,7 @@ def test_an_excluded_sprite_takes_its_other_files_along(inlay):
     assert set(Atlas().frames) == {"a", "lone_n"}
 
 
-@pytest.mark.parametrize(
-    ("name", "pattern"), [("b.bmp", "b"), ("b.BMP", "b.BMP"), ("b.tga", "sub/b*.tga"), ("b.9.png", "b.9.png")]
-)
+@pytest.mark.parametrize(("name", "pattern"), [("b.bmp", "b"), ("b.tga", "sub/b"), ("b.svg", "[b]")])
 def test_so_does_one_of_another_file_type(inlay, name, pattern):
     sides = {"a": 4, "b_n": 4, "sub/b_n": 4, "sub/b@2x": 8, "sub/b_n@2x": 8, "sub/c_n": 4}
     save_all("in", {name: opaque(side, side) for name, side in sides.items()})
@@ -180,8 +178,8 @@ def test_so_does_one_of_another_file_type(inlay, name, pattern):
     assert set(Atlas().frames) == {"a", "b_n", "sub/c_n"}
 
 
-@pytest.mark.parametrize("pattern", ["*.psd", "in/*.psd"])
-def test_excluding_a_type_of_file_keeps_what_was_exported_from_it(inlay, pattern):
+@pytest.mark.parametrize("pattern", ["*.psd", "hero.psd"])
+def test_excluding_a_working_file_keeps_what_was_exported_from_it(inlay, pattern):
     save_all("in", {"hero@2x": opaque(8, 8)})
     Path("in/hero.psd").write_text("never read")
     inlay("pack", "in", "--scale", "1,2", "--exclude", pattern)

@@ -4,11 +4,8 @@
 #include "base/text.h"
 #include "base/text_map.h"
 #include "build/variants/supplies.h"
-#include "codec/decode.h"
 #include "project/exclusions.h"
 #include "project/scan.h"
-
-#include <errno.h>
 
 // Less its extension, and a nine-patch's ".9".
 static size_t stem_length(const char *name) {
@@ -51,73 +48,46 @@ static const char *less_suffix(Run *run, const char *name, Supply *kind) {
 typedef struct Owners {
     TextMap stems;
     Exclusions exclusions;
-    TextMap excluded; /**< The stems of their paths, in the folders that have been listed. */
-    TextMap listed;
 } Owners;
-
-typedef struct Listing {
-    Arena *arena;
-    Owners *owners;
-    const char *folder;
-    size_t input_length;
-    bool lacks_memory;
-} Listing;
-
-static bool leaves_out(Listing *listing, const char *name) {
-    const char *path = name ? path_join(listing->arena, listing->folder, name) : NULL;
-    listing->lacks_memory |= !path;
-    return path && is_excluded(&listing->owners->exclusions, path, path + listing->input_length);
-}
-
-// To exclude *.psd is to pass over a type of file, not over the sprites that were exported from it.
-static bool is_excluded_by_name(Listing *listing, const char *name) {
-    return leaves_out(listing, name) &&
-           !leaves_out(listing, arena_printf(listing->arena, "\1%s", path_extension(name)));
-}
-
-static bool note_if_excluded(void *context, const char *name, FileKind kind) {
-    Listing *listing = context;
-    if (kind == FILE_REGULAR && codec_reads_extension(path_extension(name)) &&
-        is_excluded_by_name(listing, name)) {
-        const char *stem = stem_of(listing->arena, path_join(listing->arena, listing->folder, name));
-        listing->lacks_memory |=
-            !stem || text_map_add(&listing->owners->excluded, stem, 0) == TEXT_MAP_MISSING;
-    }
-    return !listing->lacks_memory;
-}
-
-// The owner's file may be of any type, so only its folder can tell. False if memory runs out.
-static bool list_excluded(Listing listing) {
-    TextMap *listed = &listing.owners->listed;
-    const char *key = arena_printf(listing.arena, "%zu %s", listing.input_length, listing.folder);
-    size_t next = listed->count;
-    size_t index = key ? text_map_add(listed, key, next) : TEXT_MAP_MISSING;
-    if (index != next) {
-        return index != TEXT_MAP_MISSING;
-    }
-    return folder_list(listing.folder, note_if_excluded, &listing) != ENOMEM && !listing.lacks_memory;
-}
 
 typedef enum Purpose { PURPOSE_NO_MEMORY, PURPOSE_SPRITE, PURPOSE_SUPPLY, PURPOSE_EXCLUDED } Purpose;
 
-static Purpose purpose_for(Run *run, Owners *owners, const Source *source, const char *owner) {
+// `path` has the supply's type of file, but its owner may have any.
+static Purpose purpose_beside_excluded(Arena *arena, const char *path) {
+    if (file_kind(path) == FILE_REGULAR) {
+        return PURPOSE_EXCLUDED;
+    }
+    int length = (int)(path_extension(path) - path);
+    for (size_t i = 0; inlay_codec(i); i++) {
+        for (const char *const *extension = inlay_codec(i)->extensions; *extension; extension++) {
+            const char *other = arena_printf(arena, "%.*s%s", length, path, *extension);
+            if (!other || file_kind(other) == FILE_REGULAR) {
+                return other ? PURPOSE_EXCLUDED : PURPOSE_NO_MEMORY;
+            }
+        }
+    }
+    return PURPOSE_SPRITE;
+}
+
+static Purpose purpose_for(Run *run, const Owners *owners, const Source *source, const char *owner) {
     const char *stem = stem_of(&run->arena, owner);
     if (!stem || text_map_find(&owners->stems, stem) != TEXT_MAP_MISSING) {
         return stem ? PURPOSE_SUPPLY : PURPOSE_NO_MEMORY;
     }
-    if (source->origin != SOURCE_FOUND || run->settings->exclude.count == 0) {
+    if (source->origin != SOURCE_FOUND) {
         return PURPOSE_SPRITE;
     }
-    const char *folder = path_parent(&run->arena, source->path);
-    const char *path = folder ? path_join(&run->arena, folder, path_name(stem)) : NULL;
-    if (!path || !list_excluded((Listing){&run->arena, owners, folder, source->input_length})) {
+    int folder_length = (int)(path_name(source->path) - source->path);
+    const char *path = arena_printf(&run->arena, "%.*s%s", folder_length, source->path, path_name(owner));
+    if (!path) {
         return PURPOSE_NO_MEMORY;
     }
-    return text_map_find(&owners->excluded, path) != TEXT_MAP_MISSING ? PURPOSE_EXCLUDED : PURPOSE_SPRITE;
+    bool is_left_out = is_excluded(&owners->exclusions, path, path + source->input_length);
+    return is_left_out ? purpose_beside_excluded(&run->arena, path) : PURPOSE_SPRITE;
 }
 
 // A supply gets the name of the file that it is for, and its kind is set.
-static Purpose find_purpose(Run *run, Owners *owners, Source *source, Supply *kind) {
+static Purpose find_purpose(Run *run, const Owners *owners, Source *source, Supply *kind) {
     const char *name = source->name.text;
     Supply found = {SCALE_ONE};
     const char *unscaled = source->parts_stand_alone ? name : less_scale(run, name, &found);
@@ -168,8 +138,6 @@ inlay_status set_supplies_aside(Run *run) {
     }
     run->sources.count = kept;
     text_map_free(&owners.stems);
-    text_map_free(&owners.excluded);
-    text_map_free(&owners.listed);
     exclusions_free(&owners.exclusions);
     return status;
 }
