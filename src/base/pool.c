@@ -34,6 +34,7 @@ struct Pool {
     atomic_uint batch; // counts up as each opens
     atomic_uint busy;  // helpers inside the open batch
     atomic_bool cancelled;
+    atomic_bool is_spreading;
     bool open, stopping, has_slept; // guarded by the mutex
     int core;                       // of worker 0, when the helpers were last spread
     int worker_count;
@@ -88,6 +89,9 @@ static void *help(void *argument) {
             return NULL;
         }
         if (joined) {
+            while (pool->is_spreading) { // a thread that a task started now would be held to one core
+                sched_yield();
+            }
             file_trace_enter(pool->trace);
             run_tasks(pool, worker->number);
             pthread_mutex_lock(&pool->mutex);
@@ -170,11 +174,12 @@ bool pool_run(Pool *pool, size_t count, PoolTask task, void *context) {
     pool->next = 0;
     pool->open = true;
     pool->batch++;
-    bool may_share_cores = pool->has_slept || pool->core != core_now();
+    pool->is_spreading = pool->has_slept || pool->core != core_now();
     pool->has_slept = false;
     wake_and_unlock(pool);
-    if (may_share_cores) {
+    if (pool->is_spreading) {
         spread_helpers(pool);
+        pool->is_spreading = false;
     }
     run_tasks(pool, 0);
     wait_for(pool, &pool->busy, 0, false);
