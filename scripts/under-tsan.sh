@@ -12,6 +12,9 @@ fi
 # Each start draws new addresses, so one success proves little.
 for _ in {1..30}; do
     if ! complaint=$("$program" --version 2>&1); then
+        if [[ -n $complaint && $complaint != *"unexpected memory mapping"* ]]; then
+            break # a fault of the program's own, which the tests will show
+        fi
         cat >&2 <<EOF
 SKIPPED: $*
 ThreadSanitizer cannot start here: ${complaint:-it crashed}

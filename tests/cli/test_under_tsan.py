@@ -34,7 +34,12 @@ def failing_tests(repository, folder, setarch, program):
 
 
 @pytest.mark.parametrize(
-    ("setarch", "program", "addresses"), [(ALLOWED, STARTS_TWICE, "fixed"), (REFUSED, STARTS, "random")]
+    ("setarch", "program", "addresses"),
+    [
+        (ALLOWED, STARTS_TWICE, "fixed"),
+        (REFUSED, STARTS, "random"),
+        (REFUSED, "echo data race >&2; exit 66", "random"),
+    ],
 )
 def test_the_tests_run_and_can_fail(repository, tmp_path, setarch, program, addresses):
     result = failing_tests(repository, tmp_path, setarch, program)
