@@ -141,7 +141,7 @@ def test_a_depfile_replaces_no_input_or_output(inlay, path):
         ("Makefile", b"atlas.png: \\\n  s/a.png\n\tinlay pack s\n"),
         ("package.json", b'{"name": "game"}'),
         ("ci.yml", b"jobs:\n\n  pack: s\n"),
-        ("main.d", b"import std.stdio : writeln;\n"),
+        ("main.d", b"module main;\nimport std.stdio : writeln;\n"),
         ("logo.png", b"any picture"),
     ],
 )
@@ -162,6 +162,8 @@ def test_a_depfile_replaces_another_file_only_by_force(inlay, path, content):
         ("rules.mk", b""),
         ("rules.mk", b"old.png: \\\r\n  gone\r\n\r\ngone:\r\nold.png: Makefile\r\n"),
         ("rules.mk", b"old.png:\n\n"),
+        ("rules.mk", b"# generated\nold.png: art/a.png"),
+        ("a.Po", b"# dummy\n"),
         ("atlas.d", b"# from another tool\natlas.png: a.png \\\n\tb.png\n"),
     ],
 )

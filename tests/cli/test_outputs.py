@@ -195,6 +195,26 @@ def test_what_is_left_of_a_lock_is_replaced(inlay, sprites, content, has_page):
     assert Path("atlas.lock").read_text().startswith("inlay-lock 1")
 
 
+def test_a_damaged_lock_is_replaced_beside_a_page_whose_name_has_changed(inlay, sprites):
+    inlay("pack", "art", "--hash-names")
+    Path("atlas.lock").write_bytes(bytes(99))
+    inlay("pack", "art", "--repack", "--hash-names", "--border", 3)
+    assert Path("atlas.lock").read_text().startswith("inlay-lock 1")
+
+
+def test_a_file_is_not_ours_merely_because_it_names_our_page(inlay, sprites):
+    inlay("pack", "art", "-o", "game", "--format", "css", "--hash-names")
+    Path("game.json").write_text(f'{{"preload": ["{next(Path().glob("game*.png"))}"]}}')
+    assert "game.json: it already exists" in inlay("pack", "art", "-o", "game", status=6).stderr
+
+
+def test_the_data_of_a_page_with_a_longer_name_is_not_warned_of(inlay, sprites):
+    for name in ("ui", "ui-gui"):
+        save(f"{name}.png", noise(2, 2))
+        Path(f"{name}.json").write_text(f'{{"frames": {{}}, "meta": {{"image": "{name}.png"}}}}')
+    assert "describes" not in inlay("pack", "art", "-o", "ui").stderr
+
+
 def test_data_is_ours_beside_a_page_whose_name_has_changed(inlay, sprites):
     text = '\'{"made by": "an exporter of our own", "width": \' .. atlas.pages[1].w .. \'}\''
     Path("own.lua").write_text(f"return {{ extension = '.json', write = function(atlas) return {text} end }}")

@@ -255,7 +255,6 @@ def check_stale():
 @scenario
 def diff():
     inlay(repack().replace("out/a", "out/b"))
-    inlay("diff out/a.json out/a.json --picture changes.png")
     return "diff out/a.json out/b.json --picture changes.png"
 
 

@@ -178,10 +178,23 @@ static bool vouches_for_page(Inquiry *inquiry, const Output *data) {
     return is_earlier_data(inquiry, data);
 }
 
+// gui.png holds the letters of ui.png, but does not name it.
+static bool names_file(Bytes text, const char *name) {
+    size_t length = strlen(name);
+    for (size_t at = 0; at + length <= text.size; at++) {
+        char before = at ? (char)text.data[at - 1] : ' ';
+        if (text.data[at] == (uint8_t)*name && !char_is_letter_or_digit(before) && before != '-' &&
+            before != '_' && memcmp(text.data + at, name, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool describes_page(Inquiry *inquiry, const char *path) {
     const char *page = path_name(inquiry->output->info.path);
     return !text_equal(path_name(path), page) && inquiry_read(inquiry, path) &&
-           bytes_contain(inquiry->text, page) && is_atlas_data(inquiry, path);
+           names_file(inquiry->text, page) && is_atlas_data(inquiry, path);
 }
 
 // A page loses our mark to an optimiser, and another packer's never had it, but its data lies beside it.
@@ -206,9 +219,10 @@ const char *find_staying_data(Inquiry *inquiry, const TextMap *changing) {
 // Beside a page of ours, noise or a scrap is what is left of a lock. Lines of text are another program's.
 static bool is_earlier_lock(Inquiry *inquiry) {
     Bytes text = inquiry->text;
+    bool is_noise = memchr(text.data, 0, text.size) || !memchr(text.data, '\n', text.size - 1);
     if (starts_as(inquiry->output, text, min_size(text.size, FIRST_WORD_REACH)) ||
-        (inquiry->has_own_page &&
-         (memchr(text.data, 0, text.size) || !memchr(text.data, '\n', text.size - 1)))) {
+        (is_noise &&
+         (inquiry->has_own_page || find_neighbour((Search){inquiry, &inquiry->run->output, is_own_page})))) {
         return true;
     }
     Lock lock;
@@ -216,19 +230,40 @@ static bool is_earlier_lock(Inquiry *inquiry) {
     return lock.version > 0 || lock.count > 0;
 }
 
-// Under a usual name it may be any tool's, but not a program in D. Under another it must have the form of
-// ours, with none of a makefile's recipes.
-static bool is_earlier_depfile(Inquiry *inquiry) {
-    static const char *const usual[] = {".d", ".dep", ".deps", NULL};
-    Bytes text = inquiry->text;
-    if (text_is_among_any_case(path_extension(inquiry->output->info.path), usual)) {
-        return !bytes_contain(text, ";");
+static bool is_blank(uint8_t byte) {
+    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
+}
+
+// Whether each line, with those that continue it, is blank, a comment, or a rule with no recipe.
+static bool holds_only_rules(Bytes text) {
+    bool has_words = false;
+    bool is_explained = false;
+    for (size_t at = 0; at < text.size; at++) {
+        uint8_t byte = text.data[at];
+        uint8_t next = at + 1 < text.size ? text.data[at + 1] : '\n';
+        if (byte == '\\') {
+            at += next == '\r' ? 2 : 1;
+        } else if (byte == '\n') {
+            if (has_words && !is_explained) {
+                return false;
+            }
+            has_words = is_explained = false;
+        } else if (!has_words && (byte == '{' || (is_blank(byte) && byte != '\r' && !is_blank(next)))) {
+            return false; // JSON, or an indented line
+        } else {
+            is_explained |= (byte == '#' && !has_words) || (byte == ':' && is_blank(next));
+            has_words |= !is_blank(byte);
+        }
     }
-    const uint8_t *line_end = memchr(text.data, '\n', text.size);
-    size_t line_size = line_end ? (size_t)(line_end - text.data) : 0;
-    bool is_bare_rule = text.size == line_size + 2 && bytes_contain(text, ":\n\n");
-    return (is_bare_rule || bytes_contain((Bytes){text.data, line_size}, ": \\")) &&
-           !bytes_contain(text, "\n\t");
+    return !has_words || is_explained;
+}
+
+// Under a usual name it may be any tool's, but not a program in D.
+static bool is_earlier_depfile(const Inquiry *inquiry) {
+    static const char *const usual[] = {".d", ".dep", ".deps", NULL};
+    return holds_only_rules(inquiry->text) ||
+           (text_is_among_any_case(path_extension(inquiry->output->info.path), usual) &&
+            !bytes_contain(inquiry->text, ";"));
 }
 
 // Ids, constants and lists of animations name no page, and are often kept without one. The files for each
@@ -252,7 +287,8 @@ bool is_part_of_an_atlas(Inquiry *inquiry) {
     if (!(is_depfile || is_lock || is_data) || !inquiry_read(inquiry, path) || inquiry->text.size == 0) {
         return true;
     }
-    return is_depfile ? is_earlier_depfile(inquiry)
-           : is_lock  ? is_earlier_lock(inquiry)
-                      : is_earlier_data(inquiry, output);
+    if (is_depfile || is_lock) {
+        return is_depfile ? is_earlier_depfile(inquiry) : is_earlier_lock(inquiry);
+    }
+    return is_earlier_data(inquiry, output) || (is_by_script(inquiry->color, output) && is_own_data(inquiry));
 }

@@ -54,7 +54,7 @@ static bool is_unproven(Inquiry *inquiry) {
 static bool is_stranger(Inquiry *inquiry) {
     FileInfo info;
     return file_info(inquiry->output->info.path, &info) == 0 && info.kind == FILE_REGULAR && info.size > 0 &&
-           !is_part_of_an_atlas(inquiry) && is_unproven(inquiry);
+           !is_part_of_an_atlas(inquiry);
 }
 
 static const struct {
