@@ -31,9 +31,10 @@ clang_tidy() {
     printf '%s\0' "$@" | xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build/lint --quiet 2> >(grep -v 'generated\.$' >&2)
 }
 
+# Without the sysroot, clang-tidy finds MinGW's headers only where its compiler is installed too.
 clang_tidy_for_windows() {
     printf '%s\0' "$@" | xargs -0 -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- --target=x86_64-w64-mingw32 \
-        -std=c11 -Iinclude -Isrc -D_WIN32_WINNT=0x0A00 2> >(grep -v 'generated\.$' >&2)
+        --sysroot=/usr -std=c11 -Iinclude -Isrc -D_WIN32_WINNT=0x0A00 2> >(grep -v 'generated\.$' >&2)
 }
 
 # Each folder is a program of its own.
