@@ -50,8 +50,9 @@ def by_pillow(path):
 
 
 def by_magick(path):
-    whole_screen = ["-background", "none", "-coalesce"] if path.suffix == ".gif" else []
-    options = [*whole_screen, "-auto-orient", "-colorspace", "sRGB", "-depth", "8"]
+    # A GIF needs its whole screen. For a file with no alpha, ImageMagick may write unset memory unless told.
+    alpha = ["-background", "none", "-coalesce"] if path.suffix == ".gif" else ["-alpha", "set"]
+    options = [*alpha, "-auto-orient", "-colorspace", "sRGB", "-depth", "8"]
     made = subprocess.run(["convert", f"{path}[0]", *options, "png32:-"], capture_output=True, check=True)
     return rgba(Image.open(io.BytesIO(made.stdout)))
 
