@@ -1,6 +1,7 @@
-"""Skips tests that are marked for another system, or that make a link or a pipe for Windows."""
+"""For every suite: skips tests that are meant for another system, and clears up after those that pass."""
 
 import os
+import shutil
 
 import pytest
 from systems import SYSTEM, skip_unless
@@ -10,6 +11,15 @@ def pytest_runtest_setup(item):
     for system in ("posix", "windows"):
         if item.get_closest_marker(system):
             skip_unless(system)
+
+
+@pytest.fixture
+def tmp_path(tmp_path, request):
+    """Kept only after a failure. Removing a whole suite's files later can take minutes."""
+    failures = request.session.testsfailed
+    yield tmp_path
+    if request.session.testsfailed == failures:
+        shutil.rmtree(tmp_path, ignore_errors=True)
 
 
 if SYSTEM == "windows":
