@@ -15,7 +15,10 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture
 def tmp_path(tmp_path, request):
-    """Kept only after a failure. Removing a whole suite's files later can take minutes."""
+    """Kept only after a failure. Removing a whole suite's files later can take minutes.
+
+    pytest's own `tmp_path_retention_policy` needs 7.3, and Debian 12 has 7.2.
+    """
     failures = request.session.testsfailed
     yield tmp_path
     if request.session.testsfailed == failures:

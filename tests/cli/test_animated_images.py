@@ -1,16 +1,14 @@
 """Animated GIF, APNG and WebP; and, through them, how the parts of any file are named and ruled."""
 
-import io
 import json
-import shutil
 import struct
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
-from art import BLUE, GREEN, RED, load, on_canvas, save, solid
+from art import BLUE, GREEN, RED, on_canvas, save, solid
 from atlas import Atlas
+from magick import magick_frames, needs_magick
 from PIL import Image, ImageSequence
 
 FRAMES = [
@@ -111,18 +109,13 @@ def assert_same_frames(found, expected, path, tolerance=0):
         assert np.abs(ours.astype(int) - theirs * (theirs[..., 3:] > 0)).max() <= tolerance, path
 
 
-def by_magick(path):
-    words = ["convert", path, "-background", "none", "-coalesce", "-depth", "8", "png32:-"]
-    made = subprocess.run(words, capture_output=True, check=True).stdout
-    return [load(io.BytesIO(b"\x89PNG\r\n" + part)) for part in made.split(b"\x89PNG\r\n")[1:]]
-
-
-@pytest.mark.skipif(not shutil.which("convert"), reason="ImageMagick is not installed")
+@needs_magick
 def test_gifs_play_as_in_imagemagick(inlay, test_data):
     paths = [path for path in test_data.glob("corpus/formats/gif/*/*.gif") if path.stat().st_size < 20000]
     assert len(paths) > 12
     for path in paths:
-        assert_same_frames(packed_frames(inlay, path)[0], by_magick(path), path)
+        theirs = magick_frames(path, "-depth", "8", gif=True)
+        assert_same_frames(packed_frames(inlay, path)[0], theirs, path)
 
 
 # Pillow blends alpha like a colour, so for these the last frame is held to the suite's own description.

@@ -1,7 +1,6 @@
 """Image files of every format, compared with what was written or with Pillow's and ImageMagick's reading."""
 
 import io
-import shutil
 import struct
 import subprocess
 from types import SimpleNamespace
@@ -9,9 +8,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from atlas import Atlas
+from magick import magick_frames, needs_magick
 from PIL import Image, ImageOps
 
-needs_magick = pytest.mark.skipif(not shutil.which("convert"), reason="ImageMagick is not installed")
 ORIENTATION_TAG = 274
 
 
@@ -50,11 +49,9 @@ def by_pillow(path):
 
 
 def by_magick(path):
-    # A GIF needs its whole screen. For a file with no alpha, ImageMagick may write unset memory unless told.
-    alpha = ["-background", "none", "-coalesce"] if path.suffix == ".gif" else ["-alpha", "set"]
-    options = [*alpha, "-auto-orient", "-colorspace", "sRGB", "-depth", "8"]
-    made = subprocess.run(["convert", f"{path}[0]", *options, "png32:-"], capture_output=True, check=True)
-    return rgba(Image.open(io.BytesIO(made.stdout)))
+    options = ["-auto-orient", "-colorspace", "sRGB", "-depth", "8"]
+    (pixels,) = magick_frames(f"{path}[0]", *options, gif=path.suffix == ".gif")
+    return rgba(Image.fromarray(pixels))
 
 
 def assert_close(found, expected, tolerance=0):

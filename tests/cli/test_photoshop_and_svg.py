@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 from art import BLUE, RED, load, noise, on_canvas, save, solid
 from atlas import Atlas
+from magick import magick_frames, needs_magick
 
-needs_magick = pytest.mark.skipif(not shutil.which("convert"), reason="ImageMagick is not installed")
 needs_rsvg = pytest.mark.skipif(not shutil.which("rsvg-convert"), reason="librsvg is not installed")
 
 VERSION_INFO = b"8BIM\x04\x21"
@@ -44,7 +44,7 @@ def test_merged_pictures_match_imagemagick(inlay, test_data):
         if path.stem in REFUSED:
             assert REFUSED[path.stem] in inlay("pack", path, status=4).stderr
         else:  # ImageMagick fails on the indexed one, and Pillow leaves the paper in
-            theirs = load(path) if "index" in path.stem else output_of("convert", f"{path}[0]", "png32:-")
+            theirs = load(path) if "index" in path.stem else magick_frames(f"{path}[0]")[0]
             assert difference(picture(inlay, path), theirs) <= 1, path
 
 
