@@ -16,7 +16,9 @@ export WINEDLLOVERRIDES='mscoree,mshtml,winebrowser.exe,winemenubuilder.exe,wine
 export INLAY=$folder/inlay-under-wine INLAY_SYSTEM=windows
 unset DISPLAY
 
-printf '#!/bin/sh\nexec "%s" "%s" "$@"\n' "$WINE" "$folder/inlay.exe" >"$INLAY"
+# Debian's Wine fails one start in some thousands, when Linux puts its heap on a page that Windows fixes.
+# With this threshold, glibc maps each block on its own and makes no such heap.
+printf '#!/bin/sh\nMALLOC_MMAP_THRESHOLD_=0 exec "%s" "%s" "$@"\n' "$WINE" "$folder/inlay.exe" >"$INLAY"
 chmod +x "$INLAY"
 mkdir -p "$WINEPREFIX"
 
