@@ -40,14 +40,15 @@ typedef struct Route {
     const char *path; /**< With a final slash, it takes any name below it. */
     RouteHandler *handler;
     Body body;
+    bool is_global; /**< It concerns no one atlas. */
 } Route;
 
 static const Route routes[] = {
     {"GET", "state", route_state},
     {"GET", "pixels/", route_pixels},
     {"GET", "outputs", route_outputs},
-    {"GET", "folder", route_folder},
-    {"POST", "open", route_open, JSON_BODY},
+    {"GET", "folder", route_folder, .is_global = true},
+    {"POST", "open", route_open, JSON_BODY, .is_global = true},
     {"POST", "edit", route_edit, JSON_BODY},
     {"POST", "undo", route_undo},
     {"POST", "redo", route_redo},
@@ -97,9 +98,19 @@ typedef struct Call {
     inlay_status status;
 } Call;
 
+static inlay_status address_atlas(Workspace *workspace, Exchange *exchange) {
+    const char *index = http_query(exchange, "index");
+    AtlasAddress address = {http_query(exchange, "project"), http_query(exchange, "atlas"),
+                            index ? strtoul(index, NULL, 10) : 0};
+    return index && address.project && address.name ? workspace_address(workspace, address, exchange->log)
+                                                    : log_no_memory(exchange->log);
+}
+
 static void *make_call(void *context) {
     Call *call = context;
-    call->status = call->route->handler(&call->editor->workspace, call->exchange, call->request);
+    Workspace *workspace = &call->editor->workspace;
+    inlay_status status = call->route->is_global ? INLAY_OK : address_atlas(workspace, call->exchange);
+    call->status = status ? status : call->route->handler(workspace, call->exchange, call->request);
     return NULL;
 }
 
@@ -229,8 +240,7 @@ void editor_run(Editor *editor, bool ends_with_window) {
     while (!process_was_interrupted() && !(ends_with_window && windows_have_closed(editor))) {
         if (news.of_project || news.of_art || news.of_others) {
             take_turn(editor, news.of_art);
-            editor->workspace.is_due |= news.of_art || news.of_others;
-            workspace_refresh(&editor->workspace);
+            workspace_take_news(&editor->workspace, news);
             end_turn(editor);
         }
         process_sleep(TICK_MS);

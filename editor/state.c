@@ -26,6 +26,7 @@ static void write_project(Buffer *out, const Workspace *workspace, Arena *arena)
     out->failed |= !art || !state_export_place(workspace, arena, &folder, &name);
     json_text(out, "{\"folder\":", workspace->folder);
     json_text(out, ",\"file\":", workspace->file.path);
+    json_text(out, ",\"path\":", workspace->path);
     json_bool(out, ",\"saved\":", workspace->file.is_saved);
     json_text(out, ",\"art\":", art);
     for (size_t i = 0; inlay_project_atlas_name(workspace->reading.project, i); i++) {

@@ -8,5 +8,6 @@
 #define EDITOR_EXISTS ((inlay_status)101)
 #define EDITOR_CONFLICT ((inlay_status)102)
 #define EDITOR_TOO_LARGE ((inlay_status)103)
+#define EDITOR_GONE ((inlay_status)104)
 
 #endif

@@ -31,9 +31,11 @@ void watching_free(Watching *watching) {
     monitor_destroy(watching->lock);
 }
 
-void watching_follow_inputs(Watching *watching, const char *project_path, const inlay_options *options) {
+void watching_follow_inputs(Watching *watching, const char *project_path, inlay_project *project) {
     PathList inputs = {0};
-    watch_list_add_inputs(&inputs, options);
+    for (size_t i = 0; inlay_project_options(project, i); i++) {
+        watch_list_add_inputs(&inputs, inlay_project_options(project, i));
+    }
     monitor_enter(watching->lock);
     watcher_watch(watching->project, &project_path, 1);
     watcher_watch(watching->art, inputs.items, inputs.count);

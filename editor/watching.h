@@ -26,8 +26,8 @@ typedef struct DiskNews {
 bool watching_start(Watching *watching);
 void watching_free(Watching *watching);
 
-/** Call it before building, so that no change is missed. */
-void watching_follow_inputs(Watching *watching, const char *project_path, const inlay_options *options);
+/** Watches the inputs of all the atlases. Call it before building, so that no change is missed. */
+void watching_follow_inputs(Watching *watching, const char *project_path, inlay_project *project);
 
 /**
  * Call it after building with the option "watch". True if the build read files that were not watched then, so

@@ -23,17 +23,29 @@ static void describe(Workspace *workspace) {
     uint64_t hash = hash_bytes(workspace->description.data, workspace->description.size,
                                workspace->watching.other_stamps);
     hash = hash_bytes(workspace->results.data, workspace->results.size, hash);
-    workspace->revision += hash != workspace->state_hash;
+    Bytes text = project_file_text(&workspace->file);
+    uint64_t text_hash = hash_bytes(text.data, text.size, 0);
+    workspace->revision +=
+        text_hash != workspace->text_hash || (workspace->state_hash && hash != workspace->state_hash);
     workspace->state_hash = hash;
+    workspace->text_hash = text_hash;
+}
+
+static inlay_build *create_build(Workspace *workspace) {
+    inlay_build *build = inlay_build_create();
+    if (build) {
+        inlay_build_on_progress(build, should_go_on, workspace);
+        inlay_build_keep_going(build, true);
+    }
+    return build;
 }
 
 inlay_status workspace_start(Workspace *workspace, inlay_log *log) {
-    workspace->build = inlay_build_create();
-    if (!watching_start(&workspace->watching) || !workspace->build) {
+    workspace->build = create_build(workspace);
+    workspace->spare_build = create_build(workspace);
+    if (!watching_start(&workspace->watching) || !workspace->build || !workspace->spare_build) {
         return log_no_memory(log);
     }
-    inlay_build_on_progress(workspace->build, should_go_on, workspace);
-    inlay_build_keep_going(workspace->build, true);
     state_write_results(&workspace->results, NULL);
     describe(workspace);
     return INLAY_OK;
@@ -50,6 +62,7 @@ void workspace_free(Workspace *workspace) {
     close_project(workspace);
     inlay_log_destroy(workspace->messages);
     inlay_build_destroy(workspace->build);
+    inlay_build_destroy(workspace->spare_build);
     buffer_free(&workspace->packed_text);
     buffer_free(&workspace->description);
     buffer_free(&workspace->results);
@@ -77,10 +90,11 @@ inlay_status workspace_open(Workspace *workspace, const char *path, Bytes draft,
     const char *parent = path_parent(&arena, path);
     const char *folder = parent ? file_resolve(&arena, parent) : NULL;
     const char *name = arena_text(&arena, path_name(path));
+    const char *whole = folder && name ? path_join(&arena, folder, name) : NULL;
     ProjectFile file = {.path = path};
     inlay_project *project = NULL;
     bool has_changed = false;
-    inlay_status status = folder && name ? INLAY_OK : log_no_memory(log);
+    inlay_status status = whole ? INLAY_OK : log_no_memory(log);
     status = status || !draft.data ? status : project_file_draft(&file, draft, log);
     status = status ? status : project_file_read(&file, &has_changed, log);
     Bytes text = project_file_text(&file);
@@ -95,22 +109,88 @@ inlay_status workspace_open(Workspace *workspace, const char *path, Bytes draft,
     close_project(workspace);
     workspace->arena = arena;
     workspace->folder = folder;
+    workspace->path = whole;
     workspace->file = file;
     workspace->file.path = name;
     workspace->flags = flags;
     workspace->reading = (Reading){project, inlay_project_options(project, 0)};
+    workspace->default_atlas = 0;
     forget_results(workspace);
     return INLAY_OK;
 }
 
-inlay_status workspace_choose_atlas(Workspace *workspace, size_t index, inlay_log *log) {
+void workspace_turn_to(Workspace *workspace, size_t index) {
     Reading *reading = &workspace->reading;
-    if (!reading->project || !inlay_project_atlas_name(reading->project, index)) {
-        return log_error(log, INLAY_USAGE, NOWHERE, "the project has no such atlas");
+    index = inlay_project_atlas_name(reading->project, index) ? index : 0;
+    if (index == reading->atlas) {
+        return;
     }
     *reading = (Reading){reading->project, inlay_project_options(reading->project, index), index};
+    inlay_build *before = workspace->build;
+    workspace->build = workspace->spare_build;
+    workspace->spare_build = before;
+    workspace->build_is_shown = false;
+    workspace->state_hash = 0;
     forget_results(workspace);
+}
+
+inlay_status workspace_choose_atlas(Workspace *workspace, size_t index, inlay_log *log) {
+    if (!workspace->folder || !inlay_project_atlas_name(workspace->reading.project, index)) {
+        return log_error(log, INLAY_USAGE, NOWHERE, "the project has no such atlas");
+    }
+    workspace->revision += index != workspace->default_atlas;
+    workspace->default_atlas = index;
+    workspace_turn_to(workspace, index);
     return INLAY_OK;
+}
+
+static bool find_atlas(const inlay_project *project, AtlasAddress address, size_t *index) {
+    const char *name = inlay_project_atlas_name(project, *index = address.index);
+    if (name && text_equal(name, address.name)) {
+        return true;
+    }
+    for (*index = 0; (name = inlay_project_atlas_name(project, *index)); ++*index) {
+        if (text_equal(name, address.name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+inlay_status workspace_address(Workspace *workspace, AtlasAddress address, inlay_log *log) {
+    if (!workspace->folder) {
+        return INLAY_OK;
+    }
+    if (*address.project && !text_equal(address.project, workspace->path)) {
+        return log_error(log, EDITOR_GONE, NOWHERE, "another window has opened a different project");
+    }
+    bool has_changed = false;
+    if (project_file_read(&workspace->file, &has_changed, NULL) != INLAY_OK || has_changed) {
+        workspace->is_due = true;
+        workspace_refresh(workspace);
+    }
+    size_t index = workspace->default_atlas;
+    if (*address.name && !find_atlas(workspace->reading.project, address, &index)) {
+        return log_error(log, EDITOR_GONE, NOWHERE, "the atlas \"%s\" has been renamed or removed",
+                         address.name);
+    }
+    size_t before = workspace->reading.atlas;
+    workspace_turn_to(workspace, index);
+    if (workspace->reading.atlas != before) {
+        workspace_refresh(workspace);
+    }
+    return INLAY_OK;
+}
+
+void workspace_take_news(Workspace *workspace, DiskNews news) {
+    int64_t before = workspace->revision;
+    workspace->is_due |= news.of_art || news.of_others;
+    workspace_refresh(workspace);
+    if (news.of_art && workspace->revision == before && workspace->folder &&
+        inlay_project_atlas_name(workspace->reading.project, 1)) {
+        workspace->revision++;
+        buffer_free(&workspace->outputs);
+    }
 }
 
 /** A text that has been tried, and may become the workspace's. */
@@ -130,7 +210,7 @@ static void try_text(Workspace *workspace, Bytes text, Attempt *attempt) {
         return;
     }
     const inlay_options *options = attempt->reading.options;
-    watching_follow_inputs(&workspace->watching, workspace->file.path, options);
+    watching_follow_inputs(&workspace->watching, workspace->file.path, attempt->reading.project);
     workspace->build_is_shown = false;
     attempt->status = build_for_showing(workspace, text, options, inlay_build_arrange, attempt->log);
     attempt->may_have_missed = watching_follow_others(&workspace->watching, workspace->build, options);
@@ -237,7 +317,7 @@ inlay_status workspace_change(Workspace *workspace, Bytes text, bool may_add_err
         return INLAY_OK;
     }
     workspace->is_due |= status == EDITOR_CONFLICT || workspace->watching.other_stamps != other_stamps;
-    watching_follow_inputs(&workspace->watching, workspace->file.path, workspace->reading.options);
+    watching_follow_inputs(&workspace->watching, workspace->file.path, workspace->reading.project);
     inlay_project_destroy(attempt.reading.project);
     inlay_log_destroy(attempt.log);
     return status;

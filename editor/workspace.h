@@ -1,5 +1,6 @@
-// The open project, and the atlas that it makes. The current folder is the project's, so paths mean what they
-// do to `inlay pack` run there. For one thread at a time, except where it says otherwise.
+// The open project, and the one of its atlases that the current request is about. The current folder is the
+// project's, so paths mean what they do to `inlay pack` run there. For one thread at a time, except where it
+// says otherwise.
 #ifndef INLAY_EDITOR_WORKSPACE_H
 #define INLAY_EDITOR_WORKSPACE_H
 
@@ -20,21 +21,25 @@ typedef struct Reading {
 typedef struct Workspace {
     Arena arena;
     const char *folder; /**< Absolute; NULL until a project is open. */
+    const char *path;   /**< Of the project file, absolute. */
     ProjectFile file;
     inlay_options *flags;
-    Reading reading; /**< The last that succeeded. */
+    Reading reading;      /**< The last that succeeded. */
+    size_t default_atlas; /**< For requests that name none. */
     inlay_log *messages;
     bool is_broken; /**< The project file cannot be read. */
     bool is_stale;  /**< The results are from before the last change. */
     bool is_due;    /**< Files have changed since the last refresh. */
 
     inlay_build *build;
-    Buffer packed_text;  /**< The project that gave the results. */
-    bool build_is_shown; /**< False while the build holds something else, such as an export. */
+    inlay_build *spare_build; /**< Of the atlas before, so that two windows do not evict each other's art. */
+    Buffer packed_text;       /**< The project that gave the results. */
+    bool build_is_shown;      /**< False while the build holds something else, such as an export. */
 
     Buffer description, results; /**< Members of the state: the project's, and the atlas's. */
     Buffer outputs;              /**< The answer to `outputs`, once it is known. */
-    uint64_t state_hash;
+    uint64_t state_hash;         /**< 0 after a turn to another atlas, which is no news. */
+    uint64_t text_hash;
     int64_t revision;
 
     atomic_int waiting; /**< For any thread: how many changes wait for their turn. */
@@ -53,7 +58,25 @@ void workspace_free(Workspace *workspace);
  */
 inlay_status workspace_open(Workspace *workspace, const char *path, Bytes draft, inlay_options *flags,
                             inlay_log *log);
+
+/** Turns to an atlas, and makes it the default. */
 inlay_status workspace_choose_atlas(Workspace *workspace, size_t index, inlay_log *log);
+
+/** Turns to an atlas, or to the first if there is no such one. The next refresh packs it. */
+void workspace_turn_to(Workspace *workspace, size_t index);
+
+/** How a request names its atlas. A member that it leaves out is "". */
+typedef struct AtlasAddress {
+    const char *project; /**< The project file's absolute path. */
+    const char *name;
+    size_t index; /**< Decides between atlases of one name. */
+} AtlasAddress;
+
+/** Turns to the atlas and packs it, if it is another. Fails if the project or the atlas has gone. */
+inlay_status workspace_address(Workspace *workspace, AtlasAddress address, inlay_log *log);
+
+/** Takes up changes to art, which may be that of any atlas. */
+void workspace_take_news(Workspace *workspace, DiskNews news);
 
 /** The caller destroys the reading's project. */
 inlay_status workspace_read(const Workspace *workspace, Bytes text, Reading *reading, inlay_log *log);

@@ -173,7 +173,7 @@ demoTest("settings redraw the atlas and its figures; a refused one is put back",
   await becomes(async () => /File size\d+ KiB/.test(await figures()), true);
 
   await editor.type("Max size", "8");
-  await editor.page.locator(".toast.error").waitFor();
+  await editor.page.locator(".refusal").waitFor();
   assert.equal(await editor.role("combobox", "Max size").inputValue(), "4096");
   await editor.type("Max size", "512");
   await editor.role("tab", "Page 2").click();

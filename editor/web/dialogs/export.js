@@ -1,6 +1,6 @@
 // Export Pack + Data.
 /** @import {Outputs, Project} from "../model/types.js" */
-import { post, wouldReplace } from "../model/api.js";
+import { addressOf, post, wouldReplace } from "../model/api.js";
 import { edit, inTurn } from "../model/session.js";
 import { store } from "../model/store.js";
 import { dropdown, labelled } from "../widgets/controls.js";
@@ -17,11 +17,12 @@ const lastChoices = new Map();
 
 /**
  * @param {Choice} choice
+ * @param {Project} project
  * @returns {Promise<Outputs | null>} null if the user keeps the files in its way
  */
-async function write(choice) {
+async function write(choice, project) {
   try {
-    return await inTurn(() => post("export", choice));
+    return await inTurn(() => post("export", choice, addressOf(project)));
   } catch (error) {
     if (!wouldReplace(error)) {
       throw error;
@@ -31,7 +32,7 @@ async function write(choice) {
       "These were not written by inlay for this atlas. Replacing them cannot be undone.",
       "Cancel",
     );
-    return agreed ? inTurn(() => post("export", { ...choice, replace: true })) : null;
+    return agreed ? inTurn(() => post("export", { ...choice, replace: true }, addressOf(project))) : null;
   }
 }
 
@@ -115,7 +116,7 @@ export async function exportAtlas() {
     accept: "Export",
     async run() {
       const choice = { folder: browser.path.value, name: name.value.trim(), format: format.value };
-      const outputs = await write(choice);
+      const outputs = await write(choice, project);
       if (!outputs) {
         return false;
       }

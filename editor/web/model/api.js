@@ -1,24 +1,32 @@
-// Requests to the server.
-/** @import {Message} from "./types.js" */
+// Requests to the server. Each names the atlas that it is about, since another window may show another.
+/** @import {Message, Project} from "./types.js" */
+import { Refusal } from "../widgets/refusals.js";
+import { store } from "./store.js";
+import { inScreenWords } from "./wording.js";
+
+export { Refusal };
 
 // Browsers finish a request after the window closes only if its body is this small.
 const KEEPALIVE_LENGTH = 16000;
 
-export class Refusal extends Error {
-  /** @param {{code: string, message: string, details?: {files?: string[], messages?: Message[]}}} error */
-  constructor(error) {
-    super(error.message);
-    this.code = error.code;
-    this.files = error.details?.files ?? [];
-  }
-}
+/** @typedef {Record<string, string>} Address the part of a query that names an atlas */
 
 /**
- * @param {string} route
- * @param {RequestInit} [init]
+ * @param {Project | null} [project] by default the one on show
+ * @param {number} [index] by default its atlas on show
+ * @returns {Address}
  */
-export async function request(route, init) {
-  const response = await fetch(route, init).catch(() => {
+export const addressOf = (project = store.state.project, index = project?.atlas ?? 0) =>
+  project ? { project: project.path, atlas: project.atlases[index], index: String(index) } : {};
+
+/**
+ * @param {string} route it may have a query
+ * @param {RequestInit} [init]
+ * @param {Address} [address]
+ */
+export async function request(route, init, address = addressOf()) {
+  const url = `${route}${route.includes("?") ? "&" : "?"}${new URLSearchParams(address)}`;
+  const response = await fetch(url, init).catch(() => {
     throw new Refusal({
       code: "OFFLINE",
       message: "inlay did not answer. Start it again with `inlay edit`.",
@@ -26,31 +34,46 @@ export async function request(route, init) {
   });
   if (!response.ok) {
     const answer = await response.json().catch(() => null);
-    throw new Refusal(
-      answer?.error ?? { code: "HTTP", message: `inlay answered with status ${response.status}.` },
-    );
+    const error = answer?.error ?? {
+      code: "HTTP",
+      message: `inlay answered with status ${response.status}.`,
+    };
+    throw new Refusal({ ...error, message: inScreenWords(error.message) });
   }
   return response;
 }
 
 /**
+ * An answer's JSON, with its messages in the screen's words.
+ * @param {Response} response
+ */
+export async function contentOf(response) {
+  const content = await response.json();
+  for (const each of /** @type {Message[]} */ ([...(content.messages ?? []), ...(content.notes ?? [])])) {
+    each.message = inScreenWords(each.message);
+  }
+  return content;
+}
+
+/**
  * @param {string} route
  * @param {Record<string, string>} [query]
+ * @param {Address} [address]
  */
-export async function get(route, query) {
-  return (await request(query ? `${route}?${new URLSearchParams(query)}` : route)).json();
+export async function get(route, query, address) {
+  return contentOf(await request(query ? `${route}?${new URLSearchParams(query)}` : route, {}, address));
 }
 
 /**
  * @param {string} route
  * @param {object} [content]
+ * @param {Address} [address]
  */
-export async function post(route, content = {}) {
+export async function post(route, content = {}, address = undefined) {
   const body = JSON.stringify(content);
   const headers = { "Content-Type": "application/json" };
-  return (
-    await request(route, { method: "POST", headers, body, keepalive: body.length < KEEPALIVE_LENGTH })
-  ).json();
+  const keepalive = body.length < KEEPALIVE_LENGTH;
+  return contentOf(await request(route, { method: "POST", headers, body, keepalive }, address));
 }
 
 /**

@@ -1,6 +1,6 @@
 // The pages' pixels, fetched when first needed.
-/** @import {Page} from "./types.js" */
-import { Refusal, request } from "./api.js";
+/** @import {Page, State} from "./types.js" */
+import { addressOf, Refusal, request } from "./api.js";
 import { store, update } from "./store.js";
 
 const BAND_BYTES = 1 << 20;
@@ -37,11 +37,12 @@ async function* partsOf(stream, size) {
 /**
  * Paints the page band by band as it arrives, so that it is never in memory twice.
  * @param {Page} page
+ * @param {State} state
  */
-async function download(page) {
+async function download(page, state) {
   const canvas = new OffscreenCanvas(page.w, page.h);
   const context = canvas.getContext("2d");
-  const { body } = await request(`pixels/${page.id}`);
+  const { body } = await request(`pixels/${page.id}`, {}, addressOf(state.project));
   if (!context || !body) {
     throw new Error("It gave no canvas.");
   }
@@ -68,15 +69,18 @@ function halved(bitmap) {
   return finish(canvas);
 }
 
-/** @param {Page} page */
-function entryFor(page) {
+/**
+ * @param {Page} page
+ * @param {State} [state] the one that has it
+ */
+function entryFor(page, state = store.state) {
   const known = cache.get(page.id);
   if (known) {
     return known;
   }
   const entry = {
     levels: /** @type {ImageBitmap[]} */ ([]),
-    loaded: download(page).then(
+    loaded: download(page, state).then(
       (bitmap) => {
         entry.levels.push(bitmap);
         update({ pixels: store.pixels + 1 });
@@ -115,12 +119,12 @@ export function pageBitmap(index, zoom = 1) {
 
 /**
  * Fetches the next state's page that will be on screen, so that it appears with no blank in between.
- * @param {Page[]} pages
+ * @param {State} state
  */
-export async function preloadPage(pages) {
-  const page = pages[Math.min(store.page, pages.length - 1)];
+export async function preloadPage(state) {
+  const page = state.pages[Math.min(store.page, state.pages.length - 1)];
   if (page) {
-    await entryFor(page).loaded;
+    await entryFor(page, state).loaded;
   }
 }
 

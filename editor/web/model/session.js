@@ -1,7 +1,8 @@
 // Keeps the store in step with the server. Requests that change the project go one at a time, in order.
 /** @import {Edit, Message, State} from "./types.js" */
 import { plainList, showDialog } from "../widgets/dialog.js";
-import { get, post, request } from "./api.js";
+import { addressOf, contentOf, get, post, Refusal, request } from "./api.js";
+import { followEvents } from "./events.js";
 import { dropUnusedPages, preloadPage } from "./pixels.js";
 import { store, update } from "./store.js";
 
@@ -23,7 +24,11 @@ export function inTurn(work) {
 
 /** @param {State} state */
 async function accept(state) {
-  await preloadPage(state.pages);
+  const [before, after] = [addressOf(), addressOf(state.project)];
+  await preloadPage(state);
+  if (before.project !== after.project || (before.atlas !== after.atlas && before.index !== after.index)) {
+    update({ selection: new Set(), current: null, search: "", page: 0, playing: false, draft: null });
+  }
   const frames = new Map(state.frames.map((frame) => [frame.name, frame]));
   const kept = [...store.selection].filter((name) => frames.has(name));
   const current = store.current !== null && frames.has(store.current) ? store.current : (kept[0] ?? null);
@@ -38,10 +43,14 @@ async function accept(state) {
 }
 
 /**
+ * It goes to the atlas that is on show now, whatever is by its turn.
  * @param {string} route one that answers with the state
  * @param {object} [content]
+ * @param {import("./api.js").Address} [address]
  */
-const send = (route, content) => inTurn(async () => accept(await post(route, content)));
+export function send(route, content, address = addressOf()) {
+  return inTurn(async () => accept(await post(route, content, address)));
+}
 
 /** @param {...Edit} edits */
 export const edit = (...edits) => send("edit", { edits });
@@ -75,7 +84,7 @@ async function startAfresh(ask) {
   }
 }
 
-/** @param {{path?: string, create?: boolean, atlas?: number}} which */
+/** @param {{path?: string, create?: boolean}} which */
 export const openProject = (which) => startAfresh(() => post("open", which));
 
 /** @param {{name: string, body: Blob}[]} files an atlas or a TexturePacker project, then its images */
@@ -83,23 +92,56 @@ export function importTogether(files) {
   const sizes = files.map(({ name, body }) => `${JSON.stringify(name)}:${body.size}`);
   const body = new Blob([`{${sizes.join()}}\n`, ...files.map((file) => file.body)]);
   const headers = { "Content-Type": "application/octet-stream" };
-  return startAfresh(async () => (await request("import", { method: "POST", headers, body })).json());
+  return startAfresh(async () => contentOf(await request("import", { method: "POST", headers, body })));
 }
 
-export const refresh = () => inTurn(async () => accept(await get("state")));
+/**
+ * If the atlas has gone, it gives the one in its place, which is the same if it was only renamed.
+ * @param {import("./api.js").Address} address
+ * @returns {Promise<State>}
+ */
+async function fetchState(address = addressOf()) {
+  try {
+    return await get("state", undefined, address);
+  } catch (error) {
+    if (!(error instanceof Refusal && error.code === "GONE")) {
+      throw error;
+    }
+    /** @type {State} */
+    const state = await get("state", undefined, {});
+    const index = Number(address.index);
+    const hasPlace = state.project?.path === address.project && index < state.project.atlases.length;
+    return hasPlace ? fetchState(addressOf(state.project, index)) : state;
+  }
+}
+
+export const refresh = () => inTurn(async () => accept(await fetchState()));
+
+/**
+ * In this window only.
+ * @param {number} index
+ */
+export function showAtlas(index) {
+  const address = addressOf(store.state.project, index);
+  return inTurn(async () => accept(await fetchState(address)));
+}
 
 /** Loads the tables and the state, and follows the server from then on. */
 export async function connect() {
-  await Promise.all([get("tables").then((tables) => update({ tables })), refresh()]);
-  const events = new EventSource("events");
-  events.onerror = () => update({ online: false });
-  events.onmessage = (event) => {
-    update({ online: true });
-    announced = JSON.parse(event.data).revision;
+  const tables = get("tables").then((tables) => update({ tables }));
+  const first = inTurn(async () => {
+    await tables;
+    await accept(await fetchState(JSON.parse(sessionStorage.getItem("atlas") ?? "{}")));
+  });
+  addEventListener("pagehide", () => sessionStorage.setItem("atlas", JSON.stringify(addressOf())));
+  followEvents((revision) => {
+    update({ online: revision !== null });
+    announced = revision ?? announced;
     inTurn(async () => {
       if (announced > store.state.revision) {
-        await accept(await get("state"));
+        await accept(await fetchState());
       }
     }).catch(() => update({ online: false }));
-  };
+  });
+  await first;
 }

@@ -54,6 +54,7 @@
  * @typedef {object} Project
  * @property {string} folder
  * @property {string} file
+ * @property {string} path
  * @property {boolean} saved
  * @property {string} art
  * @property {string[]} atlases

@@ -5,25 +5,17 @@ import { store, watch } from "../model/store.js";
 import { iconButton } from "../widgets/controls.js";
 import { h } from "../widgets/dom.js";
 import { icon } from "../widgets/icons.js";
-import { capitalised } from "../widgets/words.js";
+import { optionLabel } from "../widgets/words.js";
 import { controlFor, valuesOf } from "./option-controls.js";
 
 /** These concern a run of the command line, not the atlas. */
 const HIDDEN_SECTION = "Running";
 /** These start open, and come first. */
 const MAIN_SECTIONS = ["Sprites", "Pages"];
-/** @type {Record<string, string | undefined>} Where a flag is too terse for a label. */
-const LABELS = {
-  pot: "Power of two",
-  dedupe: "Merge duplicates",
-  fps: "Frame rate",
-  pivot: "Default pivot",
-  size: "Fixed size",
-};
 
 /** @param {Option} option */
 function optionRow(option) {
-  const label = LABELS[option.name] ?? capitalised(option.name.replaceAll("-", " "));
+  const label = optionLabel(option.name);
   const control = controlFor(option, label);
   const reset = iconButton("undo", `Reset ${label}`, () => setOption(option.name, null));
   const help = h("small", { id: `help-${option.name}`, className: "muted" }, option.help.replaceAll("`", ""));

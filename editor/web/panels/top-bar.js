@@ -4,7 +4,7 @@ import { showShortcuts } from "../actions/shortcuts.js";
 import { toggleTheme } from "../actions/theme.js";
 import { exportAtlas } from "../dialogs/export.js";
 import { chooseProject, createProject } from "../dialogs/projects.js";
-import { openProject, travel } from "../model/session.js";
+import { showAtlas, travel } from "../model/session.js";
 import { store, watch } from "../model/store.js";
 import { showView } from "../model/views.js";
 import { button, dropdown, iconButton, segmented } from "../widgets/controls.js";
@@ -35,7 +35,7 @@ function projectControls() {
       const select = dropdown(
         "Atlas",
         choices.map((label, index) => [String(index), label]),
-        (index) => openProject({ atlas: Number(index) }),
+        (index) => showAtlas(Number(index)),
       );
       select.value = String(project?.atlas);
       fill(atlases, choices.length > 1 && select);

@@ -1,8 +1,18 @@
-// Buttons and fields.
+// Buttons and fields. Each shows beside itself why its action was refused.
 /** @import {IconName} from "./icons.js" */
 /** @import {Child} from "./dom.js" */
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { attempt, refuse } from "./refusals.js";
+
+/**
+ * @param {HTMLButtonElement} element
+ * @param {() => unknown} action
+ */
+function onPress(element, action) {
+  element.onclick = () => void attempt(element, action);
+  return element;
+}
 
 /**
  * @param {string} label
@@ -11,8 +21,8 @@ import { icon } from "./icons.js";
  */
 export function button(label, action, look = {}) {
   const className = `button ${look.kind ?? ""}`;
-  const properties = { className, title: look.title ?? "", onclick: () => void action() };
-  return h("button", { type: "button", ...properties }, look.icon && icon(look.icon), h("span", {}, label));
+  const properties = { type: /** @type {const} */ ("button"), className, title: look.title ?? "" };
+  return onPress(h("button", properties, look.icon && icon(look.icon), h("span", {}, label)), action);
 }
 
 /**
@@ -23,8 +33,8 @@ export function button(label, action, look = {}) {
  */
 export function iconButton(name, label, action, keys) {
   const title = keys ? `${label} (${keys})` : label;
-  const properties = { className: "icon-button", ariaLabel: label, title, onclick: () => void action() };
-  return h("button", { type: "button", ...properties }, icon(name));
+  const properties = { className: "icon-button", ariaLabel: label, title };
+  return onPress(h("button", { type: "button", ...properties }, icon(name)), action);
 }
 
 /**
@@ -32,7 +42,7 @@ export function iconButton(name, label, action, keys) {
  * @template T
  * @param {string} label
  * @param {{value: T, label: string, icon?: IconName, title?: string}[]} choices
- * @param {(value: T) => void} choose
+ * @param {(value: T) => unknown} choose
  * @param {"radio" | "tab"} [role]
  */
 export function segmented(label, choices, choose, role = "radio") {
@@ -64,13 +74,37 @@ export function segmented(label, choices, choose, role = "radio") {
   return { element, buttons, show };
 }
 
+/** @param {string} text */
+function checkNumber(text) {
+  if (text !== "" && !(/^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(text) && Number.isFinite(Number(text)))) {
+    refuse(
+      `“${text}” is not a number.${text.includes(",") ? " Type one number, with a point for a fraction." : ""}`,
+    );
+  }
+}
+
+/**
+ * @param {HTMLInputElement} input
+ * @param {number} steps of its `step`, within its `min` and `max`
+ */
+function stepNumber(input, steps) {
+  const wanted = Number(input.value || input.placeholder) + steps * (Number(input.step) || 1);
+  const value = Math.max(Number(input.min || -Infinity), Math.min(Number(input.max || Infinity), wanted));
+  input.value = Number.isNaN(value) ? input.value : String(Number(value.toFixed(6)));
+}
+
 /**
  * A field that commits on Enter or on leaving it, and that Escape restores. What is being typed is never overwritten.
+ * The type "number" is made of a text field, since the browsers' own drop the characters that they dislike.
  * @param {Partial<HTMLInputElement>} properties
  * @param {(text: string) => unknown} commit
  */
 export function field(properties, commit) {
   const input = h("input", { className: "field", spellcheck: false, autocomplete: "off", ...properties });
+  const isNumber = input.type === "number";
+  if (isNumber) {
+    Object.assign(input, { type: "text", inputMode: "decimal", role: "spinbutton" });
+  }
   let known = "";
   let saving = 0;
   const typing = () => "typing" in input.dataset;
@@ -85,17 +119,33 @@ export function field(properties, commit) {
   };
   input.oninput = () => (input.dataset.typing = "");
   input.onblur = stopTyping;
-  input.onchange = async () => {
+  const save = async () => {
+    const text = input.value.trim();
     saving++;
     stopTyping();
     try {
-      await (input.validity.badInput ? null : commit(input.value.trim()));
+      await attempt(input, () => {
+        if (isNumber) {
+          checkNumber(text);
+        }
+        return commit(text);
+      });
     } finally {
       saving--;
       restore();
     }
   };
-  input.onkeydown = (event) => void (event.key === "Escape" && stopTyping());
+  input.onchange = save;
+  input.onkeydown = (event) => {
+    const step = isNumber && { ArrowUp: 1, ArrowDown: -1 }[event.key];
+    if (step) {
+      event.preventDefault();
+      stepNumber(input, event.shiftKey ? 10 * step : step);
+      save();
+    } else if (event.key === "Escape") {
+      stopTyping();
+    }
+  };
   /** @param {string | number | null | undefined} value */
   const show = (value) => {
     known = String(value ?? "");
@@ -126,7 +176,12 @@ export function numberField(prefix, label, commit) {
  */
 export function toggleSwitch(label, commit) {
   const input = h("input", { type: "checkbox", className: "switch", role: "switch", ariaLabel: label });
-  input.onchange = () => void commit(input.checked);
+  input.onchange = async () => {
+    const on = input.checked;
+    if (!(await attempt(input, () => commit(on)))) {
+      input.checked = !on;
+    }
+  };
   return input;
 }
 
@@ -141,7 +196,7 @@ export function dropdown(label, choices, commit) {
     { className: "field", ariaLabel: label },
     ...choices.map(([value, text]) => new Option(text, value)),
   );
-  select.onchange = () => void commit(select.value);
+  select.onchange = () => void attempt(select, () => commit(select.value));
   return select;
 }
 

@@ -2,6 +2,7 @@
 /** @import {IconName} from "./icons.js" */
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { attempt } from "./refusals.js";
 
 /** @typedef {{label: string, icon: IconName, detail?: string, run: () => unknown}} MenuItem */
 
@@ -20,7 +21,7 @@ export function showMenu(items, x, y) {
   const buttons = items.map((item) => {
     const onclick = () => {
       close();
-      item.run();
+      opener?.matches("button") ? attempt(opener, item.run) : item.run();
     };
     const text = h("span", {}, item.label, item.detail && h("small", {}, item.detail));
     return h("button", { role: "menuitem", tabIndex: -1, onclick }, icon(item.icon), text);

@@ -4,13 +4,13 @@ import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { sentence } from "./words.js";
 
-const SHOWN_MS = { check: 6000, error: 15000 };
+const SHOWN_MS = { check: 6000, note: 10000, error: 15000 };
 
 export const toasts = h("div", { className: "toasts", role: "status" });
 
 /**
  * Replaces the notice before it.
- * @param {"check" | "error" | "import"} kind `import` is progress, and stays
+ * @param {"check" | "note" | "error" | "import"} kind `check` only if something happened. `import` is progress, and stays
  * @param {string} text
  * @param {{label: string, run: () => unknown}} [action]
  */
@@ -19,7 +19,7 @@ export function toast(kind, text, action) {
   const dismiss = () => element.remove();
   const act = () => {
     dismiss();
-    action?.run();
+    return action?.run();
   };
   const element = h(
     "div",
@@ -34,3 +34,12 @@ export function toast(kind, text, action) {
     setTimeout(dismiss, SHOWN_MS[kind]);
   }
 }
+
+/**
+ * Reports success only if something happened.
+ * @param {number} count how many things were done
+ * @param {string} done
+ * @param {string} whyNot
+ */
+export const toastOutcome = (count, done, whyNot) =>
+  count > 0 ? toast("check", done) : toast("note", whyNot);

@@ -27,6 +27,18 @@ export function placement({ x, y, trim, rotation, pieces, polygon }) {
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** @type {Record<string, string | undefined>} Where a flag is too terse for a label. */
+const OPTION_LABELS = {
+  pot: "Power of two",
+  dedupe: "Merge duplicates",
+  fps: "Frame rate",
+  pivot: "Default pivot",
+  size: "Fixed size",
+};
+
+/** @param {string} name */
+export const optionLabel = (name) => OPTION_LABELS[name] ?? capitalised(name.replaceAll("-", " "));
+
 /**
  * A message of the program, with a capital unless it starts with a name.
  * @param {string} message

@@ -1,0 +1,32 @@
+// The program's messages in the screen's words: where one names a flag, the remedy here is a control.
+import { optionLabel } from "../widgets/words.js";
+import { store } from "./store.js";
+
+/** @type {[RegExp, string][]} Remedies that are not a setting of the same name. */
+const PHRASES = [
+  [/--exclude (it|that one)\b/g, "take $1 out"],
+  [/leave (it|them) out with --exclude(?!-)/g, "take $1 out"],
+  [/replace it with --force/g, "replace it from the Export dialog"],
+  [/, or use --no-cache/g, ""],
+  [/(?:afresh with|Try) --repack/g, "$& (in a terminal)"],
+  [/\b(?:drop|leave out) (?=--)/g, "reset "],
+  [/\b(?:pass|add) (?=--)/g, "set "],
+  [/\bAdd (?=--)/g, "Set "],
+];
+
+/** Quoted text is the user's, such as a sprite's name, and stays as it is. */
+const QUOTE_OR_FLAG = /"[^"]*"|(?<=^|[\s(])--(no-)?([a-z][a-z-]*[a-z])/g;
+
+/** @param {string} message */
+export function inScreenWords(message) {
+  if (!message.includes("--")) {
+    return message;
+  }
+  return PHRASES.reduce((text, [from, to]) => text.replace(from, to), message).replace(
+    QUOTE_OR_FLAG,
+    (whole, off, name) => {
+      const option = store.tables.options.find((each) => each.name === name);
+      return option && option.section !== "Running" ? `“${optionLabel(name)}”${off ? " off" : ""}` : whole;
+    },
+  );
+}

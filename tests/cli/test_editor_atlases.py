@@ -1,0 +1,74 @@
+"""Projects with several atlases, and several windows on them."""
+
+import json
+from pathlib import Path
+from urllib.parse import quote
+
+import art
+import pytest
+from editor_client import frames, project, start
+
+ATLASES = [{"name": "hero", "input": "art/hero"}, {"name": "tiles", "input": "art/tiles"}]
+NAMES = ["hero/run_1", "hero/run_2", "hero/run_3", "hero/hat", "tiles/grass", "tiles/sand"]
+
+
+def write_project(**members):
+    Path("inlay.json").write_text(json.dumps(members, indent=2))
+
+
+def exported(path):
+    return sorted(json.loads(Path(path).read_text())["frames"])
+
+
+@pytest.fixture
+def editor(inlay):
+    art.save_all("art", {name: art.noise(8, 8, i) for i, name in enumerate(NAMES)})
+    write_project(output="dist/", atlases=ATLASES)
+    with start(inlay) as running:
+        yield running
+
+
+def test_each_request_names_its_atlas(editor):
+    hero = editor.get("state?atlas=hero")
+    tiles = editor.get("state?atlas=tiles")
+    assert list(frames(tiles)) == ["grass", "sand"] and tiles["project"]["atlas"] == 1
+    assert editor.request("GET", f"pixels/{hero['pages'][0]['id']}?atlas=hero").status == 200
+
+    editor.post("edit?atlas=tiles", edits=[{"op": "option", "name": "padding", "value": 5}])
+    assert project()["atlases"] == [ATLASES[0], ATLASES[1] | {"padding": 5}]
+    editor.post("open", atlas=1)
+    editor.post("export?atlas=hero")
+    assert exported("dist/hero.json") == ["hat", "run_1", "run_2", "run_3"]
+    editor.post("export")
+    assert exported("dist/tiles.json") == ["grass", "sand"]
+
+
+def test_looking_at_another_atlas_is_no_news(editor):
+    """Otherwise two windows would keep each other fetching."""
+    first = editor.get("state")["revision"]
+    assert [editor.get(f"state?atlas={name}")["revision"] for name in ["tiles", "hero"] * 2] == [first] * 4
+
+
+def test_new_art_of_an_atlas_in_the_background_is_news(editor):
+    seen = editor.get("state?atlas=hero")["revision"]
+    with editor.events() as events:
+        art.save_all("art", {"tiles/rock": art.noise(8, 8, 9)})
+        assert any(revision > seen for revision in events)
+    assert "rock" in frames(editor.get("state?atlas=tiles"))
+
+
+def test_a_name_follows_its_atlas_and_never_leads_to_another(editor):
+    path = editor.get("state")["project"]["path"]
+    write_project(output="dist/", atlases=ATLASES[::-1])
+    assert "hat" in frames(editor.get(f"state?atlas=hero&index=0&project={quote(path)}"))
+    write_project(output="dist/", atlases=ATLASES[1:])
+    assert editor.post("export?atlas=hero&index=0", 410)["code"] == "GONE"
+    editor.post("open", path="art/tiles")
+    assert editor.post(f"export?atlas=atlas&project={quote(path)}", 410)["code"] == "GONE"
+    assert not Path("dist").exists() and not Path("art/tiles/atlas.png").exists()
+
+
+def test_atlases_of_one_name_are_told_apart(editor):
+    write_project(atlases=[{"input": f"art/{name}", "output": f"{name}/sheet"} for name in ("hero", "tiles")])
+    assert "sand" in frames(editor.get("state?atlas=sheet&index=1"))
+    assert "hat" in frames(editor.get("state?atlas=sheet&index=0"))
