@@ -210,7 +210,7 @@ INLAY_API void inlay_build_on_progress(inlay_build *build, inlay_progress progre
 /**
  * For previews. In later runs, an input that is missing, cannot be read, repeats a name or fits no page is
  * logged as an error and left out, and the run goes on; with no sprites left, arranging gives empty results.
- * It also goes on past a nine-slice, a list of frames or durations that no longer fit the art.
+ * It also goes on past a nine-slice that no longer fits the art.
  */
 INLAY_API void inlay_build_keep_going(inlay_build *build, bool keep_going);
 
@@ -319,6 +319,12 @@ typedef enum inlay_direction {
     INLAY_PINGPONG_REVERSE
 } inlay_direction;
 
+typedef enum inlay_animation_origin {
+    INLAY_FROM_FILE,   /**< A tag, an animated image or an atlas. */
+    INLAY_FROM_NAMES,  /**< Numbered sprites. */
+    INLAY_FROM_PROJECT /**< The project lists its frames. */
+} inlay_animation_origin;
+
 typedef struct inlay_animation {
     const char *name;
     const size_t *frames; /**< Indices for inlay_build_frame, in forward order. */
@@ -327,6 +333,13 @@ typedef struct inlay_animation {
     double fps;              /**< 0 unless the timing was given as a rate. */
     bool loop;
     inlay_direction direction;
+    /**
+     * Unless it loops, how many passes it makes over its frames. Each leg of a ping-pong is one, and the
+     * frame at a turn shows once. 0 stands for the usual: one pass, or there and back.
+     */
+    int repeat;
+    inlay_animation_origin origin;
+    bool name_is_found; /**< Names or a file give an animation of this name, which the project may replace. */
 } inlay_animation;
 
 typedef struct inlay_output {
@@ -489,7 +502,8 @@ typedef enum inlay_option_type {
     INLAY_OPTION_PATH,
     INLAY_OPTION_PATTERN, /**< With the wildcards ?, *, **, [a-z] and {a,b} */
     INLAY_OPTION_FORMAT,  /**< Names from inlay_format or paths of Lua exporters, separated by commas */
-    INLAY_OPTION_PIVOT    /**< "X,Y" in fractions, "Xpx,Ypx", or one of `choices` */
+    INLAY_OPTION_PIVOT,   /**< "X,Y" in fractions, "Xpx,Ypx", or one of `choices` */
+    INLAY_OPTION_NUMBER   /**< Above `minimum` and up to `maximum`, with a fraction or not */
 } inlay_option_type;
 
 /** A row of the options table. */

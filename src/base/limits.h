@@ -14,8 +14,10 @@ enum {
     LIMIT_PAGE_SIDE = 16384,
     LIMIT_COORDINATE = 1000000, /**< Of a pivot, a point or a box, either way from the origin. */
     LIMIT_SPRITES = 1000000,
-    LIMIT_SCALES = 16,          /**< In one run. */
-    LIMIT_FOLDER_LINKS = 10000, /**< Followed in one search; links among folders multiply their paths. */
+    LIMIT_REPEAT = 1000000,       /**< Passes of an animation that ends. */
+    LIMIT_UNROLLED_STEPS = 10000, /**< Of one animation, in a format that cannot count its repeats. */
+    LIMIT_SCALES = 16,            /**< In one run. */
+    LIMIT_FOLDER_LINKS = 10000,   /**< Followed in one search; links among folders multiply their paths. */
     LIMIT_PROJECT_BYTES = 64 << 20,
     LIMIT_PROJECT_DEPTH = 64,
     LIMIT_LOCK_BYTES = 256 << 20,

@@ -197,7 +197,7 @@ static inlay_status animate(Run *run) {
     }
     own.is_settled = is_settled;
     return settle_animations(run->options, NAME_LIST(run->sprites.items, run->sprites.count), own,
-                             &run->arena, &run->atlas, run->patterns_used, run->keeps_going, run->log);
+                             &run->arena, &run->atlas, run->patterns_used, run->log);
 }
 
 static inlay_status layout_stage(inlay_build *build) {

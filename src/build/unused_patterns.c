@@ -100,7 +100,10 @@ static void audit_run(Audit *audit, const Run *run) {
     }
     for (size_t i = 0; i < lists->animation_count; i++) {
         const AnimationRule *rule = animation_rule_at(lists, i);
-        audit_pattern(audit, run, &rule->name, rule->frames ? rule->frames : &rule->name,
+        audit_pattern(audit, run, &rule->name,
+                      rule->frames ? rule->frames
+                      : rule->from ? rule->from
+                                   : &rule->name,
                       rule->frames ? PATTERN_LISTED : PATTERN_TIMING);
     }
 }

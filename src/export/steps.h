@@ -4,9 +4,6 @@
 
 #include "model/atlas.h"
 
-/** For a consumer that needs a time, when the user gave none. */
-enum { USUAL_STEP_MS = 100 };
-
 typedef struct AnimationStep {
     size_t frame; /**< Among the atlas's frames. */
     double milliseconds;

@@ -36,6 +36,9 @@ typedef struct Atlas {
     const struct Atlas *companions[PLANE_COUNT]; /**< NULL for each that it lacks. */
 } Atlas;
 
+/** What a frame lasts where a time is needed, and the user gave none. */
+enum { USUAL_STEP_MS = 100 };
+
 /** By inlay_direction; ends with NULL. */
 extern const char *const direction_names[];
 
@@ -48,6 +51,21 @@ static inline inlay_rect frame_block(const inlay_frame *frame) {
     bool upright = frame->rotation == INLAY_UPRIGHT;
     inlay_rect trim = frame->trim;
     return (inlay_rect){frame->x, frame->y, upright ? trim.w : trim.h, upright ? trim.h : trim.w};
+}
+
+static inline bool animation_turns(const inlay_animation *animation) {
+    return animation->frame_count > 1 &&
+           (animation->direction == INLAY_PINGPONG || animation->direction == INLAY_PINGPONG_REVERSE);
+}
+
+/** How many passes it makes if it does not loop. */
+static inline int animation_passes(const inlay_animation *animation) {
+    return animation->repeat ? animation->repeat : 1 + animation_turns(animation);
+}
+
+/** Whether `loop` and `direction` do not say all about how it plays. */
+static inline bool animation_has_count(const inlay_animation *animation) {
+    return !animation->loop && animation_passes(animation) != 1 + animation_turns(animation);
 }
 
 /** The page whose data file lists an animation: that of its first frame. */

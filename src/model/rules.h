@@ -46,17 +46,22 @@ typedef struct Rule {
     bool sets_slice, sets_content, sets_group;
 } Rule;
 
-/** Lists an animation by hand if it has frames; otherwise times the animations that its name matches. */
+/** Makes an animation if it has `frames` or `from`; otherwise it is about those that its name matches. */
 typedef struct AnimationRule {
     Pattern name;
+    const char *name_as_path; /**< With slashes for backslashes, to try if the name matches nothing. */
+    const Pattern *from;      /**< The found animation that takes this name. */
     const Pattern *frames;
     size_t frame_count;
     const double *durations;
+    const Pattern *timed_frames; /**< What each duration is for; NULL if they go by position. */
     size_t duration_count;
     double fps;
     inlay_direction direction;
+    int repeat;
     bool loop;
-    bool sets_direction, sets_loop;
+    bool sets_direction, sets_loop, sets_repeat;
+    bool removes;
 } AnimationRule;
 
 #endif

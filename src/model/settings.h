@@ -85,7 +85,7 @@ typedef struct Settings {
     int effort; // Effort
     bool keep_layout, repack;
 
-    int fps;
+    double fps;
 
     bool keep_extension;
     int folders; // FolderNames

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/text_map.h"
+#include "project/durations.h"
 #include "project/naming.h"
 #include "project/numbered.h"
 
@@ -12,7 +13,11 @@
 typedef struct Draft {
     Name name;
     inlay_animation animation;
-    size_t rank; /**< Of two with one name, the higher stays. */
+    size_t rank;                  /**< Of two with one name, the higher stays. */
+    const AnimationRule *listing; /**< The rule that lists its frames, if any. */
+    const size_t *entries;        /**< For each frame, the item of that list which gave it. */
+    bool is_removed;
+    bool is_renamed; /**< Another draft carries it on. */
 } Draft;
 
 typedef struct Drafting {
@@ -21,10 +26,11 @@ typedef struct Drafting {
     FileAnimations from_files;
     Arena *arena;
     bool *used;
-    bool keeps_going;
     inlay_log *log;
+    Timing timing;
     Draft *drafts;
     size_t count, capacity;
+    size_t next_rank;
 } Drafting;
 
 static Place place_of(const Drafting *drafting, const Pattern *pattern) {
@@ -40,8 +46,8 @@ static inlay_status add_draft(Drafting *drafting, inlay_animation animation) {
     }
     animation.fps =
         animation.fps > 0 || animation.durations ? animation.fps : drafting->options->settings.fps;
-    drafting->drafts[drafting->count] = (Draft){name, animation, drafting->count};
-    drafting->count++;
+    animation.repeat = animation_has_count(&animation) ? animation.repeat : 0;
+    drafting->drafts[drafting->count++] = (Draft){name, animation, drafting->next_rank++};
     return INLAY_OK;
 }
 
@@ -62,7 +68,10 @@ static inlay_status draft_from_file(Drafting *drafting, const FileAnimation *own
         log_warning(drafting->log, IN_FILE(own->whole->path),
                     "its animation \"%s\" replaces another of that name. Rename one", own->animation.name);
     }
-    return add_draft(drafting, own->animation);
+    inlay_animation animation = own->animation;
+    animation.origin = INLAY_FROM_FILE;
+    animation.name_is_found = true;
+    return add_draft(drafting, animation);
 }
 
 static inlay_status draft_from_files(Drafting *drafting) {
@@ -82,55 +91,112 @@ static inlay_status draft_numbered(Drafting *drafting, const char *fallback) {
     inlay_status status = found && find_numbered(drafting->sprites, fallback, drafting->arena, found, &count)
                               ? INLAY_OK
                               : log_no_memory(drafting->log);
+    size_t from_zero = 0;
+    size_t from_one = 0;
     for (size_t i = 0; i < count && status == INLAY_OK; i++) {
-        found[i].loop = true;
+        long number = name_number(name_list_at(drafting->sprites, found[i].frames[0]));
+        from_zero += number == 0;
+        from_one += number == 1;
+        found[i].loop = found[i].name_is_found = true;
+        found[i].origin = INLAY_FROM_NAMES;
         status = is_settled_by_file(drafting, &found[i]) ? INLAY_OK : add_draft(drafting, found[i]);
     }
+    drafting->timing.first_number = from_zero > 0 && from_zero >= from_one ? 0 : 1;
     free(found);
     return status;
 }
 
-// `*missing` is the first pattern that matches nothing.
-static inlay_status list_frames(Drafting *drafting, const AnimationRule *rule, IndexList *frames,
-                                const Pattern **missing) {
-    size_t capacity = 0;
+// A name is tried as it was typed, and then with its backslashes as slashes.
+static inlay_status search_drafts(Drafting *drafting, size_t count, const char *name, const char *as_path,
+                                  NameSearch *search) {
+    NameList drafts = NAME_LIST(drafting->drafts, count);
+    bool has_memory = name_search_start(search, drafts, name, drafting->arena);
+    if (has_memory && !text_equal(name, as_path)) {
+        NameSearch trial = *search;
+        has_memory = name_search_next(&trial, &(size_t){0}) ||
+                     name_search_start(search, drafts, as_path, drafting->arena);
+    }
+    return has_memory ? INLAY_OK : log_no_memory(drafting->log);
+}
+
+// The first `found_count` drafts are those that were found, in order.
+static inlay_status draft_renamed(Drafting *drafting, const AnimationRule *rule, size_t found_count) {
+    NameSearch search;
+    size_t index = 0;
+    inlay_status status = search_drafts(drafting, found_count, rule->from->text, rule->from->text, &search);
+    if (status != INLAY_OK || !name_search_next(&search, &index)) {
+        return status;
+    }
+    drafting->used[rule->name.number] = true;
+    drafting->drafts[index].is_renamed = true;
+    inlay_animation animation = drafting->drafts[index].animation;
+    animation.name = rule->name.text;
+    animation.name_is_found = false;
+    return add_draft(drafting, animation);
+}
+
+/** The frames that a rule lists, as far as they are in the atlas. */
+typedef struct Listing {
+    size_t *frames, *entries;
+    size_t count, frame_capacity, entry_capacity;
+    const Pattern *missing; /**< The first item that matches nothing. */
+    size_t missing_count;
+} Listing;
+
+static inlay_status list_frames(Drafting *drafting, const AnimationRule *rule, Listing *listing) {
     for (size_t i = 0; i < rule->frame_count; i++) {
         NameSearch search;
-        size_t count_before = frames->count;
+        size_t count_before = listing->count;
         if (!name_search_start(&search, drafting->sprites, rule->frames[i].text, drafting->arena)) {
             return log_no_memory(drafting->log);
         }
-        for (size_t frame = 0; name_search_next(&search, &frame); frames->items[frames->count++] = frame) {
-            if (frames->count >= LIMIT_SPRITES) {
+        for (size_t frame = 0; name_search_next(&search, &frame); listing->count++) {
+            if (listing->count >= LIMIT_SPRITES) {
                 return log_error(drafting->log, INLAY_BAD_INPUT, place_of(drafting, &rule->name),
                                  "this animation is past the limit of %d frames; list fewer", LIMIT_SPRITES);
             }
-            if (!array_make_room(&frames->items, &capacity, frames->count, sizeof frame)) {
+            if (!array_make_room(&listing->frames, &listing->frame_capacity, listing->count, sizeof frame) ||
+                !array_make_room(&listing->entries, &listing->entry_capacity, listing->count, sizeof i)) {
                 return log_no_memory(drafting->log);
             }
+            listing->frames[listing->count] = frame;
+            listing->entries[listing->count] = i;
         }
-        *missing = !*missing && frames->count == count_before ? &rule->frames[i] : *missing;
+        if (listing->count == count_before && listing->missing_count++ == 0) {
+            listing->missing = &rule->frames[i];
+        }
     }
     return INLAY_OK;
 }
 
-// An animation with none of its frames here may be meant for another atlas, but one with a gap is wrong.
+static inlay_status keep_listing(Drafting *drafting, const AnimationRule *rule, const Listing *listing) {
+    if (listing->missing) {
+        log_warning(drafting->log, place_of(drafting, listing->missing),
+                    "\"%s\" plays without \"%s\"%s, which no sprite matches; the nearest name is \"%s\"",
+                    rule->name.text, listing->missing->text, listing->missing_count > 1 ? " and others" : "",
+                    name_nearest(drafting->sprites, listing->missing->text));
+    }
+    drafting->used[rule->name.number] = true;
+    size_t size = listing->count * sizeof(size_t);
+    const size_t *frames = arena_copy(drafting->arena, listing->frames, size);
+    const size_t *entries = arena_copy(drafting->arena, listing->entries, size);
+    inlay_animation animation = {rule->name.text, frames, listing->count, .loop = true,
+                                 .origin = INLAY_FROM_PROJECT};
+    inlay_status status = entries ? add_draft(drafting, animation) : log_no_memory(drafting->log);
+    if (status == INLAY_OK) {
+        drafting->drafts[drafting->count - 1].listing = rule;
+        drafting->drafts[drafting->count - 1].entries = entries;
+    }
+    return status;
+}
+
+// An animation with none of its frames here may be meant for another atlas.
 static inlay_status draft_listed(Drafting *drafting, const AnimationRule *rule) {
-    IndexList frames = {0};
-    const Pattern *missing = NULL;
-    inlay_status status = list_frames(drafting, rule, &frames, &missing);
-    if (status == INLAY_OK && frames.count > 0 && missing) {
-        status = log_error(drafting->log, INLAY_BAD_INPUT, place_of(drafting, missing),
-                           "no sprite matches this frame of \"%s\", \"%s\"; the nearest is \"%s\"",
-                           rule->name.text, missing->text, name_nearest(drafting->sprites, missing->text));
-        status = drafting->keeps_going ? INLAY_OK : status;
-    }
-    if (status == INLAY_OK && frames.count > 0) {
-        drafting->used[rule->name.number] = true;
-        const size_t *kept = arena_copy(drafting->arena, frames.items, frames.count * sizeof(size_t));
-        status = add_draft(drafting, (inlay_animation){rule->name.text, kept, frames.count, .loop = true});
-    }
-    free(frames.items);
+    Listing listing = {0};
+    inlay_status status = list_frames(drafting, rule, &listing);
+    status = status || listing.count == 0 ? status : keep_listing(drafting, rule, &listing);
+    free(listing.frames);
+    free(listing.entries);
     return status;
 }
 
@@ -147,55 +213,39 @@ static void sort_drafts(Drafting *drafting) {
     }
     size_t kept = 0;
     for (size_t i = 0; i < drafting->count; i++) {
-        kept -= kept > 0 && text_equal(drafting->drafts[kept - 1].name.text, drafting->drafts[i].name.text);
-        drafting->drafts[kept++] = drafting->drafts[i];
+        Draft draft = drafting->drafts[i];
+        if (draft.is_renamed) {
+            continue;
+        }
+        if (kept > 0 && text_equal(drafting->drafts[kept - 1].name.text, draft.name.text)) {
+            draft.animation.name_is_found |= drafting->drafts[--kept].animation.name_is_found;
+        }
+        drafting->drafts[kept++] = draft;
     }
     drafting->count = kept;
 }
 
-static const double *same_durations(Arena *arena, size_t count, double milliseconds) {
-    double *durations = ARENA_ARRAY(arena, double, count);
-    for (size_t i = 0; durations && i < count; i++) {
-        durations[i] = milliseconds;
+static inlay_status apply_rule(Drafting *drafting, const AnimationRule *rule, Draft *draft) {
+    inlay_animation *animation = &draft->animation;
+    draft->is_removed = rule->removes || (draft->is_removed && !rule->frames && !rule->from);
+    if (rule->sets_loop) {
+        animation->loop = rule->loop;
+        animation->repeat = rule->repeat;
     }
-    return durations;
-}
-
-static inlay_status time_animation(Drafting *drafting, const AnimationRule *rule,
-                                   inlay_animation *animation) {
-    animation->loop = rule->sets_loop ? rule->loop : animation->loop;
     animation->direction = rule->sets_direction ? rule->direction : animation->direction;
-    if (rule->fps == 0 && !rule->durations) {
-        return INLAY_OK;
-    }
-    if (rule->durations && rule->duration_count != 1 && rule->duration_count != animation->frame_count) {
-        log_add(drafting->log, INLAY_ERROR, INLAY_BAD_INPUT, place_of(drafting, &rule->name),
-                "\"%s\" has %zu frame%s but %zu durations; give one for each frame", animation->name,
-                animation->frame_count, plural(animation->frame_count), rule->duration_count);
-        return drafting->keeps_going ? INLAY_OK : INLAY_BAD_INPUT;
-    }
-    animation->fps = rule->fps;
-    animation->durations = rule->durations;
-    if (rule->durations && rule->duration_count == 1) {
-        animation->durations = same_durations(drafting->arena, animation->frame_count, rule->durations[0]);
-        return animation->durations ? INLAY_OK : log_no_memory(drafting->log);
-    }
-    return INLAY_OK;
+    return time_frames(&drafting->timing, rule, draft->listing == rule ? draft->entries : NULL, animation);
 }
 
-static inlay_status time_matches(Drafting *drafting, const AnimationRule *rule) {
-    if (!drafting->drafts || (rule->frames && !drafting->used[rule->name.number])) {
+static inlay_status apply_to_matches(Drafting *drafting, const AnimationRule *rule) {
+    if (!drafting->drafts || ((rule->frames || rule->from) && !drafting->used[rule->name.number])) {
         return INLAY_OK;
     }
     NameSearch search;
-    if (!name_search_start(&search, NAME_LIST(drafting->drafts, drafting->count), rule->name.text,
-                           drafting->arena)) {
-        return log_no_memory(drafting->log);
-    }
-    inlay_status status = INLAY_OK;
+    inlay_status status =
+        search_drafts(drafting, drafting->count, rule->name.text, rule->name_as_path, &search);
     for (size_t i = 0; status == INLAY_OK && name_search_next(&search, &i);) {
         drafting->used[rule->name.number] = true;
-        status = time_animation(drafting, rule, &drafting->drafts[i].animation);
+        status = apply_rule(drafting, rule, &drafting->drafts[i]);
     }
     return status;
 }
@@ -204,33 +254,45 @@ static inlay_status publish(const Drafting *drafting, Atlas *atlas) {
     if (!(atlas->animations = ARENA_ARRAY(drafting->arena, inlay_animation, drafting->count))) {
         return log_no_memory(drafting->log);
     }
-    for (size_t i = 0; i < drafting->count; i++) {
-        inlay_animation *animation = &atlas->animations[atlas->animation_count++];
-        *animation = drafting->drafts[i].animation;
-        if (animation->fps > 0 && !(animation->durations = same_durations(
-                                        drafting->arena, animation->frame_count, 1000 / animation->fps))) {
-            return log_no_memory(drafting->log);
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < drafting->count && status == INLAY_OK; i++) {
+        if (!drafting->drafts[i].is_removed) {
+            inlay_animation *animation = &atlas->animations[atlas->animation_count++];
+            *animation = drafting->drafts[i].animation;
+            status = durations_from_rate(&drafting->timing, animation);
         }
     }
-    return INLAY_OK;
+    return status;
+}
+
+static inlay_status draft_from_project(Drafting *drafting) {
+    const RuleLists *lists = &drafting->options->lists;
+    size_t found_count = drafting->count;
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < lists->animation_count && status == INLAY_OK; i++) {
+        const AnimationRule *rule = animation_rule_at(lists, i);
+        status = rule->from && found_count > 0 ? draft_renamed(drafting, rule, found_count) : INLAY_OK;
+        status = status ? status : draft_listed(drafting, rule);
+    }
+    if (drafting->count > found_count) {
+        sort_drafts(drafting);
+    }
+    for (size_t i = 0; i < lists->animation_count && status == INLAY_OK; i++) {
+        status = apply_to_matches(drafting, animation_rule_at(lists, i));
+    }
+    return status;
 }
 
 inlay_status settle_animations(const inlay_options *options, NameList sprites, FileAnimations from_files,
-                               Arena *arena, Atlas *atlas, bool *used, bool keeps_going, inlay_log *log) {
+                               Arena *arena, Atlas *atlas, bool *used, inlay_log *log) {
     Drafting drafting = {.options = options, .sprites = sprites, .arena = arena, .log = log};
     drafting.used = used;
-    drafting.keeps_going = keeps_going;
     drafting.from_files = from_files;
-    const RuleLists *lists = &options->lists;
+    drafting.timing = (Timing){options->book, sprites, .arena = arena, .log = log};
     inlay_status status = draft_numbered(&drafting, atlas->base_name);
     status = status ? status : draft_from_files(&drafting);
-    for (size_t i = 0; i < lists->animation_count && status == INLAY_OK; i++) {
-        status = draft_listed(&drafting, animation_rule_at(lists, i));
-    }
     sort_drafts(&drafting);
-    for (size_t i = 0; i < lists->animation_count && status == INLAY_OK; i++) {
-        status = time_matches(&drafting, animation_rule_at(lists, i));
-    }
+    status = status ? status : draft_from_project(&drafting);
     status = status ? status : publish(&drafting, atlas);
     free(drafting.drafts);
     return status;

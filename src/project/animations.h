@@ -6,11 +6,8 @@
 #include "project/name_search.h"
 #include "project/options.h"
 
-/**
- * Sets the atlas's animations, and `used[pattern.number]` for each pattern that matches something. With
- * `keeps_going`, a missing frame or durations that do not fit are reported and passed over.
- */
+/** Sets the atlas's animations, and `used[pattern.number]` for each pattern that matches something. */
 inlay_status settle_animations(const inlay_options *options, NameList sprites, FileAnimations from_files,
-                               Arena *arena, Atlas *atlas, bool *used, bool keeps_going, inlay_log *log);
+                               Arena *arena, Atlas *atlas, bool *used, inlay_log *log);
 
 #endif

@@ -3,6 +3,10 @@
 #include "base/text.h"
 #include "base/text_map.h"
 
+#include <stdlib.h>
+
+enum { MOST_NUMBER_DIGITS = 9 };
+
 /** The names that share all that comes before their number. */
 typedef struct Series {
     const char *prefix;
@@ -29,6 +33,12 @@ size_t name_number_start(const Name *name) {
     }
     bool is_opened = !in_brackets || (start > 0 && name->text[start - 1] == '(');
     return start < end && is_opened ? start : SIZE_MAX;
+}
+
+long name_number(const Name *name) {
+    size_t start = name_number_start(name);
+    bool is_number = start != SIZE_MAX && strspn(name->text + start, "0123456789") <= MOST_NUMBER_DIGITS;
+    return is_number ? strtol(name->text + start, NULL, 10) : -1;
 }
 
 static bool sort_into_series(Search *search) {

@@ -14,4 +14,7 @@ bool find_numbered(NameList names, const char *fallback, Arena *arena, inlay_ani
 /** Where the final number starts; SIZE_MAX if there is none. */
 size_t name_number_start(const Name *name);
 
+/** The final number; -1 if there is none, or it is too long to be a frame's. */
+long name_number(const Name *name);
+
 #endif

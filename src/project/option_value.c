@@ -62,6 +62,20 @@ static bool parse_integer(const inlay_option_info *option, const char *text, int
     return true;
 }
 
+// Data files hold few decimals, so a number must be clearly above its minimum.
+static bool parse_number(const inlay_option_info *option, const char *text, double *value, Buffer *fault) {
+    const char *rest = text;
+    double number = 0;
+    if (!text_read_number(&rest, &number) || *rest || number < option->minimum + 0.001 ||
+        number > option->maximum) {
+        buffer_printf(fault, "%s must be a number above %d and up to %d, such as 12 or 12.5, not \"%s\"",
+                      option->name, option->minimum, option->maximum, text);
+        return false;
+    }
+    *value = number;
+    return true;
+}
+
 static bool parse_size(const inlay_option_info *option, const char *text, inlay_size *value, Buffer *fault) {
     static const char *const separators[] = {"x", "X", "\xC3\x97", ","};
     const char *rest = text;
@@ -193,6 +207,8 @@ bool option_parse(const inlay_option_info *option, const char *text, void *field
         return parse_switch(option, text, field, fault);
     case INLAY_OPTION_INTEGER:
         return parse_integer(option, text, field, fault);
+    case INLAY_OPTION_NUMBER:
+        return parse_number(option, text, field, fault);
     case INLAY_OPTION_CHOICE:
         return parse_choice(option, text, field, fault);
     case INLAY_OPTION_SIZE:

@@ -74,7 +74,7 @@ static const Key project_keys[] = {
     {"animations", read_atlas_animations,
      "Timing for animations that were found, and animations listed by hand",
      "\"type\":\"object\",\"additionalProperties\":{\"anyOf\":[{\"$ref\":\"#/definitions/animation\"},"
-     "{\"type\":[\"string\",\"array\"],\"items\":{\"type\":\"string\"}}]}"},
+     "{\"type\":[\"string\",\"array\"],\"items\":{\"type\":\"string\"}},{\"const\":false}]}"},
     {"$comment", NULL, "A note for people", NULL},
     {NULL},
 };

@@ -1,4 +1,6 @@
 // The "animations" of a project file.
+#include "base/limits.h"
+#include "base/text.h"
 #include "model/atlas.h"
 #include "project/project_reader.h"
 
@@ -24,16 +26,44 @@ static void read_fps(ProjectReader *reader, const Json *value, void *target) {
     read_positive(reader, value, "fps", FASTEST_RATE, &((AnimationRule *)target)->fps);
 }
 
+static void read_from(ProjectReader *reader, const Json *value, void *target) {
+    if (value->type != JSON_STRING) {
+        reader_fail_type(reader, value, "from", "an animation's name in quotes");
+        return;
+    }
+    Pattern from = read_pattern(reader, value->span);
+    from.text = value->text;
+    ((AnimationRule *)target)->from =
+        reader_check_memory(reader, arena_copy(reader->arena, &from, sizeof from));
+}
+
 static void read_durations(ProjectReader *reader, const Json *value, void *target) {
     AnimationRule *rule = target;
-    bool is_list = value->type == JSON_ARRAY && value->count > 0;
-    rule->duration_count = is_list ? value->count : 1;
-    double *durations = reader_check_memory(reader, ARENA_ARRAY(reader->arena, double, rule->duration_count));
+    bool is_by_name = value->type == JSON_OBJECT;
+    bool is_list = is_by_name || (value->type == JSON_ARRAY && value->count > 0);
+    size_t count = rule->duration_count = is_list ? value->count : 1;
+    if (count == 0) {
+        return;
+    }
+    double *durations = reader_check_memory(reader, ARENA_ARRAY(reader->arena, double, count));
+    Pattern *names =
+        is_by_name ? reader_check_memory(reader, ARENA_ARRAY(reader->arena, Pattern, count)) : NULL;
     const Json *item = is_list ? value->first : value;
-    for (size_t i = 0; durations && i < rule->duration_count; i++, item = item->next) {
+    for (size_t i = 0; durations && i < count; i++, item = item->next) {
         read_positive(reader, item, "a duration", LONGEST_FRAME_MS, &durations[i]);
+        if (names) {
+            names[i] = read_pattern(reader, item->key_span);
+        }
     }
     rule->durations = durations;
+    rule->timed_frames = names;
+}
+
+static void read_repeat(ProjectReader *reader, const Json *value, void *target) {
+    static const inlay_option_info repeat = {
+        .name = "repeat", .type = INLAY_OPTION_INTEGER, .maximum = LIMIT_REPEAT};
+    AnimationRule *rule = target;
+    rule->sets_repeat = read_as_option(reader, &repeat, value, &rule->repeat);
 }
 
 static void read_loop(ProjectReader *reader, const Json *value, void *target) {
@@ -55,10 +85,15 @@ static const Key animation_keys[] = {
     {"frames", read_frames,
      "Sprite names or patterns, in order. Without them, this times an animation that was found",
      "\"type\":[\"string\",\"array\"],\"items\":{\"type\":\"string\"},\"minItems\":1"},
+    {"from", read_from, "An animation that was found, which takes this name", "\"type\":\"string\""},
     {"fps", read_fps, "Frames a second", "\"type\":\"number\",\"exclusiveMinimum\":0,\"maximum\":1000"},
-    {"durations", read_durations, "Milliseconds for each frame, or one number for all",
-     "\"type\":[\"number\",\"array\"],\"items\":{\"type\":\"number\",\"exclusiveMinimum\":0}"},
+    {"durations", read_durations,
+     "Milliseconds: by the names of frames, as a list in their order, or one number for all",
+     "\"type\":[\"number\",\"array\",\"object\"],\"items\":{\"type\":\"number\",\"exclusiveMinimum\":0},"
+     "\"additionalProperties\":{\"type\":\"number\",\"exclusiveMinimum\":0}"},
     {"loop", read_loop, "Whether it starts again at its end", "\"type\":\"boolean\",\"default\":true"},
+    {"repeat", read_repeat, "How many times it plays; each leg of a ping-pong counts as one. 0 loops",
+     "\"type\":\"integer\",\"minimum\":0,\"maximum\":1000000"},
     {"direction", read_direction, "The order in which the frames play",
      "\"enum\":[\"forward\",\"reverse\",\"pingpong\",\"pingpong-reverse\"],\"default\":\"forward\""},
     {"$comment", NULL, "A note for people", NULL},
@@ -68,19 +103,35 @@ static const Key animation_keys[] = {
 const Section animation_section = {"an animation", "into an entry of \"animations\"", animation_keys, NULL,
                                    NULL};
 
+static void check_timing(ProjectReader *reader, const Json *member, AnimationRule *rule) {
+    if (rule->fps > 0 && rule->durations && !rule->timed_frames) {
+        reader_fail(reader, member->key_span.start, "\"%s\" has both fps and durations; keep one",
+                    member->key);
+    }
+    if (rule->sets_repeat && rule->sets_loop && rule->loop != (rule->repeat == 0)) {
+        reader_fail(reader, member->key_span.start, "\"%s\" has a repeat of %d, but its loop is %s; keep one",
+                    member->key, rule->repeat, rule->loop ? "true" : "false");
+    }
+    if (rule->sets_repeat) {
+        rule->sets_loop = true;
+        rule->loop = rule->repeat == 0;
+    }
+}
+
 static void read_animation(ProjectReader *reader, const Json *member, AnimationRule *rule) {
     rule->name = read_pattern(reader, member->key_span);
+    rule->name_as_path = rule->name.text;
+    rule->name.text = member->key;
     if (!*member->key) {
         reader_fail(reader, member->key_span.start, "an animation's name cannot be empty");
     }
-    if (member->type == JSON_ARRAY || member->type == JSON_STRING) {
+    if (member->type == JSON_BOOLEAN && text_equal(member->text, "false")) {
+        rule->removes = true;
+    } else if (member->type == JSON_ARRAY || member->type == JSON_STRING) {
         read_frames(reader, member, rule);
-        return;
-    }
-    read_section(reader, member, &animation_section, rule);
-    if (rule->fps > 0 && rule->durations) {
-        reader_fail(reader, member->key_span.start, "\"%s\" has both fps and durations; keep one",
-                    member->key);
+    } else {
+        read_section(reader, member, &animation_section, rule);
+        check_timing(reader, member, rule);
     }
 }
 

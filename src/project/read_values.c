@@ -53,6 +53,7 @@ const char *read_option_text(ProjectReader *reader, const inlay_option_info *opt
     static const char *const expected[] = {
         [INLAY_OPTION_SWITCH] = "true or false",
         [INLAY_OPTION_INTEGER] = "a whole number",
+        [INLAY_OPTION_NUMBER] = "a number",
         [INLAY_OPTION_CHOICE] = "a name in quotes",
         [INLAY_OPTION_SIZE] = "a number or \"WxH\"",
         [INLAY_OPTION_TEXT] = "text in quotes",
@@ -78,8 +79,9 @@ const char *read_option_text(ProjectReader *reader, const inlay_option_info *opt
     if (value->type == JSON_BOOLEAN && value->text && text_equal(option->name, "cache")) {
         return value->text;
     }
-    bool takes_number = type == INLAY_OPTION_INTEGER || type == INLAY_OPTION_SIZE ||
-                        type == INLAY_OPTION_SWITCH || text_equal(option->name, "scale");
+    bool takes_number = type == INLAY_OPTION_INTEGER || type == INLAY_OPTION_NUMBER ||
+                        type == INLAY_OPTION_SIZE || type == INLAY_OPTION_SWITCH ||
+                        text_equal(option->name, "scale");
     if ((value->type == JSON_NUMBER && takes_number) ||
         (value->type == JSON_BOOLEAN && type == INLAY_OPTION_SWITCH)) {
         return value->text;

@@ -24,6 +24,9 @@ static void write_forms(Buffer *out, const inlay_option_info *option) {
     } else if (option->type == INLAY_OPTION_INTEGER || option->type == INLAY_OPTION_SIZE) {
         buffer_printf(out, "{\"type\":\"integer\",\"minimum\":%d,\"maximum\":%d}", option->minimum,
                       option->maximum);
+    } else if (option->type == INLAY_OPTION_NUMBER) {
+        buffer_printf(out, "{\"type\":\"number\",\"exclusiveMinimum\":%d,\"maximum\":%d}", option->minimum,
+                      option->maximum);
     } else if (option->choices || option->type == INLAY_OPTION_FORMAT) {
         write_choices(out, option);
     } else {

@@ -8,9 +8,7 @@
 #include "review/lint.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-enum { MOST_MISSING = 2, MOST_NUMBER_DIGITS = 9, LEAST_JUMP = 3 };
+enum { MOST_MISSING = 2, LEAST_JUMP = 3 };
 static const double LEAST_JUMP_SHARE = 0.15;
 
 static const Sprite *frame_at(const Lint *lint, const inlay_animation *animation, size_t step) {
@@ -23,11 +21,10 @@ static long number_of(const Lint *lint, const inlay_animation *animation, size_t
     const Name *first = &frame_at(lint, animation, 0)->name;
     size_t start = name_number_start(&sprite->name);
     if (sprite->source->part || start == SIZE_MAX || start != name_number_start(first) ||
-        strncmp(first->text, sprite->name.text, start) != 0 ||
-        strspn(sprite->name.text + start, "0123456789") > MOST_NUMBER_DIGITS) {
+        strncmp(first->text, sprite->name.text, start) != 0) {
         return -1;
     }
-    return strtol(sprite->name.text + start, NULL, 10);
+    return name_number(&sprite->name);
 }
 
 // A list in the project file may skip a frame that is there.

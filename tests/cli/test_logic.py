@@ -223,8 +223,8 @@ def test_animations_by_hand_and_their_timing(inlay):
         "run": {"loop": True, "direction": "pingpong", "fps": 8, "durations": [125, 125]},
     }
     assert 'the nearest name is "run"' in pack(inlay, animations={"rnu": {"fps": 1}})[1]
-    assert "2 frames but 3 durations" in pack(inlay, status=4, animations={"run": {"durations": [1, 2, 3]}})
-    assert 'the nearest is "rest"' in pack(inlay, status=4, animations={"x": ["run_1", "rets"]})
+    assert "2 frames but 3 durations" in pack(inlay, animations={"run": {"durations": [1, 2, 3]}})[1]
+    assert 'the nearest name is "rest"' in pack(inlay, animations={"x": ["run_1", "rets"]})[1]
 
 
 def test_an_animation_shares_a_page_or_gets_a_warning(inlay):

@@ -37,8 +37,8 @@ function choiceControl(option, label) {
 /** @type {Maker} */
 function textControl(option, label) {
   const range =
-    option.type === "integer"
-      ? { type: "number", min: String(option.minimum), max: String(option.maximum) }
+    option.type === "integer" || option.type === "number"
+      ? { type: "number", step: option.type === "number" ? "any" : "1", min: String(option.minimum), max: String(option.maximum) }
       : {};
   const commit = (/** @type {string} */ text) =>
     setOption(option.name, text === "" ? null : "type" in range ? Number(text) : text);

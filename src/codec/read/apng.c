@@ -102,5 +102,5 @@ inlay_status png_read_animation(Reader *reader, PngFile *png) {
         return png->ends_early ? reader_cut_short(reader)
                                : reader_damaged(reader, "it has fewer frames than it declares");
     }
-    return status ? status : film_finish(&apng.film, big_endian_32(png->animation + 4) == 0);
+    return status ? status : film_finish(&apng.film, big_endian_32(png->animation + 4));
 }

@@ -118,8 +118,8 @@ static inlay_status add_animation(Plan *plan, const Strip *strip, const AseTag *
         count += frames[count] != SIZE_MAX;
     }
     if (count && !is_counting(plan)) {
-        plan->parts->animations[plan->parts->animation_count] =
-            (inlay_animation){name, frames, count, durations, 0, tag->loops, tag->direction};
+        plan->parts->animations[plan->parts->animation_count] = (inlay_animation){
+            name, frames, count, durations, 0, tag->repeat == 0, tag->direction, tag->repeat};
     }
     plan->parts->animation_count += count > 0;
     return status;

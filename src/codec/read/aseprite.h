@@ -37,7 +37,7 @@ typedef struct AseTag {
     const char *name;
     int first, last;
     inlay_direction direction;
-    bool loops;
+    int repeat; /**< 0 for ever. */
 } AseTag;
 
 /** It holds from its frame until the next key's. */

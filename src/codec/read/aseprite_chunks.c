@@ -203,7 +203,7 @@ static inlay_status read_tags(Walk *walk, Cursor *chunk) {
         tag.last = min_int(cursor_u16(chunk), (int)file->frame_count - 1);
         int direction = cursor_u8(chunk);
         tag.direction = direction <= INLAY_PINGPONG_REVERSE ? (inlay_direction)direction : INLAY_FORWARD;
-        tag.loops = cursor_u16(chunk) == 0;
+        tag.repeat = cursor_u16(chunk);
         cursor_bytes(chunk, 10);
         tag.name = unique_name(&file->arena, &walk->tag_names, read_name(&file->arena, chunk));
         if (!tag.name || !make_room(&file->arena, &file->tags, file->tag_count, sizeof tag)) {

@@ -1,5 +1,6 @@
 #include "codec/read/film.h"
 
+#include "base/limits.h"
 #include "image/blend.h"
 
 inlay_status film_start(Film *film, Reader *reader, size_t count) {
@@ -63,9 +64,14 @@ inlay_status film_add(Film *film, const Shot *shot, const Pixel *pixels) {
     return INLAY_OK;
 }
 
-inlay_status film_finish(Film *film, bool loops) {
+inlay_status film_finish(Film *film, uint32_t plays) {
     Parts *parts = film->parts;
-    inlay_animation animation = {"", film->frames, parts->count, film->durations, .loop = loops};
+    inlay_animation animation = {"",
+                                 film->frames,
+                                 parts->count,
+                                 film->durations,
+                                 .loop = plays == 0,
+                                 .repeat = (int)min_size(plays, LIMIT_REPEAT)};
     parts->animations = arena_copy(film->reader->arena, &animation, sizeof animation);
     parts->animation_count = parts->count > 1;
     parts->items[0].name = parts->count > 1 ? parts->items[0].name : "";

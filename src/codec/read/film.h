@@ -28,7 +28,7 @@ inlay_status film_start(Film *film, Reader *reader, size_t count);
 /** `pixels` fill the shot's area. */
 inlay_status film_add(Film *film, const Shot *shot, const Pixel *pixels);
 
-/** Ends the reading, with the frames as its parts. */
-inlay_status film_finish(Film *film, bool loops);
+/** Ends the reading, with the frames as its parts. They are shown `plays` times, or forever if that is 0. */
+inlay_status film_finish(Film *film, uint32_t plays);
 
 #endif

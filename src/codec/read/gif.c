@@ -25,6 +25,7 @@ typedef struct Gif {
     int delay;       /**< In hundredths of a second. */
     Disposal disposal;
     bool loops;
+    uint32_t replays; /**< After the first showing, as browsers count them. */
 } Gif;
 
 static int supply_bytes(GifFileType *handle, GifByteType *bytes, int wanted) {
@@ -63,7 +64,8 @@ static bool read_extension(Gif *gif) {
     while (is_whole && block) {
         is_whole = gif->api.DGifGetExtensionNext(gif->handle, &block);
         if (counts_plays && is_whole && block && block[0] >= 3 && block[1] == 1) {
-            gif->loops = little_endian_16(block + 2) == 0;
+            gif->replays = little_endian_16(block + 2);
+            gif->loops = gif->replays == 0;
         }
     }
     return is_whole;
@@ -169,7 +171,7 @@ static inlay_status read_frames(Gif *gif, size_t count) {
         status = i ? start_frame(gif) : INLAY_OK;
         status = status ? status : add_frame(gif, &film);
     }
-    return status ? status : film_finish(&film, gif->loops);
+    return status ? status : film_finish(&film, gif->loops ? 0 : gif->replays + 1);
 }
 
 static inlay_status read_pictures(Gif *gif) {

@@ -78,7 +78,7 @@ static inlay_status read_frames(Reader *reader, const WebpApi *api, const WebPDe
     for (int number = 1; number <= (int)count && !status; number++) {
         status = add_frame(&film, api, demuxer, number);
     }
-    return status ? status : film_finish(&film, api->WebPDemuxGetI(demuxer, WEBP_FF_LOOP_COUNT) == 0);
+    return status ? status : film_finish(&film, api->WebPDemuxGetI(demuxer, WEBP_FF_LOOP_COUNT));
 }
 
 static inlay_status read_webp(Reader *reader) {
