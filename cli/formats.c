@@ -7,26 +7,66 @@
 
 static const char *const file_plans[] = {"one", "per-page", "per-sprite"};
 
-static bool has_ability(const inlay_format_info *format, size_t index) {
-    return *(const bool *)((const char *)format + abilities[index].offset);
+static bool is_on(const void *row, const FormatSwitch *column) {
+    return *(const bool *)((const char *)row + column->offset);
+}
+
+static void write_headings(Buffer *out, const FormatSwitch *columns, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        buffer_printf(out, "%s  ", columns[i].name);
+    }
+}
+
+static void write_cells(Buffer *out, const void *row, const FormatSwitch *columns, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        buffer_printf(out, "%-*s", (int)strlen(columns[i].name) + 2, is_on(row, &columns[i]) ? "yes" : "-");
+    }
+}
+
+static void write_switches(Buffer *out, const void *row, const FormatSwitch *columns, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        json_text(out, ",", columns[i].name);
+        json_bool(out, ":", is_on(row, &columns[i]));
+    }
+}
+
+static void write_needs_text(Buffer *out) {
+    buffer_printf(out, "\n\nWhat each needs of its pages:\n\n  %-14s%-12s", "name", "alpha");
+    write_headings(out, need_switches, COUNT_OF(need_switches));
+    buffer_text(out, "textures");
+    const inlay_format_info *format = NULL;
+    for (size_t i = 0; (format = inlay_format(i)); i++) {
+        const char *const *textures = format->needs->textures;
+        buffer_printf(out, "\n  %-14s%-12s", format->name, alpha_uses[format->needs->alpha]);
+        write_cells(out, format->needs, need_switches, COUNT_OF(need_switches));
+        buffer_text(out, textures ? "" : "any");
+        for (size_t j = 0; textures && textures[j]; j++) {
+            buffer_printf(out, "%s%s", j ? " " : "", textures[j]);
+        }
+    }
+}
+
+static void write_needs_json(Buffer *out, const inlay_page_needs *needs) {
+    json_text(out, ",\"needs\":{\"alpha\":", alpha_uses[needs->alpha]);
+    write_switches(out, needs, need_switches, COUNT_OF(need_switches));
+    for (size_t i = 0; needs->textures && needs->textures[i]; i++) {
+        json_text(out, i ? "," : ",\"textures\":[", needs->textures[i]);
+    }
+    buffer_text(out, needs->textures ? "]}" : ",\"textures\":null}");
 }
 
 static void write_text(Buffer *out) {
     static const char *const turns[] = {"-", "cw", "ccw"};
     buffer_printf(out, "Data formats (--format), and what each can express:\n\n  %-14s%-8s%-8s", "name",
                   "file", "rotate");
-    for (size_t i = 0; i < COUNT_OF(abilities); i++) {
-        buffer_printf(out, "%s  ", abilities[i].name);
-    }
+    write_headings(out, abilities, COUNT_OF(abilities));
     const inlay_format_info *format = NULL;
     for (size_t i = 0; (format = inlay_format(i)); i++) {
         buffer_printf(out, "\n  %-14s%-8s%-8s", format->name, format->extension, turns[format->rotation]);
-        for (size_t j = 0; j < COUNT_OF(abilities); j++) {
-            buffer_printf(out, "%-*s", (int)strlen(abilities[j].name) + 2,
-                          has_ability(format, j) ? "yes" : "-");
-        }
+        write_cells(out, format, abilities, COUNT_OF(abilities));
         buffer_text(out, format->description);
     }
+    write_needs_text(out);
     buffer_text(out, "\n\nFILE.lua runs an exporter of your own.\n\nImages that can be read:\n");
     for (size_t i = 0; inlay_codec(i); i++) {
         buffer_printf(out, "\n  %-13s", inlay_codec(i)->name);
@@ -45,10 +85,8 @@ void formats_write_members(Buffer *out) {
         json_text(out, ",\"extension\":", format->extension);
         json_text(out, ",\"files\":", file_plans[format->files]);
         json_text(out, ",\"rotation\":", rotations[format->rotation]);
-        for (size_t j = 0; j < COUNT_OF(abilities); j++) {
-            json_text(out, ",", abilities[j].name);
-            json_bool(out, ":", has_ability(format, j));
-        }
+        write_switches(out, format, abilities, COUNT_OF(abilities));
+        write_needs_json(out, format->needs);
     }
     for (size_t i = 0; inlay_codec(i); i++) {
         json_text(out, i ? "]},{\"name\":" : "}],\"images\":[{\"name\":", inlay_codec(i)->name);

@@ -528,6 +528,26 @@ typedef enum inlay_file_plan {
     INLAY_FILE_PER_SPRITE
 } inlay_file_plan;
 
+/** What a consumer does with the alpha of a PNG or WebP page. All use DDS and KTX2 pages as they are. */
+typedef enum inlay_alpha_use {
+    INLAY_ALPHA_UNKNOWN,   /**< The format has no one engine. */
+    INLAY_ALPHA_STRAIGHT,  /**< It filters the pixels as they are, so the colour of clear ones shows. */
+    INLAY_ALPHA_BLED,      /**< It spreads colour under clear pixels as it imports them. */
+    INLAY_ALPHA_MULTIPLIED /**< It multiplies colour by alpha as it loads them. */
+} inlay_alpha_use;
+
+/** What a consumer needs of its pages. Defaults follow it, and a run that goes against it is refused. */
+typedef struct inlay_page_needs {
+    /** What it draws, as "png", "dds" or "dds/bc3"; ends with NULL. NULL if it may be anything. */
+    const char *const *textures;
+    inlay_alpha_use alpha;
+    bool premultiplied;   /**< It can draw a premultiplied page, unless it multiplies that page itself. */
+    bool color_png;       /**< It misreads PNG's grey colour types. */
+    bool whole_mip_chain; /**< Stored mip levels must go down to one pixel. */
+    bool pot_mipmaps;     /**< On some systems it has mip levels only for sides that are powers of two. */
+    bool filter;          /**< The data says how the page is to be filtered. */
+} inlay_page_needs;
+
 /** A row of the formats table: a kind of data file, and what its consumer can express. */
 typedef struct inlay_format_info {
     const char *name;
@@ -538,6 +558,7 @@ typedef struct inlay_format_info {
     bool trim, pages, pivots, slices, points_and_boxes, animations;
     bool polygons, dice; /**< It takes meshes that are in one piece; and diced ones. */
     bool outlines, data; /**< It carries collision outlines; and a rule's free data. */
+    const inlay_page_needs *needs;
 } inlay_format_info;
 
 INLAY_API const inlay_format_info *inlay_format(size_t index);

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Rewrites the table of docs/formats.md from `inlay formats`. INLAY names the program, or build/inlay."""
+"""Rewrites the tables of docs/formats.md from `inlay formats`. INLAY names the program, or build/inlay."""
 
 import json
 import os
@@ -22,6 +22,13 @@ ABILITIES = {
     "polygons": "Polygons",
     "dice": "Dice",
 }
+NEEDS = {
+    "premultiplied": "Premultiplied",
+    "color_png": "Colour PNG",
+    "whole_mip_chain": "Whole mip chain",
+    "pot_mipmaps": "Powers of two",
+    "filter": "Filter",
+}
 FILES = {"one": "", "per-page": " a page", "per-sprite": " a sprite"}
 ROTATIONS = {"none": "", "clockwise": "CW", "counterclockwise": "CCW"}
 
@@ -36,16 +43,31 @@ def cells(format_info: dict[str, Any]) -> list[str]:
     ]
 
 
+def need_cells(format_info: dict[str, Any]) -> list[str]:
+    needs = format_info["needs"]
+    return [
+        f"`{format_info['name']}`",
+        ", ".join(needs["textures"] or ["any"]),
+        needs["alpha"].replace("unknown", ""),
+        *("yes" if needs[need] else "" for need in NEEDS),
+    ]
+
+
+def with_table(text: str, headings: list[str], rows: list[list[str]]) -> str:
+    table = "".join(f"| {' | '.join(row)} |\n" for row in [headings, ["---"] * len(headings), *rows])
+    old = re.search(rf"^\| {headings[0]} \| {headings[1]} .*\n(\|.*\n)*", text, re.M)
+    if not old:
+        raise SystemExit(f"{PAGE} has no table with the heading {headings[1]}")
+    return text[: old.start()] + table + text[old.end() :]
+
+
 def with_current_table(text: str) -> str:
     program = os.environ.get("INLAY", ROOT / "build/inlay")
     formats = json.loads(subprocess.check_output([program, "formats", "--json"]))["data"]["formats"]
     headings = ["Format", "What it is", "File", "Rotation", *ABILITIES.values()]
-    rows = [headings, ["---"] * len(headings), *map(cells, formats)]
-    table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
-    old = re.search(r"^\| Format \| What it is .*\n(\|.*\n)*", text, re.M)
-    if not old:
-        raise SystemExit(f"{PAGE} has no table of formats")
-    return text[: old.start()] + table + text[old.end() :]
+    text = with_table(text, headings, [cells(each) for each in formats])
+    headings = ["Format", "Textures", "Alpha", *NEEDS.values()]
+    return with_table(text, headings, [need_cells(each) for each in formats])
 
 
 if __name__ == "__main__":

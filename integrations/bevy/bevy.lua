@@ -102,4 +102,12 @@ local function write(atlas)
   return table.concat(lines, "\n") .. "\n"
 end
 
-return { extension = ".rs", trim = true, pages = true, write = write }
+return {
+  extension = ".rs",
+  trim = true,
+  pages = true,
+  alpha = "straight",
+  premultiplied = false,
+  textures = { "png", "ktx2" }, -- add "dds", "webp" or "jpg" if the game turns on that feature of Bevy
+  write = write,
+}

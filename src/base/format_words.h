@@ -8,11 +8,16 @@
 /** By inlay_rotation. */
 static const char *const rotations[] = {"none", "clockwise", "counterclockwise"};
 
-/** The switches of an inlay_format_info. */
-static const struct {
+/** By inlay_alpha_use. */
+static const char *const alpha_uses[] = {"unknown", "straight", "bled", "multiplied"};
+
+typedef struct FormatSwitch {
     const char *name;
     size_t offset;
-} abilities[] = {
+} FormatSwitch;
+
+/** Those of an inlay_format_info. */
+static const FormatSwitch abilities[] = {
     {"trim", offsetof(inlay_format_info, trim)},
     {"pages", offsetof(inlay_format_info, pages)},
     {"pivots", offsetof(inlay_format_info, pivots)},
@@ -23,6 +28,15 @@ static const struct {
     {"data", offsetof(inlay_format_info, data)},
     {"polygons", offsetof(inlay_format_info, polygons)},
     {"dice", offsetof(inlay_format_info, dice)},
+};
+
+/** Those of an inlay_page_needs. */
+static const FormatSwitch need_switches[] = {
+    {"premultiplied", offsetof(inlay_page_needs, premultiplied)},
+    {"color_png", offsetof(inlay_page_needs, color_png)},
+    {"whole_mip_chain", offsetof(inlay_page_needs, whole_mip_chain)},
+    {"pot_mipmaps", offsetof(inlay_page_needs, pot_mipmaps)},
+    {"filter", offsetof(inlay_page_needs, filter)},
 };
 
 #endif

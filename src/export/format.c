@@ -4,10 +4,11 @@
 #include "export/formats/built_in.h"
 
 static const Format *const formats[] = {
-    &json_hash_format, &json_array_format, &phaser_format,     &pixi_format,     &godot_format,
-    &godot3_format,    &unity_format,      &libgdx_format,     &spine_format,    &cocos2d_format,
-    &starling_format,  &tiled_format,      &love_format,       &aseprite_format, &css_format,
-    &c_header_format,  &typescript_format, &logicatlas_format, &baker_format,    &sheet_pack_format,
+    &json_hash_format, &json_array_format, &phaser_format, &pixi_format,       &godot_format,
+    &godot3_format,    &unity_format,      &libgdx_format, &spine_format,      &cocos2d_format,
+    &starling_format,  &tiled_format,      &love_format,   &aseprite_format,   &css_format,
+    &c_header_format,  &sdl_format,        &raylib_format, &typescript_format, &logicatlas_format,
+    &baker_format,     &sheet_pack_format,
 };
 
 const Format *format_at(size_t index) {

@@ -5,6 +5,7 @@ const char *const texture_extensions[] = {".png", ".png", ".webp", ".jpg", ".ktx
 
 const char *const pixel_format_names[] = {"auto",     "rgba8",    "bc1",      "bc3",      "bc7",
                                           "astc-4x4", "astc-5x5", "astc-6x6", "astc-8x8", NULL};
+const char *const page_filter_names[] = {"auto", "nearest", "linear", NULL};
 const PixelLayout pixel_layouts[] = {{1, 4},  {1, 4},  {4, 8},  {4, 16}, {4, 16},
                                      {4, 16}, {5, 16}, {6, 16}, {8, 16}};
 

@@ -28,10 +28,14 @@ typedef enum PixelFormat {
     PIXEL_FORMAT_ASTC_8X8,
 } PixelFormat;
 
-/** By the two enums; they end with NULL. */
+/** How the engine is to sample a page. */
+typedef enum PageFilter { PAGE_FILTER_AUTO, PAGE_FILTER_NEAREST, PAGE_FILTER_LINEAR } PageFilter;
+
+/** By these enums; they end with NULL. */
 extern const char *const texture_names[];
 extern const char *const texture_extensions[];
 extern const char *const pixel_format_names[];
+extern const char *const page_filter_names[];
 
 /** The blocks in which a GPU holds a pixel format. */
 typedef struct PixelLayout {
@@ -48,13 +52,20 @@ typedef struct TextureSettings {
     const char *background;
     uint32_t background_color; /**< From `background`, once a run has checked it. */
     bool dither, bleed, premultiply;
+    int filter; // PageFilter
     bool mipmaps;
     int mip_levels;
     int grid_step; /**< Where variants share a layout, the pixels to a step of its grid; otherwise 0. */
+    /** From the consumers' inlay_page_needs. Clear colour shows where one filters this page unmultiplied. */
+    bool shows_clear_color, color_png, whole_mip_chain;
 } TextureSettings;
 
+static inline bool kind_holds_blocks(TextureKind kind) {
+    return kind == TEXTURE_KTX2 || kind == TEXTURE_DDS;
+}
+
 static inline bool texture_holds_blocks(const TextureSettings *settings) {
-    return settings->kind == TEXTURE_KTX2 || settings->kind == TEXTURE_DDS;
+    return kind_holds_blocks(settings->kind);
 }
 
 static inline bool texture_is_png(const TextureSettings *settings) {

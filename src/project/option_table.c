@@ -81,7 +81,8 @@ static const Option options[] = {
 #define SECTION "Page images"
     CHOICE("texture", texture.kind, "png", texture_names, "The pages' file format"),
     CHOICE("pixel-format", texture.pixel_format, "auto", pixel_format_names,
-           "How pages store colour; auto is the smallest lossless way, or bc7 in ktx2 and dds"),
+           "How pages store colour; auto is the smallest lossless way, or in ktx2 and dds the best that the "
+           "engine loads"),
     INTEGER("quality", texture.quality, NULL, 1, 100, "For webp, which is lossless if unset, and jpg (90)"),
     OPTION("background", texture.background, TEXT, .value_name = "COLOR", .default_value = "black",
            .help = "What a jpg shows through clear pixels: #rrggbb or a name"),
@@ -89,6 +90,8 @@ static const Option options[] = {
     SWITCH("bleed", texture.bleed, "false",
            "Spread colour under clear pixels, so that filtering draws no dark rim"),
     SWITCH("premultiply", texture.premultiply, "false", "Multiply colour by alpha"),
+    CHOICE("filter", texture.filter, "auto", page_filter_names,
+           "How the engine is to sample pages, for formats that record it; nearest is for pixel art"),
     SWITCH("mipmaps", texture.mipmaps, "false",
            "Space sprites for mip levels, and store those in ktx2 and dds"),
     INTEGER("mip-levels", texture.mip_levels, "3", 2, MOST_MIP_LEVELS,

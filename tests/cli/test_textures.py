@@ -272,11 +272,10 @@ def test_bleed_takes_the_nearest_colour(inlay):
 
 def test_premultiply_is_done_and_declared(inlay):
     save("art/a.png", solid(2, 2, (200, 100, 50, 128)))
-    inlay("pack", "art", "--premultiply", "--format", "json-hash,spine,cocos2d")
+    inlay("pack", "art", "--premultiply", "--format", "json-hash,spine")
     assert load("atlas.png")[0, 0].tolist() == [100, 50, 25, 128]
     assert Atlas().data[0]["meta"]["premultipliedAlpha"] is True
     assert "\npma:true\n" in Path("atlas.atlas").read_text()
-    assert "premultiplyAlpha</key><true/>" in Path("atlas.plist").read_text()
     inlay("pack", "art", "--premultiply", "--texture", "dds")
     assert struct.unpack_from("<I", Path("atlas.dds").read_bytes(), 144) == (2,)
 
@@ -341,10 +340,3 @@ def test_our_pages_are_no_sprites_and_leftovers_go(inlay, texture, flags):
 def test_options_that_cannot_go_together(inlay, flags, named):
     save("art/a.png", solid(2, 2))
     assert named in inlay("pack", "art", *flags, status=2).stderr
-
-
-def test_an_engine_that_cannot_load_the_texture_is_named(inlay):
-    save("art/a.png", solid(2, 2))
-    assert "pixi cannot load bc7 ktx2" in inlay("pack", "art", "--format", "pixi", "--texture", "ktx2").stderr
-    assert not inlay("pack", "art", "--format", "pixi", "--texture", "dds").stderr
-    assert "straight alpha" in inlay("pack", "art", "--format", "css", "--premultiply").stderr

@@ -86,8 +86,8 @@ FORMAT_GROUPS = [
     ["aseprite", "css", "c", "typescript"],
     ["logicatlas", "godot3"],
     ["baker", "tiled"],
-    ["sheet-pack"],
-    ["json-hash"],
+    ["sheet-pack", "sdl"],
+    ["json-hash", "raylib"],
 ]
 SCENARIOS |= {"+".join(group): with_rules(group) for group in FORMAT_GROUPS}
 

@@ -33,6 +33,7 @@ static void plan_page(void *context, size_t page, int worker) {
     bool is_free = run->settings->texture.pixel_format == PIXEL_FORMAT_AUTO;
     if (is_free) {
         take_census(run->stored_tiles[page], size, &census);
+        census.has_color |= run->settings->texture.color_png;
     }
     png_plan(&encoding->plans[page], size, is_free ? &census : NULL, (Effort)run->settings->effort);
     if (run->settings->texture.kind == TEXTURE_PNG8) {

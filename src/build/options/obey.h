@@ -7,6 +7,9 @@
 /** Fits the options to the formats, and sets the consumers. */
 inlay_status obey_formats(Run *run);
 
+/** Fits the texture to what the consumers draw, or refuses it. Part of obey_texture. */
+inlay_status obey_page_needs(Run *run);
+
 /** Checks how pages are to be stored, and spaces sprites for it. Needs the consumers. */
 inlay_status obey_texture(Run *run);
 

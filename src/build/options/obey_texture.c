@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "build/options/obey.h"
-#include "export/textures.h"
 
 static inlay_status refuse(const Run *run, const char *what, const char *remedy) {
     return log_error(run->log, INLAY_USAGE, NOWHERE, "--texture %s cannot take %s; %s",
@@ -52,7 +51,6 @@ static inlay_status check_combination(const Run *run, TextureSettings *texture) 
     }
     texture->mipmaps |=
         options_was_set(run->options, "mip-levels") && !options_was_set(run->options, "mipmaps");
-    texture->pixel_format = holds_blocks && !texture->pixel_format ? PIXEL_FORMAT_BC7 : texture->pixel_format;
     return INLAY_OK;
 }
 
@@ -100,8 +98,6 @@ inlay_status obey_texture(Run *run) {
     Settings *settings = &run->options->settings;
     warn_of_idle_extension(run);
     inlay_status status = check_combination(run, &settings->texture);
-    for (size_t i = 0; i < run->consumers.count && status == INLAY_OK; i++) {
-        warn_of_unusable_texture(run->consumers.formats[i], &settings->texture, run->log);
-    }
+    status = status ? status : obey_page_needs(run);
     return status ? status : make_room_for_cells(run, settings);
 }

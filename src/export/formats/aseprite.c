@@ -112,6 +112,7 @@ static inlay_status write_aseprite(Export *export) {
 
 const Format aseprite_format = {
     .info = {.name = "aseprite",
+             .needs = &json_needs,
              .description = "Aseprite's JSON array, with tags, durations and slices",
              .files = INLAY_FILE_PER_ATLAS,
              FRAMES_JSON_INFO},

@@ -25,7 +25,10 @@ static inlay_status write_baker(Export *export) {
 static const OptionDefault defaults[] = {{"pixel-format", "rgba8"}, {NULL}};
 
 const Format baker_format = {
-    .info = {.name = "baker", .description = "Texture Atlas Baker JSON", .extension = ".json"},
+    .info = {.name = "baker",
+             .needs = &any_needs,
+             .description = "Texture Atlas Baker JSON",
+             .extension = ".json"},
     .write = write_baker,
     .mark = "\n    \"sprites\": {",
     .shares_mark = true,

@@ -11,7 +11,13 @@
 static const char TYPES[] =
     "#ifndef INLAY_SPRITE_TYPES\n"
     "#define INLAY_SPRITE_TYPES\n"
-    "typedef struct InlayPage { const char *image; int w, h; } InlayPage;\n"
+    "typedef enum InlayFilter { INLAY_FILTER_AUTO, INLAY_FILTER_NEAREST, INLAY_FILTER_LINEAR } InlayFilter;\n"
+    "typedef struct InlayPage {\n"
+    "    const char *image; int w, h;\n"
+    "    InlayFilter filter;\n"
+    "    int mipmaps;       /* 1 if it is to be drawn with mip levels. */\n"
+    "    int premultiplied; /* 1 if its colours are multiplied by alpha. */\n"
+    "} InlayPage;\n"
     "typedef struct InlayInsets { int left, top, right, bottom; } InlayInsets;\n"
     "typedef struct InlayPoint { const char *name; float x, y; } InlayPoint;\n"
     "typedef struct InlayBox { const char *name; float x, y, w, h; } InlayBox;\n"
@@ -229,12 +235,16 @@ static void write_constants(const Header *header, const char *kind, const char *
 }
 
 static void write_pages_and_sprites(const Header *header) {
+    static const char *const filters[] = {"AUTO", "NEAREST", "LINEAR"};
     const Atlas *atlas = header->atlas;
+    const TextureSettings *texture = &atlas->settings->texture;
     Buffer *out = header->out;
     buffer_printf(out, "\nstatic const InlayPage %s_pages[] = {\n", header->lower);
     for (size_t i = 0; i < atlas->page_count; i++) {
         c_text(out, "    {", atlas->pages[i].image);
-        buffer_printf(out, ", %d, %d},\n", atlas->pages[i].size.w, atlas->pages[i].size.h);
+        buffer_printf(out, ", %d, %d, INLAY_FILTER_%s, %d, %d},\n", atlas->pages[i].size.w,
+                      atlas->pages[i].size.h, filters[texture->filter], texture->mipmaps,
+                      texture->premultiply);
     }
     buffer_text(out, "};\n");
     for (size_t i = 0; i < atlas->frame_count; i++) {
@@ -310,6 +320,11 @@ static inlay_status write_header(Export *export) {
     return INLAY_OK;
 }
 
-const Format c_header_format = {.info = CODE_TABLE_INFO("c", "A C and C++ header, for SDL and raylib", ".h"),
-                                .write = write_header,
-                                .mark = CODE_BANNER};
+// One header. The formats differ in the pages that they allow.
+#define HEADER_FORMAT(name, needs, description) \
+    { .info = CODE_TABLE_INFO(name, needs, description, ".h"), .write = write_header, .mark = CODE_BANNER }
+
+const Format c_header_format = HEADER_FORMAT("c", &c_needs, "A C and C++ header, for any loader of pages");
+const Format sdl_format = HEADER_FORMAT("sdl", &sdl_needs, "That header, with pages that SDL 2 and 3 draw");
+const Format raylib_format =
+    HEADER_FORMAT("raylib", &raylib_needs, "That header, with pages that raylib draws");

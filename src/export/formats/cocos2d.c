@@ -74,8 +74,7 @@ static void write_page(Buffer *out, const Atlas *atlas, size_t page) {
     buffer_text(out, "\t</dict>\n\t<key>metadata</key>\n\t<dict>\n"
                      "\t\t<key>format</key><integer>3</integer>\n"
                      "\t\t<key>pixelFormat</key><string>RGBA8888</string>\n"
-                     "\t\t<key>premultiplyAlpha</key>");
-    buffer_text(out, atlas->settings->texture.premultiply ? "<true/>\n" : "<false/>\n");
+                     "\t\t<key>premultiplyAlpha</key><false/>\n");
     const inlay_page *image = &atlas->pages[page];
     xml_content(out, "\t\t<key>realTextureFileName</key><string>", image->image);
     write_pair(out, "</string>\n\t\t<key>size</key><string>", image->size.w, image->size.h);
@@ -93,6 +92,7 @@ static inlay_status write_cocos2d(Export *export) {
 
 const Format cocos2d_format = {
     .info = {.name = "cocos2d",
+             .needs = &cocos2d_needs,
              .description = "cocos2d-x property list, format 3",
              .extension = ".plist",
              .files = INLAY_FILE_PER_PAGE,

@@ -16,12 +16,12 @@ static inline inlay_vector block_origin(const inlay_frame *frame) {
     return frame->rotation == INLAY_UPRIGHT ? upright : (inlay_vector){frame->trim.h - upright.y, upright.x};
 }
 
-#define CODE_TABLE_INFO(format_name, format_description, format_extension)                              \
+#define CODE_TABLE_INFO(format_name, format_needs, format_description, format_extension)                \
     {                                                                                                   \
-        .name = (format_name), .description = (format_description), .extension = (format_extension),    \
-        .rotation = INLAY_CLOCKWISE, .trim = true, .pages = true, .pivots = true, .slices = true,       \
-        .points_and_boxes = true, .animations = true, .outlines = true, .data = true, .polygons = true, \
-        .dice = true                                                                                    \
+        .name = (format_name), .needs = (format_needs), .description = (format_description),            \
+        .extension = (format_extension), .rotation = INLAY_CLOCKWISE, .trim = true, .pages = true,      \
+        .pivots = true, .slices = true, .points_and_boxes = true, .animations = true, .outlines = true, \
+        .data = true, .polygons = true, .dice = true                                                    \
     }
 
 #endif

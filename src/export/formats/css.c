@@ -75,8 +75,10 @@ static void write_frame(const StyleSheet *sheet, size_t index) {
 }
 
 static void open_class(const StyleSheet *sheet, const char *name, size_t frame) {
+    static const char *const renderings[] = {"", " image-rendering: pixelated;", " image-rendering: auto;"};
     write_identifier(sheet->out, ".", name);
     buffer_text(sheet->out, " { display: inline-block; box-sizing: content-box;");
+    buffer_text(sheet->out, renderings[sheet->atlas->settings->texture.filter]);
     write_frame(sheet, frame);
 }
 
@@ -151,6 +153,7 @@ static inlay_status write_css(Export *export) {
 
 const Format css_format = {
     .info = {.name = "css",
+             .needs = &css_needs,
              .description = "A CSS class for each sprite and animation",
              .extension = ".css",
              .files = INLAY_FILE_PER_ATLAS,

@@ -58,7 +58,12 @@ void frames_json_image(Buffer *out, Export *export, size_t page, ImageNaming nam
             json_string(out, naming == IMAGE_BY_URL ? web_url(export, image) : image);
         }
     }
-    buffer_text(out, atlas->settings->texture.premultiply ? ",\n    \"premultipliedAlpha\": true" : "");
+    const TextureSettings *texture = &atlas->settings->texture;
+    buffer_text(out, texture->premultiply ? ",\n    \"premultipliedAlpha\": true" : "");
+    if (texture->filter) {
+        json_text(out, ",\n    \"filter\": ", page_filter_names[texture->filter]);
+    }
+    buffer_text(out, texture->mipmaps ? ",\n    \"mipmaps\": true" : "");
 }
 
 void frames_json_open_page(Buffer *out, Export *export, size_t page, FrameListing listing,
@@ -88,6 +93,7 @@ static inlay_status write_pages(Export *export) {
 #define JSON_FORMAT(format_name, format_description)    \
     {                                                   \
         .info = {.name = (format_name),                 \
+                 .needs = &json_needs,                  \
                  .description = (format_description),   \
                  .files = INLAY_FILE_PER_PAGE,          \
                  .rotation = INLAY_CLOCKWISE,           \

@@ -231,24 +231,27 @@ static inlay_status write_godot(Export *export) {
 static const char *const places[] = {EXTENSION, SPRITES, STYLES, NULL};
 static const SpriteFiles sprite_files = {places, write_mark};
 
-#define GODOT_FORMAT(format_name, format_description)        \
-    {                                                        \
-        .info = {.name = (format_name),                      \
-                 .description = (format_description),        \
-                 .extension = EXTENSION,                     \
-                 .files = INLAY_FILE_PER_SPRITE,             \
-                 .trim = true,                               \
-                 .pages = true,                              \
-                 .pivots = true,                             \
-                 .slices = true,                             \
-                 .points_and_boxes = true,                   \
-                 .animations = true,                         \
-                 .outlines = true,                           \
-                 .data = true,                               \
-                 .polygons = true,                           \
-                 .dice = true},                              \
-        .write = write_godot, .sprite_files = &sprite_files, \
+#define GODOT_FORMAT(format_name, format_needs, format_description) \
+    {                                                               \
+        .info = {.name = (format_name),                             \
+                 .needs = (format_needs),                           \
+                 .description = (format_description),               \
+                 .extension = EXTENSION,                            \
+                 .files = INLAY_FILE_PER_SPRITE,                    \
+                 .trim = true,                                      \
+                 .pages = true,                                     \
+                 .pivots = true,                                    \
+                 .slices = true,                                    \
+                 .points_and_boxes = true,                          \
+                 .animations = true,                                \
+                 .outlines = true,                                  \
+                 .data = true,                                      \
+                 .polygons = true,                                  \
+                 .dice = true},                                     \
+        .write = write_godot, .sprite_files = &sprite_files,        \
     }
 
-const Format godot_format = GODOT_FORMAT("godot", "Godot 4 textures, style boxes and sprite frames");
-const Format godot3_format = GODOT_FORMAT("godot3", "Godot 3 textures, style boxes and sprite frames");
+const Format godot_format =
+    GODOT_FORMAT("godot", &godot_needs, "Godot 4 textures, style boxes and sprite frames");
+const Format godot3_format =
+    GODOT_FORMAT("godot3", &godot3_needs, "Godot 3 textures, style boxes and sprite frames");

@@ -184,14 +184,24 @@ static void write_roles(Buffer *out, const inlay_frame *frame, const Role *role)
     }
 }
 
+// For shrinking, then for enlarging. The first also tells the engine to make mip levels.
+static const char *filter_words(const TextureSettings *texture, PageFilter usual) {
+    if (texture->mipmaps) {
+        return texture->filter == PAGE_FILTER_NEAREST ? "MipMapNearestLinear,Nearest"
+                                                      : "MipMapLinearLinear,Linear";
+    }
+    return (texture->filter ? (PageFilter)texture->filter : usual) == PAGE_FILTER_NEAREST ? "Nearest,Nearest"
+                                                                                          : "Linear,Linear";
+}
+
 // Spine has no roles, since a skeleton finds each region by its whole name.
-static void write_pages(Export *export, const char *filter, const Roles *roles) {
+static void write_pages(Export *export, PageFilter usual_filter, const Roles *roles) {
     const Atlas *atlas = export->atlas;
     Buffer *out = export_atlas_file(export, ".atlas");
     for (size_t page = 0; page < atlas->page_count; page++) {
         const inlay_page *image = &atlas->pages[page];
-        buffer_printf(out, "%s%s\nsize:%d,%d\nfilter:%s,%s\n", page ? "\n" : "", image->image, image->size.w,
-                      image->size.h, filter, filter);
+        buffer_printf(out, "%s%s\nsize:%d,%d\nfilter:%s\n", page ? "\n" : "", image->image, image->size.w,
+                      image->size.h, filter_words(&atlas->settings->texture, usual_filter));
         buffer_text(out, atlas->settings->texture.premultiply ? "pma:true\n" : "");
         if (!roles && atlas->scale != SCALE_ONE) {
             json_number(out, "scale:", scale_factor(atlas->scale));
@@ -214,7 +224,7 @@ static inlay_status write_libgdx(Export *export) {
     status = status ? status : export_check_logic_names(export, name_fault);
     status = status ? status : cast_animations(export, roles);
     if (status == INLAY_OK) {
-        write_pages(export, "Nearest", roles);
+        write_pages(export, PAGE_FILTER_NEAREST, roles);
     }
     return status;
 }
@@ -222,13 +232,14 @@ static inlay_status write_libgdx(Export *export) {
 static inlay_status write_spine(Export *export) {
     inlay_status status = export_check_names(export, name_fault);
     if (status == INLAY_OK) {
-        write_pages(export, "Linear", NULL);
+        write_pages(export, PAGE_FILTER_LINEAR, NULL);
     }
     return status;
 }
 
 const Format libgdx_format = {
     .info = {.name = "libgdx",
+             .needs = &libgdx_needs,
              .description = "libGDX TextureAtlas; an animation's frames share a name",
              .extension = ".atlas",
              .rotation = INLAY_COUNTERCLOCKWISE,
@@ -245,6 +256,7 @@ const Format libgdx_format = {
 
 const Format spine_format = {
     .info = {.name = "spine",
+             .needs = &spine_needs,
              .description = "Atlas for the Spine 4 runtimes",
              .extension = ".atlas",
              .rotation = INLAY_COUNTERCLOCKWISE,

@@ -37,6 +37,7 @@ static const OptionDefault defaults[] = {{"pixel-format", "rgba8"}, {"trim", "fa
 
 const Format logicatlas_format = {
     .info = {.name = "logicatlas",
+             .needs = &any_needs,
              .description = "LogicAtlas JSON; trims only when asked, by moving pivots",
              .extension = ".json",
              .trim = true,

@@ -159,13 +159,19 @@ static void write_table(Buffer *out, const char *key, const Atlas *atlas, size_t
 
 static inlay_status write_love(Export *export) {
     const Atlas *atlas = export->atlas;
+    const TextureSettings *texture = &atlas->settings->texture;
     Buffer *out = export_atlas_file(export, ".lua");
     buffer_text(out, "-- " CODE_BANNER "\n");
     buffer_text(out, max_size(atlas->frame_count, atlas->animation_count) > ENTRIES_IN_PART ? JOIN : "");
     buffer_text(out, "return {\n  pages = {\n");
     for (size_t i = 0; i < atlas->page_count; i++) {
         lua_text(out, "    {image=", atlas->pages[i].image);
-        buffer_printf(out, ", w=%d, h=%d},\n", atlas->pages[i].size.w, atlas->pages[i].size.h);
+        buffer_printf(out, ", w=%d, h=%d", atlas->pages[i].size.w, atlas->pages[i].size.h);
+        if (texture->filter) {
+            lua_text(out, ", filter=", page_filter_names[texture->filter]);
+        }
+        buffer_text(out, texture->mipmaps ? ", mipmaps=true" : "");
+        buffer_text(out, texture->premultiply ? ", premultiplied=true},\n" : "},\n");
     }
     buffer_text(out, "  },\n");
     write_table(out, "sprites", atlas, atlas->frame_count, write_sprite);
@@ -174,6 +180,6 @@ static inlay_status write_love(Export *export) {
     return INLAY_OK;
 }
 
-const Format love_format = {.info = CODE_TABLE_INFO("love", "A Lua table for Love2D", ".lua"),
+const Format love_format = {.info = CODE_TABLE_INFO("love", &love_needs, "A Lua table for Love2D", ".lua"),
                             .write = write_love,
                             .mark = CODE_BANNER};

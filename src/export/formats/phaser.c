@@ -70,6 +70,7 @@ static inlay_status write_phaser(Export *export) {
 // Phaser accepts rotated frames, but draws them mirrored and squeezed.
 const Format phaser_format = {
     .info = {.name = "phaser",
+             .needs = &phaser_needs,
              .description = "Phaser 3 and 4 multiatlas, with animations in NAME.anims.json",
              .files = INLAY_FILE_PER_ATLAS,
              .pages = true,

@@ -33,6 +33,7 @@ static inlay_status write_pixi(Export *export) {
 
 const Format pixi_format = {
     .info = {.name = "pixi",
+             .needs = &pixi_needs,
              .description = "PixiJS sprite sheet; the first page links the others",
              .files = INLAY_FILE_PER_PAGE,
              .rotation = INLAY_CLOCKWISE,

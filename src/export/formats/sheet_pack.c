@@ -70,6 +70,7 @@ static const OptionDefault defaults[] = {{"pixel-format", "rgba8"}, {NULL}};
 
 const Format sheet_pack_format = {
     .info = {.name = "sheet-pack",
+             .needs = &any_needs,
              .description = "The JSON of sheet-pack.py",
              .extension = ".json",
              .trim = true},

@@ -56,6 +56,7 @@ static inlay_status write_starling(Export *export) {
 
 const Format starling_format = {
     .info = {.name = "starling",
+             .needs = &starling_needs,
              .description = "Starling, Sparrow and HaxeFlixel XML",
              .extension = ".xml",
              .files = INLAY_FILE_PER_PAGE,

@@ -195,6 +195,7 @@ static inlay_status write_tiled(Export *export) {
 
 const Format tiled_format = {
     .info = {.name = "tiled",
+             .needs = &tiled_needs,
              .description = "A Tiled tileset whose tiles keep their ids",
              .extension = ".tsx",
              .pages = true,

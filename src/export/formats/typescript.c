@@ -66,6 +66,7 @@ static inlay_status write_typescript(Export *export) {
 
 const Format typescript_format = {
     .info = {.name = "typescript",
+             .needs = &any_needs,
              .description = "Names only, as TypeScript constants and types; for use beside another format",
              .extension = ".ts",
              .files = INLAY_FILE_PER_ATLAS,

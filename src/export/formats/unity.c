@@ -329,6 +329,7 @@ static inlay_status write_unity(Export *export) {
 
 const Format unity_format = {
     .info = {.name = "unity",
+             .needs = &unity_needs,
              .description = "Unity's PAGE.png.meta; keeps its ids and import settings",
              .extension = ".meta",
              .files = INLAY_FILE_PER_PAGE,

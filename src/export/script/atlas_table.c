@@ -224,10 +224,14 @@ void script_push_atlas(lua_State *lua, const Atlas *atlas) {
     lua_newtable(lua);
     set_text(lua, "name", atlas->name);
     set_number(lua, "scale", scale_factor(atlas->scale));
+    const TextureSettings *texture = &atlas->settings->texture;
     lua_newtable(lua);
     for (size_t i = 0; i < atlas->page_count; i++) {
         push_record(lua, "wh", (double[]){atlas->pages[i].size.w, atlas->pages[i].size.h});
         set_text(lua, "image", atlas->pages[i].image);
+        set_text(lua, "filter", texture->filter ? page_filter_names[texture->filter] : NULL);
+        set_bool(lua, "mipmaps", texture->mipmaps);
+        set_bool(lua, "premultiplied", texture->premultiply);
         for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT; plane++) {
             if (atlas->companions[plane]) {
                 set_text(lua, plane_names[plane], atlas->companions[plane]->pages[i].image);

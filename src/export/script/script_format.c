@@ -7,17 +7,21 @@
 #include "base/unicode.h"
 #include "export/export.h"
 #include "export/identifiers.h"
+#include "export/page_needs.h"
 #include "export/script/library.h"
 
 #include <errno.h>
 
-enum { MOST_SCRIPT_BYTES = 16 << 20, LONGEST_EXTENSION = 32 };
+enum { MOST_SCRIPT_BYTES = 16 << 20, LONGEST_EXTENSION = 32, MOST_TEXTURE_WORDS = 32 };
 
 typedef struct ScriptFormat {
     Format format; /**< First, so that a Format leads to its ScriptFormat. */
     const char *source;
     size_t source_size;
     char extension[LONGEST_EXTENSION + 1];
+    inlay_page_needs needs;
+    const char *textures[MOST_TEXTURE_WORDS + 1];
+    Arena *arena;
 } ScriptFormat;
 
 bool format_is_script(const char *name, size_t length) {
@@ -66,21 +70,71 @@ static int push_raw_field(lua_State *lua, int table, const char *key) {
     return lua_rawget(lua, table);
 }
 
-static void declare_ability(lua_State *lua, const char *key, inlay_format_info *info) {
-    Suggestion suggestion = {.typed = key};
-    for (size_t i = 0; i < COUNT_OF(abilities); i++) {
-        if (text_equal(key, abilities[i].name)) {
+// False if the key is none of these switches, which are then offered in its place.
+static bool declare_switch(lua_State *lua, Suggestion *key, void *row, const FormatSwitch *switches,
+                           size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (text_equal(key->typed, switches[i].name)) {
             if (!lua_isboolean(lua, -1)) {
-                luaL_error(lua, "%s must be true or false", key);
+                luaL_error(lua, "%s must be true or false", key->typed);
             }
-            *((bool *)info + abilities[i].offset) = lua_toboolean(lua, -1);
-            return;
+            *((bool *)row + switches[i].offset) = lua_toboolean(lua, -1);
+            return true;
         }
-        suggestion_offer(&suggestion, abilities[i].name);
+        suggestion_offer(key, switches[i].name);
     }
-    suggestion_offer(&suggestion, "rotation");
-    suggestion_offer(&suggestion, "extension");
+    return false;
+}
+
+static void declare_ability(lua_State *lua, const char *key, ScriptFormat *script) {
+    static const char *const other_keys[] = {"rotation", "extension", "alpha", "textures"};
+    Suggestion suggestion = {.typed = key};
+    if (declare_switch(lua, &suggestion, &script->format.info, abilities, COUNT_OF(abilities)) ||
+        declare_switch(lua, &suggestion, &script->needs, need_switches, COUNT_OF(need_switches))) {
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(other_keys); i++) {
+        suggestion_offer(&suggestion, other_keys[i]);
+    }
     luaL_error(lua, "an exporter has no key \"%s\"; the nearest is \"%s\"", key, suggestion.best);
+}
+
+static size_t find_word(lua_State *lua, const char *text, const char *const *words, size_t count,
+                        const char *fault) {
+    for (size_t i = 0; i < count; i++) {
+        if (text_equal(text, words[i])) {
+            return i;
+        }
+    }
+    return (size_t)luaL_error(lua, "%s", fault);
+}
+
+static bool is_texture_word(const char *word) {
+    bool is_known = false;
+    for (int kind = 0; texture_names[kind]; kind++) {
+        for (int format = PIXEL_FORMAT_RGBA8; pixel_format_names[format]; format++) {
+            is_known |= texture_word_covers(word, kind, format);
+        }
+    }
+    return is_known;
+}
+
+static void declare_textures(lua_State *lua, ScriptFormat *script) {
+    static const char fault[] = "textures must be a list of \"png\", \"webp\", \"jpg\", \"dds\" and "
+                                "\"ktx2\"; the last two may name a pixel format, as \"dds/bc3\"";
+    size_t count = lua_istable(lua, -1) ? lua_rawlen(lua, -1) : 0;
+    if (count == 0 || count > MOST_TEXTURE_WORDS) {
+        luaL_error(lua, "%s", fault);
+    }
+    for (size_t i = 0; i < count; i++, lua_pop(lua, 1)) {
+        if (lua_rawgeti(lua, -1, (lua_Integer)i + 1) != LUA_TSTRING ||
+            !is_texture_word(lua_tostring(lua, -1))) {
+            luaL_error(lua, "%s", fault);
+        }
+        script->textures[i] = arena_text(script->arena, lua_tostring(lua, -1));
+        sandbox_check_memory(lua, script->textures[i] != NULL);
+    }
+    script->needs.textures = script->textures;
 }
 
 // The value is on top of the stack.
@@ -93,16 +147,17 @@ static void declare(lua_State *lua, const char *key, ScriptFormat *script) {
         }
         memcpy(script->extension, text, strlen(text) + 1);
     } else if (text_equal(key, "rotation")) {
-        size_t rotation = 0;
-        while (rotation < COUNT_OF(rotations) && !text_equal(text, rotations[rotation])) {
-            rotation++;
-        }
-        if (rotation == COUNT_OF(rotations)) {
-            luaL_error(lua, "rotation must be \"none\", \"clockwise\" or \"counterclockwise\"");
-        }
-        script->format.info.rotation = (inlay_rotation)rotation;
+        script->format.info.rotation =
+            (inlay_rotation)find_word(lua, text, rotations, COUNT_OF(rotations),
+                                      "rotation must be \"none\", \"clockwise\" or \"counterclockwise\"");
+    } else if (text_equal(key, "alpha")) {
+        script->needs.alpha =
+            (inlay_alpha_use)find_word(lua, text, alpha_uses, COUNT_OF(alpha_uses),
+                                       "alpha must be \"straight\", \"bled\", \"multiplied\" or \"unknown\"");
+    } else if (text_equal(key, "textures")) {
+        declare_textures(lua, script);
     } else if (!text_equal(key, "write")) {
-        declare_ability(lua, key, &script->format.info);
+        declare_ability(lua, key, script);
     }
 }
 
@@ -241,6 +296,7 @@ inlay_status script_format_load(Arena *arena, const char *path, const Format **f
     // Whatever would mislead a script that has not heard of it is off until declared.
     *script = (ScriptFormat){.format = {.info = {.name = path_name(path),
                                                  .description = "",
+                                                 .needs = &script->needs,
                                                  .extension = script->extension,
                                                  .pivots = true,
                                                  .slices = true,
@@ -250,7 +306,9 @@ inlay_status script_format_load(Arena *arena, const char *path, const Format **f
                                                  .data = true},
                                         .write = write_by_script,
                                         .script = path},
-                             .extension = ".txt"};
+                             .extension = ".txt",
+                             .needs = any_needs,
+                             .arena = arena};
     *format = &script->format;
     inlay_status status = read_source(arena, script, log);
     Sandbox sandbox = {path, log, .is_quiet = true}; // its top level runs again before it writes

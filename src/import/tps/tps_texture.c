@@ -1,21 +1,18 @@
 // How a TexturePacker project stores its pages.
 #include "base/json_write.h"
 #include "base/text.h"
+#include "export/page_needs.h"
 #include "import/project_text.h"
 #include "import/tps/tps.h"
-#include "model/texture.h"
 
 static const struct {
-    const char *theirs, *ours;
-    bool needs_ktx2;
+    const char *theirs;
+    PixelFormat ours;
 } gpu_formats[] = {
-    {"RGBA8888", "rgba8"},
-    {"DXT1", "bc1"},
-    {"DXT5", "bc3"},
-    {"ASTC_4x4", "astc-4x4", true},
-    {"ASTC_5x5", "astc-5x5", true},
-    {"ASTC_6x6", "astc-6x6", true},
-    {"ASTC_8x8", "astc-8x8", true},
+    {"RGBA8888", PIXEL_FORMAT_RGBA8},    {"DXT1", PIXEL_FORMAT_BC1},
+    {"DXT5", PIXEL_FORMAT_BC3},          {"ASTC_4x4", PIXEL_FORMAT_ASTC_4X4},
+    {"ASTC_5x5", PIXEL_FORMAT_ASTC_5X5}, {"ASTC_6x6", PIXEL_FORMAT_ASTC_6X6},
+    {"ASTC_8x8", PIXEL_FORMAT_ASTC_8X8},
 };
 
 static const char *text_or(const Tps *tps, const char *key, const char *otherwise) {
@@ -23,10 +20,27 @@ static const char *text_or(const Tps *tps, const char *key, const char *otherwis
     return text ? text : otherwise;
 }
 
-static TextureKind write_kind(const Tps *tps) {
+static const inlay_page_needs *needs_of(const Tps *tps) {
+    return tps->format ? tps->format->info.needs : &any_needs;
+}
+
+// Auto if we have no such format for this kind of texture.
+static PixelFormat find_pixel_format(TextureKind kind, const char *name) {
+    for (size_t i = 0; kind_holds_blocks(kind) && i < COUNT_OF(gpu_formats); i++) {
+        if (text_equal(name, gpu_formats[i].theirs) &&
+            (kind == TEXTURE_KTX2 || gpu_formats[i].ours < PIXEL_FORMAT_ASTC_4X4)) {
+            return gpu_formats[i].ours;
+        }
+    }
+    return PIXEL_FORMAT_AUTO;
+}
+
+static TextureKind write_kind(const Tps *tps, const char *pixels) {
     const char *name = text_or(tps, "textureFormat", "png");
     for (int kind = 0; texture_names[kind]; kind++) {
-        if (text_equal(name, texture_names[kind])) {
+        PixelFormat format = find_pixel_format(kind, pixels);
+        if (text_equal(name, texture_names[kind]) &&
+            needs_allow_texture(needs_of(tps), kind, format ? format : PIXEL_FORMAT_RGBA8)) {
             if (kind != TEXTURE_PNG) {
                 json_text(tps->out, PROJECT_KEY("texture"), name);
             }
@@ -37,18 +51,11 @@ static TextureKind write_kind(const Tps *tps) {
     return TEXTURE_PNG;
 }
 
-// Gives our name for it, or NULL.
-static const char *write_pixel_format(const Tps *tps, TextureKind kind) {
-    const char *name = text_or(tps, "outputFormat", "RGBA8888");
-    const char *ours = NULL;
-    bool is_for_gpu = kind == TEXTURE_KTX2 || kind == TEXTURE_DDS;
-    for (size_t i = 0; is_for_gpu && i < COUNT_OF(gpu_formats); i++) {
-        if (text_equal(name, gpu_formats[i].theirs) && (kind == TEXTURE_KTX2 || !gpu_formats[i].needs_ktx2)) {
-            ours = gpu_formats[i].ours;
-        }
-    }
-    if (is_for_gpu) {
-        json_text(tps->out, PROJECT_KEY("pixel-format"), ours ? ours : "rgba8");
+static PixelFormat write_pixel_format(const Tps *tps, TextureKind kind, const char *name) {
+    PixelFormat ours = find_pixel_format(kind, name);
+    if (kind_holds_blocks(kind)) {
+        json_text(tps->out, PROJECT_KEY("pixel-format"),
+                  pixel_format_names[ours ? ours : PIXEL_FORMAT_RGBA8]);
     }
     if (!ours && !text_equal(name, "RGBA8888") && !(kind == TEXTURE_JPG && text_equal(name, "RGB888"))) {
         TPS_LEAVE_OUT(tps, "outputFormat is %s. Pages keep 8 bits a channel", name);
@@ -65,7 +72,7 @@ static void write_quality(const Tps *tps, TextureKind kind) {
 }
 
 // Older releases have a switch for each.
-static void write_alpha(const Tps *tps, TextureKind kind, const char *pixel_format) {
+static void write_alpha(const Tps *tps, TextureKind kind, PixelFormat pixel_format) {
     const Json *handling = field(tps->root, "alphaHandling");
     bool premultiplies =
         says(handling, "PremultiplyAlpha") || says(field(tps->root, "premultiplyAlpha"), "true");
@@ -74,9 +81,11 @@ static void write_alpha(const Tps *tps, TextureKind kind, const char *pixel_form
     if (kind == TEXTURE_JPG && (premultiplies || bleeds)) {
         TPS_LEAVE_OUT(tps, "%s. A jpg has no alpha, so its sprites lie on \"background\"",
                       premultiplies ? "PremultiplyAlpha" : "ReduceBorderArtifacts");
+    } else if (premultiplies && !needs_allow_premultiplied(needs_of(tps), kind)) {
+        TPS_LEAVE_OUT(tps, "PremultiplyAlpha. The engine multiplies by alpha itself");
     } else if (kind == TEXTURE_PNG8 && bleeds && !premultiplies) {
         TPS_LEAVE_OUT(tps, "ReduceBorderArtifacts. A png8's palette has one clear colour");
-    } else if (pixel_format && text_equal(pixel_format, "bc1") && bleeds && !premultiplies) {
+    } else if (pixel_format == PIXEL_FORMAT_BC1 && bleeds && !premultiplies) {
         TPS_LEAVE_OUT(tps, "ReduceBorderArtifacts. The clear pixels of DXT1 are black");
     } else if (premultiplies || bleeds) {
         buffer_text(tps->out,
@@ -85,9 +94,10 @@ static void write_alpha(const Tps *tps, TextureKind kind, const char *pixel_form
 }
 
 bool tps_write_texture(const Tps *tps) {
-    TextureKind kind = write_kind(tps);
-    const char *pixel_format = write_pixel_format(tps, kind);
+    const char *pixels = text_or(tps, "outputFormat", "RGBA8888");
+    TextureKind kind = write_kind(tps, pixels);
+    PixelFormat pixel_format = write_pixel_format(tps, kind, pixels);
     write_quality(tps, kind);
     write_alpha(tps, kind, pixel_format);
-    return pixel_format && !text_equal(pixel_format, "rgba8");
+    return pixel_format > PIXEL_FORMAT_RGBA8;
 }

@@ -6,6 +6,7 @@ import re
 from math import lcm
 from pathlib import Path
 
+from oracle.needs import blends, draws
 from oracle.sources import COMPANION_SUFFIXES, random_sources
 
 PRESETS = {
@@ -69,6 +70,7 @@ ATLAS_OPTIONS = {
     "dither": (0.3, [True]),
     "bleed": (0.25, [True]),
     "premultiply": (0.2, [True]),
+    "filter": (0.15, ["nearest", "linear"]),
     "mipmaps": (0.15, [True]),
     "mip-levels": (0.1, [2, 3, 4]),
     "scale": (0.35, [[1, 0.5], [1, 2], [0.5, 0.25, 1], [2], [0.7], [1.5, 1], [0.75, 1, 0.5], [3, 1]]),
@@ -101,7 +103,11 @@ class Options(dict):
     @property
     def pixel_format(self):
         has_blocks = self.get("texture") in ("ktx2", "dds")
-        return self.get("pixel-format", "bc7" if has_blocks else "rgba8")
+        loaded = [name for name in ("bc7", "bc3", "rgba8") if has_blocks and self.is_loaded(name)]
+        return self.get("pixel-format", [*loaded, "bc7"][0] if has_blocks else "rgba8")
+
+    def is_loaded(self, pixel_format):
+        return all(draws(name, self.get("texture", "png"), pixel_format) for name in self["format"])
 
     @property
     def texel(self):
@@ -140,8 +146,9 @@ class Options(dict):
         found = {
             "pixel-format": (self.pixel_format in BLOCKS and texture not in ("ktx2", "dds"))
             or ("astc" in self.pixel_format and texture == "dds"),
+            "texture": not self.is_loaded(self.pixel_format),
             "bleed": texture in ("jpg", "png8") or self.pixel_format == "bc1" or "premultiply" in self,
-            "premultiply": texture == "jpg",
+            "premultiply": texture == "jpg" or not all(blends(name, texture) for name in formats),
             "hash-names": "unity" in formats,
             "share-layout": self.shares_layout and (shape or "tiled" in formats),
             "shape": formats - mesh_formats
