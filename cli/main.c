@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "base/terminal.h"
 #include "base/text.h"
+#include "base/unicode.h"
 #include "command.h"
 #include "help.h"
 #include "report.h"
@@ -79,6 +80,14 @@ static inlay_status dispatch(const char *name, Invocation *invocation) {
     }
     if (has_flag(invocation->words, "--help") || has_flag(invocation->words, "-h")) {
         return show_help(name, invocation->log);
+    }
+    for (char **word = invocation->words; *word; word++) {
+        if (!utf8_is_valid(*word)) {
+            return log_error(
+                invocation->log, INLAY_USAGE, NOWHERE,
+                "the argument \"%s\" is not UTF-8; rename the file, or set the terminal or script to UTF-8",
+                *word);
+        }
     }
     return invocation->command->run(invocation);
 }

@@ -1,4 +1,4 @@
-// The editor's edits. The first line is a list of them, and the rest is a project file, in any encoding.
+// The editor's edits. The first line is a list of them, and the rest is a project file.
 // Whatever they are, the text must stay JSON.
 #include "edits.h"
 

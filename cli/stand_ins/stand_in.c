@@ -48,13 +48,7 @@ static inlay_status set_options(const StandIn *job, SheetSettings settings, inla
 
 static const char *sprite_name(StandIn *job, const char *path) {
     const char *file_name = path_name(path);
-    const char *name =
-        arena_substring(&job->arena, file_name, (size_t)(python_suffix(file_name) - file_name));
-    if (name && !utf8_is_valid(name) && (name = utf8_repair(&job->arena, name))) {
-        log_warning(job->log, IN_FILE(path),
-                    "its name is not UTF-8, and was read as \"%s\". Rename it to be sure", name);
-    }
-    return name;
+    return arena_substring(&job->arena, file_name, (size_t)(python_suffix(file_name) - file_name));
 }
 
 // A file whose name is taken is still read, under a name that no file can have, since damage is told first.
@@ -63,6 +57,11 @@ static inlay_status add_files(StandIn *job, inlay_log *clashes) {
     inlay_status status = text_map_reserve(&names, job->file_count) ? INLAY_OK : log_no_memory(job->log);
     for (size_t i = 0; i < job->file_count && status == INLAY_OK; i++) {
         const char *name = sprite_name(job, job->files[i]);
+        if (name && !utf8_is_valid(name)) {
+            status = log_error(job->log, INLAY_BAD_INPUT, IN_FILE(job->files[i]),
+                               "its name is not UTF-8; rename the file");
+            break;
+        }
         size_t first = name ? text_map_add(&names, name, i) : i;
         if (first != i) {
             log_add(clashes, INLAY_ERROR, INLAY_BAD_INPUT, NOWHERE,

@@ -19,16 +19,7 @@ typedef struct Reader {
 } Reader;
 
 Place json_place(const JsonDocument *document, const char *at) {
-    Place place = {.file = document->path, .line = 1, .column = 1};
-    for (const char *byte = document->text; byte < at; byte++) {
-        if (*byte == '\n' || (*byte == '\r' && byte[1] != '\n')) {
-            place.line++;
-            place.column = 1;
-        } else {
-            place.column += ((uint8_t)*byte & 0xC0) != 0x80;
-        }
-    }
-    return place;
+    return utf8_place(document->path, document->text, at);
 }
 
 #define FAIL(reader, at, ...) \
@@ -223,17 +214,15 @@ static inlay_status read_value(Reader *reader, Json *value, int depth) {
 static inlay_status read_document(Bytes file, const char *path, bool allows_repeats, Arena *arena,
                                   JsonDocument *document, inlay_log *log) {
     size_t length = 0;
-    *document = (JsonDocument){
-        .path = arena_text(arena, path),
-        .text = utf8_from_file(arena, file, &length),
-        .root = ARENA_ARRAY(arena, Json, 1),
-    };
+    char *text = NULL;
+    inlay_status status = utf8_read_file(file, path, arena, &text, &length, log);
+    *document = (JsonDocument){arena_text(arena, path), text, ARENA_ARRAY(arena, Json, 1)};
     if (!document->path || !document->text || !document->root) {
-        return log_no_memory(log);
+        return status ? status : log_no_memory(log);
     }
     Reader reader = {document,      arena, log, document->text, document->text + length, &document->comments,
                      allows_repeats};
-    inlay_status status = skip_space_and_comments(&reader);
+    status = skip_space_and_comments(&reader);
     if (status == INLAY_OK && reader.at == reader.end) {
         return FAIL(&reader, reader.at, "the file is empty; it needs an object, from { to }");
     }

@@ -1,4 +1,4 @@
-// The JSON reader. It takes files as people type them: any Unicode encoding, comments, trailing commas,
+// The JSON reader. It takes files as people type them: UTF-8 or UTF-16, comments, trailing commas,
 // single quotes, bare keys and lone backslashes. Each value keeps its place in the text, and all that lies
 // between values stays there too, so that a file can be edited without disturbing the rest.
 #ifndef INLAY_BASE_JSON_READ_H

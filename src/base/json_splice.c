@@ -205,35 +205,21 @@ static void plan_changes(Plan *plan) {
     }
 }
 
-// A file that is not Unicode gets escapes, which mean the same in every code page.
-static void write_inserted(Buffer *out, const char *text, Encoding encoding) {
-    for (int32_t character = 0; *text;) {
-        text += max_size(utf8_read(text, &character), 1);
-        if (encoding.is_legacy && character > 0x7F) {
-            json_escape(out, character);
-        } else {
-            encoding_write(out, encoding, character);
-        }
-    }
-}
-
 static void write_spliced(const Plan *plan, Buffer *out) {
-    Bytes file = buffer_bytes(&plan->edit->file);
-    Encoding encoding = encoding_of(file);
+    Buffer text = {0};
     const char *at = plan->edit->document.text;
-    size_t offset = encoding.mark_size;
-    buffer_append(out, file.data, offset);
     for (size_t i = 0; i < plan->count; i++) {
         JsonSpan old = plan->splices[i].old;
-        old.start = old.start > at ? old.start : at; // neighbours may both take the space between them
-        old.end = old.end > at ? old.end : at;
-        size_t kept = encoding_span(encoding, file.data + offset, at, old.start);
-        buffer_append(out, file.data + offset, kept);
-        offset += kept + encoding_span(encoding, file.data + offset + kept, old.start, old.end);
-        at = old.end;
-        write_inserted(out, plan->splices[i].text, encoding);
+        if (old.start > at) { // neighbours may both take the space between them
+            buffer_append(&text, at, (size_t)(old.start - at));
+        }
+        at = old.end > at ? old.end : at;
+        buffer_text(&text, plan->splices[i].text);
     }
-    buffer_append(out, file.data + offset, file.size - offset);
+    buffer_text(&text, at);
+    encoding_write(out, encoding_of(buffer_bytes(&plan->edit->file)), buffer_string(&text));
+    out->failed |= text.failed;
+    buffer_free(&text);
 }
 
 void json_splice(JsonEdit *edit, Buffer *out) {

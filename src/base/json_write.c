@@ -6,7 +6,8 @@ static bool is_plain(char character) {
     return character >= ' ' && character < 0x7F && character != '"' && character != '\\';
 }
 
-void json_escape(Buffer *out, int32_t character) {
+// As \uXXXX, or as a surrogate pair of those.
+static void json_escape(Buffer *out, int32_t character) {
     if (character > 0xFFFF) {
         json_escape(out, 0xD7C0 + (character >> 10));
         character = 0xDC00 + (character & 0x3FF);

@@ -7,9 +7,6 @@
 /** In quotes and escaped, or `null` for NULL. A byte that is not UTF-8 becomes U+FFFD. */
 void json_string(Buffer *out, const char *text);
 
-/** As \uXXXX, or as a surrogate pair of those. */
-void json_escape(Buffer *out, int32_t character);
-
 /** Writes `before`, then the text with everything but printable ASCII escaped, as Python's json does. */
 void json_ascii_text(Buffer *out, const char *before, const char *text);
 

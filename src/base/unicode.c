@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <utf8proc.h>
 
-enum { BYTE_ORDER_MARK = 0xFEFF, REPLACEMENT = 0xFFFD };
+enum { REPLACEMENT = 0xFFFD };
 enum { CAPITAL_DOTTED_I = 0x130, DOT_ABOVE = 0x307, CAPITAL_SIGMA = 0x3A3, FINAL_SIGMA = 0x3C2 };
 
 size_t utf8_read(const char *text, int32_t *code_point) {
@@ -44,128 +44,117 @@ bool utf8_is_valid(const char *text) {
     return is_ascii(text) || !text[valid_length(text)];
 }
 
-static int32_t from_windows_1252(uint8_t byte) {
-    static const uint16_t from_0x80[32] = {0x20AC, 0x81,   0x201A, 0x192,  0x201E, 0x2026, 0x2020, 0x2021,
-                                           0x2C6,  0x2030, 0x160,  0x2039, 0x152,  0x8D,   0x17D,  0x8F,
-                                           0x90,   0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014,
-                                           0x2DC,  0x2122, 0x161,  0x203A, 0x153,  0x9D,   0x17E,  0x178};
-    return byte >= 0x80 && byte < 0xA0 ? from_0x80[byte - 0x80] : byte;
-}
-
-// `text` has a terminator at `length`, and may have others before it.
-static void append_repaired(Buffer *buffer, const char *text, size_t length) {
-    for (size_t at = 0; at < length;) {
-        size_t valid = valid_length(text + at);
-        buffer_append(buffer, text + at, valid);
-        at += valid;
-        if (at < length) {
-            utf8_write(buffer, from_windows_1252((uint8_t)text[at++]));
-        }
-    }
-}
-
 char *utf8_repair(Arena *arena, const char *text) {
     Buffer buffer = {0};
-    append_repaired(&buffer, text, strlen(text));
+    while (*text) {
+        int32_t character = 0;
+        size_t length = utf8_read(text, &character);
+        utf8_write(&buffer, length ? character : REPLACEMENT);
+        text += max_size(length, 1);
+    }
     return buffer_move_text(&buffer, arena);
 }
 
-static uint32_t read_unit(const uint8_t *bytes, Encoding encoding) {
-    uint32_t unit = 0;
-    for (size_t i = 0; i < encoding.unit_size; i++) {
-        unit = unit << 8 | bytes[encoding.big_endian ? i : encoding.unit_size - 1 - i];
-    }
-    return unit;
-}
-
-// Text that we read starts with a byte order mark or an ASCII character, whose zero bytes tell the rest.
-static Encoding find_encoding(Bytes file) {
-    static const Encoding wide[] = {{4, false}, {4, true}, {2, false}, {2, true}};
-    for (size_t i = 0; i < COUNT_OF(wide); i++) {
-        uint32_t first = file.size >= wide[i].unit_size ? read_unit(file.data, wide[i]) : 0;
-        if (first == BYTE_ORDER_MARK || (first > 0 && first < 0x80)) {
-            return wide[i];
-        }
-    }
-    return (Encoding){1, false};
-}
+static const char *const MARKS[] = {"", "\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"};
 
 Encoding encoding_of(Bytes file) {
-    Encoding encoding = find_encoding(file);
-    for (size_t at = 0, length = 0; at < file.size && !encoding.is_legacy; at += length) {
-        int32_t character = 0;
-        utf8proc_ssize_t read = (utf8proc_ssize_t)encoding.unit_size;
-        if (encoding.unit_size == 1) {
-            read = utf8proc_iterate(file.data + at, (utf8proc_ssize_t)(file.size - at), &character);
-        } else if (at + encoding.unit_size <= file.size) {
-            character = (int32_t)read_unit(file.data + at, encoding);
-        }
-        encoding.is_legacy = read < 0;
-        length = (size_t)read;
-        encoding.mark_size += at == encoding.mark_size && character == BYTE_ORDER_MARK ? length : 0;
-    }
-    return encoding;
-}
-
-void encoding_write(Buffer *buffer, Encoding encoding, int32_t code_point) {
-    if (encoding.unit_size == 1) {
-        utf8_write(buffer, code_point);
-    } else if (encoding.unit_size == 2 && code_point > 0xFFFF) {
-        encoding_write(buffer, encoding, 0xD7C0 + (code_point >> 10));
-        encoding_write(buffer, encoding, 0xDC00 + (code_point & 0x3FF));
-    } else {
-        for (size_t i = 0; i < encoding.unit_size; i++) {
-            buffer_char(buffer,
-                        (char)(code_point >> 8 * (encoding.big_endian ? encoding.unit_size - 1 - i : i)));
+    for (Encoding encoding = ENCODING_UTF8_MARKED; encoding <= ENCODING_UTF16_BE; encoding++) {
+        size_t size = strlen(MARKS[encoding]);
+        if (file.size >= size && memcmp(file.data, MARKS[encoding], size) == 0) {
+            return encoding;
         }
     }
+    return ENCODING_UTF8;
 }
 
-size_t encoding_span(Encoding encoding, const uint8_t *stored, const char *start, const char *end) {
-    size_t size = 0;
-    for (size_t length = 0; start < end; start += length) {
-        int32_t character = 0;
-        length = max_size(utf8_read(start, &character), 1);
-        if (encoding.unit_size == 1) {
-            size += strncmp((const char *)stored + size, start, length) == 0 ? length : 1;
-        } else {
-            size += character > 0xFFFF ? 4 : encoding.unit_size;
-        }
+static void write_unit(Buffer *buffer, Encoding encoding, int32_t unit) {
+    int first_shift = encoding == ENCODING_UTF16_BE ? 8 : 0;
+    buffer_char(buffer, (char)(unit >> first_shift));
+    buffer_char(buffer, (char)(unit >> (8 - first_shift)));
+}
+
+void encoding_write(Buffer *buffer, Encoding encoding, const char *text) {
+    buffer_text(buffer, MARKS[encoding]);
+    if (encoding < ENCODING_UTF16_LE) {
+        buffer_text(buffer, text);
+        return;
     }
-    return size;
+    for (int32_t character = 0; *text;) {
+        text += max_size(utf8_read(text, &character), 1);
+        if (character > 0xFFFF) {
+            write_unit(buffer, encoding, 0xD7C0 + (character >> 10));
+        }
+        write_unit(buffer, encoding, character > 0xFFFF ? 0xDC00 + (character & 0x3FF) : character);
+    }
 }
 
-static void append_wide(Buffer *buffer, Bytes file, Encoding encoding) {
-    size_t step = encoding.unit_size;
-    for (size_t at = 0; at + step <= file.size; at += step) {
-        uint32_t unit = read_unit(file.data + at, encoding);
-        uint32_t next = at + 2 * step <= file.size ? read_unit(file.data + at + step, encoding) : 0;
-        if (unit >> 10 == 0xD800 >> 10 && next >> 10 == 0xDC00 >> 10) {
+static int32_t read_unit(const uint8_t *bytes, Encoding encoding) {
+    return encoding == ENCODING_UTF16_BE ? bytes[0] << 8 | bytes[1] : bytes[1] << 8 | bytes[0];
+}
+
+// Half a unit or half a surrogate pair becomes a byte that UTF-8 never has.
+static void append_utf16(Buffer *buffer, Bytes file, Encoding encoding) {
+    for (size_t at = 0; at < file.size; at += 2) {
+        int32_t unit = at + 2 <= file.size ? read_unit(file.data + at, encoding) : -1;
+        int32_t next = at + 4 <= file.size ? read_unit(file.data + at + 2, encoding) : 0;
+        if (unit >= 0xD800 && unit < 0xDC00 && next >= 0xDC00 && next < 0xE000) {
             unit = 0x10000 + ((unit & 0x3FF) << 10 | (next & 0x3FF));
-            at += step;
+            at += 2;
         }
-        utf8_write(buffer, unit <= 0x10FFFF ? (int32_t)unit : REPLACEMENT);
+        if (utf8proc_codepoint_valid(unit)) {
+            utf8_write(buffer, unit);
+        } else {
+            buffer_text(buffer, "\xFF");
+        }
     }
 }
 
 char *utf8_from_file(Arena *arena, Bytes file, size_t *length) {
-    Encoding encoding = find_encoding(file);
-    char *text = arena_substring(arena, file.size ? (const char *)file.data : "", file.size);
-    *length = file.size;
-    if (text && (encoding.unit_size > 1 || valid_length(text) < file.size)) {
+    Encoding encoding = encoding_of(file);
+    char *text = NULL;
+    if (encoding < ENCODING_UTF16_LE) {
+        text = arena_substring(arena, file.size ? (const char *)file.data : "", file.size);
+        *length = file.size;
+    } else {
         Buffer buffer = {0};
-        if (encoding.unit_size > 1) {
-            append_wide(&buffer, file, encoding);
-        } else {
-            append_repaired(&buffer, text, file.size);
-        }
+        append_utf16(&buffer, file, encoding);
         *length = buffer.size;
         text = buffer_move_text(&buffer, arena);
     }
-    for (; text && text_starts_with(text, "\xEF\xBB\xBF"); text += 3) {
+    for (; text && text_starts_with(text, MARKS[ENCODING_UTF8_MARKED]); text += 3) {
         *length -= 3;
     }
     return text;
+}
+
+inlay_status utf8_read_file(Bytes file, const char *path, Arena *arena, char **text, size_t *length,
+                            inlay_log *log) {
+    char *read = utf8_from_file(arena, file, length);
+    *text = NULL;
+    if (!read) {
+        return log_no_memory(log);
+    }
+    size_t valid = is_ascii(read) ? strlen(read) : valid_length(read);
+    if (valid < *length) {
+        return log_error(log, INLAY_BAD_INPUT, utf8_place(path, read, read + valid),
+                         "the text here is not UTF-8%s. Open the file in a text editor, and save as UTF-8",
+                         read[valid] ? "" : ", or is damaged: it has a zero byte");
+    }
+    *text = read;
+    return INLAY_OK;
+}
+
+Place utf8_place(const char *path, const char *text, const char *at) {
+    Place place = {.file = path, .line = 1, .column = 1};
+    for (const char *byte = text; byte < at; byte++) {
+        if (*byte == '\n' || (*byte == '\r' && byte[1] != '\n')) {
+            place.line++;
+            place.column = 1;
+        } else {
+            place.column += ((uint8_t)*byte & 0xC0) != 0x80;
+        }
+    }
+    return place;
 }
 
 static char *map_text(Arena *arena, const char *text, utf8proc_option_t how) {

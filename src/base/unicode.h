@@ -4,31 +4,33 @@
 
 #include "base/arena.h"
 #include "base/buffer.h"
+#include "base/log.h"
 
 /** The length of the well-formed UTF-8 character that starts `text`, or 0. */
 size_t utf8_read(const char *text, int32_t *code_point);
 void utf8_write(Buffer *buffer, int32_t code_point);
 bool utf8_is_valid(const char *text);
 
-/** A copy in which bytes that are not UTF-8 are read as Windows-1252, as old archives and editors mean. */
+/** A copy with U+FFFD for each byte that is not UTF-8. */
 char *utf8_repair(Arena *arena, const char *text);
 
-/** How a file holds its text. */
-typedef struct Encoding {
-    size_t unit_size;
-    bool big_endian;
-    bool is_legacy;   /**< Some of its bytes are Windows-1252. */
-    size_t mark_size; /**< The bytes of byte order marks at its start. */
-} Encoding;
+/** How a file holds its text. Only a byte order mark says so; nothing is guessed. */
+typedef enum Encoding { ENCODING_UTF8, ENCODING_UTF8_MARKED, ENCODING_UTF16_LE, ENCODING_UTF16_BE } Encoding;
 
 Encoding encoding_of(Bytes file);
-void encoding_write(Buffer *buffer, Encoding encoding, int32_t code_point);
 
-/** How many bytes at `stored` became the text from `start` to `end` in utf8_from_file. */
-size_t encoding_span(Encoding encoding, const uint8_t *stored, const char *start, const char *end);
+/** Appends valid UTF-8 as a whole file in that encoding, with its mark. */
+void encoding_write(Buffer *buffer, Encoding encoding, const char *text);
 
-/** The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252, as UTF-8 with no byte order mark. */
+/** A file's text with no mark, and UTF-16 turned into UTF-8. What is not text stays invalid. */
 char *utf8_from_file(Arena *arena, Bytes file, size_t *length);
+
+/** The same, but a zero or a byte that is not UTF-8 is an error at its line, and `*text` is then NULL. */
+inlay_status utf8_read_file(Bytes file, const char *path, Arena *arena, char **text, size_t *length,
+                            inlay_log *log);
+
+/** The line and column of a byte of a file's text. */
+Place utf8_place(const char *path, const char *text, const char *at);
 
 /** Equal for two valid names that differ only in case or in how their accents are composed. */
 char *unicode_fold(Arena *arena, const char *text);

@@ -3,8 +3,10 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "codec/decode.h"
 
 #include <errno.h>
 #include <math.h>
@@ -33,20 +35,21 @@ inlay_status parsing_load(const char *path, Arena *scratch, Bytes *content, inla
 }
 
 bool parsing_start(Parsing *parsing, Bytes file, const char *path) {
-    size_t length = 0;
     JsonDocument *document = &parsing->document;
     document->path = parsing_got(parsing, arena_text(parsing->arena, path));
-    document->text = parsing_got(parsing, utf8_from_file(&parsing->scratch, file, &length));
     document->root = parsing_got(parsing, ARENA_ARRAY(&parsing->scratch, Json, 1));
+    if (bytes_contain((Bytes){file.data, min_size(file.size, strlen("bplist"))}, "bplist")) {
+        parsing_fail(parsing, NULL, "it is a binary plist; turn it into XML with `plutil -convert xml1`");
+    } else if (codec_reads_extension(path_extension(path))) {
+        parsing_fail(parsing, NULL, "it is not a text file; name the data file that goes with the image");
+    }
     if (parsing->status != INLAY_OK) {
         return false;
     }
-    *document->root = (Json){.type = JSON_OBJECT, .span.start = document->text};
-    if (text_starts_with(document->text, "bplist")) {
-        parsing_fail(parsing, NULL, "it is a binary plist; turn it into XML with `plutil -convert xml1`");
-    } else if (strlen(document->text) != length) {
-        parsing_fail(parsing, NULL, "it is not a text file; name the data file that goes with the image");
-    }
+    char *text = NULL;
+    parsing->status = utf8_read_file(file, path, &parsing->scratch, &text, &(size_t){0}, parsing->log);
+    document->text = text;
+    *document->root = (Json){.type = JSON_OBJECT, .span.start = text};
     return parsing->status == INLAY_OK;
 }
 

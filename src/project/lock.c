@@ -81,8 +81,12 @@ static bool read_line(LockReader *reader, const char *line) {
 
 inlay_status lock_read(Bytes file, const char *path, Arena *arena, Lock *lock, inlay_log *log) {
     size_t length = 0;
-    char *text = utf8_from_file(arena, file, &length);
+    char *text = NULL;
+    inlay_status status = utf8_read_file(file, path, arena, &text, &length, log);
     *lock = (Lock){text ? arena_alloc(arena, (length / SHORTEST_ENTRY + 1) * sizeof(LockEntry)) : NULL};
+    if (!text) {
+        return status;
+    }
     LockReader reader = {arena, lock, .lacks_memory = !lock->entries};
     Place first_damage = IN_FILE(path);
     size_t damaged = 0;

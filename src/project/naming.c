@@ -67,8 +67,11 @@ static const char *less_folders(const Naming *naming, const char *path) {
 
 static inlay_status name_file(const Naming *naming, Source *source) {
     const char *path = less_folders(naming, source->name.text);
-    if (!utf8_is_valid(path) && !(path = utf8_repair(naming->arena, path))) {
-        return log_no_memory(naming->log);
+    if (!utf8_is_valid(path)) {
+        return log_error(naming->log, INLAY_BAD_INPUT, IN_FILE(source->path),
+                         "%s name is not UTF-8; rename the %s",
+                         utf8_is_valid(path_name(path)) ? "its folder's" : "its",
+                         utf8_is_valid(path_name(path)) ? "folder" : "file");
     }
     source->given = path;
     source->is_nine_patch = is_nine_patch(naming->arena, source->path);
@@ -184,10 +187,11 @@ static inlay_status warn_of_lookalikes(const Sources *sources, inlay_log *log) {
                         "Windows and macOS. Rename one",
                         describe(&sources->items[first]));
         }
-        if (source->origin != SOURCE_ADDED && !source->part && !utf8_is_valid(path_name(source->path))) {
-            log_warning(log, place,
-                        "its file name is not UTF-8, and was read as \"%s\". Rename it to be sure",
-                        source->name.text);
+        if (source->part && strstr(source->name.text, "\uFFFD")) {
+            log_warning(
+                log, place,
+                "a name within it is not UTF-8, so a sprite is called \"%s\". Rename that layer or slice",
+                source->name.text);
         }
     }
     text_map_free(&folded_names);

@@ -39,7 +39,7 @@ def write_project(**members):
     Path("inlay.json").write_text(json.dumps({"input": "sprites", **members}, indent=2))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_typed_file_keeps_all_else(editor, encoding):
     def stored(text):
         return text.replace("\n", "\r\n").encode(encoding)
@@ -48,8 +48,7 @@ def test_a_typed_file_keeps_all_else(editor, encoding):
     editor.option("max-size", "256")
     editor.set("gem", pivot=[0, 1])
     state = editor.set("hero/run_1", points={"épée": [1, 2]})
-    key = "\\u00e9p\\u00e9e" if encoding == "cp1252" else "épée"
-    added = f'\t\t{{ "match": "hero/run_1", "points": {{ "{key}": [1, 2] }} }},\n\t],'
+    added = '\t\t{ "match": "hero/run_1", "points": { "épée": [1, 2] } },\n\t],'
     expected = TYPED.replace("512", "256").replace("[0.5, 0.5]", "[0, 1]").replace("\t],", added)
     assert Path("inlay.json").read_bytes() == stored(expected)
     assert frames(state)["hero/run_1"]["points"] == {"épée": [1, 2]}

@@ -104,12 +104,6 @@ def test_lookalike_names_get_a_warning(inlay, pair):
     assert set(Atlas().frames) == set(pair)
 
 
-def test_a_name_from_an_old_archive_becomes_utf8(inlay):
-    save(os.fsdecode(b"art/caf\xe9.png"), noise(2, 2))
-    assert "not UTF-8" in inlay("pack", "art").stderr
-    assert list(Atlas().frames) == ["café"]
-
-
 def test_what_is_skipped_is_mentioned(inlay):
     make("a")
     os.symlink(".", "art/loop")

@@ -40,9 +40,7 @@ def edited(old, new):
 TYPED = {
     "BOM": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.encode("utf-16"),
-    "UTF-16 BE without a mark": CLEAN.encode("utf-16-be"),
-    "UTF-32": CLEAN.encode("utf-32"),
-    "Windows-1252": CLEAN.encode("cp1252"),
+    "UTF-16 BE": f"\ufeff{CLEAN}".encode("utf-16-be"),
     "CRLF": edited("\n", "\r\n"),
     "CR and comments": edited("\n", " // a note\r"),
     "block comments": edited(": ", ": /* a\n note */ "),

@@ -88,8 +88,8 @@ def test_each_format_gives_its_sprites_names_and_logic_data(inlay, name):
 
 
 @pytest.mark.parametrize("name", ["hash.json", "new.atlas", "starling.xml", "defold.tpinfo"])
-@pytest.mark.parametrize("encoding, ending", [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")])
-def test_any_encoding_and_line_ending(inlay, name, encoding, ending):
+@pytest.mark.parametrize("encoding, ending", [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")])
+def test_either_encoding_and_any_line_ending(inlay, name, encoding, ending):
     Path(name).write_bytes(Path(sample(name)).read_text("utf-8").replace("\n", ending).encode(encoding))
     inlay("unpack", name, "-o", "out")
     assert np.array_equal(load("out/héro.png"), HERO) and np.array_equal(load("out/tile.png"), TILE)

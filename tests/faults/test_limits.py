@@ -243,12 +243,12 @@ def lock_bytes(size):
     return f"pack {png(1, 1)} --keep-layout"
 
 
-@limit(256 * MIB, "256 MiB", at_edge="not a text file|out of memory")
+@limit(256 * MIB, "256 MiB", at_edge="zero byte|out of memory")
 def atlas_bytes(size):
     return f"unpack {hollow('a.atlas', size, b'abcd')}"
 
 
-@limit(256 * MIB, "256 MiB", at_edge="not a text file|out of memory")
+@limit(256 * MIB, "256 MiB", at_edge="zero byte|out of memory")
 def tps_bytes(size):
     return f"init {hollow('a.tps', size, b'abcd')}"
 

@@ -159,21 +159,9 @@ static Bytes change_file(Arena *arena, Bytes file, uint64_t seed) {
     return changed;
 }
 
-// With a byte order mark; or, with units of one byte, in Latin-1.
 static Bytes encode(Arena *arena, const char *text, size_t size, Encoding encoding) {
     Buffer out = {0};
-    if (encoding.unit_size > 1) {
-        encoding_write(&out, encoding, 0xFEFF);
-    }
-    for (const char *at = arena_substring(arena, text, size); *at;) {
-        int32_t character = 0;
-        at += utf8_read(at, &character);
-        if (encoding.unit_size > 1) {
-            encoding_write(&out, encoding, character);
-        } else {
-            buffer_char(&out, (char)character);
-        }
-    }
+    encoding_write(&out, encoding, arena_substring(arena, text, size));
     Bytes bytes = {arena_copy(arena, out.data, out.size), out.size};
     buffer_free(&out);
     return bytes;
@@ -188,7 +176,7 @@ static size_t count_of(Bytes file, uint8_t byte) {
 }
 
 TEST(changes_keep_comments_line_ends_and_encoding) {
-    static const Encoding wide[] = {{2, false}, {2, true}, {4, false}, {4, true}};
+    static const Encoding marked[] = {ENCODING_UTF8_MARKED, ENCODING_UTF16_LE, ENCODING_UTF16_BE};
     for (uint64_t seed = 0; seed < TRIALS; seed++) {
         Arena arena = {0};
         const char *text = type_file(&arena, seed);
@@ -197,14 +185,11 @@ TEST(changes_keep_comments_line_ends_and_encoding) {
         size_t returns = count_of(changed, '\r');
         assert_true(!strchr(text, '\r') ? returns == 0 : feeds == (strchr(text, '\n') ? returns : 0));
 
-        Encoding encoding = wide[seed % COUNT_OF(wide)];
+        Encoding encoding = marked[seed % COUNT_OF(marked)];
         Bytes expected = encode(&arena, (const char *)changed.data, changed.size, encoding);
         Bytes got = change_file(&arena, encode(&arena, text, strlen(text), encoding), seed);
         assert_int_equal(got.size, expected.size);
         assert_memory_equal(got.data, expected.data, got.size);
-
-        got = change_file(&arena, encode(&arena, text, strlen(text), (Encoding){1}), seed);
-        assert_int_equal(count_of(got, 0xC3), 0);
         arena_free(&arena);
     }
 }

@@ -200,7 +200,10 @@ static inlay_status read_svg(Reader *reader) {
     Arena arena = {0};
     size_t length = 0;
     const char *text = utf8_from_file(&arena, markup, &length);
-    status = text ? check_links(reader, text) : reader_no_memory(reader);
+    status = !text ? reader_no_memory(reader)
+             : strlen(text) != length
+                 ? reader_damaged(reader, "it has a zero byte; if it is text, save as UTF-8")
+                 : check_links(reader, text);
     arena_free(&arena);
     if (status) {
         return status;

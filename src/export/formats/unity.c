@@ -257,9 +257,9 @@ static inlay_status start_new_file(Sheet *sheet, const char *guid) {
     const char *text = guid ? arena_printf(arena, NEW_FILE, guid, buffer_string(&unit)) : NULL;
     text = unit.failed ? NULL : text;
     buffer_free(&unit);
-    return text && unity_meta_read(arena, (Bytes){(const uint8_t *)text, strlen(text)}, &sheet->old)
-               ? INLAY_OK
-               : log_no_memory(sheet->export->log);
+    return text ? unity_meta_read((Bytes){(const uint8_t *)text, strlen(text)}, sheet->path, arena,
+                                  &sheet->old, sheet->export->log)
+                : log_no_memory(sheet->export->log);
 }
 
 static inlay_status read_old_file(Sheet *sheet) {
@@ -268,8 +268,12 @@ static inlay_status read_old_file(Sheet *sheet) {
     Scratch scratch = {0};
     Bytes file = {0};
     int error = file_read(sheet->path, MOST_META_BYTES, &scratch, &file, NULL);
-    error = error || unity_meta_read(&sheet->export->arena, file, old) ? error : ENOMEM;
+    inlay_status status =
+        error ? INLAY_OK : unity_meta_read(file, sheet->path, &sheet->export->arena, old, log);
     scratch_free(&scratch);
+    if (status != INLAY_OK) {
+        return status;
+    }
     if (error == ENOENT || error == ENOTDIR || (!error && old->line_count == 0)) {
         return start_new_file(sheet, NULL);
     }

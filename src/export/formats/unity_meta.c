@@ -132,13 +132,14 @@ static bool read_sprites(Arena *arena, UnityMeta *meta, size_t start) {
     return true;
 }
 
-bool unity_meta_read(Arena *arena, Bytes file, UnityMeta *meta) {
+inlay_status unity_meta_read(Bytes file, const char *path, Arena *arena, UnityMeta *meta, inlay_log *log) {
     *meta = (UnityMeta){0};
     size_t length = 0;
-    char *text = utf8_from_file(arena, file, &length);
+    char *text = NULL;
+    inlay_status status = utf8_read_file(file, path, arena, &text, &length, log);
     if (!text || !split_lines(arena, text, meta)) {
-        return false;
+        return status ? status : log_no_memory(log);
     }
     size_t sprites = unity_meta_find(meta, 0, "    sprites:");
-    return sprites == meta->line_count || read_sprites(arena, meta, sprites);
+    return sprites == meta->line_count || read_sprites(arena, meta, sprites) ? INLAY_OK : log_no_memory(log);
 }

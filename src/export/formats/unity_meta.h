@@ -3,6 +3,7 @@
 #define INLAY_EXPORT_FORMATS_UNITY_META_H
 
 #include "base/arena.h"
+#include "base/log.h"
 #include "base/text_map.h"
 
 /** Scenes and prefabs refer to a sprite by these. Either is NULL if the file lacks it. */
@@ -17,8 +18,7 @@ typedef struct UnityMeta {
     SpriteIds *ids;
 } UnityMeta;
 
-/** False if memory runs out. */
-bool unity_meta_read(Arena *arena, Bytes file, UnityMeta *meta);
+inlay_status unity_meta_read(Bytes file, const char *path, Arena *arena, UnityMeta *meta, inlay_log *log);
 
 /** The first line from `start` on that begins with `key`, indentation included; line_count if none does. */
 size_t unity_meta_find(const UnityMeta *meta, size_t start, const char *key);

@@ -269,7 +269,9 @@ static inlay_status read_source(Arena *arena, ScriptFormat *script, inlay_log *l
     Scratch scratch = {0};
     Bytes file = {0};
     int error = file_read(place.file, MOST_SCRIPT_BYTES, &scratch, &file, NULL);
-    char *source = error ? NULL : utf8_from_file(arena, file, &script->source_size);
+    char *source = NULL;
+    inlay_status status =
+        error ? INLAY_OK : utf8_read_file(file, place.file, arena, &source, &script->source_size, log);
     scratch_free(&scratch);
     if (error == ENOENT || error == ENOTDIR) {
         return log_error(
@@ -285,7 +287,7 @@ static inlay_status read_source(Arena *arena, ScriptFormat *script, inlay_log *l
         source[0] = source[1] = '-';
     }
     script->source = source;
-    return source ? INLAY_OK : log_no_memory(log);
+    return error ? log_no_memory(log) : status;
 }
 
 inlay_status script_format_load(Arena *arena, const char *path, const Format **format, inlay_log *log) {

@@ -43,7 +43,11 @@ static const char *read_string(Parsing *parsing, const char **cursor) {
     }
     *cursor = at + (*at == '"');
     const char *string = buffer_string(&text);
-    char *kept = text.failed ? NULL : utf8_repair(&parsing->scratch, string);
+    if (!utf8_is_valid(string)) {
+        parsing_fail(parsing, &(Json){.span.start = at},
+                     "the escapes in this text are not UTF-8; type the name itself, and save as UTF-8");
+    }
+    char *kept = text.failed ? NULL : arena_text(&parsing->scratch, string);
     buffer_free(&text);
     return parsing_got(parsing, kept);
 }
