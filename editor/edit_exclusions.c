@@ -54,7 +54,6 @@ static void note_departures(Removal *removal, const Json *names) {
                 text_map_add(&removal->kept_files, frame->file, 0) == TEXT_MAP_MISSING;
         }
     }
-    editing_drop_frames(editing, &going);
     text_map_free(&going);
 }
 
@@ -92,9 +91,9 @@ inlay_status edit_exclude(Editing *editing, const Json **cursor) {
     const inlay_option_info *option = option_named("exclude");
     const Json *names = editing_argument(editing, *cursor, "names", JSON_ARRAY);
     Removal removal = {editing};
-    inlay_status status =
-        names ? read_list(editing, option, MOST_PATTERNS_EACH * names->count, &removal.patterns)
-              : INLAY_USAGE;
+    inlay_status status = names ? editing_bind_durations(editing, names) : INLAY_USAGE;
+    status =
+        status ? status : read_list(editing, option, MOST_PATTERNS_EACH * names->count, &removal.patterns);
     if (status != INLAY_OK) {
         return status;
     }

@@ -17,6 +17,7 @@ typedef struct Editing {
 typedef inlay_status EditHandler(Editing *editing, const Json **cursor);
 
 EditHandler edit_option, edit_add, edit_exclude, edit_include, edit_sprites, edit_animation;
+EditHandler edit_add_animation, edit_rename_animation, edit_remove_animation, edit_animation_frames;
 
 /** The object that describes the atlas: its entry in "atlases", or else the top level. */
 const Json *editing_scope(const Editing *editing);
@@ -50,8 +51,8 @@ static inline const char *editing_path(Editing *editing, JsonSpan string) {
 /** How a project's pattern names this sprite or animation. */
 const char *editing_pattern(Editing *editing, const char *name);
 
-/** Takes these sprites out of the frames and durations that the project lists. */
-void editing_drop_frames(Editing *editing, const TextMap *going);
+/** Before these sprites are taken out: ties their animations' lists of durations to the frames' names. */
+inlay_status editing_bind_durations(Editing *editing, const Json *names);
 
 /** Paths, patterns or other entries of a list option. */
 typedef struct Entries {

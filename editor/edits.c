@@ -11,8 +11,16 @@ static inlay_status make_edit(Editing *editing, const Json **cursor) {
         const char *op;
         EditHandler *handler;
     } kinds[] = {
-        {"option", edit_option}, {"sprites", edit_sprites}, {"animation", edit_animation},
-        {"add", edit_add},       {"exclude", edit_exclude}, {"include", edit_include},
+        {"option", edit_option},
+        {"sprites", edit_sprites},
+        {"animation", edit_animation},
+        {"add", edit_add},
+        {"exclude", edit_exclude},
+        {"include", edit_include},
+        {"add-animation", edit_add_animation},
+        {"rename-animation", edit_rename_animation},
+        {"remove-animation", edit_remove_animation},
+        {"animation-frames", edit_animation_frames},
     };
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (edit_is(*cursor, kinds[i].op)) {
@@ -21,7 +29,7 @@ static inlay_status make_edit(Editing *editing, const Json **cursor) {
         }
     }
     return log_error(editing->log, INLAY_USAGE, NOWHERE,
-                     "an edit's \"op\" must be option, sprites, animation, add, exclude or include");
+                     "an edit's \"op\" must be one that the manual lists, such as option or sprites");
 }
 
 inlay_status edits_apply(const EditSubject *subject, JsonEdit *project, const Json *edits, inlay_log *log) {

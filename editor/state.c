@@ -110,6 +110,7 @@ static void write_option(Buffer *out, const inlay_option_info *option) {
         [INLAY_OPTION_CHOICE] = "choice", [INLAY_OPTION_SIZE] = "size",
         [INLAY_OPTION_PATH] = "path",     [INLAY_OPTION_PATTERN] = "pattern",
         [INLAY_OPTION_FORMAT] = "format", [INLAY_OPTION_PIVOT] = "pivot",
+        [INLAY_OPTION_NUMBER] = "number",
     };
     const char *type = (size_t)option->type < COUNT_OF(types) ? types[option->type] : NULL;
     json_text(out, "{\"name\":", option->name);

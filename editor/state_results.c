@@ -124,6 +124,7 @@ static void write_animation(Buffer *out, const inlay_animation *animation) {
         write_numbers(out, ",\"durations\":", animation->durations, animation->frame_count);
     }
     json_bool(out, ",\"loop\":", animation->loop);
+    json_int(out, ",\"repeat\":", animation->repeat);
     json_text(out, ",\"direction\":", directions[animation->direction]);
     buffer_char(out, '}');
 }

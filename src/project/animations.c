@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "base/text_map.h"
 #include "project/durations.h"
@@ -139,9 +140,24 @@ static inlay_status draft_renamed(Drafting *drafting, const AnimationRule *rule,
 typedef struct Listing {
     size_t *frames, *entries;
     size_t count, frame_capacity, entry_capacity;
-    const Pattern *missing; /**< The first item that matches nothing. */
+    const Pattern *missing; /**< The first item that matches nothing, unless it was taken out. */
     size_t missing_count;
 } Listing;
+
+// Whether an exclusion names this very sprite's file or part, as the editor writes it.
+static bool is_taken_out(const Drafting *drafting, const char *name) {
+    TextList exclusions = drafting->options->settings.exclude;
+    const char *own = path_name(name);
+    for (size_t i = 0; i < exclusions.count; i++) {
+        const char *mark = strrchr(exclusions.items[i], '#');
+        const char *last = path_name(mark ? mark + 1 : exclusions.items[i]);
+        if (text_starts_with(last, own) &&
+            (!last[strlen(own)] || last + strlen(own) == path_extension(last))) {
+            return true;
+        }
+    }
+    return false;
+}
 
 static inlay_status list_frames(Drafting *drafting, const AnimationRule *rule, Listing *listing) {
     for (size_t i = 0; i < rule->frame_count; i++) {
@@ -162,7 +178,8 @@ static inlay_status list_frames(Drafting *drafting, const AnimationRule *rule, L
             listing->frames[listing->count] = frame;
             listing->entries[listing->count] = i;
         }
-        if (listing->count == count_before && listing->missing_count++ == 0) {
+        if (listing->count == count_before && !is_taken_out(drafting, rule->frames[i].text) &&
+            listing->missing_count++ == 0) {
             listing->missing = &rule->frames[i];
         }
     }

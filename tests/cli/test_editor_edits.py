@@ -247,33 +247,14 @@ def test_repeated_edits_do_not_grow_the_file(editor):
     assert len(project()["rules"]) == 3
 
 
-def test_a_frame_that_is_taken_out_takes_its_duration_along(editor):
-    listed = {"back": ["hero/run_3", "hero/run_2", "hero/run_1"], "hero/run": {"durations": [10, 20, 30]}}
-    Path("inlay.json").write_text(json.dumps({"input": "sprites", "animations": listed}))
-    assert not editor.edit({"op": "exclude", "names": ["hero/run_2"]})["messages"]
-    assert project()["animations"] == {
-        "back": ["hero/run_3", "hero/run_1"],
-        "hero/run": {"durations": [10, 30]},
-    }
-
-
-def test_timing_and_slices_that_the_art_has_outgrown_can_be_mended(editor):
-    def time(*durations, status=200):
-        return editor.edit(
-            {"op": "animation", "name": "hero/run", "set": {"durations": durations}}, status=status
-        )
-
-    time(10, 20, status=400)
-    time(10, 20, 30)
+def test_a_slice_that_the_art_has_outgrown_can_be_mended(editor):
     editor.set("gem", slice=1)
-    editor.upload("hero/run_4.png", Path("sprites/gem.png").read_bytes())
     art.save("dot.png", art.solid(1, 1))
     editor.upload("gem.png", Path("dot.png").read_bytes(), replace=True)
     state = editor.get("state")
-    assert "hero/run_4" in frames(state) and not state["stale"]
-    assert [each["severity"] for each in state["messages"]] == ["error", "error"]
+    assert not state["stale"]
+    assert [each["severity"] for each in state["messages"]] == ["error"]
     editor.post("export", 400)
-    time(10, 20, 30, 40)
     assert not editor.set("gem", slice=None)["messages"]
 
 
