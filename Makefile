@@ -73,9 +73,12 @@ test-engines: all
 	@scripts/install-deps.sh test node engines
 	$(PYTHON) -m pytest -q -n $(JOBS) --dist loadfile tests/engines
 
+BROWSERS = chromium firefox
 test-editor: all
 	@scripts/install-deps.sh node editor
-	node --test --test-concurrency=1 --test-reporter=spec tests/editor/*.test.js
+	for browser in $(BROWSERS); do \
+	    echo "In $$browser:" && TEST_BROWSER=$$browser node --test --test-concurrency=1 --test-reporter=spec tests/editor/*.test.js || exit; \
+	done
 
 # The public test data would take many minutes under Wine.
 test-windows: all windows

@@ -96,9 +96,8 @@ async function dragRate(tab) {
 async function redrawTime(tab, padding) {
   const began = performance.now();
   await tab.run((/** @type {number} */ value) => {
-    Object.assign(document.querySelector('[aria-label="Padding"]'), { value }).dispatchEvent(
-      new Event("change"),
-    );
+    const input = Object.assign(document.querySelector('[aria-label="Padding"]'), { value });
+    ["input", "change"].forEach((type) => input.dispatchEvent(new Event(type)));
   }, padding);
   // A new state makes the file size stale, in the update that draws the new page.
   await tab.run(painted, '.figures [aria-busy="true"]');

@@ -1,13 +1,23 @@
 // An editor in a scratch folder, driven as a user would drive it. INLAY names the program.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { after, before, test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { LAPTOP, launchBrowser, startEditor } from "./launch.js";
+import { BROWSER, LAPTOP, launchBrowser, startEditor } from "./launch.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const PROGRAM = resolve(process.env.INLAY ?? join(ROOT, "build/inlay"));
@@ -32,6 +42,37 @@ export async function becomes(read, expected) {
       await pause(25);
     }
   }
+}
+
+/** A file with its bytes, or a folder with its entries. */
+function entryOf(path) {
+  const name = basename(path);
+  return statSync(path).isDirectory()
+    ? { name, entries: readdirSync(path).map((each) => entryOf(join(path, each))) }
+    : { name, base64: readFileSync(path, "base64") };
+}
+
+/** In the page. WebDriver cannot drag from outside the browser, so this makes the event that would give. */
+function dropEntries(target, dropped) {
+  const fileOf = ({ name, base64 }) => new File([Uint8Array.fromBase64(base64 ?? "")], name);
+  const wrap = (entry, parent) => {
+    const fullPath = `${parent}/${entry.name}`;
+    const unread = entry.entries?.map((each) => wrap(each, fullPath));
+    return {
+      name: entry.name,
+      fullPath,
+      isFile: !unread,
+      isDirectory: Boolean(unread),
+      file: (give) => give(fileOf(entry)),
+      createReader: () => ({ readEntries: (give) => give(unread.splice(0, 100)) }),
+    };
+  };
+  const items = dropped.map((entry) => ({
+    webkitGetAsEntry: () => wrap(entry, ""),
+    getAsFile: () => fileOf(entry),
+  }));
+  const event = new Event("drop", { bubbles: true, cancelable: true });
+  target.dispatchEvent(Object.assign(event, { dataTransfer: { types: ["Files"], items } }));
 }
 
 class Editor {
@@ -147,6 +188,9 @@ class Editor {
 
   /** Drops real files and folders, as a file manager does. */
   async drop(target, files) {
+    if (BROWSER === "firefox") {
+      return target.evaluate(dropEntries, files.map(entryOf));
+    }
     const { x, y, width, height } = await target.boundingBox();
     const session = await this.page.context().newCDPSession(this.page);
     for (const type of ["dragEnter", "dragOver", "drop"]) {

@@ -4,20 +4,35 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const LAPTOP = { width: 1366, height: 768 };
 
-/** CHROMIUM names the browser; the default is `chromium` on the PATH. */
-export function launchBrowser() {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  return chromium.launch({
-    executablePath,
-    args: ["--disable-gpu"],
-    ignoreDefaultArgs: ["--hide-scrollbars"],
-  });
-}
+/** TEST_BROWSER is `chromium`, the default, or `firefox`. CHROMIUM and FIREFOX name their programs. */
+export const BROWSER = process.env.TEST_BROWSER ?? "chromium";
+
+const onPath = (...names) =>
+  process.env.PATH.split(delimiter)
+    .flatMap((folder) => names.map((name) => join(folder, name)))
+    .find(existsSync);
+
+const LAUNCHERS = {
+  chromium: () =>
+    chromium.launch({
+      executablePath: process.env.CHROMIUM ?? onPath("chromium"),
+      args: ["--disable-gpu"],
+      ignoreDefaultArgs: ["--hide-scrollbars"],
+    }),
+  // This channel drives a stock Firefox, by WebDriver BiDi.
+  firefox: () =>
+    firefox.launch({
+      channel: "moz-firefox",
+      executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox"),
+      firefoxUserPrefs: { "ui.prefersReducedMotion": 1 },
+    }),
+};
+
+export const launchBrowser = () => LAUNCHERS[BROWSER]();
 
 export async function startEditor(program, folder, words = []) {
   const child = spawn(program, ["edit", "--no-open", ...words], { cwd: folder });

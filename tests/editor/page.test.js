@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { becomes, demoTest, editorTest } from "./editor.js";
+import { BROWSER } from "./launch.js";
 
 const MARKUP = '<img src=x onerror="document.title=1">&amp;';
 
@@ -57,12 +58,15 @@ demoTest("the theme follows the system until one is chosen; a stopped server is 
   const isDark = () =>
     editor.page.evaluate(() => getComputedStyle(document.documentElement).colorScheme === "dark");
   assert.equal(await isDark(), false);
-  await editor.page.emulateMedia({ colorScheme: "dark" });
-  await becomes(isDark, true);
+  const systemCanChange = BROWSER === "chromium";
+  if (systemCanChange) {
+    await editor.page.emulateMedia({ colorScheme: "dark" });
+    await becomes(isDark, true);
+  }
   await editor.click("Dark theme");
   await editor.page.reload();
   await editor.settled();
-  assert.equal(await isDark(), false);
+  assert.equal(await isDark(), !systemCanChange);
 
   await editor.server.stop();
   await editor.page.getByText("inlay has stopped").waitFor();

@@ -118,7 +118,6 @@ export function field(properties, commit) {
     restore();
   };
   input.oninput = () => (input.dataset.typing = "");
-  input.onblur = stopTyping;
   const save = async () => {
     const text = input.value.trim();
     saving++;
@@ -135,13 +134,17 @@ export function field(properties, commit) {
       restore();
     }
   };
-  input.onchange = save;
+  // Browsers send no change for a value that is typed again, as it may be for a mixed selection.
+  const saveTyped = () => void (typing() && save());
+  input.onchange = input.onblur = saveTyped;
   input.onkeydown = (event) => {
     const step = isNumber && { ArrowUp: 1, ArrowDown: -1 }[event.key];
     if (step) {
       event.preventDefault();
       stepNumber(input, event.shiftKey ? 10 * step : step);
       save();
+    } else if (event.key === "Enter") {
+      saveTyped();
     } else if (event.key === "Escape") {
       stopTyping();
     }
