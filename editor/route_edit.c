@@ -4,6 +4,7 @@
 #include "edits.h"
 #include "flags.h"
 #include "routes.h"
+#include "shared_pivots.h"
 
 // A flag would hide an edit of its option, so the edit takes its place. `*flags` is a copy.
 static inlay_status drop_edited_flags(const Json *edits, inlay_options **flags, inlay_log *log) {
@@ -57,6 +58,7 @@ static inlay_status change_text(Workspace *workspace, const Json *edits, inlay_l
     JsonEdit project;
     inlay_status status =
         json_edit_open(&project, project_file_text(&workspace->file), workspace->file.path, log);
+    status = status ? status : pin_shared_pivots(workspace, &subject, &project, edits, log);
     status = status ? status : edits_apply(&subject, &project, edits, log);
     status = status ? status
                     : workspace_change(workspace, buffer_bytes(&project.file), !must_fit_the_art(edits), log);

@@ -52,6 +52,10 @@ static void write_logic(Buffer *out, const inlay_logic *logic) {
     }
     buffer_text(out, logic->box_count ? "}" : "");
     write_outlines(out, logic);
+    if (logic->outline_limit) {
+        json_int(out, ",\"outlineLimit\":", logic->outline_limit);
+    }
+    buffer_text(out, logic->outlines_are_drawn ? ",\"outlinesDrawn\":true" : "");
     if (logic->data) {
         buffer_printf(out, ",\"data\":%s", logic->data);
     }

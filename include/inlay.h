@@ -273,11 +273,16 @@ typedef struct inlay_logic {
     size_t point_count;
     const inlay_box *boxes;
     size_t box_count;
-    const inlay_polygon *outlines; /**< For collisions: one for each island of solid pixels. */
+    const inlay_polygon *outlines; /**< For collisions. Tracing gives one for each island of solid pixels. */
     size_t outline_count;
     const inlay_polygon *convex_parts; /**< Together they cover the outlines exactly. */
     size_t convex_part_count;
     const char *data; /**< The user's own JSON value, or NULL. */
+    /** Sprites that share a found pivot have one number, from 1 to the number of frames; others have 0. */
+    size_t pivot_group;
+    int outline_limit;       /**< The most vertices that tracing may use; 0 if none is asked for. */
+    bool outlines_are_drawn; /**< A rule or an atlas gave them, or said there are none, so nothing was traced.
+                              */
 } inlay_logic;
 
 /** Triangles that draw a sprite. They do not overlap, and each is clockwise as seen on a screen. */

@@ -3,6 +3,7 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "base/text_map.h"
 
 #include <stdlib.h>
 
@@ -90,14 +91,46 @@ static void audit_pattern(Audit *audit, const Run *run, const Pattern *pattern, 
     arena_free(&arena);
 }
 
-static void audit_run(Audit *audit, const Run *run) {
-    const RuleLists *lists = &run->options->lists;
-    for (size_t i = 0; i < lists->rule_count; i++) {
-        const Rule *rule = rule_at(lists, i);
-        for (size_t j = 0; j < rule->pattern_count; j++) {
-            audit_pattern(audit, run, &rule->patterns[j], &rule->patterns[j], PATTERN_RULE);
+// The names that "exclude" may have kept out: each tail of its paths, with and without the extension, and
+// each part of a file. If memory runs out, there is at worst a needless warning.
+static void list_excluded_names(const Run *run, Arena *arena, TextMap *names) {
+    TextList patterns = run->settings->exclude;
+    for (size_t i = 0; i < patterns.count; i++) {
+        const char *path = glob_unescape(arena, patterns.items[i]);
+        const char *stem =
+            path ? arena_printf(arena, "%.*s", (int)(path_extension(path) - path), path) : NULL;
+        for (size_t at = 0; stem && path[at]; at++) {
+            if (at == 0 || path[at - 1] == '/' || path[at - 1] == '#') {
+                text_map_add(names, path + at, 0);
+                text_map_add(names, stem + min_size(at, strlen(stem)), 0);
+            }
         }
     }
+}
+
+// The rules of a sprite that is taken out wait for its return.
+static void audit_rules(Audit *audit, const Run *run) {
+    const RuleLists *lists = &run->options->lists;
+    Arena arena = {0};
+    TextMap excluded = {0};
+    if (lists->rule_count > 0) {
+        list_excluded_names(run, &arena, &excluded);
+    }
+    for (size_t i = 0; i < lists->rule_count; i++) {
+        const Rule *rule = rule_at(lists, i);
+        for (const Pattern *each = rule->patterns; each < rule->patterns + rule->pattern_count; each++) {
+            if (text_map_find(&excluded, each->text) == TEXT_MAP_MISSING) {
+                audit_pattern(audit, run, each, each, PATTERN_RULE);
+            }
+        }
+    }
+    text_map_free(&excluded);
+    arena_free(&arena);
+}
+
+static void audit_run(Audit *audit, const Run *run) {
+    const RuleLists *lists = &run->options->lists;
+    audit_rules(audit, run);
     for (size_t i = 0; i < lists->animation_count; i++) {
         const AnimationRule *rule = animation_rule_at(lists, i);
         audit_pattern(audit, run, &rule->name,

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-/** Each coordinate is within 2^20 of zero, so no product overflows. */
+/** Each coordinate is within 2^21 of zero, so no product overflows. */
 typedef struct Point {
     int x, y;
 } Point;

@@ -9,9 +9,6 @@
 
 #include <stdlib.h>
 
-/** Fitting takes quadratic time, so a larger budget is not used up. */
-enum { MOST_VERTICES = 1024 };
-
 typedef struct Tracing {
     Arena scratch;
     Islands islands;
@@ -199,7 +196,7 @@ static bool publish_all(Tracing *tracing, int budget, inlay_vector origin, Arena
 bool image_trace_outlines(Image image, inlay_vector origin, int vertex_budget, Arena *arena,
                           Outlines *result) {
     *result = (Outlines){0};
-    int budget = min_int(vertex_budget, MOST_VERTICES);
+    int budget = min_int(vertex_budget, OUTLINE_MOST_VERTICES); // fitting takes quadratic time
     Tracing tracing = {0};
     bool has_memory = image_find_islands(image, budget / 3, &tracing.scratch, &tracing.islands);
     if (has_memory && tracing.islands.count) {

@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-enum { FEWEST_VERTICES = 3, MOST_VERTICES = 1024 };
-
 // Fractions are written to as few as six digits, which moves a pivot off its whole or half pixel.
 static const double FRACTION_ERROR = 1e-6;
 
@@ -152,12 +150,4 @@ bool imported_make_mesh(Parsing *parsing, ImportedMesh *mesh, size_t vertex_coun
                            PARSING_ARRAY(parsing, inlay_vector, vertex_count), vertex_count,
                            PARSING_ARRAY(parsing, int, corner_count), corner_count};
     return parsing->status == INLAY_OK;
-}
-
-int imported_outline_budget(const inlay_logic *logic) {
-    size_t count = 0;
-    for (size_t i = 0; i < logic->outline_count; i++) {
-        count += logic->outlines[i].vertex_count;
-    }
-    return logic->outline_count ? (int)min_size(max_size(count, FEWEST_VERTICES), MOST_VERTICES) : 0;
 }

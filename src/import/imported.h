@@ -121,9 +121,6 @@ static inline bool insets_fit(inlay_insets insets, inlay_size source) {
            insets.left + insets.right <= source.w && insets.top + insets.bottom <= source.h;
 }
 
-/** The value of the option "outline" that traces outlines like these again. */
-int imported_outline_budget(const inlay_logic *logic);
-
 /** Room for a mesh. False after a failure. */
 bool imported_make_mesh(Parsing *parsing, ImportedMesh *mesh, size_t vertex_count, size_t corner_count);
 

@@ -203,7 +203,7 @@ inlay_status imported_settle(inlay_atlas *atlas, inlay_log *log) {
     for (size_t i = 0; i < atlas->frame_count && done; i++) {
         atlas->frames[i].frame.logic = &atlas->frames[i].logic;
         places[atlas->frames[i].number] = i;
-        done = sift_logic(&atlas->frames[i], log);
+        done = sift_logic(&atlas->frames[i], &atlas->arena, log);
     }
     for (size_t i = 0; i < count && done; i++) {
         places[i] = places[same_as[i]];

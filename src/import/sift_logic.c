@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text_map.h"
+#include "geometry/outlines.h"
 
 #include <math.h>
 
@@ -47,10 +48,22 @@ static bool sift_data(inlay_logic *logic) {
     return status != INLAY_NO_MEMORY;
 }
 
-bool sift_logic(ImportedFrame *frame, inlay_log *log) {
+static bool sift_outlines(inlay_logic *logic, Arena *arena) {
+    Outlines made;
+    OutlineFault fault = outlines_from_polygons(logic->outlines, logic->outline_count, arena, &made);
+    made = fault ? (Outlines){0} : made;
+    logic->outlines = made.outlines;
+    logic->outline_count = made.outline_count;
+    logic->convex_parts = made.convex_parts;
+    logic->convex_part_count = made.convex_part_count;
+    return fault != OUTLINE_NO_MEMORY;
+}
+
+bool sift_logic(ImportedFrame *frame, Arena *arena, inlay_log *log) {
     inlay_logic *logic = &frame->logic;
     inlay_logic before = *logic;
-    if (!sift_points(logic) || !sift_boxes(logic) || (logic->data && !sift_data(logic))) {
+    if (!sift_points(logic) || !sift_boxes(logic) || !sift_outlines(logic, arena) ||
+        (logic->data && !sift_data(logic))) {
         return false;
     }
     logic->pivot = logic->pivot && is_in_range(logic->pivot->x, logic->pivot->y) ? logic->pivot : NULL;
@@ -59,6 +72,11 @@ bool sift_logic(ImportedFrame *frame, inlay_log *log) {
                        : logic->data != before.data            ? "the data"
                        : logic->pivot != before.pivot          ? "the pivot"
                                                                : NULL;
+    if (logic->outline_count < before.outline_count) {
+        log_warning(log, ((Place){frame->frame.file, frame->frame.name}),
+                    "the outlines of \"%s\" are left out, since one is no simple polygon or is out of range",
+                    frame->frame.name);
+    }
     if (lost) {
         log_warning(log, ((Place){frame->frame.file, frame->frame.name}),
                     "%s of \"%s\" is left out, since it repeats a name or is out of range", lost,

@@ -5,6 +5,6 @@
 #include "import/imported.h"
 
 /** Leaves that out of a frame's logic data, with a warning. False if memory runs out. */
-bool sift_logic(ImportedFrame *frame, inlay_log *log);
+bool sift_logic(ImportedFrame *frame, Arena *arena, inlay_log *log);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 #include "base/log.h"
+#include "geometry/outlines.h"
 #include "model/settings.h"
 
 /** A point, a box or a member of the user's data, under its name. */
@@ -26,6 +27,7 @@ typedef struct EntryList {
 typedef struct Traits {
     SpriteSettings settings;
     const inlay_insets *slice, *content;
+    const Outlines *outlines; /**< Those that are drawn; NULL leaves them to tracing. */
     const char *group;
     EntryList points, boxes, data;
 } Traits;
@@ -43,7 +45,7 @@ typedef struct Rule {
     size_t pattern_count;
     Traits traits;
     Bits options_set; /**< Rows of the options table. */
-    bool sets_slice, sets_content, sets_group;
+    bool sets_slice, sets_content, sets_outlines, sets_group;
 } Rule;
 
 /** Makes an animation if it has `frames` or `from`; otherwise it is about those that its name matches. */

@@ -124,6 +124,77 @@ static void read_content(ProjectReader *reader, const Json *value, void *target)
     rule->traits.content = read_insets(reader, value, "content");
 }
 
+static inlay_polygon read_polygon(ProjectReader *reader, const Json *value) {
+    if (value->type != JSON_ARRAY) {
+        reader_fail_type(reader, value, "an outline", "a list of vertices, as [[0, 0], [9, 0], [9, 9]]");
+        return (inlay_polygon){0};
+    }
+    inlay_vector *vertices =
+        reader_check_memory(reader, ARENA_ARRAY(reader->arena, inlay_vector, value->count + 1));
+    size_t count = 0;
+    for (const Json *item = value->first; vertices && item; item = item->next) {
+        Json named = *item;
+        named.key = "a vertex";
+        double at[2];
+        if (!read_tuple(reader, &named, &POINT, at)) {
+            break;
+        }
+        vertices[count++] = (inlay_vector){at[0], at[1]};
+    }
+    return (inlay_polygon){vertices, count};
+}
+
+static void report_outline(ProjectReader *reader, const char *at, OutlineFault fault) {
+    if (fault == OUTLINE_TOO_FEW) {
+        reader_fail(reader, at, "an outline needs at least %d different vertices", OUTLINE_FEWEST_VERTICES);
+    } else if (fault == OUTLINE_TOO_MANY) {
+        reader_fail(reader, at, "a sprite's outlines may have %d vertices in all; remove some",
+                    OUTLINE_MOST_VERTICES);
+    } else if (fault == OUTLINE_TOO_FAR) {
+        reader_fail(reader, at, "a vertex must lie within %d pixels of the sprite's corner",
+                    OUTLINE_FARTHEST);
+    } else if (fault == OUTLINE_CROSSES) {
+        reader_fail(reader, at, "an outline may not cross or touch itself; keep its edges apart");
+    } else if (fault == OUTLINE_NO_MEMORY) {
+        reader_check_memory(reader, NULL);
+    }
+}
+
+// One polygon may stand without the list around it.
+static void read_outlines(ProjectReader *reader, const Json *value, void *target) {
+    Rule *rule = target;
+    rule->sets_outlines = true;
+    if (value->type != JSON_ARRAY) {
+        if (value->type != JSON_NULL) {
+            reader_fail(reader, value->span.start,
+                        "outlines must be a list of polygons, as [[[0, 0], [9, 0], [9, 9]]]. To trace one, "
+                        "give \"outline\" a number of vertices");
+        }
+        return;
+    }
+    const Json *inner = value->first ? value->first->first : NULL;
+    bool is_one = inner && inner->text;
+    size_t count = is_one ? 1 : value->count;
+    size_t errors_before = reader->error_count;
+    Outlines *outlines = reader_check_memory(reader, ARENA_ARRAY(reader->arena, Outlines, 1));
+    inlay_polygon *polygons =
+        reader_check_memory(reader, ARENA_ARRAY(reader->arena, inlay_polygon, count + 1));
+    const Json *first = is_one ? value : value->first;
+    const Json *item = first;
+    for (size_t i = 0; polygons && i < count; i++, item = item->next) {
+        polygons[i] = read_polygon(reader, item);
+    }
+    if (!outlines || !polygons || reader->error_count != errors_before) {
+        return;
+    }
+    OutlineFault fault = outlines_from_polygons(polygons, count, reader->arena, outlines);
+    for (size_t i = 0; fault && first && i < outlines->outline_count; i++) {
+        first = first->next;
+    }
+    report_outline(reader, (first ? first : value)->span.start, fault);
+    rule->traits.outlines = outlines;
+}
+
 static void read_group(ProjectReader *reader, const Json *value, void *target) {
     Rule *rule = target;
     rule->sets_group = true;
@@ -171,6 +242,10 @@ static const Key rule_keys[] = {
      "\"anyOf\":[{\"type\":\"integer\",\"minimum\":0}," NUMBERS(4) "]"},
     {"content", read_content, "Margins around a nine-slice's content, given like slice",
      "\"anyOf\":[{\"type\":\"integer\",\"minimum\":0}," NUMBERS(4) "]"},
+    {"outlines", read_outlines,
+     "Collision polygons, each a list of [x, y] in source pixels, in place of traced ones",
+     "\"type\":[\"array\",\"null\"],\"items\":{\"type\":[\"array\",\"object\"],"
+     "\"items\":{\"anyOf\":[{\"type\":\"number\"}," NUMBERS(2) "]}}"},
     {"group", read_group, "Sprites of one group share a page", "\"type\":[\"string\",\"number\",\"null\"]"},
     {"data", read_data, "Any value, passed through to the JSON formats", NULL},
     {"$comment", NULL, "A note for people", NULL},

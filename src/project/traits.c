@@ -59,6 +59,7 @@ static bool apply_rule(Arena *arena, Traits *traits, Room *room, const Rule *rul
     }
     traits->slice = rule->sets_slice ? rule->traits.slice : traits->slice;
     traits->content = rule->sets_content ? rule->traits.content : traits->content;
+    traits->outlines = rule->sets_outlines ? rule->traits.outlines : traits->outlines;
     traits->group = rule->sets_group ? rule->traits.group : traits->group;
     return add_entries(arena, &traits->points, &room->points, &rule->traits.points) &&
            add_entries(arena, &traits->boxes, &room->boxes, &rule->traits.boxes) &&

@@ -122,6 +122,16 @@ def test_feet_ignore_the_shadow_and_can_be_shared(inlay):
     assert shared == [(13.5, 28)] * 3 + [(4, 27)]
 
 
+def test_shared_feet_leave_no_frame_of_another_size_floating(inlay):
+    sizes = {"crawl_1": (50, 28), "crawl_2": (56, 22), "crawl_3": (50, 28)}
+    frames = {name: solid(*size) for name, size in sizes.items()}
+    save_all("art", {**frames, "crawl_3": on_canvas(solid(50, 20), 50, 28, 0, 0)})
+    shared = pack(inlay, "--share-pivot", pivot="feet")[0].frames.values()
+    assert [pivot_in_pixels(frame) for frame in shared] == [(25, 28), (28, 22), (25, 28)]
+    shared = pack(inlay, "--share-pivot", pivot="centroid")[0].frames.values()
+    assert [pivot_in_pixels(frame)[0] for frame in shared] == [25, 28, 25]
+
+
 def test_the_centroid_is_weighted_by_alpha(inlay):
     pixels = on_canvas(solid(5, 1, CLEAR), 10, 10, 2, 3)
     pixels[3, 2], pixels[3, 6] = (9, 9, 9, 50), (9, 9, 9, 150)
@@ -267,7 +277,11 @@ def test_one_trim_box_for_an_animation(inlay):
 
 @pytest.mark.parametrize(
     ("rule", "ability", "words"),
-    [({"outline": 5}, "outlines", "collision outlines"), ({"data": {"a": 1}}, "data", "a rule's data")],
+    [
+        ({"outline": 5}, "outlines", "collision outlines"),
+        ({"outlines": [[0, 0], [5, 1], [2, 7]]}, "outlines", "collision outlines"),
+        ({"data": {"a": 1}}, "data", "a rule's data"),
+    ],
 )
 def test_each_format_carries_it_or_says_so(inlay, rule, ability, words):
     save("art/a.png", on_canvas(solid(6, 5), 9, 9, 1, 2))

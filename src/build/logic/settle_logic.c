@@ -2,26 +2,27 @@
 // depends on trimming, merging or rotation, none of them can make it wrong.
 #include "base/json_write.h"
 #include "build/logic/logic.h"
-#include "build/logic/sharing.h"
 #include "image/landmarks.h"
 #include "image/outline.h"
 
-#include <math.h>
-
-enum { FEWEST_VERTICES = 3 };
-
-typedef struct OwnLogic {
-    inlay_logic logic;
-    inlay_vector pivot;
-    bool pivot_was_seen; /**< It was found in the art, which a blank frame has none of. */
-} OwnLogic;
-
 static const inlay_logic NO_LOGIC = {0};
+
+// False leaves them to tracing, which takes the place of an atlas's own outlines, but not of a rule's.
+static bool find_drawn_outlines(const Sprite *sprite, Outlines *outlines) {
+    const Source *source = sprite->source;
+    const inlay_logic *file =
+        source->part && !sprite_settings(sprite)->outline ? &source->part->logic : &NO_LOGIC;
+    *outlines = source->traits->outlines ? *source->traits->outlines
+                                         : (Outlines){file->outlines, file->outline_count, file->convex_parts,
+                                                      file->convex_part_count};
+    return source->traits->outlines || file->outline_count;
+}
 
 static bool has_logic(const Sprite *sprite) {
     const Traits *traits = sprite->source->traits;
-    return traits->settings.pivot.kind != PIVOT_UNSET || traits->settings.outline || sprite->slice ||
-           traits->points.count || traits->boxes.count || traits->data.count;
+    return traits->settings.pivot.kind != PIVOT_UNSET || traits->settings.outline ||
+           find_drawn_outlines(sprite, &(Outlines){0}) || sprite->slice || traits->points.count ||
+           traits->boxes.count || traits->data.count;
 }
 
 static void place_pivot(const Sprite *sprite, OwnLogic *own) {
@@ -75,18 +76,22 @@ static bool join_data(EntryList data, Arena *arena, inlay_logic *logic) {
     return logic->data != NULL;
 }
 
-static bool trace(const Sprite *sprite, Arena *arena, inlay_logic *logic) {
+static bool find_outlines(const Sprite *sprite, Arena *arena, inlay_logic *logic) {
     const TrimmedImage *trimmed = &sprite->trimmed;
-    int budget = sprite_settings(sprite)->outline;
-    Outlines traced = {0};
-    if (budget && !image_trace_outlines(trimmed->image, (inlay_vector){trimmed->x, trimmed->y},
-                                        max_int(budget, FEWEST_VERTICES), arena, &traced)) {
+    int limit = sprite_settings(sprite)->outline;
+    Outlines outlines;
+    bool is_drawn = find_drawn_outlines(sprite, &outlines);
+    if (limit && !is_drawn &&
+        !image_trace_outlines(trimmed->image, (inlay_vector){trimmed->x, trimmed->y},
+                              max_int(limit, OUTLINE_FEWEST_VERTICES), arena, &outlines)) {
         return false;
     }
-    logic->outlines = traced.outlines;
-    logic->outline_count = traced.outline_count;
-    logic->convex_parts = traced.convex_parts;
-    logic->convex_part_count = traced.convex_part_count;
+    logic->outlines = outlines.outlines;
+    logic->outline_count = outlines.outline_count;
+    logic->convex_parts = outlines.convex_parts;
+    logic->convex_part_count = outlines.convex_part_count;
+    logic->outline_limit = limit;
+    logic->outlines_are_drawn = is_drawn;
     return true;
 }
 
@@ -104,57 +109,8 @@ static void settle_sprite(void *context, size_t index, int worker) {
     place_pivot(sprite, own);
     bool done = list_points_and_boxes(sprite->source->traits, arena, &own->logic) &&
                 join_data(sprite->source->traits->data, arena, &own->logic) &&
-                trace(sprite, arena, &own->logic);
+                find_outlines(sprite, arena, &own->logic);
     sprite->logic = done ? &own->logic : NULL;
-}
-
-static bool shares_feet(const Sprite *sprite) {
-    return sprite_settings(sprite)->share_pivot && sprite_settings(sprite)->pivot.kind == PIVOT_FEET;
-}
-
-static bool shares_centroid(const Sprite *sprite) {
-    return sprite_settings(sprite)->share_pivot && sprite_settings(sprite)->pivot.kind == PIVOT_CENTROID;
-}
-
-typedef struct PivotSum {
-    inlay_vector total;
-    double lowest;
-    size_t count;
-} PivotSum;
-
-// Shared feet stand on the lowest ground that any frame touches, midway along the stride, on a half pixel.
-static inlay_vector shared_pivot(const PivotSum *sum, bool feet) {
-    inlay_vector mean = {sum->total.x / (double)sum->count, sum->total.y / (double)sum->count};
-    return feet ? (inlay_vector){round(mean.x * 2) / 2, sum->lowest} : mean;
-}
-
-static inlay_status share_pivots(Run *run, SpriteTest shares) {
-    if (!any_sprite(run, shares)) {
-        return INLAY_OK;
-    }
-    Sprites sprites = run->sprites;
-    size_t *sets = sets_create(&run->arena, sprites.count);
-    PivotSum *sums = ARENA_ARRAY(&run->arena, PivotSum, sprites.count);
-    if (!sets || !sums) {
-        return log_no_memory(run->log);
-    }
-    join_animations(run, sets, shares);
-    for (size_t i = 0; i < sprites.count; i++) {
-        const OwnLogic *own = (const OwnLogic *)sprites.items[i].logic;
-        PivotSum *sum = &sums[sets_leader(sets, i)];
-        if (shares(&sprites.items[i]) && own->pivot_was_seen) {
-            *sum = (PivotSum){{sum->total.x + own->pivot.x, sum->total.y + own->pivot.y},
-                              fmax(sum->lowest, own->pivot.y),
-                              sum->count + 1};
-        }
-    }
-    for (size_t i = 0; i < sprites.count; i++) {
-        const PivotSum *sum = &sums[sets_leader(sets, i)];
-        if (sum->count) {
-            ((OwnLogic *)sprites.items[i].logic)->pivot = shared_pivot(sum, shares == shares_feet);
-        }
-    }
-    return INLAY_OK;
 }
 
 inlay_status settle_logic(Run *run) {
@@ -163,6 +119,5 @@ inlay_status settle_logic(Run *run) {
         status = run->sprites.items[i].logic ? INLAY_OK : log_no_memory(run->log);
     }
     status = status ? status : check_logic(run);
-    status = status ? status : share_pivots(run, shares_feet);
-    return status ? status : share_pivots(run, shares_centroid);
+    return status ? status : share_pivots(run);
 }

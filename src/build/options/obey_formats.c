@@ -113,7 +113,7 @@ static LogicKinds logic_asked_for(const Run *run) {
         pivots |= traits->settings.pivot.kind != PIVOT_UNSET;
         slices |= traits->slice != NULL;
         boxes |= traits->points.count > 0 || traits->boxes.count > 0;
-        outlines |= traits->settings.outline > 0;
+        outlines |= traits->settings.outline > 0 || (traits->outlines && traits->outlines->outline_count > 0);
         data |= traits->data.count > 0;
     }
     bool animations = lists->animation_count > 0 || run->settings->fps > 0;

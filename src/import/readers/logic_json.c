@@ -78,8 +78,6 @@ void import_logic(Parsing *parsing, const Json *entry, ImportedFrame *frame) {
     read_boxes(parsing, field_of_type(entry, "boxes", JSON_OBJECT), logic);
     logic->outlines =
         read_polygons(parsing, field_of_type(entry, "outlines", JSON_ARRAY), &logic->outline_count);
-    logic->convex_parts =
-        read_polygons(parsing, field_of_type(entry, "convexParts", JSON_ARRAY), &logic->convex_part_count);
     logic->data = field(entry, "data") ? read_data(parsing, field(entry, "data")) : NULL;
 }
 

@@ -44,8 +44,13 @@ static void write_logic(Buffer *out, const inlay_logic *logic, inlay_size source
         write_numbers(out, ": ", (double[]){box->x, box->y, box->w, box->h}, 4);
     }
     buffer_text(out, logic->box_count ? " }" : "");
-    if (logic->outline_count) {
-        json_int(out, ", \"outline\": ", imported_outline_budget(logic));
+    for (size_t i = 0; i < logic->outline_count; i++) {
+        const inlay_polygon *outline = &logic->outlines[i];
+        buffer_text(out, i ? ", " : ", \"outlines\": [");
+        for (size_t j = 0; j < outline->vertex_count; j++) {
+            write_numbers(out, j ? ", " : "[", (double[]){outline->vertices[j].x, outline->vertices[j].y}, 2);
+        }
+        buffer_text(out, i + 1 < logic->outline_count ? "]" : "]]");
     }
     if (logic->data) {
         buffer_printf(out, ", \"data\": %s", logic->data);

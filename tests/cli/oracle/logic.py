@@ -38,12 +38,15 @@ def wanted_pivot(variant, name):
     sharers = variant.sharers(
         name, lambda own: variant.traits[own].get("share-pivot") and variant.traits[own].get("pivot") == pivot
     )
-    marks = np.array([mark for own in sharers if (mark := landmark(variant, own))])
-    if not len(marks):
+    sizes = {own: np.array(variant.project.sprites[own].pixels.shape[1::-1]) for own in sharers}
+    marks = {own: mark for own in sharers if (mark := landmark(variant, own))}
+    if not marks:
         return size * PRESETS["BC" if pivot == "feet" else "C"], 0
+    mean = size / 2 + np.mean([mark - sizes[own] / 2 for own, mark in marks.items()], 0)
     if pivot == "feet":
-        return np.array([marks[:, 0].mean(), marks[:, 1].max()]), 0.25 * (len(marks) > 1)
-    return marks.mean(0), 1 / 256
+        ground = max((mark[1] for own, mark in marks.items() if sizes[own][1] == size[1]), default=size[1])
+        return np.array([mean[0], ground]), 0.25 * (len(marks) > 1)
+    return mean, 1 / 256
 
 
 def check_logic(variant, name):
