@@ -34,7 +34,7 @@ static void read_parts(Bytes file, Selection selection, const SheetSettings *she
     if (status == INLAY_OK) {
         const char *fault = NULL;
         check_parts(picture.parts);
-        check_parts(cut_sheet(sheet, &picture, arena, &fault) == INLAY_OK ? picture.parts : NULL);
+        check_parts(cut_sheet(sheet, false, &picture, arena, &fault) == INLAY_OK ? picture.parts : NULL);
     }
 }
 

@@ -39,6 +39,7 @@ typedef struct Format {
     char *(*order_key)(Arena *arena, const char *name);
     bool shares_mark;        /**< Other tools write it too, so the file must also name a page of ours. */
     bool is_sidecar;         /**< Its extension follows the whole name of a page, as in atlas.png.meta. */
+    bool reads_earlier;      /**< It builds on its earlier output, through export_read_earlier. */
     bool numbers_tiles;      /**< It needs Atlas.tiles. */
     bool keeps_blanks_whole; /**< Trimming leaves a sprite with nothing visible at its full size. */
     bool fills_row_width;    /**< Where --row-width is set, the page is exactly that wide. */

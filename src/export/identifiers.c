@@ -1,5 +1,6 @@
 #include "export/identifiers.h"
 
+#include "base/buffer.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/text_map.h"
@@ -74,6 +75,28 @@ static void spell_class(Buffer *out, const char *name) {
     }
 }
 
+static void spell(Buffer *out, const char *name, Spelling spelling) {
+    if (spelling == SPELL_PATH) {
+        spell_path(out, name);
+    } else if (spelling == SPELL_CLASS) {
+        spell_class(out, name);
+    } else if (spelling == SPELL_IDENTIFIER) {
+        spell_identifier(out, name);
+    } else {
+        spell_words(out, name, true);
+    }
+}
+
+const char *identifier_of(Arena *arena, const char *name, Spelling spelling) {
+    Buffer text = {0};
+    spell(&text, name, spelling);
+    return buffer_move_text(&text, arena);
+}
+
+const char *identifier_key(Arena *arena, const char *identifier, Spelling spelling) {
+    return identifier && spelling == SPELL_PATH ? unicode_fold(arena, identifier) : identifier;
+}
+
 typedef struct Naming {
     Arena *arena;
     Spelling spelling;
@@ -88,15 +111,7 @@ static bool clean_all(Naming *naming, const char *const *names, size_t count) {
     bool done = true;
     for (size_t i = 0; i < count && done; i++) {
         text.size = 0;
-        if (naming->spelling == SPELL_PATH) {
-            spell_path(&text, names[i]);
-        } else if (naming->spelling == SPELL_CLASS) {
-            spell_class(&text, names[i]);
-        } else if (naming->spelling == SPELL_IDENTIFIER) {
-            spell_identifier(&text, names[i]);
-        } else {
-            spell_words(&text, names[i], true);
-        }
+        spell(&text, names[i], naming->spelling);
         naming->results[i] = arena_text(naming->arena, buffer_string(&text));
         done = naming->results[i] && !text.failed;
     }
@@ -105,8 +120,7 @@ static bool clean_all(Naming *naming, const char *const *names, size_t count) {
 }
 
 static bool claim(Naming *naming, size_t index) {
-    const char *key = naming->results[index];
-    key = key && naming->spelling == SPELL_PATH ? unicode_fold(naming->arena, key) : key;
+    const char *key = identifier_key(naming->arena, naming->results[index], naming->spelling);
     naming->owners[index] = key ? text_map_add(&naming->taken, key, index) : TEXT_MAP_MISSING;
     return naming->owners[index] != TEXT_MAP_MISSING;
 }
@@ -145,20 +159,4 @@ const char **identifiers_from(Arena *arena, const char *const *names, size_t cou
     bool done = names && naming.results && naming.owners && naming.last_numbers &&
                 clean_all(&naming, names, count) && make_distinct(&naming, names, count);
     return done ? naming.results : NULL;
-}
-
-const char **identifiers_of_frames(Arena *arena, const Atlas *atlas, Spelling spelling) {
-    const char **names = ARENA_ARRAY(arena, const char *, atlas->frame_count);
-    for (size_t i = 0; names && i < atlas->frame_count; i++) {
-        names[i] = atlas->frames[i].name;
-    }
-    return identifiers_from(arena, names, atlas->frame_count, spelling);
-}
-
-const char **identifiers_of_animations(Arena *arena, const Atlas *atlas, Spelling spelling) {
-    const char **names = ARENA_ARRAY(arena, const char *, atlas->animation_count);
-    for (size_t i = 0; names && i < atlas->animation_count; i++) {
-        names[i] = atlas->animations[i].name;
-    }
-    return identifiers_from(arena, names, atlas->animation_count, spelling);
 }

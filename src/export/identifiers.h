@@ -3,7 +3,6 @@
 #define INLAY_EXPORT_IDENTIFIERS_H
 
 #include "base/arena.h"
-#include "model/atlas.h"
 
 typedef enum Spelling {
     /**
@@ -22,13 +21,17 @@ typedef enum Spelling {
     SPELL_CLASS,
 } Spelling;
 
+/** A name by itself. NULL if memory runs out. */
+const char *identifier_of(Arena *arena, const char *name, Spelling spelling);
+
+/** The same for identifiers that a language or a file system takes to be one. NULL if memory runs out. */
+const char *identifier_key(Arena *arena, const char *identifier, Spelling spelling);
+
 /**
  * One identifier for each name. Where several would be equal, a name that needed no cleaning keeps it, or
- * else the first does; the others end in _2, _3 and so on. NULL if memory runs out.
+ * else the first does; the others end in _2, _3 and so on. Those numbers shift as names come and go, so what
+ * users refer to comes from stable_names.h. NULL if memory runs out.
  */
 const char **identifiers_from(Arena *arena, const char *const *names, size_t count, Spelling spelling);
-
-const char **identifiers_of_frames(Arena *arena, const Atlas *atlas, Spelling spelling);
-const char **identifiers_of_animations(Arena *arena, const Atlas *atlas, Spelling spelling);
 
 #endif

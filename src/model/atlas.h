@@ -16,6 +16,7 @@ typedef struct TileNumbers {
     TextList names;           /**< By id, with those of sprites that are gone. */
     bool has_cells;           /**< The frames lie in a grid, row by row in the order of their ids. */
     int extrude;              /**< Of every cell. */
+    int sheet_columns;        /**< Of the sheet that the ids start with; 0 if there is none. */
     const char *why_no_cells; /**< Words to follow "because". */
 } TileNumbers;
 

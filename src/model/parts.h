@@ -28,6 +28,7 @@ typedef struct Parts {
     bool lists_all_animations; /**< None is to be found from the parts' numbered names. */
     const PartFile *files;
     size_t file_count;
+    int columns; /**< If the parts are all the cells of a grid, row by row; otherwise 0. */
 } Parts;
 
 #endif

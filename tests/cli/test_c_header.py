@@ -1,6 +1,7 @@
 """The `c` format, read back by a compiler."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -18,7 +19,7 @@ int main(void) {
     for (int i = 0; i < ATLAS_NUM_SPRITES; i++) {
         printf("%s|", atlas_sprites[i].name);
     }
-    printf("%s %s %s|", atlas_sprites[ATLAS_SPRITE_A_B].name, atlas_sprites[ATLAS_SPRITE_A_B_2].name,
+    printf("%s %s %s|", atlas_sprites[LINE].name, atlas_sprites[HYPHEN].name,
            atlas_2_d_pages[ATLAS_2_D_NUM_PAGES - 1].image);
     printf("%s %g %g %d %s|", logic->points[0].name, logic->points[0].x, logic->boxes[0].h,
            logic->slice->right, logic->data);
@@ -43,7 +44,8 @@ def test_names_logic_data_and_two_atlases_in_one_program(inlay):
     Path("inlay.json").write_text(json.dumps(project))
     inlay("pack", "--format", "c")
     inlay("pack", "sprites/a-b.png", "--format", "c", "-o", "2 d")
-    Path("main.c").write_text(MAIN)
+    hyphen, line = re.findall(r"ATLAS_SPRITE_A_B_[0-9A-F]{6}", Path("atlas.h").read_text())
+    Path("main.c").write_text(MAIN.replace("HYPHEN", hyphen).replace("LINE", line))
     strict = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Werror"]
     subprocess.run(["cc", *strict, "main.c", "-o", "main"], check=True)
     printed = subprocess.check_output("./main", encoding="utf-8").split("|")

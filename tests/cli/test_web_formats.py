@@ -1,6 +1,7 @@
 """phaser, pixi, aseprite, css and typescript, read back. Engines draw them in tests/engines."""
 
 import json
+import re
 import random
 import subprocess
 import sys
@@ -87,7 +88,8 @@ def test_css_classes_are_distinct(inlay):
     save_all("art", {name: noise(2, 2) for name in ["a b", "a-b", "a/b", "run", "run_1", "run_2"]})
     inlay("pack", "art", "--format", "css", "-o", "ui")
     classes = [line.split()[0] for line in Path("ui.css").read_text().splitlines() if line.startswith(".")]
-    assert classes == [f".ui-{name}" for name in ["a-b_2", "a-b", "a-b_3", "run", "run_1", "run_2", "run_3"]]
+    assert len({name for name in classes[:3] if re.fullmatch(r"\.ui-a-b_[0-9a-f]{6}", name)}) == 3
+    assert classes[3:] == [f".ui-{name}" for name in ["run", "run_1", "run_2", "run_3"]]
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -17,8 +17,7 @@ def test_names_compile_and_a_wrong_one_does_not(inlay, repository):
     keys = {
         "1up": "_1up",
         "__proto__": "proto",
-        "a-b": "a_b_2",
-        "a_b": "a_b",
+        "a-b": "a_b",
         "class": "class",
         'q"\\`${x}\u2028': "q_x_u2028",
         "é": "u00E9",

@@ -249,8 +249,9 @@ def test_css_recipe(css):
 
 def test_css_takes_odd_names_inside_a_style_element(css, inlay):
     wanted = pack_odd_names(inlay, "css")
-    renamed = {"a b": "a-b", "a-b": "a-b_2", "</style>&": "<-style>&"}
+    text = Path(f"{ODD_OUTPUT}.css").read_text(encoding="ascii")
+    spaced, hyphenated = re.findall(r"a-b_[0-9a-f]{6}", text)
+    renamed = {"a b": spaced, "a-b": hyphenated, "</style>&": "<-style>&"}
     prefix = ODD_OUTPUT.replace(" ", "-")
     elements = [(f"{prefix}-{renamed.get(name, name)}", *place) for name, place in ODD_PLACES.items()]
-    text = Path(f"{ODD_OUTPUT}.css").read_text(encoding="ascii")
     assert scene.same_pixels(css(elements, f"<style>{text}</style>"), wanted)

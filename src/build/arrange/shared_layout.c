@@ -46,10 +46,8 @@ static const char *find_obstacle(const Run *first, Grid grid) {
     if (settings->shape != SHAPE_RECT) {
         return "places rectangles, so it cannot go with this --shape";
     }
-    for (size_t i = 0; i < first->consumers.count; i++) {
-        if (first->consumers.formats[i]->numbers_tiles) {
-            return "cannot go with a tileset, whose tiles have the same ids at every scale";
-        }
+    if (run_numbers_tiles(first)) {
+        return "cannot go with a tileset, whose tiles have the same ids at every scale";
     }
     if (step_of(grid, grid.largest) > MOST_GRID_STEP) {
         return "needs scales in simple ratios, such as 1,0.75,0.5";

@@ -48,9 +48,86 @@ static size_t id_of(TextMap *known, TextList *names, const char *name) {
     return id;
 }
 
+/** An image that was cut by a grid. */
+typedef struct Sheet {
+    const Parts *parts;
+    const Sprite **cells; /**< NULL for each that is excluded. */
+    const Sprite *first;
+} Sheet;
+
+typedef struct Sheets {
+    Sheet *items; /**< In the order of their sprites. */
+    size_t count, cell_count;
+} Sheets;
+
+static size_t cell_of(const Sprite *sprite) {
+    return (size_t)(sprite->source->part - sprite->source->whole->parts->items);
+}
+
+static bool find_sheets(Run *run, Sheets *sheets) {
+    const Sources *files = &run->first->sources;
+    Sheet **by_file = ARENA_ARRAY(&run->arena, Sheet *, files->count);
+    *sheets = (Sheets){by_file ? ARENA_ARRAY(&run->arena, Sheet, files->count) : NULL};
+    for (size_t i = 0; sheets->items && i < run->sprites.count; i++) {
+        const Sprite *sprite = &run->sprites.items[i];
+        const Source *whole = sprite->source->whole;
+        if (!whole || !whole->parts->columns) {
+            continue;
+        }
+        Sheet **sheet = &by_file[whole - files->items];
+        if (!*sheet) {
+            *sheet = &sheets->items[sheets->count++];
+            **sheet =
+                (Sheet){whole->parts, ARENA_ARRAY(&run->arena, const Sprite *, whole->parts->count), sprite};
+            sheets->cell_count += whole->parts->count;
+        }
+        if (!(*sheet)->cells) {
+            return false;
+        }
+        (*sheet)->cells[cell_of(sprite)] = sprite;
+    }
+    return sheets->items != NULL;
+}
+
+// An excluded cell keeps its id too, under the name that it would have.
+static const char *name_of_cell(Arena *arena, const Sheet *sheet, size_t cell) {
+    if (sheet->cells[cell]) {
+        return sheet->cells[cell]->name.text;
+    }
+    Name known = sheet->first->name;
+    const char *ending = sheet->first->source->part->name;
+    size_t start = known.stem_length - min_size(strlen(ending), known.stem_length);
+    start = text_starts_with(known.text + start, ending) ? start : known.stem_length;
+    return arena_printf(arena, "%.*s%s%s", (int)start, known.text, sheet->parts->items[cell].name,
+                        known.text + known.stem_length);
+}
+
+// Sheets come before other sprites, so that maps that were made with the first one fit the tileset.
+static bool number_cells(Run *run, Sheets sheets, TextMap *known) {
+    TileNumbers *tiles = &run->atlas.tiles;
+    for (const Sheet *sheet = sheets.items; sheet < sheets.items + sheets.count; sheet++) {
+        bool is_in_place = true;
+        for (size_t cell = 0; cell < sheet->parts->count; cell++) {
+            const char *name = name_of_cell(&run->arena, sheet, cell);
+            if (!name) {
+                return false;
+            }
+            size_t id = id_of(known, &tiles->names, name);
+            is_in_place &= id == cell || cell >= (size_t)sheet->parts->columns;
+        }
+        tiles->sheet_columns =
+            is_in_place && !tiles->sheet_columns ? sheet->parts->columns : tiles->sheet_columns;
+    }
+    return true;
+}
+
 static inlay_status assign_ids(Run *run, const JsonDocument *record, TextMap *known) {
     TileNumbers *tiles = &run->atlas.tiles;
-    size_t most = run->sprites.count + (record->root ? record->root->count : 0);
+    Sheets sheets;
+    if (!find_sheets(run, &sheets)) {
+        return log_no_memory(run->log);
+    }
+    size_t most = run->sprites.count + sheets.cell_count + (record->root ? record->root->count : 0);
     tiles->names.items = ARENA_ARRAY(&run->arena, const char *, most);
     tiles->ids = ARENA_ARRAY(&run->arena, size_t, run->sprites.count);
     if (!tiles->names.items || !tiles->ids || !text_map_reserve(known, most)) {
@@ -63,10 +140,19 @@ static inlay_status assign_ids(Run *run, const JsonDocument *record, TextMap *kn
                              "each entry must be a sprite name that is listed once. " REMEDY);
         }
     }
+    if (!number_cells(run, sheets, known)) {
+        return log_no_memory(run->log);
+    }
     for (size_t i = 0; i < run->sprites.count; i++) {
         tiles->ids[i] = id_of(known, &tiles->names, run->sprites.items[i].name.text);
     }
-    size_t unused = tiles->names.count - run->sprites.count;
+    size_t used = run->sprites.count;
+    for (const Sheet *sheet = sheets.items; sheet < sheets.items + sheets.count; sheet++) {
+        for (size_t cell = 0; cell < sheet->parts->count; cell++) {
+            used += !sheet->cells[cell];
+        }
+    }
+    size_t unused = tiles->names.count - min_size(used, tiles->names.count);
     if (unused) {
         log_note(run->log, IN_FILE(record->path),
                  "it keeps %zu tile id%s for sprites that are gone. If one was renamed, rename it here too",
@@ -100,11 +186,7 @@ static const char *reason_against_cells(const Run *run) {
 }
 
 inlay_status number_tiles(Run *run) {
-    bool is_wanted = false;
-    for (size_t i = 0; i < run->consumers.count; i++) {
-        is_wanted |= run->consumers.formats[i]->numbers_tiles;
-    }
-    if (!is_wanted) {
+    if (!run_numbers_tiles(run)) {
         return INLAY_OK;
     }
     TileNumbers *tiles = &run->atlas.tiles;
@@ -155,6 +237,24 @@ static int locked_columns(const Run *run, const LayoutRules *rules, inlay_size c
     return 0;
 }
 
+// With 0 columns, or a --row-width, the layout has its usual rows. True if they fit on a page.
+static bool lay_out_cells(Run *run, const LayoutRules *rules, Piece *cells, int columns,
+                          Arrangement *arrangement) {
+    arrangement->rules = *rules;
+    if (columns > 0 && !rules->row_width) {
+        arrangement->rules.row_width =
+            2 * rules->border + columns * (cells->size.w + rules->padding) - rules->padding;
+    }
+    arrangement->outcome = layout_pieces(&arrangement->rules, cells, run->atlas.tiles.names.count, run->pool,
+                                         &arrangement->layout);
+    if (arrangement->outcome == LAYOUT_DONE && arrangement->layout.page_count == 1) {
+        return true;
+    }
+    free(arrangement->layout.pages);
+    arrangement->layout = (Layout){0};
+    return false;
+}
+
 bool arrange_tiles(Run *run, const LayoutRules *rules, Lock lock, Arrangement *arrangement) {
     TileNumbers *tiles = &run->atlas.tiles;
     *arrangement = (Arrangement){.rules = *rules, .outcome = LAYOUT_NO_MEMORY};
@@ -166,22 +266,18 @@ bool arrange_tiles(Run *run, const LayoutRules *rules, Lock lock, Arrangement *a
         return true;
     }
     inlay_size cell = grid_cell(run, rules);
-    int columns = locked_columns(run, rules, cell, lock);
-    if (columns > 0 && !rules->row_width) {
-        arrangement->rules.row_width =
-            2 * rules->border + columns * (cell.w + rules->padding) - rules->padding;
-    }
     for (size_t i = 0; i < tiles->names.count; i++) {
         cells[i].size = cell;
     }
-    arrangement->outcome =
-        layout_pieces(&arrangement->rules, cells, tiles->names.count, run->pool, &arrangement->layout);
-    tiles->has_cells = arrangement->outcome == LAYOUT_DONE && arrangement->layout.page_count == 1;
+    int columns = locked_columns(run, rules, cell, lock);
+    columns = columns ? columns : tiles->sheet_columns;
+    tiles->has_cells = lay_out_cells(run, rules, cells, columns, arrangement) ||
+                       (columns && !arrangement_was_stopped(arrangement) &&
+                        lay_out_cells(run, rules, cells, 0, arrangement));
     if (tiles->has_cells) {
         put_in_cells(run, cell, arrangement);
     } else {
         tiles->why_no_cells = "the grid does not fit on one page";
-        free(arrangement->layout.pages);
     }
-    return tiles->has_cells;
+    return tiles->has_cells || arrangement_was_stopped(arrangement);
 }

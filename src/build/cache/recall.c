@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "base/transaction.h"
 
 #include <errno.h>
 
@@ -85,6 +86,27 @@ static inlay_status check_facts(Run *run, Check *check, const char **suspect) {
     return status;
 }
 
+// A format that builds on its earlier output gives the entry's result only from that result, or from nothing.
+static bool suits_earlier_output(const Run *run, const CacheEntry *entry) {
+    bool matters = false;
+    for (size_t i = 0; i < run->consumers.count; i++) {
+        matters |= run->consumers.formats[i]->reads_earlier;
+    }
+    bool is_all_written = true;
+    bool is_all_missing = true;
+    for (; matters && entry; entry = entry->next) {
+        for (size_t i = 0; i < entry->summary.output_count; i++) {
+            const Output *output = &entry->outputs[i];
+            is_all_missing = is_all_missing && file_kind(output->info.path) == FILE_MISSING;
+            is_all_written =
+                is_all_written &&
+                (i < entry->summary.page_count ||
+                 file_is_written(&(FileToWrite){output->info.path, output->parts, output->part_count}));
+        }
+    }
+    return is_all_written || is_all_missing;
+}
+
 static void adopt(Run *run, const CacheEntry *entry, FileId *ids) {
     RunCache *cache = &run->cache;
     cache->entry = *entry;
@@ -128,7 +150,7 @@ inlay_status cache_recall(Run *run) {
         if (status != INLAY_OK) {
             return status;
         }
-        if (!check.broken) {
+        if (!check.broken && suits_earlier_output(run, &entry)) {
             cache->file = files[i];
             cache->is_due = check.has_new_stamps;
             adopt(run, &entry, ids);

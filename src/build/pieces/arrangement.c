@@ -27,3 +27,14 @@ bool beats_plain(const Run *run, Layout shaped, const Arrangement *plain) {
     return plain->outcome != LAYOUT_DONE || (shaped.page_count <= plain->layout.page_count &&
                                              layout_area(&shaped, 0) < layout_area(&plain->layout, 0));
 }
+
+size_t count_page_changes(const Run *run, const Arrangement *arrangement, const int *earlier_pages) {
+    if (arrangement->outcome != LAYOUT_DONE) {
+        return SIZE_MAX;
+    }
+    size_t count = 0;
+    for (size_t i = 0; earlier_pages && i < run->sprites.count; i++) {
+        count += earlier_pages[i] >= 0 && earlier_pages[i] != placement_of(arrangement, i).page;
+    }
+    return count;
+}

@@ -10,6 +10,8 @@
 typedef struct Cutting {
     const SheetSettings *sheet;
     Arena *arena;
+    bool is_tileset;
+    int columns;
     Part *cells; /**< From malloc. */
     size_t count, capacity;
     const char *fault, *doubt;
@@ -154,6 +156,7 @@ static inlay_status cut_grid(Cutting *cutting, const Part *whole) {
         cutting->doubt = "some of its pixels lie past the last whole cell, and are left out. Check --grid, "
                          "--grid-margin and --grid-spacing";
     }
+    cutting->columns = cutting->is_tileset ? across.count : 0;
     size_t row_length = across.count > 1 ? (size_t)across.count : count;
     size_t row_start = cutting->count;
     inlay_status status = INLAY_OK;
@@ -161,7 +164,7 @@ static inlay_status cut_grid(Cutting *cutting, const Part *whole) {
         inlay_rect cell = {axis_start(across, i % across.count), axis_start(down, i / across.count),
                            across.cell, down.cell};
         status = cut_cell(cutting, whole, (size_t)i, cell);
-        if (((size_t)i + 1) % row_length == 0) {
+        if (((size_t)i + 1) % row_length == 0 && !cutting->is_tileset) {
             drop_blanks_after(cutting, row_start);
             row_start = cutting->count;
         }
@@ -189,20 +192,22 @@ static inlay_status cut_parts(Cutting *cutting, Parts *parts) {
     }
     if (!status && (has_grid || sheet->islands)) {
         parts->items = arena_copy(cutting->arena, cutting->cells, cutting->count * sizeof(Part));
+        parts->columns = cutting->columns;
         parts->count = parts->items ? cutting->count : 0;
         status = parts->items ? INLAY_OK : INLAY_NO_MEMORY;
     }
     return status;
 }
 
-inlay_status cut_sheet(const SheetSettings *sheet, StoredPicture *picture, Arena *arena, const char **fault) {
+inlay_status cut_sheet(const SheetSettings *sheet, bool is_tileset, StoredPicture *picture, Arena *arena,
+                       const char **fault) {
     if (!picture->parts) {
         Parts only = {arena_copy(arena, &(Part){"", picture->trimmed}, sizeof(Part)), 1};
         if (!only.items || !(picture->parts = arena_copy(arena, &only, sizeof only))) {
             return INLAY_NO_MEMORY;
         }
     }
-    Cutting cutting = {sheet, arena};
+    Cutting cutting = {sheet, arena, is_tileset};
     inlay_status status = cut_parts(&cutting, picture->parts);
     free(cutting.cells);
     picture->doubt = cutting.doubt ? cutting.doubt : picture->doubt;

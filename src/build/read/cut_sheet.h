@@ -7,8 +7,9 @@
 
 /**
  * Gives parts to a picture that was trimmed at 0, or cuts those that it has. They go to `arena`, and so does
- * `*fault`, the message for INLAY_BAD_INPUT.
+ * `*fault`, the message for INLAY_BAD_INPUT. A tileset keeps its blank cells.
  */
-inlay_status cut_sheet(const SheetSettings *sheet, StoredPicture *picture, Arena *arena, const char **fault);
+inlay_status cut_sheet(const SheetSettings *sheet, bool is_tileset, StoredPicture *picture, Arena *arena,
+                       const char **fault);
 
 #endif

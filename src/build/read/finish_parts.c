@@ -22,7 +22,7 @@ bool source_is_sheet(const Source *source) {
            may_have_parts(source) && !source->parts_stand_alone;
 }
 
-uint64_t source_recipe(const Source *source) {
+uint64_t source_recipe(const Run *run, const Source *source) {
     const Selection *chosen = &source->traits->settings.selection;
     const SheetSettings *sheet = &source->traits->settings.sheet;
     const TextList lists[] = {
@@ -30,10 +30,13 @@ uint64_t source_recipe(const Source *source) {
         chosen->split_layers, chosen->tags,
         chosen->exclude_tags, chosen->split_tags,
         chosen->split_slices, {(const char **)&sheet->color_key, sheet->color_key != NULL}};
-    const int numbers[] = {may_have_parts(source), chosen->hidden_layers, sheet->cell.w,   sheet->cell.h,
-                           sheet->count.w,         sheet->count.h,        sheet->margin.w, sheet->margin.h,
-                           sheet->spacing.w,       sheet->spacing.h,      sheet->islands,  sheet->island_gap,
-                           source->vector_scale};
+    const int numbers[] = {may_have_parts(source), chosen->hidden_layers,
+                           sheet->cell.w,          sheet->cell.h,
+                           sheet->count.w,         sheet->count.h,
+                           sheet->margin.w,        sheet->margin.h,
+                           sheet->spacing.w,       sheet->spacing.h,
+                           sheet->islands,         sheet->island_gap,
+                           source->vector_scale,   source_is_sheet(source) && run_numbers_tiles(run)};
     uint64_t recipe = hash_bytes(numbers, sizeof numbers, 0);
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (size_t j = 0; j < lists[i].count; j++) {
@@ -69,11 +72,11 @@ static void cut_source(void *context, size_t index, int worker) {
     Reading *reading = finishing->reading;
     size_t source = finishing->sheets[index];
     const char *fault = NULL;
-    inlay_status status =
-        reading->outcomes[source].verdict != READ_DECODED
-            ? INLAY_OK
-            : cut_sheet(&reading->run->sources.items[source].traits->settings.sheet,
-                        &reading->pictures[source], &reading->store->arenas[worker], &fault);
+    inlay_status status = reading->outcomes[source].verdict != READ_DECODED
+                              ? INLAY_OK
+                              : cut_sheet(&reading->run->sources.items[source].traits->settings.sheet,
+                                          run_numbers_tiles(reading->run), &reading->pictures[source],
+                                          &reading->store->arenas[worker], &fault);
     if (status != INLAY_OK) {
         fail_source(reading, source, failure(status, fault));
     }

@@ -97,8 +97,8 @@ static void read_source(void *context, size_t index, int worker) {
     Reading *reading = context;
     const Source *source = &reading->run->sources.items[index];
     StoredPicture *picture = &reading->pictures[index];
-    *picture =
-        (StoredPicture){.recipe = source_recipe(source), .threshold = trim_threshold(reading->run, source)};
+    *picture = (StoredPicture){.recipe = source_recipe(reading->run, source),
+                               .threshold = trim_threshold(reading->run, source)};
     picture->recipe = source->parts_stand_alone ? atlas_inputs_recipe(reading->run) : picture->recipe;
     const StoredPicture *known =
         source->path ? picture_store_find(reading->store, source->path, picture->recipe, picture->threshold)

@@ -55,7 +55,7 @@ static inline bool may_have_parts(const Source *source) {
 bool source_is_sheet(const Source *source);
 
 /** Stands for the settings that decide what is taken from a source. */
-uint64_t source_recipe(const Source *source);
+uint64_t source_recipe(const Run *run, const Source *source);
 
 /** Likewise for the source that stands for the atlases. */
 uint64_t atlas_inputs_recipe(const Run *run);

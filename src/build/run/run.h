@@ -145,6 +145,14 @@ static inline bool keeps_layout(const Run *run) {
     return run->settings->keep_layout || run->settings->repack;
 }
 
+static inline bool run_numbers_tiles(const Run *run) {
+    bool any = false;
+    for (size_t i = 0; i < run->consumers.count; i++) {
+        any |= run->consumers.formats[i]->numbers_tiles;
+    }
+    return any;
+}
+
 static inline size_t run_pattern_count(const Run *run) {
     return run->options->book ? run->options->book->pattern_count : 0;
 }

@@ -1,10 +1,10 @@
 // A header of constant tables for C99 and C++. It names no engine's types.
 #include "base/json_write.h"
 #include "base/text.h"
+#include "export/earlier.h"
 #include "export/escape.h"
 #include "export/formats/built_in.h"
 #include "export/formats/code_tables.h"
-#include "export/identifiers.h"
 #include "export/steps.h"
 
 // Shared by every atlas in a program, so that one drawing function serves them all.
@@ -63,7 +63,7 @@ typedef struct Header {
     Buffer *out;
     const Atlas *atlas;
     const char *lower, *upper; /**< The prefixes of tables and of constants. */
-    const char **sprites, **animations;
+    AtlasNames names;
 } Header;
 
 static void write_float(Buffer *out, const char *before, double value) {
@@ -285,33 +285,33 @@ static void write_animations(const Header *header) {
     buffer_text(out, "};\n");
 }
 
-static bool choose_names(Arena *arena, Header *header) {
-    const char **prefix = identifiers_from(arena, &header->atlas->name, 1, SPELL_CONSTANT);
+static inlay_status choose_names(Export *export, Header *header) {
+    Arena *arena = &export->arena;
+    const char *prefix = identifier_of(arena, header->atlas->name, SPELL_CONSTANT);
     header->upper =
-        prefix ? arena_printf(arena, "%s%s", char_is_digit(**prefix) ? "ATLAS_" : "", *prefix) : NULL;
+        prefix ? arena_printf(arena, "%s%s", char_is_digit(*prefix) ? "ATLAS_" : "", prefix) : NULL;
     char *lower = header->upper ? arena_text(arena, header->upper) : NULL;
     for (size_t i = 0; lower && lower[i]; i++) {
         lower[i] = char_lower(lower[i]);
     }
     header->lower = lower;
-    header->sprites = identifiers_of_frames(arena, header->atlas, SPELL_CONSTANT);
-    header->animations = identifiers_of_animations(arena, header->atlas, SPELL_CONSTANT);
-    return lower && header->sprites && header->animations;
+    return lower ? names_for_c(export, header->upper, &header->names) : log_no_memory(export->log);
 }
 
 static inlay_status write_header(Export *export) {
     const Atlas *atlas = export->atlas;
     Header header = {export_atlas_file(export, ".h"), atlas};
-    if (!choose_names(&export->arena, &header)) {
-        return log_no_memory(export->log);
+    inlay_status status = choose_names(export, &header);
+    if (status != INLAY_OK) {
+        return status;
     }
     buffer_printf(header.out,
                   "/* " CODE_BANNER " */\n"
                   "#ifndef %s_INLAY_H\n#define %s_INLAY_H\n\n#include <stddef.h>\n\n%s",
                   header.upper, header.upper, TYPES);
     buffer_printf(header.out, "\nenum { %s_NUM_PAGES = %zu };\n", header.upper, atlas->page_count);
-    write_constants(&header, "SPRITE", header.sprites, atlas->frame_count);
-    write_constants(&header, "ANIMATION", header.animations, atlas->animation_count);
+    write_constants(&header, "SPRITE", header.names.sprites, atlas->frame_count);
+    write_constants(&header, "ANIMATION", header.names.animations, atlas->animation_count);
     write_pages_and_sprites(&header);
     if (atlas->animation_count) { // C has no empty arrays
         write_animations(&header);
@@ -321,8 +321,11 @@ static inlay_status write_header(Export *export) {
 }
 
 // One header. The formats differ in the pages that they allow.
-#define HEADER_FORMAT(name, needs, description) \
-    { .info = CODE_TABLE_INFO(name, needs, description, ".h"), .write = write_header, .mark = CODE_BANNER }
+#define HEADER_FORMAT(name, needs, description)                                         \
+    {                                                                                   \
+        .info = CODE_TABLE_INFO(name, needs, description, ".h"), .write = write_header, \
+        .reads_earlier = true, .mark = CODE_BANNER                                      \
+    }
 
 const Format c_header_format = HEADER_FORMAT("c", &c_needs, "A C and C++ header, for any loader of pages");
 const Format sdl_format = HEADER_FORMAT("sdl", &sdl_needs, "That header, with pages that SDL 2 and 3 draw");

@@ -1,9 +1,9 @@
 // A style sheet with a class for each sprite and each animation.
 #include "base/text.h"
 #include "base/unicode.h"
+#include "export/earlier.h"
 #include "export/escape.h"
 #include "export/formats/built_in.h"
-#include "export/identifiers.h"
 #include "export/steps.h"
 #include "export/web.h"
 
@@ -82,14 +82,22 @@ static void open_class(const StyleSheet *sheet, const char *name, size_t frame) 
     write_frame(sheet, frame);
 }
 
+// The next run reads there what the class stands for.
+static void close_class(const StyleSheet *sheet, const char *owner) {
+    write_identifier(sheet->out, " } /* ", owner);
+    buffer_text(sheet->out, " */\n");
+}
+
 // The class shows the last step, since that is what stays when an animation ends.
-static void write_animation(const StyleSheet *sheet, const char *name, const inlay_animation *animation) {
+static void write_animation(const StyleSheet *sheet, const char *name, const char *owner,
+                            const inlay_animation *animation) {
     Buffer *out = sheet->out;
     size_t count = animation_step_count(animation);
     double total = animation_milliseconds(animation);
     open_class(sheet, name, animation_step(animation, count - 1).frame);
     write_identifier(out, " animation: play-", name);
-    write_measure(out, " ", total, animation->loop ? "ms step-end infinite; }\n" : "ms step-end; }\n");
+    write_measure(out, " ", total, animation->loop ? "ms step-end infinite;" : "ms step-end;");
+    close_class(sheet, owner);
     write_identifier(out, "@keyframes play-", name);
     buffer_text(out, " {\n");
     bool has_pivot = false;
@@ -108,19 +116,6 @@ static void write_animation(const StyleSheet *sheet, const char *name, const inl
     buffer_text(out, "}\n");
 }
 
-// Those of the sprites, then those of the animations. The output's name keeps them apart from a page's own.
-static const char **class_names(Arena *arena, const Atlas *atlas) {
-    size_t count = atlas->frame_count + atlas->animation_count;
-    const char **names = ARENA_ARRAY(arena, const char *, count);
-    for (size_t i = 0; names && i < count; i++) {
-        const char *name =
-            i < atlas->frame_count ? atlas->frames[i].name : atlas->animations[i - atlas->frame_count].name;
-        names[i] = arena_printf(arena, "%s-%s", atlas->base_name, name);
-        names = names[i] ? names : NULL;
-    }
-    return identifiers_from(arena, names, count, SPELL_CLASS);
-}
-
 static const char **page_backgrounds(Export *export) {
     const Atlas *atlas = export->atlas;
     const char **backgrounds = ARENA_ARRAY(&export->arena, const char *, atlas->page_count);
@@ -136,17 +131,20 @@ static const char **page_backgrounds(Export *export) {
 static inlay_status write_css(Export *export) {
     const Atlas *atlas = export->atlas;
     StyleSheet sheet = {export_atlas_file(export, ".css"), atlas, page_backgrounds(export)};
-    const char **names = class_names(&export->arena, atlas);
-    if (!names || !sheet.backgrounds) {
-        return log_no_memory(export->log);
+    AtlasNames names = {0};
+    AtlasNames owners = {0};
+    inlay_status status =
+        sheet.backgrounds ? names_for_css(export, &names, &owners) : log_no_memory(export->log);
+    if (status != INLAY_OK) {
+        return status;
     }
     buffer_text(sheet.out, "/* " CODE_BANNER " */\n");
     for (size_t i = 0; i < atlas->frame_count; i++) {
-        open_class(&sheet, names[i], i);
-        buffer_text(sheet.out, " }\n");
+        open_class(&sheet, names.sprites[i], i);
+        close_class(&sheet, owners.sprites[i]);
     }
     for (size_t i = 0; i < atlas->animation_count; i++) {
-        write_animation(&sheet, names[atlas->frame_count + i], &atlas->animations[i]);
+        write_animation(&sheet, names.animations[i], owners.animations[i], &atlas->animations[i]);
     }
     return INLAY_OK;
 }
@@ -162,5 +160,6 @@ const Format css_format = {
              .pivots = true,
              .animations = true},
     .write = write_css,
+    .reads_earlier = true,
     .mark = CODE_BANNER,
 };

@@ -2,10 +2,10 @@
 // NAME.sprites/ has a texture for each sprite, NAME.styles/ a StyleBoxTexture for each nine-slice, and
 // NAME.tres is the SpriteFrames of all the animations.
 #include "base/json_write.h"
+#include "export/earlier.h"
 #include "export/escape.h"
 #include "export/formats/built_in.h"
 #include "export/formats/godot_mesh.h"
-#include "export/identifiers.h"
 #include "export/steps.h"
 
 #include <math.h>
@@ -92,7 +92,8 @@ static Buffer *start_sprite_resource(Export *export, const inlay_frame *frame, c
     Buffer *out = start_resource(export, name, type, frame->mesh ? 2 : 1);
     write_page_link(export, out, name, (size_t)frame->page);
     write_mesh_part(export, out, frame, 0);
-    buffer_text(out, "\n[resource]\n");
+    godot_text(out, "\n[resource]\nresource_name = ", frame->name);
+    buffer_char(out, '\n');
     return out;
 }
 
@@ -208,10 +209,12 @@ static void write_sprite_frames(Export *export, const Cast *cast) {
 static inlay_status write_godot(Export *export) {
     const Atlas *atlas = export->atlas;
     const GodotDialect *dialect = dialect_of(export);
-    const char **paths = identifiers_of_frames(&export->arena, atlas, SPELL_PATH);
+    const char **paths = NULL;
     Cast cast;
-    if (!paths || !find_cast(export, &cast)) {
-        return log_no_memory(export->log);
+    inlay_status status =
+        find_cast(export, &cast) ? names_for_godot(export, SPRITES, &paths) : log_no_memory(export->log);
+    if (status != INLAY_OK) {
+        return status;
     }
     if (atlas->animation_count) {
         write_sprite_frames(export, &cast);
@@ -231,24 +234,24 @@ static inlay_status write_godot(Export *export) {
 static const char *const places[] = {EXTENSION, SPRITES, STYLES, NULL};
 static const SpriteFiles sprite_files = {places, write_mark};
 
-#define GODOT_FORMAT(format_name, format_needs, format_description) \
-    {                                                               \
-        .info = {.name = (format_name),                             \
-                 .needs = (format_needs),                           \
-                 .description = (format_description),               \
-                 .extension = EXTENSION,                            \
-                 .files = INLAY_FILE_PER_SPRITE,                    \
-                 .trim = true,                                      \
-                 .pages = true,                                     \
-                 .pivots = true,                                    \
-                 .slices = true,                                    \
-                 .points_and_boxes = true,                          \
-                 .animations = true,                                \
-                 .outlines = true,                                  \
-                 .data = true,                                      \
-                 .polygons = true,                                  \
-                 .dice = true},                                     \
-        .write = write_godot, .sprite_files = &sprite_files,        \
+#define GODOT_FORMAT(format_name, format_needs, format_description)                 \
+    {                                                                               \
+        .info = {.name = (format_name),                                             \
+                 .needs = (format_needs),                                           \
+                 .description = (format_description),                               \
+                 .extension = EXTENSION,                                            \
+                 .files = INLAY_FILE_PER_SPRITE,                                    \
+                 .trim = true,                                                      \
+                 .pages = true,                                                     \
+                 .pivots = true,                                                    \
+                 .slices = true,                                                    \
+                 .points_and_boxes = true,                                          \
+                 .animations = true,                                                \
+                 .outlines = true,                                                  \
+                 .data = true,                                                      \
+                 .polygons = true,                                                  \
+                 .dice = true},                                                     \
+        .write = write_godot, .sprite_files = &sprite_files, .reads_earlier = true, \
     }
 
 const Format godot_format =

@@ -1,12 +1,18 @@
-// A grid where Tiled would find every tile by its id; otherwise a collection of sub-rectangles.
+// A grid where Tiled would find every tile by its id; otherwise a collection of sub-rectangles. Where
+// the file exists it is changed in place, so that what was added in Tiled stays.
 #include "export/formats/tiled.h"
 
 #include "base/json_write.h"
+#include "base/limits.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "base/text_map.h"
+#include "export/earlier.h"
 #include "export/formats/built_in.h"
+#include "export/formats/tiled_tile.h"
 #include "export/name_check.h"
-#include "export/steps.h"
 
-#include <math.h>
+#include <stdlib.h>
 
 typedef struct Grid {
     inlay_size tile;
@@ -16,10 +22,11 @@ typedef struct Grid {
 typedef struct Tileset {
     Export *export;
     const Atlas *atlas;
-    Buffer *out;
+    const char *path;
+    XmlTree tree; /**< The earlier file, which is brought up to date. */
+    XmlNode *root;
     bool is_grid;
     const inlay_animation **animations; /**< For each frame, the one that its tile plays, or NULL. */
-    int object_count;                   /**< In the tile being written. */
 } Tileset;
 
 // As Tiled cuts the page. It ignores the counts in the file.
@@ -45,82 +52,38 @@ static bool tiles_lie_on(const Atlas *atlas, const Grid *grid) {
     return all;
 }
 
-static void write_image(Buffer *out, const char *indent, const inlay_page *page) {
-    buffer_text(out, indent);
-    xml_attribute(out, "<image source=", page->image);
-    xml_number(out, " width=", page->size.w);
-    xml_number(out, " height=", page->size.h);
-    buffer_text(out, "/>\n");
+// A new file's attributes come in the order that Tiled gives them.
+static void update_image(XmlTree *tree, XmlNode *parent, const inlay_page *page) {
+    XmlNode *image = xml_need_child(tree, parent, "image");
+    xml_set(tree, image, "source", page->image);
+    xml_set_number(tree, image, "width", page->size.w);
+    xml_set_number(tree, image, "height", page->size.h);
 }
 
-static void start_object(Tileset *tileset, const char *name, double x, double y) {
-    Buffer *out = tileset->out;
-    buffer_text(out, tileset->object_count ? "" : "  <objectgroup draworder=\"index\">\n");
-    xml_number(out, "   <object id=", ++tileset->object_count);
-    xml_attribute(out, " name=", name);
-    xml_number(out, " x=", x);
-    xml_number(out, " y=", y);
-}
-
-// What Tiled's collision editor shows.
-static void write_objects(Tileset *tileset, const inlay_logic *logic) {
-    Buffer *out = tileset->out;
-    tileset->object_count = 0;
-    for (size_t i = 0; i < logic->point_count; i++) {
-        start_object(tileset, logic->points[i].name, logic->points[i].x, logic->points[i].y);
-        buffer_text(out, "><point/></object>\n");
-    }
-    for (size_t i = 0; i < logic->box_count; i++) {
-        start_object(tileset, logic->boxes[i].name, logic->boxes[i].x, logic->boxes[i].y);
-        xml_number(out, " width=", logic->boxes[i].w);
-        xml_number(out, " height=", logic->boxes[i].h);
-        buffer_text(out, "/>\n");
-    }
-    for (size_t i = 0; i < logic->outline_count; i++) {
-        start_object(tileset, "outline", 0, 0);
-        for (size_t j = 0; j < logic->outlines[i].vertex_count; j++) {
-            json_number(out, j ? " " : "><polygon points=\"", logic->outlines[i].vertices[j].x);
-            json_number(out, ",", logic->outlines[i].vertices[j].y);
+// `frame` is NULL where the tile is a cell of the grid, or has no sprite.
+static void update_rectangle(Tileset *tileset, XmlNode *tile, const inlay_frame *frame) {
+    static const char *const keys[] = {"x", "y", "width", "height"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (frame) {
+            const int values[] = {frame->x, frame->y, frame->trim.w, frame->trim.h};
+            xml_set_number(&tileset->tree, tile, keys[i], values[i]);
+        } else {
+            xml_unset(tile, keys[i]);
         }
-        buffer_text(out, "\"/></object>\n");
     }
-    buffer_text(out, tileset->object_count ? "  </objectgroup>\n" : "");
+    if (frame) {
+        xml_need_child(&tileset->tree, tile, "properties");
+        update_image(&tileset->tree, tile, &tileset->atlas->pages[frame->page]);
+    } else {
+        xml_remove(tile, xml_child(tile, "image"));
+    }
 }
 
-static void write_animation(const Tileset *tileset, const inlay_animation *animation) {
-    buffer_text(tileset->out, "  <animation>\n");
-    for (size_t i = 0; i < animation_step_count(animation); i++) {
-        AnimationStep step = animation_step(animation, i);
-        xml_number(tileset->out, "   <frame tileid=", (double)tileset->atlas->tiles.ids[step.frame]);
-        xml_number(tileset->out, " duration=", fmax(round(step.milliseconds), 1));
-        buffer_text(tileset->out, "/>\n");
+static void keep_without_sprite(Tileset *tileset, XmlNode *tile) {
+    update_rectangle(tileset, tile, NULL);
+    if (tile_retire(&tileset->tree, tile)) {
+        xml_append(tileset->root, tile);
     }
-    buffer_text(tileset->out, "  </animation>\n");
-}
-
-static void write_tile(Tileset *tileset, size_t index) {
-    Buffer *out = tileset->out;
-    const inlay_frame *frame = &tileset->atlas->frames[index];
-    xml_number(out, " <tile id=", (double)tileset->atlas->tiles.ids[index]);
-    if (!tileset->is_grid) {
-        xml_number(out, " x=", frame->x);
-        xml_number(out, " y=", frame->y);
-        xml_number(out, " width=", frame->trim.w);
-        xml_number(out, " height=", frame->trim.h);
-    }
-    xml_attribute(out, ">\n  <properties><property name=\"name\" value=", frame->name);
-    if (frame->logic->data) {
-        xml_attribute(out, "/><property name=\"data\" value=", frame->logic->data);
-    }
-    buffer_text(out, "/></properties>\n");
-    if (!tileset->is_grid) {
-        write_image(out, "  ", &tileset->atlas->pages[frame->page]);
-    }
-    write_objects(tileset, frame->logic);
-    if (tileset->animations[index]) {
-        write_animation(tileset, tileset->animations[index]);
-    }
-    buffer_text(out, " </tile>\n");
 }
 
 // Only timed ones: grass_1 and grass_2 are more often variants than frames.
@@ -141,32 +104,227 @@ static void assign_animations(const Tileset *tileset) {
     }
 }
 
-static void write_tileset(Tileset *tileset) {
+static void update_head(Tileset *tileset) {
     const Atlas *atlas = tileset->atlas;
-    Buffer *out = tileset->out;
+    XmlTree *tree = &tileset->tree;
+    XmlNode *root = tileset->root;
     Grid grid = grid_of(atlas);
-    tileset->is_grid = tiles_lie_on(atlas, &grid);
-    buffer_text(out, XML_DECLARATION XML_MARK "\n");
-    xml_attribute(out, "<tileset version=", tileset->is_grid ? "1.8" : "1.9");
-    xml_attribute(out, " name=", atlas->name);
-    buffer_printf(out, " tilewidth=\"%d\" tileheight=\"%d\"", grid.tile.w, grid.tile.h);
-    if (tileset->is_grid) {
-        buffer_printf(out, " spacing=\"%d\" margin=\"%d\" tilecount=\"%d\" columns=\"%d\">\n", grid.spacing,
-                      grid.margin, grid.columns * grid.rows, grid.columns);
-        write_image(out, " ", &atlas->pages[0]);
-    } else {
-        buffer_printf(out, " tilecount=\"%zu\" columns=\"0\">\n", atlas->frame_count);
-        buffer_text(out, " <grid orientation=\"orthogonal\" width=\"1\" height=\"1\"/>\n");
-        log_note(tileset->export->log, NOWHERE,
-                 "the tileset is made of sub-rectangles, which need Tiled 1.9 or later, because %s",
-                 atlas->tiles.has_cells
-                     ? "Tiled would see one more column in this page's border or spare width"
-                     : atlas->tiles.why_no_cells);
+    bool is_grid = tileset->is_grid = tiles_lie_on(atlas, &grid);
+    if (!*xml_get(root, "tiledversion")) {
+        xml_set(tree, root, "version", is_grid ? "1.8" : "1.9");
+    }
+    if (!*xml_get(root, "name")) {
+        xml_set(tree, root, "name", atlas->name);
+    }
+    xml_set_number(tree, root, "tilewidth", grid.tile.w);
+    xml_set_number(tree, root, "tileheight", grid.tile.h);
+    const char *const keys[] = {"spacing", "margin"};
+    const int gaps[] = {grid.spacing, grid.margin};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        // Tiled leaves out a gap of 0.
+        if (!is_grid || (gaps[i] == 0 && *xml_get(root, "tiledversion"))) {
+            xml_unset(root, keys[i]);
+        } else {
+            xml_set_number(tree, root, keys[i], gaps[i]);
+        }
+    }
+    long columns = strtol(xml_get(root, "columns"), NULL, 10);
+    if (is_grid && atlas->tiles.sheet_columns == grid.columns && columns > 0 && columns != grid.columns) {
+        log_warning(tileset->export->log, IN_FILE(tileset->path),
+                    "it had %ld columns, and the sheet has %d. If the sheet's width has changed, its cells "
+                    "have new ids: restore the width, and add rows instead",
+                    columns, grid.columns);
+    }
+    xml_set_number(tree, root, "tilecount", is_grid ? grid.columns * grid.rows : (double)atlas->frame_count);
+    xml_set_number(tree, root, "columns", is_grid ? grid.columns : 0);
+    if (is_grid) {
+        update_image(tree, root, &atlas->pages[0]);
+        return;
+    }
+    xml_remove(root, xml_child(root, "image"));
+    if (!xml_child(root, "grid")) {
+        XmlNode *node = xml_need_child(tree, root, "grid");
+        xml_set(tree, node, "orientation", "orthogonal");
+        xml_set(tree, node, "width", "1");
+        xml_set(tree, node, "height", "1");
+    }
+    log_note(tileset->export->log, NOWHERE,
+             "the tileset is made of sub-rectangles, which need Tiled 1.9 or later, because %s",
+             atlas->tiles.has_cells ? "Tiled would see one more column in this page's border or spare width"
+                                    : atlas->tiles.why_no_cells);
+}
+
+static size_t id_in(const XmlNode *node, const char *key) {
+    return strtoul(xml_get(node, key), NULL, 10);
+}
+
+// Below `node`, in animations and Wang sets. `moves` has the new id plus one, or 0.
+static void follow_moves(XmlTree *tree, XmlNode *node, const size_t *moves, size_t count) {
+    const char *key = xml_is(node, "wangset") || xml_is(node, "wangcolor") ? "tile" : "tileid";
+    size_t id = id_in(node, key);
+    if (char_is_digit(*xml_get(node, key)) && id < count && moves[id]) {
+        xml_set_number(tree, node, key, (double)moves[id] - 1);
+    }
+    XML_EACH (child, node) {
+        follow_moves(tree, child, moves, count);
+    }
+}
+
+// Where the tiles were numbered afresh, what the user added goes with the sprite's name. A tile of a sprite
+// that is gone takes an id past the last if another needs its own.
+static bool renumber_tiles(Tileset *tileset) {
+    TextList names = tileset->atlas->tiles.names;
+    Arena *arena = &tileset->export->arena;
+    size_t count = names.count;
+    XML_EACH (tile, tileset->root) {
+        count =
+            xml_is(tile, "tile") ? max_size(count, min_size(id_in(tile, "id"), LIMIT_SPRITES) + 1) : count;
+    }
+    TextMap ids = {0};
+    size_t *moves = ARENA_ARRAY(arena, size_t, count);
+    bool *is_taken = ARENA_ARRAY(arena, bool, count);
+    if (!moves || !is_taken || !text_map_reserve(&ids, names.count)) {
+        return false;
+    }
+    for (size_t id = 0; id < names.count; id++) {
+        text_map_add(&ids, names.items[id], id);
+    }
+    XML_EACH (tile, tileset->root) {
+        size_t id = xml_is(tile, "tile") ? text_map_find(&ids, tile_name(tile)) : TEXT_MAP_MISSING;
+        if (id != TEXT_MAP_MISSING && !is_taken[id] && id_in(tile, "id") < count) {
+            is_taken[id] = true;
+            moves[id_in(tile, "id")] = id + 1;
+        }
+    }
+    text_map_free(&ids);
+    size_t spare = count;
+    XML_EACH (tile, tileset->root) {
+        size_t id = xml_is(tile, "tile") ? id_in(tile, "id") : count;
+        if (id < count && (moves[id] || is_taken[id])) {
+            moves[id] = moves[id] ? moves[id] : ++spare;
+            xml_set_number(&tileset->tree, tile, "id", (double)moves[id] - 1);
+        }
+    }
+    follow_moves(&tileset->tree, tileset->root, moves, count);
+    return true;
+}
+
+// Tiled reads in order: the image, then the tiles by id, then the Wang sets that refer to them.
+static bool update_tiles(Tileset *tileset) {
+    const Atlas *atlas = tileset->atlas;
+    XmlTree *tree = &tileset->tree;
+    XmlNode *root = tileset->root;
+    size_t count = atlas->tiles.names.count;
+    XmlNode **tiles = ARENA_ARRAY(tree->arena, XmlNode *, count);
+    const inlay_frame **frames = ARENA_ARRAY(tree->arena, const inlay_frame *, count);
+    if (!tiles || !frames) {
+        return false;
     }
     for (size_t i = 0; i < atlas->frame_count; i++) {
-        write_tile(tileset, i);
+        frames[atlas->tiles.ids[i]] = &atlas->frames[i];
     }
-    buffer_text(out, "</tileset>\n");
+    XmlNode last = {0};
+    XmlNode *next = root->first;
+    root->first = root->last = NULL;
+    for (XmlNode *node = next; node; node = next) {
+        next = node->next;
+        size_t id = xml_is(node, "tile") ? id_in(node, "id") : count;
+        if (id < count && !tiles[id]) {
+            tiles[id] = node;
+        } else {
+            xml_append(xml_is(node, "tile") || xml_is(node, "wangsets") ? &last : root, node);
+        }
+    }
+    for (size_t id = 0; id < count; id++) {
+        if (frames[id]) {
+            XmlNode *tile = xml_append(root, tiles[id] ? tiles[id] : xml_new(tree, "tile"));
+            xml_set_number(tree, tile, "id", (double)id);
+            update_rectangle(tileset, tile, tileset->is_grid ? NULL : frames[id]);
+            tile_update(tileset->export, tree, tile, frames[id],
+                        tileset->animations[frames[id] - atlas->frames]);
+        } else if (tiles[id]) {
+            keep_without_sprite(tileset, tiles[id]);
+        }
+    }
+    for (XmlNode *node = last.first; node; node = next) {
+        next = node->next;
+        if (xml_is(node, "tile")) {
+            keep_without_sprite(tileset, node);
+        } else {
+            xml_append(root, node);
+        }
+    }
+    return true;
+}
+
+// A file that is no tileset is left to the rule on whose files may be replaced.
+static inlay_status read_earlier(Tileset *tileset, Bytes file) {
+    XmlTree *tree = &tileset->tree;
+    int line = 0;
+    const char *fault = file.size ? xml_tree_read(tree, file, &line) : NULL;
+    if (fault && bytes_contain(file, "<tileset ") && !tileset->atlas->settings->force) {
+        return log_error(tileset->export->log, INLAY_BAD_INPUT, ((Place){tileset->path, .line = line}),
+                         "%s, so what was added in Tiled cannot be kept. Repair the file, or delete it to "
+                         "start afresh",
+                         bytes_contain(file, "\n<<<<<<<") ? "it has a merge conflict" : fault);
+    }
+    tileset->root = fault ? NULL : xml_child(&tree->document, "tileset");
+    return INLAY_OK;
+}
+
+static bool is_mark(const char *comment) {
+    const char *words = &XML_MARK[strlen("<!--")];
+    return strlen(comment) + strlen("-->") == strlen(words) && text_starts_with(words, comment);
+}
+
+static void write_tree(Buffer *out, const XmlTree *tree) {
+    buffer_text(out, XML_DECLARATION XML_MARK "\n");
+    XML_EACH (node, &tree->document) {
+        if (node->name || !is_mark(node->text)) {
+            xml_tree_write(out, node);
+        }
+    }
+}
+
+static inlay_status build_tileset(Tileset *tileset, Buffer *out) {
+    XmlTree *tree = &tileset->tree;
+    if (!tileset->root) {
+        tree->document = (XmlNode){0};
+        tileset->root = xml_need_child(tree, &tree->document, "tileset");
+    }
+    update_head(tileset);
+    if (tree->failed || !renumber_tiles(tileset) || !update_tiles(tileset) || tree->failed) {
+        return log_no_memory(tileset->export->log);
+    }
+    write_tree(out, tree);
+    return INLAY_OK;
+}
+
+// A file that needs no change keeps its bytes, as Tiled saved them.
+static inlay_status write_tileset(Tileset *tileset) {
+    Export *export = tileset->export;
+    const char *name = arena_printf(&export->arena, "%s.tsx", tileset->atlas->name);
+    tileset->path = name ? path_join(&export->arena, export->folder, name) : NULL;
+    Bytes file = {0};
+    inlay_status status = export_read_earlier(export, tileset->path ? name : NULL, &file);
+    status = status ? status : read_earlier(tileset, file);
+    if (status != INLAY_OK) {
+        return status;
+    }
+    Buffer *out = export_file(export, name);
+    Buffer before = {0};
+    if (tileset->root) {
+        write_tree(&before, &tileset->tree);
+    }
+    status = build_tileset(tileset, out);
+    out->failed |= before.failed;
+    if (!status && !out->failed && before.size && before.size == out->size &&
+        memcmp(before.data, out->data, out->size) == 0) {
+        out->size = 0;
+        buffer_append(out, file.data, file.size);
+    }
+    buffer_free(&before);
+    return status;
 }
 
 static void write_ids(Buffer *out, TextList names) {
@@ -179,7 +337,7 @@ static void write_ids(Buffer *out, TextList names) {
 
 static inlay_status write_tiled(Export *export) {
     const Atlas *atlas = export->atlas;
-    Tileset tileset = {export, atlas, export_atlas_file(export, ".tsx"),
+    Tileset tileset = {export, atlas, .tree = {&export->arena},
                        .animations =
                            ARENA_ARRAY(&export->arena, const inlay_animation *, atlas->frame_count)};
     inlay_status status =
@@ -187,7 +345,7 @@ static inlay_status write_tiled(Export *export) {
     status = status ? status : export_check_logic_names(export, xml_fault);
     if (status == INLAY_OK) {
         assign_animations(&tileset);
-        write_tileset(&tileset);
+        status = write_tileset(&tileset);
         write_ids(export_atlas_file(export, TILE_IDS_EXTENSION), atlas->tiles.names);
     }
     return status;
@@ -206,4 +364,5 @@ const Format tiled_format = {
     .write = write_tiled,
     .mark = XML_MARK,
     .numbers_tiles = true,
+    .reads_earlier = true,
 };

@@ -1,8 +1,8 @@
 // The names in an atlas, as TypeScript constants and types.
 #include "base/json_write.h"
 #include "base/text_map.h"
+#include "export/earlier.h"
 #include "export/formats/built_in.h"
-#include "export/identifiers.h"
 
 // No identifier has two underscores in a row, so none is __proto__; keywords are allowed as properties.
 static void write_constant(Buffer *out, const char *identifier, const char *name) {
@@ -12,23 +12,19 @@ static void write_constant(Buffer *out, const char *identifier, const char *name
     buffer_text(out, ",\n");
 }
 
-static bool write_names(Buffer *out, Export *export) {
-    const Atlas *atlas = export->atlas;
-    const char **sprites = identifiers_of_frames(&export->arena, atlas, SPELL_IDENTIFIER);
-    const char **animations = identifiers_of_animations(&export->arena, atlas, SPELL_IDENTIFIER);
+static void write_names(Buffer *out, const Atlas *atlas, AtlasNames names) {
     buffer_text(out, "\nexport const Sprites = {\n");
-    for (size_t i = 0; sprites && i < atlas->frame_count; i++) {
-        write_constant(out, sprites[i], atlas->frames[i].name);
+    for (size_t i = 0; i < atlas->frame_count; i++) {
+        write_constant(out, names.sprites[i], atlas->frames[i].name);
     }
     buffer_text(out, "} as const;\n"
                      "export type SpriteName = (typeof Sprites)[keyof typeof Sprites];\n"
                      "\nexport const Animations = {\n");
-    for (size_t i = 0; animations && i < atlas->animation_count; i++) {
-        write_constant(out, animations[i], atlas->animations[i].name);
+    for (size_t i = 0; i < atlas->animation_count; i++) {
+        write_constant(out, names.animations[i], atlas->animations[i].name);
     }
     buffer_text(out, "} as const;\n"
                      "export type AnimationName = (typeof Animations)[keyof typeof Animations];\n");
-    return sprites && animations;
 }
 
 static void write_member_once(Buffer *out, TextMap *seen, const char *name) {
@@ -56,9 +52,12 @@ static void write_union(Buffer *out, const Atlas *atlas, bool of_boxes) {
 static inlay_status write_typescript(Export *export) {
     Buffer *out = export_atlas_file(export, ".ts");
     buffer_text(out, "// " CODE_BANNER "\n");
-    if (!write_names(out, export)) {
-        return log_no_memory(export->log);
+    AtlasNames names = {0};
+    inlay_status status = names_for_typescript(export, &names);
+    if (status != INLAY_OK) {
+        return status;
     }
+    write_names(out, export->atlas, names);
     write_union(out, export->atlas, false);
     write_union(out, export->atlas, true);
     return INLAY_OK;
@@ -74,5 +73,6 @@ const Format typescript_format = {
              .trim = true,
              .pages = true},
     .write = write_typescript,
+    .reads_earlier = true,
     .is_names_only = true,
 };

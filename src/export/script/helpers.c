@@ -2,15 +2,15 @@
 #include "base/json_write.h"
 #include "base/unicode.h"
 #include "export/escape.h"
-#include "export/identifiers.h"
 #include "export/script/library.h"
+#include "export/stable_names.h"
 
 #include <math.h>
 
 enum {
     MOST_MESSAGES = 100,
-    MOST_GROWTH = 6,     // of a byte that is escaped
-    BYTES_PER_NAME = 96, // besides its text, while identifiers are made
+    MOST_GROWTH = 6,      // of a byte that is escaped
+    BYTES_PER_NAME = 256, // besides its text, while identifiers are made
 };
 
 static const double LARGEST_FRACTION = 1e10; // for buffer_number
@@ -90,7 +90,12 @@ static int spell(lua_State *lua) {
     Arena *arena = &sandbox_of(lua)->arena;
     lua_createtable(lua, (int)count, 0);
     if (count > 0) {
-        names = identifiers_from(arena, names, count, (Spelling)lua_tointeger(lua, lua_upvalueindex(1)));
+        const Sandbox *sandbox = sandbox_of(lua);
+        sandbox_spend(lua, sandbox->earlier ? (double)strlen(sandbox->earlier) / BYTES_PER_STEP : 0);
+        names =
+            stable_names(arena, (NameRequest){names, count, (Spelling)lua_tointeger(lua, lua_upvalueindex(1)),
+                                              .earlier_text = sandbox->earlier,
+                                              .log = sandbox->is_quiet ? NULL : sandbox->log});
         sandbox_check_memory(lua, names != NULL);
     }
     for (size_t i = 0; names && i < count; i++) {

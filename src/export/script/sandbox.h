@@ -24,8 +24,9 @@ typedef enum Cap { CAP_NONE, CAP_WORK, CAP_MEMORY, CAP_TIME } Cap;
 typedef struct Sandbox {
     const char *path; /**< Of the script, for messages. */
     inlay_log *log;
-    size_t frame_count; /**< The caps grow with it. */
-    bool is_quiet;      /**< What the script prints is dropped. */
+    size_t frame_count;  /**< The caps grow with it. */
+    const char *earlier; /**< The text of its earlier output, or NULL. */
+    bool is_quiet;       /**< What the script prints is dropped. */
 
     /** For C functions, whose own memory would leak when Lua unwinds them. */
     Buffer text;

@@ -5,8 +5,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "export/earlier.h"
 #include "export/export.h"
-#include "export/identifiers.h"
 #include "export/page_needs.h"
 #include "export/script/library.h"
 
@@ -261,7 +261,8 @@ static size_t weigh_frames(const Atlas *atlas) {
 
 static inlay_status write_by_script(Export *export) {
     Sandbox sandbox = {export->format->script, export->log, weigh_frames(export->atlas)};
-    return sandbox_run(&sandbox, call_write, export);
+    inlay_status status = export_read_earlier_text(export, &sandbox.earlier);
+    return status ? status : sandbox_run(&sandbox, call_write, export);
 }
 
 static inlay_status read_source(Arena *arena, ScriptFormat *script, inlay_log *log) {
@@ -307,6 +308,7 @@ inlay_status script_format_load(Arena *arena, const char *path, const Format **f
                                                  .outlines = true,
                                                  .data = true},
                                         .write = write_by_script,
+                                        .reads_earlier = true,
                                         .script = path},
                              .extension = ".txt",
                              .needs = any_needs,

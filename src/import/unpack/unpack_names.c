@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/text_map.h"
-#include "export/identifiers.h"
+#include "export/stable_names.h"
 #include "import/project_text.h"
 #include "import/unpack/unpack.h"
 
@@ -36,15 +36,17 @@ static const char *stem_of(const Name *name, const TextMap *all_names, Arena *ar
 static const char **spell_stems(const inlay_atlas *atlas, Arena *arena) {
     TextMap all_names = {0};
     const char **stems = ARENA_ARRAY(arena, const char *, atlas->frame_count);
-    bool done = stems && text_map_reserve(&all_names, atlas->frame_count);
+    const char **owners = ARENA_ARRAY(arena, const char *, atlas->frame_count);
+    bool done = stems && owners && text_map_reserve(&all_names, atlas->frame_count);
     for (size_t i = 0; i < atlas->frame_count && done; i++) {
-        text_map_add(&all_names, atlas->frames[i].name.text, i);
+        owners[i] = atlas->frames[i].name.text;
+        text_map_add(&all_names, owners[i], i);
     }
     for (size_t i = 0; i < atlas->frame_count && done; i++) {
         done = (stems[i] = stem_of(&atlas->frames[i].name, &all_names, arena)) != NULL;
     }
     text_map_free(&all_names);
-    return done ? identifiers_from(arena, stems, atlas->frame_count, SPELL_PATH) : NULL;
+    return done ? stable_names(arena, (NameRequest){stems, atlas->frame_count, SPELL_PATH, owners}) : NULL;
 }
 
 // A replacement's text starts after its last =, and a project file reads a backslash in a name as a slash.
