@@ -46,33 +46,25 @@ static void settle_mesh_origin(ImportedFrame *frame) {
     }
 }
 
-// Adobe Animate lets the stored part stick out of the frame, and engines draw all of it.
-static void grow_to_hold_trim(Parsing *parsing, ImportedFrame *imported) {
+// Adobe Animate lets the stored part stick out of the source. Games lay out by the stated size, so that
+// stays.
+static void cut_to_source(inlay_atlas *atlas, ImportedFrame *imported) {
     inlay_frame *frame = &imported->frame;
-    if (frame->trim.w == 0 || frame->trim.h == 0) {
-        frame->trim = (inlay_rect){0};
-        frame->source = (inlay_size){max_int(frame->source.w, 1), max_int(frame->source.h, 1)};
+    inlay_rect trim = frame->trim;
+    frame->source.w = frame->source.w ? frame->source.w : max_int(trim.x + trim.w, 1);
+    frame->source.h = frame->source.h ? frame->source.h : max_int(trim.y + trim.h, 1);
+    inlay_rect kept = {max_int(trim.x, 0), max_int(trim.y, 0)};
+    kept.w = min_int(trim.x + trim.w, frame->source.w) - kept.x;
+    kept.h = min_int(trim.y + trim.h, frame->source.h) - kept.y;
+    if (kept.w != trim.w || kept.h != trim.h) {
+        imported->uncut_block = frame_block(frame);
+        atlas->pixel_count += (uint64_t)trim.w * (uint64_t)trim.h;
+        inlay_vector a = frame_to_page(imported, (inlay_vector){kept.x, kept.y});
+        inlay_vector b = frame_to_page(imported, (inlay_vector){kept.x + kept.w, kept.y + kept.h});
+        frame->x = (int)fmin(a.x, b.x);
+        frame->y = (int)fmin(a.y, b.y);
     }
-    int left = max_int(-frame->trim.x, 0);
-    int top = max_int(-frame->trim.y, 0);
-    inlay_size size = {left + max_int(frame->source.w, frame->trim.x + frame->trim.w),
-                       top + max_int(frame->source.h, frame->trim.y + frame->trim.h)};
-    if (size.w == frame->source.w && size.h == frame->source.h) {
-        return;
-    }
-    log_warning(parsing->log, ((Place){frame->file, frame->name}),
-                "the pixels of \"%s\" stick out of its %dx%d source, which is enlarged to %dx%d to hold them",
-                frame->name, frame->source.w, frame->source.h, size.w, size.h);
-    frame->source = size;
-    frame->trim.x += left;
-    frame->trim.y += top;
-    const inlay_vector *pivot = imported->logic.pivot;
-    imported->logic.pivot =
-        pivot ? imported_pivot(parsing, (inlay_vector){pivot->x + left, pivot->y + top}) : NULL;
-    for (size_t i = 0; i < imported->mesh.vertex_count; i++) {
-        imported->mesh.vertices[i].x += left;
-        imported->mesh.vertices[i].y += top;
-    }
+    frame->trim = kept.w > 0 && kept.h > 0 ? kept : (inlay_rect){0};
 }
 
 static void drop_unless_fits(Parsing *parsing, const inlay_frame *frame, const inlay_insets **insets) {
@@ -113,7 +105,7 @@ void imported_add_frame(Parsing *parsing, inlay_atlas *atlas, const Json *at, Im
     }
     if (parsing->status == INLAY_OK) {
         settle_mesh_origin(&frame);
-        grow_to_hold_trim(parsing, &frame);
+        cut_to_source(atlas, &frame);
         drop_unless_fits(parsing, own, &frame.logic.slice);
         drop_unless_fits(parsing, own, &frame.logic.content);
         check_mesh(parsing, atlas, at, &frame);

@@ -37,6 +37,9 @@ static ReadFormat find_reader(Parsing *parsing) {
     Bytes text = {(const uint8_t *)parsing->document.text, strlen(parsing->document.text)};
     const char *start = parsing->document.text + strspn(parsing->document.text, " \t\r\n");
     if (*start == '<') {
+        if (strstr(start, "<TextureAtlas")) {
+            xml_escape_attributes(parsing);
+        }
         xml_read(parsing);
     } else if (*start == '{' || text_starts_with_any_case(path_extension(path), ".json")) {
         parsing->status =

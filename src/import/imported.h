@@ -23,8 +23,9 @@ typedef struct ImportedFrame {
     inlay_frame frame;
     inlay_logic logic;
     ImportedMesh mesh;
-    bool is_upside_down; /**< A half turn, which only Spine uses. */
-    size_t number;       /**< In the order of reading. */
+    bool mirrors_x, mirrors_y; /**< The stored part is, once upright. Both make a half turn. */
+    inlay_rect uncut_block;    /**< On the page, if the stored part stuck out of the source; else zeros. */
+    size_t number;             /**< In the order of reading. */
 } ImportedFrame;
 
 typedef struct ImportedPage {

@@ -117,6 +117,37 @@ static inlay_status check_page(const inlay_atlas *atlas, const ImportedPage *pag
     return INLAY_OK;
 }
 
+static bool loses_pixels(const ImportedFrame *frame, Image page) {
+    inlay_rect whole = frame->uncut_block;
+    inlay_rect kept = frame_block(&frame->frame);
+    for (int y = max_int(whole.y, 0); y < min_int(whole.y + whole.h, page.h); y++) {
+        for (int x = max_int(whole.x, 0); x < min_int(whole.x + whole.w, page.w); x++) {
+            bool is_kept = x >= kept.x && x < kept.x + kept.w && y >= kept.y && y < kept.y + kept.h;
+            if (!is_kept && pixel_alpha(page.pixels[(size_t)y * (size_t)page.w + (size_t)x])) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void warn_of_cut_frames(const inlay_atlas *atlas, const ImportedPage *page, inlay_log *log) {
+    const inlay_frame *first = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < page->frames.count; i++) {
+        const ImportedFrame *frame = &atlas->frames[page->frames.items[i]];
+        if (loses_pixels(frame, page->pixels) && count++ == 0) {
+            first = &frame->frame;
+        }
+    }
+    if (first && page == &atlas->pages[first->page]) { // not again for a companion
+        log_warning(log, ((Place){page->data_path, first->name}),
+                    "pixels of %zu sprite%s stick out of the size that it states, and are cut off, starting "
+                    "with \"%s\" (%dx%d). To keep them, enlarge that size in this file",
+                    count, plural(count), first->name, first->source.w, first->source.h);
+    }
+}
+
 inlay_status page_load(const inlay_atlas *atlas, ImportedPage *page, inlay_log *log) {
     if (page->pixels.pixels) {
         return INLAY_OK;
@@ -139,6 +170,7 @@ inlay_status page_load(const inlay_atlas *atlas, ImportedPage *page, inlay_log *
     }
     page->pixels = image;
     page->page.size = (inlay_size){image.w, image.h};
+    warn_of_cut_frames(atlas, page, log);
     return INLAY_OK;
 }
 

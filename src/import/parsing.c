@@ -71,6 +71,14 @@ void parsing_fail(Parsing *parsing, const Json *at, const char *format, ...) {
     }
 }
 
+void parsing_warn_unused(Parsing *parsing, const Json *value, const char *instead) {
+    if (value && parsing->status == INLAY_OK) {
+        log_warning(parsing->log, json_place(&parsing->document, value->span.start),
+                    "not carried over: %s is %s. %s", value->key,
+                    value->text ? value->text : json_type_name(value->type), instead);
+    }
+}
+
 void parsing_check_memory(Parsing *parsing, bool was_enough) {
     if (!was_enough && parsing->status == INLAY_OK) {
         parsing->status = log_no_memory(parsing->log);

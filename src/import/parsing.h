@@ -36,12 +36,17 @@ bool parsing_start(Parsing *parsing, Bytes file, const char *path);
 /** `at` may be NULL. */
 void parsing_fail(Parsing *parsing, const Json *at, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/** Names a field that engines act on, and that nothing in a project can hold. */
+void parsing_warn_unused(Parsing *parsing, const Json *value, const char *instead);
+
 void parsing_check_memory(Parsing *parsing, bool was_enough);
 
 /** Gives `memory`, and fails if that is NULL. */
 void *parsing_got(Parsing *parsing, void *memory);
 #define PARSING_ARRAY(parsing, Type, count) \
     ((Type *)parsing_got(parsing, arena_zeroed((parsing)->arena, count, sizeof(Type))))
+#define SCRATCH_ARRAY(parsing, Type, count) \
+    ((Type *)parsing_got(parsing, arena_zeroed(&(parsing)->scratch, count, sizeof(Type))))
 
 /** As array_make_room. False after any failure. */
 bool parsing_make_room(Parsing *parsing, void *items, size_t *capacity, size_t count, size_t item_size);

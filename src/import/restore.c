@@ -4,16 +4,13 @@
 
 inlay_vector frame_to_page(const ImportedFrame *imported, inlay_vector point) {
     const inlay_frame *frame = &imported->frame;
-    double u = point.x - frame->trim.x;
-    double v = point.y - frame->trim.y;
+    double u = imported->mirrors_x ? frame->trim.x + frame->trim.w - point.x : point.x - frame->trim.x;
+    double v = imported->mirrors_y ? frame->trim.y + frame->trim.h - point.y : point.y - frame->trim.y;
     if (frame->rotation == INLAY_CLOCKWISE) {
         return (inlay_vector){frame->x + frame->trim.h - v, frame->y + u};
     }
     if (frame->rotation == INLAY_COUNTERCLOCKWISE) {
         return (inlay_vector){frame->x + v, frame->y + frame->trim.w - u};
-    }
-    if (imported->is_upside_down) {
-        return (inlay_vector){frame->x + frame->trim.w - u, frame->y + frame->trim.h - v};
     }
     return (inlay_vector){frame->x + u, frame->y + v};
 }

@@ -39,8 +39,11 @@ static int compare_names(const void *a, const void *b) {
     return name_compare(a, b);
 }
 
-static bool is_repeat(const inlay_frame *a, const inlay_frame *b) {
-    return a->page == b->page && a->x == b->x && a->y == b->y && a->rotation == b->rotation &&
+static bool is_repeat(const ImportedFrame *first, const ImportedFrame *second) {
+    const inlay_frame *a = &first->frame;
+    const inlay_frame *b = &second->frame;
+    return first->mirrors_x == second->mirrors_x && first->mirrors_y == second->mirrors_y &&
+           a->page == b->page && a->x == b->x && a->y == b->y && a->rotation == b->rotation &&
            memcmp(&a->trim, &b->trim, sizeof a->trim) == 0 && a->source.w == b->source.w &&
            a->source.h == b->source.h;
 }
@@ -49,7 +52,7 @@ static bool is_repeat(const inlay_frame *a, const inlay_frame *b) {
 static void drop_repeats(inlay_atlas *atlas, const TextMap *by_name, size_t *same_as) {
     for (size_t i = 0; i < atlas->frame_count; i++) {
         size_t first = text_map_find(by_name, atlas->frames[i].frame.name);
-        same_as[i] = is_repeat(&atlas->frames[first].frame, &atlas->frames[i].frame) ? first : i;
+        same_as[i] = is_repeat(&atlas->frames[first], &atlas->frames[i]) ? first : i;
     }
     size_t kept = 0;
     for (size_t i = 0; i < atlas->frame_count; i++) {

@@ -90,6 +90,41 @@ static void refuse_declarations(void *context, const char *name, const char *sys
     }
 }
 
+static bool starts_reference(const char *at) {
+    static const char *const named[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&apos;"};
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
+        if (text_starts_with(at, named[i])) {
+            return true;
+        }
+    }
+    size_t digits = at[1] == '#' ? strspn(at + 2, "x0123456789abcdefABCDEF") : 0;
+    return digits > 0 && at[2 + digits] == ';';
+}
+
+void xml_escape_attributes(Parsing *parsing) {
+    Buffer text = {0};
+    bool is_in_tag = false;
+    char quote = '\0';
+    for (const char *at = parsing->document.text; *at; at++) {
+        if (!is_in_tag && text_starts_with(at, "<!--")) {
+            const char *end = strstr(at, "-->");
+            size_t length = end ? (size_t)(end - at) : strlen(at);
+            buffer_append(&text, at, length);
+            at += length - 1;
+        } else if (quote && (*at == '<' || (*at == '&' && !starts_reference(at)))) {
+            buffer_text(&text, *at == '<' ? "&lt;" : "&amp;");
+        } else {
+            buffer_char(&text, *at);
+            is_in_tag = quote || *at == '<' || (is_in_tag && *at != '>');
+            bool opens = !quote && is_in_tag && (*at == '"' || *at == '\'');
+            quote = (char)(opens ? *at : *at == quote ? '\0' : quote);
+        }
+    }
+    const char *escaped = parsing_got(parsing, buffer_move_text(&text, &parsing->scratch));
+    parsing->document.text = escaped ? escaped : "";
+    parsing->document.root->span.start = parsing->document.text;
+}
+
 void xml_read(Parsing *parsing) {
     const char *text = parsing->document.text;
     // The text is already UTF-8, whatever its declaration says.

@@ -10,6 +10,10 @@
  */
 void xml_read(Parsing *parsing);
 
+/** Before that, escapes each bare & and < in an attribute. Adobe Animate writes them, and its games read
+ * them. */
+void xml_escape_attributes(Parsing *parsing);
+
 /**
  * The value that an element of a plist or a .tps stands for, where each <key> names what follows it. Several
  * keys in a row share one value. NULL after a failure.

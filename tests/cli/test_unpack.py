@@ -145,7 +145,7 @@ def test_aliases_blank_frames_and_pixels_that_stick_out(inlay):
     assert (
         "stick out" in inlay("unpack", sample("starling.xml", 'frameX="-3"', 'frameX="2"'), "-o", "c").stderr
     )
-    assert np.array_equal(load("c/héro.png"), on_canvas(HERO[2:6, 3:9], 18, 12, 0, 2))
+    assert np.array_equal(load("c/héro.png"), on_canvas(HERO[2:6, 5:9], 16, 12, 0, 2))
 
 
 def make_project():
@@ -313,7 +313,7 @@ FAULTS = [
     ("new.atlas", "bounds:12,2,6,4", "bounds:12,2,6", "4 numbers"),
     ("new.atlas", "rotate:270", "rotate:45", "45 degrees"),
     ("old.atlas", "  size: 6, 4\n", "", '"size" is missing'),
-    ("format3.plist", "<integer>3", "<integer>0", "format 0"),
+    ("format3.plist", "<integer>3", "<integer>4", "format 4"),
     ("format2.plist", "<plist", "bplist00", "binary plist"),
     ("format3.plist", "&#233;", "&eacute;", "entities"),
     ("starling.xml", "<TextureAtlas ", ENTITY, "entities"),

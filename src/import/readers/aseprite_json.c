@@ -1,53 +1,235 @@
-// What Aseprite adds to TexturePacker's JSON: durations, tags and slices, all by a frame's position.
+// What Aseprite adds to TexturePacker's JSON: durations, tags and slices.
 #include "base/limits.h"
 #include "base/path.h"
+#include "base/text.h"
+#include "base/text_map.h"
+#include "import/readers/aseprite_series.h"
 #include "import/readers/readers.h"
 
-typedef struct Sheet {
-    Parsing *parsing;
-    inlay_atlas *atlas;
-    size_t first, count; /**< Its frames, among those of the atlas. */
-    double *durations;
-} Sheet;
+#define NO_FILE SIZE_MAX
 
-static void read_durations(Sheet *sheet, const Json *frames) {
-    double *next = sheet->durations = PARSING_ARRAY(sheet->parsing, double, sheet->count);
-    PARSING_EACH (sheet->parsing, entry, frames) {
-        *next++ = as_number(sheet->parsing, field(entry, "duration"));
-    }
-}
+typedef struct Tag {
+    const Json *json;
+    const char *name;
+    int from, to;
+    size_t first_file, last_file; /**< Those that it could belong to, going by the tags around it. */
+} Tag;
 
-static inlay_animation *add_run(const Sheet *sheet, const char *name, size_t from, size_t count) {
+static inlay_animation *add_animation(const Sheet *sheet, const char *name, const SheetFrame *frames,
+                                      size_t count) {
     ImportedAnimation *added = imported_add_animation(sheet->parsing, sheet->atlas, name, count);
-    if (!added) {
+    double *durations = PARSING_ARRAY(sheet->parsing, double, count);
+    if (!added || !durations) {
         return NULL;
     }
     for (size_t i = 0; i < count; i++) {
-        added->frames[i] = sheet->first + from + i;
+        added->frames[i] = frames[i].index;
+        durations[i] = frames[i].duration;
     }
-    added->animation.durations = sheet->durations + from;
+    added->animation.durations = durations;
     return &added->animation;
 }
 
-static void read_tag(const Sheet *sheet, const Json *tag) {
+// Where layers are split, each has an animation of its own.
+static bool add_tag(const Sheet *sheet, const Tag *tag, const Series *series) {
     Parsing *parsing = sheet->parsing;
-    const char *name = as_text(parsing, need(parsing, tag, "name"));
-    int from = as_int(parsing, need(parsing, tag, "from"));
-    int to = as_int(parsing, need(parsing, tag, "to"));
-    if (parsing->status != INLAY_OK) {
-        return;
+    const SheetFrame *start = series->frames;
+    const SheetFrame *end = start + series->count;
+    while (!series->tag && start < end && start->time < tag->from) {
+        start++;
     }
-    if (from < 0 || to < from || (size_t)to >= sheet->count) {
-        log_warning(parsing->log, IN_FILE(parsing->document.path),
-                    "the tag \"%s\" is left out: it runs from frame %d to %d, and there are %zu. Export the "
-                    "sheet with its empty frames",
-                    name, from, to, sheet->count);
-        return;
+    while (!series->tag && start < end && end[-1].time > tag->to) {
+        end--;
     }
-    inlay_animation *animation = add_run(sheet, name, (size_t)from, (size_t)to - (size_t)from + 1);
+    const char *name =
+        parsing_got(parsing, arena_printf(&parsing->scratch, "%s%s", tag->name, series->layer));
+    inlay_animation *animation =
+        start < end ? add_animation(sheet, name, start, (size_t)(end - start)) : NULL;
     if (animation) {
-        animation->direction = as_direction(parsing, field(tag, "direction"));
-        animation->loop = as_int(parsing, field(tag, "repeat")) == 0;
+        animation->direction = as_direction(parsing, field(tag->json, "direction"));
+        animation->repeat = min_int(max_int(as_int(parsing, field(tag->json, "repeat")), 0), LIMIT_REPEAT);
+        animation->loop = animation->repeat == 0;
+    }
+    return start < end;
+}
+
+static bool is_named_after(const Series *series, const Tag *tag) {
+    return series->tag && text_equal(field(series->tag, "name")->text, tag->name);
+}
+
+static bool holds(const Series *series, const Tag *tag) {
+    if (strstr(series->key, " #")) {
+        return is_named_after(series, tag);
+    }
+    return series->frames[0].time <= tag->from && series->frames[series->count - 1].time >= tag->to;
+}
+
+// Marks the files that could hold the tag: those that names point to, or else any that is long enough.
+static bool find_holders(const Sheet *sheet, const Tag *tag, bool *files) {
+    bool found = false;
+    memset(files, 0, sheet->file_count);
+    for (int goes_by_name = 1; goes_by_name >= 0 && !found; goes_by_name--) {
+        for (size_t i = 0; i < sheet->series_count; i++) {
+            const Series *series = &sheet->series[i];
+            if (holds(series, tag) &&
+                (!goes_by_name || is_named_after(series, tag) || has_word(tag->name, series->title))) {
+                found = files[series->file] = true;
+            }
+        }
+    }
+    return found;
+}
+
+// Tags are listed file by file, and within a file by their first frames, the longer first.
+static bool starts_a_file(const Tag *before, const Tag *tag, bool allows_twins) {
+    return tag->from != before->from ? tag->from < before->from : tag->to > before->to - !allows_twins;
+}
+
+// Gives each tag the earliest file that it can have, or the latest. False if the files run out.
+static bool assign_files(const Sheet *sheet, Tag *tags, size_t count, bool *files, bool allows_twins,
+                         bool goes_back) {
+    size_t step = goes_back ? SIZE_MAX : 1; // and past either end, an index is too large
+    size_t file = goes_back ? sheet->file_count - 1 : 0;
+    for (size_t i = goes_back ? count - 1 : 0, done = 0; done < count; i += step, done++) {
+        const Tag *pair = done ? &tags[goes_back ? i : i - 1] : NULL;
+        file += pair && starts_a_file(pair, pair + 1, allows_twins) ? step : 0;
+        find_holders(sheet, &tags[i], files);
+        while (file < sheet->file_count && !files[file]) {
+            file += step;
+        }
+        if (file >= sheet->file_count) {
+            return false;
+        }
+        *(goes_back ? &tags[i].last_file : &tags[i].first_file) = file;
+    }
+    return true;
+}
+
+static size_t only_file(const Sheet *sheet, const bool *files) {
+    size_t found = NO_FILE;
+    for (size_t i = 0; i < sheet->file_count; i++) {
+        if (files[i] && found != NO_FILE) {
+            return NO_FILE;
+        }
+        found = files[i] ? i : found;
+    }
+    return found;
+}
+
+static void leave_out(const Sheet *sheet, const char *kind, const char *name, const char *reason) {
+    log_warning(sheet->parsing->log, IN_FILE(sheet->parsing->document.path), "the %s \"%s\" is left out: %s",
+                kind, name, reason);
+}
+
+static const char NO_FRAMES[] = "its frames are not in the sheet. Export all the frames, with the empty ones";
+static const char NO_ORDER[] =
+    "the sheet's keys were sorted, which lost the order of its frames. Export it again as an array";
+
+static void add_tags_by_file(const Sheet *sheet, Tag *tags, size_t count, bool *files) {
+    bool is_assigned = false;
+    for (int allows_twins = 0; sheet->is_in_order && !is_assigned && allows_twins < 2; allows_twins++) {
+        is_assigned = assign_files(sheet, tags, count, files, allows_twins, false) &&
+                      assign_files(sheet, tags, count, files, allows_twins, true);
+    }
+    for (const Tag *tag = tags; tag < tags + count && sheet->parsing->status == INLAY_OK; tag++) {
+        bool is_held = find_holders(sheet, tag, files);
+        size_t file = sheet->file_count == 1                             ? 0
+                      : is_assigned && tag->first_file == tag->last_file ? tag->first_file
+                                                                         : only_file(sheet, files);
+        bool is_added = false;
+        for (size_t i = 0; i < sheet->series_count; i++) {
+            Series series = sheet->series[i];
+            series.tag = is_named_after(&series, tag) ? series.tag : NULL;
+            if (series.file == file && (series.tag || !strstr(series.key, " #"))) {
+                is_added |= add_tag(sheet, tag, &series);
+            }
+        }
+        if (!is_added) {
+            leave_out(sheet, "tag", tag->name,
+                      file != NO_FILE || !is_held ? NO_FRAMES
+                      : !sheet->is_in_order       ? NO_ORDER
+                                            : "the sheet holds several files, and does not say whose it is. "
+                                              "Export with --tagname-format \"{title}_{tag}\"");
+        }
+    }
+}
+
+// The sheet as the frames of one file, in the order of the list.
+static Series whole_sheet(const Sheet *sheet) {
+    for (size_t i = 0; i < sheet->count; i++) {
+        sheet->frames[i].time = (int)i;
+    }
+    return (Series){"", "", "", NULL, sheet->frames, sheet->count};
+}
+
+static void add_tags_by_position(const Sheet *sheet, const Tag *tags, size_t count, bool trusts_names) {
+    Series whole = whole_sheet(sheet);
+    for (const Tag *tag = tags; tag < tags + count && sheet->parsing->status == INLAY_OK; tag++) {
+        const Series *series = &whole;
+        for (size_t i = 0; trusts_names && i < sheet->series_count; i++) {
+            series = sheet->series[i].tag == tag->json ? &sheet->series[i] : series;
+        }
+        if (series == &whole && !sheet->is_in_order) {
+            leave_out(sheet, "tag", tag->name, NO_ORDER);
+        } else if ((series == &whole && (tag->from < 0 || tag->to >= (int)sheet->count)) ||
+                   !add_tag(sheet, tag, series)) {
+            leave_out(sheet, "tag", tag->name, NO_FRAMES);
+        }
+    }
+}
+
+static bool has_repeated_numbers(const Sheet *sheet) {
+    for (const Series *series = sheet->series; series < sheet->series + sheet->series_count; series++) {
+        for (size_t i = 1; i < series->count; i++) {
+            if (series->frames[i].time == series->frames[i - 1].time) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// Names of the user's own format, such as "walk_0" and "run_0", may all be of one file. A tag that no
+// series is long enough for shows that they are.
+static bool goes_by_names(const Sheet *sheet, const Tag *tags, size_t count, bool *files) {
+    bool all_are_held = true;
+    for (size_t i = 0; i < count; i++) {
+        all_are_held &= find_holders(sheet, &tags[i], files);
+    }
+    bool is_numbered = sheet->series_count < sheet->count;
+    return !has_repeated_numbers(sheet) &&
+           (sheet->has_own_names || (is_numbered && (all_are_held || sheet->series_count == 1)));
+}
+
+// Gives whether the names were followed.
+static bool read_tags(const Sheet *sheet, const Json *list, bool is_ours) {
+    Parsing *parsing = sheet->parsing;
+    Tag *tags = SCRATCH_ARRAY(parsing, Tag, child_count(list));
+    bool *files = SCRATCH_ARRAY(parsing, bool, sheet->file_count);
+    if (!tags || !files) {
+        return false;
+    }
+    size_t count = 0;
+    PARSING_EACH (parsing, tag, list) {
+        tags[count++] = (Tag){tag, field(tag, "name")->text, as_int(parsing, field(tag, "from")),
+                              as_int(parsing, field(tag, "to"))};
+    }
+    bool by_names = !is_ours && goes_by_names(sheet, tags, count, files);
+    if (by_names) {
+        add_tags_by_file(sheet, tags, count, files);
+    } else {
+        add_tags_by_position(sheet, tags, count, !is_ours);
+    }
+    return by_names;
+}
+
+static void add_untagged(const Sheet *sheet, const Series *all, size_t count) {
+    Parsing *parsing = sheet->parsing;
+    const char *stem = parsing_got(parsing, path_stem(&parsing->scratch, parsing->document.path));
+    for (const Series *series = all; series < all + count; series++) {
+        if (series->count > 1) {
+            add_animation(sheet, count == 1 ? stem : series->key, series->frames, series->count);
+        }
     }
 }
 
@@ -75,59 +257,117 @@ static void apply_key(Parsing *parsing, const char *name, const Json *key, Impor
     }
 }
 
-// A key holds from its frame until the next key.
-static void read_slice(const Sheet *sheet, const Json *slice, const char *name, inlay_box *boxes,
-                       size_t room) {
+// A key holds from its frame until the next key. `boxes` has `room` for each frame of the sheet.
+static void read_slice(const Sheet *sheet, const Series *series, const Json *slice, const char *name,
+                       inlay_box *boxes, size_t room) {
     Parsing *parsing = sheet->parsing;
-    size_t at = 0;
-    PARSING_EACH (parsing, key, field(slice, "keys")) {
-        at = max_size(at, (size_t)max_int(as_int(parsing, field(key, "frame")), 0));
-        size_t end =
-            key->next ? (size_t)max_int(as_int(parsing, field(key->next, "frame")), 0) : sheet->count;
-        for (; at < min_size(end, sheet->count) && parsing->status == INLAY_OK; at++) {
-            ImportedFrame *frame = &sheet->atlas->frames[sheet->first + at];
-            frame->logic.box_count = frame->logic.boxes == boxes + at * room ? frame->logic.box_count : 0;
-            frame->logic.boxes = boxes + at * room;
-            apply_key(parsing, name, key, frame, boxes + at * room);
+    const Json *key = NULL;
+    const Json *next = first_child(field(slice, "keys"));
+    for (size_t i = 0; i < series->count && parsing->status == INLAY_OK; i++) {
+        while (next && as_int(parsing, field(next, "frame")) <= series->frames[i].time) {
+            key = next;
+            next = next->next;
+        }
+        size_t index = series->frames[i].index;
+        ImportedFrame *frame = &sheet->atlas->frames[index];
+        inlay_box *own = boxes + (sheet->atlas->frame_count - 1 - index) * room;
+        if (key) {
+            frame->logic.box_count = frame->logic.boxes == own ? frame->logic.box_count : 0;
+            frame->logic.boxes = own;
+            apply_key(parsing, name, key, frame, own);
         }
     }
 }
 
-static void read_slices(const Sheet *sheet, const Json *slices) {
+// Slices too are listed file by file. One is known by a title in its name, or by each file having its like.
+static size_t file_of_slice(const Sheet *sheet, const char *name, size_t rank, size_t namesakes) {
+    const Series *named = NULL;
+    for (const Series *series = sheet->series; series < sheet->series + sheet->series_count; series++) {
+        if (has_word(name, series->title) && (!named || strlen(series->title) > strlen(named->title))) {
+            named = series;
+        }
+    }
+    return sheet->is_in_order && namesakes == sheet->file_count ? rank : named ? named->file : NO_FILE;
+}
+
+static void assign_slices(const Sheet *sheet, const char **names, size_t count, size_t *files) {
+    Parsing *parsing = sheet->parsing;
+    TextMap firsts = {0};
+    size_t *namesakes = SCRATCH_ARRAY(parsing, size_t, count);
+    parsing_check_memory(parsing, text_map_reserve(&firsts, count));
+    for (size_t i = 0; i < count && namesakes && parsing->status == INLAY_OK; i++) {
+        files[i] = namesakes[text_map_add(&firsts, names[i], i)]++;
+    }
+    for (size_t i = 0; i < count && namesakes && parsing->status == INLAY_OK; i++) {
+        files[i] = file_of_slice(sheet, names[i], files[i], namesakes[text_map_find(&firsts, names[i])]);
+        if (files[i] == NO_FILE) {
+            leave_out(sheet, "slice", names[i],
+                      "the sheet holds several files, and does not say whose it is. Put the file's name in "
+                      "the slice's, or export each file alone");
+        }
+    }
+    text_map_free(&firsts);
+}
+
+static void read_slices(const Sheet *sheet, const Json *slices, const Series *all, size_t series_count) {
     Parsing *parsing = sheet->parsing;
     size_t count = child_count(slices);
-    if (count * sheet->count > LIMIT_ATLAS_STEPS) {
+    size_t steps = count * sheet->count;
+    PARSING_EACH (parsing, slice, slices) {
+        steps += child_count(field(slice, "keys")) * (series_count - 1);
+    }
+    if (steps > LIMIT_ATLAS_STEPS) {
         parsing_fail(parsing, slices, "slices times frames pass the limit of %d; export fewer",
                      LIMIT_ATLAS_STEPS);
         return;
     }
     inlay_box *boxes = PARSING_ARRAY(parsing, inlay_box, count * sheet->count);
     const char **names = PARSING_ARRAY(parsing, const char *, count);
+    size_t *files = SCRATCH_ARRAY(parsing, size_t, count);
     size_t index = 0;
     PARSING_EACH (parsing, slice, slices) {
         names[index++] = as_text(parsing, need(parsing, slice, "name"));
     }
-    parsing_check_memory(parsing, parsing->status || make_distinct(parsing->arena, names, count));
+    if (all != sheet->series && !sheet->is_in_order) {
+        for (size_t i = 0; i < count && parsing->status == INLAY_OK; i++) {
+            leave_out(sheet, "slice", names[i], NO_ORDER);
+        }
+        return;
+    }
+    if (series_count > 1 && sheet->file_count > 1) {
+        assign_slices(sheet, names, count, files);
+    } else {
+        parsing_check_memory(parsing, parsing->status || make_distinct(parsing->arena, names, count));
+    }
+    index = 0;
     PARSING_EACH (parsing, slice, slices) {
-        read_slice(sheet, slice, *names++, boxes, count);
+        for (const Series *series = all; series < all + series_count; series++) {
+            if (series->file == files[index]) {
+                read_slice(sheet, series, slice, names[index], boxes, count);
+            }
+        }
+        index++;
     }
 }
 
 void import_aseprite(Parsing *parsing, inlay_atlas *atlas) {
-    const Json *frames = field(parsing->document.root, "frames");
     const Json *meta = field(parsing->document.root, "meta");
-    Sheet sheet = {parsing, atlas, atlas->frame_count - frames->count, frames->count};
+    const Json *tags = field(meta, "frameTags");
+    bool is_ours = says(field(meta, "app"), "inlay");
+    Sheet sheet = {parsing, atlas};
     atlas->format = "aseprite";
-    read_durations(&sheet, frames);
-    PARSING_EACH (parsing, tag, field(meta, "frameTags")) {
-        read_tag(&sheet, tag);
-    }
-    if (says(field(meta, "app"), "inlay")) { // its slices only repeat, rounded, what each frame says
+    if (!sheet_read(&sheet, field(parsing->document.root, "frames"), tags)) {
         return;
     }
-    if (!first_child(field(meta, "frameTags")) && sheet.count > 1) {
-        add_run(&sheet, parsing_got(parsing, path_stem(parsing->arena, parsing->document.path)), 0,
-                sheet.count);
+    bool by_names = read_tags(&sheet, tags, is_ours);
+    if (is_ours || parsing->status != INLAY_OK) { // our slices only repeat, rounded, what each frame says
+        return;
     }
-    read_slices(&sheet, field(meta, "slices"));
+    Series whole = whole_sheet(&sheet);
+    const Series *all = by_names ? sheet.series : &whole;
+    size_t count = by_names ? sheet.series_count : 1;
+    if (!first_child(tags)) {
+        add_untagged(&sheet, all, count);
+    }
+    read_slices(&sheet, field(meta, "slices"), all, count);
 }

@@ -1,17 +1,10 @@
-// cocos2d's plist, formats 1 to 3.
+// cocos2d's plist, formats 0 to 3.
 #include "base/text.h"
 #include "import/readers/readers.h"
 #include "import/xml.h"
 
 #include <math.h>
-
-/** What a format calls each fact. */
-typedef struct FrameKeys {
-    const char *rect, *rotated, *offset, *source;
-} FrameKeys;
-
-static const FrameKeys OLDER_KEYS = {"frame", "rotated", "offset", "sourceSize"};
-static const FrameKeys NEWER_KEYS = {"textureRect", "textureRotated", "spriteOffset", "spriteSourceSize"};
+#include <stdlib.h>
 
 // The offset runs from centre to centre, y up. Old writers rounded it, and gave the exact corner beside it.
 static void place_trim(Parsing *parsing, const Json *entry, inlay_vector offset, inlay_frame *frame) {
@@ -66,14 +59,50 @@ static void add_aliases(Parsing *parsing, inlay_atlas *atlas, const Json *aliase
     }
 }
 
-static void read_frame(Parsing *parsing, inlay_atlas *atlas, const Json *entry, const FrameKeys *keys) {
+static ImportedFrame read_oldest_geometry(Parsing *parsing, const Json *entry) {
+    ImportedFrame imported = imported_frame_at(as_rect(parsing, entry));
+    inlay_size source = {abs(as_int(parsing, field(entry, "originalWidth"))),
+                         abs(as_int(parsing, field(entry, "originalHeight")))};
+    if (source.w && source.h) {
+        imported.frame.source = source;
+        inlay_vector offset = {as_number(parsing, field(entry, "offsetX")),
+                               as_number(parsing, field(entry, "offsetY"))};
+        place_trim(parsing, entry, offset, &imported.frame);
+    }
+    return imported;
+}
+
+// In format 3 the size is spriteSize, whatever the rectangle's. Format 1 has no turns.
+static ImportedFrame read_geometry(Parsing *parsing, const Json *entry, int format) {
+    bool is_newest = format == 3;
+    inlay_rect block = as_listed_rect(parsing, need(parsing, entry, is_newest ? "textureRect" : "frame"));
+    if (is_newest && field(entry, "spriteSize")) {
+        inlay_size size = as_listed_size(parsing, field(entry, "spriteSize"));
+        block = (inlay_rect){block.x, block.y, size.w, size.h};
+    }
+    ImportedFrame imported = imported_frame_at(block);
+    bool is_turned = format > 1 && as_flag(parsing, field(entry, is_newest ? "textureRotated" : "rotated"));
+    imported.frame.rotation = is_turned ? INLAY_CLOCKWISE : INLAY_UPRIGHT;
+    const Json *source = field(entry, is_newest ? "spriteSourceSize" : "sourceSize");
+    if (source) {
+        imported.frame.source = as_listed_size(parsing, source);
+        place_trim(parsing, entry,
+                   as_listed_vector(parsing, field(entry, is_newest ? "spriteOffset" : "offset")),
+                   &imported.frame);
+    }
+    return imported;
+}
+
+static void read_frame(Parsing *parsing, inlay_atlas *atlas, const Json *entry, int format) {
     parsing->sprite = as_key(parsing, entry);
-    ImportedFrame imported = imported_frame_at(as_listed_rect(parsing, need(parsing, entry, keys->rect)));
-    inlay_frame *frame = &imported.frame;
-    frame->rotation = as_flag(parsing, field(entry, keys->rotated)) ? INLAY_CLOCKWISE : INLAY_UPRIGHT;
-    if (field(entry, keys->source)) {
-        frame->source = as_listed_size(parsing, field(entry, keys->source));
-        place_trim(parsing, entry, as_listed_vector(parsing, field(entry, keys->offset)), frame);
+    ImportedFrame imported =
+        format ? read_geometry(parsing, entry, format) : read_oldest_geometry(parsing, entry);
+    const inlay_frame *frame = &imported.frame;
+    if (parsing->sprite && strstr(parsing->sprite, ".9.png")) {
+        log_warning(parsing->log, ((Place){parsing->document.path, parsing->sprite}),
+                    "\"%s\" keeps the guides of its nine-patch as pixels, which only cocos2d reads. For "
+                    "another format, pack the .9.png file itself",
+                    parsing->sprite);
     }
     if (field(entry, "anchor")) {
         inlay_vector anchor = as_listed_vector(parsing, field(entry, "anchor"));
@@ -95,7 +124,7 @@ void import_cocos2d(Parsing *parsing, inlay_atlas *atlas) {
     int format = as_int(parsing, field(metadata, "format"));
     if (!frames) {
         parsing_fail(parsing, NULL, "this plist has no \"frames\", so it is not an atlas");
-    } else if (format < 1 || format > 3) {
+    } else if (format < 0 || format > 3) {
         parsing_fail(parsing, metadata, "plist format %d is not read; export it as format 2 or 3", format);
     }
     atlas->format = "cocos2d";
@@ -104,6 +133,6 @@ void import_cocos2d(Parsing *parsing, inlay_atlas *atlas) {
                       as_listed_size(parsing, field(metadata, "size")),
                       as_flag(parsing, field(metadata, "premultiplyAlpha")));
     PARSING_EACH (parsing, entry, frames) {
-        read_frame(parsing, atlas, entry, format == 3 ? &NEWER_KEYS : &OLDER_KEYS);
+        read_frame(parsing, atlas, entry, format);
     }
 }

@@ -28,6 +28,11 @@ static char read_escape(const char **cursor) {
         return (char)code;
     }
     char letter = *(*cursor)++;
+    uint32_t byte = 0;
+    if (letter == 'x' && text_read_hex(*cursor, 2, &byte)) {
+        *cursor += 2;
+        return (char)byte;
+    }
     return (char)(letter == 'n' ? '\n' : letter == 't' ? '\t' : letter == 'r' ? '\r' : letter);
 }
 

@@ -29,7 +29,28 @@ static void read_mesh(Parsing *parsing, const Json *entry, ImportedMesh *mesh) {
     }
 }
 
-static void read_frame(Parsing *parsing, inlay_atlas *atlas, const Json *entry) {
+static bool is_from_aseprite(const Json *meta, const Json *frames) {
+    const Json *app = field(meta, "app");
+    return field(meta, "frameTags") || field(first_child(frames), "duration") ||
+           (app && app->text && strstr(app->text, "aseprite"));
+}
+
+// Aseprite's frame includes its inner padding. For a cell of a grid, it gives the place in the whole canvas.
+static void mend_aseprite_frame(Parsing *parsing, const Json *stated, inlay_frame *frame) {
+    inlay_size art = {as_int(parsing, field(stated, "w")), as_int(parsing, field(stated, "h"))};
+    int spare = frame->trim.w - art.w;
+    if (art.w > 0 && art.h > 0 && spare > 0 && spare % 2 == 0 && frame->trim.h - art.h == spare) {
+        frame->x += spare / 2;
+        frame->y += spare / 2;
+        frame->trim.w = art.w;
+        frame->trim.h = art.h;
+    }
+    if (!frame_is_trimmed(frame)) {
+        frame->trim.x = frame->trim.y = 0;
+    }
+}
+
+static void read_frame(Parsing *parsing, inlay_atlas *atlas, const Json *entry, bool is_aseprite) {
     const Json *name = field(entry, "filename") ? field(entry, "filename") : field(entry, "name");
     parsing->sprite = entry->key ? as_key(parsing, entry) : as_text(parsing, name);
     ImportedFrame imported = imported_frame_at(as_rect(parsing, need(parsing, entry, "frame")));
@@ -41,9 +62,13 @@ static void read_frame(Parsing *parsing, inlay_atlas *atlas, const Json *entry) 
         frame->trim.x = as_int(parsing, field(trim, "x"));
         frame->trim.y = as_int(parsing, field(trim, "y"));
     }
-    // Some tools put other things in spriteSourceSize when nothing was cut; Phaser then ignores it too.
-    if (says(field(entry, "trimmed"), "false") && !frame_is_trimmed(frame)) {
+    if (is_aseprite) {
+        mend_aseprite_frame(parsing, field(entry, "spriteSourceSize"), frame);
+    }
+    // Some tools put other things in those two when nothing was cut, and Phaser and Pixi ignore them.
+    if (says(field(entry, "trimmed"), "false") && !field(entry, "triangles")) {
         frame->trim.x = frame->trim.y = 0;
+        frame->source = (inlay_size){frame->trim.w, frame->trim.h};
     }
     if (field(entry, "triangles")) {
         read_mesh(parsing, entry, &imported.mesh);
@@ -60,8 +85,9 @@ static void read_page(Parsing *parsing, inlay_atlas *atlas, const Json *facts, c
         imported_add_companion(parsing, atlas, plane, field(facts, companion_keys[plane]));
     }
     imported_note_scale(parsing, field(facts, "scale"));
+    bool is_aseprite = is_from_aseprite(facts, frames);
     PARSING_EACH (parsing, entry, frames) {
-        read_frame(parsing, atlas, entry);
+        read_frame(parsing, atlas, entry, is_aseprite);
     }
 }
 
@@ -82,7 +108,7 @@ void import_frames_json(Parsing *parsing, inlay_atlas *atlas) {
     }
     read_page(parsing, atlas, meta, frames);
     import_animations(parsing, atlas, root);
-    if (parsing->status == INLAY_OK && (field(meta, "frameTags") || field(first_child(frames), "duration"))) {
+    if (parsing->status == INLAY_OK && is_from_aseprite(meta, frames)) {
         import_aseprite(parsing, atlas);
     }
     PARSING_EACH (parsing, link, links) {

@@ -63,7 +63,7 @@ static void read_rotation(Parsing *parsing, const Json *value, ImportedFrame *fr
     frame->frame.rotation = degrees == 90    ? INLAY_COUNTERCLOCKWISE
                             : degrees == 270 ? INLAY_CLOCKWISE
                                              : INLAY_UPRIGHT;
-    frame->is_upside_down = degrees == 180;
+    frame->mirrors_x = frame->mirrors_y = degrees == 180;
 }
 
 // The new syntax has in one field what the old has in two.

@@ -9,7 +9,7 @@
 typedef struct TpsExporter {
     const char *name;   /**< A pattern. */
     const char *format; /**< Ours that serves the same engine, or NULL. */
-    bool drops_extensions, has_y_up;
+    bool drops_extensions;
 } TpsExporter;
 
 typedef struct Tps {

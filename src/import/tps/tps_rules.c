@@ -66,9 +66,9 @@ static void write_slice(const Tps *tps, Buffer *out, const Json *settings, const
 
 typedef struct Tally {
     size_t unwritten_pivots, scaled;
-    bool has_high_or_low_pivot;
 } Tally;
 
+// A pivot is stored from the top, even for an exporter that writes it from the bottom.
 static const char *members_of(const Tps *tps, const Json *settings, const char *path, Tally *tally) {
     Buffer out = {0};
     const Json *own = field(settings, "pivotPoint");
@@ -78,7 +78,6 @@ static const char *members_of(const Tps *tps, const Json *settings, const char *
         write_numbers(&out, ", \"pivot\": ", (double[]){pivot.x, pivot.y}, 2);
     }
     tally->unwritten_pivots += is_special && !tps->writes_pivots;
-    tally->has_high_or_low_pivot |= tps->writes_pivots && pivot.y != 0.5;
     tally->scaled +=
         field(settings, "spriteScale") && as_number(tps->parsing, field(settings, "spriteScale")) != 1;
     // The guides of a .9.png are read when it is packed.
@@ -97,12 +96,6 @@ static void report(const Tps *tps, Tally tally) {
         TPS_LEAVE_OUT(tps, "spriteScale, on %zu sprite%s. Sprites keep their size", tally.scaled,
                       plural(tally.scaled));
     }
-    if (tally.has_high_or_low_pivot && tps->exporter->has_y_up) {
-        log_warning(
-            tps->parsing->log, IN_FILE(tps->parsing->document.path),
-            "its pivots were taken as measured from the top, though its exporter writes them from the "
-            "bottom. Compare one with TexturePacker's output");
-    }
 }
 
 void tps_write_rules(Tps *tps, const Json *inputs, const char *indent) {
@@ -114,7 +107,7 @@ void tps_write_rules(Tps *tps, const Json *inputs, const char *indent) {
         parsing_check_memory(parsing,
                              text_map_add(&paths, tps_path(tps, input->text), 0) != TEXT_MAP_MISSING);
     }
-    Tally tally = {.has_high_or_low_pivot = tps->writes_pivots && tps->pivot.y != 0.5};
+    Tally tally = {0};
     size_t count = 0;
     PARSING_EACH (parsing, settings, all) {
         const char *path = tps_path(tps, settings->key);

@@ -30,7 +30,6 @@ static const Unmatched unmatched[] = {
     {SPRITES, "trimMode", "{None,Trim,Polygon}",
      "Sprites are trimmed to rectangles, and keep their source size"},
     {SPRITES, "innerPadding", "0", "Nothing is added inside a frame"},
-    {SPRITES, "heuristicMask", "false", "No colour is made clear"},
 };
 
 static void list_unmatched(const Tps *tps) {
@@ -73,6 +72,9 @@ static void write_sprite_options(const Tps *tps) {
     int threshold = as_int(parsing, field(tps->sprites, "trimThreshold"));
     if (threshold > 1) { // it cuts what is below its threshold, and we what is not above ours
         json_int(out, PROJECT_KEY("alpha-threshold"), threshold - 1);
+    }
+    if (says(field(tps->sprites, "heuristicMask"), "true")) {
+        buffer_text(out, PROJECT_KEY("color-key") "\"corner\"");
     }
     bool rotates = as_flag(parsing, field(tps->root, "allowRotation"));
     if (rotates && tps->format->info.rotation == INLAY_UPRIGHT) {
