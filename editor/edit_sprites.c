@@ -135,14 +135,16 @@ static const Assignment *owner_of(const Ruling *ruling, const Json *rule) {
     return member && member->type != JSON_OBJECT ? NULL : owner;
 }
 
-static void note_match(Target *target, const Json *rule, size_t index, bool is_own) {
+typedef enum Match { PERHAPS, BY_NAME, AS_OWN_RULE } Match;
+
+static void note_match(Target *target, const Json *rule, size_t index, Match match) {
     const Json *value = target->assignment ? value_in(rule, target->assignment) : NULL;
-    if (is_own && (value || !target->home)) {
+    if (match == AS_OWN_RULE && (value || !target->home)) {
         target->home = rule;
         target->home_index = index;
     } else if (value) {
         target->home = NULL;
-        target->inherits = value->type != JSON_NULL;
+        target->inherits = value->type != JSON_NULL || (match == PERHAPS && target->inherits);
     }
 }
 
@@ -154,7 +156,7 @@ static void note_matches(const Ruling *ruling, const Json *rule, size_t index, b
         const char *pattern = editing_path(ruling->editing, item->span);
         Target *named = target_named(ruling, pattern);
         if (named) {
-            note_match(named, rule, index, is_own);
+            note_match(named, rule, index, is_own ? AS_OWN_RULE : BY_NAME);
         }
         for (size_t i = 0; !named && i < ruling->chosen_count; i++) {
             Target *target = &ruling->targets[ruling->chosen[i]];
@@ -163,7 +165,7 @@ static void note_matches(const Ruling *ruling, const Json *rule, size_t index, b
             if (frame_at(ruling, ruling->chosen[i])->part || glob_match(pattern, name, strlen(name)) ||
                 glob_match(pattern, name, stem_length) ||
                 (strncmp(pattern, name, stem_length) == 0 && !pattern[stem_length])) {
-                note_match(target, rule, index, false);
+                note_match(target, rule, index, PERHAPS);
             }
         }
     }

@@ -5,6 +5,7 @@
 #include "flags.h"
 #include "routes.h"
 #include "shared_pivots.h"
+#include "trial.h"
 
 // A flag would hide an edit of its option, so the edit takes its place. `*flags` is a copy.
 static inlay_status drop_edited_flags(const Json *edits, inlay_options **flags, inlay_log *log) {
@@ -60,6 +61,9 @@ static inlay_status change_text(Workspace *workspace, const Json *edits, inlay_l
         json_edit_open(&project, project_file_text(&workspace->file), workspace->file.path, log);
     status = status ? status : pin_shared_pivots(workspace, &subject, &project, edits, log);
     status = status ? status : edits_apply(&subject, &project, edits, log);
+    if (status == INLAY_OK && edits_may_stop_export(workspace->build, edits)) {
+        status = trial_export(workspace, buffer_bytes(&project.file), log);
+    }
     status = status ? status
                     : workspace_change(workspace, buffer_bytes(&project.file), !must_fit_the_art(edits), log);
     json_edit_free(&project);

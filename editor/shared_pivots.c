@@ -2,7 +2,7 @@
 
 #include "base/json_write.h"
 #include "base/text_map.h"
-#include "showing.h"
+#include "trial.h"
 
 /** A sprite that shares its pivot, before the edits. */
 typedef struct Sharer {
@@ -89,21 +89,15 @@ static void note_results(const Pinning *pinning, const inlay_build *build) {
 static inlay_status try_edits(const Pinning *pinning, Workspace *workspace, const EditSubject *subject,
                               const Json *edits) {
     JsonEdit trial;
-    Reading reading = {0};
     inlay_status status =
         json_edit_open(&trial, project_file_text(&workspace->file), workspace->file.path, NULL);
     status = status ? status : edits_apply(subject, &trial, edits, NULL);
-    status = status ? status : workspace_read(workspace, buffer_bytes(&trial.file), &reading, NULL);
-    status = status ? status : inlay_options_set(reading.options, "effort", "fast", NULL);
     if (status == INLAY_OK) {
-        workspace->build_is_shown = false;
-        status = build_for_showing(workspace, buffer_bytes(&trial.file), reading.options, inlay_build_arrange,
-                                   NULL);
+        status = trial_build(workspace, buffer_bytes(&trial.file), inlay_build_arrange, NULL);
         note_results(pinning, workspace->build);
         workspace_restore_build(workspace);
         status = workspace->build_is_shown ? status : INLAY_NO_MEMORY;
     }
-    inlay_project_destroy(reading.project);
     json_edit_free(&trial);
     return status == INLAY_NO_MEMORY ? status : INLAY_OK;
 }

@@ -38,6 +38,7 @@ static void write_logic(Buffer *out, const inlay_logic *logic) {
     if (logic->pivot) {
         NUMBERS(out, ",\"pivot\":", logic->pivot->x, logic->pivot->y);
     }
+    buffer_text(out, logic->pivot_group ? ",\"pivotIsShared\":true" : "");
     write_insets(out, ",\"slice\":", logic->slice);
     write_insets(out, ",\"content\":", logic->content);
     for (size_t i = 0; i < logic->point_count; i++) {

@@ -207,11 +207,21 @@ static inlay_status keep_listing(Drafting *drafting, const AnimationRule *rule, 
     return status;
 }
 
-// An animation with none of its frames here may be meant for another atlas.
+static void remove_drafts_named(Drafting *drafting, const char *name) {
+    for (size_t i = 0; i < drafting->count; i++) {
+        drafting->drafts[i].is_removed |= text_equal(drafting->drafts[i].name.text, name);
+    }
+}
+
+// An animation with none of its frames here may be meant for another atlas. If it cannot be, the found one
+// that it replaces stays away.
 static inlay_status draft_listed(Drafting *drafting, const AnimationRule *rule) {
     Listing listing = {0};
     inlay_status status = list_frames(drafting, rule, &listing);
     status = status || listing.count == 0 ? status : keep_listing(drafting, rule, &listing);
+    if (rule->frames && listing.count == 0 && rule->name.atlas_count == 1) {
+        remove_drafts_named(drafting, rule->name.text);
+    }
     free(listing.frames);
     free(listing.entries);
     return status;

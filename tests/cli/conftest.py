@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("oracle")
+pytest.register_assert_rewrite("oracle", "random_edits")
 
 ROOT = Path(__file__).resolve().parents[2]
 

@@ -240,6 +240,30 @@ def test_any_edits_over_any_rules_set_just_what_they_say(editor, seed):
         assert [rule for rule in project()["rules"] if rule in shared] == shared
 
 
+def test_a_shared_pivot_stays_when_one_frame_is_moved_or_taken_out(editor):
+    art.save_all("walk", {f"w{x}": art.on_canvas(art.solid(2, 4), 16, 8, x, 4) for x in (1, 3, 11)})
+    write_project(input="walk")
+    editor.get("state")
+
+    def pivots(state):
+        assert not state["messages"]
+        return [frame["pivot"] for frame in state["frames"]]
+
+    assert pivots(editor.set("w1", "w3", "w11", pivot="feet", **{"share-pivot": True})) == [[6, 8]] * 3
+    assert pivots(editor.set("w11", pivot="TL")) == [[6, 8], [6, 8], [0, 0]]
+    editor.post("undo")
+    assert pivots(editor.edit({"op": "exclude", "names": ["w11"]})) == [[6, 8]] * 2
+    assert pivots(editor.edit({"op": "include", "patterns": ["walk/w11.png"]})) == [[6, 8]] * 3
+
+
+def test_a_name_that_the_format_cannot_hold_is_refused(editor):
+    editor.option("format", "libgdx")
+    assert '"a:b"' in editor.set("gem", points={"a:b": [1, 1]}, status=400)["message"]
+    editor.option("format", "json-hash")
+    editor.set("gem", points={"a:b": [1, 1]})
+    assert '"a:b"' in editor.option("format", "libgdx", status=400)["message"]
+
+
 def test_repeated_edits_do_not_grow_the_file(editor):
     write_project()
     for step in range(12):

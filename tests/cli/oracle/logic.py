@@ -69,6 +69,10 @@ def check_logic(variant, name):
 def check_outline(variant, name):
     frame, budget = variant.atlas.frames[name], variant.traits[name].get("outline", 0)
     box = box_of(variant.trimmed(name, variant.project.sprites[name].pixels)[..., 3])
+    if drawn := variant.traits[name].get("outlines"):
+        assert np.array(frame["outlines"]) == pytest.approx(np.multiply(drawn, variant.scale))
+        assert sum(map(area, frame["convexParts"])) == pytest.approx(area(frame["outlines"][0]))
+        return
     assert bool(frame.get("outlines")) == bool(budget and box)
     if budget and box:
         vertices = np.vstack(frame["outlines"]) / variant.scale

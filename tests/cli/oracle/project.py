@@ -197,6 +197,7 @@ def random_rule(chance, sprites):
     logic = [
         {"points": {chance.choice(["hand", "eye"]): numbers}},
         {"boxes": {chance.choice(["hit", "body"]): [*numbers, 3, 1.5]}},
+        {"outlines": [[numbers, [30, -3.25], [34.5, 44], [-3, 40]]]},
         {"slice": insets[0]},
         {"slice": insets[0], "content": insets[1]},
         {"group": chance.choice(["first", "second"])},
