@@ -1,4 +1,4 @@
-"""The `godot` format read back, since Godot 4 is not at hand to draw it."""
+"""The `godot` format read back. tests/engines has Godot draw it."""
 
 import ast
 import json
@@ -164,3 +164,36 @@ def test_a_failed_pack_removes_nothing(inlay):
     before = art.snapshot("out")
     inlay("pack", "sprites", "--format", "godot", "-o", "out/", status=6)
     assert art.snapshot("out") == before
+
+
+def test_uids_that_the_editor_gave_are_kept(inlay):
+    art.save_all("sprites", {"run_1": art.noise(2, 2), "run_2": art.noise(3, 3)})
+    words = ["pack", "sprites", "--format", "godot", "--cache", "store"]
+    inlay(*words)
+    saved = {Path("atlas.tres"): "b1", Path("atlas.sprites/run_1.tres"): "c2"}
+    for path, uid in saved.items():
+        text = re.sub(";.*\n", "", path.read_text()).replace("format=3]", f'format=3 uid="uid://{uid}"]')
+        path.write_text(text)
+    other = Path("atlas.sprites/run_2.tres")
+    other.write_text(other.read_text().replace(" path=", ' uid="uid://page" path='))
+    for _ in range(2):
+        inlay(*words)
+        assert all(f' uid="uid://{uid}"]\n' in path.read_text() for path, uid in saved.items())
+        assert "uid" not in other.read_text()
+    inlay("check", *words[1:4])
+
+
+@pytest.mark.parametrize(("name", "key"), [("godot", "mipmaps/generate"), ("godot3", "flags/mipmaps")])
+def test_mip_levels_are_switched_on_in_the_import_settings(inlay, name, key):
+    art.save("sprites/a.png", art.noise(2, 2))
+    words = ["pack", "sprites", "--format", name]
+    inlay(*words, "--mipmaps")
+    settings = Path("atlas.png.import")
+    assert settings.read_text().endswith(f"[params]\n\n{key}=true\n")
+    theirs = (
+        f'[remap]\r\n\r\nuid="uid://b1"\r\n\r\n[params]\r\n\r\n{key}=false\r\ncompress/mode=1\r\n'.encode()
+    )
+    settings.write_bytes(theirs)
+    for flags in (["--mipmaps"], []):
+        inlay(*words, *flags)
+        assert settings.read_bytes() == theirs.replace(b"false", b"true")

@@ -1,10 +1,12 @@
 // Resource files that Godot loads with no plug-in.
 // NAME.sprites/ has a texture for each sprite, NAME.styles/ a StyleBoxTexture for each nine-slice, and
-// NAME.tres is the SpriteFrames of all the animations.
+// NAME.tres is the SpriteFrames of all the animations. With a filter, NAME.pages/ has a CanvasTexture for
+// each page, which they all share so that they are still drawn in one batch.
 #include "base/json_write.h"
 #include "export/earlier.h"
 #include "export/escape.h"
 #include "export/formats/built_in.h"
+#include "export/formats/godot_import.h"
 #include "export/formats/godot_mesh.h"
 #include "export/steps.h"
 
@@ -13,6 +15,7 @@
 #define EXTENSION ".tres"
 #define SPRITES ".sprites"
 #define STYLES ".styles"
+#define PAGES ".pages"
 
 // These bound how often a frame is repeated where it cannot have a duration.
 enum { SHORTEST_TICK_MS = 10, MOST_REPEATS = 1000 };
@@ -29,6 +32,7 @@ static const GodotDialect godot4 = {
     .meta_key_end = " = ",
     .meta_between = "\n",
     .meta_end = "\n",
+    .mipmaps_key = "\nmipmaps/generate=",
     .has_durations = true,
 };
 
@@ -44,6 +48,7 @@ static const GodotDialect godot3 = {
     .meta_key_end = "\": ",
     .meta_between = ",\n",
     .meta_end = "\n}\n",
+    .mipmaps_key = "\nflags/mipmaps=",
 };
 
 static const GodotDialect *dialect_of(const Export *export) {
@@ -56,26 +61,52 @@ static void write_mark(Buffer *out, const char *file_name) {
 
 static Buffer *start_resource(Export *export, const char *name, const char *type, size_t part_count) {
     Buffer *out = export_file(export, name);
-    buffer_printf(out, "[gd_resource type=\"%s\" load_steps=%zu format=%d]\n", type, part_count + 1,
+    buffer_printf(out, "[gd_resource type=\"%s\" load_steps=%zu format=%d", type, part_count + 1,
                   dialect_of(export)->format);
+    godot_copy_uid(export, out, name);
+    buffer_text(out, "]\n");
     write_mark(out, name ? name : "");
     buffer_text(out, "\n\n");
     return out;
 }
 
 // The path is relative to `from`, so that the output may lie anywhere in a project.
-static void write_page_link(Export *export, Buffer *out, const char *from, size_t page) {
+static void write_link(Export *export, Buffer *out, const char *from, const char *to, size_t page) {
     Buffer path = {0};
     for (const char *slash = from ? strchr(from, '/') : NULL; slash; slash = strchr(slash + 1, '/')) {
         buffer_text(&path, "../");
     }
-    buffer_text(&path, export->atlas->pages[page].image);
+    buffer_text(&path, to ? to : "");
     buffer_printf(out, "[ext_resource type=\"%s\"", dialect_of(export)->texture_type);
     godot_text(out, " path=", buffer_string(&path));
     godot_id(out, dialect_of(export), " id=", page);
     buffer_text(out, "]\n");
-    out->failed |= path.failed;
+    out->failed |= path.failed || !to;
     buffer_free(&path);
+}
+
+static bool wraps_pages(const Export *export) {
+    return export->format->info.needs->filter && export->atlas->settings->texture.filter;
+}
+
+static const char *wrapper_name(Export *export, size_t page) {
+    return arena_printf(&export->arena, "%s" PAGES "/%zu" EXTENSION, export->atlas->name, page);
+}
+
+static void write_page_link(Export *export, Buffer *out, const char *from, size_t page) {
+    write_link(export, out, from,
+               wraps_pages(export) ? wrapper_name(export, page) : export->atlas->pages[page].image, page);
+}
+
+static void write_wrapper(Export *export, size_t page) {
+    const TextureSettings *texture = &export->atlas->settings->texture;
+    const char *name = wrapper_name(export, page);
+    Buffer *out = start_resource(export, name, "CanvasTexture", 1);
+    write_link(export, out, name, export->atlas->pages[page].image, page);
+    godot_id(out, dialect_of(export), "\n[resource]\ndiffuse_texture = ExtResource(", page);
+    // CanvasItem.TextureFilter: nearest, linear, and both again with mip levels.
+    buffer_printf(out, ")\ntexture_filter = %d\n",
+                  (texture->filter == PAGE_FILTER_NEAREST ? 1 : 2) + (texture->mipmaps ? 2 : 0));
 }
 
 static void write_mesh_part(Export *export, Buffer *out, const inlay_frame *frame, size_t id) {
@@ -228,10 +259,14 @@ static inlay_status write_godot(Export *export) {
                             dialect, frame);
         }
     }
-    return INLAY_OK;
+    for (size_t page = 0; wraps_pages(export) && page < atlas->page_count; page++) {
+        write_wrapper(export, page);
+    }
+    bool has_mipmaps = atlas->settings->texture.mipmaps;
+    return export->status || !has_mipmaps ? export->status : godot_import_with_mipmaps(export, dialect);
 }
 
-static const char *const places[] = {EXTENSION, SPRITES, STYLES, NULL};
+static const char *const places[] = {EXTENSION, SPRITES, STYLES, PAGES, NULL};
 static const SpriteFiles sprite_files = {places, write_mark};
 
 #define GODOT_FORMAT(format_name, format_needs, format_description)                 \

@@ -12,7 +12,8 @@ typedef struct GodotDialect {
     const char *name_sign;    /**< Before the name of an animation. */
     const char *slice_prefix; /**< Of a style box's borders. */
     const char *meta_start, *meta_key_start, *meta_key_end, *meta_between, *meta_end;
-    bool has_durations; /**< A frame of an animation can last longer than the others. */
+    const char *mipmaps_key; /**< In a page's import settings, from the start of its line. */
+    bool has_durations;      /**< A frame of an animation can last longer than the others. */
 } GodotDialect;
 
 /** Writes `before`, then a resource's id. Pages and frames are numbered from 1. */
