@@ -15,7 +15,7 @@ packages_of() {
         echo chromium
         echo mono-mcs libnewtonsoft-json5.0-cil
         command -v rustc >/dev/null || echo rustc
-        echo love godot3 godot3-server tiled libsdl2-dev libsdl2-image-dev g++ xvfb xauth libgl1-mesa-dri libglx-mesa0
+        echo debootstrap love godot3 godot3-server tiled libsdl2-dev libsdl2-image-dev g++ xvfb xauth libgl1-mesa-dri libglx-mesa0
         ;;
     windows) echo gcc-mingw-w64-x86-64-win32 cmake ninja-build dpkg-dev xz-utils bzip2 zip ;;
     wine) echo wine wine64 ;;

@@ -16,16 +16,13 @@ end
 function inlay.load(path)
   local atlas = assert(love.filesystem.load(path))()
   for _, page in ipairs(atlas.pages) do
-    page.texture = love.graphics.newImage((path:match("^.*/") or "") .. page.image)
+    page.texture = love.graphics.newImage((path:match("^.*/") or "") .. page.image, {mipmaps = page.mipmaps})
+    if page.filter then page.texture:setFilter(page.filter) end
   end
   return atlas
 end
 
---- Puts the sprite's pivot at x, y, and turns and scales about it.
-function inlay.draw(atlas, name, x, y, angle, sx, sy)
-  local s = atlas.sprites[name] or error("the atlas has no sprite " .. tostring(name), 2)
-  local page = atlas.pages[s.page]
-  angle, sx, sy = angle or 0, sx or 1, sy or sx or 1
+local function drawSprite(s, page, x, y, angle, sx, sy)
   if s.triangles then
     s.mesh = s.mesh or newMesh(s, page)
     love.graphics.draw(s.mesh, x, y, angle, sx, sy, s.pivotX, s.pivotY)
@@ -36,6 +33,16 @@ function inlay.draw(atlas, name, x, y, angle, sx, sy)
   end
   s.quad = s.quad or love.graphics.newQuad(s.x, s.y, s.w, s.h, page.w, page.h)
   love.graphics.draw(page.texture, s.quad, x, y, angle, sx, sy, s.ox, s.oy)
+end
+
+--- Puts the sprite's pivot at x, y, and turns and scales about it.
+function inlay.draw(atlas, name, x, y, angle, sx, sy)
+  local s = atlas.sprites[name] or error("the atlas has no sprite " .. tostring(name), 2)
+  local page = atlas.pages[s.page]
+  local mode, alphaMode = love.graphics.getBlendMode()
+  if page.premultiplied then love.graphics.setBlendMode(mode, "premultiplied") end
+  drawSprite(s, page, x, y, angle or 0, sx or 1, sy or sx or 1)
+  if page.premultiplied then love.graphics.setBlendMode(mode, alphaMode) end
 end
 
 return inlay

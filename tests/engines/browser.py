@@ -59,7 +59,7 @@ def visit(process, driver, engine=None, html="", screenshot=False, **given):
     with serve(Path.cwd()) as url:
         request = {
             "url": url,
-            "viewport": dict(zip(("width", "height"), scene.CANVAS, strict=True)),
+            "viewport": dict(zip(("width", "height"), given.get("canvas", scene.CANVAS), strict=True)),
             "screenshot": screenshot,
             "input": {"canvas": scene.CANVAS, **given},
         }

@@ -1,9 +1,10 @@
-"""Godot 3 draws the `godot3` format, and our JSON through the Godot 4 script with its calls renamed."""
+"""Godot 3 and 4 import and draw their formats, and Godot 4 our JSON through inlay_atlas.gd."""
 
 import json
 import re
 import shutil
 from pathlib import Path
+from typing import NamedTuple
 
 import art
 import numpy as np
@@ -11,39 +12,20 @@ import pytest
 import scene
 from cli.conftest import ROOT, Inlay
 from desktop import nudge, run
+from draw_godot import GODOT4, Godot
+from views import Item, View, posed
 
-PROJECT = """config_version=4
-[importer_defaults]
-texture={"flags/filter": false}
-"""
-FOR_GODOT3 = {
-    "class_name InlayAtlas\n": "",
-    "RefCounted": "Reference",
-    "FileAccess.file_exists": "File.new().file_exists",
-    "JSON.parse_string(FileAccess.get_file_as_string(path))": "parse_json(_text_of(path))",
-    "path_join": "plus_file",
-    "PackedVector2Array": "PoolVector2Array",
-    '"texture_margin_"': '"margin_"',
-    "frames.add_frame(": "_add_frame(frames, ",
+NEAREST = {
+    3: '[importer_defaults]\ntexture={"flags/filter": false}\n',
+    4: "[rendering]\ntextures/canvas_textures/default_texture_filter=0\n",
 }
-MISSING_IN_GODOT3 = """
-func _text_of(path):
-	var file = File.new()
-	file.open(path, File.READ)
-	return file.get_as_text()
-
-func _add_frame(frames, key, texture, duration):
-	frames.add_frame(key, texture)
-	var earlier = frames.get_meta("durations") if frames.has_meta("durations") else []
-	frames.set_meta("durations", earlier + [duration])
-"""
 SOURCES = {
-    "files": "res://atlas",
-    "hash": "res://atlas.json",
-    "array": "res://array/atlas.json",
-    "logicatlas": "res://logicatlas/atlas.json",
-    "spoiled": "res://spoiled/atlas",
-    "spoiled-json": "res://spoiled/atlas.json",
+    "files": "atlas",
+    "spoiled": "spoiled/atlas",
+    "hash": "atlas.json",
+    "array": "array/atlas.json",
+    "logicatlas": "logicatlas/atlas.json",
+    "spoiled-json": "spoiled/atlas.json",
 }
 WALK = scene.ANIMATIONS["hero/walk"]
 NOT_WALKING = [name for name in scene.SPRITES if name not in [*WALK, "blank"]]
@@ -54,30 +36,18 @@ PANEL = (
 ODD_NAME = 'a "b"\\ [c];\t英'
 
 
-def write_scripts():
-    script = (ROOT / "integrations/godot/inlay_atlas.gd").read_text()
-    for new, old in FOR_GODOT3.items():
-        assert new in script
-        script = script.replace(new, old)
-    Path("inlay_atlas.gd").write_text(script + MISSING_IN_GODOT3)
-    for index in (0, 1):
-        start = 'extends Node\nconst InlayAtlas = preload("res://inlay_atlas.gd")\n'
-        Path(f"recipe{index}.gd").write_text(start + scene.recipe("godot", "gdscript", index))
-    shutil.copy(Path(__file__).with_name("godot_scene.gd"), ".")
-
-
-def pack_all(folder):
+def pack_all(folder, data_format):
     # The scene's sprites with no pivot have sides of odd length, whose centres are between pixels.
     flags = ["--outline", "4", "--pivot", "0px,0px"]
-    scene.pack(folder, "godot3,json-hash", *flags)
-    scene.pack(folder / "spoiled", "godot3,json-hash", *flags)
+    scene.pack(folder, f"{data_format},json-hash", *flags)
+    scene.pack(folder / "spoiled", f"{data_format},json-hash", *flags)
     scene.pack(folder / "array", "json-array", *flags, pages=False)
     scene.pack(folder / "logicatlas", "logicatlas", "--trim", *flags, pages=False)
     scene.pack(folder / "turned", "json-hash", rotate=True, pages=False)
     art.save("diced/sprites/hoop.png", art.hoop(100, 90, hole=0.9))
     Inlay(folder)("pack", "diced/sprites", "-o", "diced/atlas", "--shape", "dice")
     art.save_all("odd/sprites", {f"{ODD_NAME}_{i}": art.noise(3, 2, i) for i in (1, 2)})
-    Inlay(folder)("pack", "odd/sprites", "-o", "odd/atlas", "--format", "godot3", "--size", "16x4")
+    Inlay(folder)("pack", "odd/sprites", "-o", "odd/atlas", "--format", data_format, "--size", "16x4")
     art.save_all("steps/sprites", {f"w{width}": art.noise(width, 2) for width in (1, 2, 3)})
     animations = {
         "back": {"frames": ["w*"], "direction": "reverse"},
@@ -88,8 +58,6 @@ def pack_all(folder):
     project = {"input": ["sprites"], "output": "atlas", "animations": animations, "rules": rules}
     Path("steps/inlay.json").write_text(json.dumps(project))
     Inlay(folder / "steps")("pack")
-    for sources in folder.rglob("sprites"):
-        (sources / ".gdignore").touch()
 
 
 def spoil():
@@ -97,44 +65,54 @@ def spoil():
     nudge("spoiled/atlas.sprites/gem.tres", r"region = Rect2\(")
     nudge("spoiled/atlas.styles/ui/panel.tres", "margin_left = ")
     nudge("spoiled/atlas.tres", r"margin = Rect2\(")
-    page = next(path for path in Path("spoiled").glob("atlas-*.json") if '"pole"' in path.read_text())
+    page = next(path for path in Path("spoiled").glob("atlas*.json") if '"pole"' in path.read_text())
     nudge(page, r'"pole".*"spriteSourceSize":{"x":')
 
 
-@pytest.fixture(scope="module")
-def game(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("godot")
+def views_of(source, atlas, version):
+    """Godot 3 repeats frames to time them."""
+    steps = WALK if version == 4 else [WALK[0]] * 2 + [WALK[1]] + [WALK[2]] * 4
+    views = {
+        source: View(atlas, posed(scene.PLACES)),
+        f"{source}-mirrored": View(atlas, posed(scene.PLACES, 0, -1)),
+    }
+    if source != "logicatlas":
+        views[f"{source}-panel"] = View(atlas, [Item("ui/panel#", 0, 0)], (32, 30))
+        views[f"{source}-walk"] = View(
+            atlas, [Item(f"hero/walk#{i}", *scene.PLACES[name]) for i, name in enumerate(steps)]
+        )
+    return views
+
+
+class Game(NamedTuple):
+    version: int
+    drawn: dict
+    report: dict
+
+    def sources(self, *names):
+        """Only Godot 4 has the script for JSON."""
+        return [name for name in names if self.version == 4 or not SOURCES[name].endswith(".json")]
+
+
+@pytest.fixture(scope="module", params=[Godot(3, "GLES2"), GODOT4], ids=["3", "4"])
+def game(request, tmp_path_factory):
+    godot, folder = request.param, tmp_path_factory.mktemp("godot")
+    game = Game(godot.version, {}, {})
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
-        pack_all(folder)
+        pack_all(folder, godot.data_format)
         spoil()
-        write_scripts()
-        repeated = [WALK[0]] * 2 + [WALK[1]] + [WALK[2]] * 4
-        job = {
-            "sources": SOURCES,
-            "steps": {name: WALK if path.endswith(".json") else repeated for name, path in SOURCES.items()},
-            "places": scene.PLACES,
-            "canvas": scene.CANVAS,
-            "refused": [
-                "res://none.json",
-                "res://job.json",
-                "res://turned/atlas.json",
-                "res://diced/atlas.json",
-            ],
-            "odd_file": f"res://{min(Path('odd/atlas.sprites').iterdir())}",
-        }
-        Path("job.json").write_text(json.dumps(job))
-        Path("project.godot").write_text(PROJECT)
-        Path("drawn").mkdir()
-        run("godot3-server", "--path", ".", "-e", "-q")
-        options = ["--audio-driver", "Dummy", "--video-driver", "GLES2"]
-        output = run("godot3", "--path", ".", *options, "-s", "godot_scene.gd", screen=True)
-    assert "SCRIPT ERROR" not in output, output
-    return folder
-
-
-def report(game):
-    return json.loads((game / "report.json").read_text(encoding="utf-8"))
+        if godot.version == 4:
+            shutil.copy(ROOT / "integrations/godot/inlay_atlas.gd", ".")
+        for index in range(godot.version - 2):
+            godot.write_script(
+                f"recipe{index}.gd", "extends Node\n" + scene.recipe("godot", "gdscript", index)
+            )
+        godot.import_project(NEAREST[godot.version])
+        views = [views_of(name, SOURCES[name], godot.version) for name in game.sources(*SOURCES)]
+        game.drawn.update(godot.draw({name: view for each in views for name, view in each.items()}))
+        game.report.update(json.loads(re.search("^REPORT (.*)", godot.run_script("report.gd"), re.M)[1]))
+    return game
 
 
 def wanted(source):
@@ -143,48 +121,72 @@ def wanted(source):
     return scene.expected(scene.PIVOTS | ({} if is_json else {"ui/panel": (6, 5)}))
 
 
-@pytest.mark.parametrize("source", ["files", "hash", "array", "logicatlas"])
-def test_sprites_stand_and_flip_on_their_pivots(game, source):
-    assert scene.wrong_sprites(game / f"drawn/{source}.png", wanted(source)) == []
-    mirrored = scene.in_each_cell(wanted(source), np.fliplr)
-    assert scene.wrong_sprites(game / f"drawn/{source}-mirrored.png", mirrored) == []
+def test_sprites_stand_and_flip_on_their_pivots(game):
+    for source in game.sources("files", "hash", "array", "logicatlas"):
+        assert scene.wrong_sprites(game.drawn[source], wanted(source)) == [], source
+        mirrored = scene.in_each_cell(wanted(source), np.fliplr)
+        assert scene.wrong_sprites(game.drawn[f"{source}-mirrored"], mirrored) == [], source
 
 
-@pytest.mark.parametrize("source", ["files", "hash", "array"])
-def test_nine_slice_animation_and_logic_data(game, source):
-    assert scene.same_pixels(art.load(game / f"drawn/{source}-panel.png"), PANEL)
-    assert scene.wrong_sprites(game / f"drawn/{source}-walk.png", scene.expected()) == NOT_WALKING
-    read = report(game)[source]
-    timing = (7, 20, None) if source == "files" else (3, 10, [1, 0.5, 2])
-    assert (read["steps"], read["speed"], read["durations"]) == timing and read["loop"]
-    assert (read["hand"], read["hit"]) == ("(9, -7)", "(5, -11, 5, 8)")
-    assert set(re.findall(r"\((.*?)\)", read["outline"])) == {"5, -11", "10, -11", "10, -2", "5, -2"}
+def test_nine_slice_animation_and_logic_data(game):
+    for source in game.sources("files", "hash", "array"):
+        assert scene.same_pixels(game.drawn[f"{source}-panel"], PANEL), source
+        assert scene.wrong_sprites(game.drawn[f"{source}-walk"], scene.expected()) == NOT_WALKING
+        read = game.report[source]
+        assert read["milliseconds"] == (scene.DURATIONS["hero/walk"] if game.version == 4 else [50] * 7)
+        assert (read["loop"], read["hand"], read["hit"]) == (True, [9, -7], [5, -11, 5, 8])
+        assert sorted(read["outline"]) == [[5, -11], [5, -2], [10, -11], [10, -2]]
 
 
 def test_one_pixel_off_is_seen(game):
-    assert scene.wrong_sprites(game / "drawn/spoiled.png", wanted("spoiled")) == ["gem", "pole"]
-    assert scene.wrong_sprites(game / "drawn/spoiled-json.png", wanted("spoiled-json")) == ["pole"]
-    assert WALK[0] in scene.wrong_sprites(game / "drawn/spoiled-walk.png", scene.expected())
-    assert not scene.same_pixels(art.load(game / "drawn/spoiled-panel.png"), PANEL)
+    for source in game.sources("spoiled", "spoiled-json"):
+        spoiled = ["gem", "pole"] if source == "spoiled" else ["pole"]
+        assert scene.wrong_sprites(game.drawn[source], wanted(source)) == spoiled
+    assert WALK[0] in scene.wrong_sprites(game.drawn["spoiled-walk"], scene.expected())
+    assert not scene.same_pixels(game.drawn["spoiled-panel"], PANEL)
 
 
-def test_the_recipes_run(game):
-    files, script = report(game)["recipes"]
-    assert files == ["(24, 24)", "(9, -7)", "hero/walk", True]
-    assert script[0] == "(24, 24)"
+def test_the_recipe_runs(game):
+    assert game.report["recipe"] == [[24, 24], [9, -7], "hero/walk", True]
 
 
 def test_names_stay_text(game):
-    assert (report(game)["odd"], report(game)["odd_size"]) == ([ODD_NAME], "(16, 4)")
+    assert game.report["odd"] == [ODD_NAME]
 
 
-def test_the_script_refuses_what_it_cannot_draw(game):
+@pytest.mark.parametrize("game", [GODOT4], ids=["4"], indirect=True)
+def test_the_script(game):
+    read = game.report
+    assert read["json_recipe"][0] == [24, 24]
     file_not_found, invalid_data, unavailable = 7, 30, 2
-    assert report(game)["errors"] == [file_not_found, invalid_data, unavailable, unavailable]
-
-
-def test_the_script_gives_directions_data_and_plain_textures(game):
-    read = report(game)
+    assert read["errors"] == [file_not_found, invalid_data, unavailable, unavailable]
     assert read["directions"] == {"back": [3, 2, 1], "there-and-back": [1, 2, 3, 2], "once": [3, 2, 1, 2, 3]}
     assert read["contents"] == [["w1", "w2", "w3"], False, {"hp": 3}]
-    assert read["plain"] == "(1, 4, 5, 6)"
+    assert read["plain"] == [1, 4, 5, 6]
+
+
+def save_in_the_editor():
+    Path("addons/save").mkdir(parents=True)
+    shutil.copy(Path(__file__).parent / "godot/save.gd", "addons/save")
+    keys = "".join(f'{key}="save"\n' for key in ("name", "description", "author", "version"))
+    Path("addons/save/plugin.cfg").write_text(f'[plugin]\n{keys}script="save.gd"\n')
+    plugin = '[editor_plugins]\nenabled=PackedStringArray("res://addons/save/plugin.cfg")\n'
+    Path("project.godot").write_text(Path("project.godot").read_text() + plugin)
+    run("godot", "--headless", "--editor", "--path", ".", unstable=True)
+    shutil.rmtree("addons")
+
+
+def test_uids_outlast_packing_again(inlay):
+    scene.pack(".", "godot", "--filter", "nearest", pages=False)
+    GODOT4.import_project()
+    save_in_the_editor()
+    uids = dict(re.findall(r'uid="(.*?)" path="(.*?)"', Path("scene.tscn").read_text()))
+    assert len(uids) == 5
+    art.save("sprites/a-large-one.png", art.noise(40, 30))
+    flags = ["--filter", "nearest", "--mipmaps", "--pivot", "0px,0px", "--max-size", "256"]
+    scene.pack(".", "godot", *flags, pages=False)
+    shutil.rmtree(".godot")  # as in a fresh clone, where only the files know their uids
+    GODOT4.import_project()
+    found = json.loads(re.search("^REPORT (.*)", GODOT4.run_script("uids.gd"), re.M)[1])
+    assert found == {"paths": uids, "has_mipmaps": True}
+    assert scene.wrong_sprites(GODOT4.draw({0: View("atlas", posed(scene.PLACES))})[0], wanted("files")) == []

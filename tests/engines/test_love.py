@@ -6,61 +6,26 @@ from pathlib import Path
 import art
 import numpy as np
 import scene
-from desktop import nudge, run
-
-CONF = """
-function love.conf(t)
-  t.modules.audio, t.modules.sound, t.modules.joystick = false, false, false
-  t.modules.window, t.modules.graphics = SCREEN, SCREEN
-end
-function love.errorhandler(message) print(message) os.exit(1) end
-"""
-DRAW = """
-local function picture(file, w, h, draw)
-  local canvas = love.graphics.newCanvas(w, h)
-  canvas:renderTo(draw)
-  local out = assert(io.open(file, "wb"))
-  out:write(canvas:newImageData():encode("png"):getString())
-  out:close()
-end
-local function all(...)
-  for name, at in pairs(places) do drawSprite(name, at[1], at[2], ...) end
-end
-picture("plain.png", w, h, all)
-picture("mirrored.png", w, h, function() all(0, -1, 1) end)
-picture("turned.png", w, h, function() all(math.pi / 2) end)
-"""
-
-
-def love(code, screen=True):
-    Path("conf.lua").write_text(CONF.replace("SCREEN", json.dumps(screen)))
-    Path("main.lua").write_text(f"{code}\nos.exit(0)\n", encoding="utf-8")
-    return run("love", ".", screen=screen)
-
-
-def draw():
-    places = ", ".join(f'["{name}"] = {{{x}, {y}}}' for name, (x, y) in scene.PLACES.items())
-    start = f"local places, w, h = {{{places}}}, {scene.CANVAS[0]}, {scene.CANVAS[1]}\n"
-    start += "love.graphics.setDefaultFilter('nearest')\n"
-    love(start + scene.recipe("love", "lua") + DRAW)
+from desktop import nudge
+from draw_love import draw, love
+from views import View, posed
 
 
 def test_draws_mirrors_and_turns_about_pivots(inlay):
-    scene.pack(".", "love", rotate=True)
+    scene.pack(".", "love", "--filter", "nearest", rotate=True)
     assert "rotated=true" in Path("atlas.lua").read_text()
-    draw()
-    wanted = scene.expected()
-    assert scene.wrong_sprites("plain.png", wanted) == []
-    assert scene.wrong_sprites("mirrored.png", scene.in_each_cell(wanted, np.fliplr)) == []
-    assert scene.wrong_sprites("turned.png", scene.in_each_cell(wanted, scene.clockwise)) == []
+    poses = {np.asarray: (), np.fliplr: (0, -1), scene.clockwise: (90,)}
+    drawn = draw({change: View("atlas", posed(scene.PLACES, *pose)) for change, pose in poses.items()})
+    for change, picture in drawn.items():
+        assert scene.wrong_sprites(picture, scene.in_each_cell(scene.expected(), change)) == []
 
 
 def test_one_pixel_off_is_seen(inlay):
-    scene.pack(".", "love", rotate=True)
+    scene.pack(".", "love", "--filter", "nearest", rotate=True)
     nudge("atlas.lua", r'\["pole"\].* ox=')
     nudge("atlas.lua", r'\["gem"\] = {page=\d+, x=')
-    draw()
-    assert scene.wrong_sprites("plain.png", scene.expected()) == ["gem", "pole"]
+    drawn = draw({"plain": View("atlas", posed(scene.PLACES))})
+    assert scene.wrong_sprites(drawn["plain"], scene.expected()) == ["gem", "pole"]
 
 
 def test_logic_data_and_names(inlay):

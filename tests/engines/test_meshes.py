@@ -1,16 +1,18 @@
 """Engines draw meshes scaled, turned and mirrored with bilinear filtering, and the plain sprites likewise."""
 
-import json
 import shutil
 from pathlib import Path
 
 import art
 import browser
+import draw_love
 import numpy as np
+import pytest
 import scene
 from cli.conftest import ROOT, Inlay
-from desktop import run
-from test_love import love
+from draw_c import LIBRARIES
+from draw_godot import GODOT3, GODOT4
+from views import View, posed
 
 SHAPES = ["dice", "polygon"]
 # Without rings the seams must show, or the comparison proves nothing.
@@ -49,14 +51,24 @@ PLACES = {name: (i % 3 * 240 + 120, i // 3 * 240 + 120) for i, name in enumerate
 JOB = {"places": PLACES, "poses": POSES, "canvas": CANVAS}
 
 
-def pack(data_format):
-    art.save_all("art", SPRITES)
+def pack(data_format, *more):
+    art.save_all("sprites", SPRITES)
     for atlas, flags in ATLASES.items():
-        words = ["art", "-o", f"{atlas}/atlas", "--format", data_format, "--pivot", "0.5,0.5", *flags]
+        words = [
+            "sprites",
+            "-o",
+            f"{atlas}/atlas",
+            "--format",
+            data_format,
+            "--pivot",
+            "0.5,0.5",
+            *flags,
+            *more,
+        ]
         assert Inlay(Path.cwd()).json("pack", *words)["data"].get("meshes", 0) >= 3 * (atlas != "rect")
 
 
-def assert_like_plain(picture_of=lambda name: art.load(f"{name}.png")):
+def assert_like_plain(picture_of):
     def error(atlas, pose):
         drawn, wanted = (picture_of(f"{name}-{pose}")[..., :3].astype(int) for name in (atlas, "rect"))
         assert all(wanted[y - 100 : y + 100, x - 100 : x + 100].max() > 100 for x, y in PLACES.values())
@@ -81,101 +93,34 @@ def test_pixi(inlay):
     assert_like_plain(lambda name: browser.picture(pictures[name]))
 
 
-LOVE_PICTURE = """do
-  local atlas, canvas = inlay.load("{atlas}/atlas.lua"), love.graphics.newCanvas{canvas}
-  canvas:renderTo(function() love.graphics.clear(0, 0, 0, 1) {calls} end)
-  local out = assert(io.open("{atlas}-{pose}.png", "wb"))
-  out:write(canvas:newImageData():encode("png"):getString())
-  out:close()
-end
-"""
+def views(items=lambda pose: posed(PLACES, *pose)):
+    return {
+        f"{atlas}-{name}": View(f"{atlas}/atlas", items(pose), CANVAS, (0, 0, 0, 255), by_helper=True)
+        for atlas in ATLASES
+        for name, pose in POSES.items()
+    }
 
 
 def test_love(inlay):
     pack("love")
-    shutil.copy(ROOT / "integrations/love/inlay.lua", ".")
+    assert_like_plain(draw_love.draw(views()).get)
     shutil.copytree("dice", ".", dirs_exist_ok=True)
-    code = scene.recipe("love", "lua", 1) + "love.draw()\n"
-    for atlas in ATLASES:
-        for pose, (degrees, sx, sy) in POSES.items():
-            calls = " ".join(
-                f'inlay.draw(atlas, "{name}", {x}, {y}, math.rad({degrees}), {sx}, {sy})'
-                for name, (x, y) in PLACES.items()
-            )
-            code += LOVE_PICTURE.format(atlas=atlas, pose=pose, canvas=CANVAS, calls=calls)
-    love(code)
-    assert_like_plain()
+    draw_love.love(scene.recipe("love", "lua", 1) + "love.draw()")
 
 
-SDL_MAIN = """
-static void draw_plainly(SDL_Renderer *renderer, const InlaySprite *s, InlayPose pose) {
-    SDL_Rect block = {s->x, s->y, s->w, s->h};
-    float scale_x = SDL_fabsf(pose.scale_x);
-    float origin_x = pose.scale_x < 0 ? s->w - s->origin_x : s->origin_x;
-    SDL_FPoint origin = {origin_x * scale_x, s->origin_y * pose.scale_y};
-    SDL_FRect place = {pose.x - origin.x, pose.y - origin.y, s->w * scale_x, s->h * pose.scale_y};
-    SDL_RendererFlip flip = pose.scale_x < 0 ? SDL_FLIP_HORIZONTAL : SDL_FLIP_NONE;
-    SDL_RenderCopyExF(renderer, pages[s->page], &block, &place, pose.degrees, &origin, flip);
-}
-
-static void draw_by_helper(SDL_Renderer *renderer, const InlaySprite *s, InlayPose pose) {
-    inlay_sdl_draw(renderer, pages[s->page], s, pose);
-}
-
-int main(void) {
-    SDL_SetHint(SDL_HINT_RENDER_DRIVER, "opengl");
-    SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
-    SDL_Renderer *renderer = SDL_CreateRenderer(SDL_CreateWindow("", 0, 0, 64, 64, 0), -1, 0);
-    SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormat(0, CANVAS, 32, SDL_PIXELFORMAT_RGBA32);
-    SDL_SetRenderTarget(renderer,
-        SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_TARGET, CANVAS));
-    load_pages(renderer);
-    PICTURES
-    return draw_scaled(renderer, atlas_sprites, 0, 0, 2);
-}
-"""
+@pytest.mark.parametrize("name", LIBRARIES)
+def test_c(inlay, name):
+    pack(LIBRARIES[name].data_format, "--filter", "linear")
+    assert_like_plain(LIBRARIES[name].draw(views()).get)
 
 
-def sdl_picture(atlas, pose):
-    draw = "draw_plainly" if atlas == "rect" else "draw_by_helper"
-    calls = "".join(
-        f"{draw}(renderer, &atlas_sprites[ATLAS_SPRITE_{name.upper().replace('/', '_')}], "
-        f"(InlayPose){{{', '.join(map(str, (*place, *POSES[pose])))}}});"
-        for name, place in PLACES.items()
-    )
-    read = "SDL_RenderReadPixels(renderer, NULL, SDL_PIXELFORMAT_RGBA32, surface->pixels, surface->pitch);"
-    return f'SDL_RenderClear(renderer); {calls} {read} IMG_SavePNG(surface, "../{atlas}-{pose}.png");'
-
-
-def test_sdl(inlay):
-    pack("c")
-    flags = [*run("sdl2-config", "--cflags", "--libs").split(), "-lSDL2_image", f"-I{ROOT}/integrations/sdl"]
-    for atlas in ATLASES:
-        main = SDL_MAIN.replace("CANVAS", str(CANVAS)[1:-1])
-        main = main.replace("PICTURES", "".join(sdl_picture(atlas, pose) for pose in POSES))
-        Path(atlas, "main.c").write_text(scene.recipe("c", "c") + scene.recipe("c", "c", 2) + main)
-        strict = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-Wno-unused-function"]
-        run("cc", *strict, f"{atlas}/main.c", "-o", f"{atlas}/main", *flags)
-    run("sh", "-ec", "; ".join(f"(cd {atlas}; ./main)" for atlas in ATLASES), screen=True)
-    assert_like_plain()
-
-
-GODOT_PROJECT = """config_version=4
-[importer_defaults]
-texture={"process/fix_alpha_border": false}
-"""
-
-
-def test_godot(inlay):
-    pack("godot3")
-    Path("art/.gdignore").touch()
-    Path("project.godot").write_text(GODOT_PROJECT)
-    Path("job.json").write_text(json.dumps({**JOB, "atlases": list(ATLASES)}))
-    shutil.copy(Path(__file__).with_name("godot_meshes.gd"), ".")
-    for path in Path("rect").rglob("*.tres"):  # a mesh fades into its clear ring, as an unclipped region does
+@pytest.mark.parametrize("godot", [GODOT3, GODOT4], ids=["3", "4"])
+def test_godot(inlay, godot):
+    """Frames of the animation come from its SpriteFrames."""
+    pack(godot.data_format)
+    for path in Path().rglob("*.tres"):  # a mesh fades into its clear ring, as an unclipped region does
         path.write_text(path.read_text().replace("filter_clip = true", "filter_clip = false"))
-    run("godot3-server", "--path", ".", "-e", "-q")
-    options = ["--audio-driver", "Dummy", "--video-driver", "GLES3"]
-    output = run("godot3", "--path", ".", *options, "-s", "godot_meshes.gd", screen=True)
-    assert "SCRIPT ERROR" not in output, output
-    assert_like_plain()
+    steps = {"hero/walk_1": "hero/walk#0", "hero/walk_2": "hero/walk#1"}
+    places = {steps.get(name, name): place for name, place in PLACES.items()}
+    godot.import_project('[importer_defaults]\ntexture={"process/fix_alpha_border": false}\n')
+    assert_like_plain(godot.draw(views(lambda pose: posed(places, *pose))).get)

@@ -1,4 +1,4 @@
-"""Tiled draws a map on the `tiled` format's grid."""
+"""Tiled draws a map on the `tiled` format's grid, and a current Tiled on its sub-rectangles."""
 
 import json
 from pathlib import Path
@@ -18,7 +18,7 @@ TILES |= {
 ROW = np.hstack(list(TILES.values()))
 
 
-def draw(count=12, w=6, h=4):
+def draw(count=12, w=6, h=4, unstable=False):
     """A map of one row, with the ids from 0."""
     Path("map.tmx").write_text(
         f'<map version="1.8" orientation="orthogonal" width="{count}" height="1" '
@@ -26,7 +26,7 @@ def draw(count=12, w=6, h=4):
         f'{scene.recipe("tiled", "xml")}<layer width="{count}" height="1"><data encoding="csv">'
         f"{','.join(str(i + 1) for i in range(count))}</data></layer></map>"
     )
-    run("tmxrasterizer", "--no-smoothing", "map.tmx", "map.png")
+    run("tmxrasterizer", "--no-smoothing", "map.tmx", "map.png", unstable=unstable)
     return art.load("map.png")
 
 
@@ -71,3 +71,19 @@ def test_draws_the_scene_and_reads_its_logic_data(inlay):
     hand, hit = tiles[4]["objectgroup"]["objects"]
     assert hand["point"] and {hand["name"]: (hand["x"], hand["y"])} == scene.POINTS["hero/walk_2"]
     assert {hit["name"]: (hit["x"], hit["y"], hit["width"], hit["height"])} == scene.BOXES["hero/walk_2"]
+
+
+def test_draws_sub_rectangles_of_several_pages(inlay):
+    """A smaller tile stands on its cell's bottom-left corner."""
+    scene.pack(".", "tiled")
+    assert 'columns="0"' in Path("atlas.tsx").read_text()
+    cells = [art.on_canvas(pixels, 35, 36, 0, 36 - len(pixels)) for pixels in scene.SPRITES.values()]
+    assert scene.same_pixels(draw(len(cells), 35, 36, unstable=True), np.hstack(cells))
+    nudge("atlas.tsx", r'<tile id="1" x="')
+    assert not scene.same_pixels(draw(len(cells), 35, 36, unstable=True), np.hstack(cells))
+
+
+def test_a_current_tiled_draws_the_grid_too(inlay):
+    art.save_all("tiles", TILES)
+    inlay("pack", "tiles", "--format", "tiled", "--extrude", 1, "--border", 3)
+    assert scene.same_pixels(draw(unstable=True), ROW)
