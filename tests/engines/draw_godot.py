@@ -14,7 +14,8 @@ from views import saved_pictures
 FOR_GODOT3 = {
     r"await self\.process_frame": 'yield(self, "idle_frame")',
     r"await RenderingServer\.(\w+)": r'yield(VisualServer, "\1")',
-    r"view\.disable_3d = true": "view.usage = Viewport.USAGE_2D; view.render_target_v_flip = true",
+    r"view\.disable_3d = true": "view.usage = Viewport.USAGE_2D",
+    r"view\.canvas_item_default.*": "view.render_target_v_flip = true",
     r"frames\.get_frame_duration\(.*\)": "1",
     r"\.sprite_frames": ".frames",
     "Sprite2D": "Sprite",

@@ -33,6 +33,7 @@ func add_view(given):
 	view.size = Vector2(given["size"][0], given["size"][1])
 	view.transparent_bg = true
 	view.disable_3d = true
+	view.canvas_item_default_texture_filter = root.canvas_item_default_texture_filter
 	view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
 	root.add_child(view)
 	var background = ColorRect.new()
