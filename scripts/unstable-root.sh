@@ -8,7 +8,7 @@ self=$(realpath "$0")
 source "$(dirname "$self")/../packaging/private-apt.sh"
 
 root=$cache/unstable
-packages=(godot tiled qt6-image-formats-plugins libraylib-dev libsdl3-dev libsdl3-image-dev gcc libc6-dev
+packages=(godot tiled qt5-image-formats-plugins libraylib-dev libsdl3-dev libsdl3-image-dev gcc libc6-dev
     xvfb xauth libgl1-mesa-dri libglx-mesa0 libgl1 libegl1 libgles2 mesa-vulkan-drivers
     libxcursor1 libxi6 libxinerama1 libxrandr2 libxkbcommon0)
 
