@@ -47,6 +47,8 @@ static const Route routes[] = {
     {"GET", "state", route_state},
     {"GET", "pixels/", route_pixels},
     {"GET", "outputs", route_outputs},
+    {"GET", "findings", route_findings},
+    {"GET", "history", route_history},
     {"GET", "folder", route_folder, .is_global = true},
     {"POST", "open", route_open, JSON_BODY, .is_global = true},
     {"POST", "edit", route_edit, JSON_BODY},
@@ -174,6 +176,17 @@ static inlay_status send_file(Exchange *exchange) {
     return log_error(exchange->log, INLAY_NOT_FOUND, NOWHERE, "the editor has nothing at this address");
 }
 
+// It takes no turn, since the export that it stops has that.
+static inlay_status cancel_job(Editor *editor, Exchange *exchange) {
+    const Json *request = NULL;
+    inlay_status status = read_request(exchange, JSON_BODY, &request);
+    if (status == INLAY_OK) {
+        editor->workspace.cancelled_job = (int)strtol(request_text(request, "job", "0"), NULL, 10);
+        buffer_text(&exchange->answer, "{}");
+    }
+    return status;
+}
+
 static inlay_status handle(void *context, Exchange *exchange) {
     Editor *editor = context;
     for (const Route *route = routes; route < routes + COUNT_OF(routes); route++) {
@@ -182,6 +195,9 @@ static inlay_status handle(void *context, Exchange *exchange) {
         if (is_there && text_equal(exchange->method, route->method)) {
             return follow_route(editor, route, exchange);
         }
+    }
+    if (text_equal(exchange->method, "POST") && text_equal(exchange->path, "cancel")) {
+        return cancel_job(editor, exchange);
     }
     if (!text_equal(exchange->method, "GET") && !text_equal(exchange->method, "HEAD")) {
         return log_error(exchange->log, INLAY_NOT_FOUND, NOWHERE, "the editor has no such route");

@@ -95,6 +95,7 @@ static int describe_failure(Exchange *exchange, inlay_status status) {
         {INLAY_NOT_FOUND, 404},
         {EDITOR_EXISTS, 409, "EXISTS"},
         {EDITOR_CONFLICT, 409, "CONFLICT"},
+        {INLAY_CANCELLED, 409},
         {EDITOR_GONE, 410, "GONE"},
         {EDITOR_TOO_LARGE, 413, "TOO_LARGE"},
     };

@@ -1,7 +1,9 @@
 // The routes that show the atlas.
+#include "base/json_write.h"
 #include "base/log_write.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "exporting.h"
 #include "routes.h"
 #include "showing.h"
 #include "state.h"
@@ -23,6 +25,53 @@ inlay_status route_state_with_notes(Workspace *workspace, Exchange *exchange, co
         buffer_char(answer, '}');
     }
     return status;
+}
+
+static const Json *atlas_entries(Arena *arena, const Buffer *version, bool *lacks_memory) {
+    JsonDocument document;
+    inlay_status status = json_read(buffer_bytes(version), "the project", arena, &document, NULL);
+    *lacks_memory |= status == INLAY_NO_MEMORY;
+    return status ? NULL : find_member(document.root, "atlases");
+}
+
+static bool same_text(JsonSpan first, JsonSpan second) {
+    return first.end - first.start == second.end - second.start &&
+           memcmp(first.start, second.start, (size_t)(first.end - first.start)) == 0;
+}
+
+// The atlas in which to see a step through the history. It is the one on show, unless only others change.
+static size_t atlas_of_step(const Workspace *workspace, size_t version, Exchange *exchange) {
+    const ProjectFile *file = &workspace->file;
+    size_t shown = workspace->reading.atlas;
+    if (version >= file->count) {
+        return shown;
+    }
+    const Json *now =
+        atlas_entries(&exchange->arena, &file->versions[file->current], &exchange->answer.failed);
+    const Json *then = atlas_entries(&exchange->arena, &file->versions[version], &exchange->answer.failed);
+    if (!now || !then || now->count != then->count) {
+        return shown;
+    }
+    size_t found = shown;
+    size_t index = 0;
+    for (now = now->first, then = then->first; now; now = now->next, then = then->next, index++) {
+        if (!same_text(now->span, then->span)) {
+            found = index;
+            if (index == shown) {
+                break;
+            }
+        }
+    }
+    return found;
+}
+
+inlay_status route_history(Workspace *workspace, Exchange *exchange, const Json *request) {
+    (void)request;
+    size_t current = workspace->file.current;
+    json_int(&exchange->answer, "{\"undo\":", (int64_t)atlas_of_step(workspace, current - 1, exchange));
+    json_int(&exchange->answer, ",\"redo\":", (int64_t)atlas_of_step(workspace, current + 1, exchange));
+    buffer_char(&exchange->answer, '}');
+    return INLAY_OK;
 }
 
 // Gives the variant that has it, or NULL.
@@ -60,11 +109,26 @@ static bool make_textures(Workspace *workspace) {
     return workspace->build_is_shown;
 }
 
+static void arrange_as_chosen(Workspace *workspace, ExportChoice choice) {
+    Reading reading;
+    if (export_read(workspace, choice, &reading, NULL) == INLAY_OK) {
+        workspace->build_is_shown = false;
+        inlay_build_arrange(workspace->build, reading.options, NULL);
+    }
+    inlay_project_destroy(reading.project);
+}
+
 inlay_status route_pixels(Workspace *workspace, Exchange *exchange, const Json *request) {
     (void)request;
-    workspace_restore_build(workspace);
-    bool has_textures = make_textures(workspace);
-    workspace_restore_build(workspace);
+    ExportChoice choice;
+    bool has_textures = false;
+    if (workspace->folder && export_choice_of_query(exchange, &choice)) {
+        arrange_as_chosen(workspace, choice);
+    } else {
+        workspace_restore_build(workspace);
+        has_textures = make_textures(workspace);
+        workspace_restore_build(workspace);
+    }
     size_t index = 0;
     const inlay_build *build = find_page(workspace->build, path_name(exchange->path), &index);
     if (!build) {

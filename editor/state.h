@@ -10,6 +10,9 @@ void state_write_description(Buffer *out, const Workspace *workspace);
 /** Likewise from "pages" to "animations". With no build, they are empty. */
 void state_write_results(Buffer *out, const inlay_build *build);
 
+/** Only "pages". */
+void state_write_pages(Buffer *out, const inlay_build *build);
+
 void state_write(Buffer *out, const Workspace *workspace);
 
 void state_write_tables(Buffer *out, const char *format_tables);

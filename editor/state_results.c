@@ -145,7 +145,7 @@ static void write_summary(Buffer *out, const inlay_summary *summary) {
     buffer_char(out, '}');
 }
 
-static void write_pages(Buffer *out, const inlay_build *build) {
+void state_write_pages(Buffer *out, const inlay_build *build) {
     buffer_text(out, ",\"pages\":[");
     for (const inlay_build *variant = build; variant; variant = inlay_build_variant(variant, 1)) {
         const inlay_page *page = NULL;
@@ -167,7 +167,7 @@ static void write_pages(Buffer *out, const inlay_build *build) {
 
 void state_write_results(Buffer *out, const inlay_build *build) {
     inlay_summary summary = build ? *inlay_build_summary(build) : (inlay_summary){0};
-    write_pages(out, build);
+    state_write_pages(out, build);
     buffer_text(out, ",\"frames\":[");
     for (size_t i = 0; i < summary.frame_count; i++) {
         buffer_text(out, i ? "," : "");

@@ -13,7 +13,8 @@ static bool should_go_on(void *user, inlay_stage stage, size_t done, size_t tota
     (void)done;
     (void)total;
     Workspace *workspace = user;
-    return !process_was_interrupted() && (!workspace->gives_way || workspace->waiting == 0);
+    bool is_cancelled = workspace->job != 0 && workspace->job == workspace->cancelled_job;
+    return !process_was_interrupted() && !is_cancelled && (!workspace->gives_way || workspace->waiting == 0);
 }
 
 static void describe(Workspace *workspace) {
@@ -115,6 +116,7 @@ inlay_status workspace_open(Workspace *workspace, const char *path, Bytes draft,
     workspace->flags = flags;
     workspace->reading = (Reading){project, inlay_project_options(project, 0)};
     workspace->default_atlas = 0;
+    workspace->exports = NULL;
     forget_results(workspace);
     return INLAY_OK;
 }
@@ -305,6 +307,9 @@ inlay_status workspace_change(Workspace *workspace, Bytes text, bool may_add_err
     try_text(workspace, text, &attempt);
     if (!attempt.status && !may_add_errors && count_errors(attempt.log) > count_errors(workspace->messages)) {
         attempt.status = INLAY_BAD_INPUT;
+    }
+    if (!attempt.status && reading_check_output(&workspace->reading, NULL) == INLAY_OK) {
+        attempt.status = reading_check_output(&attempt.reading, attempt.log);
     }
     // Mending a project that cannot be packed may take several edits.
     inlay_status status = attempt.was_read && workspace->is_stale ? INLAY_OK : attempt.status;

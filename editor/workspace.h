@@ -18,6 +18,11 @@ typedef struct Reading {
     size_t atlas;
 } Reading;
 
+typedef struct PastExport {
+    const char *place, *atlas;
+    const struct PastExport *earlier;
+} PastExport;
+
 typedef struct Workspace {
     Arena arena;
     const char *folder; /**< Absolute; NULL until a project is open. */
@@ -42,8 +47,11 @@ typedef struct Workspace {
     uint64_t text_hash;
     int64_t revision;
 
-    atomic_int waiting; /**< For any thread: how many changes wait for their turn. */
-    bool gives_way;     /**< The build then stops. */
+    atomic_int waiting;       /**< For any thread: how many changes wait for their turn. */
+    bool gives_way;           /**< The build then stops. */
+    int job;                  /**< The number that the page gave the running export, or 0. */
+    atomic_int cancelled_job; /**< For any thread. */
+    const PastExport *exports;
 
     Watching watching;
 } Workspace;
@@ -80,6 +88,15 @@ void workspace_take_news(Workspace *workspace, DiskNews news);
 
 /** The caller destroys the reading's project. */
 inlay_status workspace_read(const Workspace *workspace, Bytes text, Reading *reading, inlay_log *log);
+
+/** The folder, with its links followed, and the base name of an atlas's files. NULL if memory runs out. */
+const char *output_place(Arena *arena, const inlay_options *options);
+
+/** The name of another atlas that writes the pages of this one, or NULL. */
+const char *reading_rival(const Reading *reading, bool *lacks_memory);
+
+/** Fails if there is one. */
+inlay_status reading_check_output(const Reading *reading, inlay_log *log);
 
 /** Takes up any change to the project file, and packs again if that is due. */
 void workspace_refresh(Workspace *workspace);

@@ -1,6 +1,8 @@
 // What the open project says, without changing the workspace.
 #include "base/file.h"
+#include "base/output_path.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "workspace.h"
 
 inlay_status workspace_read(const Workspace *workspace, Bytes text, Reading *reading, inlay_log *log) {
@@ -16,6 +18,51 @@ inlay_status workspace_read(const Workspace *workspace, Bytes text, Reading *rea
     status = workspace->flags ? inlay_options_override(reading->options, workspace->flags, log) : INLAY_OK;
     // With this, a build lists the files that it reads.
     return status ? status : inlay_options_set(reading->options, "watch", "true", log);
+}
+
+const char *output_place(Arena *arena, const inlay_options *options) {
+    OutputPath output;
+    const char *folder = output_path_split(arena, inlay_options_get(options, "output", 0), &output)
+                             ? file_resolve(arena, output.folder)
+                             : NULL;
+    return folder ? path_join(arena, folder, output.name) : NULL;
+}
+
+static bool share_option(const inlay_options *first, const inlay_options *second, const char *name) {
+    const char *values[] = {inlay_options_get(first, name, 0), inlay_options_get(second, name, 0)};
+    return text_equal(values[0] ? values[0] : "", values[1] ? values[1] : "");
+}
+
+const char *reading_rival(const Reading *reading, bool *lacks_memory) {
+    if (!inlay_project_options(reading->project, 1)) {
+        return NULL;
+    }
+    Arena arena = {0};
+    const char *own = output_place(&arena, reading->options);
+    const char *rival = NULL;
+    const inlay_options *other = NULL;
+    for (size_t i = 0; !rival && (other = inlay_project_options(reading->project, i)); i++) {
+        const char *place = output_place(&arena, other);
+        *lacks_memory |= !own || !place;
+        // With another texture or scale, the pages have other names.
+        if (i != reading->atlas && own && place && text_equal(own, place) &&
+            share_option(reading->options, other, "texture") &&
+            share_option(reading->options, other, "scale")) {
+            rival = inlay_project_atlas_name(reading->project, i);
+        }
+    }
+    arena_free(&arena);
+    return rival;
+}
+
+inlay_status reading_check_output(const Reading *reading, inlay_log *log) {
+    bool lacks_memory = false;
+    const char *rival = reading_rival(reading, &lacks_memory);
+    if (rival) {
+        return log_error(log, INLAY_USAGE, NOWHERE, "the atlas \"%s\" has the same output. Give each its own",
+                         rival);
+    }
+    return lacks_memory ? log_no_memory(log) : INLAY_OK;
 }
 
 const char *workspace_art_folder(const Workspace *workspace, Arena *arena, bool *is_input) {

@@ -85,10 +85,14 @@ static bool survey(Lint *lint) {
     return true;
 }
 
-static void run_test(Lint *lint, const Test *test) {
+static bool run_test(const inlay_build *build, Lint *lint, const Test *test) {
     const Run *run = lint->run;
     lint->kind = test->kind;
     for (size_t i = 0; test->of_sprite && i < run->sprites.count; i++) {
+        if (build->progress &&
+            !build->progress(build->progress_user, INLAY_STAGE_READ, i, run->sprites.count)) {
+            return false;
+        }
         test->of_sprite(lint, &run->sprites.items[i]);
     }
     for (size_t i = 0; test->of_animation && i < run->atlas.animation_count; i++) {
@@ -97,6 +101,7 @@ static void run_test(Lint *lint, const Test *test) {
     if (test->of_all) {
         test->of_all(lint);
     }
+    return true;
 }
 
 inlay_status inlay_build_lint(const inlay_build *build, inlay_findings *findings, inlay_log *log) {
@@ -109,7 +114,8 @@ inlay_status inlay_build_lint(const inlay_build *build, inlay_findings *findings
     status =
         status || (expand_pictures(&run.sprites, &lint.arena) && survey(&lint)) ? status : log_no_memory(log);
     for (size_t i = 0; i < COUNT_OF(tests) && status == INLAY_OK; i++) {
-        run_test(&lint, &tests[i]);
+        status = run_test(build, &lint, &tests[i]) ? INLAY_OK
+                                                   : log_error(log, INLAY_CANCELLED, NOWHERE, "cancelled");
     }
     arena_free(&lint.arena);
     return status ? status : findings_status(findings, log);

@@ -72,3 +72,32 @@ def test_atlases_of_one_name_are_told_apart(editor):
     write_project(atlases=[{"input": f"art/{name}", "output": f"{name}/sheet"} for name in ("hero", "tiles")])
     assert "sand" in frames(editor.get("state?atlas=sheet&index=1"))
     assert "hat" in frames(editor.get("state?atlas=sheet&index=0"))
+
+
+def test_exporting_over_another_atlas_asks(editor):
+    editor.post("export?atlas=hero")
+    refusal = editor.post("export?atlas=tiles", 409, name="hero")
+    assert sorted(refusal["details"]["files"]) == ["dist/hero.json", "dist/hero.png"]
+    assert "hat" in exported("dist/hero.json")
+
+    editor.post("export?atlas=hero", folder="out", name="sheet")
+    editor.post("export?atlas=tiles", 409, folder="out", name="sheet")
+    editor.post("export?atlas=tiles", folder="out", name="sheet", replace=True)
+    editor.post("export?atlas=tiles", folder="out", name="sheet")
+    assert exported("out/sheet.json") == ["grass", "sand"]
+
+
+def test_two_atlases_cannot_be_given_one_output(editor):
+    assert '"tiles" has the same output' in editor.option("output", "dist/tiles", 400)["message"]
+    write_project(output="dist/same", atlases=ATLASES)
+    assert "same output" in editor.outputs()["messages"][0]["message"]
+    editor.option("output", "dist/own")
+    assert editor.outputs()["messages"] == []
+
+
+def test_history_says_where_a_step_can_be_seen(editor):
+    for name in ("tiles", "hero"):
+        editor.post(f"edit?atlas={name}", edits=[{"op": "option", "name": "padding", "value": 5}])
+    assert editor.get("history?atlas=tiles") == {"undo": 0, "redo": 1}
+    editor.post("undo")
+    assert editor.get("history?atlas=hero") == {"undo": 1, "redo": 0}

@@ -4,13 +4,13 @@ import { chooseProject } from "../dialogs/projects.js";
 import { changeTargets } from "../model/changes.js";
 import { togglePlaying } from "../model/playback.js";
 import { select } from "../model/selection.js";
-import { travel } from "../model/session.js";
 import { store, update } from "../model/store.js";
 import { matching } from "../model/tree.js";
 import { showView, stepShown } from "../model/views.js";
 import { chooseNextMark, enterView, nextBackdrop, viewport, zoomToSelection } from "../stage/stage.js";
 import { showDialog } from "../widgets/dialog.js";
 import { COMMAND_KEY, h, hasCommandKey } from "../widgets/dom.js";
+import { travel } from "./history.js";
 import { pickImages } from "./import.js";
 import { takeOutSelection } from "./membership.js";
 

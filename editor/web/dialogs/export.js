@@ -1,13 +1,16 @@
 // Export Pack + Data.
+/** @import {Address} from "../model/api.js" */
 /** @import {Outputs, Project} from "../model/types.js" */
 import { addressOf, post, wouldReplace } from "../model/api.js";
-import { edit, inTurn } from "../model/session.js";
+import { allMessages } from "../model/checks.js";
+import { inTurn, send } from "../model/session.js";
 import { store } from "../model/store.js";
 import { dropdown, labelled } from "../widgets/controls.js";
 import { askToReplace, plainList, showDialog } from "../widgets/dialog.js";
-import { h } from "../widgets/dom.js";
+import { h, whenChanged } from "../widgets/dom.js";
 import { toast } from "../widgets/toasts.js";
 import { byteSize, counted, joinPath, lastPart } from "../widgets/words.js";
+import { exportPreview } from "./export-preview.js";
 import { folderBrowser } from "./folder-browser.js";
 
 /** @typedef {{folder: string, name: string, format: string}} Choice */
@@ -16,49 +19,63 @@ import { folderBrowser } from "./folder-browser.js";
 const lastChoices = new Map();
 
 /**
- * @param {Choice} choice
- * @param {Project} project
- * @returns {Promise<Outputs | null>} null if the user keeps the files in its way
+ * @param {Choice & {replace?: boolean}} choice
+ * @param {Address} address
+ * @param {AbortSignal} signal
+ * @returns {Promise<Outputs | null>} null if the user cancels, or keeps the files in its way
  */
-async function write(choice, project) {
+async function write(choice, address, signal) {
+  const job = 1 + Math.floor(Math.random() * 2 ** 30);
+  const cancel = () => post("cancel", { job });
+  signal.addEventListener("abort", cancel);
   try {
-    return await inTurn(() => post("export", choice, addressOf(project)));
+    return await inTurn(async () => (signal.aborted ? null : post("export", { ...choice, job }, address)));
   } catch (error) {
+    if (signal.aborted) {
+      return null;
+    }
     if (!wouldReplace(error)) {
       throw error;
     }
-    const agreed = await askToReplace(
-      error.files,
-      "These were not written by inlay for this atlas. Replacing them cannot be undone.",
-      "Cancel",
-    );
-    return agreed ? inTurn(() => post("export", { ...choice, replace: true }, addressOf(project))) : null;
+    const intro = `These are not from the atlas “${address.atlas}”. Replacing them cannot be undone.`;
+    const agreed = await askToReplace(error.files, intro, "Cancel");
+    return agreed ? await write({ ...choice, replace: true }, address, signal) : null;
+  } finally {
+    signal.removeEventListener("abort", cancel);
   }
 }
 
 /**
  * @param {Project} project
+ * @param {Choice} own what the project has
  * @param {Choice} choice
  */
-function makeDefault(project, { folder, name, format }) {
+function makeDefault(project, own, { folder, name, format }) {
   const inside = joinPath(project.folder, "");
   const path = joinPath(folder, name);
-  return edit(
-    { op: "option", name: "output", value: path.startsWith(inside) ? path.slice(inside.length) : path },
-    { op: "option", name: "format", value: format.split(",") },
-  );
+  const edits = [
+    path !== joinPath(own.folder, own.name) && {
+      name: "output",
+      value: path.startsWith(inside) ? path.slice(inside.length) : path,
+    },
+    format !== own.format && { name: "format", value: format.split(",") },
+  ].flatMap((edit) => (edit ? [{ op: "option", ...edit }] : []));
+  return send("edit", { edits }, addressOf(project));
 }
 
 /**
  * @param {Outputs} outputs
  * @param {string} folder
+ * @param {boolean} wasCancelled too late
  */
-function report({ files, bytes, messages }, folder) {
+function report({ files, bytes, messages }, folder, wasCancelled) {
   const names = files.map((file) => lastPart(file.path));
-  const known = new Set(store.state.messages.map(({ message }) => message));
+  const known = new Set(allMessages().map(({ message }) => message));
   const news = messages.map(({ message }) => message).filter((message) => !known.has(message));
   const summary = `Exported ${names.length <= 2 ? names.join(" and ") : counted(names.length, "file")} (${byteSize(bytes ?? 0)}) to ${folder}`;
-  if (news.length > 0) {
+  if (wasCancelled) {
+    toast("note", `It was too late to cancel. ${summary}`);
+  } else if (news.length > 0) {
     showDialog({
       title: `Exported, with ${counted(news.length, "note")}`,
       intro: summary,
@@ -71,12 +88,12 @@ function report({ files, bytes, messages }, folder) {
 }
 
 export async function exportAtlas() {
-  const { project, settings, frames, pages } = store.state;
+  const { project, settings, frames } = store.state;
   if (!project || frames.length === 0) {
     return;
   }
   const own = { ...project.export, format: [settings.format ?? []].flat().join(",") };
-  const key = JSON.stringify(own);
+  const key = JSON.stringify([own, project.path, project.atlas]);
   const start = lastChoices.get(key) ?? own;
   const { formats } = store.tables;
   const offered = new Set([own.format, start.format, ...formats.map(({ name }) => name)]);
@@ -96,35 +113,50 @@ export async function exportAtlas() {
   );
   const about = h("p", "muted");
   const keep = h("input", { type: "checkbox" });
+  const address = addressOf(project);
+  const preview = exportPreview(address);
+  const chosen = () => ({ folder: browser.path.value, name: name.value.trim(), format: format.value });
+  const whenChosen = whenChanged();
   function describe() {
     const described = formats.filter((each) => format.value.split(",").includes(each.name));
-    const size = `${counted(frames.length, "sprite")} on ${counted(pages.length, "page")}`;
-    about.textContent = `${size}. ${described.map((each) => `${each.description} (${each.extension})`).join("; ")}.`;
+    about.textContent = described.map((each) => `${each.description} (${each.extension})`).join("; ");
+    whenChosen(chosen(), () => preview.show(chosen()));
   }
   format.value = start.format;
+  name.oninput = describe;
+  ["input", "change"].forEach((type) => browser.path.addEventListener(type, describe));
   describe();
   name.select();
 
   await showDialog({
-    title: "Export Pack + Data",
+    title: project.atlases.length > 1 ? `Export “${address.atlas}”` : "Export Pack + Data",
     content: [
-      browser.element,
-      h("div", "pair", labelled("Name", name), labelled("Format", format)),
-      about,
-      h("label", "row", keep, "Make this the project’s output"),
+      h(
+        "div",
+        "export",
+        h("div", "stack", browser.element, h("label", "row", keep, "Make this the project’s output")),
+        h(
+          "div",
+          "stack",
+          h("div", "pair", labelled("Name", name), labelled("Format", format)),
+          about,
+          preview.element,
+        ),
+      ),
     ],
     accept: "Export",
-    async run() {
-      const choice = { folder: browser.path.value, name: name.value.trim(), format: format.value };
-      const outputs = await write(choice, project);
+    wide: true,
+    async run(signal) {
+      const choice = chosen();
+      const outputs = await write(choice, address, signal);
       if (!outputs) {
         return false;
       }
       lastChoices.set(key, choice);
-      if (keep.checked) {
-        await makeDefault(project, choice);
+      report(outputs, choice.folder, signal.aborted);
+      if (keep.checked && !signal.aborted) {
+        await makeDefault(project, own, choice);
       }
-      report(outputs, choice.folder);
       return true;
     },
   });

@@ -67,6 +67,7 @@ export function folderBrowser({ start, choosable }) {
     folder = answer instanceof Error ? undefined : answer;
     if (!typed && path.value === before) {
       path.value = folder?.path ?? target ?? "";
+      path.dispatchEvent(new Event("change"));
     }
     up.disabled = folder?.parent === null;
     if (folder) {

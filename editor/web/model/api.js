@@ -8,6 +8,7 @@ export { Refusal };
 
 // Browsers finish a request after the window closes only if its body is this small.
 const KEEPALIVE_LENGTH = 16000;
+const MESSAGE_LISTS = ["messages", "notes", "warnings", "findings"];
 
 /** @typedef {Record<string, string>} Address the part of a query that names an atlas */
 
@@ -49,7 +50,7 @@ export async function request(route, init, address = addressOf()) {
  */
 export async function contentOf(response) {
   const content = await response.json();
-  for (const each of /** @type {Message[]} */ ([...(content.messages ?? []), ...(content.notes ?? [])])) {
+  for (const each of /** @type {Message[]} */ (MESSAGE_LISTS.flatMap((key) => content[key] ?? []))) {
     each.message = inScreenWords(each.message);
   }
   return content;

@@ -37,12 +37,12 @@ async function* partsOf(stream, size) {
 /**
  * Paints the page band by band as it arrives, so that it is never in memory twice.
  * @param {Page} page
- * @param {State} state
+ * @param {Record<string, string>} query it names the atlas
  */
-async function download(page, state) {
+export async function download(page, query) {
   const canvas = new OffscreenCanvas(page.w, page.h);
   const context = canvas.getContext("2d");
-  const { body } = await request(`pixels/${page.id}`, {}, addressOf(state.project));
+  const { body } = await request(`pixels/${page.id}`, {}, query);
   if (!context || !body) {
     throw new Error("It gave no canvas.");
   }
@@ -80,7 +80,7 @@ function entryFor(page, state = store.state) {
   }
   const entry = {
     levels: /** @type {ImageBitmap[]} */ ([]),
-    loaded: download(page, state).then(
+    loaded: download(page, addressOf(state.project)).then(
       (bitmap) => {
         entry.levels.push(bitmap);
         update({ pixels: store.pixels + 1 });

@@ -22,8 +22,11 @@ export function inTurn(work) {
   return result;
 }
 
-/** @param {State} state */
-async function accept(state) {
+/**
+ * Shows a state. Call it in turn.
+ * @param {State} state
+ */
+export async function accept(state) {
   const [before, after] = [addressOf(), addressOf(state.project)];
   await preloadPage(state);
   if (before.project !== after.project || (before.atlas !== after.atlas && before.index !== after.index)) {
@@ -61,16 +64,6 @@ export const edit = (...edits) => send("edit", { edits });
  */
 export const setOption = (name, value) => edit({ op: "option", name, value });
 
-/** @param {"undo" | "redo"} direction */
-export function travel(direction) {
-  // Whether there is a step to take is known only once the edits before it have been answered.
-  return inTurn(async () => {
-    if (direction === "undo" ? store.state.canUndo : store.state.canRedo) {
-      await accept(await post(direction));
-    }
-  });
-}
-
 /** @param {() => Promise<State & {notes?: Message[]}>} ask */
 async function startAfresh(ask) {
   const notes = await inTurn(async () => {
@@ -100,7 +93,7 @@ export function importTogether(files) {
  * @param {import("./api.js").Address} address
  * @returns {Promise<State>}
  */
-async function fetchState(address = addressOf()) {
+export async function fetchState(address = addressOf()) {
   try {
     return await get("state", undefined, address);
   } catch (error) {
@@ -134,14 +127,18 @@ export async function connect() {
     await accept(await fetchState(JSON.parse(sessionStorage.getItem("atlas") ?? "{}")));
   });
   addEventListener("pagehide", () => sessionStorage.setItem("atlas", JSON.stringify(addressOf())));
-  followEvents((revision) => {
-    update({ online: revision !== null });
-    announced = revision ?? announced;
+  // A hidden tab waits, since the server would pack its atlas between the edits of another.
+  const catchUp = () =>
     inTurn(async () => {
-      if (announced > store.state.revision) {
+      if (announced > store.state.revision && !document.hidden) {
         await accept(await fetchState());
       }
     }).catch(() => update({ online: false }));
+  document.addEventListener("visibilitychange", catchUp);
+  followEvents((revision) => {
+    update({ online: revision !== null });
+    announced = revision ?? announced;
+    catchUp();
   });
   await first;
 }

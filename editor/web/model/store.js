@@ -1,5 +1,5 @@
 // Everything that the page shows, and who is told when it changes. Values are replaced, never altered.
-/** @import {Change, Frame, Point, State, Tables} from "./types.js" */
+/** @import {Change, Checks, Frame, Point, State, Tables} from "./types.js" */
 
 /** @typedef {"atlas" | "sprite" | "animation"} View */
 
@@ -23,6 +23,8 @@ const values = {
   },
   /** @type {Map<string, Frame>} */
   frames: new Map(),
+  /** They lag behind the state. */
+  checks: /** @type {Checks | null} */ (null),
   /** Counts the pages that have arrived. */
   pixels: 0,
   /** Requests that are waiting or under way. */

@@ -46,8 +46,10 @@
  * @property {{merged: number, occupancy: number, gpuBytes: number}} summary of all the pages of its variant
  */
 
-/** @typedef {{severity: string, message: string, file?: string, line?: number, sprite?: string}} Message */
+/** @typedef {{severity: string, message: string, file?: string, line?: number, sprite?: string, kind?: string}} Message */
 /** @typedef {{files: {path: string, bytes: number}[], bytes: number | null, messages: Message[]}} Outputs */
+/** @typedef {Outputs & {pages: Page[], warnings: Message[]}} Preview what an export would write */
+/** @typedef {{of: State, outputs: Preview, findings: Message[]}} Checks */
 /** @typedef {{path: string, parent: string | null, home: string, folders: string[], projects: string[], images: string[]}} Folder */
 
 /**

@@ -1,10 +1,11 @@
 // The project, the views, undo and export.
 /** @import {View} from "../model/store.js" */
+import { travel } from "../actions/history.js";
 import { showShortcuts } from "../actions/shortcuts.js";
 import { toggleTheme } from "../actions/theme.js";
 import { exportAtlas } from "../dialogs/export.js";
 import { chooseProject, createProject } from "../dialogs/projects.js";
-import { showAtlas, travel } from "../model/session.js";
+import { showAtlas } from "../model/session.js";
 import { store, watch } from "../model/store.js";
 import { showView } from "../model/views.js";
 import { button, dropdown, iconButton, segmented } from "../widgets/controls.js";
@@ -63,11 +64,13 @@ export function topBar() {
   }));
   const views = segmented("View", choices, showView, "tab");
   const theme = iconButton("moon", "Dark theme", toggleTheme);
-  const exporter = button("Export Pack + Data", exportAtlas, {
+  const exporter = button("Export", exportAtlas, {
     icon: "export",
     kind: "primary",
     title: `${COMMAND_KEY}+E`,
   });
+  exporter.ariaLabel = "Export Pack + Data";
+  exporter.lastElementChild?.append(h("span", "more", " Pack + Data"));
   const ofProject = h(
     "div",
     "row",
@@ -90,7 +93,17 @@ export function topBar() {
   return h(
     "header",
     "top-bar",
-    h("div", "row", h("h1", "brand", h("img", { src: "logo.svg", alt: "" }), "inlay"), ofProject),
+    h(
+      "div",
+      "row",
+      h(
+        "h1",
+        "brand",
+        h("img", { src: "logo.svg", alt: "inlay" }),
+        h("span", { ariaHidden: "true" }, "inlay"),
+      ),
+      ofProject,
+    ),
     h("div", {}, views.element),
     h("div", "row end", iconButton("keys", "Keyboard shortcuts", showShortcuts, "?"), theme, exporter),
   );

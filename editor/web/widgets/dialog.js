@@ -13,7 +13,8 @@ const MOST_LISTED = 200;
  * @property {Child[]} content
  * @property {string} [accept] the main button's label
  * @property {string} [decline]
- * @property {() => Promise<boolean | void>} [run] false, or an error, keeps the dialog open
+ * @property {(signal: AbortSignal) => Promise<boolean | void>} [run] false, or an error, keeps the dialog open.
+ * The signal says that it was closed meanwhile
  * @property {boolean} [risky] the focus starts on declining
  * @property {boolean} [wide]
  */
@@ -26,18 +27,19 @@ export function showDialog({ title, intro, content, accept, decline = "Cancel", 
   const dialog = h("dialog", { className: wide ? "dialog wide" : "dialog", ariaLabel: title });
   const problem = h("p", { className: "problem", role: "alert" });
   const yes = h("button", `button ${risky ? "danger" : "primary"}`, accept);
-  const no = button(decline, () => dialog.close());
+  const closing = new AbortController();
+  const close = () => {
+    closing.abort();
+    dialog.close();
+  };
+  const no = button(decline, close);
   no.autofocus = Boolean(risky) || !accept;
   const form = h(
     "form",
     {},
-    h(
-      "header",
-      {},
-      h("h2", {}, title),
-      iconButton("close", "Close dialog", () => dialog.close()),
-    ),
-    h("div", "dialog-body", intro && h("p", "muted", intro), ...content, problem),
+    h("header", {}, h("h2", {}, title), iconButton("close", "Close dialog", close)),
+    h("div", "dialog-body", intro && h("p", "muted", intro), ...content),
+    problem,
     h("footer", {}, no, accept && yes),
   );
   form.onsubmit = async (event) => {
@@ -48,10 +50,13 @@ export function showDialog({ title, intro, content, accept, decline = "Cancel", 
     yes.ariaBusy = "true";
     problem.textContent = "";
     try {
-      if ((await run?.()) !== false) {
+      if ((await run?.(closing.signal)) !== false) {
         dialog.close("accepted");
       }
     } catch (error) {
+      if (!dialog.open) {
+        throw error;
+      }
       problem.textContent = sentence(reasonOf(error));
     }
     yes.ariaBusy = null;
@@ -61,6 +66,7 @@ export function showDialog({ title, intro, content, accept, decline = "Cancel", 
   dialog.showModal();
   return new Promise((resolve) => {
     dialog.onclose = () => {
+      closing.abort();
       dialog.remove();
       resolve(dialog.returnValue === "accepted");
     };

@@ -1,7 +1,7 @@
 // The draggable edge of a side panel.
 import { h } from "./dom.js";
 
-const NARROWEST = 264;
+const NARROWEST = 240;
 const WIDEST = 560;
 
 /**
