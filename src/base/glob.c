@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "base/unicode.h"
 
-enum { LONGEST_TEXT = 4095, DEEPEST_BRACES = 8 };
+enum { LONGEST_TEXT = 4095, DEEPEST_BRACES = 8, MOST_WAYS = 64, LARGEST_LISTED_SET = 4 };
 
 static const char WILDCARDS[] = "*?[{";
 
@@ -186,6 +186,83 @@ GlobClues glob_clues_of_pattern(const char *pattern) {
         at += text_starts_with(at, "*/") ? 2 : *at != '\0'; // the slash after two stars may match nothing
     }
     return clues;
+}
+
+/** Writes one way through a pattern. */
+typedef struct Way {
+    Buffer *runs;
+    size_t number; /**< Each choice takes a digit from it. */
+    size_t count;  /**< The product of the choices so far. */
+    size_t most;   /**< A choice that would take the count past this becomes a gap. */
+} Way;
+
+// Which of `count` to take, or SIZE_MAX.
+static size_t choose(Way *way, size_t count) {
+    if (count > way->most / way->count) {
+        return SIZE_MAX;
+    }
+    size_t choice = way->number / way->count % count;
+    way->count *= count;
+    return choice;
+}
+
+static void follow_set(Way *way, const char *set, const char *close) {
+    size_t count = (size_t)(close - set - 1);
+    bool is_plain = count <= LARGEST_LISTED_SET && set[1] != '!' && set[1] != '^';
+    for (const char *at = set + 1; is_plain && at < close; at++) {
+        is_plain = *at != '-' && (uint8_t)*at < 0x80;
+    }
+    size_t choice = is_plain ? choose(way, count) : SIZE_MAX;
+    buffer_append(way->runs, choice == SIZE_MAX ? GLOB_GAP : set + 1 + choice, 1);
+}
+
+static void follow_pattern(Way *way, const char *at, const char *end, int depth);
+
+// Within an alternative no further choice is made, so that every way has the same count.
+static void follow_braces(Way *way, const char *at, const char *close, int depth) {
+    size_t count = 0;
+    for (const char *stop = at; stop < close; stop = alternative_end(stop + 1, close + 1)) {
+        count++;
+    }
+    size_t choice = choose(way, count);
+    if (choice == SIZE_MAX) {
+        buffer_text(way->runs, GLOB_GAP);
+        return;
+    }
+    for (; choice > 0; choice--) {
+        at = alternative_end(at + 1, close + 1);
+    }
+    follow_pattern(&(Way){way->runs, 0, 1, 1}, at + 1, alternative_end(at + 1, close + 1), depth + 1);
+}
+
+static void follow_pattern(Way *way, const char *at, const char *end, int depth) {
+    while (at < end) {
+        const char *close = NULL;
+        if (*at == '*' || *at == '?') {
+            buffer_text(way->runs, GLOB_GAP);
+            at +=
+                *at == '*' && at + 1 < end && at[1] == '/' ? 2 : 1; // the slash after two stars may be absent
+        } else if (*at == '[' && (close = set_end(at, end))) {
+            follow_set(way, at, close);
+            at = close + 1;
+        } else if (*at == '{' && depth < DEEPEST_BRACES && (close = braces_end(at, end))) {
+            follow_braces(way, at, close, depth);
+            at = close + 1;
+        } else {
+            buffer_char(way->runs, *at++);
+        }
+    }
+}
+
+void glob_list_runs(const char *pattern, Buffer *runs) {
+    size_t length = strlen(pattern);
+    size_t count = 1;
+    for (size_t i = 0; i < count; i++) {
+        Way way = {runs, i, 1, MOST_WAYS};
+        follow_pattern(&way, pattern, pattern + length, 0);
+        buffer_char(runs, '\0');
+        count = way.count;
+    }
 }
 
 char *glob_escape(Arena *arena, const char *text) {

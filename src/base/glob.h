@@ -4,7 +4,7 @@
 #ifndef INLAY_BASE_GLOB_H
 #define INLAY_BASE_GLOB_H
 
-#include "base/arena.h"
+#include "base/buffer.h"
 
 /** A bracket or brace that is never closed stands for itself. The time taken is at most quadratic. */
 bool glob_match(const char *pattern, const char *text, size_t length);
@@ -24,6 +24,14 @@ GlobClues glob_clues_of_pattern(const char *pattern);
 static inline bool glob_may_match(GlobClues pattern, GlobClues text) {
     return (pattern & ~text) == 0;
 }
+
+#define GLOB_GAP "\1"
+
+/**
+ * Appends a text with its terminator for each way through the pattern's braces and small sets, with GLOB_GAP
+ * for the other wildcards. Whatever the pattern matches holds all the runs between the gaps of one of them.
+ */
+void glob_list_runs(const char *pattern, Buffer *runs);
 
 /**
  * A pattern for just this text, or NULL if memory runs out. A backslash or a control character becomes "?",

@@ -11,6 +11,8 @@
 
 #include <stdlib.h>
 
+enum { MOST_WARNINGS = 20 };
+
 typedef struct Draft {
     Name name;
     inlay_animation animation;
@@ -32,6 +34,10 @@ typedef struct Drafting {
     Draft *drafts;
     size_t count, capacity;
     size_t next_rank;
+    NameList searched; /**< The first of the drafts, while rules are matched against them. */
+    NameIndex sprite_index, draft_index;
+    TextMap taken_out;    /**< The last parts of the exclusions, with and without their extensions. */
+    size_t missing_count; /**< Of animations that play without a frame that they list. */
 } Drafting;
 
 static Place place_of(const Drafting *drafting, const Pattern *pattern) {
@@ -107,10 +113,25 @@ static inlay_status draft_numbered(Drafting *drafting, const char *fallback) {
     return status;
 }
 
+// Readies the drafts so far for the rules' names, or for the names that they rename.
+static inlay_status index_drafts(Drafting *drafting, bool for_renaming) {
+    const RuleLists *lists = &drafting->options->lists;
+    name_index_free(&drafting->draft_index);
+    for (size_t i = 0; i < lists->animation_count; i++) {
+        const AnimationRule *rule = animation_rule_at(lists, i);
+        name_index_expect(&drafting->draft_index, for_renaming ? rule->from : &rule->name,
+                          !for_renaming || rule->from);
+    }
+    drafting->searched = NAME_LIST(drafting->drafts, drafting->count);
+    return name_index_finish(&drafting->draft_index, &drafting->searched) ? INLAY_OK
+                                                                          : log_no_memory(drafting->log);
+}
+
 // A name is tried as it was typed, and then with its backslashes as slashes.
-static inlay_status search_drafts(Drafting *drafting, size_t count, const char *name, const char *as_path,
+static inlay_status search_drafts(Drafting *drafting, const char *name, const char *as_path,
                                   NameSearch *search) {
-    NameList drafts = NAME_LIST(drafting->drafts, count);
+    NameList drafts = drafting->searched;
+    drafts.items = drafting->drafts; // they move as they grow
     bool has_memory = name_search_start(search, drafts, name, drafting->arena);
     if (has_memory && !text_equal(name, as_path)) {
         NameSearch trial = *search;
@@ -120,11 +141,10 @@ static inlay_status search_drafts(Drafting *drafting, size_t count, const char *
     return has_memory ? INLAY_OK : log_no_memory(drafting->log);
 }
 
-// The first `found_count` drafts are those that were found, in order.
-static inlay_status draft_renamed(Drafting *drafting, const AnimationRule *rule, size_t found_count) {
+static inlay_status draft_renamed(Drafting *drafting, const AnimationRule *rule) {
     NameSearch search;
     size_t index = 0;
-    inlay_status status = search_drafts(drafting, found_count, rule->from->text, rule->from->text, &search);
+    inlay_status status = search_drafts(drafting, rule->from->text, rule->from->text, &search);
     if (status != INLAY_OK || !name_search_next(&search, &index)) {
         return status;
     }
@@ -144,19 +164,22 @@ typedef struct Listing {
     size_t missing_count;
 } Listing;
 
-// Whether an exclusion names this very sprite's file or part, as the editor writes it.
-static bool is_taken_out(const Drafting *drafting, const char *name) {
+// An exclusion may name a sprite's very file or part, as the editor writes it.
+static bool list_taken_out(Drafting *drafting) {
     TextList exclusions = drafting->options->settings.exclude;
-    const char *own = path_name(name);
-    for (size_t i = 0; i < exclusions.count; i++) {
+    bool done = text_map_reserve(&drafting->taken_out, 2 * exclusions.count);
+    for (size_t i = 0; done && i < exclusions.count; i++) {
         const char *mark = strrchr(exclusions.items[i], '#');
         const char *last = path_name(mark ? mark + 1 : exclusions.items[i]);
-        if (text_starts_with(last, own) &&
-            (!last[strlen(own)] || last + strlen(own) == path_extension(last))) {
-            return true;
-        }
+        const char *stem = arena_substring(drafting->arena, last, (size_t)(path_extension(last) - last));
+        text_map_add(&drafting->taken_out, last, 0);
+        done = stem && text_map_add(&drafting->taken_out, stem, 0) == 0;
     }
-    return false;
+    return done;
+}
+
+static bool is_taken_out(const Drafting *drafting, const char *name) {
+    return text_map_find(&drafting->taken_out, path_name(name)) != TEXT_MAP_MISSING;
 }
 
 static inlay_status list_frames(Drafting *drafting, const AnimationRule *rule, Listing *listing) {
@@ -187,7 +210,7 @@ static inlay_status list_frames(Drafting *drafting, const AnimationRule *rule, L
 }
 
 static inlay_status keep_listing(Drafting *drafting, const AnimationRule *rule, const Listing *listing) {
-    if (listing->missing) {
+    if (listing->missing && ++drafting->missing_count <= MOST_WARNINGS) {
         log_warning(drafting->log, place_of(drafting, listing->missing),
                     "\"%s\" plays without \"%s\"%s, which no sprite matches; the nearest name is \"%s\"",
                     rule->name.text, listing->missing->text, listing->missing_count > 1 ? " and others" : "",
@@ -268,8 +291,7 @@ static inlay_status apply_to_matches(Drafting *drafting, const AnimationRule *ru
         return INLAY_OK;
     }
     NameSearch search;
-    inlay_status status =
-        search_drafts(drafting, drafting->count, rule->name.text, rule->name_as_path, &search);
+    inlay_status status = search_drafts(drafting, rule->name.text, rule->name_as_path, &search);
     for (size_t i = 0; status == INLAY_OK && name_search_next(&search, &i);) {
         drafting->used[rule->name.number] = true;
         status = apply_rule(drafting, rule, &drafting->drafts[i]);
@@ -292,18 +314,39 @@ static inlay_status publish(const Drafting *drafting, Atlas *atlas) {
     return status;
 }
 
+static inlay_status index_sprites(Drafting *drafting) {
+    const RuleLists *lists = &drafting->options->lists;
+    for (size_t i = 0; i < lists->animation_count; i++) {
+        const AnimationRule *rule = animation_rule_at(lists, i);
+        name_index_expect(&drafting->sprite_index, rule->frames, rule->frame_count);
+        name_index_expect(&drafting->sprite_index, rule->timed_frames,
+                          rule->timed_frames ? rule->duration_count : 0);
+    }
+    bool done = name_index_finish(&drafting->sprite_index, &drafting->sprites) &&
+                (lists->animation_count == 0 || list_taken_out(drafting));
+    drafting->timing.sprites = drafting->sprites;
+    return done ? INLAY_OK : log_no_memory(drafting->log);
+}
+
 static inlay_status draft_from_project(Drafting *drafting) {
     const RuleLists *lists = &drafting->options->lists;
     size_t found_count = drafting->count;
-    inlay_status status = INLAY_OK;
+    inlay_status status = index_sprites(drafting);
+    status = status ? status : index_drafts(drafting, true);
     for (size_t i = 0; i < lists->animation_count && status == INLAY_OK; i++) {
         const AnimationRule *rule = animation_rule_at(lists, i);
-        status = rule->from && found_count > 0 ? draft_renamed(drafting, rule, found_count) : INLAY_OK;
+        status = rule->from && found_count > 0 ? draft_renamed(drafting, rule) : INLAY_OK;
         status = status ? status : draft_listed(drafting, rule);
     }
     if (drafting->count > found_count) {
         sort_drafts(drafting);
     }
+    if (drafting->missing_count > MOST_WARNINGS) {
+        log_warning(drafting->log, IN_FILE(drafting->options->book->document.path),
+                    "%zu more animations list frames that no sprite matches",
+                    drafting->missing_count - MOST_WARNINGS);
+    }
+    status = status ? status : index_drafts(drafting, false);
     for (size_t i = 0; i < lists->animation_count && status == INLAY_OK; i++) {
         status = apply_to_matches(drafting, animation_rule_at(lists, i));
     }
@@ -322,5 +365,8 @@ inlay_status settle_animations(const inlay_options *options, NameList sprites, F
     status = status ? status : draft_from_project(&drafting);
     status = status ? status : publish(&drafting, atlas);
     free(drafting.drafts);
+    name_index_free(&drafting.sprite_index);
+    name_index_free(&drafting.draft_index);
+    text_map_free(&drafting.taken_out);
     return status;
 }

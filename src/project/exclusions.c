@@ -3,13 +3,20 @@
 #include "base/path.h"
 #include "base/text.h"
 
-static bool add_pattern(Exclusions *exclusions, const char *pattern, bool has_folder) {
-    if (!pattern[glob_literal_length(pattern)]) {
-        return text_map_add(has_folder ? &exclusions->paths : &exclusions->names, pattern, 0) !=
-               TEXT_MAP_MISSING;
+static bool add_pattern(Exclusions *exclusions, size_t number, const char *pattern, bool has_folder) {
+    Exclusion *items = exclusions->items;
+    items[number] = (Exclusion){pattern, glob_clues_of_pattern(pattern), has_folder};
+    exclusions->count++;
+    if (pattern[glob_literal_length(pattern)]) {
+        pattern_index_add(&exclusions->index, pattern, number);
+        return true;
     }
-    exclusions->items[exclusions->count++] = (Exclusion){pattern, glob_clues_of_pattern(pattern), has_folder};
-    return true;
+    size_t first = text_map_add(has_folder ? &exclusions->paths : &exclusions->names, pattern, number);
+    if (first != number && first != TEXT_MAP_MISSING) {
+        items[number].repeat = items[first].repeat;
+        items[first].repeat = &items[number];
+    }
+    return first != TEXT_MAP_MISSING;
 }
 
 bool exclusions_read(Exclusions *exclusions, TextList patterns, bool for_parts, Arena *arena) {
@@ -25,67 +32,89 @@ bool exclusions_read(Exclusions *exclusions, TextList patterns, bool for_parts, 
         }
         bool has_folder = memchr(typed, '/', for_parts ? strcspn(typed, "#") : strlen(typed)) &&
                           (strchr(pattern, '/') || text_starts_with(typed, "./"));
-        if (!add_pattern(exclusions, pattern, has_folder)) {
+        if (!add_pattern(exclusions, i, pattern, has_folder)) {
             return false;
         }
     }
-    return exclusions->items != NULL;
+    return exclusions->items && pattern_index_finish(&exclusions->index);
 }
 
 void exclusions_free(Exclusions *exclusions) {
     text_map_free(&exclusions->paths);
     text_map_free(&exclusions->names);
+    pattern_index_free(&exclusions->index);
+}
+
+/** One text, to try with the patterns that have a folder, or with those that have none. */
+typedef struct Trial {
+    const Exclusions *exclusions;
+    const char *text;
+    size_t length, stem_length;
+    GlobClues clues;
+    bool has_folder;
+    bool is_matched;
+} Trial;
+
+static void note_match(Trial *trial, size_t number) {
+    const Exclusions *exclusions = trial->exclusions;
+    if (number == TEXT_MAP_MISSING) {
+        return;
+    }
+    trial->is_matched = true;
+    for (const Exclusion *each = &exclusions->items[number]; each && exclusions->used; each = each->repeat) {
+        exclusions->used[each - exclusions->items] = true;
+    }
+}
+
+// After a match, a pattern is tried only to learn whether it is of any use.
+static void try_patterns(void *context, const PatternEntry *entry) {
+    Trial *trial = context;
+    const Exclusions *exclusions = trial->exclusions;
+    for (; entry; entry = pattern_index_next(&exclusions->index, entry)) {
+        const Exclusion *exclusion = &exclusions->items[entry->pattern];
+        if (exclusion->has_folder == trial->has_folder && glob_may_match(exclusion->clues, trial->clues) &&
+            (!trial->is_matched || (exclusions->used && !exclusions->used[entry->pattern])) &&
+            (glob_match(exclusion->pattern, trial->text, trial->length) ||
+             glob_match(exclusion->pattern, trial->text, trial->stem_length))) {
+            note_match(trial, entry->pattern);
+        }
+    }
 }
 
 // A part is named in full, so that leaving out "gem" keeps "gem.1".
-static size_t stem_length(const Exclusions *exclusions, const char *text) {
-    return exclusions->for_parts ? strlen(text) : (size_t)(path_extension(text) - text);
-}
-
-static bool is_listed(const Exclusions *exclusions, const TextMap *plain, const char *text) {
-    if (plain->count == 0) {
-        return false;
-    }
-    return text_map_find(plain, text) != TEXT_MAP_MISSING ||
-           text_map_find_start(plain, text, stem_length(exclusions, text)) != TEXT_MAP_MISSING;
-}
-
-// By the patterns that have a folder, or by those that have none.
 static bool is_matched(const Exclusions *exclusions, const char *text, bool has_folder) {
-    GlobClues clues = exclusions->count ? glob_clues_of_text(text, strlen(text)) : 0;
-    for (size_t i = 0; i < exclusions->count; i++) {
-        Exclusion exclusion = exclusions->items[i];
-        if (glob_may_match(exclusion.clues, clues) && exclusion.has_folder == has_folder &&
-            (glob_match(exclusion.pattern, text, strlen(text)) ||
-             glob_match(exclusion.pattern, text, stem_length(exclusions, text)))) {
-            return true;
-        }
+    size_t length = strlen(text);
+    size_t stem_length = exclusions->for_parts ? length : (size_t)(path_extension(text) - text);
+    Trial trial = {exclusions, text, length, stem_length, .has_folder = has_folder};
+    if (exclusions->index.entry_count > 0) {
+        trial.clues = glob_clues_of_text(text, length);
+        pattern_index_search(&exclusions->index, text, try_patterns, &trial);
     }
-    return is_listed(exclusions, has_folder ? &exclusions->paths : &exclusions->names, text);
+    const TextMap *plain = has_folder ? &exclusions->paths : &exclusions->names;
+    if (plain->count > 0) {
+        note_match(&trial, text_map_find(plain, text));
+        note_match(&trial, text_map_find_start(plain, text, stem_length));
+    }
+    return trial.is_matched;
 }
 
 // A pattern may also be written from above the input, as in sprites/old/*.
 static bool any_tail_is_excluded(const Exclusions *exclusions, const char *path, const char *below_input,
                                  const char *name) {
+    bool is_found = is_matched(exclusions, name, false);
     for (const char *tail = path; tail <= below_input; tail++) {
-        if ((tail == path || tail[-1] == '/') && is_matched(exclusions, tail, true)) {
-            return true;
-        }
+        is_found |= (tail == path || tail[-1] == '/') && is_matched(exclusions, tail, true);
     }
-    return is_matched(exclusions, name, false);
-}
-
-static bool has_any(const Exclusions *exclusions) {
-    return exclusions->count + exclusions->paths.count + exclusions->names.count > 0;
+    return is_found;
 }
 
 bool is_excluded(const Exclusions *exclusions, const char *path, const char *below_input) {
-    return has_any(exclusions) && any_tail_is_excluded(exclusions, path, below_input, path_name(path));
+    return exclusions->count > 0 && any_tail_is_excluded(exclusions, path, below_input, path_name(path));
 }
 
 bool find_if_part_is_excluded(const Exclusions *exclusions, const Source *part, bool *excluded) {
     *excluded = false;
-    if (!has_any(exclusions)) {
+    if (exclusions->count == 0) {
         return true;
     }
     const char *path = arena_printf(exclusions->arena, "%s#%s", part->path, part->part_name);

@@ -4,22 +4,28 @@
 
 #include "base/arena.h"
 #include "base/glob.h"
+#include "base/pattern_index.h"
 #include "base/text_map.h"
 #include "model/source.h"
+
+#include <stdatomic.h>
 
 typedef struct Exclusion {
     const char *pattern;
     GlobClues clues;
     bool has_folder;
+    const struct Exclusion *repeat; /**< Another with the same plain text. */
 } Exclusion;
 
 typedef struct Exclusions {
     Arena *arena;
     bool for_parts;
-    TextMap paths;    /**< Plain paths, of which the editor may list thousands. */
-    TextMap names;    /**< Plain names, which match at any depth. */
-    Exclusion *items; /**< The others. */
-    size_t count;
+    TextMap paths;      /**< Plain paths, of which the editor may list thousands. */
+    TextMap names;      /**< Plain names, which match at any depth. */
+    PatternIndex index; /**< The others. */
+    Exclusion *items;   /**< By their place in the option's list. */
+    size_t count;       /**< Of those that are in use. */
+    atomic_bool *used;  /**< If the caller sets it, it gets true for each pattern that matches something. */
 } Exclusions;
 
 /** For parts, only patterns with a # count. False if memory runs out; free it either way. */

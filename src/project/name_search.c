@@ -1,17 +1,121 @@
 #include "project/name_search.h"
 
+#include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/unicode.h"
 
-bool name_list_add_clues(NameList *list, Arena *arena) {
-    GlobClues *clues = ARENA_ARRAY(arena, GlobClues, list->count);
-    for (size_t i = 0; clues && i < list->count; i++) {
-        const char *name = name_list_at(*list, i)->text;
-        clues[i] = glob_clues_of_text(name, strlen(name));
+#include <stdlib.h>
+
+/** The names that hold a key, in order. From malloc. */
+typedef struct Holders {
+    uint32_t *items;
+    size_t count, capacity;
+} Holders;
+
+void name_index_expect(NameIndex *index, const Pattern *patterns, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const char *text = patterns[i].text;
+        if (!text[glob_literal_length(text)]) {
+            continue;
+        }
+        size_t next = index->patterns.entry_count;
+        size_t first = text_map_add(&index->first_entries, text, next);
+        index->patterns.failed |= first == TEXT_MAP_MISSING;
+        if (first == next) {
+            pattern_index_add(&index->patterns, text, first);
+        }
     }
-    list->clues = clues;
-    return clues != NULL;
+}
+
+typedef struct Filing {
+    NameIndex *index;
+    uint32_t name;
+} Filing;
+
+static void file_name(void *context, const PatternEntry *first) {
+    const Filing *filing = context;
+    NameIndex *index = filing->index;
+    Holders *holders = &index->holders[first - index->patterns.entries];
+    if (holders->count > 0 && holders->items[holders->count - 1] == filing->name) {
+        return;
+    }
+    if (array_make_room(&holders->items, &holders->capacity, holders->count, sizeof filing->name)) {
+        holders->items[holders->count++] = filing->name;
+    } else {
+        index->patterns.failed = true;
+    }
+}
+
+bool name_index_finish(NameIndex *index, NameList *list) {
+    PatternIndex *patterns = &index->patterns;
+    if (!pattern_index_finish(patterns) || patterns->entry_count == 0) {
+        return !patterns->failed;
+    }
+    index->holders = ARENA_ARRAY(&index->arena, Holders, patterns->entry_count);
+    index->first_with_key = ARENA_ARRAY(&index->arena, size_t, patterns->entry_count);
+    index->clues = ARENA_ARRAY(&index->arena, GlobClues, list->count);
+    if (!index->holders || !index->first_with_key || !index->clues) {
+        return false;
+    }
+    for (size_t i = 0; i < patterns->entry_count; i++) {
+        index->first_with_key[i] = i;
+    }
+    for (size_t i = 0; i < patterns->entry_count; i++) { // the next is always a later one
+        if (patterns->entries[i].next) {
+            index->first_with_key[patterns->entries[i].next - 1] = index->first_with_key[i];
+        }
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        const char *name = name_list_at(*list, i)->text;
+        index->clues[i] = glob_clues_of_text(name, strlen(name));
+        pattern_index_search(patterns, name, file_name, &(Filing){index, (uint32_t)i});
+    }
+    list->index = index;
+    return !patterns->failed;
+}
+
+void name_index_free(NameIndex *index) {
+    for (size_t i = 0; index->holders && i < index->patterns.entry_count; i++) {
+        free(index->holders[i].items);
+    }
+    pattern_index_free(&index->patterns);
+    text_map_free(&index->first_entries);
+    arena_free(&index->arena);
+    *index = (NameIndex){0};
+}
+
+// The first name from `start` on that has the clues, or else `end`.
+static size_t first_holder(const NameIndex *index, Holders holders, size_t start, size_t end,
+                           GlobClues clues) {
+    size_t low = 0;
+    for (size_t high = holders.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (holders.items[middle] < start) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    for (; low < holders.count && holders.items[low] < end; low++) {
+        if (glob_may_match(clues, index->clues[holders.items[low]])) {
+            return holders.items[low];
+        }
+    }
+    return end;
+}
+
+static size_t next_candidate(const NameSearch *search, size_t start) {
+    const NameIndex *index = search->names.index;
+    if (search->first_entry == TEXT_MAP_MISSING) {
+        return start;
+    }
+    size_t best = search->end;
+    for (size_t i = search->first_entry;
+         i < index->patterns.entry_count && index->patterns.entries[i].pattern == search->first_entry; i++) {
+        best = first_holder(index, index->holders[index->first_with_key[i]], start, best, search->clues);
+    }
+    return best;
 }
 
 // The first name whose key, cut to `length`, is not before `key`; with `after`, the first that is past it.
@@ -40,10 +144,8 @@ static bool matches(const NameSearch *search, const Name *name) {
 }
 
 bool name_search_next(NameSearch *search, size_t *index) {
-    const GlobClues *clues = search->names.clues;
-    for (size_t i = search->next; i < search->end; i++) {
-        if ((!clues || glob_may_match(search->clues, clues[i])) &&
-            matches(search, name_list_at(search->names, i))) {
+    for (size_t i = search->next; (i = next_candidate(search, i)) < search->end; i++) {
+        if (matches(search, name_list_at(search->names, i))) {
             *index = i;
             search->next = i + 1;
             return true;
@@ -66,7 +168,7 @@ static bool narrow(NameSearch *search, size_t length, Arena *arena) {
 }
 
 static bool start_as_typed(NameSearch *search, NameList names, const char *pattern, Arena *arena) {
-    *search = (NameSearch){names, pattern, .is_literal = true};
+    *search = (NameSearch){names, pattern, .is_literal = true, .first_entry = TEXT_MAP_MISSING};
     size_t stem_lengths[] = {strlen(pattern), (size_t)(path_extension(pattern) - pattern)};
     for (size_t i = 0; i < COUNT_OF(stem_lengths); i++) {
         size_t first = 0;
@@ -91,6 +193,8 @@ static bool start_as_typed(NameSearch *search, NameList names, const char *patte
     }
     search->is_literal = false;
     search->clues = glob_clues_of_pattern(pattern);
+    search->first_entry =
+        names.index ? text_map_find(&names.index->first_entries, pattern) : TEXT_MAP_MISSING;
     return narrow(search, length, arena);
 }
 

@@ -3,13 +3,15 @@
 #define INLAY_PROJECT_NAME_SEARCH_H
 
 #include "base/glob.h"
+#include "base/pattern_index.h"
+#include "base/text_map.h"
 #include "model/source.h"
 
 /** The names in an array of structs that each start with a Name, in natural order. */
 typedef struct NameList {
     const void *items;
     size_t count, item_size;
-    const GlobClues *clues; /**< Of each name, or NULL. */
+    const struct NameIndex *index; /**< Or NULL. */
 } NameList;
 
 #define NAME_LIST(array, length) ((NameList){(array), (length), sizeof *(array)})
@@ -18,8 +20,23 @@ static inline const Name *name_list_at(NameList list, size_t index) {
     return (const Name *)((const char *)list.items + index * list.item_size);
 }
 
-/** Makes searches with wildcards quicker. False if memory runs out. */
-bool name_list_add_clues(NameList *list, Arena *arena);
+/** For each of many patterns, the names that it may match. It starts zeroed, as {0}. */
+typedef struct NameIndex {
+    PatternIndex patterns;
+    TextMap first_entries;   /**< By pattern. */
+    struct Holders *holders; /**< By entry; only the first entry with a key has the names that hold it. */
+    size_t *first_with_key;  /**< By entry. */
+    GlobClues *clues;        /**< By name. */
+    Arena arena;
+} NameIndex;
+
+/** Says which patterns will be searched for. Others can be too, but more slowly. They must outlast the index.
+ */
+void name_index_expect(NameIndex *index, const Pattern *patterns, size_t count);
+
+/** Makes the list use the index. False if memory runs out; free it either way. */
+bool name_index_finish(NameIndex *index, NameList *list);
+void name_index_free(NameIndex *index);
 
 typedef struct NameSearch {
     NameList names;
@@ -27,6 +44,7 @@ typedef struct NameSearch {
     size_t next, end;
     bool is_literal;
     GlobClues clues;
+    size_t first_entry; /**< Of the pattern in the index, or TEXT_MAP_MISSING. */
 } NameSearch;
 
 /**

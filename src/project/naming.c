@@ -13,7 +13,7 @@
 typedef struct Naming {
     const Settings *settings;
     Arena *arena;
-    const Replacer *replacer;
+    Replacer *replacer;
     inlay_log *log;
 } Naming;
 
@@ -200,7 +200,7 @@ static inlay_status warn_of_lookalikes(const Sources *sources, inlay_log *log) {
 }
 
 inlay_status name_sources(const Settings *settings, Arena *arena, Sources *sources, inlay_log *log) {
-    Replacer *replacer = replacer_create(settings->replace);
+    Replacer *replacer = replacer_create(settings->replace, NULL);
     inlay_status status =
         replacer ? name_all(&(Naming){settings, arena, replacer, log}, sources) : log_no_memory(log);
     replacer_destroy(replacer);
@@ -214,7 +214,7 @@ inlay_status name_sources(const Settings *settings, Arena *arena, Sources *sourc
 
 inlay_status name_animations(const Settings *settings, Arena *arena, FileAnimations animations,
                              inlay_log *log) {
-    Replacer *replacer = replacer_create(settings->replace);
+    Replacer *replacer = replacer_create(settings->replace, NULL);
     inlay_status status = replacer ? INLAY_OK : log_no_memory(log);
     for (size_t i = 0; i < animations.count && status == INLAY_OK; i++) {
         FileAnimation *own = &animations.items[i];

@@ -12,11 +12,14 @@ bool replacement_check(const char *replacement, Buffer *fault);
 
 typedef struct Replacer Replacer;
 
-/** From replacements that were checked. NULL if memory runs out. */
-Replacer *replacer_create(TextList replacements);
+/**
+ * From replacements that were checked. `used` may be NULL; it gets true for each that matches a name. NULL if
+ * memory runs out.
+ */
+Replacer *replacer_create(TextList replacements, bool *used);
 void replacer_destroy(Replacer *replacer);
 
 /** Applies each replacement in turn to `*name`, which must be UTF-8. */
-inlay_status replacer_apply(const Replacer *replacer, Arena *arena, const char **name, inlay_log *log);
+inlay_status replacer_apply(Replacer *replacer, Arena *arena, const char **name, inlay_log *log);
 
 #endif

@@ -1,7 +1,6 @@
 #include "project/traits.h"
 
 #include "base/text_map.h"
-#include "project/name_search.h"
 
 #include <string.h>
 
@@ -154,9 +153,11 @@ static bool start_parts(Assigning *assigning) {
     return done;
 }
 
-static bool list_names(const Sources *sources, Arena *arena, NameList *names) {
-    *names = NAME_LIST(sources->items, sources->count);
-    return name_list_add_clues(names, arena);
+bool index_names_for_rules(const RuleLists *lists, NameIndex *index, NameList *names) {
+    for (size_t i = 0; i < lists->rule_count; i++) {
+        name_index_expect(index, rule_at(lists, i)->patterns, rule_at(lists, i)->pattern_count);
+    }
+    return name_index_finish(index, names);
 }
 
 inlay_status assign_traits(const inlay_options *options, Arena *arena, Sources *sources, const Sources *files,
@@ -168,9 +169,12 @@ inlay_status assign_traits(const inlay_options *options, Arena *arena, Sources *
         sources->items[i].traits = common;
     }
     bool done = common && assigning.rooms && (!files || start_parts(&assigning));
-    if (done && options->lists.rule_count > 0) {
-        done = list_names(sources, arena, &assigning.names) &&
-               (!files || list_names(files, arena, &assigning.file_names));
+    NameIndex indices[2] = {0};
+    assigning.names = NAME_LIST(sources->items, sources->count);
+    done = done && index_names_for_rules(&options->lists, &indices[0], &assigning.names);
+    if (done && files) {
+        assigning.file_names = NAME_LIST(files->items, files->count);
+        done = index_names_for_rules(&options->lists, &indices[1], &assigning.file_names);
     }
     for (size_t i = 0; done && i < options->lists.rule_count; i++) {
         const Rule *rule = rule_at(&options->lists, i);
@@ -179,6 +183,8 @@ inlay_status assign_traits(const inlay_options *options, Arena *arena, Sources *
                    (!files || apply_by_file(&assigning, rule, &rule->patterns[j]));
         }
     }
+    name_index_free(&indices[0]);
+    name_index_free(&indices[1]);
     for (size_t i = 0; done && i < ruled_count; i++) {
         Traits *traits = (Traits *)sources->items[i].traits;
         Room room = assigning.rooms[i];

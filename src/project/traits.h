@@ -2,7 +2,7 @@
 #ifndef INLAY_PROJECT_TRAITS_H
 #define INLAY_PROJECT_TRAITS_H
 
-#include "model/source.h"
+#include "project/name_search.h"
 #include "project/options.h"
 
 /**
@@ -11,5 +11,8 @@
  */
 inlay_status assign_traits(const inlay_options *options, Arena *arena, Sources *sources, const Sources *files,
                            bool *used, inlay_log *log);
+
+/** Readies `names` for the patterns of all the rules. False if memory runs out; free the index either way. */
+bool index_names_for_rules(const RuleLists *lists, NameIndex *index, NameList *names);
 
 #endif
