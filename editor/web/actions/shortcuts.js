@@ -1,15 +1,17 @@
 // The keyboard's commands, and the dialog that lists them.
 import { exportAtlas } from "../dialogs/export.js";
 import { chooseProject } from "../dialogs/projects.js";
-import { changeTargets } from "../model/changes.js";
+import { addVertex, chosenVertex, removeVertex, stepVertex } from "../model/outlines.js";
 import { togglePlaying } from "../model/playback.js";
 import { select } from "../model/selection.js";
 import { store, update } from "../model/store.js";
 import { matching } from "../model/tree.js";
 import { showView, stepShown } from "../model/views.js";
+import { BOXES, POINTS, removeMark } from "../panels/named-marks.js";
 import { chooseNextMark, enterView, nextBackdrop, viewport, zoomToSelection } from "../stage/stage.js";
 import { showDialog } from "../widgets/dialog.js";
 import { COMMAND_KEY, h, hasCommandKey } from "../widgets/dom.js";
+import { attempt } from "../widgets/refusals.js";
 import { travel } from "./history.js";
 import { pickImages } from "./import.js";
 import { takeOutSelection } from "./membership.js";
@@ -24,13 +26,25 @@ import { takeOutSelection } from "./membership.js";
 
 const zoomBy = (/** @type {number} */ step) => viewport.zoomTo(viewport.camera.nextZoom(step));
 
-/** Delete removes the chosen point or box while the canvas has the focus, and otherwise takes sprites out. */
+/** Delete removes the chosen point, box or vertex while the canvas has the focus, and otherwise takes sprites out. */
 function removeChosen() {
   if (store.view === "atlas" || document.activeElement?.role === "tree") {
     return takeOutSelection();
   }
-  const [, kind, name] = /^(points|boxes):(.*)$/s.exec(store.mark) ?? [];
-  return kind && changeTargets(() => ({ [kind]: { [name]: null } }));
+  if (store.view === "sprite" && chosenVertex()) {
+    return onOutline(removeVertex);
+  }
+  const [, key, name] = /^(points|boxes):(.*)$/s.exec(store.mark) ?? [];
+  return key && removeMark(key === "points" ? POINTS : BOXES, name);
+}
+
+/**
+ * Shows the sprite, and a refusal beside it.
+ * @param {() => unknown} action
+ */
+function onOutline(action) {
+  enterView("sprite");
+  return attempt(viewport.canvas, action);
 }
 
 /** @type {Record<string, Shortcut[]>} */
@@ -57,7 +71,7 @@ const SHORTCUTS = {
     },
     { keys: [","], does: "Previous sprite or frame", run: () => stepShown(-1) },
     { keys: ["."], does: "Next sprite or frame", run: () => stepShown(1) },
-    { keys: ["Delete", "Backspace"], does: "Take out; remove a point or box", run: removeChosen },
+    { keys: ["Delete", "Backspace"], does: "Take out; remove a point, box or vertex", run: removeChosen },
   ],
   View: [
     { keys: ["1"], does: "Atlas", run: () => showView("atlas") },
@@ -76,7 +90,15 @@ const SHORTCUTS = {
     { keys: ["Shift+Arrows"], does: "Nudge by ten" },
     { keys: ["Alt+Arrows"], does: "Nudge by a half" },
     { keys: ["Ctrl+Arrows"], does: "Pan" },
-    { keys: ["N"], does: "Next pivot, point, box or guide", run: chooseNextMark },
+    { keys: ["N"], does: "Next pivot, point, box, guide or outline", run: chooseNextMark },
+    {
+      keys: ["P"],
+      does: "To the pivot’s fields; Escape comes back",
+      run: () => document.getElementById("pivot-x")?.focus(),
+    },
+    { keys: ["["], does: "Previous vertex", run: () => onOutline(() => stepVertex(-1)) },
+    { keys: ["]"], does: "Next vertex", run: () => onOutline(() => stepVertex(1)) },
+    { keys: ["V", "Insert"], does: "Add a vertex", run: () => onOutline(() => addVertex()) },
     { keys: ["Space"], does: "Play or pause", run: togglePlaying },
     { keys: ["O"], does: "Onion skin", run: () => update({ onion: !store.onion }) },
     { keys: ["Shift+Drag"], does: "Select an area of the atlas" },

@@ -1,6 +1,7 @@
 // Edits to sprites' logic data. They are shown at once, and saved behind that.
 /** @import {Borders, Change, Frame, Rule} from "./types.js" */
 import { resolvePivot } from "./pivots.js";
+import { stepFrame } from "./playback.js";
 import { targets } from "./selection.js";
 import { edit } from "./session.js";
 import { store, update } from "./store.js";
@@ -24,13 +25,15 @@ function merged(old, news) {
  * @param {Rule} rule
  * @returns {Frame}
  */
-function withRule(frame, { pivot, slice, points, boxes }) {
+function withRule(frame, { pivot, slice, points, boxes, outline, outlines }) {
   return {
     ...frame,
     pivot: pivot === undefined ? frame.pivot : pivot === null ? undefined : resolvePivot(pivot, frame),
     slice: slice === undefined ? frame.slice : (slice ?? undefined),
     points: merged(frame.points, points),
     boxes: merged(frame.boxes, boxes),
+    outlineLimit: outline ?? frame.outlineLimit,
+    ...(outlines !== undefined && { outlines: outlines ?? frame.outlines, outlinesDrawn: outlines !== null }),
   };
 }
 
@@ -49,6 +52,15 @@ export function shown(frame) {
 export function currentFrame() {
   const frame = store.frames.get(store.current ?? "");
   return frame && shown(frame);
+}
+
+export const shownTargets = () => targets().map(shown);
+
+/** An edit is meant for the frame on show, which while playing is not yet the current sprite. */
+export function pause() {
+  if (store.playing) {
+    stepFrame(0);
+  }
 }
 
 /**
@@ -92,7 +104,17 @@ async function save(change) {
  * Edits the selection, as one step to undo.
  * @param {(frame: Frame) => Rule | null} ruleFor
  */
-export const changeTargets = (ruleFor) => save(changeOf(targets().map(shown), ruleFor));
+export function changeTargets(ruleFor) {
+  pause();
+  return save(changeOf(shownTargets(), ruleFor));
+}
+
+/**
+ * Edits only the sprite on show.
+ * @param {(frame: Frame) => Rule | null} ruleFor
+ */
+export const changeSprite = (ruleFor) =>
+  changeTargets((frame) => (frame.name === store.current ? ruleFor(frame) : null));
 
 export async function saveDraft() {
   const { draft } = store;

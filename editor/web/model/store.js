@@ -41,7 +41,7 @@ const values = {
   /** @type {string | null} The selected sprite that the views show. */
   current: null,
   wholeAnimation: false,
-  /** What the arrow keys move: `pivot`, `points:NAME`, `boxes:NAME`, `slice:SIDE` or `stretch`. */
+  /** What the arrow keys move: `pivot`, `points:NAME`, `boxes:NAME`, `slice:SIDE`, `vertex:POLYGON:INDEX` or `stretch`. */
   mark: "pivot",
   search: "",
 

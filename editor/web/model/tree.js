@@ -17,16 +17,20 @@
 /** @type {(key: string) => Branch} */
 const newBranch = (key) => ({ key, folders: new Map(), frames: [], names: [] });
 
+/** @param {string} text */
+const folded = (text) => text.normalize().toLowerCase();
+
 /**
- * The sprites whose names hold every word of the search.
+ * The sprites whose names hold every word of the search. A word with a dot or a slash may be of the file's path.
  * @param {Frame[]} frames
  * @param {string} search
  */
 export function matching(frames, search) {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  return words.length === 0
-    ? frames
-    : frames.filter((frame) => words.every((word) => frame.name.toLowerCase().includes(word)));
+  const words = folded(search).split(/\s+/).filter(Boolean);
+  /** @type {(frame: Frame, word: string) => boolean} */
+  const holds = ({ name, file }, word) =>
+    folded(name).includes(word) || (/[./\\]/.test(word) && folded(file).includes(word.replaceAll("\\", "/")));
+  return words.length === 0 ? frames : frames.filter((frame) => words.every((word) => holds(frame, word)));
 }
 
 /** @param {Frame[]} frames */

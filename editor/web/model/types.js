@@ -23,6 +23,10 @@
  * @property {Record<string, Point>} [points]
  * @property {Record<string, Rect>} [boxes]
  * @property {Point[][]} [outlines]
+ * @property {number} [outlineLimit] the most vertices that tracing may use
+ * @property {boolean} [outlinesDrawn] the project lists the outlines, or says that there are none
+ * @property {boolean} [pivotIsShared]
+ * @property {Borders} [content]
  */
 
 /**
@@ -109,7 +113,9 @@
  * @property {Borders | null} [slice]
  * @property {Record<string, Point | null>} [points]
  * @property {Record<string, Rect | null>} [boxes]
+ * @property {Borders | null} [content]
  * @property {number} [outline]
+ * @property {Point[][] | null} [outlines]
  */
 
 /** @typedef {Map<string, Rule>} Change a rule for each of some sprites, by name */

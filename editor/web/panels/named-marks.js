@@ -1,10 +1,13 @@
 // The lists of a sprite's named points and boxes.
 /** @import {Frame} from "../model/types.js" */
-import { changeTargets, currentFrame } from "../model/changes.js";
+import { changeTargets, currentFrame, pause, shownTargets } from "../model/changes.js";
 import { tidy } from "../model/pivots.js";
 import { EDITED, store, update, watch } from "../model/store.js";
 import { field, iconButton, numberField, section } from "../widgets/controls.js";
 import { h } from "../widgets/dom.js";
+import { refuse } from "../widgets/refusals.js";
+import { lastPart } from "../widgets/words.js";
+import { showNumbers } from "./mixed.js";
 
 /**
  * @typedef {object} Kind
@@ -39,17 +42,31 @@ export const BOXES = {
 /** @type {(frame: Frame | undefined, kind: Kind) => Map<string, number[]>} */
 const marksOf = (frame, kind) => new Map(Object.entries(frame?.[kind.key] ?? {}));
 
+/** @type {(kind: Kind, name: string) => Frame | undefined} One of the edited sprites that has this mark. */
+const holderOf = (kind, name) => shownTargets().find((frame) => marksOf(frame, kind).has(name));
+
+/**
+ * @param {Kind} kind
+ * @param {string} name
+ */
+export const removeMark = (kind, name) =>
+  changeTargets((frame) => (marksOf(frame, kind).has(name) ? { [kind.key]: { [name]: null } } : null));
+
 /**
  * @param {Kind} kind
  * @param {string} from
  * @param {string} to
  */
 function rename(kind, from, to) {
-  if (to === "" || to === from) {
+  if (to === from) {
     return null;
   }
-  if (marksOf(currentFrame(), kind).has(to)) {
-    throw Object.assign(new Error(`There is already a ${kind.noun} named ${to}.`), { code: "USAGE" });
+  if (to === "") {
+    refuse(`A ${kind.noun} needs a name.`);
+  }
+  const holder = holderOf(kind, to);
+  if (holder) {
+    refuse(`${lastPart(holder.name)} already has a ${kind.noun} named “${to}”. Choose another name.`);
   }
   update({ mark: `${kind.key}:${to}` });
   return changeTargets((frame) => {
@@ -61,21 +78,23 @@ function rename(kind, from, to) {
 /**
  * Keeps its elements through a change of name, so that the focus stays in place.
  * @param {Kind} kind
+ * @param {HTMLElement} heir takes the focus when the mark is removed
  */
-function markRow(kind) {
+function markRow(kind, heir) {
   let name = "";
   const title = field({ ariaLabel: `Name of the ${kind.noun}` }, (text) => rename(kind, name, text));
   const numbers = kind.letters.map((letter, index) =>
     numberField(letter, letter, (value) =>
       changeTargets((frame) => {
-        const old = marksOf(frame, kind).get(name) ?? marksOf(currentFrame(), kind).get(name);
+        const old = marksOf(frame, kind).get(name);
         return old ? { [kind.key]: { [name]: old.with(index, value) } } : null;
       }),
     ),
   );
-  const remove = iconButton("close", `Remove the ${kind.noun}`, () =>
-    changeTargets((frame) => (marksOf(frame, kind).has(name) ? { [kind.key]: { [name]: null } } : null)),
-  );
+  const remove = iconButton("close", `Remove the ${kind.noun}`, () => {
+    heir.focus();
+    return removeMark(kind, name);
+  });
   const element = h(
     "div",
     { className: `mark ${kind.key}`, role: "group" },
@@ -85,13 +104,21 @@ function markRow(kind) {
   for (const type of ["focusin", "click"]) {
     element.addEventListener(type, () => update({ mark: `${kind.key}:${name}` }));
   }
-  /** @param {[string, number[]]} mark */
-  const show = ([label, values]) => {
+  /** @param {string} label */
+  const show = (label) => {
     name = label;
     element.ariaLabel = `${kind.noun} ${name}`;
     element.classList.toggle("chosen", store.mark === `${kind.key}:${name}`);
     title.show(name);
-    numbers.forEach((number, index) => number.show(tidy(values[index])));
+    const marks = shownTargets()
+      .map((frame) => marksOf(frame, kind).get(name))
+      .filter((mark) => mark !== undefined);
+    numbers.forEach((number, index) =>
+      showNumbers(
+        number,
+        marks.map((mark) => tidy(mark[index])),
+      ),
+    );
   };
   return { element, title: title.input, show, name: () => name };
 }
@@ -100,6 +127,7 @@ function markRow(kind) {
 export function namedMarks(kind) {
   const list = h("div", "stack");
   const hint = h("p", "muted", kind.hint);
+  const adder = iconButton("add", `Add a ${kind.noun}`, add);
   /** @type {ReturnType<typeof markRow>[]} */
   let rows = [];
 
@@ -107,13 +135,13 @@ export function namedMarks(kind) {
     const marks = marksOf(currentFrame(), kind);
     const spare = rows.filter((row) => !marks.has(row.name()));
     const kept = new Map(rows.map((row) => [row.name(), row]));
-    for (const mark of marks) {
-      let row = kept.get(mark[0]) ?? spare.shift();
+    for (const name of marks.keys()) {
+      let row = kept.get(name) ?? spare.shift();
       if (!row) {
-        rows.push((row = markRow(kind)));
+        rows.push((row = markRow(kind, adder)));
         list.append(row.element);
       }
-      row.show(mark);
+      row.show(name);
     }
     spare.forEach((row) => row.element.remove());
     rows = rows.filter((row) => !spare.includes(row));
@@ -122,19 +150,18 @@ export function namedMarks(kind) {
   }
 
   function add() {
-    const frame = /** @type {Frame} */ (currentFrame());
+    pause();
     let name = kind.noun;
-    for (let number = 2; marksOf(frame, kind).has(name); number++) {
+    for (let number = 2; holderOf(kind, name); number++) {
       name = `${kind.noun}_${number}`;
     }
     update({ mark: `${kind.key}:${name}` });
-    changeTargets((target) =>
-      marksOf(target, kind).has(name) ? null : { [kind.key]: { [name]: kind.initial(target) } },
-    );
+    const saved = changeTargets((target) => ({ [kind.key]: { [name]: kind.initial(target) } }));
     show();
     rows.find((row) => row.name() === name)?.title.select();
+    return saved;
   }
 
   watch([...EDITED, "mark"], show);
-  return section(kind.title, iconButton("add", `Add a ${kind.noun}`, add), hint, list);
+  return section(kind.title, adder, hint, list);
 }

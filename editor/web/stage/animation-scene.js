@@ -49,10 +49,8 @@ function artGrip(frame) {
     area: frame.trim,
     cursor: "move",
     moved([dx, dy], snap) {
-      const [x, y] = grips.shifted(pivot, [-dx, -dy], snap);
-      return (target) => ({
-        pivot: inPixels(grips.shifted(pivotOf(target), [x - pivot[0], y - pivot[1]], Number)),
-      });
+      const move = grips.moverLike(pivot, [-dx, -dy], snap);
+      return (target) => ({ pivot: inPixels(move(pivotOf(target))) });
     },
   };
 }

@@ -1,9 +1,10 @@
-// The parts of a sprite's logic data that can be dragged, and what dragging them changes.
+// The parts of a sprite's logic data that can be dragged, and what dragging them changes. Each edited sprite's
+// own mark moves as far as the one on show, and a sprite that lacks the mark does not gain it.
 /** @import {Frame, Point, Rect, Rule} from "../model/types.js" */
 /** @import {Drag} from "./viewport.js" */
-import { changeOf, fitBorders, shown } from "../model/changes.js";
-import { carriedPivot, pivotOf, tidy } from "../model/pivots.js";
-import { targets } from "../model/selection.js";
+import { changeOf, fitBorders, shownTargets } from "../model/changes.js";
+import { pointAfter, replacing, verticesOf } from "../model/outlines.js";
+import { carriedPivot, inPixels, pivotOf, tidy } from "../model/pivots.js";
 import { store, update } from "../model/store.js";
 import { contains } from "./geometry.js";
 
@@ -27,6 +28,23 @@ export const snapped = (value) => (store.snap ? Math.round(value / store.snap) *
 export const shifted = ([x, y], [dx, dy], snap) => [snap(x + dx), snap(y + dy)];
 
 /**
+ * What moves any point as far as this one goes, once it has snapped.
+ * @type {(point: Point, distance: Point, snap: Snap) => (other: Point) => Point}
+ */
+export function moverLike(point, distance, snap) {
+  const [x, y] = shifted(point, distance, snap);
+  return (other) => shifted(other, [x - point[0], y - point[1]], tidy);
+}
+
+/**
+ * @template T
+ * @param {Record<string, T> | undefined} marks
+ * @param {string} name
+ */
+const markNamed = (marks = {}, name) => (Object.hasOwn(marks, name) ? marks[name] : null);
+
+/**
+ * A sprite with no pivot gets the one on show.
  * @param {Frame} frame
  * @returns {Grip}
  */
@@ -37,7 +55,9 @@ export function pivotGrip(frame) {
     area: [...pivot, 0, 0],
     cursor: "move",
     moved: (distance, snap) => (target) => ({
-      pivot: carriedPivot(shifted(pivot, distance, snap), frame, target),
+      pivot: target.pivot
+        ? inPixels(moverLike(pivot, distance, snap)(target.pivot))
+        : carriedPivot(shifted(pivot, distance, snap), frame, target),
     }),
   };
 }
@@ -51,7 +71,10 @@ export function pointGrips(frame) {
     mark: `points:${name}`,
     area: [...point, 0, 0],
     cursor: "move",
-    moved: (distance, snap) => () => ({ points: { [name]: shifted(point, distance, snap) } }),
+    moved: (distance, snap) => (target) => {
+      const own = markNamed(target.points, name);
+      return own && { points: { [name]: moverLike(point, distance, snap)(own) } };
+    },
   }));
 }
 
@@ -72,10 +95,10 @@ const BOX_HANDLES = /** @type {[number | null, number | null, string][]} */ ([
  * @param {number} start
  * @param {number} length
  * @param {number | null} side
- * @param {(end: number) => number} move
+ * @param {number} distance
  */
-function resized(start, length, side, move) {
-  const ends = [start, start + length].map((end, index) => (index === side ? move(end) : end));
+function resized(start, length, side, distance) {
+  const ends = [start, start + length].map((end, index) => (index === side ? tidy(end + distance) : end));
   return [Math.min(...ends), Math.max(0.5, tidy(Math.abs(ends[1] - ends[0])))];
 }
 
@@ -90,10 +113,15 @@ export function boxEdgeGrips(frame) {
       area: [x + w * (across ?? 0), y + h * (down ?? 0), across === null ? w : 0, down === null ? h : 0],
       cursor: `${cursor}-resize`,
       resizes: true,
-      moved([dx, dy], snap) {
-        const [left, width] = resized(x, w, across, (end) => snap(end + dx));
-        const [top, height] = resized(y, h, down, (end) => snap(end + dy));
-        return () => ({ boxes: { [name]: [left, top, width, height] } });
+      moved: (distance, snap) => (target) => {
+        const own = markNamed(target.boxes, name);
+        if (!own) {
+          return null;
+        }
+        const [dx, dy] = moverLike([x + w * (across ?? 0), y + h * (down ?? 0)], distance, snap)([0, 0]);
+        const [left, width] = resized(own[0], own[2], across, dx);
+        const [top, height] = resized(own[1], own[3], down, dy);
+        return { boxes: { [name]: [left, top, width, height] } };
       },
     })),
   );
@@ -111,7 +139,14 @@ export function boxGrips(frame) {
       mark: `boxes:${name}`,
       area: [x, y, w, h],
       cursor: "move",
-      moved: (distance, snap) => () => ({ boxes: { [name]: [...shifted([x, y], distance, snap), w, h] } }),
+      moved: (distance, snap) => (target) => {
+        const own = markNamed(target.boxes, name);
+        return (
+          own && {
+            boxes: { [name]: [...moverLike([x, y], distance, snap)([own[0], own[1]]), own[2], own[3]] },
+          }
+        );
+      },
     }));
 }
 
@@ -120,7 +155,7 @@ export function boxGrips(frame) {
  * @returns {Grip[]}
  */
 export function sliceGrips({ slice, source }) {
-  return (slice ?? []).map((width, side, borders) => {
+  return (slice ?? []).map((width, side) => {
     const axis = side % 2;
     const at = side < 2 ? width : source[axis] - width;
     return {
@@ -128,11 +163,45 @@ export function sliceGrips({ slice, source }) {
       area: axis === 0 ? [at, 0, 0, source[1]] : [0, at, source[0], 0],
       cursor: axis === 0 ? "ew-resize" : "ns-resize",
       moved: (distance) => (target) => {
-        const moved = (target.slice ?? borders).with(side, width + distance[axis] * (side < 2 ? 1 : -1));
-        return { slice: fitBorders(moved, target, side) };
+        const moved = target.slice?.with(side, target.slice[side] + distance[axis] * (side < 2 ? 1 : -1));
+        return moved ? { slice: fitBorders(moved, target, side) } : null;
       },
     };
   });
+}
+
+/**
+ * Outlines differ from sprite to sprite, so these move only the one on show.
+ * @param {Frame} frame
+ * @returns {Grip[]}
+ */
+export function vertexGrips(frame) {
+  return verticesOf(frame).map((vertex) => ({
+    mark: vertex.mark,
+    area: [...vertex.at, 0, 0],
+    cursor: "move",
+    moved: (distance, snap) => (target) =>
+      target.name === frame.name ? replacing(frame, vertex, shifted(vertex.at, distance, snap)) : null,
+  }));
+}
+
+/**
+ * The nearest edge of an outline within reach: the vertex that it starts at, and how far along it the point is.
+ * @param {Frame} frame
+ * @param {Point} point
+ * @param {number} reach
+ */
+export function edgeAt(frame, [x, y], reach) {
+  const edges = verticesOf(frame).map((vertex) => {
+    const [[left, top], end] = [vertex.at, pointAfter(frame, vertex)];
+    const [dx, dy] = [end[0] - left, end[1] - top];
+    const along = ((x - left) * dx + (y - top) * dy) / (dx * dx + dy * dy);
+    return { vertex, along, gap: Math.hypot(left + along * dx - x, top + along * dy - y) };
+  });
+  return edges
+    .filter(({ along, gap }) => along > 0 && along < 1 && gap <= reach)
+    .sort((a, b) => a.gap - b.gap)
+    .at(0);
 }
 
 /**
@@ -154,7 +223,7 @@ export function gripAt(grips, point, reach) {
  * @returns {Drag}
  */
 export function dragOf(grip) {
-  const frames = targets().map(shown);
+  const frames = shownTargets();
   update({ mark: grip.mark });
   return { move: (distance) => update({ draft: changeOf(frames, grip.moved(distance, snapped)) }) };
 }
@@ -168,6 +237,6 @@ export function nudgeChosen(grips, step) {
   const named = (/** @type {string} */ mark) => grips.find((grip) => grip.mark === mark && !grip.resizes);
   const grip = named(store.mark) ?? named("pivot");
   if (grip) {
-    update({ mark: grip.mark, draft: changeOf(targets().map(shown), grip.moved(step, tidy)) });
+    update({ mark: grip.mark, draft: changeOf(shownTargets(), grip.moved(step, tidy)) });
   }
 }

@@ -1,6 +1,7 @@
 // Draws a sprite's logic data over it.
 /** @import {Frame} from "../model/types.js" */
 /** @import {Pen} from "./pen.js" */
+import { chosenVertex, crossesAt } from "../model/outlines.js";
 import { pivotOf } from "../model/pivots.js";
 import { store } from "../model/store.js";
 import { sliceGrips } from "./grips.js";
@@ -10,10 +11,25 @@ import { COLOURS } from "./pen.js";
  * @param {Pen} pen
  * @param {Frame} frame
  */
-export function drawGuides(pen, frame) {
-  for (const outline of frame.outlines ?? []) {
-    pen.line([...outline, outline[0]], COLOURS.outline);
+export function drawOutlines(pen, frame) {
+  const chosen = chosenVertex();
+  frame.outlines?.forEach((points, polygon) => {
+    const isChosen = polygon === chosen?.polygon;
+    const colour = isChosen && crossesAt(points, chosen.index) ? COLOURS.before : COLOURS.outline;
+    pen.line([...points, points[0]], colour, { width: isChosen ? 2 : 1.5 });
+    points.forEach((point) => pen.dot(point, colour, { radius: 3 }));
+  });
+  if (chosen) {
+    pen.dot(chosen.at, "#ffffff", { radius: 6 });
+    pen.dot(chosen.at, COLOURS.outline, { radius: 3 });
   }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Frame} frame
+ */
+export function drawGuides(pen, frame) {
   const overhang = (12 * pen.unit) / pen.camera.zoom;
   for (const {
     mark,

@@ -3,13 +3,14 @@
 /** @import {Scene} from "./viewport.js" */
 /** @import {Pen} from "./pen.js" */
 import { changeTargets, currentFrame } from "../model/changes.js";
+import { addVertex, chosenVertex, verticesOf } from "../model/outlines.js";
 import { carriedPivot, pivotOf } from "../model/pivots.js";
 import { store, update } from "../model/store.js";
 import { dimensions } from "../widgets/words.js";
 import { drawSprite, drawStretched } from "./art.js";
 import { contains, union } from "./geometry.js";
 import * as grips from "./grips.js";
-import { drawBoxesAndPoints, drawGuides, drawPivot } from "./marks.js";
+import { drawBoxesAndPoints, drawGuides, drawOutlines, drawPivot } from "./marks.js";
 import { COLOURS } from "./pen.js";
 import { wiresOf } from "./polygons.js";
 
@@ -17,17 +18,24 @@ import { wiresOf } from "./polygons.js";
 const gripsOf = (frame) => [
   grips.pivotGrip(frame),
   ...grips.pointGrips(frame),
+  ...grips.boxEdgeGrips(frame).filter(({ mark }) => mark === store.mark),
+  ...grips.vertexGrips(frame),
   ...grips.boxEdgeGrips(frame),
   ...grips.sliceGrips(frame),
   ...grips.boxGrips(frame),
 ];
 
-/** The marks that the keyboard can choose. */
+/** The marks that N goes through. An outline counts as one, since its vertices have keys of their own. */
 export function marksOfSprite() {
   const frame = currentFrame();
-  return frame
-    ? [...new Set(gripsOf(frame).map((grip) => grip.mark)), ...(frame.slice ? ["stretch"] : [])]
-    : [];
+  if (!frame) {
+    return [];
+  }
+  const marks = [grips.pointGrips, grips.boxEdgeGrips, grips.sliceGrips].flatMap((of) =>
+    of(frame).map(({ mark }) => mark),
+  );
+  const vertex = chosenVertex() ?? verticesOf(frame).at(0);
+  return ["pivot", ...new Set(marks), ...(frame.slice ? ["stretch"] : []), ...(vertex ? [vertex.mark] : [])];
 }
 
 /**
@@ -103,6 +111,7 @@ export const spriteScene = {
       pen.segments(wiresOf(frame), COLOURS.muted);
     }
     drawPreview(pen, frame);
+    drawOutlines(pen, frame);
     drawGuides(pen, frame);
     drawBoxesAndPoints(pen, frame);
     drawPivot(pen, frame);
@@ -114,8 +123,13 @@ export const spriteScene = {
       return { cursor: "", readout: "" };
     }
     const grip = grips.gripAt(gripsOf(frame), point, reach);
+    const onEdge = !grip?.area.slice(2).includes(0) && grips.edgeAt(frame, point, reach / 2);
     return {
-      cursor: touchesPreviewCorner(frame, point, reach) ? "nwse-resize" : (grip?.cursor ?? "grab"),
+      cursor: touchesPreviewCorner(frame, point, reach)
+        ? "nwse-resize"
+        : onEdge
+          ? "copy"
+          : (grip?.cursor ?? "grab"),
       readout: contains([0, 0, ...frame.source], point) ? point.map(Math.floor).join(", ") : "",
     };
   },
@@ -130,14 +144,19 @@ export const spriteScene = {
     return grip ? grips.dragOf(grip) : null;
   },
 
-  doubleClick(point) {
+  doubleClick(point, reach) {
     const frame = currentFrame();
-    if (frame && contains([0, 0, ...frame.source], point, 1)) {
-      update({ mark: "pivot" });
-      changeTargets((target) => ({
-        pivot: carriedPivot(grips.shifted(point, [0, 0], grips.snapped), frame, target),
-      }));
+    if (!frame || grips.gripAt(grips.vertexGrips(frame), point, reach)) {
+      return null;
     }
+    const edge = grips.edgeAt(frame, point, reach / 2);
+    if (edge || !contains([0, 0, ...frame.source], point, 1)) {
+      return edge && addVertex(edge.vertex, edge.along);
+    }
+    update({ mark: "pivot" });
+    return changeTargets((target) => ({
+      pivot: carriedPivot(grips.shifted(point, [0, 0], grips.snapped), frame, target),
+    }));
   },
 
   nudge(step) {

@@ -1,8 +1,9 @@
 // The canvas: shows a scene, and turns the pointer and the keys into zooming, panning and the scene's drags.
 /** @import {Point, Rect} from "../model/types.js" */
 import { saveDraft } from "../model/changes.js";
-import { update } from "../model/store.js";
+import { store, update } from "../model/store.js";
 import { h, hasCommandKey } from "../widgets/dom.js";
+import { attempt } from "../widgets/refusals.js";
 import { contextOf } from "./art.js";
 import { Camera } from "./camera.js";
 import { encloses, overlaps } from "./geometry.js";
@@ -17,7 +18,7 @@ import { Pen } from "./pen.js";
  * @property {(point: Point | null, reach: number) => {cursor: string, readout: string}} hover
  * @property {(point: Point, reach: number, event: PointerEvent) => Drag | null} grab null pans
  * @property {(point: Point, event: PointerEvent) => void} [click]
- * @property {(point: Point) => void} [doubleClick]
+ * @property {(point: Point, reach: number) => unknown} [doubleClick]
  * @property {(step: Point) => void} [nudge] without it the arrow keys pan
  */
 
@@ -56,12 +57,15 @@ export class Viewport {
     canvas.onpointerup = (event) => this.#pointerUp(event);
     canvas.onpointercancel = () => this.#cancel();
     canvas.onpointerleave = () => this.#hover(null);
-    canvas.ondblclick = (event) => this.#scene.doubleClick?.(this.camera.toWorld(this.#position(event)));
+    canvas.ondblclick = (event) =>
+      attempt(canvas, () =>
+        this.#scene.doubleClick?.(this.camera.toWorld(this.#position(event)), this.#reach),
+      );
     canvas.addEventListener("wheel", (event) => this.#turnWheel(event), { passive: false });
     canvas.onkeydown = (event) => this.#keyDown(event);
     // A held arrow key is one step to undo.
-    canvas.onkeyup = (event) => void (ARROWS[event.key] && !this.#press && saveDraft());
-    canvas.onblur = () => void saveDraft();
+    canvas.onkeyup = (event) => void (ARROWS[event.key] && !this.#press && this.#save());
+    canvas.onblur = () => this.#save();
   }
 
   get #view() {
@@ -222,12 +226,18 @@ export class Viewport {
     this.#press = null;
     if (press?.moved) {
       press.drag?.end?.();
-      saveDraft();
+      this.#save();
     } else if (press && event.button === 0) {
       this.#scene.click?.(this.camera.toWorld(press.start), event);
     }
     this.#hover(this.#position(event));
     this.redraw();
+  }
+
+  #save() {
+    if (store.draft) {
+      attempt(this.canvas, saveDraft);
+    }
   }
 
   #cancel() {
