@@ -33,9 +33,9 @@ def test_what_would_stop_an_export_is_known_beforehand(editor, option, value, ca
 
 def test_findings_are_those_of_lint(editor, inlay):
     Path("sprites/twin.png").write_bytes(Path("sprites/run_1.png").read_bytes())
+    editor.option("dedupe", False)
     linted = inlay.json("lint", status=1)["data"]["findings"]
     assert {each["kind"] for each in linted} >= {"gap", "duplicate"}
-    editor.option("padding", 3)
     while (found := editor.get("findings")["findings"]) is None:
         pass
     assert [(each["kind"], each["sprite"]) for each in found] == [

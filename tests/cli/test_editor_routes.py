@@ -131,6 +131,7 @@ def test_an_export_knows_its_own_files_after_any_change(editor):
     for name, value in changes.items():
         editor.option(name, value)
         editor.post("export")
+    editor.option("texture", None)
     Path("phaser/game.anims.json").write_text('{"anims": [{"key": "written by hand", "frames": []}]}')
     error = editor.post("export", 409, folder="phaser", format="phaser")
     assert error["details"]["files"] == ["phaser/game.anims.json"]

@@ -21,6 +21,17 @@ export const addressOf = (project = store.state.project, index = project?.atlas 
   project ? { project: project.path, atlas: project.atlases[index], index: String(index) } : {};
 
 /**
+ * A message that names its sprite needs no file before it.
+ * @param {{message: string, details?: {messages?: Message[]}}} error
+ */
+function withoutPlace({ message, details }) {
+  const first = details?.messages?.find(({ severity }) => severity === "error");
+  const namesSprite =
+    first?.sprite && first.message.includes(first.sprite) && message.includes(first.message);
+  return namesSprite ? message.slice(message.indexOf(first.message)) : message;
+}
+
+/**
  * @param {string} route it may have a query
  * @param {RequestInit} [init]
  * @param {Address} [address]
@@ -39,7 +50,7 @@ export async function request(route, init, address = addressOf()) {
       code: "HTTP",
       message: `inlay answered with status ${response.status}.`,
     };
-    throw new Refusal({ ...error, message: inScreenWords(error.message) });
+    throw new Refusal({ ...error, message: inScreenWords(withoutPlace(error)) });
   }
   return response;
 }

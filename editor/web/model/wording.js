@@ -19,14 +19,16 @@ const QUOTE_OR_FLAG = /"[^"]*"|(?<=^|[\s(])--(no-)?([a-z][a-z-]*[a-z])/g;
 
 /** @param {string} message */
 export function inScreenWords(message) {
-  if (!message.includes("--")) {
-    return message;
+  const startsWithFormat = store.tables.formats.some(({ name }) => message.startsWith(`${name} `));
+  const whole = startsWithFormat ? `the format ${message}` : message;
+  if (!whole.includes("--")) {
+    return whole;
   }
-  return PHRASES.reduce((text, [from, to]) => text.replace(from, to), message).replace(
+  return PHRASES.reduce((text, [from, to]) => text.replace(from, to), whole).replace(
     QUOTE_OR_FLAG,
-    (whole, off, name) => {
+    (found, off, name) => {
       const option = store.tables.options.find((each) => each.name === name);
-      return option && option.section !== "Running" ? `“${optionLabel(name)}”${off ? " off" : ""}` : whole;
+      return option && option.section !== "Running" ? `“${optionLabel(name)}”${off ? " off" : ""}` : found;
     },
   );
 }
