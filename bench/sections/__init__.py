@@ -9,6 +9,7 @@ from sections import (
     aseprite,
     bc7,
     best,
+    bleed,
     cache,
     cores,
     editor,
@@ -50,5 +51,6 @@ SECTIONS: dict[str, Callable[[Setting, Report], None]] = {
     "watch": watch.measure,
     "png8": png8.measure,
     "bc7": bc7.measure,
+    "bleed": bleed.measure,
     "variants": variants.measure,
 }

@@ -7,6 +7,7 @@
 #include "build/cache/cache.h"
 #include "build/encode/encode.h"
 #include "build/logic/logic.h"
+#include "build/logic/mip_boxes.h"
 #include "build/logic/sharing.h"
 #include "build/options/obey.h"
 #include "build/read/read.h"
@@ -170,6 +171,10 @@ static inlay_status settle_boxes(inlay_build *variant) {
     return share_trim_boxes(&variant->run);
 }
 
+static inlay_status align_boxes(inlay_build *variant) {
+    return align_boxes_to_mips(&variant->run);
+}
+
 static inlay_status lay_out(Run *run) {
     inlay_status status = number_tiles(run);
     status = status || !run->settings->dedupe || run->leader ? status : merge_pictures(run);
@@ -207,6 +212,7 @@ static inlay_status layout_stage(inlay_build *build) {
     status = status ? status : scale_variants(build);
     status = status ? status : step_variants(build, settle_boxes);
     status = status ? status : share_boxes(run);
+    status = status ? status : step_variants(build, align_boxes);
     status = status ? status : make_companions(run);
     status = status ? status : step_variants(build, lay_out_leader);
     return status ? status : step_variants(build, lay_out_follower);

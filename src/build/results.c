@@ -113,6 +113,7 @@ uint64_t inlay_build_page_hash(const inlay_build *build, size_t index) {
         texture->premultiply,
         texture_level_count(texture),
         texture->bleed ? settings->padding : -1,
+        texture->bleeds_fully,
         texture->kind == TEXTURE_PNG ? 0 : settings->effort,
     };
     uint64_t hash = hash_bytes(facts, sizeof facts, 0);

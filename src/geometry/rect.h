@@ -61,4 +61,12 @@ static inline size_t rect_index(inlay_rect rect, int x, int y) {
     return (size_t)(y - rect.y) * (size_t)rect.w + (size_t)(x - rect.x);
 }
 
+/** The least rectangle of whole cells that holds one which has no negative coordinate. */
+static inline inlay_rect rect_in_whole_cells(inlay_rect rect, int cell) {
+    int left = rect.x / cell * cell;
+    int top = rect.y / cell * cell;
+    return (inlay_rect){left, top, round_up(rect.x + rect.w, cell) - left,
+                        round_up(rect.y + rect.h, cell) - top};
+}
+
 #endif

@@ -7,7 +7,11 @@
 
 void image_premultiply(Image image);
 
-/** Gives each clear pixel the colour of the nearest visible one. False if memory runs out. */
-bool image_bleed(Image image, Scratch *scratch);
+/**
+ * Gives each clear pixel the colour of the nearest visible one, if that is within `reach` pixels in both
+ * directions; 0 is for any distance. With a reach of 1 the colour is only near enough to draw the same. False
+ * if memory runs out.
+ */
+bool image_bleed(Image image, int reach, Scratch *scratch);
 
 #endif

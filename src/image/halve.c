@@ -19,16 +19,24 @@ static Pixel mean_of_four(const Pixel *four, Halving halving) {
     return mean;
 }
 
+// An odd side skips its middle, so that the level stays centred.
+static int first_of_pair(int index, int side) {
+    return 2 * index + (side % 2 && side > 1 && index >= (side + 2) / 4);
+}
+
 Image image_halve(Image image, Halving halving) {
+    Image half = {image.pixels, max_int(image.w / 2, 1), max_int(image.h / 2, 1)};
     Pixel *out = image.pixels;
-    for (int y = 0; y < image.h; y += 2) {
-        const Pixel *upper = image.pixels + (size_t)y * (size_t)image.w;
-        const Pixel *lower = upper + image.w;
-        for (int x = 0; x < image.w; x += 2) {
-            Pixel four[] = {upper[x], upper[x + 1], lower[x], lower[x + 1]};
+    int across = image.w > 1;
+    for (int y = 0; y < half.h; y++) {
+        const Pixel *upper = image.pixels + (size_t)first_of_pair(y, image.h) * (size_t)image.w;
+        const Pixel *lower = image.h > 1 ? upper + image.w : upper;
+        for (int column = 0; column < half.w; column++) {
+            int x = first_of_pair(column, image.w);
+            Pixel four[] = {upper[x], upper[x + across], lower[x], lower[x + across]};
             bool is_flat = four[0] == four[1] && four[0] == four[2] && four[0] == four[3];
             *out++ = is_flat ? four[0] : mean_of_four(four, halving);
         }
     }
-    return (Image){image.pixels, image.w / 2, image.h / 2};
+    return half;
 }

@@ -9,7 +9,7 @@ typedef enum Halving {
     HALVE_EVENLY,   /**< Each channel's plain mean: for premultiplied colour, and for data. */
 } Halving;
 
-/** Takes the mean of each 2 by 2 pixels, in place. Both sides must be even. */
+/** Takes the mean of each 2 by 2 pixels, in place. Sides round down, to no less than 1. */
 Image image_halve(Image image, Halving halving);
 
 #endif

@@ -14,3 +14,17 @@ size_t texture_level_bytes(const TextureSettings *settings, inlay_size size) {
     return (size_t)((size.w - 1) / layout->side + 1) * (size_t)((size.h - 1) / layout->side + 1) *
            layout->bytes;
 }
+
+int texture_stored_levels(const TextureSettings *settings, inlay_size page) {
+    int count = texture_level_count(settings);
+    while (settings->mipmaps && settings->whole_mip_chain && max_int(page.w, page.h) >> count) {
+        count++;
+    }
+    return count;
+}
+
+const char *texture_pixel_format_name(const TextureSettings *settings) {
+    static const char *const names[] = {"RGBA8888", "RGBA8888", "BC1",      "BC3",     "BC7",
+                                        "ASTC_4x4", "ASTC_5x5", "ASTC_6x6", "ASTC_8x8"};
+    return settings->kind == TEXTURE_JPG ? "RGB888" : names[settings->pixel_format];
+}

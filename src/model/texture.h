@@ -5,7 +5,8 @@
 #include "base/common.h"
 #include "inlay.h"
 
-enum { MOST_MIP_LEVELS = 8 };
+/** Levels that keep sprites apart; and those of a whole chain, for the largest page. */
+enum { MOST_MIP_LEVELS = 8, MOST_STORED_LEVELS = 16 };
 
 typedef enum TextureKind {
     TEXTURE_PNG,
@@ -52,7 +53,8 @@ typedef struct TextureSettings {
     const char *background;
     uint32_t background_color; /**< From `background`, once a run has checked it. */
     bool dither, bleed, premultiply;
-    int filter; // PageFilter
+    bool bleeds_fully; /**< Under every clear pixel of a sprite, and not only as far as filtering reaches. */
+    int filter;        // PageFilter
     bool mipmaps;
     int mip_levels;
     int grid_step; /**< Where variants share a layout, the pixels to a step of its grid; otherwise 0. */
@@ -95,6 +97,16 @@ static inline int texture_cell_side(const TextureSettings *settings) {
     return texture_texel_side(settings) * pixel_layouts[settings->pixel_format].side *
            max_int(settings->grid_step, 1);
 }
+
+/** How many levels a page of this size has in video memory. */
+int texture_stored_levels(const TextureSettings *settings, inlay_size page);
+
+static inline inlay_size size_of_level(inlay_size page, int level) {
+    return (inlay_size){max_int(page.w >> level, 1), max_int(page.h >> level, 1)};
+}
+
+/** As data files name it, such as "RGBA8888" or "BC7". */
+const char *texture_pixel_format_name(const TextureSettings *settings);
 
 /** Of one mip level, in video memory. */
 size_t texture_level_bytes(const TextureSettings *settings, inlay_size size);

@@ -88,7 +88,7 @@ static const Option options[] = {
            .help = "What a jpg shows through clear pixels: #rrggbb or a name"),
     SWITCH("dither", texture.dither, "false", "For png8: hide colour bands with fine grain"),
     SWITCH("bleed", texture.bleed, "false",
-           "Spread colour under clear pixels, so that filtering draws no dark rim"),
+           "Spread colour under all clear pixels, against dark rims; edges get it unasked where needed"),
     SWITCH("premultiply", texture.premultiply, "false", "Multiply colour by alpha"),
     CHOICE("filter", texture.filter, "auto", page_filter_names,
            "How the engine is to sample pages, for formats that record it; nearest is for pixel art"),

@@ -69,13 +69,13 @@ def test_nothing_is_written_not_even_a_cache(inlay, sprites):
 
 
 def test_files_that_other_tools_rewrote_without_loss_are_current(inlay, sprites):
-    inlay("pack", "in", "--format", "json-hash,libgdx")
+    inlay("pack", "in", "--format", "json-hash,libgdx", "--no-bleed")
     page = art.load("atlas.png")
     page[page[..., 3] == 0] = (9, 9, 9, 0)
     Image.fromarray(page).save("atlas.png", compress_level=1)
     Path("atlas.json").write_text(json.dumps(json.loads(Path("atlas.json").read_text())))
     Path("atlas.atlas").write_bytes(Path("atlas.atlas").read_bytes().replace(b"\n", b"\r\n"))
-    assert check(inlay, "--format", "json-hash,libgdx") == set()
+    assert check(inlay, "--format", "json-hash,libgdx", "--no-bleed") == set()
 
 
 def test_hidden_colours_count_when_they_were_asked_for(inlay, sprites):

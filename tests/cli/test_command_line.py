@@ -126,7 +126,7 @@ def test_layout_options_at_odds_are_named(inlay, flags, status, words):
         ("help zzzzzz", 2, "is not a command"),
         ("pack few few.json", 2, "must be the only input"),
         ("pack few --atlas a", 2, "picks from a project file"),
-        ("pack few --texture png8 --bleed", 2, "one clear colour"),
+        ("pack few --texture jpg --bleed", 2, "no alpha"),
         ("pack few --format baker --max-pages 2", 0, "holds only one page, so --max-pages is 1"),
         ("pack few --format baker --max-size 40", 4, "baker holds only one page"),
         ("pack few --max-size 40 --max-pages 1", 4, " more. Raise --max-size or --max-pages"),

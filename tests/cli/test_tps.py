@@ -114,7 +114,7 @@ def test_a_setting_is_carried_over_or_listed(inlay, old, new, setting, said):
         ("dds DXT5", {"texture": "dds", "pixel-format": "bc3"}, None),
         ("dds ASTC_4x4", {"texture": "dds", "pixel-format": "rgba8"}, "ASTC_4x4"),
         ("ktx2 RGBA8888", {"texture": "ktx2", "pixel-format": "rgba8"}, None),
-        ("png8 RGBA8888 alphaHandling=ReduceBorderArtifacts", {"texture": "png8"}, "palette"),
+        ("png8 RGBA8888 alphaHandling=ReduceBorderArtifacts", {"texture": "png8", "bleed": True}, None),
         ("pvr3 RGBA8888", {}, "pvr3"),
     ],
 )

@@ -19,9 +19,8 @@ static bool record_pages(Run *run, const Seating *seating) {
         inlay_size size = seating->pages[i];
         atlas->pages[i] =
             (inlay_page){page_file_name(&run->arena, atlas, i, texture_extensions[texture->kind]), size};
-        for (int level = 0; level < texture_level_count(texture); level++) {
-            run->summary.gpu_bytes +=
-                texture_level_bytes(texture, (inlay_size){size.w >> level, size.h >> level});
+        for (int level = 0; level < texture_stored_levels(texture, size); level++) {
+            run->summary.gpu_bytes += texture_level_bytes(texture, size_of_level(size, level));
         }
         atlas->page_frames[i] = (IndexList){ARENA_ARRAY(&run->arena, size_t, atlas->page_frames[i].count)};
         if (!atlas->pages[i].image || !atlas->page_frames[i].items) {

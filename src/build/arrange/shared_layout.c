@@ -111,7 +111,8 @@ static inlay_rect box_for_all(const Run *first, Grid grid, size_t index) {
                           divide_up(box.y + box.h, step) - box.y / step};
         all = run->sprites.items[index].trimmed.blank ? all : rect_around(all, own);
     }
-    return all.w ? all : (inlay_rect){0, 0, 1, 1};
+    return all.w ? rect_in_whole_cells(all, texture_texel_side(&first->settings->texture))
+                 : (inlay_rect){0, 0, 1, 1};
 }
 
 typedef struct Sharing {

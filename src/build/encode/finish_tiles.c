@@ -1,9 +1,10 @@
 // Bleeding and premultiplying, sprite by sprite, so that no colour crosses from one to another.
 
+#include "base/hash.h"
+#include "build/encode/clear_palette.h"
 #include "build/encode/encode.h"
 #include "build/encode/page_tiles.h"
 #include "build/encode/quantise_tiles.h"
-#include "build/run/picture.h"
 #include "image/alpha.h"
 
 typedef struct Finishing {
@@ -13,12 +14,18 @@ typedef struct Finishing {
     Scratch scratches[POOL_MOST_WORKERS];
 } Finishing;
 
+// Filtering reaches the next pixel of the smallest level, all of which must have colour.
+static int bleed_reach(const TextureSettings *texture) {
+    return texture->bleeds_fully ? 0 : 2 * texture_texel_side(texture) - 1;
+}
+
 // The tile's half of the padding, in whole pixels of the smallest level: one that is only partly filled would
 // mix in black.
 static inlay_rect area_to_bleed(const Tile *tile, const Settings *settings, inlay_size page) {
     inlay_rect bounds = tile_bounds(tile);
     int texel = texture_texel_side(&settings->texture);
     int reach = settings->padding / 2 / texel * texel;
+    reach = settings->texture.bleeds_fully ? reach : min_int(reach, texel);
     int left = max_int(bounds.x - reach, 0);
     int top = max_int(bounds.y - reach, 0);
     int right = min_int(round_up(bounds.x + bounds.w, texel) + reach, page.w);
@@ -49,14 +56,18 @@ static void finish_tile(void *context, size_t index, int worker) {
     const Settings *settings = finishing->run->settings;
     Tile *tile = &finishing->tiles->items[index];
     bool spreads = settings->texture.bleed && !tile->holds_padding;
-    *tile = flatten(tile, spreads ? area_to_bleed(tile, settings, finishing->page) : tile_bounds(tile),
-                    &finishing->run->worker_arenas[worker]);
+    inlay_rect area = spreads ? area_to_bleed(tile, settings, finishing->page) : tile_bounds(tile);
+    int reach = bleed_reach(&settings->texture);
+    // The result follows from these, so its pixels need no hashing.
+    int32_t recipe[] = {area.x, area.w, area.h, settings->texture.premultiply ? -1 : reach};
+    uint64_t hash = hash_bytes(recipe, sizeof recipe, tile_key(tile, area.y));
+    *tile = flatten(tile, area, &finishing->run->worker_arenas[worker]);
     if (tile->image.pixels && settings->texture.premultiply) {
         image_premultiply(tile->image);
-    } else if (tile->image.pixels && !image_bleed(tile->image, &finishing->scratches[worker])) {
+    } else if (tile->image.pixels && !image_bleed(tile->image, reach, &finishing->scratches[worker])) {
         tile->image.pixels = NULL;
     }
-    tile->hash = tile->image.pixels ? picture_hash(tile->image) : 0;
+    tile->hash = hash;
 }
 
 inlay_status finish_tiles(Run *run) {
@@ -67,11 +78,19 @@ inlay_status finish_tiles(Run *run) {
     if (!texture->bleed && !texture_multiplies_color(texture)) {
         return status;
     }
+    bool keeps_palette =
+        texture->bleed && texture->pixel_format == PIXEL_FORMAT_AUTO &&
+        (texture->kind == TEXTURE_PNG8 || (texture->kind == TEXTURE_PNG && !texture->bleeds_fully));
     Finishing finishing = {run};
     for (size_t i = 0; i < run->atlas.page_count && status == INLAY_OK; i++) {
         finishing.page = run->atlas.pages[i].size;
         finishing.tiles = &run->stored_tiles[i];
+        TileList plain = *finishing.tiles;
         status = remake_tiles(run, finishing.tiles, finish_tile, &finishing);
+        if (status == INLAY_OK && keeps_palette &&
+            !fit_clear_colors(run, finishing.page, plain, finishing.tiles)) {
+            status = INLAY_NO_MEMORY;
+        }
         status = status == INLAY_NO_MEMORY ? log_no_memory(run->log) : status;
     }
     for (int i = 0; i < run->worker_count; i++) {

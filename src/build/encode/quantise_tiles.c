@@ -1,5 +1,6 @@
 #include "build/encode/quantise_tiles.h"
 
+#include "build/encode/clear_palette.h"
 #include "build/encode/page_tiles.h"
 #include "build/run/picture.h"
 #include "image/quantise/quantise.h"
@@ -40,8 +41,9 @@ static inlay_status quantise_page(Quantising *quantising, size_t page) {
         tiles->census = census;
         return INLAY_OK;
     }
-    inlay_status status = choose_palette(tiles->items, tiles->count, (Effort)run->settings->effort, run->pool,
-                                         &quantising->palette);
+    int most = PALETTE_SIZE - (run->settings->texture.bleed ? LEAST_CLEAR_ENTRIES : 0);
+    inlay_status status = choose_palette(tiles->items, tiles->count, most, (Effort)run->settings->effort,
+                                         run->pool, &quantising->palette);
     return status ? status : remake_tiles(run, tiles, remap_tile, quantising);
 }
 

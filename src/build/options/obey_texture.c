@@ -21,9 +21,6 @@ static inlay_status check_combination(const Run *run, TextureSettings *texture) 
     if (texture->kind == TEXTURE_JPG && (texture->bleed || texture->premultiply)) {
         return refuse(run, "--bleed or --premultiply", "it has no alpha");
     }
-    if (texture->kind == TEXTURE_PNG8 && texture->bleed) {
-        return refuse(run, "--bleed", "its palette has one clear colour, so use --premultiply");
-    }
     if (texture->pixel_format == PIXEL_FORMAT_BC1 && texture->bleed) {
         return refuse(run, "--bleed with bc1", "its clear pixels are black, so use --premultiply, or bc7");
     }
@@ -52,6 +49,18 @@ static inlay_status check_combination(const Run *run, TextureSettings *texture) 
     texture->mipmaps |=
         options_was_set(run->options, "mip-levels") && !options_was_set(run->options, "mipmaps");
     return INLAY_OK;
+}
+
+// Lossy WebP and ASTC weigh all clear pixels alike, so black beyond the bled ones would seep into them.
+static void settle_bleed(const Run *run, TextureSettings *texture) {
+    if (options_was_set(run->options, "bleed")) {
+        texture->bleeds_fully = true;
+        return;
+    }
+    bool is_filtered = texture->filter != PAGE_FILTER_NEAREST || texture->mipmaps;
+    texture->bleed = texture->shows_clear_color && is_filtered && !texture->premultiply &&
+                     texture->pixel_format != PIXEL_FORMAT_BC1;
+    texture->bleeds_fully = texture_is_astc(texture) || (texture->kind == TEXTURE_WEBP && texture->quality);
 }
 
 // Filtering the smallest level reaches one of its pixels past a sprite, and bleeding must fill that pixel.
@@ -99,5 +108,6 @@ inlay_status obey_texture(Run *run) {
     warn_of_idle_extension(run);
     inlay_status status = check_combination(run, &settings->texture);
     status = status ? status : obey_page_needs(run);
+    settle_bleed(run, &settings->texture);
     return status ? status : make_room_for_cells(run, settings);
 }

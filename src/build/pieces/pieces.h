@@ -32,7 +32,8 @@ static inline inlay_size sprite_piece_size(const Run *run, const LayoutRules *ru
 }
 
 static inline bool sprite_may_rotate(const Run *run, const Sprite *sprite) {
-    return run->consumers.rotation != INLAY_UPRIGHT && sprite_settings(sprite)->rotate && !sprite->slice;
+    return run->consumers.rotation != INLAY_UPRIGHT && sprite_settings(sprite)->rotate && !sprite->slice &&
+           !sprite->stays_upright;
 }
 
 /** In the grid layout, the cell that every piece takes; otherwise 0 by 0. */

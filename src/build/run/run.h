@@ -22,6 +22,8 @@ typedef struct Sprite {
     const inlay_insets *slice, *content;
     const inlay_logic *logic;
     const struct Sprite *follower; /**< The next that takes its place from this one, in another variant. */
+    bool
+        stays_upright; /**< Turned, its mip levels would differ from those of its animation's other frames. */
 } Sprite;
 
 typedef struct Sprites {

@@ -41,7 +41,8 @@ static void choose_texture(TextureSettings *texture, Plane plane) {
     if (plane_is_data(plane)) {
         texture->quality = 0;
         texture->premultiply = false;
-        texture->bleed |= plane == PLANE_NORMAL; // filtering must not meet black, which is a steep slope
+        // Filtering must not meet black, which is a steep slope; but a mask has numbers under alpha 0.
+        texture->bleed = texture->bleeds_fully = plane == PLANE_NORMAL;
     }
 }
 

@@ -1,6 +1,8 @@
 // Sorting blocks into batches of their own kind, so that no lane tries what cannot suit it.
 #include "codec/blocks/encoders.h"
 
+#include <stdlib.h>
+
 // So large that no gain in colour makes up for a clear pixel that shows, or a hole in an opaque block.
 static const float IMPORTANCE_OF_A_PROMISE = 2048;
 
@@ -25,6 +27,17 @@ static void flush(const BlockSettings *settings, Batch *batch) {
     batch->count = 0;
 }
 
+// A black one was left out by bleeding, unless it lies beside visible black.
+static bool was_bled(const Pixel *pixels, int index) {
+    for (int i = 0; i < BLOCK_PIXELS && !pixels[index]; i++) {
+        if (pixel_alpha(pixels[i]) && abs(i % BLOCK_SIDE - index % BLOCK_SIDE) <= 1 &&
+            abs(i / BLOCK_SIDE - index / BLOCK_SIDE) <= 1) {
+            return true;
+        }
+    }
+    return pixels[index] != 0;
+}
+
 static void add_block(const BlockSettings *settings, Batch *batch, const Pixel *pixels, uint8_t *output) {
     int lane = batch->count++;
     float least = least_importance[settings->care];
@@ -34,6 +47,8 @@ static void add_block(const BlockSettings *settings, Batch *batch, const Pixel *
         float importance = alpha / 255 > least ? alpha / 255 : least;
         if (alpha == 0 && settings->care == CARE_FOR_PREMULTIPLIED) {
             importance = IMPORTANCE_OF_A_PROMISE;
+        } else if (alpha == 0 && settings->care == CARE_FOR_BLEED && !was_bled(pixels, i)) {
+            importance = least_importance[CARE_BY_ALPHA];
         }
         for (int c = 0; c < ALPHA; c++) {
             batch->value[c][i][lane] = (float)(pixels[i] >> 8 * c & 255);

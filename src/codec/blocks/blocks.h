@@ -14,7 +14,7 @@ typedef enum BlockFormat { BLOCKS_BC1, BLOCKS_BC3, BLOCKS_BC7 } BlockFormat;
 /** How much a pixel's colour counts. */
 typedef enum ColorCare {
     CARE_BY_ALPHA,
-    CARE_FOR_BLEED,         /**< By alpha, but somewhat even under clear pixels. */
+    CARE_FOR_BLEED,         /**< By alpha, but somewhat even under clear pixels that were bled. */
     CARE_EVENLY,            /**< For data such as normals. */
     CARE_FOR_PREMULTIPLIED, /**< Evenly, but clear pixels stay black, since their colour would glow. */
 } ColorCare;

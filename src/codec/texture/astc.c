@@ -4,7 +4,14 @@
 
 #include <stdlib.h>
 
-enum { OUT_OF_MEMORY = 1, PROFILE_LDR = 1, WEIGHS_BY_ALPHA = 4, ONLY_READS = 16, READS_ONLY_ITS_OWN = 32 };
+enum {
+    OUT_OF_MEMORY = 1,
+    PROFILE_SRGB = 0,
+    PROFILE_LDR = 1,
+    WEIGHS_BY_ALPHA = 4,
+    ONLY_READS = 16,
+    READS_ONLY_ITS_OWN = 32
+};
 
 static const char *const library_files[] = {"libastcenc.so.3d", "libastcenc.so.4d", "libastcenc.so.5d",
                                             "libastcenc.so", "libastcenc.dylib"};
@@ -64,7 +71,8 @@ inlay_status astc_open(const TextureJob *job, AstcUse use, Astc **opened) {
     bool is_even = job->is_data || job->settings->premultiply || job->settings->bleed;
     // A writer starts sooner without the tables of blocks that its effort never makes. A reader needs all.
     unsigned flags = use == ASTC_READ ? ONLY_READS : READS_ONLY_ITS_OWN | (is_even ? 0 : WEIGHS_BY_ALPHA);
-    astc->errors[0] = configure(PROFILE_LDR, side, side, 1, qualities[job->effort], flags, astc->config);
+    astc->errors[0] = configure(job->is_data ? PROFILE_LDR : PROFILE_SRGB, side, side, 1,
+                                qualities[job->effort], flags, astc->config);
     return INLAY_OK;
 }
 

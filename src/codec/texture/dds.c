@@ -16,6 +16,8 @@ enum {
     DXGI_BC7 = 98,
     TWO_DIMENSIONS = 3,
     STRAIGHT_ALPHA = 1,
+    PREMULTIPLIED_ALPHA = 2,
+    ALPHA_AS_DATA = 4,
 };
 
 void dds_write_head(const TextureJob *job, LevelPlan *plan, Buffer *out) {
@@ -43,8 +45,10 @@ void dds_write_head(const TextureJob *job, LevelPlan *plan, Buffer *out) {
     }
     PUT_WORDS(out, IS_TEXTURE | (has_levels ? IS_MIPMAPPED : 0), 0, 0, 0, 0);
     if (format == PIXEL_FORMAT_BC7) {
-        uint32_t is_premultiplied = job->settings->premultiply && !job->is_data;
-        PUT_WORDS(out, DXGI_BC7, TWO_DIMENSIONS, 0, 1, STRAIGHT_ALPHA + is_premultiplied);
+        uint32_t alpha = job->is_data                 ? ALPHA_AS_DATA
+                         : job->settings->premultiply ? PREMULTIPLIED_ALPHA
+                                                      : STRAIGHT_ALPHA;
+        PUT_WORDS(out, DXGI_BC7, TWO_DIMENSIONS, 0, 1, alpha);
     }
     for (int i = 0; i < plan->count; i++) {
         plan->offsets[i] = i ? plan->offsets[i - 1] + plan->bytes[i - 1] : out->size;

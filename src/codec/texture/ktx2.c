@@ -7,25 +7,28 @@ enum {
     DESCRIPTOR_HEAD = 28,
     SAMPLE_SIZE = 16,
     ALPHA_CHANNEL = 15,
+    IS_LINEAR = 0x10,
     BT709_PRIMARIES = 1,
     LINEAR_TRANSFER = 1,
+    SRGB_TRANSFER = 2,
 };
 
 typedef struct Description {
-    uint32_t vk_format, color_model;
+    uint32_t data_format, srgb_format; /**< Vulkan's numbers. */
+    uint32_t color_model;
     uint32_t sample_count;
     uint32_t channels[4]; /**< Of samples that share a block's bits equally. */
 } Description;
 
 static const Description descriptions[] = {
-    [PIXEL_FORMAT_RGBA8] = {37, 1, 4, {0, 1, 2, ALPHA_CHANNEL}},
-    [PIXEL_FORMAT_BC1] = {133, 128, 1, {1}},
-    [PIXEL_FORMAT_BC3] = {137, 130, 2, {ALPHA_CHANNEL, 0}},
-    [PIXEL_FORMAT_BC7] = {145, 134, 1},
-    [PIXEL_FORMAT_ASTC_4X4] = {157, 162, 1},
-    [PIXEL_FORMAT_ASTC_5X5] = {161, 162, 1},
-    [PIXEL_FORMAT_ASTC_6X6] = {165, 162, 1},
-    [PIXEL_FORMAT_ASTC_8X8] = {171, 162, 1},
+    [PIXEL_FORMAT_RGBA8] = {37, 43, 1, 4, {0, 1, 2, ALPHA_CHANNEL}},
+    [PIXEL_FORMAT_BC1] = {133, 134, 128, 1, {1}},
+    [PIXEL_FORMAT_BC3] = {137, 138, 130, 2, {ALPHA_CHANNEL, 0}},
+    [PIXEL_FORMAT_BC7] = {145, 146, 134, 1},
+    [PIXEL_FORMAT_ASTC_4X4] = {157, 158, 162, 1},
+    [PIXEL_FORMAT_ASTC_5X5] = {161, 162, 162, 1},
+    [PIXEL_FORMAT_ASTC_6X6] = {165, 166, 162, 1},
+    [PIXEL_FORMAT_ASTC_8X8] = {171, 172, 162, 1},
 };
 
 static void write_descriptor(const TextureJob *job, uint32_t size, Buffer *out) {
@@ -33,13 +36,14 @@ static void write_descriptor(const TextureJob *job, uint32_t size, Buffer *out) 
     const PixelLayout *layout = &pixel_layouts[job->settings->pixel_format];
     uint32_t is_premultiplied = job->settings->premultiply && !job->is_data;
     uint32_t bits = 8 * layout->bytes / description->sample_count;
+    uint32_t color_space = job->is_data ? LINEAR_TRANSFER << 16 : BT709_PRIMARIES << 8 | SRGB_TRANSFER << 16;
     PUT_WORDS(out, size, 0, 2 | (size - 4) << 16,
-              description->color_model | BT709_PRIMARIES << 8 | LINEAR_TRANSFER << 16 |
-                  is_premultiplied << 24,
+              description->color_model | color_space | is_premultiplied << 24,
               ((uint32_t)layout->side - 1) * 0x101, layout->bytes, 0);
     for (uint32_t i = 0; i < description->sample_count; i++) {
-        PUT_WORDS(out, i * bits | (bits - 1) << 16 | description->channels[i] << 24, 0, 0,
-                  bits == 8 ? 255 : UINT32_MAX);
+        uint32_t channel = description->channels[i];
+        channel |= channel == ALPHA_CHANNEL && !job->is_data ? IS_LINEAR : 0;
+        PUT_WORDS(out, i * bits | (bits - 1) << 16 | channel << 24, 0, 0, bits == 8 ? 255 : UINT32_MAX);
     }
 }
 
@@ -60,8 +64,9 @@ void ktx2_write_head(const TextureJob *job, LevelPlan *plan, Buffer *out) {
         plan->offsets[i] = end;
     }
     buffer_text(out, signature);
-    PUT_WORDS(out, description->vk_format, 1, (uint32_t)plan->sizes[0].w, (uint32_t)plan->sizes[0].h, 0, 0, 1,
-              (uint32_t)plan->count, 0, descriptor_at, descriptor_size, pair_at, pairs_size, 0, 0, 0, 0);
+    PUT_WORDS(out, job->is_data ? description->data_format : description->srgb_format, 1,
+              (uint32_t)plan->sizes[0].w, (uint32_t)plan->sizes[0].h, 0, 0, 1, (uint32_t)plan->count, 0,
+              descriptor_at, descriptor_size, pair_at, pairs_size, 0, 0, 0, 0);
     for (int i = 0; i < plan->count; i++) {
         uint64_t entry[] = {plan->offsets[i], plan->bytes[i], plan->bytes[i]};
         buffer_append(out, entry, sizeof entry);

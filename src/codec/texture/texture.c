@@ -11,9 +11,9 @@ static BlockFormat block_format(const TextureSettings *settings) {
 }
 
 static LevelPlan write_head(const TextureJob *job, inlay_size size, Buffer *out) {
-    LevelPlan plan = {texture_level_count(job->settings)};
+    LevelPlan plan = {texture_stored_levels(job->settings, size)};
     for (int i = 0; i < plan.count; i++) {
-        plan.sizes[i] = (inlay_size){max_int(size.w >> i, 1), max_int(size.h >> i, 1)};
+        plan.sizes[i] = size_of_level(size, i);
         plan.bytes[i] = texture_level_bytes(job->settings, plan.sizes[i]);
     }
     (job->settings->kind == TEXTURE_KTX2 ? ktx2_write_head : dds_write_head)(job, &plan, out);

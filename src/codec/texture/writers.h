@@ -18,9 +18,9 @@ inlay_status jpeg_write(const TextureJob *job, Image page, Buffer *out);
 /** Where the levels of a KTX2 or DDS file lie. */
 typedef struct LevelPlan {
     int count;
-    inlay_size sizes[MOST_MIP_LEVELS];
-    size_t bytes[MOST_MIP_LEVELS];
-    size_t offsets[MOST_MIP_LEVELS];
+    inlay_size sizes[MOST_STORED_LEVELS];
+    size_t bytes[MOST_STORED_LEVELS];
+    size_t offsets[MOST_STORED_LEVELS];
 } LevelPlan;
 
 /** Each writes all that comes before the levels, and sets their offsets. */

@@ -73,8 +73,9 @@ static void write_page(Buffer *out, const Atlas *atlas, size_t page) {
     }
     buffer_text(out, "\t</dict>\n\t<key>metadata</key>\n\t<dict>\n"
                      "\t\t<key>format</key><integer>3</integer>\n"
-                     "\t\t<key>pixelFormat</key><string>RGBA8888</string>\n"
-                     "\t\t<key>premultiplyAlpha</key><false/>\n");
+                     "\t\t<key>pixelFormat</key><string>");
+    buffer_text(out, texture_pixel_format_name(&atlas->settings->texture));
+    buffer_text(out, "</string>\n\t\t<key>premultiplyAlpha</key><false/>\n");
     const inlay_page *image = &atlas->pages[page];
     xml_content(out, "\t\t<key>realTextureFileName</key><string>", image->image);
     write_pair(out, "</string>\n\t\t<key>size</key><string>", image->size.w, image->size.h);

@@ -138,11 +138,11 @@ static Cluster split(Cluster *cluster) {
     return make_cluster((Samples){samples.items + lower, samples.count - lower});
 }
 
-static void first_palette(Samples samples, Shades *palette) {
+static void first_palette(Samples samples, int most, Shades *palette) {
     Cluster clusters[PALETTE_SIZE];
     clusters[1] = make_cluster(samples);
     int count = samples.count ? 2 : 1;
-    for (; count > 1 && count < PALETTE_SIZE; count++) {
+    for (; count > 1 && count < most; count++) {
         Cluster *worst = &clusters[1];
         for (int i = 2; i < count; i++) {
             worst = clusters[i].error > worst->error ? &clusters[i] : worst;
@@ -189,12 +189,13 @@ static void move_to_means(Samples samples, Shades *palette) {
     shades_prepare(palette, false);
 }
 
-inlay_status choose_palette(const Tile *tiles, size_t count, Effort effort, Pool *pool, Shades *palette) {
+inlay_status choose_palette(const Tile *tiles, size_t count, int most, Effort effort, Pool *pool,
+                            Shades *palette) {
     Arena arena = {0};
     Round round = {take_samples(tiles, count, &arena), palette};
     inlay_status status = round.samples.items ? INLAY_OK : INLAY_NO_MEMORY;
     if (status == INLAY_OK) {
-        first_palette(round.samples, palette);
+        first_palette(round.samples, most, palette);
     }
     for (int i = 0; i < round_counts[effort] && status == INLAY_OK; i++) {
         status = pool_run(pool, round.samples.count / SAMPLES_IN_A_TASK + 1, assign_samples, &round)

@@ -8,8 +8,9 @@
 #include "image/compose.h"
 #include "image/quantise/shades.h"
 
-/** Fails with INLAY_NO_MEMORY or INLAY_CANCELLED. */
-inlay_status choose_palette(const Tile *tiles, size_t count, Effort effort, Pool *pool, Shades *palette);
+/** Of at most `most` colours. Fails with INLAY_NO_MEMORY or INLAY_CANCELLED. */
+inlay_status choose_palette(const Tile *tiles, size_t count, int most, Effort effort, Pool *pool,
+                            Shades *palette);
 
 void image_to_palette(Image image, const Shades *palette);
 

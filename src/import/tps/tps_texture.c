@@ -83,8 +83,6 @@ static void write_alpha(const Tps *tps, TextureKind kind, PixelFormat pixel_form
                       premultiplies ? "PremultiplyAlpha" : "ReduceBorderArtifacts");
     } else if (premultiplies && !needs_allow_premultiplied(needs_of(tps), kind)) {
         TPS_LEAVE_OUT(tps, "PremultiplyAlpha. The engine multiplies by alpha itself");
-    } else if (kind == TEXTURE_PNG8 && bleeds && !premultiplies) {
-        TPS_LEAVE_OUT(tps, "ReduceBorderArtifacts. A png8's palette has one clear colour");
     } else if (pixel_format == PIXEL_FORMAT_BC1 && bleeds && !premultiplies) {
         TPS_LEAVE_OUT(tps, "ReduceBorderArtifacts. The clear pixels of DXT1 are black");
     } else if (premultiplies || bleeds) {

@@ -88,7 +88,7 @@ def check_colors(variant, found, wanted, *, plane=None, slack=0, may_go=0):
             error = error[(alpha[:, 0] == 0) | (alpha[:, 0] == 1)]
         assert error.sum() / (error.size + 16) < variant.loss(plane) + slack + may_go
         return
-    if "bleed" in variant.options or plane == "normal":
+    if variant.options.bleeds or plane == "normal":
         error[found[:, 3] == 0, :3] = 0
     assert error[:, 3].max(initial=0) < 0.51 + slack
     assert error.max(initial=0) < (0.6 + is_multiplied if variant.scale != 1 else 0.51) + slack
@@ -131,7 +131,7 @@ def check_pages(variant):
     variant.for_each_sprite(check_pixels, used)
     for page, taken in zip(atlas.pages, used, strict=True):
         if not variant.loss(None) and "shape" not in options:
-            assert not page[~taken][:, 3 if "bleed" in options else slice(4)].any()
+            assert not page[~taken][:, 3 if options.bleeds else slice(4)].any()
     for plane in options.planes:
         pages = [load_page(Path("out", unquote(data["meta"][f"{plane}Map"]))) for data in atlas.data]
         variant.for_each_sprite(check_companion, plane, pages)

@@ -32,6 +32,9 @@ def check_trim(variant, name):
     )
     if least and least[0] < w and least[1] < h:
         assert holds(box, (*least[:2], min(least[2], w), min(least[3], h)))
+        texel = variant.options.texel
+        most = (*(end // texel * texel for end in most[:2]), *(-(-end // texel) * texel for end in most[2:]))
+        assert box[0] % texel == box[1] % texel == 0
         assert variant.options.shares_layout or holds(most, box)
 
 

@@ -6,7 +6,7 @@ import re
 from math import lcm
 from pathlib import Path
 
-from oracle.needs import blends, draws
+from oracle.needs import NEEDS, blends, draws
 from oracle.sources import COMPANION_SUFFIXES, random_sources
 
 PRESETS = {
@@ -119,8 +119,18 @@ class Options(dict):
         return BLOCKS.get(self.pixel_format, 1) * self.texel
 
     @property
+    def bleeds(self):
+        texture = self.get("texture")
+        shows = texture in ("ktx2", "dds") or any(
+            NEEDS[name]["Alpha"] == "straight" for name in self["format"]
+        )
+        is_filtered = self.get("filter") != "nearest" or self.texel > 1
+        can = texture != "jpg" and self.pixel_format != "bc1" and "premultiply" not in self
+        return self.get("bleed", shows and is_filtered and can)
+
+    @property
     def padding(self):
-        for_levels = self.texel * (2 if "bleed" in self else 1) if self.texel > 1 else 0
+        for_levels = self.texel * (2 if self.bleeds else 1) if self.texel > 1 else 0
         return max(self.get("padding", 2), for_levels)
 
     @property
@@ -147,7 +157,7 @@ class Options(dict):
             "pixel-format": (self.pixel_format in BLOCKS and texture not in ("ktx2", "dds"))
             or ("astc" in self.pixel_format and texture == "dds"),
             "texture": not self.is_loaded(self.pixel_format),
-            "bleed": texture in ("jpg", "png8") or self.pixel_format == "bc1" or "premultiply" in self,
+            "bleed": texture == "jpg" or self.pixel_format == "bc1" or "premultiply" in self,
             "premultiply": texture == "jpg" or not all(blends(name, texture) for name in formats),
             "hash-names": "unity" in formats,
             "share-layout": self.shares_layout and (shape or "tiled" in formats),
