@@ -90,6 +90,7 @@ void formats_write_members(Buffer *out) {
     }
     for (size_t i = 0; inlay_codec(i); i++) {
         json_text(out, i ? "]},{\"name\":" : "}],\"images\":[{\"name\":", inlay_codec(i)->name);
+        json_bool(out, ",\"working\":", inlay_codec(i)->is_working_file);
         for (size_t j = 0; inlay_codec(i)->extensions[j]; j++) {
             json_text(out, j ? "," : ",\"extensions\":[", inlay_codec(i)->extensions[j]);
         }

@@ -50,6 +50,8 @@ static const Route routes[] = {
     {"GET", "findings", route_findings},
     {"GET", "history", route_history},
     {"GET", "folder", route_folder, .is_global = true},
+    {"GET", "recent", route_recent, .is_global = true},
+    {"POST", "recent", route_recent, JSON_BODY, .is_global = true},
     {"POST", "open", route_open, JSON_BODY, .is_global = true},
     {"POST", "edit", route_edit, JSON_BODY},
     {"POST", "undo", route_undo},

@@ -8,6 +8,9 @@
 
 bool is_image_name(const char *name);
 
+/** Such as a PSD, which an exported image of the same name stands in for. */
+bool is_working_file_name(const char *name);
+
 /** A TexturePacker project. */
 bool is_tps_name(const char *name);
 

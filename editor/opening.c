@@ -5,12 +5,14 @@
 #include "base/text.h"
 #include "converting.h"
 #include "flags.h"
+#include "recent.h"
 
 enum { DEEPEST_SEARCH = 4 };
 
 typedef struct Search {
     Arena *arena;
     const char *folder;
+    const OldWork *old;
     int depth;
     bool has_found;
 } Search;
@@ -20,11 +22,14 @@ static bool look_for_image(void *context, const char *name, FileKind kind) {
     if (name[0] == '.') {
         return true;
     }
-    Search below = {search->arena, path_join(search->arena, search->folder, name), search->depth + 1};
+    Search below = {search->arena, path_join(search->arena, search->folder, name), search->old,
+                    search->depth + 1};
     if (kind == FILE_FOLDER && below.folder && below.depth <= DEEPEST_SEARCH) {
         folder_list(below.folder, look_for_image, &below);
     }
-    search->has_found = kind == FILE_FOLDER ? below.has_found : is_image_name(name);
+    search->has_found = kind == FILE_FOLDER ? below.has_found
+                                            : is_image_name(name) && !(search->depth == 0 &&
+                                                                       old_work_has_page(search->old, name));
     return !search->has_found;
 }
 
@@ -49,19 +54,40 @@ static inlay_status open_with(Workspace *workspace, const char *path, inlay_opti
     return status;
 }
 
-inlay_status open_folder(Workspace *workspace, const char *folder, inlay_log *log) {
-    Arena arena = {0};
-    const char *path = path_join(&arena, folder, USUAL_PROJECT);
-    const char *sprites = path_join(&arena, folder, "sprites");
+static inlay_status draft_for_images(Workspace *workspace, const char *folder, const OldWork *old,
+                                     Arena *arena, inlay_log *log) {
+    const char *path = path_join(arena, folder, USUAL_PROJECT);
+    const char *sprites = path_join(arena, folder, "sprites");
     inlay_options *options = inlay_options_create();
+    inlay_status status = INLAY_OK;
     if (options && path && sprites && file_kind(path) == FILE_MISSING) {
-        Search search = {&arena, folder};
-        bool has_sprites = file_kind(sprites) == FILE_FOLDER;
-        if (has_sprites || (folder_list(folder, look_for_image, &search) == 0 && search.has_found)) {
-            inlay_options_set(options, "input", has_sprites ? "sprites" : ".", log);
+        Search search = {arena, folder, old};
+        if (file_kind(sprites) == FILE_FOLDER) {
+            status = inlay_options_set(options, "input", "sprites", log);
+        } else if (folder_list(folder, look_for_image, &search) == 0 && search.has_found) {
+            status = inlay_options_set(options, "input", ".", log);
+            status = status ? status : old_work_exclude_pages(old, options, arena, log);
+        } else if (old->first_atlas) {
+            inlay_options_destroy(options);
+            return open_converted(workspace, old->first_atlas, NULL, log);
         }
     }
-    inlay_status status = open_with(workspace, path, options, true, log);
+    if (status != INLAY_OK) {
+        inlay_options_destroy(options);
+        return status;
+    }
+    return open_with(workspace, path, options, true, log);
+}
+
+inlay_status open_folder(Workspace *workspace, const char *folder, inlay_log *log) {
+    Arena arena = {0};
+    OldWork old;
+    inlay_status status = old_work_find(&old, folder, &arena, log);
+    if (status == INLAY_OK) {
+        status = old.project ? open_converted(workspace, old.project, NULL, log)
+                             : draft_for_images(workspace, folder, &old, &arena, log);
+    }
+    old_work_free(&old);
     arena_free(&arena);
     return status;
 }
@@ -124,15 +150,35 @@ static inlay_status choose_by_name(Workspace *workspace, const char *wanted, inl
                      "there is no atlas \"%s\"; check --atlas", wanted);
 }
 
+// A folder that holds a TexturePacker project stands for that, unless the project here has it as an input.
+static inlay_status find_convertible(const inlay_options *flags, Arena *arena, const char **path,
+                                     inlay_log *log) {
+    const char *input = inlay_options_get(flags, "input", 1) ? NULL : inlay_options_get(flags, "input", 0);
+    *path = input && can_convert(input) ? input : NULL;
+    if (!input || file_kind(input) != FILE_FOLDER || find_atlas_with(input, &(size_t){0})) {
+        return INLAY_OK;
+    }
+    OldWork old;
+    inlay_status status = old_work_find(&old, input, arena, log);
+    *path = old.project;
+    old_work_free(&old);
+    return status;
+}
+
 inlay_status open_at_start(Workspace *workspace, const EditorStart *start, inlay_log *log) {
     Arena arena = {0};
-    inlay_status status = INLAY_OK;
-    const char *input = inlay_options_get(start->flags, "input", 0);
+    const char *input = NULL;
+    inlay_status status = start->project ? INLAY_OK : find_convertible(start->flags, &arena, &input, log);
+    const char *converted = input ? file_resolve(&arena, input) : NULL;
+    if (status != INLAY_OK) {
+        arena_free(&arena);
+        return status;
+    }
     if (start->project) {
         const char *folder = path_parent(&arena, start->project);
         status =
             open_with(workspace, start->project, flags_seen_from(start->flags, folder, true), false, log);
-    } else if (input && !inlay_options_get(start->flags, "input", 1) && can_convert(input)) {
+    } else if (input) {
         const char *folder = path_parent(&arena, input);
         inlay_options *flags = flags_seen_from(start->flags, folder, false);
         status = flags ? open_converted(workspace, input, flags, log) : log_no_memory(log);
@@ -143,6 +189,9 @@ inlay_status open_at_start(Workspace *workspace, const EditorStart *start, inlay
         status = open_inputs(workspace, start->flags, &arena, log);
     } else if (flags_describe_an_atlas(start->flags)) {
         status = open_with(workspace, USUAL_PROJECT, flags_seen_from(start->flags, ".", true), true, log);
+    }
+    if (status == INLAY_OK) {
+        recent_add(converted ? converted : workspace->path);
     }
     arena_free(&arena);
     return status || !start->atlas ? status : choose_by_name(workspace, start->atlas, log);

@@ -8,7 +8,7 @@
 /** With no project, inputs or options, nothing is opened. */
 inlay_status open_at_start(Workspace *workspace, const EditorStart *start, inlay_log *log);
 
-/** Opens the folder's project, or drafts one for the images in it. */
+/** Opens the folder's project, or else its TexturePacker project, its images or its atlas. */
 inlay_status open_folder(Workspace *workspace, const char *folder, inlay_log *log);
 
 #endif

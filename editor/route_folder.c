@@ -22,6 +22,7 @@ typedef struct Item {
 typedef struct Listing {
     Arena *arena;
     const char *folder;
+    const char *file; /**< The name of the one in it that was asked for, or NULL. */
     Item *items;
     size_t count, capacity;
     bool failed;
@@ -71,6 +72,7 @@ static void write_listing(Buffer *out, const Listing *listing) {
     const char *parent = path_parent(listing->arena, listing->folder);
     json_text(out, "{\"path\":", listing->folder);
     json_text(out, ",\"parent\":", parent && *parent && !text_equal(parent, listing->folder) ? parent : NULL);
+    json_text(out, ",\"file\":", listing->file);
     json_text(out, ",\"home\":", process_home_folder());
     for (Group group = FOLDERS; group < GROUP_COUNT; group++) {
         buffer_text(out, starts[group]);
@@ -89,6 +91,10 @@ inlay_status route_folder(Workspace *workspace, Exchange *exchange, const Json *
     (void)request;
     const char *path = http_query(exchange, "path");
     Listing listing = {&exchange->arena, path ? file_resolve(&exchange->arena, path) : NULL};
+    if (listing.folder && file_kind(listing.folder) == FILE_REGULAR) {
+        listing.file = path_name(listing.folder);
+        listing.folder = path_parent(listing.arena, listing.folder);
+    }
     if (!listing.folder) {
         return log_no_memory(exchange->log);
     }

@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "base/transaction.h"
 #include "converting.h"
+#include "merging.h"
+#include "newcomer.h"
 #include "routes.h"
 
 #define IMPORTED "imported"
@@ -14,6 +16,7 @@ typedef struct Drop {
     const char *folder; /**< New, so nothing in it is replaced. */
     FileToWrite *files;
     size_t count;
+    bool lies_in_an_input; /**< The project's own folder is one. */
 } Drop;
 
 static const char *new_folder(Arena *arena, const char *first_name) {
@@ -65,30 +68,66 @@ static inlay_status read_body(Drop *drop) {
 }
 
 // A folder goes only once it is empty.
-static void take_back(const Drop *drop) {
-    for (size_t i = 0; i < drop->count; i++) {
-        for (const char *path = drop->files[i].path; path && *path && file_remove(path) == 0;) {
-            path = path_parent(&drop->exchange->arena, path);
+static void remove_copy(const Drop *drop, const char *path) {
+    while (path && *path && file_remove(path) == 0) {
+        path = path_parent(&drop->exchange->arena, path);
+    }
+}
+
+static const char *missing_input(inlay_project *project) {
+    for (size_t i = 0; inlay_project_options(project, i); i++) {
+        const char *input = NULL;
+        for (size_t j = 0; (input = inlay_options_get(inlay_project_options(project, i), "input", j)); j++) {
+            if (file_kind(input) == FILE_MISSING) {
+                return input;
+            }
+        }
+    }
+    return NULL;
+}
+
+// Whether it is named like a page of this output, at any scale.
+static bool is_page_of(const char *path, const inlay_options *options) {
+    const char *output = inlay_options_get(options, "output", 0);
+    size_t length = strcspn(output, "{");
+    if (strncmp(path, output, length) != 0) {
+        return false;
+    }
+    const char *rest = path + length;
+    const char *number = rest + (*rest == '-');
+    bool has_pages = output[length] || !inlay_options_is_set(options, "max-pages");
+    rest = has_pages && char_is_digit(*number) ? number + strspn(number, "0123456789") : rest;
+    return rest == path_extension(path) || *rest == '@';
+}
+
+// TexturePacker's own pages may lie among the art, where they would be packed as sprites.
+static void remove_old_pages(const Drop *drop, inlay_project *project) {
+    for (size_t i = 0; inlay_project_options(project, i); i++) {
+        for (size_t j = 1; j < drop->count; j++) {
+            if (is_page_of(drop->files[j].path, inlay_project_options(project, i))) {
+                file_remove(drop->files[j].path);
+            }
         }
     }
 }
 
-static inlay_status open_project(Workspace *workspace, const char *path, inlay_log *log) {
+static inlay_status add_project(Workspace *workspace, const Drop *drop) {
+    inlay_log *log = drop->exchange->log;
+    const char *path = drop->files[0].path;
     inlay_project *project = NULL;
-    const char *missing = NULL;
-    inlay_project_import(path, USUAL_PROJECT, &project, NULL);
-    for (size_t i = 0; project && inlay_project_options(project, i); i++) {
-        const char *input = NULL;
-        for (size_t j = 0; (input = inlay_options_get(inlay_project_options(project, i), "input", j)); j++) {
-            missing = file_kind(input) == FILE_MISSING ? input : missing;
-        }
+    inlay_status status = inlay_project_import(path, workspace->file.path, &project, log);
+    const char *missing = status ? NULL : missing_input(project);
+    if (missing) {
+        inlay_log_clear(log);
+        status = log_error(log, INLAY_NOT_FOUND, IN_FILE(path_name(path)),
+                           "its art, such as %s, did not come with it. Drop the folder that holds both, or "
+                           "choose the file with Open",
+                           path_name(missing));
     }
-    inlay_status status = missing
-                              ? log_error(log, INLAY_NOT_FOUND, IN_FILE(path_name(path)),
-                                          "its art, such as %s, did not come with it. Drop the folder that "
-                                          "holds both, or choose the file with Open",
-                                          path_name(missing))
-                              : open_converted(workspace, path, NULL, log);
+    if (status == INLAY_OK) {
+        remove_old_pages(drop, project);
+        status = merge_project(workspace, project, drop->folder, log);
+    }
     inlay_project_destroy(project);
     return status;
 }
@@ -137,18 +176,89 @@ static void write_addition(Buffer *edits, const char *path) {
     buffer_char(edits, '}');
 }
 
-static void add_loose_images(const Drop *drop, const char *const *paths, size_t count, Buffer *edits) {
+static const inlay_frame *find_displaced(const Workspace *workspace, const inlay_atlas *atlas,
+                                         const Newcomer *newcomer, const char *path) {
+    const inlay_frame *frame = NULL;
+    for (size_t i = 0; (frame = inlay_build_frame(workspace->build, i)); i++) {
+        if (newcomer_displaces(newcomer, path, frame)) {
+            return frame;
+        }
+    }
+    for (size_t i = 0; (frame = inlay_atlas_frame(atlas, i)); i++) {
+        if (newcomer_displaces(newcomer, path, frame)) {
+            return frame;
+        }
+    }
+    return NULL;
+}
+
+// One that could not be packed is named in the notes, and no copy of it stays.
+static void add_loose_image(const Workspace *workspace, const Drop *drop, const inlay_atlas *atlas,
+                            const char *path, Buffer *edits) {
+    const char *name = path + strlen(drop->folder) + 1;
+    Newcomer newcomer = {0};
+    inlay_log *faults = inlay_log_create();
+    inlay_status status = faults ? newcomer_try(&newcomer, workspace, path, name, faults) : INLAY_NO_MEMORY;
+    const inlay_frame *displaced = status ? NULL : find_displaced(workspace, atlas, &newcomer, path);
+    edits->failed |= status == INLAY_NO_MEMORY || (status && !inlay_log_message(faults, 0));
+    if (displaced) {
+        log_warning(drop->exchange->log, NOWHERE,
+                    "%s is left out: there is a sprite \"%s\" already. Add it alone to choose between them",
+                    name, displaced->name);
+    } else if (status && !edits->failed) {
+        log_warning(drop->exchange->log, NOWHERE, "%s is left out: %s", name,
+                    inlay_log_message(faults, 0)->text);
+    }
+    if (displaced || status) {
+        remove_copy(drop, path);
+    } else if (!drop->lies_in_an_input) {
+        write_addition(edits, path);
+    }
+    inlay_log_destroy(faults);
+    newcomer_free(&newcomer);
+}
+
+static inlay_status check_names(const Workspace *workspace, const Drop *drop, const inlay_atlas *atlas) {
+    TextMap names = {0};
+    inlay_status status = INLAY_OK;
+    const inlay_frame *frame = NULL;
+    for (size_t i = 0; status == INLAY_OK && (frame = inlay_build_frame(workspace->build, i)); i++) {
+        status = text_map_add(&names, frame->name, i) == TEXT_MAP_MISSING ? log_no_memory(drop->exchange->log)
+                                                                          : INLAY_OK;
+    }
+    for (size_t i = 0; status == INLAY_OK && (frame = inlay_atlas_frame(atlas, i)); i++) {
+        const inlay_frame *own = inlay_build_frame(workspace->build, text_map_find(&names, frame->name));
+        if (own) {
+            status = log_error(drop->exchange->log, INLAY_BAD_INPUT, IN_FILE(path_name(frame->file)),
+                               "it has a sprite named \"%s\", and so has %s. Take that out first, or choose "
+                               "this file with Open",
+                               frame->name, own->file);
+        }
+    }
+    text_map_free(&names);
+    return status;
+}
+
+static inlay_status list_additions(const Workspace *workspace, const Drop *drop, const char *const *paths,
+                                   size_t count, Buffer *edits) {
     inlay_atlas *atlas = NULL;
-    inlay_status status = inlay_atlas_open(paths, count, &atlas, NULL);
-    edits->failed |= status == INLAY_NO_MEMORY;
-    for (size_t i = 0; atlas && i < drop->count; i++) {
+    if (inlay_atlas_open(paths, count, &atlas, NULL) != INLAY_OK) { // it was read a moment ago
+        return log_no_memory(drop->exchange->log);
+    }
+    inlay_status status = check_names(workspace, drop, atlas);
+    for (size_t i = 0; i < count; i++) {
+        write_addition(edits, paths[i]);
+    }
+    for (size_t i = 0; status == INLAY_OK && i < drop->count; i++) {
         const char *path = drop->files[i].path;
         if (is_image_name(path) &&
             !belongs_to_atlas(&drop->exchange->arena, atlas, paths, count, path, &edits->failed)) {
-            write_addition(edits, path);
+            add_loose_image(workspace, drop, atlas, path, edits);
         }
     }
+    buffer_char(edits, ']');
     inlay_atlas_destroy(atlas);
+    return status;
 }
 
 static inlay_status add_atlas(Workspace *workspace, const Drop *drop) {
@@ -170,16 +280,11 @@ static inlay_status add_atlas(Workspace *workspace, const Drop *drop) {
     inlay_status status =
         count ? check_atlas(workspace->reading.options, paths, count, exchange->log)
               : log_error(exchange->log, INLAY_USAGE, NOWHERE, "none of these files is an atlas");
-    if (status != INLAY_OK) {
-        return status;
-    }
     Buffer edits = {0};
-    for (size_t i = 0; i < count; i++) {
-        write_addition(&edits, paths[i]);
-    }
-    add_loose_images(drop, paths, count, &edits);
-    buffer_char(&edits, ']');
-    return make_edits_from_text(workspace, &edits, exchange);
+    status = status ? status : list_additions(workspace, drop, paths, count, &edits);
+    status = status ? status : make_edits_from_text(workspace, &edits, exchange);
+    buffer_free(&edits);
+    return status;
 }
 
 inlay_status route_import(Workspace *workspace, Exchange *exchange, const Json *request) {
@@ -189,17 +294,21 @@ inlay_status route_import(Workspace *workspace, Exchange *exchange, const Json *
     if (status != INLAY_OK) {
         return status;
     }
+    const char *art = workspace_art_folder(workspace, &exchange->arena, &(bool){0});
+    if (!art) {
+        return log_no_memory(exchange->log);
+    }
+    drop.lies_in_an_input = text_equal(art, ".");
+    workspace_restore_build(workspace);
     size_t failed = 0;
     int error = files_write_together(drop.files, drop.count, &failed);
     if (error) {
         return log_error(exchange->log, INLAY_CANNOT_WRITE, IN_FILE(drop.files[failed].path),
                          "cannot be written: %s", file_error_text(error));
     }
-    const char *first = drop.files[0].path;
-    status = is_tps_name(first) ? open_project(workspace, first, exchange->log) : add_atlas(workspace, &drop);
-    if (status != INLAY_OK) {
-        take_back(&drop);
-        return status;
+    status = (is_tps_name(drop.files[0].path) ? add_project : add_atlas)(workspace, &drop);
+    for (size_t i = 0; status != INLAY_OK && i < drop.count; i++) {
+        remove_copy(&drop, drop.files[i].path);
     }
-    return route_state_with_notes(workspace, exchange, request);
+    return status ? status : route_state_with_notes(workspace, exchange, request);
 }

@@ -6,7 +6,7 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "base/transaction.h"
-#include "flags.h"
+#include "newcomer.h"
 #include "routes.h"
 
 static inlay_status check_place(Exchange *exchange, const char *art, const char *name, const char *path) {
@@ -38,45 +38,93 @@ static inlay_status write_body(Exchange *exchange, const char *path) {
                  : INLAY_OK;
 }
 
-static inlay_status pack_alone(const inlay_options *settings, const char *path, inlay_log *log) {
-    inlay_options *unfiltered = flags_without(settings, "exclude");
-    inlay_options *options = unfiltered ? flags_without(unfiltered, "input") : NULL;
-    inlay_build *build = inlay_build_create();
-    inlay_status status =
-        options && build ? inlay_options_set(options, "input", path, log) : log_no_memory(log);
-    status = status ? status : inlay_options_set(options, "effort", "fast", log);
-    status = status ? status : inlay_build_arrange(build, options, log);
-    inlay_build_destroy(build);
-    inlay_options_destroy(options);
-    inlay_options_destroy(unfiltered);
-    return status;
-}
-
-// It is tried in a hidden folder, so that one which cannot be read, or fits no page, replaces and stops
-// nothing.
-static inlay_status try_image(const Workspace *workspace, Exchange *exchange, const char *name) {
-    const char *folder = arena_printf(&exchange->arena, ".inlay-%ld.upload", system_process_id());
-    char *path = folder ? path_join(&exchange->arena, folder, path_name(name)) : NULL;
-    inlay_log *log = inlay_log_create();
-    if (!path || !log) {
-        inlay_log_destroy(log);
+// It is tried in a hidden folder, so that one which cannot be read replaces and stops nothing. The path below
+// that is the same, and so are its sprites' names.
+static inlay_status try_image(Newcomer *newcomer, const Workspace *workspace, Exchange *exchange,
+                              const char *art, const char *name) {
+    Arena *arena = &exchange->arena;
+    const char *real_art = file_resolve(arena, art);
+    const char *folder =
+        real_art ? arena_printf(arena, ".inlay-%ld.upload/%s", system_process_id(), path_name(real_art))
+                 : NULL;
+    char *path = folder ? path_join(arena, folder, name) : NULL;
+    char *emptied = path ? arena_text(arena, path) : NULL;
+    if (!emptied) {
         return log_no_memory(exchange->log);
     }
-    char *guides = strstr(path + strlen(folder), ".9.");
+    char *guides = strstr(path + (path_name(path) - path), ".9.");
     if (guides) { // without its neighbours, the ninth frame would be taken for a nine-patch
         *guides = '_';
     }
     inlay_status status = write_body(exchange, path);
-    status = status ? status : pack_alone(workspace->reading.options, path, log);
+    status = status ? status : newcomer_try(newcomer, workspace, folder, name, exchange->log);
     file_remove(path);
-    file_remove(folder);
-    for (size_t i = 0; inlay_log_message(log, i); i++) {
-        if (inlay_log_message(log, i)->severity == INLAY_ERROR) {
-            log_add(exchange->log, INLAY_ERROR, status, IN_FILE(name), "%s", inlay_log_message(log, i)->text);
+    for (char *slash = NULL; (slash = strrchr(emptied, '/'));) {
+        *slash = '\0';
+        file_remove(emptied);
+    }
+    return status;
+}
+
+static bool has_namesake_on_disk(const char *path, Arena *arena) {
+    for (size_t i = 0; inlay_codec(i); i++) {
+        for (const char *const *extension = inlay_codec(i)->extensions; *extension; extension++) {
+            const char *other =
+                arena_printf(arena, "%.*s%s", (int)(path_extension(path) - path), path, *extension);
+            if (!other || (!text_equal(other, path) && file_kind(other) == FILE_REGULAR)) {
+                return true;
+            }
         }
     }
-    inlay_log_destroy(log);
-    return status;
+    return false;
+}
+
+// Lists their files in the exchange, and the edit that takes them out in `edits`. A file that came `along`
+// with the upload is meant to lie beside it.
+static void find_displaced(Workspace *workspace, Exchange *exchange, const Newcomer *newcomer,
+                           const char *path, const char *along, Buffer *edits) {
+    if (has_namesake_on_disk(path, &exchange->arena)) { // it may be of this very series of uploads
+        workspace_refresh(workspace);
+    }
+    workspace_restore_build(workspace);
+    TextMap files = {0};
+    const inlay_frame *frame = NULL;
+    for (size_t i = 0; (frame = inlay_build_frame(workspace->build, i)); i++) {
+        if (!newcomer_displaces(newcomer, path, frame) ||
+            (have_one_stem(path, frame->file) && text_equal(path_name(frame->file), along))) {
+            continue;
+        }
+        json_text(edits, edits->size ? "," : "[{\"op\":\"exclude\",\"names\":[", frame->name);
+        size_t first = text_map_add(&files, frame->file, i);
+        edits->failed |= first == TEXT_MAP_MISSING;
+        if (first == i) {
+            json_text(&exchange->files, exchange->files.size ? "," : "", frame->file);
+        }
+    }
+    buffer_text(edits, edits->size ? "]}]" : "");
+    text_map_free(&files);
+}
+
+static inlay_status make_way(Workspace *workspace, Exchange *exchange, const Newcomer *newcomer,
+                             const char *path) {
+    const char *replace = http_query(exchange, "replace");
+    const char *along = http_query(exchange, "along");
+    if (!replace || !along) {
+        return log_no_memory(exchange->log);
+    }
+    bool exists = file_kind(path) != FILE_MISSING;
+    if (exists) {
+        json_string(&exchange->files, path);
+    }
+    Buffer edits = {0};
+    find_displaced(workspace, exchange, newcomer, path, along, &edits);
+    if (!edits.failed && (exists || edits.size) && !text_equal(replace, "true")) {
+        buffer_free(&edits);
+        return log_error(exchange->log, EDITOR_EXISTS, IN_FILE(path), "%s",
+                         exists ? "it already exists" : "it would take the place of another file's sprites");
+    }
+    buffer_free(&exchange->files);
+    return edits.size || edits.failed ? make_edits_from_text(workspace, &edits, exchange) : INLAY_OK;
 }
 
 static bool is_excluded_by(const inlay_options *options, const char *pattern) {
@@ -124,19 +172,17 @@ inlay_status route_upload(Workspace *workspace, Exchange *exchange, const Json *
     bool is_input = false;
     const char *art = workspace_art_folder(workspace, &exchange->arena, &is_input);
     const char *name = path_use_slashes(http_query(exchange, "name"));
-    const char *replace = http_query(exchange, "replace");
     const char *path =
         art && name ? path_join(&exchange->arena, text_equal(art, ".") ? "" : art, name) : NULL;
-    status = path && replace ? check_place(exchange, art, name, path) : log_no_memory(log);
-    status = status ? status : try_image(workspace, exchange, name);
-    if (status == INLAY_OK && file_kind(path) != FILE_MISSING && !text_equal(replace, "true")) {
-        json_string(&exchange->files, path);
-        return log_error(log, EDITOR_EXISTS, IN_FILE(path), "it already exists");
-    }
+    Newcomer newcomer = {0};
+    status = path ? check_place(exchange, art, name, path) : log_no_memory(log);
+    status = status ? status : try_image(&newcomer, workspace, exchange, art, name);
+    status = status ? status : make_way(workspace, exchange, &newcomer, path);
+    newcomer_free(&newcomer);
     status = status ? status : write_body(exchange, path);
     workspace->is_due |= status == INLAY_OK;
     status = status ? status : take_in(workspace, exchange, is_input ? NULL : art, path);
     json_text(&exchange->answer, "{\"path\":", path);
-    buffer_char(&exchange->answer, '}');
+    buffer_text(&exchange->answer, newcomer.needs_cutting ? ",\"needsCutting\":true}" : "}");
     return status;
 }

@@ -9,7 +9,8 @@
 /** `request` is the body, an object, for the routes that take JSON. */
 typedef inlay_status RouteHandler(Workspace *workspace, Exchange *exchange, const Json *request);
 
-RouteHandler route_state, route_pixels, route_outputs, route_findings, route_history, route_folder;
+RouteHandler route_state, route_pixels, route_outputs, route_findings, route_history, route_folder,
+    route_recent;
 RouteHandler route_open, route_edit, route_undo, route_redo, route_upload, route_import, route_export;
 
 /** The state, with the log's messages as "notes". */

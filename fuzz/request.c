@@ -37,6 +37,8 @@ int LLVMFuzzerInitialize(int *count, char ***arguments) {
 static void start_server(void) {
     static Editor *editor;
     signal(SIGPIPE, SIG_IGN);
+    unsetenv("XDG_STATE_HOME"); // with no home either, no list of recent projects is kept
+    unsetenv("HOME");
     setenv("INLAY_WATCH", "poll", true); // closing a notifier takes milliseconds
     inlay_options *flags = inlay_options_create();
     EditorStart start = {.flags = flags, .format_tables = "\"formats\":[]"};

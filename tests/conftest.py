@@ -13,6 +13,12 @@ def pytest_runtest_setup(item):
             skip_unless(system)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def own_state_folder(tmp_path_factory):
+    """The editor's recent projects must not reach the user's own list."""
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+
+
 @pytest.fixture
 def tmp_path(tmp_path, request):
     """Kept only after a failure. Removing a whole suite's files later can take minutes.

@@ -2,7 +2,7 @@
 #ifndef INLAY_BASE_PROCESS_H
 #define INLAY_BASE_PROCESS_H
 
-#include "base/common.h"
+#include "base/arena.h"
 
 /** From now on Ctrl+C and requests to end are only noted. A second one ends the program as usual. */
 void process_catch_interrupts(void);
@@ -16,6 +16,10 @@ int process_enter_folder(const char *path);
 
 /** The user's home folder, or NULL. */
 const char *process_home_folder(void);
+
+/** Where programs keep what they remember for the user. XDG_STATE_HOME comes first on every system. May be
+ * NULL. */
+const char *process_state_folder(Arena *arena);
 
 /** Bytes that nobody can guess. */
 bool process_random_bytes(uint8_t *bytes, size_t count);

@@ -1,11 +1,12 @@
 """Opening and dropping atlases and TexturePacker projects in the editor."""
 
 import json
+import shutil
 from pathlib import Path
 
 import aseprite_file as ase
 import pytest
-from art import save, snapshot
+from art import noise, save, snapshot
 from atlas import Atlas
 from editor_client import frames, project, start
 from test_aseprite import write_dots
@@ -53,14 +54,110 @@ def test_a_dropped_atlas_joins_the_project_without_its_page(inlay):
         assert snapshot() == before
 
 
-def test_a_dropped_tps_becomes_a_project(inlay):
-    files = {write_sample(): "tp/game.tps", **{path.as_posix(): path for path in Path("tp").rglob("*.png")}}
+def tps_files(*changes):
+    path = write_sample(*changes)
+    return {path: path, **{path.as_posix(): path for path in Path("tp").rglob("*.png")}}
+
+
+SECOND_SHEET = (
+    "<filename>panel",
+    "</array></struct><key>ui</key><struct><key>files</key><array><filename>panel",
+)
+
+
+@pytest.mark.parametrize(("changes", "count"), [([], 1), ([SECOND_SHEET], 2)])
+def test_a_dropped_tps_fills_the_new_project(inlay, changes, count):
+    files = tps_files(*changes)
     with start(inlay) as editor:
         editor.post("open", path="new", create=True)
         assert "did not come with it" in drop(editor, {"game.tps": "tp/game.tps"}, 404)["message"]
         state = drop(editor, files)
-        assert state["project"]["folder"].endswith("new/imported/game/tp")
+        assert state["project"]["folder"].endswith("new") and len(state["project"]["atlases"]) == count
         assert frames(state)["art/héro/run_1.png"]["pivot"] == [2.5, 9]
+        assert "RGBA4444" in state["notes"][0]["message"]
+    assert [path.as_posix() for path in Path("new").rglob("*.json")] == ["new/inlay.json"]
+    with start(inlay, "new") as editor:
+        assert frames(editor.get("state")) == frames(state)
+    inlay("pack", "new/inlay.json")
+    assert not list(Path("new/imported").rglob("*.json"))
+
+
+@pytest.mark.parametrize("art", ["sprites", "."])
+def test_a_dropped_tps_joins_a_project_as_its_own_atlas(inlay, art):
+    files = tps_files()
+    save(f"game/{art}/own.png", TILE)
+    typed = f'{{\n  "input": "{art}", // mine\n  "padding": 7,\n  "prefix": "my_"\n}}\n'
+    Path("game/inlay.json").write_text(typed)
+    with start(inlay, "game") as editor:
+        own = frames(editor.get("state"))
+        state = drop(editor, files)
+        assert state["project"]["atlas"] == 1 and state["settings"]["padding"] == "3"
+        assert frames(state)["art/héro/run_1.png"]["pivot"] == [2.5, 9]
+        assert frames(editor.get("state?atlas=atlas")) == own
+        assert "// mine" in Path("game/inlay.json").read_text("utf-8")
+        assert len(drop(editor, files)["project"]["atlases"]) == 3
+        inlay("pack", "game/inlay.json")
+        editor.post("undo")
+        editor.post("undo")
+        assert Path("game/inlay.json").read_text() == typed
+
+
+def test_the_old_page_among_dropped_art_is_no_sprite(inlay):
+    files = tps_files(("out/game", "art/game"))
+    with start(inlay) as editor:
+        editor.post("open", path="new", create=True)
+        assert len(drop(editor, files | {"tp/art/game-hd.png": "tp/panel.png"})["frames"]) == 4
+
+
+def test_a_folder_stands_for_its_tps(inlay):
+    write_sample()
+    save("tp/out/game-hd.png", TILE)
+    with start(inlay, "tp") as editor:
+        state = editor.get("state")
+        assert state["project"]["file"] == "game.tps.inlay.json" and len(state["frames"]) == 4
+        assert frames(editor.post("open", path=".")) == frames(state)
+        shutil.copy("tp/game.tps", "tp/other.tps")
+        assert "game.tps and other.tps" in editor.post("open", 400, path=".")["message"]
+
+
+def test_an_old_atlas_in_a_folder_is_no_sprite(inlay):
+    sample("starling.xml")
+    with start(inlay) as editor:
+        assert set(frames(editor.post("open", path="."))) == {"héro", "tile"}
+        save("more/gem.png", TILE)
+        assert set(frames(editor.post("open", path="."))) == {"more/gem"}
+
+
+def test_any_page_opens_the_whole_atlas(inlay, test_data):
+    shutil.copytree(test_data / "corpus/atlases/tps/melonjs-ui", "ui", copy_function=shutil.copyfile)
+    with start(inlay) as editor:
+        for name in ["UI_Assets-1.json", "UI_Assets-2.json", "UI_Assets-0.json", ""]:
+            assert len(editor.post("open", path=str(inlay.folder / "ui" / name))["frames"]) == 146
+
+
+def test_numbered_atlases_that_share_names_are_no_pages(inlay):
+    for number in range(2):
+        shutil.copy(sample("hash.json"), f"level-{number}.json")
+    with start(inlay) as editor:
+        for name in ["level-0.json", "level-1.json"]:
+            assert editor.post("open", path=name)["settings"]["input"] == [name]
+
+
+def test_the_path_of_a_file_lists_its_folder(inlay):
+    with start(inlay) as editor:
+        listing = editor.get(f"folder?path={write_sample()}")
+        assert (listing["file"], listing["projects"]) == ("game.tps", ["game.tps"])
+
+
+def test_a_new_project_needs_a_free_name(inlay):
+    save("art/gem.png", TILE)
+    Path("empty").mkdir()
+    with start(inlay) as editor:
+        editor.post("open", path="empty", new=True)
+        before = snapshot()
+        for name, kind in ("empty", "project"), ("art", "folder"), ("art/gem.png", "file"):
+            assert f"already a {kind}" in editor.post("open", 409, path=f"../{name}", new=True)["message"]
+        assert snapshot() == before
 
 
 @pytest.mark.parametrize(
@@ -130,3 +227,77 @@ def test_images_that_are_dropped_with_an_atlas_are_added_too(inlay):
         editor.post("open", path="new", create=True)
         files = {"game.json": "old/game.json", "game.png": "old/game.png", "key.png": "art/gem.png"}
         assert set(frames(drop(editor, files))) == {"gem", "key"}
+
+
+def test_what_cannot_join_a_dropped_atlas_is_named_and_left_out(inlay):
+    sample("starling.xml")
+    save("game/sprites/own.png", TILE)
+    Path("torn.png").write_bytes(Path("page.png").read_bytes()[:90])
+    files = {name: name for name in ["starling.xml", "page.png", "torn.png"]}
+    with start(inlay) as editor:
+        editor.post("open", path="game")
+        state = drop(editor, files | dict.fromkeys(["own.png", "tile.png", "key.png"], "page.png"))
+        assert set(frames(state)) == {"own", "héro", "tile", "key"} and not state["messages"]
+        assert [note["message"].split()[0] for note in state["notes"]] == ["torn.png", "own.png", "tile.png"]
+    assert set(snapshot("game/imported/starling")) == {"starling.xml", "page.png", "key.png"}
+
+
+def test_a_dropped_atlas_takes_no_sprites_name(inlay):
+    files = {name: name for name in [sample("starling.xml"), "page.png"]}
+    save("game/sprites/tile.png", TILE)
+    with start(inlay) as editor:
+        editor.post("open", path="game")
+        assert "sprites/tile.png" in drop(editor, files, 400)["message"]
+    assert not Path("game/imported").exists()
+
+
+def content(name):
+    path = f"spare/{name}"
+    write_dots(2, path=path) if name.endswith(".aseprite") else save(path, TILE)
+    return Path(path).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "after"),
+    [
+        ("knight.aseprite", "knight.png", {"knight": "knight.png"}),
+        ("knight.png", "knight.aseprite", dict.fromkeys(["knight_0", "knight_1"], "knight.aseprite")),
+        ("ui/good.png", "ui/good.jpg", {"ui/good": "ui/good.jpg"}),
+        ("a.aseprite", "a_1.png", {"a_0": "a.aseprite", "a_1": "a_1.png"}),
+    ],
+)
+def test_an_upload_asks_before_it_displaces_sprites(inlay, old, new, after):
+    with start(inlay) as editor:
+        editor.post("open", path="game", create=True)
+        editor.upload(old, content(old))
+        editor.get("state")
+        body, before = content(new), snapshot("game")
+        assert editor.upload(new, body, 409)["details"]["files"] == [f"sprites/{old}"]
+        assert snapshot("game") == before
+        editor.upload(new, body, replace=True)
+        state = editor.get("state")
+        assert {
+            name: frame["file"].removeprefix("sprites/") for name, frame in frames(state).items()
+        } == after
+    assert Path("game/sprites", old).exists()
+    inlay("pack", "game/inlay.json")
+
+
+def test_namesakes_within_one_series_of_uploads(inlay):
+    with start(inlay) as editor:
+        editor.post("open", path="game", create=True)
+        for name in ["first.png", "a.png", "b.aseprite", "other/a.jpg"]:
+            editor.upload(name, content(name))
+        editor.upload("a.jpg", content("a.jpg"), 409)
+        editor.call("POST", "upload?name=b.png&along=b.aseprite", content("b.png"))
+        editor.option("keep-extension", True)
+        editor.upload("a.jpg", content("a.jpg"))
+
+
+@pytest.mark.parametrize("width", [5000, 20000])
+def test_a_sheet_wider_than_a_page_is_taken(inlay, width):
+    save("strip.png", noise(width, 8))
+    with start(inlay) as editor:
+        editor.post("open", path="game", create=True)
+        assert editor.upload("strip.png", Path("strip.png").read_bytes())["needsCutting"]
+        assert "needsCutting" not in editor.upload("a.png", content("a.png"))

@@ -167,14 +167,12 @@ def test_an_upload_is_copied_in_and_replaces_nothing_unasked(editor):
 
 
 def test_a_bad_upload_gets_a_message_and_leaves_nothing(editor):
-    editor.option("max-size", 64)
     before = art.snapshot()
     whole = png(art.noise(20, 20))
     bad = {
         "gem.png": whole[:200],
         "new/empty.png": b"",
         "notes.txt": whole,
-        "wide.png": png(art.noise(99, 2)),
     }
     for name, content in bad.items():
         assert editor.upload(name, content, 400, replace=True)["message"].startswith(name)

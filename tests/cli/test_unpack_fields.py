@@ -233,7 +233,8 @@ def test_generic_xml(inlay):
 def plist(format, **members):
     entry = "".join(f"<key>{key}</key><string>{value}</string>" for key, value in members.items())
     metadata = f"<key>metadata</key><dict><key>format</key><integer>{format}</integer></dict>"
-    return f"<plist><dict><key>frames</key><dict><key>a</key><dict>{entry}</dict></dict>{metadata}</dict></plist>"
+    frames = f"<key>frames</key><dict><key>a</key><dict>{entry}</dict></dict>"
+    return f"<plist><dict>{frames}{metadata}</dict></plist>"
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,10 @@ const LAUNCHERS = {
 export const launchBrowser = () => LAUNCHERS[BROWSER]();
 
 export async function startEditor(program, folder, words = []) {
-  const child = spawn(program, ["edit", "--no-open", ...words], { cwd: folder });
+  // Recent projects must not reach the user's own list.
+  const state = join(folder, "../.state");
+  const env = { ...process.env, XDG_STATE_HOME: state };
+  const child = spawn(program, ["edit", "--no-open", ...words], { cwd: folder, env });
   let said = "";
   child.stderr.on("data", (text) => (said += text));
   const closed = once(child, "close");

@@ -4,9 +4,10 @@ import { createProject } from "../dialogs/projects.js";
 import { Refusal } from "../model/api.js";
 import { importTogether } from "../model/session.js";
 import { store } from "../model/store.js";
+import { dropdown, labelled } from "../widgets/controls.js";
 import { plainList, showDialog } from "../widgets/dialog.js";
-import { toast } from "../widgets/toasts.js";
-import { reasonOf } from "../widgets/words.js";
+import { toast, toastOutcome } from "../widgets/toasts.js";
+import { counted, reasonOf } from "../widgets/words.js";
 
 export const DATA_EXTENSIONS = [".json", ".atlas", ".pack", ".plist", ".xml", ".tpinfo"];
 
@@ -23,12 +24,59 @@ const mayBeAtlas = ({ name }) =>
 /** @param {Incoming} project */
 const askToConvert = ({ name }) =>
   showDialog({
-    title: "Open the TexturePacker project?",
-    intro: `${name} and its art can be copied and opened as a project, with its settings and pivots.`,
+    title: "Import the TexturePacker project?",
+    intro: `${name} and its art can be copied into this project, with its settings and pivots.${
+      store.state.settings.input?.length ? " It becomes an atlas of its own." : ""
+    }`,
     content: [],
-    accept: "Open it",
+    accept: "Import it",
     decline: "Only add the images",
   });
+
+/**
+ * @param {Incoming[]} projects
+ * @returns {Promise<Incoming | null>}
+ */
+async function askWhich(projects) {
+  const choice = dropdown(
+    "Project",
+    projects.map(({ name }) => [name, name]),
+    () => {},
+  );
+  const isChosen = await showDialog({
+    title: "Which TexturePacker project?",
+    intro: `The drop holds ${projects.length}. Drop it again for each further one.`,
+    content: [labelled("Project", choice)],
+    accept: "Next",
+  });
+  return isChosen ? projects[choice.selectedIndex] : null;
+}
+
+/**
+ * A browser shows no file but those dropped, so only their numbers can tell that a page is missing.
+ * @param {Incoming[]} data
+ */
+async function wantsSomePages(data) {
+  const pages = data
+    .map(({ name }) => /^(.+)-(\d{1,3})(\.[^.]+)$/.exec(name))
+    .filter((page) => page !== null);
+  for (const [base, own] of Map.groupBy(pages, (page) => page[1])) {
+    const numbers = own.map((page) => Number(page[2]));
+    const hasFirst = data.some(({ name }) => name === base + own[0][3]);
+    const count = numbers.length + Number(hasFirst);
+    if (count === 1 || Math.max(...numbers) !== count - 1) {
+      const names = own.map(([name]) => name);
+      return showDialog({
+        title: "Add only part of the atlas?",
+        intro: `By its name, ${names[0]} is one page of several. To have them all, drop every page’s data and image together, or choose any one of them with Open.`,
+        content: [plainList(names)],
+        accept: names.length === 1 ? "Add only this page" : "Add only these pages",
+        risky: true,
+      });
+    }
+  }
+  return true;
+}
 
 /**
  * @param {Incoming[]} files
@@ -36,7 +84,11 @@ const askToConvert = ({ name }) =>
  * @returns {Promise<boolean>} false if they are to be taken as plain images
  */
 export async function convertFiles(files, images) {
-  const project = files.find(isProject);
+  const projects = files.filter(isProject);
+  const project = projects.length > 1 && images.length > 0 ? await askWhich(projects) : projects.at(0);
+  if (project === null) {
+    return true;
+  }
   const data = project ? [project] : files.filter(mayBeAtlas);
   if (data.length === 0 || (project && images.length > 0 && !(await askToConvert(project)))) {
     return false;
@@ -49,15 +101,27 @@ export async function convertFiles(files, images) {
     );
     return true;
   }
-  if (!store.state.project && !(await createProject())) {
+  if (!(await wantsSomePages(project ? [] : data)) || (!store.state.project && !(await createProject()))) {
     return true;
   }
   try {
     const all = [...data, ...images];
-    await importTogether(
+    const before = project ? 0 : store.frames.size;
+    const notes = await importTogether(
       await Promise.all(all.map(async ({ name, read }) => ({ name, body: await read() }))),
     );
-    toast("check", project ? `Opened a copy of ${project.name}.` : `Added the sprites of ${data[0].name}.`);
+    const count = store.frames.size - before;
+    const source = data.length > 1 ? counted(data.length, "file") : data[0].name;
+    const done = `Added ${counted(count, "sprite")} from ${source}.`;
+    if (notes && count > 0) {
+      toast("note", done);
+    } else {
+      toastOutcome(
+        count,
+        done,
+        `${source} was copied, but gave no sprites. See the warnings, and “Taken out”.`,
+      );
+    }
   } catch (error) {
     if (error instanceof Refusal && error.code === "USAGE" && !project) {
       return false;

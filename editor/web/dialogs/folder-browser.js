@@ -10,15 +10,31 @@ import { counted, joinPath, reasonOf } from "../widgets/words.js";
 const MOST_FILES = 300;
 
 /**
+ * A path as file managers and terminals copy it: in quotes, as an address, or from the home folder.
+ * @param {string} text
+ * @param {string} [home]
+ */
+function plainPath(text, home) {
+  const path = text.trim().replace(/^(["'])(.*)\1$/, "$2");
+  if (path.startsWith("file:///")) {
+    const escaped = path.replace(/^file:\/\/(\/(?=\w:))?/, "");
+    return new URLSearchParams(`path=${escaped.replace(/[+&]/g, encodeURIComponent)}`).get("path") ?? path;
+  }
+  return home ? path.replace(/^~(?=\/)/, () => home) : path;
+}
+
+/**
  * @param {object} plan
  * @param {string} [plan.start] by default the project's folder. It need not exist
  * @param {"projects" | "images"} [plan.choosable] the files that are listed beside the folders
  */
 export function folderBrowser({ start, choosable }) {
-  const missing = choosable ? "No folder has that path." : "This folder will be created.";
+  const missing = choosable ? "Nothing has that path." : "This folder will be created.";
   /** @type {Folder | undefined} */
   let folder;
   let latest = 0;
+  /** @type {string | undefined} */
+  let homePath;
   const path = h("input", { className: "field", ariaLabel: "Folder", spellcheck: false, value: start ?? "" });
   const list = h("div", { className: "entries", role: "group", ariaLabel: "Contents of the folder" });
   const note = h("p", { className: "muted", role: "status" });
@@ -32,13 +48,29 @@ export function folderBrowser({ start, choosable }) {
     h("button", { type: "button", tabIndex: -1, onclick }, icon(kind), h("span", {}, name));
 
   /** @param {Folder} shown */
+  function describe({ file, folders, images, projects }) {
+    if (!file) {
+      return `${counted(folders.length, "folder")} and ${counted(images.length, "image")} here`;
+    }
+    if (!choosable) {
+      return `${file} is a file. Choose a folder.`;
+    }
+    const isKnown = projects.includes(file) || (choosable === "images" && images.includes(file));
+    return isKnown
+      ? `${file} is chosen`
+      : `${file} is not ${choosable === "images" ? "an image" : "a project or an atlas"}`;
+  }
+
+  /** @param {Folder} shown */
   function listEntries(shown) {
     const hadFocus = list.contains(document.activeElement);
     const files = (choosable ? shown[choosable] : []).slice(0, MOST_FILES).map((name) => {
       const element = entry(name, choosable === "images" ? "image" : "atlas", () => {
         entries.forEach((each) => (each.ariaCurrent = String(each === element)));
         path.value = joinPath(shown.path, name);
+        note.textContent = describe({ ...shown, file: name });
       });
+      element.ariaCurrent = String(name === shown.file);
       element.ondblclick = () => path.form?.requestSubmit();
       return element;
     });
@@ -72,14 +104,22 @@ export function folderBrowser({ start, choosable }) {
     up.disabled = folder?.parent === null;
     if (folder) {
       listEntries(folder);
-      note.textContent = `${counted(folder.folders.length, "folder")} and ${counted(folder.images.length, "image")} here`;
+      homePath = folder.home;
+      note.textContent = describe(folder);
     } else {
       fill(list);
       note.textContent = answer.code === "NOT_FOUND" ? missing : reasonOf(answer);
     }
   }
 
-  path.oninput = () => void go(path.value, true);
+  path.oninput = () => {
+    const plain = plainPath(path.value, homePath);
+    // A space that is being typed stays.
+    if (plain !== path.value.trimEnd()) {
+      path.value = plain;
+    }
+    go(path.value, true);
+  };
   list.onkeydown = (event) => {
     const { previousElementSibling, nextElementSibling } = /** @type {Element} */ (event.target);
     const next = { ArrowUp: previousElementSibling, ArrowDown: nextElementSibling }[event.key];

@@ -5,6 +5,7 @@ import { store } from "../model/store.js";
 import { labelled } from "../widgets/controls.js";
 import { showDialog } from "../widgets/dialog.js";
 import { h } from "../widgets/dom.js";
+import { refuse } from "../widgets/refusals.js";
 import { joinPath } from "../widgets/words.js";
 import { folderBrowser } from "./folder-browser.js";
 
@@ -16,7 +17,7 @@ export function chooseProject() {
     intro: "Choose a project file, any folder of images, an old atlas or a TexturePacker project.",
     content: [element],
     accept: "Open",
-    run: () => openProject({ path: path.value }),
+    run: async () => void (await openProject({ path: path.value })),
   });
 }
 
@@ -33,10 +34,20 @@ export function createProject() {
   name.select();
   return showDialog({
     title: "New project",
-    intro: "A project is a folder that holds your art and its settings. Choose where to make it.",
-    content: [element, labelled("Name", name)],
+    intro: "A project is a folder for your art and its settings. Choose where it goes.",
+    content: [labelled("Name", name), element],
     accept: "Create",
-    run: () => openProject({ path: joinPath(path.value, name.value.trim()), create: true }),
+    run: async () => {
+      const typed = name.value.trim();
+      if (!/^[^/\\]*[^/\\.]$/.test(typed)) {
+        refuse("The name becomes a folder’s, so it cannot be blank, hold a slash or end in a dot.");
+      }
+      await openProject({ path: joinPath(path.value, typed), new: true }).catch((error) => {
+        name.focus();
+        name.select();
+        throw error;
+      });
+    },
   });
 }
 

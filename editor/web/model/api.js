@@ -89,18 +89,6 @@ export async function post(route, content = {}, address = undefined) {
 }
 
 /**
- * @param {string} name
- * @param {Blob} body
- * @param {boolean} replace
- * @returns {Promise<{path: string}>}
- */
-export async function upload(name, body, replace) {
-  const route = `upload?name=${encodeURIComponent(name)}${replace ? "&replace=true" : ""}`;
-  const headers = { "Content-Type": "application/octet-stream" };
-  return (await request(route, { method: "POST", headers, body })).json();
-}
-
-/**
  * @param {unknown} error
  * @returns {error is Refusal}
  */

@@ -1,6 +1,7 @@
 // Keeps the store in step with the server. Requests that change the project go one at a time, in order.
 /** @import {Edit, Message, State} from "./types.js" */
 import { plainList, showDialog } from "../widgets/dialog.js";
+import { sentence } from "../widgets/words.js";
 import { addressOf, contentOf, get, post, Refusal, request } from "./api.js";
 import { followEvents } from "./events.js";
 import { dropUnusedPages, preloadPage } from "./pixels.js";
@@ -64,20 +65,24 @@ export const edit = (...edits) => send("edit", { edits });
  */
 export const setOption = (name, value) => edit({ op: "option", name, value });
 
-/** @param {() => Promise<State & {notes?: Message[]}>} ask */
+/**
+ * @param {() => Promise<State & {notes?: Message[]}>} ask
+ * @returns {Promise<boolean>} whether something was not carried over
+ */
 async function startAfresh(ask) {
   const notes = await inTurn(async () => {
     const state = await ask();
     await accept(state);
-    return state.notes?.map(({ message }) => message[0].toUpperCase() + message.slice(1));
+    return state.notes?.map(({ message }) => sentence(message));
   });
   update({ selection: new Set(), current: null, search: "", page: 0, view: "atlas", playing: false });
   if (notes) {
     showDialog({ title: "Converted, with differences", content: [plainList(notes)], decline: "Close" });
   }
+  return Boolean(notes);
 }
 
-/** @param {{path?: string, create?: boolean}} which */
+/** @param {{path?: string, new?: boolean}} which */
 export const openProject = (which) => startAfresh(() => post("open", which));
 
 /** @param {{name: string, body: Blob}[]} files an atlas or a TexturePacker project, then its images */

@@ -54,7 +54,7 @@
 /** @typedef {{files: {path: string, bytes: number}[], bytes: number | null, messages: Message[]}} Outputs */
 /** @typedef {Outputs & {pages: Page[], warnings: Message[]}} Preview what an export would write */
 /** @typedef {{of: State, outputs: Preview, findings: Message[]}} Checks */
-/** @typedef {{path: string, parent: string | null, home: string, folders: string[], projects: string[], images: string[]}} Folder */
+/** @typedef {{path: string, parent: string | null, file: string | null, home: string, folders: string[], projects: string[], images: string[]}} Folder */
 
 /**
  * @typedef {object} Project
@@ -103,7 +103,7 @@
  * @property {string} version
  * @property {Option[]} options
  * @property {{name: string, description: string, extension: string}[]} formats
- * @property {{name: string, extensions: string[]}[]} images
+ * @property {{name: string, working: boolean, extensions: string[]}[]} images
  */
 
 /**

@@ -4,6 +4,7 @@ import { chooseProject, createProject } from "../dialogs/projects.js";
 import { store } from "../model/store.js";
 import { h } from "../widgets/dom.js";
 import { icon } from "../widgets/icons.js";
+import { recentProjects } from "./recent-projects.js";
 
 /** @type {(kind: IconName, title: string, text: string, run: () => unknown) => HTMLElement} */
 const card = (kind, title, text, run) =>
@@ -30,6 +31,7 @@ export function welcome() {
       card("add", "New project", "Start empty, and drop your art in.", createProject),
       card("folder", "Open", "A project, or any folder of images.", chooseProject),
     ),
+    recentProjects(),
     h(
       "div",
       "drop-hint",

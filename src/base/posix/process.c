@@ -48,6 +48,19 @@ const char *process_home_folder(void) {
     return system_variable("HOME");
 }
 
+const char *process_state_folder(Arena *arena) {
+#ifdef __APPLE__
+    const char *usual = "Library/Application Support";
+#else
+    const char *usual = ".local/state";
+#endif
+    const char *chosen = system_variable("XDG_STATE_HOME");
+    const char *home = process_home_folder();
+    return chosen && *chosen == '/' ? chosen
+           : home && *home == '/'   ? arena_printf(arena, "%s/%s", home, usual)
+                                    : NULL;
+}
+
 bool process_random_bytes(uint8_t *bytes, size_t count) {
     return getentropy(bytes, count) == 0;
 }

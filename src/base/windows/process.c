@@ -42,6 +42,12 @@ const char *process_home_folder(void) {
     return system_variable("USERPROFILE");
 }
 
+const char *process_state_folder(Arena *arena) {
+    (void)arena;
+    const char *chosen = system_variable("XDG_STATE_HOME");
+    return chosen && *chosen ? chosen : system_variable("LOCALAPPDATA");
+}
+
 bool process_random_bytes(uint8_t *bytes, size_t count) {
     return BCryptGenRandom(NULL, bytes, (ULONG)count, BCRYPT_USE_SYSTEM_PREFERRED_RNG) == 0;
 }

@@ -125,6 +125,18 @@ static const char NO_FRAMES[] = "its frames are not in the sheet. Export all the
 static const char NO_ORDER[] =
     "the sheet's keys were sorted, which lost the order of its frames. Export it again as an array";
 
+static bool add_tag_to_file(const Sheet *sheet, const Tag *tag, size_t file) {
+    bool is_added = false;
+    for (size_t i = 0; i < sheet->series_count; i++) {
+        Series series = sheet->series[i];
+        series.tag = is_named_after(&series, tag) ? series.tag : NULL;
+        if (series.file == file && (series.tag || !strstr(series.key, " #"))) {
+            is_added |= add_tag(sheet, tag, &series);
+        }
+    }
+    return is_added;
+}
+
 static void add_tags_by_file(const Sheet *sheet, Tag *tags, size_t count, bool *files) {
     bool is_assigned = false;
     for (int allows_twins = 0; sheet->is_in_order && !is_assigned && allows_twins < 2; allows_twins++) {
@@ -136,15 +148,7 @@ static void add_tags_by_file(const Sheet *sheet, Tag *tags, size_t count, bool *
         size_t file = sheet->file_count == 1                             ? 0
                       : is_assigned && tag->first_file == tag->last_file ? tag->first_file
                                                                          : only_file(sheet, files);
-        bool is_added = false;
-        for (size_t i = 0; i < sheet->series_count; i++) {
-            Series series = sheet->series[i];
-            series.tag = is_named_after(&series, tag) ? series.tag : NULL;
-            if (series.file == file && (series.tag || !strstr(series.key, " #"))) {
-                is_added |= add_tag(sheet, tag, &series);
-            }
-        }
-        if (!is_added) {
+        if (!add_tag_to_file(sheet, tag, file)) {
             leave_out(sheet, "tag", tag->name,
                       file != NO_FILE || !is_held ? NO_FRAMES
                       : !sheet->is_in_order       ? NO_ORDER
