@@ -99,6 +99,20 @@ static bool is_chosen(const Arguments *arguments, const char *name) {
     return !arguments_have(arguments, "atlas");
 }
 
+// An atlas starts so when the editor adds it. It must not hold up the others.
+static bool is_awaiting_art(const Arguments *arguments, inlay_project *project, size_t index) {
+    if (arguments_have(arguments, "atlas") ||
+        inlay_options_get(inlay_project_options(project, index), "input", 0)) {
+        return false;
+    }
+    size_t other = 0;
+    while (inlay_project_options(project, other) &&
+           !inlay_options_get(inlay_project_options(project, other), "input", 0)) {
+        other++;
+    }
+    return inlay_project_options(project, other) != NULL;
+}
+
 static inlay_status open_project(Arguments *arguments, const char *path, Job *job, inlay_log *log) {
     inlay_status status = inlay_project_load(path, &job->project, log);
     for (size_t i = 0; i < arguments->use_count && status == INLAY_OK; i++) {
@@ -117,7 +131,12 @@ static inlay_status open_project(Arguments *arguments, const char *path, Job *jo
         const char *name = inlay_project_atlas_name(job->project, i);
         inlay_options *options = inlay_project_options(job->project, i);
         status = inlay_options_override(options, arguments->options, log);
-        status = status || !is_chosen(arguments, name) ? status : add_atlas(job, name, options, log);
+        if (status == INLAY_OK && is_awaiting_art(arguments, job->project, i)) {
+            log_add(log, INLAY_NOTE, INLAY_OK, IN_FILE(path),
+                    "the atlas \"%s\" has no input yet, and is skipped", name);
+        } else if (status == INLAY_OK && is_chosen(arguments, name)) {
+            status = add_atlas(job, name, options, log);
+        }
     }
     return status;
 }

@@ -17,6 +17,7 @@ typedef struct Editing {
 typedef inlay_status EditHandler(Editing *editing, const Json **cursor);
 
 EditHandler edit_option, edit_add, edit_exclude, edit_include, edit_sprites, edit_animation;
+EditHandler edit_add_atlas, edit_rename_atlas, edit_remove_atlas;
 EditHandler edit_add_animation, edit_rename_animation, edit_remove_animation, edit_animation_frames;
 
 /** The object that describes the atlas: its entry in "atlases", or else the top level. */

@@ -12,6 +12,7 @@ typedef struct EditSubject {
     const inlay_options *flags; /**< Those that override the text, or NULL. */
     const inlay_build *build;
     const inlay_log *messages; /**< They name the sprites that could not be packed. */
+    inlay_project *project;
 } EditSubject;
 
 /** `edits` is a list. `project` must be one that can be read. Whether it still is afterwards is for the

@@ -54,8 +54,7 @@ static bool must_fit_the_art(const Json *edits) {
 }
 
 static inlay_status change_text(Workspace *workspace, const Json *edits, inlay_log *log) {
-    EditSubject subject = {workspace->folder, workspace->reading.atlas, workspace->reading.options,
-                           workspace->flags,  workspace->build,         workspace->messages};
+    EditSubject subject = workspace_subject(workspace);
     JsonEdit project;
     inlay_status status =
         json_edit_open(&project, project_file_text(&workspace->file), workspace->file.path, log);

@@ -6,6 +6,7 @@
 #include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "base/text_map.h"
 
 bool state_export_place(const Workspace *workspace, Arena *arena, const char **folder, const char **name) {
     OutputPath output;
@@ -62,15 +63,35 @@ static void write_settings(Buffer *out, const inlay_options *options) {
     buffer_char(out, ']');
 }
 
-static void write_excluded(Buffer *out, const inlay_options *options, Arena *arena) {
+// The files that other atlases name one by one.
+static bool list_moved(const Reading *reading, TextMap *moved) {
+    static const char *const keys[] = {"input", "only"};
+    const inlay_options *other = NULL;
+    bool has_memory = true;
+    for (size_t i = 0; reading->project && (other = inlay_project_options(reading->project, i)); i++) {
+        for (size_t key = 0; i != reading->atlas && key < COUNT_OF(keys); key++) {
+            const char *path = NULL;
+            for (size_t j = 0; (path = inlay_options_get(other, keys[key], j)); j++) {
+                has_memory &= text_map_add(moved, path, 0) != TEXT_MAP_MISSING;
+            }
+        }
+    }
+    return has_memory;
+}
+
+static void write_excluded(Buffer *out, const Reading *reading, const inlay_options *options, Arena *arena) {
+    TextMap moved = {0};
+    out->failed |= inlay_options_get(options, "exclude", 0) && !list_moved(reading, &moved);
     buffer_text(out, ",\"excluded\":[");
     const char *pattern = NULL;
     for (size_t i = 0; (pattern = inlay_options_get(options, "exclude", i)); i++) {
         json_text(out, i ? ",{\"pattern\":" : "{\"pattern\":", pattern);
-        json_text(out,
-                  ",\"label\":", glob_unescape(arena, pattern + (text_starts_with(pattern, "./") ? 2 : 0)));
-        buffer_char(out, '}');
+        const char *label = glob_unescape(arena, pattern + (text_starts_with(pattern, "./") ? 2 : 0));
+        json_text(out, ",\"label\":", label);
+        buffer_text(out,
+                    label && text_map_find(&moved, label) != TEXT_MAP_MISSING ? ",\"moved\":true}" : "}");
     }
+    text_map_free(&moved);
     buffer_char(out, ']');
 }
 
@@ -88,7 +109,7 @@ void state_write_description(Buffer *out, const Workspace *workspace) {
     out->failed |= !options;
     if (options) {
         write_settings(out, options);
-        write_excluded(out, options, &arena);
+        write_excluded(out, &workspace->reading, options, &arena);
     }
     buffer_text(out, ",\"messages\":");
     log_write_json(out, workspace->messages);

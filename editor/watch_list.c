@@ -13,7 +13,7 @@ void watch_list_add_inputs(PathList *list, const inlay_options *options) {
     }
 }
 
-static bool is_within(const char *path, const char *input) {
+bool input_holds(const char *input, const char *path) {
     size_t length = strlen(input);
     if (text_equal(input, ".") || length == 0) {
         return !path_leads_out(path);
@@ -24,7 +24,7 @@ static bool is_within(const char *path, const char *input) {
 
 bool watch_list_covers(const PathList *inputs, const char *path) {
     for (size_t i = 0; i < inputs->count; i++) {
-        if (is_within(path, inputs->items[i])) {
+        if (input_holds(inputs->items[i], path)) {
             return text_equal(path, inputs->items[i]) ||
                    (is_image_name(path) ? !file_is_link(path) : file_kind(path) == FILE_FOLDER);
         }

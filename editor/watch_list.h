@@ -8,6 +8,9 @@
 /** Adds each entry of the option "input". */
 void watch_list_add_inputs(PathList *list, const inlay_options *options);
 
+/** Whether a tidy path is the input, or lies below it. */
+bool input_holds(const char *input, const char *path);
+
 /** Whether a watcher of these inputs, with the filter is_image_name, would notice a change to `path`. */
 bool watch_list_covers(const PathList *inputs, const char *path);
 

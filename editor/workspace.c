@@ -146,7 +146,7 @@ inlay_status workspace_choose_atlas(Workspace *workspace, size_t index, inlay_lo
     return INLAY_OK;
 }
 
-static bool find_atlas(const inlay_project *project, AtlasAddress address, size_t *index) {
+bool find_atlas(const inlay_project *project, AtlasAddress address, size_t *index) {
     const char *name = inlay_project_atlas_name(project, *index = address.index);
     if (name && text_equal(name, address.name)) {
         return true;

@@ -5,6 +5,7 @@
 #define INLAY_EDITOR_WORKSPACE_H
 
 #include "base/arena.h"
+#include "edits.h"
 #include "file_kinds.h"
 #include "project_file.h"
 #include "watching.h"
@@ -80,6 +81,8 @@ typedef struct AtlasAddress {
     size_t index; /**< Decides between atlases of one name. */
 } AtlasAddress;
 
+bool find_atlas(const inlay_project *project, AtlasAddress address, size_t *index);
+
 /** Turns to the atlas and packs it, if it is another. Fails if the project or the atlas has gone. */
 inlay_status workspace_address(Workspace *workspace, AtlasAddress address, inlay_log *log);
 
@@ -88,6 +91,10 @@ void workspace_take_news(Workspace *workspace, DiskNews news);
 
 /** The caller destroys the reading's project. */
 inlay_status workspace_read(const Workspace *workspace, Bytes text, Reading *reading, inlay_log *log);
+inlay_status workspace_read_atlas(const Workspace *workspace, Bytes text, size_t atlas, Reading *reading,
+                                  inlay_log *log);
+
+EditSubject workspace_subject(const Workspace *workspace);
 
 /** The folder, with its links followed, and the base name of an atlas's files. NULL if memory runs out. */
 const char *output_place(Arena *arena, const inlay_options *options);

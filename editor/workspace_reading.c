@@ -3,21 +3,33 @@
 #include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "request.h"
+#include "watch_list.h"
 #include "workspace.h"
 
-inlay_status workspace_read(const Workspace *workspace, Bytes text, Reading *reading, inlay_log *log) {
+inlay_status workspace_read_atlas(const Workspace *workspace, Bytes text, size_t atlas, Reading *reading,
+                                  inlay_log *log) {
     *reading = (Reading){0};
     inlay_status status =
         inlay_project_parse(text.data, text.size, workspace->file.path, &reading->project, log);
     if (status != INLAY_OK) {
         return status;
     }
-    size_t atlas = workspace->reading.atlas;
     reading->atlas = inlay_project_atlas_name(reading->project, atlas) ? atlas : 0;
     reading->options = inlay_project_options(reading->project, reading->atlas);
     status = workspace->flags ? inlay_options_override(reading->options, workspace->flags, log) : INLAY_OK;
     // With this, a build lists the files that it reads.
     return status ? status : inlay_options_set(reading->options, "watch", "true", log);
+}
+
+inlay_status workspace_read(const Workspace *workspace, Bytes text, Reading *reading, inlay_log *log) {
+    return workspace_read_atlas(workspace, text, workspace->reading.atlas, reading, log);
+}
+
+EditSubject workspace_subject(const Workspace *workspace) {
+    const Reading *reading = &workspace->reading;
+    return (EditSubject){workspace->folder, reading->atlas,      reading->options, workspace->flags,
+                         workspace->build,  workspace->messages, reading->project};
 }
 
 const char *output_place(Arena *arena, const inlay_options *options) {
@@ -65,17 +77,33 @@ inlay_status reading_check_output(const Reading *reading, inlay_log *log) {
     return lacks_memory ? log_no_memory(log) : INLAY_OK;
 }
 
+// New files in such a folder would not be packed.
+static bool is_narrowed(const Workspace *workspace, Arena *arena, const char *folder) {
+    const char *path = NULL;
+    for (size_t i = 0; (path = inlay_options_get(workspace->reading.options, "only", i)); i++) {
+        path = path_relative(arena, workspace->folder, path);
+        if (path && input_holds(folder, path)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const char *workspace_art_folder(const Workspace *workspace, Arena *arena, bool *is_input) {
     const char *input = NULL;
     for (size_t i = 0; (input = inlay_options_get(workspace->reading.options, "input", i)); i++) {
         const char *path = path_relative(arena, workspace->folder, input);
         FileKind kind = file_kind(input);
         bool is_folder = kind == FILE_FOLDER || (kind == FILE_MISSING && !is_image_name(input));
-        if (!path || (is_folder && !path_leads_out(path))) {
+        if (!path || (is_folder && !path_leads_out(path) && !is_narrowed(workspace, arena, path))) {
             *is_input = true;
             return path;
         }
     }
     *is_input = false;
-    return "sprites";
+    const Reading *reading = &workspace->reading;
+    const char *name = inlay_project_atlas_name(reading->project, reading->atlas);
+    return inlay_project_atlas_name(reading->project, 1) && is_plain_name(name)
+               ? arena_printf(arena, "%s-sprites", name)
+               : "sprites";
 }

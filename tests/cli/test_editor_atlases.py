@@ -101,3 +101,43 @@ def test_history_says_where_a_step_can_be_seen(editor):
     assert editor.get("history?atlas=tiles") == {"undo": 0, "redo": 1}
     editor.post("undo")
     assert editor.get("history?atlas=hero") == {"undo": 1, "redo": 0}
+
+
+def test_a_first_new_atlas_keeps_what_the_project_packs(editor, inlay):
+    Path("inlay.json").write_text("""{
+  "input": "art", "output": "dist/game",
+  "padding": 4, // shared
+  "rules": [
+    {"match": "hero/*", "pivot": "BC"} // on their feet
+  ]
+}""")
+    inlay("pack")
+    before = art.snapshot("dist")
+    assert editor.edit({"op": "add-atlas", "name": "ui"})["project"]["atlases"] == ["game", "ui"]
+    assert all(comment in Path("inlay.json").read_text() for comment in ("// shared", "// on their feet"))
+    assert 'the atlas "ui" has no input yet' in inlay("pack").stderr
+    assert art.snapshot("dist") == before
+
+    art.save("button.png", art.noise(5, 5))
+    editor.call("POST", "upload?atlas=ui&name=button.png", Path("button.png").read_bytes())
+    inlay("pack")
+    assert exported("dist/ui.json") == ["button"] and len(exported("dist/game.json")) == len(NAMES)
+
+
+@pytest.mark.parametrize("name", ["", "Tiles", "a/b", "..", "con", "a{n}"])
+def test_an_atlas_needs_a_name_of_its_own_that_files_can_have(editor, name):
+    for op in ("add-atlas", "rename-atlas"):
+        editor.edit({"op": op, "name": name}, status=400)
+    assert project()["atlases"] == ATLASES
+
+
+def test_atlases_are_renamed_and_removed(editor):
+    def rename(name, **more):
+        return editor.edit({"op": "rename-atlas", "name": name, **more})["project"]
+
+    assert rename("knight", files=True)["export"]["name"] == "knight"
+    assert rename("player")["export"]["name"] == "knight"
+    assert rename("king", files=True)["export"] == {"folder": str(Path("dist").resolve()), "name": "king"}
+    assert list(frames(editor.edit({"op": "remove-atlas"}))) == ["grass", "sand"]
+    editor.edit({"op": "remove-atlas"}, status=400)
+    assert project()["atlases"] == ATLASES[1:]

@@ -23,6 +23,11 @@ export function inTurn(work) {
   return result;
 }
 
+/** @param {State} state */
+const isRenamed = ({ project }) =>
+  project?.atlas === store.state.project?.atlas &&
+  project?.atlases.length === store.state.project?.atlases.length;
+
 /**
  * Shows a state. Call it in turn.
  * @param {State} state
@@ -30,7 +35,7 @@ export function inTurn(work) {
 export async function accept(state) {
   const [before, after] = [addressOf(), addressOf(state.project)];
   await preloadPage(state);
-  if (before.project !== after.project || (before.atlas !== after.atlas && before.index !== after.index)) {
+  if (before.project !== after.project || (before.atlas !== after.atlas && !isRenamed(state))) {
     update({ selection: new Set(), current: null, search: "", page: 0, playing: false, draft: null });
   }
   const frames = new Map(state.frames.map((frame) => [frame.name, frame]));

@@ -77,7 +77,7 @@
  * @property {boolean} stale
  * @property {Record<string, string | string[] | null>} settings
  * @property {string[]} changed
- * @property {{pattern: string, label: string}[]} excluded
+ * @property {{pattern: string, label: string, moved?: boolean}[]} excluded
  * @property {Message[]} messages
  * @property {Page[]} pages
  * @property {Frame[]} frames

@@ -1,15 +1,17 @@
 // The project, the views, undo and export.
 /** @import {View} from "../model/store.js" */
+/** @import {MenuItem} from "../widgets/menu.js" */
 import { travel } from "../actions/history.js";
 import { showShortcuts } from "../actions/shortcuts.js";
 import { toggleTheme } from "../actions/theme.js";
+import { addAtlas, removeAtlas, renameAtlas } from "../dialogs/atlases.js";
 import { exportAtlas } from "../dialogs/export.js";
 import { chooseProject, createProject } from "../dialogs/projects.js";
 import { showAtlas } from "../model/session.js";
 import { store, watch } from "../model/store.js";
 import { showView } from "../model/views.js";
-import { button, dropdown, iconButton, segmented } from "../widgets/controls.js";
-import { COMMAND_KEY, fill, h, whenChanged } from "../widgets/dom.js";
+import { button, iconButton, segmented } from "../widgets/controls.js";
+import { COMMAND_KEY, fill, h } from "../widgets/dom.js";
 import { icon } from "../widgets/icons.js";
 import { withMenu } from "../widgets/menu.js";
 import { capitalised, joinPath, lastPart } from "../widgets/words.js";
@@ -17,32 +19,50 @@ import { capitalised, joinPath, lastPart } from "../widgets/words.js";
 /** @type {View[]} */
 const VIEWS = ["atlas", "sprite", "animation"];
 
-function projectControls() {
+function projectMenu() {
   const name = h("span");
   const menu = withMenu(h("button", "button quiet project", name, icon("down")), () => [
     { label: "Open a project…", icon: "folder", run: chooseProject },
     { label: "New project…", icon: "add", run: createProject },
   ]);
-  const atlases = h("span");
-  const rebuild = whenChanged();
   watch(["state"], () => {
     const { project } = store.state;
     name.textContent = project ? lastPart(project.folder) : "";
     menu.title = project ? joinPath(project.folder, project.file) : "";
     menu.ariaLabel = `Project ${name.textContent}`;
-    document.title = project ? `${name.textContent} – inlay` : "inlay";
-    rebuild([project?.atlases, project?.atlas], () => {
-      const choices = project?.atlases ?? [];
-      const select = dropdown(
-        "Atlas",
-        choices.map((label, index) => [String(index), label]),
-        (index) => showAtlas(Number(index)),
-      );
-      select.value = String(project?.atlas);
-      fill(atlases, choices.length > 1 && select);
-    });
+    const atlas = project && project.atlases.length > 1 && project.atlases[project.atlas];
+    document.title = [atlas, name.textContent, "inlay"].filter(Boolean).join(" – ");
   });
-  return [menu, atlases];
+  return menu;
+}
+
+/** @returns {MenuItem[]} */
+function atlasItems() {
+  const { atlases = [], atlas } = store.state.project ?? {};
+  /** @type {(MenuItem | false)[]} */
+  const items = [
+    ...atlases.map((label, index) => ({
+      label,
+      icon: /** @type {const} */ ("atlas"),
+      checked: index === atlas,
+      run: () => showAtlas(index),
+    })),
+    { label: "New atlas…", icon: "add", run: addAtlas },
+    { label: "Rename this atlas…", icon: "file", run: renameAtlas },
+    atlases.length > 1 && { label: "Remove this atlas…", icon: "remove", run: removeAtlas },
+  ];
+  return items.flatMap((item) => item || []);
+}
+
+function atlasMenu() {
+  const name = h("span");
+  const menu = withMenu(h("button", "button quiet project", icon("atlas"), name, icon("down")), atlasItems);
+  watch(["state"], () => {
+    const { project } = store.state;
+    name.textContent = project?.atlases[project.atlas] ?? "";
+    menu.title = menu.ariaLabel = `Atlas: ${name.textContent}`;
+  });
+  return menu;
 }
 
 function historyControls() {
@@ -75,7 +95,8 @@ export function topBar() {
     "div",
     "row",
     h("span", "rule"),
-    ...projectControls(),
+    projectMenu(),
+    atlasMenu(),
     h("span", "rule"),
     ...historyControls(),
   );

@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { attempt } from "./refusals.js";
 
-/** @typedef {{label: string, icon: IconName, detail?: string, run: () => unknown}} MenuItem */
+/** @typedef {{label: string, icon: IconName, detail?: string, checked?: boolean, run: () => unknown}} MenuItem */
 
 /**
  * @param {MenuItem[]} items
@@ -24,7 +24,11 @@ export function showMenu(items, x, y) {
       opener?.matches("button") ? attempt(opener, item.run) : item.run();
     };
     const text = h("span", {}, item.label, item.detail && h("small", {}, item.detail));
-    return h("button", { role: "menuitem", tabIndex: -1, onclick }, icon(item.icon), text);
+    const role =
+      item.checked === undefined
+        ? { role: "menuitem" }
+        : { role: "menuitemradio", ariaChecked: String(item.checked) };
+    return h("button", { ...role, tabIndex: -1, onclick }, icon(item.icon), text);
   });
   menu.append(...buttons);
   menu.ontoggle = (event) => event.newState === "closed" && menu.remove();
@@ -41,7 +45,7 @@ export function showMenu(items, x, y) {
   menu.showPopover();
   menu.style.left = `${Math.min(x, innerWidth - menu.offsetWidth - 8)}px`;
   menu.style.top = `${Math.min(y, innerHeight - menu.offsetHeight - 8)}px`;
-  buttons[0].focus();
+  (buttons.find((each) => each.ariaChecked === "true") ?? buttons[0]).focus();
 }
 
 /**
