@@ -9,6 +9,9 @@
 
 enum { WORK_TO_START = 1000, WORK_FOR_A_LANE = 2, WORK_FOR_A_PIECE = 4, WORK_FOR_A_CORE = 8 };
 
+/** From this many to place, an index of the holes repays its upkeep. The layout is the same either way. */
+enum { MANY_PIECES = 1500 };
+
 // In wholly touched halos: the cost of lying a typical piece higher, and what is taken off for the largest
 // that waits, and at most by luck when part of a heap is filled again.
 static const float HEIGHT_WEIGHT = 0.4F, SIZE_WEIGHT = 0.55F, LUCK_WEIGHT = 0.1F;
@@ -187,6 +190,9 @@ static bool prepare(Nester *nester) {
         terrain_create(heap->room,
                        max_int(nester->pass.cut - count_left(nester), 0) / moulds->cell * moulds->cell,
                        moulds->lane_width, arena, &nester->terrain);
+    if (done && moulds->piece_count - heap->count >= MANY_PIECES) {
+        done = terrain_index_holes(&nester->terrain, arena);
+    }
     for (int i = 0; done && i < slots; i++) {
         done = candidate_create(&nester->terrain, arena, &nester->window[i].candidate);
     }

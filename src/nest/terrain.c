@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_HOLES = 31 };
+enum { MOST_HOLES = 31, HEIGHT_CLASSES = 32, BANDS = 64, MOST_PROBES = 16 };
 
 typedef struct Hole {
     int16_t low, high;
@@ -36,6 +36,65 @@ bool terrain_create(inlay_size size, int base, int lane_width, Arena *arena, Ter
         done &= relief->surface && relief->floor && relief->ceiling;
     }
     return done;
+}
+
+bool terrain_index_holes(Terrain *terrain, Arena *arena) {
+    terrain->band_height = terrain->size.h / BANDS + 1;
+    terrain->hole_bands = ARENA_ARRAY(arena, uint64_t, (size_t)HEIGHT_CLASSES * (size_t)terrain->lane_count);
+    return terrain->hole_bands != NULL;
+}
+
+// Four to an octave.
+static int height_class(int height) {
+    int shift = 29 - __builtin_clz((unsigned)height | 4);
+    return min_int(4 * shift + (height >> shift), HEIGHT_CLASSES - 1);
+}
+
+static uint64_t bands_of_hole(const Terrain *terrain, const Hole *hole) {
+    int last = min_int((hole->high - 1) / terrain->band_height, BANDS - 1);
+    int first = min_int(hole->low / terrain->band_height, last);
+    return UINT64_MAX >> (BANDS - 1 - last) & UINT64_MAX << first;
+}
+
+static void index_lane(Terrain *terrain, int at) {
+    const Lane *lane = &terrain->lanes[at];
+    uint64_t by_class[HEIGHT_CLASSES] = {0};
+    for (const Hole *hole = lane->holes; hole < lane->holes + lane->count; hole++) {
+        by_class[height_class(hole->high - hole->low)] |= bands_of_hole(terrain, hole);
+    }
+    uint64_t bands = 0;
+    for (int i = HEIGHT_CLASSES; i-- > 0;) {
+        bands |= by_class[i];
+        terrain->hole_bands[i * terrain->lane_count + at] = bands;
+    }
+}
+
+/** What one slice of a core needs of the index, for the band in which the middle of the thickest lies. */
+typedef struct Probe {
+    const uint64_t *bands; /**< By the lane at which the core stands. */
+    int spread;            /**< 1 if the slice may lie wholly in a neighbouring band. */
+} Probe;
+
+static int list_probes(const Terrain *terrain, const Slices *core, Probe *probes) {
+    int middle = (core->low[core->thickest] + core->high[core->thickest] - 1) / 2;
+    int count = 0;
+    for (int i = 0; terrain->hole_bands && i < core->count; i += (core->count - 1) / MOST_PROBES + 1) {
+        int distance = max_int(core->low[i] - middle, middle - (core->high[i] - 1));
+        if (core->high[i] && distance <= terrain->band_height) {
+            int row = height_class(core->high[i] - core->low[i]) * terrain->lane_count;
+            probes[count++] = (Probe){terrain->hole_bands + row + i * core->step, distance > 0};
+        }
+    }
+    return count;
+}
+
+static uint64_t open_bands(const Probe *probes, int count, int block) {
+    uint64_t open = UINT64_MAX;
+    for (const Probe *probe = probes; probe < probes + count; probe++) {
+        uint64_t bands = probe->bands[block];
+        open &= bands | bands << probe->spread | bands >> probe->spread;
+    }
+    return open;
 }
 
 // The first level from `level` on at which one lane of a piece lies in a hole; INT16_MAX if there is none.
@@ -89,10 +148,14 @@ int terrain_find_hole(const Terrain *terrain, const Profile *profile, int *lane)
     int low = core->low[core->thickest];
     int high = core->high[core->thickest];
     int starts = terrain_starts(terrain, profile);
+    Probe probes[MOST_PROBES];
+    int probe_count = list_probes(terrain, core, probes);
     for (int block = 0; starts && block - core->step + 1 < starts; block += core->step) {
         const Lane *key = &terrain->lanes[block + core->thickest * core->step];
-        for (const Hole *hole = key->holes; hole < key->holes + key->count; hole++) {
-            if (hole->high - hole->low < high - low) {
+        uint64_t open = open_bands(probes, probe_count, block);
+        for (const Hole *hole = key->holes; open && hole < key->holes + key->count; hole++) {
+            if (hole->high - hole->low < high - low ||
+                (probe_count && !(bands_of_hole(terrain, hole) & open))) {
                 continue;
             }
             Span levels = {max_int(hole->low - low, 0),
@@ -173,6 +236,9 @@ void terrain_take(Terrain *terrain, const Profile *profile, int lane, int level)
             (low < terrain->reliefs->surface[lane + i] ? split_hole : cover_surface)(terrain, lane + i, low,
                                                                                      high);
         }
+    }
+    for (int i = 0; terrain->hole_bands && i < body->count; i++) {
+        index_lane(terrain, lane + i);
     }
     renew_reliefs(terrain, (Span){lane, lane + body->count});
 }

@@ -24,10 +24,17 @@ typedef struct Terrain {
     int lane_width, lane_count;
     Relief reliefs[TERRAIN_SCALES];
     struct Lane *lanes;
+    /** NULL, or by class of height and then by lane: a bit for each band of levels with so high a hole. */
+    uint64_t *hole_bands;
+    int band_height;
 } Terrain;
 
 /** False if memory runs out. */
 bool terrain_create(inlay_size size, int base, int lane_width, Arena *arena, Terrain *terrain);
+
+/** Before any piece is taken: makes terrain_find_hole quicker, and terrain_take slower. False if memory runs
+ * out. */
+bool terrain_index_holes(Terrain *terrain, Arena *arena);
 
 /** The number of lanes at which the piece can start. */
 static inline int terrain_starts(const Terrain *terrain, const Profile *profile) {

@@ -5,6 +5,7 @@
 #include "geometry/rect.h"
 #include "layout/page_size.h"
 #include "nest/nest.h"
+#include "nest/terrain.h"
 
 #include <stdlib.h>
 
@@ -185,8 +186,51 @@ TEST(workers_change_nothing) {
     pool_destroy(pool);
 }
 
+// Slanting pieces go into holes where they fit, and otherwise float above the surface to leave more.
+TEST(the_index_of_holes_changes_no_answer) {
+    Random random = {7};
+    int found = 0;
+    for (int round = 0; round < 20; round++) {
+        Arena arena = {0};
+        Terrain terrains[2];
+        inlay_size size = {200, round % 2 ? 300 : 3000};
+        assert_true(terrain_create(size, 0, 1, &arena, &terrains[0]) &&
+                    terrain_create(size, 0, 1, &arena, &terrains[1]) &&
+                    terrain_index_holes(&terrains[1], &arena));
+        for (int i = 0; i < 300; i++) {
+            Span lines[40];
+            int width = random_between(&random, 1, 40), slant = random_below(&random, 3) * width / 2;
+            int thickness = random_between(&random, 1, 30);
+            for (int x = 0; x < width; x++) {
+                lines[x] = (Span){slant * x / width, slant * x / width + thickness};
+            }
+            Profile profile;
+            assert_true(profile_create(lines, (inlay_size){width, slant + thickness}, 1, &arena, &profile));
+            int lane = 0, indexed_lane = 0;
+            int level = terrain_find_hole(&terrains[0], &profile, &lane);
+            assert_int_equal(terrain_find_hole(&terrains[1], &profile, &indexed_lane), level);
+            if (level != NO_LEVEL) {
+                assert_int_equal(indexed_lane, lane);
+                found++;
+            } else {
+                lane = random_below(&random, size.w - width);
+                for (int x = 0; x < width; x++) {
+                    level = max_int(level, terrains[0].reliefs->surface[lane + x]);
+                }
+                level += random_below(&random, 30);
+            }
+            for (int t = 0; t < 2 && level + profile.size.h <= size.h; t++) {
+                terrain_take(&terrains[t], &profile, lane, level);
+            }
+        }
+        arena_free(&arena);
+    }
+    assert_true(found > 1000);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_index_of_holes_changes_no_answer),
         cmocka_unit_test(every_nesting_obeys_its_rules),
         cmocka_unit_test(workers_change_nothing),
     };
