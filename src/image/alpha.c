@@ -90,7 +90,7 @@ static Pixel color_beside(const Pixel *const *rows, int x, int w, RecentColors *
 }
 
 // Few pixels lie on an edge, so each row is first reduced to a byte for each pixel, in loops that vectorise.
-static bool bleed_one_pixel(Image image, Scratch *scratch) {
+bool image_bleed_rim(Image image, Scratch *scratch, Buffer *rim) {
     size_t w = (size_t)image.w;
     uint8_t *restrict columns = scratch_reserve(scratch, 2 * w + 2);
     if (!columns) {
@@ -109,15 +109,20 @@ static bool bleed_one_pixel(Image image, Scratch *scratch) {
             is_edge[x] = (row[x] >> 24 == 0) & ((columns[x] | columns[x + 1] | columns[x + 2]) != 0);
         }
         for (uint8_t *at = is_edge; (at = memchr(at, 1, (size_t)(is_edge + w - at))); at++) {
-            row[at - is_edge] = color_beside(rows, (int)(at - is_edge), image.w, &recent);
+            int x = (int)(at - is_edge);
+            row[x] = color_beside(rows, x, image.w, &recent);
+            if (rim && row[x]) {
+                RimPixel pixel = {(uint16_t)x, (uint16_t)y, row[x]};
+                buffer_append(rim, &pixel, sizeof pixel);
+            }
         }
     }
-    return true;
+    return !rim || !rim->failed;
 }
 
 bool image_bleed(Image image, int reach, Scratch *scratch) {
     if (reach == 1) {
-        return bleed_one_pixel(image, scratch);
+        return image_bleed_rim(image, scratch, NULL);
     }
     size_t count = image_area(image);
     uint16_t *distances = scratch_reserve(scratch, count * sizeof(uint16_t));

@@ -2,6 +2,7 @@
 #ifndef INLAY_IMAGE_ALPHA_H
 #define INLAY_IMAGE_ALPHA_H
 
+#include "base/buffer.h"
 #include "base/memory.h"
 #include "image/pixel.h"
 
@@ -13,5 +14,13 @@ void image_premultiply(Image image);
  * if memory runs out.
  */
 bool image_bleed(Image image, int reach, Scratch *scratch);
+
+typedef struct RimPixel {
+    uint16_t x, y;
+    Pixel color;
+} RimPixel;
+
+/** The same with a reach of 1. Unless `rim` is NULL, it gets a RimPixel for each that changes. */
+bool image_bleed_rim(Image image, Scratch *scratch, Buffer *rim);
 
 #endif

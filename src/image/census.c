@@ -43,12 +43,8 @@ static void note_colors(Census *census, const Pixel *pixels, size_t count) {
     census->overflowed = !has_room;
 }
 
-static bool is_settled(const Census *census) {
-    return census->overflowed && census->has_alpha && census->has_color;
-}
-
 void census_add(Census *census, const Pixel *pixels, size_t count) {
-    for (size_t done = 0; done < count && !is_settled(census); done += STRETCH) {
+    for (size_t done = 0; done < count && !census_is_settled(census); done += STRETCH) {
         size_t stretch = min_size(count - done, STRETCH);
         note_channels(census, pixels + done, stretch);
         note_colors(census, pixels + done, stretch);
@@ -66,7 +62,7 @@ void census_add_image(Census *census, Image image) {
     const Indexed *indexed = image.indexed;
     if (!indexed) {
         census_add(census, image.pixels, image_area(image));
-    } else if (!is_settled(census) && could_change(census, indexed->palette)) {
+    } else if (!census_is_settled(census) && could_change(census, indexed->palette)) {
         bool is_used[PALETTE_SIZE] = {0};
         for (size_t i = 0, count = image_area(image); i < count; i++) {
             is_used[indexed->indices[i]] = true;

@@ -43,7 +43,12 @@ typedef struct Census {
     Palette seen;
 } Census;
 
-/** Returns at once when no further pixel could change the outcome. */
+/** No further pixel could change the outcome. */
+static inline bool census_is_settled(const Census *census) {
+    return census->overflowed && census->has_alpha && census->has_color;
+}
+
+/** Returns at once when it is settled. */
 void census_add(Census *census, const Pixel *pixels, size_t count);
 
 /** Likewise for a whole image, which may be indexed. */

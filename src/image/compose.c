@@ -74,6 +74,24 @@ static CpuLevel cpu_for(Image image) {
     return image.indexed ? system_cpu_level() : CPU_PORTABLE; // copying has no kernels
 }
 
+static void draw_rim(const Canvas *canvas, const TileRim *rim) {
+    int top = canvas->top - rim->area.y;
+    size_t first = 0;
+    for (size_t end = rim->count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (rim->pixels[middle].y < top) {
+            first = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    for (size_t i = first; i < rim->count && rim->pixels[i].y < top + canvas->rows; i++) {
+        RimPixel pixel = rim->pixels[i];
+        canvas->pixels[(size_t)(pixel.y - top) * canvas->stride + (size_t)rim->area.x + pixel.x] =
+            pixel.color;
+    }
+}
+
 void canvas_draw(const Canvas *canvas, const Tile *tile) {
     CpuLevel cpu = cpu_for(tile->image);
     inlay_rect bounds = tile_bounds(tile);
@@ -92,6 +110,9 @@ void canvas_draw(const Canvas *canvas, const Tile *tile) {
             out[-step] = out[0];
             out[last_column + step] = out[last_column];
         }
+    }
+    if (tile->rim) {
+        draw_rim(canvas, tile->rim);
     }
 }
 

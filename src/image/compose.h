@@ -3,13 +3,20 @@
 #define INLAY_IMAGE_COMPOSE_H
 
 #include "geometry/scan.h"
-#include "image/pixel.h"
+#include "image/alpha.h"
 
 /** The pixels of page that a tile may draw on. They may reach past its bounds. */
 typedef struct TileMask {
     Mask pixels;
     Point offset; /**< From the tile's x and y to the mask's origin. */
 } TileMask;
+
+/** Clear pixels, in and around a tile, that have colour. A list takes far less memory than a bled copy. */
+typedef struct TileRim {
+    inlay_rect area;  /**< Of the page. It holds the tile's bounds. */
+    RimPixel *pixels; /**< From the area's corner, row by row. */
+    size_t count;
+} TileRim;
 
 /** A picture at its place on a page. */
 typedef struct Tile {
@@ -20,6 +27,7 @@ typedef struct Tile {
     inlay_rotation rotation;
     bool holds_padding;   /**< Its image includes its share of the padding, so others may touch it. */
     const TileMask *mask; /**< If it has one it has no extrusion, and its bounds may overlap others. */
+    const TileRim *rim;
 } Tile;
 
 /** Whole rows of a page, from `top` down. */
@@ -31,6 +39,11 @@ typedef struct Canvas {
 
 /** All that a tile covers, its extrusion included. */
 inlay_rect tile_bounds(const Tile *tile);
+
+/** The same with its rim. */
+static inline inlay_rect tile_reach(const Tile *tile) {
+    return tile->rim ? tile->rim->area : tile_bounds(tile);
+}
 
 /** Stands for what the tile draws, and where, from the row `top`. */
 uint64_t tile_key(const Tile *tile, int top);

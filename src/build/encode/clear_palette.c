@@ -1,7 +1,7 @@
 #include "build/encode/clear_palette.h"
 
+#include "base/hash.h"
 #include "build/encode/page_tiles.h"
-#include "build/run/picture.h"
 
 static int distance_between(Pixel a, Pixel b) {
     int sum = 0;
@@ -31,16 +31,23 @@ static void choose_clear_colors(const Palette *wanted, int room, Pixel *nearest)
     }
 }
 
+static void round_color(Pixel *pixel, const Palette *wanted, const Pixel *nearest) {
+    if (*pixel && !pixel_alpha(*pixel)) {
+        int entry = wanted->slots[palette_slot(wanted, *pixel)];
+        *pixel = entry ? nearest[entry - 1] : 0;
+    }
+}
+
+// A tile has either a rim, or a bled copy of its picture.
 static void round_clear_colors(TileList tiles, const Palette *wanted, const Pixel *nearest) {
+    size_t size = (size_t)wanted->count * sizeof(Pixel);
+    uint64_t rounding = hash_bytes(nearest, size, hash_bytes(wanted->colors, size, 0));
     for (Tile *tile = tiles.items; tile < tiles.items + tiles.count; tile++) {
-        Pixel *end = tile->image.pixels + image_area(tile->image);
-        for (Pixel *pixel = tile->image.pixels; pixel < end; pixel++) {
-            if (*pixel && !pixel_alpha(*pixel)) {
-                int entry = wanted->slots[palette_slot(wanted, *pixel)];
-                *pixel = entry ? nearest[entry - 1] : 0;
-            }
+        size_t count = tile->rim ? tile->rim->count : image_area(tile->image);
+        for (size_t i = 0; i < count; i++) {
+            round_color(tile->rim ? &tile->rim->pixels[i].color : &tile->image.pixels[i], wanted, nearest);
         }
-        tile->hash = tile->hash * 3 + picture_hash(tile->image);
+        tile->hash += rounding;
     }
 }
 

@@ -44,7 +44,7 @@ static void plan_page(void *context, size_t page, int worker) {
 // Counts each tile in the bands that it reaches, and lists it there if they have their lists.
 static void deal_tiles(TileList tiles, const PngPlan *plan, Band *bands) {
     for (size_t i = 0; i < tiles.count; i++) {
-        inlay_rect bounds = tile_bounds(&tiles.items[i]);
+        inlay_rect bounds = tile_reach(&tiles.items[i]);
         for (int at = bounds.y / plan->band_rows; at <= (bounds.y + bounds.h - 1) / plan->band_rows; at++) {
             if (bands[at].tiles) {
                 bands[at].tiles[bands[at].tile_count] = &tiles.items[i];

@@ -7,11 +7,16 @@
 #include "build/encode/quantise_tiles.h"
 #include "image/alpha.h"
 
+typedef struct Worker {
+    Scratch picture, bleeding;
+    Buffer rim;
+} Worker;
+
 typedef struct Finishing {
     Run *run;
     inlay_size page;
     TileList *tiles;
-    Scratch scratches[POOL_MOST_WORKERS];
+    Worker workers[POOL_MOST_WORKERS];
 } Finishing;
 
 // Filtering reaches the next pixel of the smallest level, all of which must have colour.
@@ -33,39 +38,68 @@ static inlay_rect area_to_bleed(const Tile *tile, const Settings *settings, inla
     return (inlay_rect){left, top, right - left, bottom - top};
 }
 
-// An area of the page with only this tile on it. Its pixels are NULL if memory runs out.
-static Tile flatten(const Tile *tile, inlay_rect area, Arena *arena) {
-    Tile flat = {.x = area.x, .y = area.y};
-    flat.image = (Image){ARENA_ARRAY(arena, Pixel, (size_t)area.w * (size_t)area.h), area.w, area.h};
+// An area of the page with only this tile on it. `pixels` may be NULL.
+static Image draw_alone(const Tile *tile, inlay_rect area, Pixel *pixels) {
+    Canvas canvas = {pixels, (size_t)area.w, area.w, area.y, area.h};
     Tile moved = *tile;
-    moved.x -= flat.x;
+    moved.x -= area.x;
+    if (pixels) {
+        canvas_clear(&canvas);
+        canvas_draw(&canvas, &moved);
+    }
+    return (Image){pixels, area.w, area.h};
+}
+
+static size_t bytes_of(inlay_rect area) {
+    return (size_t)area.w * (size_t)area.h * sizeof(Pixel);
+}
+
+// Its pixels are NULL if memory runs out.
+static Tile flatten(const Tile *tile, inlay_rect area, Arena *arena) {
+    Tile flat = {draw_alone(tile, area, arena_alloc(arena, bytes_of(area))), .x = area.x, .y = area.y};
     if (tile->mask) {
         TileMask mask = *tile->mask;
-        mask.offset = (Point){mask.offset.x + moved.x, mask.offset.y + tile->y - flat.y};
+        mask.offset = (Point){mask.offset.x + tile->x - flat.x, mask.offset.y + tile->y - flat.y};
         flat.mask = arena_copy(arena, &mask, sizeof mask);
         flat.image.pixels = flat.mask ? flat.image.pixels : NULL;
-    }
-    if (flat.image.pixels) {
-        canvas_draw(&(Canvas){flat.image.pixels, (size_t)area.w, area.w, area.y, area.h}, &moved);
     }
     return flat;
 }
 
-static void finish_tile(void *context, size_t index, int worker) {
+// NULL if memory runs out.
+static const TileRim *find_rim(const Tile *tile, inlay_rect area, Worker *worker, Arena *arena) {
+    Image image = draw_alone(tile, area, scratch_reserve(&worker->picture, bytes_of(area)));
+    worker->rim.size = 0;
+    if (!image.pixels || !image_bleed_rim(image, &worker->bleeding, &worker->rim)) {
+        return NULL;
+    }
+    size_t size = worker->rim.size;
+    TileRim rim = {area, size ? arena_copy(arena, worker->rim.data, size) : NULL, size / sizeof(RimPixel)};
+    return rim.pixels || !size ? arena_copy(arena, &rim, sizeof rim) : NULL;
+}
+
+static void finish_tile(void *context, size_t index, int worker_number) {
     Finishing *finishing = context;
     const Settings *settings = finishing->run->settings;
+    Worker *worker = &finishing->workers[worker_number];
+    Arena *arena = &finishing->run->worker_arenas[worker_number];
     Tile *tile = &finishing->tiles->items[index];
     bool spreads = settings->texture.bleed && !tile->holds_padding;
     inlay_rect area = spreads ? area_to_bleed(tile, settings, finishing->page) : tile_bounds(tile);
-    int reach = bleed_reach(&settings->texture);
+    int reach = settings->texture.premultiply ? -1 : bleed_reach(&settings->texture);
     // The result follows from these, so its pixels need no hashing.
-    int32_t recipe[] = {area.x, area.w, area.h, settings->texture.premultiply ? -1 : reach};
+    int32_t recipe[] = {area.x, area.w, area.h, reach};
     uint64_t hash = hash_bytes(recipe, sizeof recipe, tile_key(tile, area.y));
-    *tile = flatten(tile, area, &finishing->run->worker_arenas[worker]);
-    if (tile->image.pixels && settings->texture.premultiply) {
-        image_premultiply(tile->image);
-    } else if (tile->image.pixels && !image_bleed(tile->image, reach, &finishing->scratches[worker])) {
-        tile->image.pixels = NULL;
+    if (reach == 1 && !tile->mask) {
+        tile->rim = find_rim(tile, area, worker, arena);
+        tile->image.pixels = tile->rim ? tile->image.pixels : NULL;
+    } else {
+        *tile = flatten(tile, area, arena);
+        if (tile->image.pixels && settings->texture.premultiply) {
+            image_premultiply(tile->image);
+        } else if (tile->image.pixels && !image_bleed(tile->image, reach, &worker->bleeding)) {
+            tile->image.pixels = NULL;
+        }
     }
     tile->hash = hash;
 }
@@ -94,7 +128,9 @@ inlay_status finish_tiles(Run *run) {
         status = status == INLAY_NO_MEMORY ? log_no_memory(run->log) : status;
     }
     for (int i = 0; i < run->worker_count; i++) {
-        scratch_free(&finishing.scratches[i]);
+        scratch_free(&finishing.workers[i].picture);
+        scratch_free(&finishing.workers[i].bleeding);
+        buffer_free(&finishing.workers[i].rim);
     }
     return status;
 }

@@ -1,5 +1,11 @@
 #include "build/encode/page_tiles.h"
 
+static void census_add_rim(Census *census, const TileRim *rim) {
+    for (size_t i = 0; rim && i < rim->count && !census_is_settled(census); i++) {
+        census_add(census, &rim->pixels[i].color, 1);
+    }
+}
+
 void take_census(TileList tiles, inlay_size size, Census *census) {
     if (tiles.census) {
         *census = *tiles.census;
@@ -17,6 +23,7 @@ void take_census(TileList tiles, inlay_size size, Census *census) {
     for (size_t first = 0; first < STRIDE; first++) {
         for (size_t i = first; i < tiles.count; i += STRIDE) {
             census_add_image(census, tiles.items[i].image);
+            census_add_rim(census, tiles.items[i].rim);
         }
     }
 }
@@ -28,7 +35,7 @@ inlay_status remake_tiles(Run *run, TileList *tiles, PoolTask task, void *contex
     }
     inlay_status status = run_on_pool(run, tiles->count, task, context);
     for (size_t i = 0; i < tiles->count && status == INLAY_OK; i++) {
-        status = tiles->items[i].image.pixels ? INLAY_OK : INLAY_NO_MEMORY;
+        status = tiles->items[i].image.pixels || tiles->items[i].rim ? INLAY_OK : INLAY_NO_MEMORY;
     }
     return status;
 }

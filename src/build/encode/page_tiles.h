@@ -8,7 +8,7 @@
 /** Fills in a zeroed census for a page that has these tiles. */
 void take_census(TileList tiles, inlay_size size, Census *census);
 
-/** Runs `task` on a copy of each tile; it leaves the pixels NULL if memory runs out. Logs nothing. */
+/** Runs `task` on a copy of each tile; it leaves no pixels and no rim if memory runs out. Logs nothing. */
 inlay_status remake_tiles(Run *run, TileList *tiles, PoolTask task, void *context);
 
 #endif
