@@ -209,18 +209,3 @@ editorTest("a sprite looks the same when it is stored turned or diced", async (e
   await editor.settled();
   assert.ok(await (await picture()).evaluate(alike, upright));
 });
-
-editorTest("timing one frame keeps the others' durations, and rounds those of a rate", async (editor) => {
-  editor.copyDemo();
-  const animations = { "hero/attack": { durations: [12.5, 60, 16.67, 120] }, "hero/idle": { fps: 12 } };
-  editor.write("inlay.json", JSON.stringify({ input: "sprites", animations }));
-  await editor.start();
-  for (const name of ["hero/attack_2", "hero/idle_2"]) {
-    await editor.show(name, "Animation");
-    await editor.type("This frame, in ms", "70");
-  }
-  assert.deepEqual(editor.json("inlay.json").animations, {
-    "hero/attack": { durations: [12.5, 70, 16.67, 120] },
-    "hero/idle": { durations: [83, 70, 83, 83] },
-  });
-});

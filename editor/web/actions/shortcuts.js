@@ -1,4 +1,5 @@
 // The keyboard's commands, and the dialog that lists them.
+import { askForNewAnimation } from "../dialogs/animations.js";
 import { exportAtlas } from "../dialogs/export.js";
 import { chooseProject } from "../dialogs/projects.js";
 import { addVertex, chosenVertex, removeVertex, stepVertex } from "../model/outlines.js";
@@ -69,6 +70,7 @@ const SHORTCUTS = {
       does: "Back to the atlas; select nothing",
       run: () => (store.view === "atlas" ? select([]) : showView("atlas")),
     },
+    { keys: ["A"], does: "Make an animation of them", run: askForNewAnimation },
     { keys: [","], does: "Previous sprite or frame", run: () => stepShown(-1) },
     { keys: ["."], does: "Next sprite or frame", run: () => stepShown(1) },
     { keys: ["Delete", "Backspace"], does: "Take out; remove a point, box or vertex", run: removeChosen },
@@ -84,6 +86,12 @@ const SHORTCUTS = {
     { keys: ["Z"], does: "Zoom to the selection", run: zoomToSelection },
     { keys: ["G"], does: "Dark, grey or light ground", run: nextBackdrop },
     { keys: ["B"], does: "Show trimmed bounds", run: () => update({ showBounds: !store.showBounds }) },
+  ],
+  Timeline: [
+    { keys: ["Shift+Arrows"], does: "Choose a range of frames" },
+    { keys: ["Alt+Arrows"], does: "Move them" },
+    { keys: ["Ctrl+D"], does: "Repeat them" },
+    { keys: ["Delete"], does: "Remove them from the animation" },
   ],
   Canvas: [
     { keys: ["Arrows"], does: "Nudge by a pixel" },

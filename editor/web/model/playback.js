@@ -12,13 +12,52 @@ export const UNTIMED_FPS = 10;
 export const durationOf = (animation, position) =>
   animation.durations?.[position] ?? 1000 / (animation.fps ?? UNTIMED_FPS);
 
+/** @type {(animation: Animation, position: number) => string} In milliseconds. */
+export const durationText = (animation, position) =>
+  String(Number(durationOf(animation, position).toFixed(2)));
+
+export const animationOnShow = () => (store.view === "animation" ? currentAnimation() : undefined);
+
+/** @param {Animation} animation */
+export const turns = ({ frames, direction }) => frames.length > 1 && direction.startsWith("pingpong");
+
 /**
- * The positions that one cycle visits.
+ * How many passes it makes over its frames, or makes in each round if it loops.
  * @param {Animation} animation
  */
-function cycleOf({ frames, direction }) {
-  const way = direction.endsWith("reverse") ? [...frames.keys()].reverse() : [...frames.keys()];
-  return direction.startsWith("pingpong") ? [...way, ...way.slice(1, -1).reverse()] : way;
+export const passesOf = (animation) => (!animation.loop && animation.repeat) || (turns(animation) ? 2 : 1);
+
+/**
+ * The steps that each pass adds: a ping-pong shows the frame at a turn once.
+ * @param {Animation} animation
+ */
+const strideOf = (animation) => animation.frames.length - Number(turns(animation));
+
+/** @param {Animation} animation */
+const stepCount = (animation) =>
+  passesOf(animation) * strideOf(animation) + Number(turns(animation) && !animation.loop);
+
+/**
+ * @param {Animation} animation
+ * @param {number} step
+ */
+function positionAt(animation, step) {
+  const last = animation.frames.length - 1;
+  const along = turns(animation) ? last - Math.abs(last - (step % (2 * last))) : step % (last + 1);
+  return animation.direction.endsWith("reverse") ? last - along : along;
+}
+
+/**
+ * In milliseconds, to its end, or for one round if it loops.
+ * @param {Animation} animation
+ */
+export function lengthOf(animation) {
+  const [count, period] = [stepCount(animation), strideOf(animation) * (turns(animation) ? 2 : 1)];
+  let total = 0;
+  for (let step = 0; step < Math.min(count, period); step++) {
+    total += durationOf(animation, positionAt(animation, step)) * Math.ceil((count - step) / period);
+  }
+  return total;
 }
 
 /**
@@ -38,7 +77,7 @@ export function positionIn(animation) {
  */
 export function showPosition(animation, position) {
   const { name } = framesOf(animation)[position];
-  update({ playing: false, playhead: position, animation: animation.name });
+  update({ playing: false, playhead: position, rangeEnd: null, animation: animation.name });
   select(store.selection.size > 1 && store.selection.has(name) ? store.selection : [name], name);
 }
 
@@ -58,7 +97,7 @@ export function togglePlaying() {
   if (store.playing) {
     stepFrame(0);
   } else if (animation) {
-    update({ playing: true, playhead: positionIn(animation) });
+    update({ playing: true, rangeEnd: null, playhead: positionIn(animation) });
   }
 }
 
@@ -69,27 +108,46 @@ export function openAnimation(animation) {
   update({ playing: !matchMedia("(prefers-reduced-motion: reduce)").matches });
 }
 
+/** Plays as an engine does: one that does not loop ends on its last step, and starts afresh from there. */
 export function runPlayer() {
-  // An animation that does not loop is repeated too, after a rest on its last frame.
-  const REST_MS = 700;
   let timer = 0;
-  watch(["playing", "view", "state", "current"], () => {
+  /** Which pass it had reached, for after a pause or an edit. */
+  let reached = { name: "", step: 0 };
+  let wasPlaying = false;
+
+  /** @param {Animation} animation */
+  function firstStep(animation) {
+    const count = stepCount(animation);
+    const isShown = (/** @type {number} */ step) => positionAt(animation, step) === store.playhead;
+    const resumes = reached.name === animation.name && reached.step < count && isShown(reached.step);
+    const step = resumes ? reached.step : Math.max(0, [...animation.frames.keys()].findIndex(isShown));
+    return !animation.loop && !wasPlaying && step === count - 1 ? 0 : step;
+  }
+
+  watch(["playing", "view", "state", "current", "animation"], () => {
     clearTimeout(timer);
-    const animation = store.view === "animation" ? currentAnimation() : undefined;
+    const animation = animationOnShow();
     if (!animation || !store.playing) {
+      wasPlaying = false;
       update({ playing: false });
       return;
     }
-    const cycle = cycleOf(animation);
+    const count = stepCount(animation);
     let due = performance.now();
     /** @param {number} step */
     const show = (step) => {
-      const last = step === cycle.length - 1;
-      update({ playhead: cycle[step] });
-      due += durationOf(animation, cycle[step]) + (last && !animation.loop ? REST_MS : 0);
-      due = Math.max(due, performance.now());
-      timer = setTimeout(show, due - performance.now(), last ? 0 : step + 1);
+      if (step === count && !animation.loop) {
+        showPosition(animation, store.playhead);
+        return;
+      }
+      reached = { name: animation.name, step: step % count };
+      const playhead = positionAt(animation, step);
+      const pass = Math.floor(Math.max(0, reached.step - Number(turns(animation))) / strideOf(animation));
+      update({ playhead, pass });
+      due = Math.max(due + durationOf(animation, playhead), performance.now());
+      timer = setTimeout(show, due - performance.now(), reached.step + 1);
     };
-    show(Math.max(0, cycle.indexOf(store.playhead)));
+    show(firstStep(animation));
+    wasPlaying = true;
   });
 }

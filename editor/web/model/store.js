@@ -58,6 +58,10 @@ const values = {
   animation: "",
   playing: false,
   playhead: 0,
+  /** Which of its passes over the frames the animation is making. */
+  pass: 0,
+  /** @type {number | null} The chosen frames run from the playhead to this position. */
+  rangeEnd: null,
   onion: true,
   showProblems: false,
   dark: false,

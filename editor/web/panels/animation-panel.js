@@ -1,10 +1,30 @@
-// Choosing an animation, and its timing.
-import { durationOf, openAnimation, positionIn, stepFrame, UNTIMED_FPS } from "../model/playback.js";
+// Choosing an animation, naming it, and its timing.
+/** @import {Animation} from "../model/types.js" */
+import { askForNewAnimation, askToRename } from "../dialogs/animations.js";
+import {
+  animationNamed,
+  chosenPositions,
+  removeAnimation,
+  setDuration,
+  setTiming,
+} from "../model/animations.js";
+import {
+  durationText,
+  lengthOf,
+  openAnimation,
+  passesOf,
+  stepFrame,
+  turns,
+  UNTIMED_FPS,
+} from "../model/playback.js";
 import { currentAnimation } from "../model/selection.js";
-import { edit } from "../model/session.js";
 import { store, watch } from "../model/store.js";
-import { dropdown, field, labelled, toggleSwitch } from "../widgets/controls.js";
+import { dropdown, field, iconButton, labelled, toggleSwitch } from "../widgets/controls.js";
 import { fill, h, whenChanged } from "../widgets/dom.js";
+import { refuse } from "../widgets/refusals.js";
+import { toast } from "../widgets/toasts.js";
+
+const [FASTEST_RATE, MOST_REPEATS] = [1000, 1_000_000];
 
 /** @type {[string, string][]} */
 const DIRECTIONS = [
@@ -14,63 +34,119 @@ const DIRECTIONS = [
   ["pingpong-reverse", "Ping-pong, reversed"],
 ];
 
-/** @param {object} set */
-const setTiming = (set) => edit({ op: "animation", name: currentAnimation()?.name, set });
+const chosen = () => /** @type {Animation} */ (currentAnimation());
 
 /** @param {string} text */
-function setDuration(text) {
-  const animation = currentAnimation();
-  if (!animation || text === "") {
-    return null;
+function setRate(text) {
+  const fps = Number(text);
+  if (text === "") {
+    return chosen().fps !== null && setTiming({ fps: null });
   }
-  // Those that were given stay as they are; a rate's are rounded.
-  const given = animation.fps === null ? animation.durations : null;
-  const durations =
-    given ?? animation.frames.map((_, position) => Math.round(durationOf(animation, position)));
-  return setTiming({ fps: null, durations: durations.with(positionIn(animation), Number(text)) });
+  if (fps < 0.001 || fps > FASTEST_RATE) {
+    refuse(`Type a rate above 0, and up to ${FASTEST_RATE} frames a second.`);
+  }
+  return setTiming({ fps });
+}
+
+/** @param {string} text */
+function setRepeat(text) {
+  const repeat = Number(text);
+  if (!Number.isInteger(repeat) || repeat < 0 || repeat > MOST_REPEATS) {
+    refuse("Type a whole number of times, up to a million. To play for ever, turn on “Loop”.");
+  }
+  return setTiming(repeat === 0 ? { loop: true } : { repeat });
+}
+
+async function deleteChosen() {
+  const animation = chosen();
+  await removeAnimation(animation);
+  toast("check", `Deleted the animation “${animation.name}”. Its sprites stay.`);
+}
+
+/** @param {Animation} animation */
+function describe(animation) {
+  const seconds = `${Number((lengthOf(animation) / 1000).toFixed(2)).toLocaleString("en")} s`;
+  if (animation.loop) {
+    return `A round takes ${seconds}.`;
+  }
+  return `It ends after ${seconds}.${turns(animation) ? " Each leg of a ping-pong counts as one." : ""}`;
+}
+
+function timing() {
+  const fps = field({ type: "number", min: "1", step: "any" }, setRate);
+  const duration = field({ type: "number", min: "1", onfocus: () => store.playing && stepFrame(0) }, (text) =>
+    setDuration(text),
+  );
+  const durationLabel = labelled("", duration.input);
+  const repeat = field({ type: "number", min: "1", placeholder: "For ever" }, setRepeat);
+  const direction = dropdown("Direction", DIRECTIONS, (value) => setTiming({ direction: value }));
+  const loop = toggleSwitch("Loop", (on) => setTiming({ loop: on }));
+  const summary = h("small", "muted");
+  const element = h(
+    "fieldset",
+    "stack",
+    h("div", "pair", labelled("Frames a second", fps.input), durationLabel),
+    h("div", "pair", labelled("Direction", direction), labelled("Repeat count", repeat.input)),
+    h("div", "row spread", summary, h("label", "row loop", "Loop", loop)),
+  );
+  /** @param {Animation} animation */
+  const show = (animation) => {
+    const positions = chosenPositions(animation);
+    const durations = new Set(positions.map((position) => durationText(animation, position)));
+    fps.show(animation.fps);
+    fps.input.placeholder = animation.durations ? "Per frame" : `Shown at ${UNTIMED_FPS}`;
+    durationLabel.children[0].textContent = `${positions.length > 1 ? `${positions.length} frames` : "This frame"}, in ms`;
+    duration.show(store.playing || durations.size > 1 ? "" : [...durations][0]);
+    duration.input.placeholder = durations.size > 1 ? "Mixed" : "";
+    repeat.show(animation.loop ? "" : passesOf(animation));
+    direction.value = animation.direction;
+    loop.checked = animation.loop;
+    summary.textContent = describe(animation);
+  };
+  return { element, show };
 }
 
 export function animationPanel() {
   const chooser = dropdown("Animation", [], (name) => {
-    const animation = store.state.animations.find((each) => each.name === name);
+    const animation = animationNamed(name);
     return animation && openAnimation(animation);
   });
-  const fps = field({ type: "number", min: "1", step: "any" }, (text) =>
-    setTiming({ durations: null, fps: text === "" ? null : Number(text) }),
-  );
-  const duration = field({ type: "number", min: "1", onfocus: () => stepFrame(0) }, setDuration);
-  const direction = dropdown("Direction", DIRECTIONS, (value) => setTiming({ direction: value }));
-  const loop = toggleSwitch("Loop", (on) => setTiming({ loop: on }));
-  const timing = h(
-    "fieldset",
-    "stack",
-    h("div", "pair", labelled("Frames a second", fps.input), labelled("This frame, in ms", duration.input)),
-    h("div", "pair", direction, h("label", "row end", "Loop", loop)),
-  );
+  // A dropdown would cut a long name at its end, so this lies over it.
+  const name = h("span", { className: "label", ariaHidden: "true" });
+  const rename = iconButton("pencil", "Rename the animation", () => askToRename(chosen()));
+  const remove = iconButton("remove", "Delete the animation", deleteChosen);
+  const fields = timing();
+  const body = h("div", "section", h("div", "animation-chooser", chooser, name), fields.element);
   const element = h(
     "section",
     { ariaLabel: "Timing" },
-    h("header", "panel-header", h("h2", {}, "Animation")),
-    h("div", "section", chooser, timing),
+    h(
+      "header",
+      "panel-header",
+      h("h2", {}, "Animation"),
+      h("span", "spacer"),
+      iconButton("add", "New animation", askForNewAnimation, "A"),
+      rename,
+      remove,
+    ),
+    body,
   );
   const rebuild = whenChanged();
-  watch(["view", "state", "current", "animation", "playing", "busy"], () => {
+  watch(["view", "state", "current", "animation", "playing", "busy", "rangeEnd", "playhead"], () => {
     const { animations } = store.state;
-    element.hidden = store.view !== "animation" || animations.length === 0;
+    element.hidden = store.view !== "animation";
     if (element.hidden) {
       return;
     }
     const animation = currentAnimation();
-    const names = animations.map(({ name }) => name);
-    rebuild(names, () => fill(chooser, ...names.map((name) => new Option(name, name))));
-    chooser.value = animation?.name ?? "";
-    timing.hidden = !animation;
+    const names = animations.map((each) => each.name);
+    rebuild(names, () => fill(chooser, ...names.map((each) => new Option(each, each))));
+    chooser.value = chooser.title = animation?.name ?? "";
+    name.textContent = animation?.name ?? "Choose one…";
+    body.hidden = animations.length === 0;
+    fields.element.hidden = rename.disabled = remove.disabled = !animation;
     if (animation && store.busy === 0) {
-      fps.show(animation.fps);
-      fps.input.placeholder = animation.durations ? "Per frame" : `Shown at ${UNTIMED_FPS}`;
-      duration.show(store.playing ? "" : Math.round(durationOf(animation, positionIn(animation))));
-      direction.value = animation.direction;
-      loop.checked = animation.loop;
+      fields.show(animation);
     }
   });
   return element;

@@ -1,6 +1,7 @@
 // The tree of sprites. Only the rows on screen exist.
 /** @import {Row} from "../model/tree.js" */
 import { takeOutSelection } from "../actions/membership.js";
+import { askForNewAnimation } from "../dialogs/animations.js";
 import { select, toggle } from "../model/selection.js";
 import { store, watch } from "../model/store.js";
 import { growTree, matching, rowsOf } from "../model/tree.js";
@@ -228,6 +229,7 @@ export class SpriteList {
       showMenu(
         [
           { label: "Edit the sprite", icon: "sprite", run: () => enterView("sprite") },
+          { label: "Make an animation…", icon: "animation", run: askForNewAnimation },
           {
             label: "Copy the name",
             icon: "copy",

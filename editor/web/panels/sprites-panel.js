@@ -1,6 +1,7 @@
 // The left panel: adding and finding sprites, their list, those taken out, and the pivot.
 import { pickFolder, pickImages } from "../actions/import.js";
 import { putBack, takeOutSelection } from "../actions/membership.js";
+import { askForNewAnimation } from "../dialogs/animations.js";
 import { addInPlace } from "../dialogs/projects.js";
 import { store, update, watch } from "../model/store.js";
 import { matching } from "../model/tree.js";
@@ -72,6 +73,7 @@ export function spritesPanel() {
   const list = new SpriteList();
   const count = h("span", "badge");
   const nothing = h("p", "muted nothing-listed");
+  const animate = iconButton("animation", "Make an animation of the selection", askForNewAnimation, "A");
   const takeOut = iconButton("remove", "Take out of the atlas", takeOutSelection, "Delete");
   const add = withMenu(
     button("Add", () => {}, { icon: "add" }),
@@ -88,7 +90,7 @@ export function spritesPanel() {
     nothing.hidden = !list.isEmpty;
     nothing.textContent = frames.length > 0 ? "No sprite has that in its name." : "No sprites yet.";
   });
-  watch(["selection"], () => (takeOut.disabled = store.selection.size === 0));
+  watch(["selection"], () => (animate.disabled = takeOut.disabled = store.selection.size === 0));
   return h(
     "aside",
     { className: "panel left", ariaLabel: "Sprites and pivot" },
@@ -97,6 +99,7 @@ export function spritesPanel() {
       "div",
       "row search",
       searchBox(list),
+      animate,
       iconButton("collapse", "Close or open all folders", () => list.toggleFolders()),
     ),
     nothing,

@@ -1,5 +1,6 @@
 // The middle of the window: the canvas, its tools, and what it says when there is nothing to draw.
 import { pickImages } from "../actions/import.js";
+import { askForNewAnimation } from "../dialogs/animations.js";
 import { addInPlace } from "../dialogs/projects.js";
 import { openAnimation } from "../model/playback.js";
 import { currentAnimation } from "../model/selection.js";
@@ -111,12 +112,21 @@ const BLANKS = {
   ],
   animations: () => [
     icon("animation"),
-    ...saying("No animations", "Sprites with numbered names, such as run_1 and run_2, make one."),
+    ...saying(
+      "No animations",
+      "Sprites with numbered names, such as run_1 and run_2, make one. So can any that you select.",
+    ),
+    button("New animation…", askForNewAnimation),
   ],
   animation: () => [
     icon("animation"),
     ...saying("No animation is selected", "Choose one of its frames in the list."),
-    button("Play the first animation", () => openAnimation(store.state.animations[0])),
+    h(
+      "div",
+      "row",
+      button("Play the first animation", () => openAnimation(store.state.animations[0])),
+      button("New animation…", askForNewAnimation),
+    ),
   ],
 };
 
