@@ -30,6 +30,14 @@ namespace Inlay
         public JToken Data;
     }
 
+    /// <summary>An animation as steps in the order of play.</summary>
+    public sealed class InlayPlayback
+    {
+        public readonly List<string> Frames = new List<string>();
+        public readonly List<float> Seconds = new List<float>();
+        public bool Loops;
+    }
+
     /// <summary>The sprites of one page.</summary>
     public sealed class InlayAtlas
     {
@@ -37,6 +45,7 @@ namespace Inlay
         public readonly Dictionary<string, InlayFrame> Frames = new Dictionary<string, InlayFrame>();
         /// <summary>The names of each animation's frames.</summary>
         public readonly Dictionary<string, string[]> Animations = new Dictionary<string, string[]>();
+        public readonly Dictionary<string, InlayPlayback> Playbacks = new Dictionary<string, InlayPlayback>();
 
         /// <summary>Null for JSON of any other kind. Throws FormatException for an atlas that is damaged.</summary>
         public static InlayAtlas Parse(string json)
@@ -86,9 +95,29 @@ namespace Inlay
             }
             foreach (JProperty animation in Members(root["animations"]))
             {
-                atlas.Animations.Add(animation.Name, animation.Value.ToObject<string[]>());
+                string[] names = animation.Value.ToObject<string[]>();
+                atlas.Animations.Add(animation.Name, names);
+                atlas.Playbacks.Add(animation.Name, ReadPlayback(names, root["playback"]?[animation.Name]));
             }
             return atlas;
+        }
+
+        // A ping-pong that loops shows its ends once in each round; one that does not ends where it began.
+        static InlayPlayback ReadPlayback(string[] names, JToken entry)
+        {
+            var playback = new InlayPlayback { Loops = (bool?)entry?["loop"] ?? true };
+            string direction = (string)entry?["direction"] ?? "forward";
+            int last = names.Length - 1;
+            bool turns = last > 0 && direction.StartsWith("pingpong", StringComparison.Ordinal);
+            int count = turns ? 2 * last + (playback.Loops ? 0 : 1) : names.Length;
+            for (int step = 0; step < count; step++)
+            {
+                int at = last - Math.Abs(last - step);
+                at = direction.EndsWith("reverse", StringComparison.Ordinal) ? last - at : at;
+                playback.Frames.Add(names[at]);
+                playback.Seconds.Add(((float?)entry?["durations"]?[at] ?? 100) / 1000);
+            }
+            return playback;
         }
 
         static InlayFrame ReadFrame(JToken entry)

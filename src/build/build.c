@@ -208,6 +208,7 @@ static inlay_status animate(Run *run) {
 static inlay_status layout_stage(inlay_build *build) {
     Run *run = &build->run;
     inlay_status status = animate(run);
+    warn_of_lost_animations(run);
     status = status ? status : settle_logic(run);
     status = status ? status : scale_variants(build);
     status = status ? status : step_variants(build, settle_boxes);

@@ -20,6 +20,15 @@ typedef struct SpriteFiles {
     void (*write_mark)(Buffer *out, const char *file_name);
 } SpriteFiles;
 
+/** What a format does about an animation that plays several times. Those that it cannot count are unrolled.
+ */
+typedef enum Repeats {
+    REPEATS_NONE,   /**< It plays once, or loops. */
+    REPEATS_ROUNDS, /**< It counts plays of one list of steps, which a ping-pong's legs are not. */
+    REPEATS_PASSES, /**< It counts as inlay does. */
+    REPEATS_ALWAYS  /**< It only loops. */
+} Repeats;
+
 typedef struct Format {
     inlay_format_info info;
     /** Logs its own errors. It need not check for lack of memory in the buffers that export_file gave it. */
@@ -37,6 +46,7 @@ typedef struct Format {
      * strcmp, or NULL if memory runs out. Equal keys go by name.
      */
     char *(*order_key)(Arena *arena, const char *name);
+    Repeats repeats;
     bool shares_mark;        /**< Other tools write it too, so the file must also name a page of ours. */
     bool is_sidecar;         /**< Its extension follows the whole name of a page, as in atlas.png.meta. */
     bool reads_earlier;      /**< It builds on its earlier output, through export_read_earlier. */

@@ -109,7 +109,6 @@ static bool write_frame_names(Buffer *out, const char *before, const Atlas *atla
 
 static bool write_playback(Buffer *out, const char *before, const Atlas *atlas,
                            const inlay_animation *animation) {
-    (void)atlas;
     if (!animation->durations && animation->loop && animation->direction == INLAY_FORWARD) {
         return false;
     }
@@ -122,7 +121,14 @@ static bool write_playback(Buffer *out, const char *before, const Atlas *atlas,
     for (size_t i = 0; animation->durations && i < animation->frame_count; i++) {
         json_number(out, i ? "," : ",\"durations\":[", animation->durations[i]);
     }
-    buffer_text(out, animation->durations ? "]}" : "}");
+    buffer_text(out, animation->durations ? "]" : "");
+    const inlay_animation *before_unrolling = animation_unrolled_from(atlas, animation);
+    if (before_unrolling) {
+        json_int(out, ",\"unrolledFrom\":{\"frameCount\":", (int64_t)before_unrolling->frame_count);
+        json_text(out, ",\"direction\":", direction_names[before_unrolling->direction]);
+        json_int(out, ",\"repeat\":", before_unrolling->repeat);
+    }
+    buffer_text(out, before_unrolling ? "}}" : "}");
     return true;
 }
 

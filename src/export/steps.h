@@ -2,6 +2,7 @@
 #ifndef INLAY_EXPORT_STEPS_H
 #define INLAY_EXPORT_STEPS_H
 
+#include "export/format.h"
 #include "model/atlas.h"
 
 typedef struct AnimationStep {
@@ -9,19 +10,17 @@ typedef struct AnimationStep {
     double milliseconds;
 } AnimationStep;
 
-/** A ping-pong that loops shows its ends once in each round; one that does not loop ends where it began. */
+/**
+ * The steps of one round. A ping-pong that loops shows its ends once in each; one that does not loop ends
+ * where it began.
+ */
 static inline size_t animation_step_count(const inlay_animation *animation) {
-    bool returns = animation->direction == INLAY_PINGPONG || animation->direction == INLAY_PINGPONG_REVERSE;
     size_t count = animation->frame_count;
-    return returns && count > 1 ? 2 * count - 1 - animation->loop : count;
+    return animation_turns(animation) ? 2 * count - 1 - animation->loop : count;
 }
 
 static inline AnimationStep animation_step(const inlay_animation *animation, size_t step) {
-    size_t last = animation->frame_count - 1;
-    size_t at = step <= last ? step : 2 * last - step;
-    if (animation->direction == INLAY_REVERSE || animation->direction == INLAY_PINGPONG_REVERSE) {
-        at = last - at;
-    }
+    size_t at = animation_position(animation, step);
     return (AnimationStep){animation->frames[at],
                            animation->durations ? animation->durations[at] : USUAL_STEP_MS};
 }
@@ -34,5 +33,14 @@ static inline double animation_milliseconds(const inlay_animation *animation) {
     }
     return total;
 }
+
+/** Whether it says no more than its frames' names do: level1 and level2 are often no animation at all. */
+bool animation_is_plain(const Atlas *atlas, const inlay_animation *animation);
+
+/**
+ * Gives the export an atlas in which each animation whose repeats the format cannot count is one that plays
+ * forward once, through all its steps.
+ */
+inlay_status export_unroll_repeats(Export *export);
 
 #endif

@@ -105,6 +105,9 @@ static void settle_timing(inlay_animation *animation) {
     }
     animation->durations = is_timed ? animation->durations : NULL;
     animation->fps = animation->fps >= 0.001 && animation->fps <= 1000 ? animation->fps : 0;
+    animation->repeat = animation->repeat > 0 && animation_has_count(animation)
+                            ? min_int(animation->repeat, LIMIT_REPEAT)
+                            : 0;
 }
 
 // Each page's file may list the same animation.

@@ -33,6 +33,7 @@ typedef struct Atlas {
     size_t page_count;
     inlay_animation *animations;
     size_t animation_count;
+    const inlay_animation *before_unrolling;     /**< The same, if an export has written out their repeats. */
     TileNumbers tiles;                           /**< Zeroed unless a format numbers tiles. */
     const struct Atlas *companions[PLANE_COUNT]; /**< NULL for each that it lacks. */
 } Atlas;
@@ -67,6 +68,30 @@ static inline int animation_passes(const inlay_animation *animation) {
 /** Whether `loop` and `direction` do not say all about how it plays. */
 static inline bool animation_has_count(const inlay_animation *animation) {
     return !animation->loop && animation_passes(animation) != 1 + animation_turns(animation);
+}
+
+/** How many steps all its passes make, if it does not loop. */
+static inline uint64_t animation_length(const inlay_animation *animation) {
+    bool turns = animation_turns(animation);
+    return (uint64_t)animation_passes(animation) * (animation->frame_count - turns) + turns;
+}
+
+/** Which of its frames it shows at a step, in whichever pass that is. */
+static inline size_t animation_position(const inlay_animation *animation, size_t step) {
+    size_t last = animation->frame_count - 1;
+    size_t at = step % (animation_turns(animation) ? 2 * last : last + 1);
+    at = at <= last ? at : 2 * last - at;
+    bool is_reversed =
+        animation->direction == INLAY_REVERSE || animation->direction == INLAY_PINGPONG_REVERSE;
+    return is_reversed ? last - at : at;
+}
+
+/** What an export's animation was before its repeats were written out; NULL if they were not. */
+static inline const inlay_animation *animation_unrolled_from(const Atlas *atlas,
+                                                             const inlay_animation *animation) {
+    const inlay_animation *before =
+        atlas->before_unrolling ? &atlas->before_unrolling[animation - atlas->animations] : NULL;
+    return before && before->frames != animation->frames ? before : NULL;
 }
 
 /** The page whose data file lists an animation: that of its first frame. */

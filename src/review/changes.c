@@ -151,7 +151,12 @@ static void write_frames(Buffer *out, const inlay_atlas *atlas, const inlay_anim
 
 static void write_playback(Buffer *out, const inlay_atlas *atlas, const inlay_animation *animation) {
     (void)atlas;
-    buffer_printf(out, "%s %s", direction_names[animation->direction], animation->loop ? "loop" : "once");
+    buffer_printf(out, "%s ", direction_names[animation->direction]);
+    if (animation_has_count(animation)) {
+        buffer_printf(out, "%d pass%s", animation->repeat, animation->repeat == 1 ? "" : "es");
+    } else {
+        buffer_text(out, animation->loop ? "loop" : "once");
+    }
 }
 
 static void write_timing(Buffer *out, const inlay_atlas *atlas, const inlay_animation *animation) {

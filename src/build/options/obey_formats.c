@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "build/options/obey.h"
 #include "export/script/script_format.h"
+#include "export/steps.h"
 
 #include <stdio.h>
 
@@ -101,6 +102,15 @@ typedef struct LogicKinds {
     bool has[6];
 } LogicKinds;
 
+static bool asks_for_animations(const Run *run) {
+    const RuleLists *lists = &run->options->lists;
+    bool asks = run->settings->fps > 0;
+    for (size_t i = 0; i < lists->animation_count && !asks; i++) {
+        asks = !animation_rule_at(lists, i)->removes;
+    }
+    return asks;
+}
+
 static LogicKinds logic_asked_for(const Run *run) {
     const RuleLists *lists = &run->options->lists;
     bool pivots = run->settings->sprite.pivot.kind != PIVOT_UNSET;
@@ -116,8 +126,7 @@ static LogicKinds logic_asked_for(const Run *run) {
         outlines |= traits->settings.outline > 0 || (traits->outlines && traits->outlines->outline_count > 0);
         data |= traits->data.count > 0;
     }
-    bool animations = lists->animation_count > 0 || run->settings->fps > 0;
-    return (LogicKinds){{pivots, slices, boxes, animations, outlines, data}};
+    return (LogicKinds){{pivots, slices, boxes, asks_for_animations(run), outlines, data}};
 }
 
 static void warn_of_lost_logic(const Run *run) {
@@ -139,6 +148,31 @@ static void warn_of_lost_logic(const Run *run) {
                         buffer_string(&lost));
         }
         buffer_free(&lost);
+    }
+}
+
+void warn_of_lost_animations(const Run *run) {
+    const Atlas *atlas = &run->atlas;
+    const char *first = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < atlas->animation_count && !asks_for_animations(run); i++) {
+        if (atlas->animations[i].origin == INLAY_FROM_FILE &&
+            !animation_is_plain(atlas, &atlas->animations[i]) && count++ == 0) {
+            first = atlas->animations[i].name;
+        }
+    }
+    char others[48] = "";
+    if (count > 1) {
+        snprintf(others, sizeof others, " and %zu more", count - 1);
+    }
+    for (size_t i = 0; first && i < run->consumers.count; i++) {
+        const Format *format = run->consumers.formats[i];
+        if (!format->info.animations && !format->is_names_only) {
+            log_warning(
+                run->log, NOWHERE,
+                "%s cannot express animations, so its files leave out the order and timing of \"%s\"%s",
+                format->info.name, first, others);
+        }
     }
 }
 

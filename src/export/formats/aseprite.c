@@ -83,9 +83,9 @@ static void write_tags(Buffer *out, const Atlas *atlas, const Timeline *timeline
         json_text(out, ",\"direction\":",
                   animation->direction == INLAY_PINGPONG_REVERSE ? "pingpong_reverse"
                                                                  : direction_names[animation->direction]);
-        if (!animation->loop) { // Aseprite counts the way back as a repeat
-            bool returns = animation_step_count(animation) > animation->frame_count;
-            json_text(out, ",\"repeat\":", returns ? "2" : "1");
+        if (!animation->loop) {
+            json_int(out, ",\"repeat\":\"", animation_passes(animation));
+            buffer_char(out, '"');
         }
         buffer_text(out, ",\"color\":\"#000000ff\"}");
     }
@@ -117,4 +117,5 @@ const Format aseprite_format = {
              .files = INLAY_FILE_PER_ATLAS,
              FRAMES_JSON_INFO},
     .write = write_aseprite,
+    .repeats = REPEATS_PASSES,
 };

@@ -96,7 +96,11 @@ static void write_animation(const StyleSheet *sheet, const char *name, const cha
     double total = animation_milliseconds(animation);
     open_class(sheet, name, animation_step(animation, count - 1).frame);
     write_identifier(out, " animation: play-", name);
-    write_measure(out, " ", total, animation->loop ? "ms step-end infinite;" : "ms step-end;");
+    write_measure(out, " ", total, animation->loop ? "ms step-end infinite" : "ms step-end");
+    if (animation_has_count(animation)) {
+        write_measure(out, " ", animation->repeat, "");
+    }
+    buffer_char(out, ';');
     close_class(sheet, owner);
     write_identifier(out, "@keyframes play-", name);
     buffer_text(out, " {\n");
@@ -160,6 +164,7 @@ const Format css_format = {
              .pivots = true,
              .animations = true},
     .write = write_css,
+    .repeats = REPEATS_ROUNDS,
     .reads_earlier = true,
     .mark = CODE_BANNER,
 };

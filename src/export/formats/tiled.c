@@ -11,6 +11,7 @@
 #include "export/formats/built_in.h"
 #include "export/formats/tiled_tile.h"
 #include "export/name_check.h"
+#include "export/steps.h"
 
 #include <stdlib.h>
 
@@ -86,21 +87,32 @@ static void keep_without_sprite(Tileset *tileset, XmlNode *tile) {
     }
 }
 
-// Only timed ones: grass_1 and grass_2 are more often variants than frames.
+// Not plain ones: grass_1 and grass_2 are more often variants than frames.
 static void assign_animations(const Tileset *tileset) {
     const Atlas *atlas = tileset->atlas;
+    const char *ending = NULL;
+    size_t ending_count = 0;
     for (size_t i = 0; i < atlas->animation_count; i++) {
         const inlay_animation *animation = &atlas->animations[i];
         const inlay_animation **played = &tileset->animations[animation->frames[0]];
-        if (animation->durations && *played) {
+        if (animation_is_plain(atlas, animation)) {
+            continue;
+        }
+        if (*played) {
             log_warning(
                 tileset->export->log, NOWHERE,
                 "a tile plays one animation, so tiled leaves out \"%s\", which starts on the same tile "
                 "as \"%s\"",
                 animation->name, (*played)->name);
-        } else if (animation->durations) {
+        } else {
             *played = animation;
+            ending = !animation->loop && ending_count++ == 0 ? animation->name : ending;
         }
+    }
+    if (ending) {
+        log_warning(tileset->export->log, NOWHERE,
+                    "tiled cannot express an animation that ends, so \"%s\" loops%s", ending,
+                    ending_count > 1 ? ", as do the others like it" : "");
     }
 }
 
@@ -362,6 +374,7 @@ const Format tiled_format = {
              .outlines = true,
              .data = true},
     .write = write_tiled,
+    .repeats = REPEATS_ALWAYS,
     .mark = XML_MARK,
     .numbers_tiles = true,
     .reads_earlier = true,

@@ -191,8 +191,10 @@ static void update_animation(TileEdit *edit, const Export *export, const inlay_f
         return;
     }
     XmlNode steps = {0};
-    for (size_t i = 0; i < animation_step_count(animation); i++) {
-        AnimationStep step = animation_step(animation, i);
+    inlay_animation looped = *animation;
+    looped.loop = true;
+    for (size_t i = 0; i < animation_step_count(&looped); i++) {
+        AnimationStep step = animation_step(&looped, i);
         XmlNode *node = xml_append(&steps, xml_new(tree, "frame"));
         xml_set_number(tree, node, "tileid", (double)export->atlas->tiles.ids[step.frame]);
         xml_set_number(tree, node, "duration", fmax(round(step.milliseconds), 1));

@@ -185,7 +185,8 @@ static void set_frames(lua_State *lua, int all_frames, const size_t *indices, si
     lua_setfield(lua, -2, "frames");
 }
 
-static void push_animation(lua_State *lua, const inlay_animation *animation, int all_frames) {
+static void push_animation(lua_State *lua, const Atlas *atlas, const inlay_animation *animation,
+                           int all_frames) {
     lua_newtable(lua);
     set_text(lua, "name", animation->name);
     set_frames(lua, all_frames, animation->frames, animation->frame_count);
@@ -212,6 +213,14 @@ static void push_animation(lua_State *lua, const inlay_animation *animation, int
         add_item(lua, i);
     }
     lua_setfield(lua, -2, "steps");
+    const inlay_animation *before = animation_unrolled_from(atlas, animation);
+    if (before) {
+        lua_newtable(lua);
+        set_frames(lua, all_frames, before->frames, before->frame_count);
+        set_text(lua, "direction", direction_names[before->direction]);
+        set_number(lua, "passes", before->repeat);
+        lua_setfield(lua, -2, "unrolled_from");
+    }
 }
 
 void script_push_atlas(lua_State *lua, const Atlas *atlas) {
@@ -243,7 +252,7 @@ void script_push_atlas(lua_State *lua, const Atlas *atlas) {
     lua_setfield(lua, -2, "pages");
     lua_newtable(lua);
     for (size_t i = 0; i < atlas->animation_count; i++) {
-        push_animation(lua, &atlas->animations[i], all_frames);
+        push_animation(lua, atlas, &atlas->animations[i], all_frames);
         add_item(lua, i);
     }
     lua_setfield(lua, -2, "animations");

@@ -11,6 +11,7 @@ typedef struct Step {
     int index;
     size_t frame;
     double milliseconds; /**< 0 if it is not timed. */
+    bool ends;
 } Step;
 
 typedef struct Steps {
@@ -116,7 +117,8 @@ static void read_name(Parsing *parsing, const Json *region, size_t frame, Steps 
     int index = field(region, "index") ? as_int(parsing, field(region, "index")) : -1;
     if (name && index >= 0) {
         steps->items[steps->count++] =
-            (Step){name, index, frame, as_number(parsing, field(region, "duration"))};
+            (Step){name, index, frame, as_number(parsing, field(region, "duration")),
+                   says(field(region, "loop"), "0")};
         parsing->sprite = parsing_got(parsing, arena_printf(parsing->arena, "%s_%d", name, index));
     }
 }
@@ -162,6 +164,7 @@ static void add_animation(Parsing *parsing, inlay_atlas *atlas, const Step *step
         durations[i] = steps[i].milliseconds;
     }
     added->animation.durations = durations;
+    added->animation.loop = !steps->ends;
 }
 
 static void add_animations(Parsing *parsing, inlay_atlas *atlas, Steps steps) {

@@ -109,6 +109,34 @@ static void read_playback(Parsing *parsing, const Json *playback, inlay_animatio
     }
 }
 
+// The animation whose repeats were written out, unless the steps have been changed since.
+static void roll_up(Parsing *parsing, const Json *before, ImportedAnimation *imported) {
+    inlay_animation *steps = &imported->animation;
+    inlay_animation rolled = *steps;
+    rolled.frame_count = (size_t)max_int(as_int(parsing, field(before, "frameCount")), 1);
+    rolled.direction = as_direction(parsing, field(before, "direction"));
+    rolled.repeat = as_int(parsing, field(before, "repeat"));
+    if (parsing->status != INLAY_OK || steps->loop || steps->direction != INLAY_FORWARD ||
+        rolled.repeat < 1 || animation_length(&rolled) != steps->frame_count) {
+        return;
+    }
+    const char **names = PARSING_ARRAY(parsing, const char *, rolled.frame_count);
+    double *durations = PARSING_ARRAY(parsing, double, rolled.frame_count);
+    for (size_t i = 0; i < steps->frame_count; i++) {
+        size_t at = animation_position(&rolled, i);
+        double duration = steps->durations ? steps->durations[i] : 0;
+        if (!names || !durations || !imported->frame_names[i] ||
+            (names[at] && (!text_equal(names[at], imported->frame_names[i]) || durations[at] != duration))) {
+            return;
+        }
+        names[at] = imported->frame_names[i];
+        durations[at] = duration;
+    }
+    rolled.durations = steps->durations ? durations : NULL;
+    imported->frame_names = names;
+    *steps = rolled;
+}
+
 void import_animations(Parsing *parsing, inlay_atlas *atlas, const Json *holder) {
     TextMap by_name = {0};
     PARSING_EACH (parsing, list, field_of_type(holder, "animations", JSON_OBJECT)) {
@@ -128,6 +156,7 @@ void import_animations(Parsing *parsing, inlay_atlas *atlas, const Json *holder)
         size_t index = text_map_find(&by_name, playback->key);
         if (index != TEXT_MAP_MISSING) {
             read_playback(parsing, playback, &atlas->animations[index].animation);
+            roll_up(parsing, field(playback, "unrolledFrom"), &atlas->animations[index]);
         }
     }
     text_map_free(&by_name);

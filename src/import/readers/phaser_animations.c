@@ -20,8 +20,10 @@ static void read_animation(Parsing *parsing, inlay_atlas *atlas, const Json *ent
                             : length > 0 && count ? 1000 * (double)count / length
                                                   : USUAL_RATE;
     animation->durations = durations;
-    animation->loop = as_int(parsing, field(entry, "repeat")) < 0;
+    int replays = as_int(parsing, field(entry, "repeat"));
+    animation->loop = replays < 0;
     animation->direction = as_flag(parsing, field(entry, "yoyo")) ? INLAY_PINGPONG : INLAY_FORWARD;
+    animation->repeat = replays > 0 ? (replays + 1) * (1 + animation_turns(animation)) : 0;
     const char **names = added->frame_names = PARSING_ARRAY(parsing, const char *, count);
     PARSING_EACH (parsing, frame, frames) {
         double own = as_number(parsing, field(frame, "duration"));

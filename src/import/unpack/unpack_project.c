@@ -79,7 +79,11 @@ static void write_timing(Buffer *out, const inlay_animation *animation) {
     } else if (animation->durations) {
         write_numbers(out, ", \"durations\": ", animation->durations, animation->frame_count);
     }
-    buffer_text(out, animation->loop ? "" : ", \"loop\": false");
+    if (animation_has_count(animation)) {
+        json_int(out, ", \"repeat\": ", animation->repeat);
+    } else if (!animation->loop) {
+        buffer_text(out, ", \"loop\": false");
+    }
     if (animation->direction != INLAY_FORWARD) {
         json_text(out, ", \"direction\": ", direction_names[animation->direction]);
     }

@@ -11,6 +11,11 @@ static partial class Import
 {
     static void Main(string[] words)
     {
+        if (words.Length == 1)
+        {
+            Print(InlayAtlas.Parse(File.ReadAllText(words[0])).Playbacks);
+            return;
+        }
         if (words.Length == 2)
         {
             Print(Recipe(new TextAsset { text = File.ReadAllText(words[0]) }, new Sprite { name = words[1] }));
