@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "build/options/obey.h"
 #include "export/script/script_format.h"
-#include "export/steps.h"
 
 #include <stdio.h>
 
@@ -151,13 +150,19 @@ static void warn_of_lost_logic(const Run *run) {
     }
 }
 
+// Whether a file says more about it than its frames' names do.
+static bool is_told_by_file(const Run *run, const inlay_animation *animation) {
+    return animation->origin == INLAY_FROM_FILE &&
+           (animation->durations || !animation->loop || animation->direction != INLAY_FORWARD ||
+            !text_starts_with(run->sprites.items[animation->frames[0]].name.text, animation->name));
+}
+
 void warn_of_lost_animations(const Run *run) {
     const Atlas *atlas = &run->atlas;
     const char *first = NULL;
     size_t count = 0;
     for (size_t i = 0; i < atlas->animation_count && !asks_for_animations(run); i++) {
-        if (atlas->animations[i].origin == INLAY_FROM_FILE &&
-            !animation_is_plain(atlas, &atlas->animations[i]) && count++ == 0) {
+        if (is_told_by_file(run, &atlas->animations[i]) && count++ == 0) {
             first = atlas->animations[i].name;
         }
     }
