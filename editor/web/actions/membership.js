@@ -1,8 +1,9 @@
 // Takes sprites out of the atlas, and puts them back.
-import { select } from "../model/selection.js";
+import { select, selectedAndFound } from "../model/selection.js";
 import { edit, send } from "../model/session.js";
 import { store } from "../model/store.js";
 import { plainList, showDialog } from "../widgets/dialog.js";
+import { refuse } from "../widgets/refusals.js";
 import { toast, toastOutcome } from "../widgets/toasts.js";
 import { counted } from "../widgets/words.js";
 
@@ -70,8 +71,12 @@ export async function takeOutSelection() {
   if (store.selection.size === 0) {
     return;
   }
+  const names = selectedAndFound();
+  if (names.length === 0) {
+    refuse("The search hides what is selected. Clear it, or select a sprite that it finds.");
+  }
   const { frames, excluded } = store.state;
-  await edit({ op: "exclude", names: [...store.selection] });
+  await edit({ op: "exclude", names });
   const count = frames.length - store.frames.size;
   const earlier = new Set(excluded.map(({ pattern }) => pattern));
   const patterns = store.state.excluded

@@ -1,6 +1,7 @@
 // Which sprites are selected, and which of them an edit reaches.
 /** @import {Animation, Frame} from "./types.js" */
 import { store, update } from "./store.js";
+import { matching } from "./tree.js";
 
 /**
  * @param {Iterable<string>} names
@@ -28,6 +29,21 @@ export function toggle(names) {
     }
   }
   select(selection, removing ? undefined : names[0]);
+}
+
+/** @param {string} text */
+export const selectedAndFound = (text = store.search) =>
+  matching(store.state.frames, text).flatMap(({ name }) => (store.selection.has(name) ? [name] : []));
+
+/**
+ * What it hides leaves a selection of several, so that no edit reaches a sprite unseen.
+ * @param {string} text
+ */
+export function search(text) {
+  update({ search: text });
+  if (store.selection.size > 1) {
+    select(selectedAndFound(text));
+  }
 }
 
 /**

@@ -3,7 +3,8 @@ import { pickFolder, pickImages } from "../actions/import.js";
 import { putBack, takeOutSelection } from "../actions/membership.js";
 import { askForNewAnimation } from "../dialogs/animations.js";
 import { addInPlace } from "../dialogs/projects.js";
-import { store, update, watch } from "../model/store.js";
+import { search } from "../model/selection.js";
+import { store, watch } from "../model/store.js";
 import { matching } from "../model/tree.js";
 import { button, iconButton } from "../widgets/controls.js";
 import { fill, h, whenChanged } from "../widgets/dom.js";
@@ -22,7 +23,7 @@ function searchBox(list) {
     spellcheck: false,
     autocomplete: "off",
   });
-  input.oninput = () => update({ search: input.value });
+  input.oninput = () => search(input.value);
   input.onkeydown = (event) => {
     if (event.key === "Enter" || event.key === "ArrowDown") {
       event.preventDefault();
@@ -33,7 +34,8 @@ function searchBox(list) {
   return h("label", "field prefixed", icon("search"), input);
 }
 
-function takenOut() {
+/** @param {SpriteList} sprites takes the focus from a row that is put back */
+function takenOut(sprites) {
   const count = h("span", "badge");
   const list = h("ul");
   const element = h("details", "taken-out", h("summary", {}, icon("chevron"), "Taken out", count), list);
@@ -45,7 +47,9 @@ function takenOut() {
     rebuild(element.open && excluded, () => {
       /** @type {(label: string, text: string, patterns: string[]) => HTMLElement} */
       const row = (label, text, patterns) => {
-        const back = button(text, () => putBack(patterns), { kind: "link" });
+        const back = button(text, () => putBack(patterns).then(() => sprites.element.focus()), {
+          kind: "link",
+        });
         back.ariaLabel = `${text} ${label}`.trim();
         return h("li", {}, h("span", { className: "label", title: label }, label), back);
       };
@@ -74,7 +78,15 @@ export function spritesPanel() {
   const count = h("span", "badge");
   const nothing = h("p", "muted nothing-listed");
   const animate = iconButton("animation", "Make an animation of the selection", askForNewAnimation, "A");
-  const takeOut = iconButton("remove", "Take out of the atlas", takeOutSelection, "Delete");
+  const takeOut = iconButton(
+    "remove",
+    "Take out of the atlas",
+    async () => {
+      await takeOutSelection();
+      list.element.focus();
+    },
+    "Delete",
+  );
   const add = withMenu(
     button("Add", () => {}, { icon: "add" }),
     () => [
@@ -104,7 +116,7 @@ export function spritesPanel() {
     ),
     nothing,
     list.element,
-    takenOut(),
+    takenOut(list),
     pivotPanel(),
   );
 }

@@ -170,9 +170,9 @@ export function stagePanel() {
   return h(
     "main",
     "stage",
-    toolbar(),
-    banner(),
     h("div", "canvas-area", viewport.canvas, blank()),
+    toolbar(), // shown above the canvas, but not between it and the pivot's controls for the Tab key
+    banner(),
     timeline(),
     problemsPanel(),
   );
