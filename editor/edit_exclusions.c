@@ -13,7 +13,7 @@ typedef struct Removal {
     Editing *editing;
     Entries patterns;
     TextMap listed;     /**< The patterns. */
-    TextMap kept_files; /**< Those that have a sprite which stays. */
+    TextMap kept_files; /**< Those that have a sprite which stays, or may come back alone. */
 } Removal;
 
 static void exclude(Removal *removal, const char *path) {
@@ -55,6 +55,17 @@ static void note_departures(Removal *removal, const Json *names) {
         }
     }
     text_map_free(&going);
+}
+
+// Excluding the whole file would keep a part that was taken out earlier from being put back.
+static void note_earlier_parts(Removal *removal, const char *pattern) {
+    Editing *editing = removal->editing;
+    const char *path = editing_checked(editing, glob_unescape(&editing->arena, pattern));
+    path += text_starts_with(path, "./") ? 2 : 0;
+    for (const char *mark = strchr(path, '#'); mark; mark = strchr(mark + 1, '#')) {
+        const char *file = arena_printf(&editing->arena, "%.*s", (int)(mark - path), path);
+        editing->project->failed |= !file || text_map_add(&removal->kept_files, file, 0) == TEXT_MAP_MISSING;
+    }
 }
 
 // One that could not be packed is known only by its message.
@@ -99,6 +110,7 @@ inlay_status edit_exclude(Editing *editing, const Json **cursor) {
     }
     for (size_t i = 0; i < removal.patterns.count; i++) {
         text_map_add(&removal.listed, removal.patterns.items[i], i);
+        note_earlier_parts(&removal, removal.patterns.items[i]);
     }
     note_departures(&removal, names);
     for (const Json *name = names->first; name && status == INLAY_OK; name = name->next) {

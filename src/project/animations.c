@@ -244,6 +244,7 @@ static inlay_status draft_listed(Drafting *drafting, const AnimationRule *rule) 
     status = status || listing.count == 0 ? status : keep_listing(drafting, rule, &listing);
     if (rule->frames && listing.count == 0 && rule->name.atlas_count == 1) {
         remove_drafts_named(drafting, rule->name.text);
+        drafting->used[rule->name.number] = false;
     }
     free(listing.frames);
     free(listing.entries);

@@ -183,6 +183,24 @@ def test_an_edit_wins_over_a_later_rule_for_the_sprites_file(editor):
     assert [frame["pivot"] for frame in editor.set(name, pivot="BR")["frames"]] == [[4, 4], [2, 2]]
 
 
+def test_each_part_of_a_file_can_be_put_back_after_all_are_taken_out(editor, inlay):
+    pictures = [Image.new("RGB", (4, 4), color) for color in ("red", "blue")]
+    pictures[0].save("spin.gif", save_all=True, append_images=pictures[1:])
+    write_project(input=["spin.gif", "sprites"])
+    for name in ("spin_0", "spin_1"):
+        state = editor.edit({"op": "exclude", "names": [name]})
+    assert list(frames(state)) == NAMES and not inlay("pack", "--quiet").stderr
+    state = editor.edit({"op": "include", "patterns": [state["excluded"][0]["pattern"]]})
+    assert set(frames(state)) == {*NAMES, "spin_0"}
+
+
+def test_an_animation_whose_listed_frames_are_all_taken_out_stays_away(editor):
+    write_project(animations={"hero/run": ["gem"]})
+    assert editor.edit({"op": "exclude", "names": ["gem"]})["animations"] == []
+    write_project(animations={"dash": {"from": "hero/run", "frames": ["gem"]}})
+    assert editor.edit({"op": "exclude", "names": ["gem"]})["animations"] == []
+
+
 def random_values(chance):
     def numbers(count):
         return chance.choice([None, [chance.randrange(4) for _ in range(count)]])
