@@ -42,6 +42,9 @@ namespace Inlay
     public sealed class InlayAtlas
     {
         public string Image;
+        /// <summary>"nearest", "linear", or null if it was packed with no --filter.</summary>
+        public string Filter;
+        public bool Mipmaps, Premultiplied;
         public readonly Dictionary<string, InlayFrame> Frames = new Dictionary<string, InlayFrame>();
         /// <summary>The names of each animation's frames.</summary>
         public readonly Dictionary<string, string[]> Animations = new Dictionary<string, string[]>();
@@ -85,7 +88,14 @@ namespace Inlay
 
         static InlayAtlas FromInlay(JObject root)
         {
-            var atlas = new InlayAtlas { Image = (string)Need(root["meta"], "image") };
+            JToken meta = root["meta"];
+            var atlas = new InlayAtlas
+            {
+                Image = (string)Need(meta, "image"),
+                Filter = (string)meta["filter"],
+                Mipmaps = (bool?)meta["mipmaps"] ?? false,
+                Premultiplied = (bool?)meta["premultipliedAlpha"] ?? false,
+            };
             foreach (JToken entry in root["frames"].Children())
             {
                 var member = entry as JProperty;

@@ -144,3 +144,15 @@ def test_phaser_finds_the_same_rectangles_in_the_meta_file(inlay, repository):
     parser = repository / "node_modules/phaser3/src/textures/parsers/UnityYAML.js"
     found = json.loads(subprocess.check_output(["node", "-e", program, parser], timeout=120))
     assert found == {name: list(Atlas().block(name)[1:]) for name in scene.SPRITES}
+
+
+@pytest.mark.parametrize(
+    ("flags", "wanted"),
+    [("", (1, False, True)), ("--filter nearest --mipmaps", (0, True, True)), ("--premultiply", (1, False, False))],
+)
+def test_the_page_is_sampled_as_it_was_packed(inlay, program, flags, wanted):
+    art.save("art/a.png", art.noise(4, 4))
+    inlay("pack", "art", *flags.split())
+    importer, warnings = import_page(program)
+    assert (importer["filterMode"], importer["mipmapEnabled"], importer["alphaIsTransparency"]) == wanted
+    assert ("--no-premultiply" in warnings) == (flags == "--premultiply")

@@ -57,6 +57,7 @@ namespace Inlay
             {
                 Debug.LogWarning($"{importer.assetPath} is shrunk to its Max Size of {importer.maxTextureSize}.");
             }
+            SetSampling(importer, atlas);
             importer.textureType = TextureImporterType.Sprite;
             importer.spriteImportMode = SpriteImportMode.Multiple;
 
@@ -66,6 +67,21 @@ namespace Inlay
             provider.InitSpriteEditorDataProvider();
             SetSprites(provider, atlas, height);
             provider.Apply();
+        }
+
+        // What the atlas does not say is left to the user.
+        static void SetSampling(TextureImporter importer, InlayAtlas atlas)
+        {
+            importer.mipmapEnabled |= atlas.Mipmaps;
+            if (atlas.Filter != null)
+            {
+                importer.filterMode = atlas.Filter == "nearest" ? FilterMode.Point : FilterMode.Bilinear;
+            }
+            if (atlas.Premultiplied)
+            {
+                importer.alphaIsTransparency = false; // colour spread under clear pixels would glow
+                Debug.LogWarning($"{importer.assetPath} is premultiplied, which Unity's sprite shaders draw too dark; pack with --no-premultiply");
+            }
         }
 
         static void SetSprites(ISpriteEditorDataProvider provider, InlayAtlas atlas, int pageHeight)

@@ -25,6 +25,7 @@ namespace UnityEngine
     public class Object { }
     public class TextAsset : Object { public string text; }
     public class Sprite : Object { public string name; }
+    public enum FilterMode { Point, Bilinear }
     public enum SpriteAlignment { Center = 0, Custom = 9 }
 
     public static class Debug
@@ -83,6 +84,7 @@ namespace UnityEditor
         public TextureImporterType textureType;
         public SpriteImportMode spriteImportMode;
         public bool mipmapEnabled = true, alphaIsTransparency;
+        public UnityEngine.FilterMode filterMode = UnityEngine.FilterMode.Bilinear;
         public int maxTextureSize = 2048;
         public int Width, Height;
         public SpriteRect[] Sprites = { };
