@@ -15,7 +15,8 @@ jobs:
     container:
       image: debian:12
       # Docker's own filter refuses `setarch -R`, which ThreadSanitizer may need.
-      options: --security-opt seccomp=unconfined
+      # The engines from Debian unstable run with private mounts, which need the other two.
+      options: --security-opt seccomp=unconfined --security-opt apparmor=unconfined --cap-add SYS_ADMIN
     timeout-minutes: 60
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git make
