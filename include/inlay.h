@@ -548,6 +548,7 @@ typedef struct inlay_page_needs {
     inlay_alpha_use alpha;
     bool premultiplied;   /**< It can draw a premultiplied page, unless it multiplies that page itself. */
     bool color_png;       /**< It misreads PNG's grey colour types. */
+    bool unorm_ktx2;      /**< It refuses or darkens a KTX2 that declares sRGB, unless that is ASTC. */
     bool whole_mip_chain; /**< Stored mip levels must go down to one pixel. */
     bool pot_mipmaps;     /**< On some systems it has mip levels only for sides that are powers of two. */
     bool filter;          /**< The data says how the page is to be filtered. */

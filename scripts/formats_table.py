@@ -25,6 +25,7 @@ ABILITIES = {
 NEEDS = {
     "premultiplied": "Premultiplied",
     "color_png": "Colour PNG",
+    "unorm_ktx2": "UNORM KTX2",
     "whole_mip_chain": "Whole mip chain",
     "pot_mipmaps": "Powers of two",
     "filter": "Filter",

@@ -108,6 +108,7 @@ return {
   pages = true,
   alpha = "straight",
   premultiplied = false,
-  textures = { "png", "ktx2" }, -- add "dds", "webp" or "jpg" if the game turns on that feature of Bevy
+  -- Add "dds", "webp" or "jpg" if the game turns on that feature of Bevy.
+  textures = { "png", "ktx2/rgba8", "ktx2/bc3", "ktx2/bc7", "ktx2/astc-4x4", "ktx2/astc-5x5", "ktx2/astc-6x6", "ktx2/astc-8x8" },
   write = write,
 }

@@ -34,6 +34,7 @@ static const FormatSwitch abilities[] = {
 static const FormatSwitch need_switches[] = {
     {"premultiplied", offsetof(inlay_page_needs, premultiplied)},
     {"color_png", offsetof(inlay_page_needs, color_png)},
+    {"unorm_ktx2", offsetof(inlay_page_needs, unorm_ktx2)},
     {"whole_mip_chain", offsetof(inlay_page_needs, whole_mip_chain)},
     {"pot_mipmaps", offsetof(inlay_page_needs, pot_mipmaps)},
     {"filter", offsetof(inlay_page_needs, filter)},

@@ -59,7 +59,7 @@ typedef struct TextureSettings {
     int mip_levels;
     int grid_step; /**< Where variants share a layout, the pixels to a step of its grid; otherwise 0. */
     /** From the consumers' inlay_page_needs. Clear colour shows where one filters this page unmultiplied. */
-    bool shows_clear_color, color_png, whole_mip_chain;
+    bool shows_clear_color, color_png, unorm_ktx2, whole_mip_chain;
 } TextureSettings;
 
 static inline bool kind_holds_blocks(TextureKind kind) {

@@ -66,6 +66,30 @@ def test_mip_levels_get_powers_of_two_where_needed(inlay, flags):
             assert (page.size == (64, 64)) == (name == "libgdx" and not flags)
 
 
+def test_stored_levels_that_would_not_load_are_refused(inlay):
+    words = ["pack", "art", "--format", "godot3", "--texture", "dds", "--mipmaps"]
+    assert "use --pot" in inlay(*words, "--no-pot", status=2).stderr
+    assert "use such a --size" in inlay(*words, "--size", "48x32", status=2).stderr
+    inlay(*words, "--size", "64x32")
+
+
+@pytest.mark.parametrize(
+    ("name", "pixels", "number"),
+    [("c", "bc7", 146), ("godot", "bc7", 145), ("godot", "astc-4x4", 158), ("pixi", "rgba8", 37)],
+)
+def test_ktx2_says_srgb_unless_the_engine_cannot_take_that(inlay, name, pixels, number):
+    inlay("pack", "art", "--format", name, "--texture", "ktx2", "--pixel-format", pixels)
+    assert Path("atlas.ktx2").read_bytes()[12] == number
+
+
+@pytest.mark.parametrize(
+    ("flags", "is_declared"), [("", True), ("--no-premultiply", False), ("--no-bleed", False)]
+)
+def test_bc1_is_declared_premultiplied_since_its_clear_pixels_are_black(inlay, flags, is_declared):
+    inlay("pack", "art", "--format", "love", "--texture", "dds", "--pixel-format", "bc1", *flags.split())
+    assert ("premultiplied=true" in Path("atlas.lua").read_text()) == is_declared
+
+
 @pytest.mark.parametrize(
     ("name", "flags", "line"),
     [

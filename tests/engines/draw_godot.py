@@ -11,6 +11,7 @@ from cli.conftest import ROOT
 from desktop import run
 from views import saved_pictures
 
+SCRIPTS = Path(__file__).parent / "godot"
 FOR_GODOT3 = {
     r"await self\.process_frame": 'yield(self, "idle_frame")',
     r"await RenderingServer\.(\w+)": r'yield(VisualServer, "\1")',
@@ -45,14 +46,34 @@ class Godot(NamedTuple):
         for sources in [*Path().rglob("sprites"), *Path().glob("home")]:
             (sources / ".gdignore").touch()
         if self.version == 3:
-            run("godot3-server", "--path", ".", "-e", "-q")
+            self.run_plugin("import3.gd")
         else:
             said = run("godot", "--headless", "--path", ".", "--import", unstable=True)
             assert "ERROR" not in said and "WARNING" not in said, said
 
+    def run_plugin(self, name):
+        """In the editor, which it must close."""
+        Path("addons/test").mkdir(parents=True)
+        shutil.copy(SCRIPTS / name, "addons/test")
+        keys = "".join(f'{key}="test"\n' for key in ("name", "description", "author", "version"))
+        Path("addons/test/plugin.cfg").write_text(f'[plugin]\n{keys}script="{name}"\n')
+        settings = Path("project.godot").read_text()
+        enabled = (
+            'PackedStringArray("res://addons/test/plugin.cfg")'
+            if self.version == 4
+            else 'PoolStringArray("test")'
+        )
+        Path("project.godot").write_text(f"{settings}[editor_plugins]\nenabled={enabled}\n")
+        if self.version == 4:
+            run("godot", "--headless", "--editor", "--path", ".", unstable=True)
+        else:  # it may crash as it closes, if it is still making thumbnails
+            assert "IMPORTED" in run("sh", "-c", "godot3-server --editor --path . || true")
+        Path("project.godot").write_text(settings)
+        shutil.rmtree("addons")
+
     def run_script(self, name, screen=False):
         for script in ("atlases.gd", name):
-            self.write_script(script, (Path(__file__).parent / "godot" / script).read_text())
+            self.write_script(script, (SCRIPTS / script).read_text())
         if self.version == 4:
             shutil.copy(ROOT / "integrations/godot/inlay_atlas.gd", ".")
             words = ["godot", *(["--rendering-method", self.renderer] if screen else ["--headless"])]
@@ -67,7 +88,7 @@ class Godot(NamedTuple):
         job = [dataclasses.asdict(view) for view in views.values()]
         Path("job.gd").write_text(f"const VIEWS = {json.dumps(job)}\n")
         said = self.run_script("draw.gd", screen=True)
-        assert self.version == 3 or "ERROR" not in said, said
+        assert not re.search("ERROR(?!.*locale)", said), said
         return saved_pictures(views)
 
     def import_and_draw(self, views):

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import scene
 from cli.conftest import ROOT, Inlay
-from desktop import nudge, run
+from desktop import nudge
 from draw_godot import GODOT4, Godot
 from views import Item, View, posed
 
@@ -165,21 +165,10 @@ def test_the_script(game):
     assert read["plain"] == [1, 4, 5, 6]
 
 
-def save_in_the_editor():
-    Path("addons/save").mkdir(parents=True)
-    shutil.copy(Path(__file__).parent / "godot/save.gd", "addons/save")
-    keys = "".join(f'{key}="save"\n' for key in ("name", "description", "author", "version"))
-    Path("addons/save/plugin.cfg").write_text(f'[plugin]\n{keys}script="save.gd"\n')
-    plugin = '[editor_plugins]\nenabled=PackedStringArray("res://addons/save/plugin.cfg")\n'
-    Path("project.godot").write_text(Path("project.godot").read_text() + plugin)
-    run("godot", "--headless", "--editor", "--path", ".", unstable=True)
-    shutil.rmtree("addons")
-
-
 def test_uids_outlast_packing_again(inlay):
     scene.pack(".", "godot", "--filter", "nearest", pages=False)
     GODOT4.import_project()
-    save_in_the_editor()
+    GODOT4.run_plugin("save.gd")
     uids = dict(re.findall(r'uid="(.*?)" path="(.*?)"', Path("scene.tscn").read_text()))
     assert len(uids) == 5
     art.save("sprites/a-large-one.png", art.noise(40, 30))

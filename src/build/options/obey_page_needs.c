@@ -95,6 +95,35 @@ static inlay_status check_texture(const Run *run, const TextureSettings *texture
                   : INLAY_OK;
 }
 
+static bool is_power_of_two(int number) {
+    return number > 0 && !(number & (number - 1));
+}
+
+// An engine that makes the levels itself can do without on some targets, but stored ones must load.
+static inlay_status size_for_mipmaps(const Run *run, Settings *settings) {
+    inlay_size size = settings->size;
+    bool is_free = !size.w && !options_was_set(run->options, "pot") && is_power_of_two(settings->align);
+    bool is_pot = settings->pot || (is_power_of_two(size.w) && is_power_of_two(size.h));
+    for (size_t i = 0; i < run->consumers.count && settings->texture.mipmaps; i++) {
+        const inlay_format_info *format = &run->consumers.formats[i]->info;
+        // On a GPU that lacks ASTC, Godot's decoder fails at a level of odd area.
+        bool needs_pot =
+            format->needs->pot_mipmaps ||
+            (format->needs->whole_mip_chain && settings->texture.pixel_format == PIXEL_FORMAT_ASTC_4X4);
+        if (needs_pot && is_free) {
+            settings->pot = true;
+        } else if (needs_pot && !is_pot && texture_holds_blocks(&settings->texture)) {
+            return log_error(run->log, INLAY_USAGE, NOWHERE,
+                             "%s loads stored mip levels only if a page's sides are powers of two; use %s",
+                             format->name,
+                             size.w                             ? "such a --size"
+                             : is_power_of_two(settings->align) ? "--pot"
+                                                                : "such an --align");
+        }
+    }
+    return INLAY_OK;
+}
+
 inlay_status obey_page_needs(Run *run) {
     Settings *settings = &run->options->settings;
     TextureSettings *texture = &settings->texture;
@@ -102,23 +131,24 @@ inlay_status obey_page_needs(Run *run) {
         PixelFormat best = best_loaded_by_all(&run->consumers, texture->kind, COUNT_OF(usual_pixel_formats));
         texture->pixel_format = (int)(best ? best : usual_pixel_formats[0]);
     }
+    if (texture->pixel_format == PIXEL_FORMAT_BC1 && !options_was_set(run->options, "premultiply") &&
+        !options_was_set(run->options, "bleed")) {
+        // Its clear pixels are black, which leaves no rim only if it is blended as premultiplied.
+        texture->premultiply = !first_not_blending(&run->consumers, texture->kind);
+    }
     bool records_filter = false;
-    bool wants_pot = false;
     for (size_t i = 0; i < run->consumers.count; i++) {
         const inlay_page_needs *needs = run->consumers.formats[i]->info.needs;
         texture->shows_clear_color |= needs_show_clear_color(needs, texture->kind);
         texture->color_png |= needs->color_png;
+        texture->unorm_ktx2 |= needs->unorm_ktx2;
         texture->whole_mip_chain |= needs->whole_mip_chain;
         records_filter |= needs->filter;
-        wants_pot |= needs->pot_mipmaps;
-    }
-    if (texture->mipmaps && wants_pot && !settings->size.w && !options_was_set(run->options, "pot") &&
-        settings->align == 1) {
-        settings->pot = true;
     }
     if (texture->filter && !records_filter && run->consumers.count) {
         log_warning(run->log, NOWHERE, "%s cannot record --filter, so set it in the engine",
                     run->consumers.formats[0]->info.name);
     }
-    return check_texture(run, texture);
+    inlay_status status = check_texture(run, texture);
+    return status ? status : size_for_mipmaps(run, settings);
 }

@@ -31,18 +31,23 @@ static const Description descriptions[] = {
     [PIXEL_FORMAT_ASTC_8X8] = {171, 172, 162, 1},
 };
 
+static bool declares_srgb(const TextureJob *job) {
+    return !job->is_data && (!job->settings->unorm_ktx2 || texture_is_astc(job->settings));
+}
+
 static void write_descriptor(const TextureJob *job, uint32_t size, Buffer *out) {
     const Description *description = &descriptions[job->settings->pixel_format];
     const PixelLayout *layout = &pixel_layouts[job->settings->pixel_format];
     uint32_t is_premultiplied = job->settings->premultiply && !job->is_data;
     uint32_t bits = 8 * layout->bytes / description->sample_count;
-    uint32_t color_space = job->is_data ? LINEAR_TRANSFER << 16 : BT709_PRIMARIES << 8 | SRGB_TRANSFER << 16;
+    uint32_t color_space = (job->is_data ? 0 : BT709_PRIMARIES << 8) |
+                           (declares_srgb(job) ? SRGB_TRANSFER : LINEAR_TRANSFER) << 16;
     PUT_WORDS(out, size, 0, 2 | (size - 4) << 16,
               description->color_model | color_space | is_premultiplied << 24,
               ((uint32_t)layout->side - 1) * 0x101, layout->bytes, 0);
     for (uint32_t i = 0; i < description->sample_count; i++) {
         uint32_t channel = description->channels[i];
-        channel |= channel == ALPHA_CHANNEL && !job->is_data ? IS_LINEAR : 0;
+        channel |= channel == ALPHA_CHANNEL && declares_srgb(job) ? IS_LINEAR : 0;
         PUT_WORDS(out, i * bits | (bits - 1) << 16 | channel << 24, 0, 0, bits == 8 ? 255 : UINT32_MAX);
     }
 }
@@ -64,7 +69,7 @@ void ktx2_write_head(const TextureJob *job, LevelPlan *plan, Buffer *out) {
         plan->offsets[i] = end;
     }
     buffer_text(out, signature);
-    PUT_WORDS(out, job->is_data ? description->data_format : description->srgb_format, 1,
+    PUT_WORDS(out, declares_srgb(job) ? description->srgb_format : description->data_format, 1,
               (uint32_t)plan->sizes[0].w, (uint32_t)plan->sizes[0].h, 0, 0, 1, (uint32_t)plan->count, 0,
               descriptor_at, descriptor_size, pair_at, pairs_size, 0, 0, 0, 0);
     for (int i = 0; i < plan->count; i++) {

@@ -21,7 +21,7 @@ const PATIENCE_MS = 180_000;
 async function visit(page, { url, input, screenshot }) {
   const complaints = [];
   page.on("console", (message) => {
-    const isFromDriver = message.text().includes("GL Driver Message");
+    const isFromDriver = /GL Driver Message|No available adapters|loseContext/.test(message.text());
     if (["warning", "error"].includes(message.type()) && !isFromDriver) {
       complaints.push(message.text());
     }
