@@ -127,7 +127,7 @@ def test_an_export_knows_its_own_files_after_any_change(editor):
         editor.upload(f"hero/run_{step + 4}.png", png(art.noise(3, 4, step)))
         for name in formats:
             editor.post("export", folder=name, format=name)
-    changes = {"keep-layout": True, "padding": 7, "hash-names": True, "border": 3, "texture": "ktx2"}
+    changes = {"keep-layout": True, "padding": 7, "hash-names": True, "border": 3, "texture": "webp"}
     for name, value in changes.items():
         editor.option(name, value)
         editor.post("export")
