@@ -59,6 +59,8 @@ inlay_status imported_parse(inlay_atlas *atlas, Bytes file, const char *path, in
     ReadFormat read = parsing_start(&parsing, file, path) ? find_reader(&parsing) : NULL;
     if (read) {
         read(&parsing, atlas);
+    } else if (file.size == 0) {
+        parsing_fail(&parsing, NULL, "the file is empty; export it again");
     } else if (text_equal_any_case(path_extension(path), ".tps")) {
         parsing_fail(&parsing, NULL,
                      "it is a TexturePacker project, not an atlas; convert it with `inlay init`");
