@@ -101,7 +101,9 @@ static void find_displaced(Workspace *workspace, Exchange *exchange, const Newco
             json_text(&exchange->files, exchange->files.size ? "," : "", frame->file);
         }
     }
-    buffer_text(edits, edits->size ? "]}]" : "");
+    if (edits->size) {
+        buffer_text(edits, "]}]");
+    }
     text_map_free(&files);
 }
 

@@ -18,6 +18,7 @@ from scenarios import SAMPLES
 from sweeps import assert_same
 
 PROJECT = '{\n  // mine\n  "input": ["art"], "jobs": 1, "cache": false, "output": "out/a"\n}\n'
+TPS_ART = ["art/héro/run_1.png", "art/héro/run_2.png", "art/coin.png", "art/old/junk.png", "panel.png"]
 COMMAND = "edit --no-open"
 
 
@@ -29,8 +30,8 @@ def upload():
     return "POST", "upload?name=new/b.png", Path("spare.png").read_bytes()
 
 
-def drop():
-    files = {"old.atlas": (SAMPLES / "new.atlas").read_bytes(), "page.png": Path("spare.png").read_bytes()}
+def drop(sample="new.atlas", images=("page.png", "loose.png")):
+    files = {sample: (SAMPLES / sample).read_bytes(), **dict.fromkeys(images, Path("spare.png").read_bytes())}
     sizes = json.dumps({name: len(content) for name, content in files.items()})
     return "POST", "import", b"".join([sizes.encode(), b"\n", *files.values()])
 
@@ -44,6 +45,7 @@ REQUESTS = {
     "inputs": lambda: edits({"op": "exclude", "names": ["run_2"]}, {"op": "add", "path": "spare.png"}),
     "upload": upload,
     "import": drop,
+    "import a project": lambda: drop("game.tps", TPS_ART),
     "export": lambda: ("POST", "export", "{}"),
     "folder": lambda: ("GET", "folder", None),
 }
