@@ -46,7 +46,9 @@ demoTest("an outline's limit is set, and outlasts switching off and a reload", a
 
 blockTest("vertices are dragged, added and removed with the mouse", async (editor) => {
   await editor.drag(await editor.place([48, 8], SIZE), [6, -4]);
-  await editor.page.mouse.dblclick(...(await editor.place([20, 48], SIZE)));
+  // Firefox's driver makes two single clicks of a double one.
+  const [clientX, clientY] = await editor.place([20, 48], SIZE);
+  await editor.canvas.dispatchEvent("dblclick", { clientX, clientY });
   await editor.settled();
   await editor.role("radio", "1 px").click();
   await editor.drag(await editor.place([20, 48], SIZE), [0, -8]);

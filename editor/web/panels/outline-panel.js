@@ -43,7 +43,7 @@ function vertexRow() {
     const [all, vertex] = [outlines.verticesOf(currentFrame()), onShow()];
     element.hidden = !vertex;
     element.classList.toggle("chosen", vertex?.mark === store.mark);
-    title.textContent = `Vertex ${all.findIndex(({ mark }) => mark === vertex?.mark) + 1} of ${all.length}`;
+    title.textContent = `${all.findIndex(({ mark }) => mark === vertex?.mark) + 1} of ${all.length}`;
     fields.forEach((number, axis) => number.show(vertex?.at[axis]));
   });
   return element;
