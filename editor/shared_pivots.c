@@ -47,6 +47,22 @@ static Sharer *sharer_named(const Pinning *pinning, const char *name) {
     return index == TEXT_MAP_MISSING ? NULL : &pinning->sharers[index];
 }
 
+static bool sets_only_marks(const Json *set) {
+    static const char *const marks[] = {"points", "boxes", "slice", "content", "outline", "outlines"};
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        count += find_member(set, marks[i]) != NULL;
+    }
+    return count == set->count;
+}
+
+// Whether sprites that share nothing yet may start to. A pivot in numbers is never shared.
+static bool may_start_sharing(const Json *set) {
+    const Json *pivot = find_member(set, "pivot");
+    return (pivot && pivot->type == JSON_STRING) || find_member(set, "share-pivot") ||
+           find_member(set, "find-animations");
+}
+
 // False if it cannot move a pivot that should stay. An option is for every sprite, and new art joins in the
 // sharing as it does when it appears on disk.
 static bool note_edit(const Pinning *pinning, const Json *edit) {
@@ -57,7 +73,10 @@ static bool note_edit(const Pinning *pinning, const Json *edit) {
     const Json *names = find_member(edit, "names");
     const Json *set = find_member(edit, "set");
     bool sets_pivot = set && (find_member(set, "pivot") || find_member(set, "share-pivot"));
-    bool may_move = sets_pivot || (set && find_member(set, "find-animations"));
+    bool may_move = set && may_start_sharing(set);
+    if (!excludes && set && sets_only_marks(set)) {
+        return false;
+    }
     for (const Json *name = names ? names->first : NULL; name; name = name->next) {
         Sharer *sharer = sharer_named(pinning, name->text);
         if (sharer) {
