@@ -77,7 +77,9 @@ static inlay_status diff(Invocation *invocation, Arguments *arguments, inlay_fin
         status = open_atlas(arguments->operands[i], &arguments->arena, &atlases[i], log);
     }
     const char *picture = arguments_value(arguments, "picture");
-    status = status ? status : inlay_atlas_diff(atlases[0], atlases[1], tolerance, picture, findings, log);
+    status = status ? status
+                    : inlay_atlas_diff_replacing(atlases[0], atlases[1], tolerance, picture,
+                                                 arguments_have(arguments, "force"), findings, log);
     inlay_atlas_destroy(atlases[0]);
     inlay_atlas_destroy(atlases[1]);
     Verdict verdict = {*allowed ? "No other differences." : "No differences.", "", SIZE_MAX, allowed};
@@ -99,6 +101,7 @@ static const Flag flags[] = {
     {"picture", "FILE", "Also draw the changes as a PNG file, with the old pages beside the new", 'o'},
     {"allow", "KIND[,KIND]", "Pass over these: added, removed, repainted, logic, moved or animation"},
     {"tolerance", "N", "Pass over colour errors up to N of 255; by default 0, or 32 with a lossy page"},
+    {"force", NULL, "Let the picture replace a file that is not an earlier one"},
     {"json", NULL, "Print the result as one JSON object"},
     {"quiet", NULL, "Print only the differences and errors"},
     {NULL},
@@ -109,7 +112,7 @@ const Command diff_command = {
     .operands = "OLD NEW [--picture FILE.png]",
     .summary = "List the sprites that were added, removed, moved or repainted",
     .details =
-        "OLD and NEW are data files that `inlay unpack` reads; NAME-0.json stands for all its pages. "
+        "OLD and NEW are data files that `inlay unpack` reads; the first page's stands for them all. "
         "Changed\n"
         "pivots, slices, points, boxes and animations are listed too. The exit status is 1 if they differ.\n"
         "In the picture, green is added, red removed, amber repainted, magenta other logic data, blue "

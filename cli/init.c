@@ -37,6 +37,14 @@ static void write_project(Buffer *out, const char *folder) {
                      "}\n");
 }
 
+static bool is_other_schema(void) {
+    uint8_t start[256];
+    Bytes text = {start};
+    return file_kind(SCHEMA) == FILE_REGULAR &&
+           (file_read_start(SCHEMA, start, sizeof start, &text.size) != 0 ||
+            (text.size > 0 && !bytes_contain(text, "\"inlay project\"")));
+}
+
 static inlay_status write_files(const char *text, bool has_schema, inlay_log *log) {
     Buffer project = {0};
     Buffer schema = {0};
@@ -57,6 +65,24 @@ static inlay_status write_files(const char *text, bool has_schema, inlay_log *lo
     return has_memory ? INLAY_OK : log_no_memory(log);
 }
 
+// The project gets committed, so it must work in other checkouts. NULL if memory runs out.
+static const char *relative_folder(Arena *arena, const char *folder) {
+    if (!path_is_absolute(folder)) {
+        return folder[0] == '~' ? arena_printf(arena, "./%s", folder) : folder;
+    }
+    const char *here = file_resolve(arena, "");
+    const char *typed = here ? path_relative(arena, here, folder) : NULL;
+    if (!typed || !path_leads_out(typed)) {
+        return typed;
+    }
+    // The shell's name for this folder may lead through a link.
+    const char *parent = path_parent(arena, folder);
+    const char *resolved = parent ? file_resolve(arena, parent) : NULL;
+    const char *real = resolved ? path_join(arena, resolved, path_name(folder)) : NULL;
+    const char *whole = file_resolve(arena, folder);
+    return !real || !whole ? NULL : text_equal(whole, here) ? "." : path_relative(arena, here, real);
+}
+
 static inlay_status start_from_folder(const char *folder, Buffer *text, inlay_log *log) {
     FileKind kind = file_kind(folder);
     if (kind == FILE_MISSING) {
@@ -69,8 +95,13 @@ static inlay_status start_from_folder(const char *folder, Buffer *text, inlay_lo
                              ? "`inlay unpack` makes a project from an atlas"
                              : "name the one that holds the art, or a .tps file");
     }
-    write_project(text, folder);
-    return INLAY_OK;
+    Arena arena = {0};
+    const char *relative = relative_folder(&arena, folder);
+    if (relative) {
+        write_project(text, relative);
+    }
+    arena_free(&arena);
+    return relative ? INLAY_OK : log_no_memory(log);
 }
 
 static inlay_status start_from_tps(const char *path, Buffer *text, inlay_log *log) {
@@ -178,6 +209,12 @@ static inlay_status init(Invocation *invocation, Arguments *arguments) {
         inlay_log_clear(log);
         status = log_error(log, INLAY_CANNOT_WRITE, IN_FILE(USUAL_PROJECT),
                            "it already exists, and was left as it is. Edit it, or replace it with --force");
+    }
+    if (status == INLAY_OK && arguments_have(arguments, "schema") && !arguments_have(arguments, "force") &&
+        is_other_schema()) {
+        status = log_error(log, INLAY_CANNOT_WRITE, IN_FILE(SCHEMA),
+                           "it already exists, and is not inlay's, so nothing was written. Move it, or "
+                           "replace it with --force");
     }
     status = status ? status : write_files(project, arguments_have(arguments, "schema"), log);
     buffer_free(&text);

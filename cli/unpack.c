@@ -19,8 +19,8 @@ static void mention_next_page(const inlay_atlas *atlas, Arguments *arguments, in
     page_files_list(&arguments->arena, base, path_extension(path), &files);
     if (files.count > 1) {
         log_note(log, IN_FILE(path),
-                 "%s looks like a further page. To unpack them all, name them all: %s-*%s",
-                 path_name(files.items[1]), base, path_extension(path));
+                 "%s looks like a further page. To unpack them all, name them all, as in: %s %s",
+                 path_name(files.items[1]), files.items[0], files.items[1]);
     }
     free(files.items);
 }

@@ -15,7 +15,7 @@ bool state_export_place(const Workspace *workspace, Arena *arena, const char **f
     }
     const char *joined = path_join(arena, workspace->folder, output.folder);
     *folder = joined ? path_tidy(arena, joined) : NULL;
-    *name = output.name;
+    *name = output.pattern;
     return *folder != NULL;
 }
 

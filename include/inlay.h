@@ -496,6 +496,11 @@ INLAY_API inlay_status inlay_build_lint(const inlay_build *build, inlay_findings
 INLAY_API inlay_status inlay_atlas_diff(inlay_atlas *before, inlay_atlas *after, int tolerance,
                                         const char *picture, inlay_findings *findings, inlay_log *log);
 
+/** The same, but with `replace` the picture may take the place of a file that is not an earlier one. */
+INLAY_API inlay_status inlay_atlas_diff_replacing(inlay_atlas *before, inlay_atlas *after, int tolerance,
+                                                  const char *picture, bool replace, inlay_findings *findings,
+                                                  inlay_log *log);
+
 /* The tables from which help, schemas and forms are made */
 
 typedef enum inlay_option_type {

@@ -49,7 +49,7 @@ static inlay_status bake(StandIn *job, const Request *request) {
     status = status ? status : name_outputs(job, request->output);
     status = status ? status : stand_in_find_files(job);
     status = status ? status : stand_in_run(job, request->sheet);
-    status = status ? status : inlay_build_commit(job->build, job->log);
+    status = status ? status : stand_in_commit(job);
     return status ? status : print_summary(job);
 }
 

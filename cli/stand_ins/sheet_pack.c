@@ -19,7 +19,7 @@ static const Tool script = {
 typedef struct Request {
     const char *folder, *out;
     SheetSettings sheet;
-    bool force, json;
+    bool json;
 } Request;
 
 static inlay_status check_ranges(const Request *request, inlay_log *log) {
@@ -116,8 +116,8 @@ static inlay_status pack(StandIn *job, const Request *request) {
     inlay_status status = check_ranges(request, job->log);
     status = status ? status : stand_in_choose_folder(job, request->folder);
     status = status ? status : name_outputs(job, request->out);
-    status = status || request->force ? status : refuse_existing(job, job->sheet_path);
-    status = status || request->force ? status : refuse_existing(job, job->data_path);
+    status = status || request->sheet.force ? status : refuse_existing(job, job->sheet_path);
+    status = status || request->sheet.force ? status : refuse_existing(job, job->data_path);
     status = status ? status : stand_in_find_files(job);
     if (status != INLAY_OK) {
         return status;
@@ -147,7 +147,7 @@ static int run_alone(char **words) {
         {.number = &request.sheet.padding},
         {.is_on = &request.sheet.pot},
         {.number = &request.sheet.row_width},
-        {.is_on = &request.force},
+        {.is_on = &request.sheet.force},
         {.is_on = &request.json},
     };
     int exit_status = 0;

@@ -37,7 +37,7 @@ static inlay_status set_options(const StandIn *job, SheetSettings settings, inla
         {"pot", settings.pot ? "true" : "false"},
         {"dedupe", "false"},
         {"find-animations", "false"},
-        {"force", "true"},
+        {"force", settings.force ? "true" : "false"},
     };
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < COUNT_OF(pairs) && status == INLAY_OK; i++) {
@@ -127,6 +127,20 @@ static inlay_status run_build(StandIn *job, const inlay_options *options, bool o
             status = INLAY_BAD_INPUT;
         }
     }
+    return status;
+}
+
+inlay_status stand_in_commit(StandIn *job) {
+    inlay_log *said = inlay_log_create();
+    inlay_status status = said ? inlay_build_commit(job->build, said) : log_no_memory(job->log);
+    const inlay_message *message = NULL;
+    for (size_t i = 0; said && (message = inlay_log_message(said, i)); i++) {
+        const char *advice = strstr(message->text, "replace it with --force");
+        log_add(job->log, message->severity, message->status, IN_FILE(message->file), "%.*s%s",
+                (int)(advice ? (size_t)(advice - message->text) : strlen(message->text)), message->text,
+                advice ? "remove it" : "");
+    }
+    inlay_log_destroy(said);
     return status;
 }
 

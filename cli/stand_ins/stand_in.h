@@ -22,7 +22,7 @@ typedef struct Tool {
 typedef struct SheetSettings {
     int padding; /**< Also borders the sheet. */
     int row_width;
-    bool trim, pot;
+    bool trim, pot, force;
 } SheetSettings;
 
 typedef struct StandIn {
@@ -52,5 +52,8 @@ inlay_status stand_in_find_files(StandIn *job);
 
 /** Runs the build, ready to be committed. Its messages name only flags that the tool has. */
 inlay_status stand_in_run(StandIn *job, SheetSettings settings);
+
+/** For a tool that has no --force. */
+inlay_status stand_in_commit(StandIn *job);
 
 #endif

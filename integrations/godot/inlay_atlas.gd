@@ -15,19 +15,17 @@ var error: int = OK
 var _sprites: Dictionary = {}
 var _animations: Dictionary = {}
 var _playback: Dictionary = {}
+var _further_pages: Array = []
 
 
-## For an atlas of several pages, "atlas.json" loads "atlas-0.json", "atlas-1.json" and so on.
+## Loads the first page's file, and the further pages that it lists.
 func _init(path: String = "") -> void:
-	var page_path: String = path.get_basename() + "-0.json"
-	if path != "" and (FileAccess.file_exists(path) or not FileAccess.file_exists(page_path)):
-		error = add_file(path)
+	if path == "":
 		return
-	var page: int = 0
-	while path != "" and error == OK and FileAccess.file_exists(page_path):
-		error = add_file(page_path)
-		page += 1
-		page_path = path.get_basename() + "-" + str(page) + ".json"
+	error = add_file(path)
+	for file in _further_pages.duplicate():
+		if error == OK:
+			error = add_file(path.get_base_dir().path_join(file))
 
 
 ## Adds the sprites and animations of one more file.
@@ -45,6 +43,7 @@ func add_file(path: String) -> int:
 		for entry in data["sprites"]:
 			_sprites[entry["name"]] = _from_logicatlas(entry, page)
 		return OK
+	_further_pages = data["meta"].get("related_multi_packs", [])
 	var frames = data["frames"]
 	for item in frames:
 		var entry: Dictionary = frames[item] if frames is Dictionary else item

@@ -1,26 +1,59 @@
 #include "base/page_files.h"
 
 #include "base/file.h"
+#include "base/hash.h"
+#include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
 
+#include <stdio.h>
+
 #define FIRST "-0"
 
-bool page_file_is_first(const char *path) {
+void atlas_mark(const char *output_name, char mark[ATLAS_MARK_SIZE]) {
+    snprintf(mark, ATLAS_MARK_SIZE, ATLAS_MARK_START "%012llx",
+             (unsigned long long)(hash_bytes(output_name, strlen(output_name), 0) >> 16));
+}
+
+static bool is_numbered_zero(const char *path) {
     const char *extension = path_extension(path);
     return (size_t)(extension - path_name(path)) > strlen(FIRST) &&
            text_starts_with(extension - strlen(FIRST), FIRST);
 }
 
+// Without the mark, level-1.xml may well be an atlas of its own.
+static bool is_further_page(const char *path) {
+    Scratch scratch = {0};
+    Bytes text;
+    bool is_marked = path && file_read(path, LIMIT_SOURCE_BYTES, &scratch, &text, NULL) == 0 &&
+                     bytes_contain(text, ATLAS_MARK_START);
+    scratch_free(&scratch);
+    return is_marked;
+}
+
+bool page_file_is_first(const char *path) {
+    Arena arena = {0};
+    const char *extension = path_extension(path);
+    bool is_first =
+        is_numbered_zero(path) ||
+        is_further_page(arena_printf(&arena, "%.*s-1%s", (int)(extension - path), path, extension));
+    arena_free(&arena);
+    return is_first;
+}
+
 char *page_files_base(Arena *arena, const char *path) {
     size_t length = (size_t)(path_extension(path) - path);
-    return arena_substring(arena, path, length - (page_file_is_first(path) ? strlen(FIRST) : 0));
+    return arena_substring(arena, path, length - (is_numbered_zero(path) ? strlen(FIRST) : 0));
 }
 
 void page_files_list(Arena *arena, const char *base, const char *extension, PathList *files) {
+    const char *zero = base ? arena_printf(arena, "%s" FIRST "%s", base, extension) : NULL;
+    bool numbers_all = !zero || file_kind(zero) == FILE_REGULAR;
     for (size_t page = 0; !files->failed; page++) {
-        const char *path = base ? arena_printf(arena, "%s-%zu%s", base, page, extension) : NULL;
-        if (path && file_kind(path) != FILE_REGULAR) {
+        const char *path = !zero                 ? NULL
+                           : page || numbers_all ? arena_printf(arena, "%s-%zu%s", base, page, extension)
+                                                 : arena_printf(arena, "%s%s", base, extension);
+        if (path && (page && !numbers_all ? !is_further_page(path) : file_kind(path) != FILE_REGULAR)) {
             return;
         }
         path_list_add(files, path);

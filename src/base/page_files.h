@@ -1,18 +1,24 @@
-// Most formats give each page a data file of its own, NAME-0.json and so on, and do not say that there
-// are more.
+// Most formats give each page a data file of its own, and many have no way to say that there are more.
 #ifndef INLAY_BASE_PAGE_FILES_H
 #define INLAY_BASE_PAGE_FILES_H
 
 #include "base/arena.h"
 #include "base/path_list.h"
 
-/** Whether its name is like NAME-0.json. */
+/** A page's data that is not named after its atlas alone, as game-1.json, says whose it is by this mark. */
+#define ATLAS_MARK_START "inlay-atlas-"
+enum { ATLAS_MARK_SIZE = sizeof ATLAS_MARK_START + 12 };
+
+/** It holds a hash of the name, which needs no escaping in any format. */
+void atlas_mark(const char *output_name, char mark[ATLAS_MARK_SIZE]);
+
+/** Whether its name is like NAME-0.json, or NAME-1.json lies beside it and is marked as a further page. */
 bool page_file_is_first(const char *path);
 
 /** The NAME of NAME-0.json or NAME.json, with its folders. NULL if memory runs out. */
 char *page_files_base(Arena *arena, const char *path);
 
-/** Adds BASE-0, BASE-1 and so on, each with the extension, for as long as they exist. */
+/** Adds BASE or BASE-0, then BASE-1 and so on, each with the extension, for as long as they exist. */
 void page_files_list(Arena *arena, const char *base, const char *extension, PathList *files);
 
 #endif

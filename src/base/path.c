@@ -139,6 +139,10 @@ char *path_relative(Arena *arena, const char *folder, const char *path) {
     return result && !*result ? arena_text(arena, ".") : result;
 }
 
+bool path_starts_at_home(const char *path) {
+    return path[0] == '~' && (path[1] == '/' || !path[1]);
+}
+
 bool path_leads_out(const char *path) {
     return path_is_absolute(path) || (path[0] == '.' && path[1] == '.' && (!path[2] || path[2] == '/'));
 }

@@ -17,6 +17,9 @@ size_t path_root_length(const char *path);
 /** Whether it has a root, and so cannot be put below a folder. */
 bool path_is_absolute(const char *path);
 
+/** Whether it is "~", or starts with "~/". */
+bool path_starts_at_home(const char *path);
+
 /** Whether Windows takes the first part for a device, as it does "con" and "aux.png". */
 bool path_starts_with_device(const char *path);
 

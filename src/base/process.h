@@ -1,4 +1,4 @@
-// What a long-running program needs from the system. The library itself calls none of this.
+// What a long-running program needs from the system. The library itself asks only for the home folder.
 #ifndef INLAY_BASE_PROCESS_H
 #define INLAY_BASE_PROCESS_H
 

@@ -19,6 +19,7 @@ typedef struct Batch {
     Member *members;
     inlay_stage last;
     int jobs_each;
+    FolderIndex caches;
 } Batch;
 
 static void run_member(void *context, size_t index, int worker) {
@@ -26,6 +27,7 @@ static void run_member(void *context, size_t index, int worker) {
     Batch *batch = context;
     Member *member = &batch->members[index];
     member->log = inlay_log_create();
+    batch->builds[index]->caches = &batch->caches;
     member->status = member->log ? build_run_stages(batch->builds[index], batch->options[index], batch->last,
                                                     batch->jobs_each, member->log)
                                  : INLAY_NO_MEMORY;
@@ -55,8 +57,22 @@ static inlay_status run_side_by_side(Batch *batch, size_t count, inlay_log *log)
     return status;
 }
 
+// Each is listed once, before the threads start, however many atlases share it.
+static bool list_caches(Batch *batch, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const char *folder =
+            batch->builds[i]->uses_cache ? cache_folder_of(batch->options[i], &batch->caches.arena) : NULL;
+        if (folder) {
+            folder_index_find(&batch->caches, folder, "", 0, &(size_t){0});
+        }
+    }
+    return !batch->caches.failed;
+}
+
 static inlay_status run_batch(Batch batch, size_t count, inlay_log *log) {
-    inlay_status status = count > 0 ? run_side_by_side(&batch, count, log) : INLAY_OK;
+    inlay_status status = list_caches(&batch, count) ? INLAY_OK : log_no_memory(log);
+    status = status || count == 0 ? status : run_side_by_side(&batch, count, log);
+    folder_index_free(&batch.caches);
     Runs runs = runs_of(batch.builds, count);
     status = status || runs.items ? status : log_no_memory(log);
     if (status == INLAY_OK) {
@@ -112,10 +128,10 @@ inlay_status inlay_builds_commit(inlay_build *const *builds, size_t count, inlay
     }
     Runs runs = runs_of(builds, count);
     inlay_status status = runs.items ? commit_within_budget(runs.items, runs.count, log) : log_no_memory(log);
-    free(runs.items);
-    for (size_t i = 0; i < count && status == INLAY_OK; i++) {
-        cache_keep(&builds[i]->run, log);
+    if (status == INLAY_OK) {
+        cache_keep(runs.items, count, log);
     }
+    free(runs.items);
     for (size_t i = 0; i < count; i++) {
         builds[i]->seconds[INLAY_STAGE_COMMIT] = system_seconds() - started;
     }

@@ -55,7 +55,7 @@ static void start_trace(inlay_build *build, inlay_stage last) {
 
 static inlay_status recall(inlay_build *build) {
     FileTrace *trace = file_trace_enter(NULL);
-    inlay_status status = build->run.cache.folder ? cache_recall(&build->run) : INLAY_OK;
+    inlay_status status = build->run.cache.folder ? cache_recall(&build->run, build->caches) : INLAY_OK;
     file_trace_enter(trace);
     return status;
 }

@@ -51,7 +51,7 @@ static inlay_status texture_as_png(const Section *section, size_t page, Buffer *
     } else if (status == INLAY_OK) {
         status = inlay_build_copy_texture(section->build, page, (uint8_t *)image.pixels, log);
     }
-    status = status || png_write_image(encoder, image, png) ? status : log_no_memory(log);
+    status = status || png_write_image(encoder, image, NULL, png) ? status : log_no_memory(log);
     png_encoder_destroy(encoder);
     free(image.pixels);
     return status;

@@ -60,6 +60,9 @@ bool png_encode_band(PngEncoder *encoder, const PngPlan *plan, int rows, Arena *
 void png_write_head(Buffer *head, const PngPlan *plan, const char *mark);
 void png_write_tail(Buffer *tail, const PngPlan *plan, const PngBand *bands);
 
+/** 0 by 0 if it is no PNG file. */
+inlay_size png_find_size(Bytes file_start);
+
 /** The start of a file that is enough for png_find_mark, with a mark of up to 600 bytes. */
 enum { PNG_MARK_REACH = 1024 };
 

@@ -99,6 +99,15 @@ void png_write_tail(Buffer *tail, const PngPlan *plan, const PngBand *bands) {
     end_chunk(tail, start_chunk(tail), "IEND");
 }
 
+inlay_size png_find_size(Bytes file_start) {
+    size_t at = sizeof signature + CHUNK_LEAD;
+    if (file_start.size < at + HEADER_SIZE || memcmp(file_start.data, signature, sizeof signature) != 0) {
+        return (inlay_size){0};
+    }
+    const uint8_t *sides = file_start.data + at; // no page needs more than two bytes for each
+    return (inlay_size){sides[2] << 8 | sides[3], sides[6] << 8 | sides[7]};
+}
+
 Bytes png_find_mark(Bytes file_start) {
     size_t chunk_start = sizeof signature + CHUNK_FRAME + HEADER_SIZE;
     size_t mark_start = chunk_start + CHUNK_LEAD + sizeof mark_prefix;

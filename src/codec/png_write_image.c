@@ -12,10 +12,10 @@ static bool encode_band(PngEncoder *encoder, Image image, const PngPlan *plan, i
     return canvas && png_encode_band(encoder, plan, rows, arena, band);
 }
 
-bool png_write_image(PngEncoder *encoder, Image image, Buffer *out) {
+bool png_write_image(PngEncoder *encoder, Image image, const char *mark, Buffer *out) {
     PngPlan plan;
     png_plan(&plan, (inlay_size){image.w, image.h}, NULL, EFFORT_GOOD);
-    png_write_head(out, &plan, NULL);
+    png_write_head(out, &plan, mark);
     Arena arena = {0};
     PngBand *bands = ARENA_ARRAY(&arena, PngBand, (size_t)plan.band_count);
     bool done = bands != NULL;

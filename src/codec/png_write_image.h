@@ -4,7 +4,7 @@
 
 #include "codec/png_write.h"
 
-/** Appends it as 8-bit RGBA, with no mark. False if memory runs out. */
-bool png_write_image(PngEncoder *encoder, Image image, Buffer *out);
+/** Appends it as 8-bit RGBA, with any mark. False if memory runs out. */
+bool png_write_image(PngEncoder *encoder, Image image, const char *mark, Buffer *out);
 
 #endif

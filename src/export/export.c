@@ -1,5 +1,9 @@
 #include "export/export.h"
 
+#include "base/output_path.h"
+#include "base/page_files.h"
+#include "base/text.h"
+
 void export_run(Export *export) {
     export->log = inlay_log_create();
     export->status = export->log ? export->format->write(export) : INLAY_NO_MEMORY;
@@ -37,9 +41,28 @@ Buffer *export_atlas_file(Export *export, const char *extension) {
     return export_file(export, arena_printf(&export->arena, "%s%s", export->atlas->name, extension));
 }
 
+static const char *page_stem(Arena *arena, const Atlas *atlas, size_t page) {
+    OutputPath output;
+    if (!output_path_split(arena, atlas->settings->output, &output)) {
+        return NULL;
+    }
+    output.name = atlas->name;
+    return output_page_stem(arena, &output, page);
+}
+
 char *page_file_name(Arena *arena, const Atlas *atlas, size_t page, const char *extension) {
-    return atlas->page_count > 1 ? arena_printf(arena, "%s-%zu%s", atlas->name, page, extension)
-                                 : arena_printf(arena, "%s%s", atlas->name, extension);
+    const char *stem = page_stem(arena, atlas, page);
+    return stem ? arena_printf(arena, "%s%s", stem, extension) : NULL;
+}
+
+void export_atlas_mark(Export *export, Buffer *out, size_t page, const char *before, const char *after) {
+    const char *stem = page_stem(&export->arena, export->atlas, page);
+    out->failed |= !stem;
+    if (stem && !text_equal(stem, export->owner)) {
+        char mark[ATLAS_MARK_SIZE];
+        atlas_mark(export->owner, mark);
+        buffer_printf(out, "%s%s%s", before, mark, after);
+    }
 }
 
 Buffer *export_page_file(Export *export, size_t page) {

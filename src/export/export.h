@@ -7,10 +7,13 @@
 #include "export/format.h"
 #include "model/atlas.h"
 
-/** A file of code starts with this, in a comment. It then never replaces a file that lacks it. */
-#define CODE_BANNER "Written by inlay. Changes are lost when the atlas is packed again."
+/** By these words a later run knows a file as one that it may replace. */
+#define WRITER_MARK "Written by inlay"
 
-#define XML_MARK "<!-- Written by inlay -->"
+/** A file of code starts with this, in a comment. */
+#define CODE_BANNER WRITER_MARK ". Changes are lost when the atlas is packed again."
+
+#define XML_MARK "<!-- " WRITER_MARK " -->"
 
 typedef struct DataFile {
     const char *name; /**< Below the output's folder. */
@@ -18,11 +21,13 @@ typedef struct DataFile {
     struct DataFile *next;
 } DataFile;
 
-/** Start it with its atlas, format and folder, and the rest zeroed. */
+/** Start it with its atlas, format, folder and owner, and the rest zeroed. */
 struct Export {
     const Atlas *atlas;
     const Format *format;
     const char *folder; /**< Where the files will go, for a format that builds on those of an earlier run. */
+    const char *owner;  /**< The output's name in marks. */
+    const char **sidecars; /**< For a sidecar format: the path of each page's earlier one, if it is there. */
     inlay_log *log;
     Arena arena;
     DataFile *first, *last;
@@ -41,8 +46,11 @@ Buffer *export_file(Export *export, const char *name);
 /** Starts NAME.ext. */
 Buffer *export_atlas_file(Export *export, const char *extension);
 
-/** NAME.ext, or NAME-0.ext if there are several pages. NULL if memory runs out. */
+/** NAME.ext, NAME-1.ext and so on, or as the output's {n} says. NULL if memory runs out. */
 char *page_file_name(Arena *arena, const Atlas *atlas, size_t page, const char *extension);
+
+/** Says between two texts which atlas a page's file belongs to, unless the file's name alone says that. */
+void export_atlas_mark(Export *export, Buffer *out, size_t page, const char *before, const char *after);
 
 /** Starts the file of one page, with the format's extension. */
 Buffer *export_page_file(Export *export, size_t page);

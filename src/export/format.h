@@ -35,10 +35,13 @@ typedef struct Format {
     inlay_status (*write)(Export *export);
     /** Options that differ from the usual defaults, unless the user sets them. Ends with a NULL name. */
     const OptionDefault *defaults;
-    /** Text by which a file that describes pages is known as ours, once it is left from an earlier run. */
-    const char *mark;
-    /** For a sidecar, which the engine keeps beside any image: text that only that of an atlas has. */
-    const char *atlas_mark;
+    /**
+     * For files that have no room for a mark, or lose it: text that every file of the format has. Such a file
+     * belongs to the atlas whose page it names.
+     */
+    const char *signature;
+    /** For files that name no page: whether the content shows that we wrote it. */
+    bool (*has_own_content)(Bytes text);
     const SpriteFiles *sprite_files;
     const char *script; /**< For a user's own format: the path of its Lua file. */
     /**
@@ -47,10 +50,10 @@ typedef struct Format {
      */
     char *(*order_key)(Arena *arena, const char *name);
     Repeats repeats;
-    bool shares_mark;        /**< Other tools write it too, so the file must also name a page of ours. */
-    bool is_sidecar;         /**< Its extension follows the whole name of a page, as in atlas.png.meta. */
-    bool reads_earlier;      /**< It builds on its earlier output, through export_read_earlier. */
-    bool numbers_tiles;      /**< It needs Atlas.tiles. */
+    bool is_resaved;    /**< Its engine drops the mark on saving, so a file with only the signature stays. */
+    bool is_sidecar;    /**< Its extension follows the whole name of a page, as in atlas.png.meta. */
+    bool reads_earlier; /**< It builds on its earlier output, through export_read_earlier. */
+    bool numbers_tiles; /**< It needs Atlas.tiles. */
     bool keeps_blanks_whole; /**< Trimming leaves a sprite with nothing visible at its full size. */
     bool fills_row_width;    /**< Where --row-width is set, the page is exactly that wide. */
     bool needs_fixed_names;  /**< Its consumer loses what refers to a page when that is renamed. */

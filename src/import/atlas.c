@@ -1,6 +1,7 @@
 // The public handle of an atlas that was read from files.
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/text_map.h"
 #include "import/pages.h"
 #include "import/restore.h"
@@ -37,6 +38,18 @@ static inlay_status read_files(inlay_atlas *atlas, inlay_log *log) {
     return status;
 }
 
+// A shell puts game-1.json before game.json, but the first file names the atlas.
+static void put_first_page_first(inlay_atlas *atlas) {
+    for (size_t i = 1; i < atlas->file_count; i++) {
+        const char *path = atlas->files[i];
+        size_t stem = (size_t)(path_extension(path) - path);
+        if (strncmp(atlas->files[0], path, stem) == 0 && atlas->files[0][stem] == '-') {
+            memmove(atlas->files + 1, atlas->files, i * sizeof path);
+            atlas->files[0] = path;
+        }
+    }
+}
+
 inlay_status inlay_atlas_open(const char *const *paths, size_t count, inlay_atlas **opened, inlay_log *log) {
     *opened = NULL;
     if (count == 0) {
@@ -47,6 +60,9 @@ inlay_status inlay_atlas_open(const char *const *paths, size_t count, inlay_atla
     for (size_t i = 0; i < count && has_memory; i++) {
         has_memory = array_make_room(&atlas->files, &atlas->file_capacity, i, sizeof *paths) &&
                      (atlas->files[atlas->file_count++] = arena_text(&atlas->arena, paths[i]));
+    }
+    if (has_memory) {
+        put_first_page_first(atlas);
     }
     inlay_status status = has_memory ? read_files(atlas, log) : log_no_memory(log);
     status = status ? status : imported_settle(atlas, log);

@@ -1,5 +1,6 @@
 #include "project/option_value.h"
 
+#include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/unicode.h"
@@ -166,6 +167,8 @@ static const struct {
     {"color-key", is_color_key, "be as #ff00ff, or magenta, cyan, black, white or corner"},
     {"scale", is_scale, "be numbers from 0.01 to 16, as 1,0.5"},
     {"budget", is_budget, "be as pages=2, gpu=32MB or bytes=500kB"},
+    {"output", output_path_is_valid,
+     "have at most one {n} or {n1}, in the files' name and not in a folder's"},
     {"report", is_web_page, "name a web page, such as report.html"},
 };
 

@@ -1,6 +1,7 @@
 #include "project/options.h"
 
 #include "base/path.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "project/option_value.h"
 
@@ -67,6 +68,20 @@ static inlay_status assign_one(inlay_options *options, const Option *option, con
         return INLAY_NO_MEMORY;
     }
     if (option->info.type == INLAY_OPTION_PATH) {
+        path_from_system(kept);
+    }
+    // A shell expands it only at the start of a word, and nothing does in a project file.
+    if ((option->info.type == INLAY_OPTION_PATH || option->info.type == INLAY_OPTION_FORMAT) &&
+        path_starts_at_home(kept)) {
+        const char *home = process_home_folder();
+        if (!home || !*home) {
+            buffer_printf(fault, "%s starts with ~, but no home folder is set. Write the path in full",
+                          option->info.name);
+            return INLAY_USAGE;
+        }
+        if (!(kept = arena_printf(&options->arena, "%s/%s", home, kept + 1 + (kept[1] != '\0')))) {
+            return INLAY_NO_MEMORY;
+        }
         path_from_system(kept);
     }
     if (!option_parse(&option->info, kept, field_of(options, option), fault)) {

@@ -1,5 +1,6 @@
 // A project file's top level and its atlases.
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/limits.h"
 #include "base/output_path.h"
 #include "base/path.h"
@@ -185,6 +186,7 @@ static inlay_status parse(Bytes text, const char *path, inlay_project *project, 
     inlay_status status =
         reader.folder ? json_read(text, path, &book->arena, &book->document, log) : log_no_memory(log);
     if (status == INLAY_OK && check_version(&reader, book->document.root)) {
+        book->text_hash = hash_text(book->document.text);
         read_project(&reader, book->document.root, project);
     }
     return status ? status : reader.status;

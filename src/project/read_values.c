@@ -26,7 +26,8 @@ static const char *read_pair(ProjectReader *reader, const inlay_option_info *opt
 
 static const char *read_path(ProjectReader *reader, const inlay_option_info *option, const Json *value) {
     char *path = json_path(reader->arena, value->span);
-    bool is_relative_to_file = path && *path && option->type == INLAY_OPTION_PATH;
+    bool is_relative_to_file =
+        path && *path && option->type == INLAY_OPTION_PATH && !path_starts_at_home(path);
     return reader_check_memory(reader,
                                is_relative_to_file ? path_join(reader->arena, reader->folder, path) : path);
 }
@@ -39,7 +40,8 @@ static const char *read_formats(ProjectReader *reader, const Json *value) {
     Buffer list = {.failed = !rest};
     for (bool has_more = rest != NULL; has_more; rest++) {
         size_t length = option_first_format(rest);
-        if (format_is_script(rest, length) && !path_is_absolute(rest) && *reader->folder) {
+        if (format_is_script(rest, length) && !path_is_absolute(rest) && !path_starts_at_home(rest) &&
+            *reader->folder) {
             buffer_printf(&list, "%s%s/", start, reader->folder);
         }
         has_more = rest[length] == ',';

@@ -11,6 +11,7 @@ typedef struct RuleBook {
     atomic_size_t holders;
     Arena arena;
     JsonDocument document;
+    uint64_t text_hash;
     size_t pattern_count;
 } RuleBook;
 

@@ -8,8 +8,9 @@ static void check_leftovers(const Check *check) {
     for (size_t i = 0; i < check->leftovers->count; i++) {
         const Leftover *leftover = &check->leftovers->items[i];
         if (leftover->run == check->run) {
-            finding_add(check->findings, (inlay_finding){"leftover", .file = leftover->path},
-                        "it is left from an earlier run");
+            finding_add(check->findings, (inlay_finding){"leftover", .file = leftover->path}, "%s",
+                        leftover->kind == LEFTOVER_UNMARKED ? UNMARKED_LEFTOVER_WORDS
+                                                            : "it is left from an earlier run");
         }
     }
 }

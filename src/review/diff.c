@@ -104,8 +104,9 @@ static void compare_companions(const Diff *diff, inlay_findings *findings) {
     }
 }
 
-inlay_status inlay_atlas_diff(inlay_atlas *before, inlay_atlas *after, int tolerance, const char *picture,
-                              inlay_findings *findings, inlay_log *log) {
+inlay_status inlay_atlas_diff_replacing(inlay_atlas *before, inlay_atlas *after, int tolerance,
+                                        const char *picture, bool replace, inlay_findings *findings,
+                                        inlay_log *log) {
     bool has_lossy_page = false;
     inlay_status status = load_pages(before, &has_lossy_page, log);
     status = status ? status : load_pages(after, &has_lossy_page, log);
@@ -131,7 +132,12 @@ inlay_status inlay_atlas_diff(inlay_atlas *before, inlay_atlas *after, int toler
     compare_companions(&diff, findings);
     findings_put_moves_last(findings, first);
     status = findings_status(findings, log);
-    status = status || !picture ? status : diff_write_picture(&diff, picture, log);
+    status = status || !picture ? status : diff_write_picture(&diff, picture, replace, log);
     arena_free(&arena);
     return status;
+}
+
+inlay_status inlay_atlas_diff(inlay_atlas *before, inlay_atlas *after, int tolerance, const char *picture,
+                              inlay_findings *findings, inlay_log *log) {
+    return inlay_atlas_diff_replacing(before, after, tolerance, picture, false, findings, log);
 }

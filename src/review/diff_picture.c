@@ -179,24 +179,34 @@ static bool is_file_of(const inlay_atlas *atlas, FileId id) {
     return false;
 }
 
-static inlay_status check_path(const Diff *diff, const char *path, inlay_log *log) {
+static inlay_status check_path(const Diff *diff, const char *path, bool replace, inlay_log *log) {
     FileInfo info;
     if (!text_equal_any_case(path_extension(path), ".png")) {
         return log_error(log, INLAY_USAGE, IN_FILE(path),
                          "the picture is a PNG file; end its name with .png");
     }
-    if (file_info(path, &info) == 0 && (is_file_of(diff->before, info.id) ||
-                                        is_file_of(diff->after, info.id) || mark_is_on_file(path, NULL))) {
+    if (file_info(path, &info) != 0) {
+        return INLAY_OK;
+    }
+    if (is_file_of(diff->before, info.id) || is_file_of(diff->after, info.id)) {
         return log_error(log, INLAY_USAGE, IN_FILE(path),
                          "the picture would overwrite a page of an atlas. Choose another name");
+    }
+    if (!replace && info.kind == FILE_REGULAR && info.size > 0 &&
+        !mark_is_on_file(path, DIFF_PICTURE_OWNER)) {
+        return log_error(log, INLAY_CANNOT_WRITE, IN_FILE(path),
+                         "it already exists, and is no picture of an earlier diff. Choose another name, or "
+                         "replace it with --force");
     }
     return INLAY_OK;
 }
 
-static inlay_status save(Image image, const char *path, inlay_log *log) {
+static inlay_status save(Image image, const char *path, Arena *arena, inlay_log *log) {
+    const char *mark = mark_text(arena, DIFF_PICTURE_OWNER, path_name(path));
     Buffer png = {0};
     PngEncoder *encoder = png_encoder_create();
-    inlay_status status = encoder && png_write_image(encoder, image, &png) ? INLAY_OK : log_no_memory(log);
+    inlay_status status =
+        encoder && mark && png_write_image(encoder, image, mark, &png) ? INLAY_OK : log_no_memory(log);
     Bytes content = buffer_bytes(&png);
     size_t failed = 0;
     int error = status ? 0 : files_write_together(&(FileToWrite){path, &content, 1}, 1, &failed);
@@ -208,8 +218,8 @@ static inlay_status save(Image image, const char *path, inlay_log *log) {
                : status;
 }
 
-inlay_status diff_write_picture(const Diff *diff, const char *path, inlay_log *log) {
-    inlay_status status = check_path(diff, path, log);
+inlay_status diff_write_picture(const Diff *diff, const char *path, bool replace, inlay_log *log) {
+    inlay_status status = check_path(diff, path, replace, log);
     if (status != INLAY_OK) {
         return status;
     }
@@ -222,7 +232,7 @@ inlay_status diff_write_picture(const Diff *diff, const char *path, inlay_log *l
     if (drawing.image.pixels) {
         draw(diff, &drawing);
     }
-    status = drawing.image.pixels ? save(drawing.image, path, log) : log_no_memory(log);
+    status = drawing.image.pixels ? save(drawing.image, path, &arena, log) : log_no_memory(log);
     arena_free(&arena);
     return status;
 }

@@ -9,6 +9,6 @@ typedef struct Diff {
     Changes changes;
 } Diff;
 
-inlay_status diff_write_picture(const Diff *diff, const char *path, inlay_log *log);
+inlay_status diff_write_picture(const Diff *diff, const char *path, bool replace, inlay_log *log);
 
 #endif

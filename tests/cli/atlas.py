@@ -18,11 +18,8 @@ class Atlas:
     def __init__(self, base="atlas"):
         base = Path(base)
         paths = [base.with_name(f"{base.name}.json")]
-        if not paths[0].exists():
-            paths = []
-            while (path := base.with_name(f"{base.name}-{len(paths)}.json")).exists():
-                paths.append(path)
-        assert paths, f"no data for {base}"
+        links = json.loads(paths[0].read_text(encoding="utf-8"))["meta"].get("related_multi_packs", [])
+        paths += [base.with_name(unquote(link)) for link in links]
         self.data = [json.loads(path.read_text(encoding="utf-8")) for path in paths]
         if textures := self.data[0].get("textures"):
             self.data = [{"frames": texture["frames"], "meta": texture} for texture in textures]

@@ -115,7 +115,7 @@ def test_every_variant_is_checked_and_reported(inlay, sprites):
 def test_leftovers_are_named_and_left(inlay, sprites):
     inlay("pack", "in", "--max-size", 40)
     assert check(inlay) >= {
-        ("missing", "atlas.png"),
+        ("stale", "atlas.png"),
         ("leftover", "atlas-1.png"),
         ("leftover", "atlas-1.json"),
     }
@@ -144,7 +144,7 @@ def test_each_budget_holds_to_the_unit(inlay, sprites):
     gpu = sum(4 * page["w"] * page["h"] for page in data["pages"])
     for kind, used in {"pages": len(data["pages"]), "gpu": gpu, "bytes": data["bytes"]}.items():
         assert check(inlay, "--max-size", 40, "--budget", f"{kind}={used}") == set()
-        assert check(inlay, "--max-size", 40, "--budget", f"{kind}={used - 1}") == {("budget", "atlas-0.png")}
+        assert check(inlay, "--max-size", 40, "--budget", f"{kind}={used - 1}") == {("budget", "atlas.png")}
 
 
 def test_pack_over_budget_writes_only_the_report(inlay, sprites):

@@ -118,7 +118,7 @@ def test_phaser_is_told_and_the_cache_and_the_sweep_know_the_pages(inlay):
     words = ["pack", "in", "--format", "phaser", "--max-size", 8, "--cache", ".inlay-cache"]
     inlay(*words, *NORMALS)
     textures = json.loads(Path("atlas.json").read_text())["textures"]
-    assert [texture["normalMap"] for texture in textures] == ["atlas_n-0.png", "atlas_n-1.png"]
+    assert [texture["normalMap"] for texture in textures] == ["atlas_n.png", "atlas_n-1.png"]
     made = snapshot()
     Path("atlas_n-1.png").unlink()
     atlas = inlay.json(*words, *NORMALS)["data"]["atlases"][0]

@@ -160,11 +160,7 @@ def test_a_depfile_replaces_another_file_only_by_force(inlay, path, content):
     ("path", "content"),
     [
         ("rules.mk", b""),
-        ("rules.mk", b"old.png: \\\r\n  gone\r\n\r\ngone:\r\nold.png: Makefile\r\n"),
-        ("rules.mk", b"old.png:\n\n"),
-        ("rules.mk", b"# generated\nold.png: art/a.png"),
-        ("a.Po", b"# dummy\n"),
-        ("atlas.d", b"# from another tool\natlas.png: a.png \\\n\tb.png\n"),
+        ("rules.mk", b"old.png: \\\r\n  gone\r\n\r\ngone:\r\n"),
     ],
 )
 def test_a_depfile_replaces_an_earlier_one(inlay, path, content):

@@ -25,14 +25,14 @@ def test_an_atlas_opens_with_all_its_pages_and_nothing_is_written_until_an_edit(
     inlay("pack", "source.json", "-o", "old/game", "--format", "starling", "--max-size", "64x48")
     before = snapshot()
     with start(inlay) as editor:
-        assert "game-0.xml" in editor.get("folder?path=old")["projects"]
-        state = editor.post("open", path="old/game-0.xml")
+        assert "game.xml" in editor.get("folder?path=old")["projects"]
+        state = editor.post("open", path="old/game.xml")
         assert set(frames(state)) == set(sprites) and frames(state)["run_1"]["pivot"] == [11, 35]
         assert snapshot() == before
         editor.set("run_1", pivot="TL")
-    with start(inlay, "old/game-0.xml") as editor:
+    with start(inlay, "old/game.xml") as editor:
         assert frames(editor.get("state"))["run_1"]["pivot"] == [0, 0]
-    assert set(snapshot()) - set(before) == {"old/game-0.xml.inlay.json"}
+    assert set(snapshot()) - set(before) == {"old/game.xml.inlay.json"}
 
 
 def test_a_tps_opens_and_tells_what_was_left_out(inlay):
@@ -201,7 +201,7 @@ def test_one_frame_of_a_file_is_taken_out_alone(inlay):
 def test_sprites_of_an_atlas_are_taken_out_one_by_one(inlay):
     left = set(make_project())
     inlay("pack", "source.json", "-o", "old/game", "--format", "starling", "--max-size", "64x48")
-    with start(inlay, "old/game-0.xml") as editor:
+    with start(inlay, "old/game.xml") as editor:
         while left:
             assert set(frames(take_out(editor, left.pop()))) == left
 

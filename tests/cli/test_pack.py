@@ -159,7 +159,7 @@ def test_each_page_is_cut_to_its_own_size(inlay):
     save_all("art", {"large": noise(64, 64), "small": noise(8, 8)})
     inlay("pack", "art", "--max-size", 64)
     assert Atlas().sizes == [(64, 64), (8, 8)]
-    assert sorted(os.listdir()) == ["art", "atlas-0.json", "atlas-0.png", "atlas-1.json", "atlas-1.png"]
+    assert sorted(os.listdir()) == ["art", "atlas-1.json", "atlas-1.png", "atlas.json", "atlas.png"]
 
 
 @pytest.mark.parametrize(

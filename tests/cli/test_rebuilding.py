@@ -41,7 +41,7 @@ def test_an_output_damaged_at_the_same_size_is_written_again(inlay, sprites):
 
 
 def test_a_hashed_name_follows_its_page_alone(inlay, sprites):
-    words = ["pack", "s", "-o", "out/", "--max-size", "20", "--keep-layout"]
+    words = ["pack", "s", "-o", "out/atlas-{n}", "--max-size", "20", "--keep-layout"]
     inlay(*words)
     plain = snapshot("out")
     first = [Path(page["image"]).name for page in inlay.json(*words, "--hash-names")["data"]["pages"]]
@@ -57,7 +57,7 @@ def test_a_hashed_name_follows_its_page_alone(inlay, sprites):
 
 
 def test_old_hashed_pages_go_with_their_data_but_copies_stay(inlay, sprites):
-    inlay("pack", "s", "-o", "out/", "--max-size", "20", "--hash-names")
+    inlay("pack", "s", "-o", "out/atlas-{n}", "--max-size", "20", "--hash-names")
     copy = next(Path("out").glob("atlas-0.*.png")).read_bytes()
     kept = ["atlas-0.backup.png", "atlas-1.0123456789abcdef.png", "atlas-0.20240101.png"]
     for name in kept:

@@ -52,6 +52,6 @@ def test_atlases_share_one_report_and_a_lost_one_is_made_again(inlay, sprites):
 
 def test_a_page_of_the_users_own_is_kept(inlay, sprites):
     Path("index.html").write_text("<p>My game")
-    inlay("pack", "in", "--report", "index.html", status=2)
+    inlay("pack", "in", "--report", "index.html", status=6)
     inlay("pack", "in", "--report", "in/big.png", status=2)
     assert Path("index.html").read_text() == "<p>My game" and not Path("atlas.png").exists()

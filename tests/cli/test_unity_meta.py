@@ -78,7 +78,7 @@ def test_pivots_put_trimmed_sprites_in_place(inlay):
         rebuilt = art.on_canvas(regions[name].pixels, *source.shape[1::-1], *corner.round().astype(int))
         assert np.array_equal(rebuilt, source), name
     assert regions["ui/panel"].fields["border"] == {"x": 3, "y": 4, "z": 5, "w": 2}
-    assert load_meta("atlas-0.png.meta")["guid"] != load_meta("atlas-1.png.meta")["guid"]
+    assert load_meta("atlas.png.meta")["guid"] != load_meta("atlas-1.png.meta")["guid"]
 
 
 def test_outlines_become_physics_shapes(inlay):
@@ -146,7 +146,11 @@ def test_the_file_goes_with_its_page(inlay):
         return sorted(path.name for path in Path().glob("*.meta"))
 
     assert files_after("--format", "unity") == [META.name]
-    assert files_after("--format", "unity", "--max-size", 9) == [f"atlas-{i}.png.meta" for i in range(3)]
+    assert files_after("--format", "unity", "--max-size", 9) == [
+        "atlas-1.png.meta",
+        "atlas-2.png.meta",
+        META.name,
+    ]
     left = files_after("--format", "unity", "--max-size", "20x9")
-    assert left == ["atlas-0.png.meta", "atlas-1.png.meta"]
+    assert left == ["atlas-1.png.meta", META.name]
     assert files_after("--format", "json-hash") == left

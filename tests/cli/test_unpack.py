@@ -194,7 +194,9 @@ def test_our_own_formats_come_back(inlay, name):
                 assert atlas.frames[sprite][key] == frame[key], (sprite, key)
         if "animations" in CARRIED[name]:
             assert (atlas.animations, atlas.playback) == (original.animations, original.playback)
-    assert json.loads(Path("out/inlay.json").read_text("utf-8"))["format"] == [name]
+    assert json.loads(Path("out/inlay.json").read_text("utf-8"))["format"] == [
+        "pixi" if name == "json-hash" else name
+    ]  # its pages are linked in the same way
 
 
 def test_diced_sprites_come_back(inlay):
@@ -206,10 +208,10 @@ def test_diced_sprites_come_back(inlay):
 
 def test_linked_files_are_read_unasked(inlay):
     sprites = make_project()
-    for name, first in ("pixi", "atlas-0.json"), ("phaser", "atlas.json"), ("json-hash", "atlas-0.json"):
+    for name, first in ("pixi", "atlas.json"), ("phaser", "atlas.json"), ("starling", "atlas.xml"):
         inlay("pack", "source.json", "-o", f"{name}/", "--format", name, "--max-size", "64x48")
         result = inlay.json("unpack", f"{name}/{first}", "-o", f"{name}-out")["data"]
-        if name == "json-hash":
+        if name == "starling":
             assert "further page" in str(result["messages"])
         else:
             assert (result["sprites"], result["animations"]) == (len(sprites), 1)
@@ -285,7 +287,7 @@ def test_packing_spares_the_atlas_that_it_reads(inlay):
     inlay("pack", "source.json", "--format", "libgdx", "--max-size", "64x48")
     before = snapshot()
     assert "overwrite" in inlay("pack", "atlas.atlas", "--max-size", "64x48", status=2).stderr
-    inlay("pack", "atlas.atlas")
+    inlay("pack", "atlas.atlas", "-o", "atlas-{n}")
     assert snapshot().items() >= before.items()
 
 

@@ -109,7 +109,7 @@ def test_ids_stay_tied_to_names(inlay, program):
     ("text", "warning"),
     [
         (None, "--no-rotate"),
-        ('{"frames": {', "atlas-0.json"),
+        ('{"frames": {', "atlas.json"),
         ('{"atlas": "a.png", "sprites": [{"name": "a"}]}', 'has no "x"'),
         ('{"frames": 3}', ""),
         ("[]", ""),
@@ -117,9 +117,9 @@ def test_ids_stay_tied_to_names(inlay, program):
 )
 def test_other_data_leaves_the_texture_alone(inlay, program, text, warning):
     scene.pack(".", "json-hash", rotate=True)
-    data = next(path for path in Path().glob("atlas-*.json") if '"rotated":true' in path.read_text())
-    Path("atlas-0.json").write_text(text or data.read_text())
-    importer, warnings = import_page(program, "atlas-0.png")
+    data = next(path for path in Path().glob("atlas*.json") if '"rotated":true' in path.read_text())
+    Path("atlas.json").write_text(text or data.read_text())
+    importer, warnings = import_page(program, "atlas.png")
     assert (importer["textureType"], importer["Sprites"]) == (0, [])
     assert warning in warnings and bool(warning) == bool(warnings)
 

@@ -40,7 +40,7 @@ def phaser(request, chromium, inlay):
 
 @pytest.fixture
 def pixi(chromium, inlay):
-    def run(first="atlas-0.json", **given):
+    def run(first="atlas.json", **given):
         usual = {"recipe": scene.recipe("pixi", "js").replace("atlas.json", first), "places": PLACES}
         return chromium("pixi", "pixi.js/dist/pixi.min.js", **usual | given)
 
@@ -167,7 +167,7 @@ def test_phaser_takes_odd_names(phaser, inlay):
 def test_pixi_draws_and_plays(pixi, pages):
     scene.pack(".", "pixi", rotate=True, pages=pages)
     assert any('"rotated":true' in path.read_text() for path in Path().glob("atlas*.json"))
-    result = pixi("atlas-0.json" if pages else "atlas.json", plays=700)
+    result = pixi(plays=700)
     assert wrong_sprites(picture(result["drawn"]), scene.expected()) == []
     assert_recipe_drawn(result, (0, 0))
     assert_played(result["played"], TIMED_WALK * 2)
@@ -175,13 +175,13 @@ def test_pixi_draws_and_plays(pixi, pages):
 
 def test_pixi_shows_an_error_of_one_pixel(pixi):
     scene.pack(".", "pixi", rotate=True)
-    spoiled = spoil(Path().glob("atlas-*.json"))
+    spoiled = spoil(Path().glob("atlas*.json"))
     assert_spoiled(pixi(), spoiled, (0, 0))
 
 
 def test_pixi_takes_odd_names(pixi, inlay):
     wanted = pack_odd_names(inlay, "pixi")
-    shutil.copy(f"{ODD_OUTPUT}-0.json", "atlas.json")
+    shutil.copy(f"{ODD_OUTPUT}.json", "atlas.json")
     result = pixi(recipe='await PIXI.Assets.load("atlas.json");', places=ODD_PLACES)
     assert scene.same_pixels(picture(result["drawn"]), wanted)
 
@@ -191,7 +191,7 @@ def test_pixi_takes_odd_names(pixi, inlay):
 )
 def test_pixi_may_ask_for_every_page(pixi, loading):
     scene.pack(".", "pixi", rotate=True)
-    pages = json.dumps(sorted(path.name for path in Path().glob("atlas-*.json")))
+    pages = json.dumps(sorted(path.name for path in Path().glob("atlas*.json")))
     # Pixi warns of each name that enters its cache twice.
     result = pixi(recipe=f"console.warn = () => {{}}; const pages = {pages}; {loading};")
     assert wrong_sprites(picture(result["drawn"]), scene.expected()) == []

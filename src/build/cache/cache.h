@@ -5,16 +5,19 @@
 
 #include "build/run/run.h"
 
+/** The cache folder that the options give; NULL if they give none, or memory runs out. */
+const char *cache_folder_of(const inlay_options *options, Arena *arena);
+
 /** Sets the run's cache folder, if its options give it one. */
 void cache_open(Run *run);
 
 /** Gives the run its results and messages if the cache has them. Call it with no trace in force. */
-inlay_status cache_recall(Run *run);
+inlay_status cache_recall(Run *run, FolderIndex *caches);
 
 /** Prepares the entry of a run that has just made its outputs, and has its facts. */
 void cache_note_run(Run *run);
 
-/** Writes the entry, once the outputs are committed. A failure is only warned of. */
-void cache_keep(Run *run, inlay_log *log);
+/** Writes the entries, once the outputs are committed. A failure is only warned of. */
+void cache_keep(Run *const *runs, size_t count, inlay_log *log);
 
 #endif

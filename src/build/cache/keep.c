@@ -98,20 +98,34 @@ static int write_entry(Run *run, uint64_t limit) {
     return error;
 }
 
-void cache_keep(Run *run, inlay_log *log) {
+static uint64_t limit_of(const Run *run) {
+    return (uint64_t)run->settings->cache_limit * 1000000;
+}
+
+static void keep_run(Run *run, inlay_log *log) {
     RunCache *cache = &run->cache;
-    uint64_t limit = (uint64_t)run->settings->cache_limit * 1000000;
-    if (!cache->is_due && !cache->is_recalled) {
-        return;
-    }
-    int error = cache->is_due ? write_entry(run, limit) : 0;
-    if (!cache->is_due) {
+    int error = cache->is_due ? write_entry(run, limit_of(run)) : 0;
+    if (!cache->is_due && cache->is_recalled) {
         cache_folder_touch(cache->folder, cache->file);
     }
     cache->is_due = false;
-    cache_folder_evict(cache->folder, cache->entry.key, limit);
     if (error && run->settings->cache) { // a project in a read-only folder is no cause for alarm
         log_warning(log, IN_FILE(cache->folder),
                     "the cache cannot be written: %s. Fix that, or use --no-cache", file_error_text(error));
     }
+}
+
+void cache_keep(Run *const *runs, size_t count, inlay_log *log) {
+    for (size_t i = 0; i < count; i++) {
+        if (runs[i]->cache.folder) {
+            keep_run(runs[i], log);
+        }
+    }
+    TextMap folders = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (runs[i]->cache.folder && text_map_add(&folders, runs[i]->cache.folder, i) == i) {
+            cache_folder_evict(runs[i]->cache.folder, limit_of(runs[i]));
+        }
+    }
+    text_map_free(&folders);
 }

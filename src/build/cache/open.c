@@ -31,7 +31,7 @@ static uint64_t mix_number(uint64_t key, size_t number) {
 // The patterns' numbers say which of the file's rules are this atlas's.
 static uint64_t mix_rules(uint64_t key, const inlay_options *options) {
     const RuleLists *lists = &options->lists;
-    key = mix_text(mix_text(key, options->book->document.path), options->book->document.text);
+    key = mix_text(key ^ options->book->text_hash, options->book->document.path);
     for (size_t i = 0; i < lists->rule_count; i++) {
         const Rule *rule = rule_at(lists, i);
         key = rule->pattern_count ? mix_number(key, rule->patterns[0].number) : key;
@@ -54,14 +54,19 @@ static uint64_t key_of(const inlay_options *options) {
     return options->book ? mix_rules(key, options) : key;
 }
 
-void cache_open(Run *run) {
-    const char *folder = run->settings->cache;
-    const RuleBook *book = run->options->book;
+const char *cache_folder_of(const inlay_options *options, Arena *arena) {
+    const char *folder = options->settings.cache;
+    const RuleBook *book = options->book;
     if (folder ? text_equal(folder, "true") : book != NULL) {
-        const char *beside = book ? path_parent(&run->arena, book->document.path) : "";
-        folder = beside ? path_join(&run->arena, beside, ".inlay-cache") : NULL;
+        const char *beside = book ? path_parent(arena, book->document.path) : "";
+        return beside ? path_join(arena, beside, ".inlay-cache") : NULL;
     }
-    if (folder && !text_equal(folder, "false")) {
+    return folder && !text_equal(folder, "false") ? folder : NULL;
+}
+
+void cache_open(Run *run) {
+    const char *folder = cache_folder_of(run->options, &run->arena);
+    if (folder) {
         run->cache = (RunCache){folder, {.key = key_of(run->options)}};
     }
 }

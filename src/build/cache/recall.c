@@ -133,10 +133,10 @@ static void adopt(Run *run, const CacheEntry *entry, FileId *ids) {
     }
 }
 
-inlay_status cache_recall(Run *run) {
+inlay_status cache_recall(Run *run, FolderIndex *caches) {
     RunCache *cache = &run->cache;
     CacheFile files[CACHE_VERSIONS];
-    size_t count = cache_folder_find(cache->folder, cache->entry.key, files);
+    size_t count = cache_folder_find(caches, cache->folder, cache->entry.key, files);
     const char *suspect = NULL;
     for (size_t i = 0; i < count; i++) {
         CacheEntry entry;

@@ -2,17 +2,21 @@
 #ifndef INLAY_BUILD_COMMIT_COMMIT_H
 #define INLAY_BUILD_COMMIT_COMMIT_H
 
-#include "build/commit/leftovers.h"
+#include "build/run/run.h"
 
-#include <string.h>
+/** A file that a run reads. A run from the cache knows only the id. */
+typedef struct SourceFile {
+    FileId id;
+    const Sprite *sprite; /**< The one that was read from it, or NULL. */
+    const Source *whole;  /**< The input that it is a part of, as a page is of an atlas, or NULL. */
+} SourceFile;
 
-/** The part of an output's path that follows its folder. */
-static inline const char *name_below(const char *folder, const char *path) {
-    size_t length = strlen(folder);
-    return path + length + (length > 0 && path[length] == '/');
-}
+typedef inlay_status (*SourceFileVisitor)(void *context, SourceFile file);
 
-/** Refuses outputs that would replace a source, a project file, code or each other. */
+/** Stops at the first failure, and gives that. */
+inlay_status visit_source_files(const Run *run, SourceFileVisitor visit, void *context);
+
+/** Refuses outputs that would replace a source, a project file or each other. No option allows those. */
 inlay_status guard_outputs(Run *const *runs, size_t count, inlay_log *log);
 
 /** Logs an error for each limit of the "budget" option that the outputs pass, and then gives
@@ -28,16 +32,13 @@ inlay_status commit_outputs(Run *const *runs, size_t count, inlay_log *log);
 /** Writes the reports alone, for outputs that are refused. */
 inlay_status commit_reports(Run *const *runs, size_t count, inlay_log *log);
 
-/**
- * Finds the files of earlier runs that these make wrong or needless. Needs them compared with the disk, and
- * not yet committed. False if memory runs out.
- */
-bool find_leftovers(Leftovers *leftovers, Run *const *runs, size_t count);
-
-/** The part of that for a format with a file for each sprite: the files at or below `name`. */
-void find_stale_sprite_files(Leftovers *leftovers, const SpriteFiles *files, const char *name, Leftover like);
-
-/** Whether `text` has that format's mark for the file of this name. Running out of memory sets `*failed`. */
-bool has_sprite_file_mark(Bytes text, const SpriteFiles *files, const char *name, bool *failed);
+/** Whether one of its formats is a Lua exporter. */
+static inline bool has_script(const Run *run) {
+    bool found = false;
+    for (size_t i = 0; i < run->consumers.count; i++) {
+        found |= run->consumers.formats[i]->script != NULL;
+    }
+    return found;
+}
 
 #endif

@@ -3,13 +3,17 @@
 #include "base/folder_locks.h"
 #include "base/new_folders.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "base/transaction.h"
 #include "build/commit/commit.h"
-#include "build/commit/occupants.h"
+#include "build/commit/leftovers.h"
+#include "build/run/handle.h"
 
 #include <errno.h>
 
-typedef enum Turn { OLD_DATA, HASHED_PAGES, DATA, PAGES, OLD_PAGES, TURN_COUNT } Turn;
+enum { MOST_FILES_NAMED = 8 };
+
+typedef enum Turn { OLD_DATA, HASHED_PAGES, DATA, RECORDS, PAGES, OLD_PAGES, TURN_COUNT } Turn;
 
 typedef struct Commit {
     Run *const *runs;
@@ -55,6 +59,11 @@ static inlay_status take_folders(Commit *commit, NewFolders *new_folders, Folder
     return INLAY_OK;
 }
 
+static bool output_is_written(const Output *output) {
+    return output->parts &&
+           file_is_written(&(FileToWrite){output->info.path, output->parts, output->part_count});
+}
+
 void compare_outputs_with_disk(Run *const *runs, size_t count) {
     for (size_t i = 0; i < count; i++) {
         Run *run = runs[i];
@@ -67,14 +76,55 @@ void compare_outputs_with_disk(Run *const *runs, size_t count) {
 }
 
 // Only while the folders are locked does what is seen here stay true.
-static inlay_status look_before_writing(const Commit *commit) {
-    compare_outputs_with_disk(commit->runs, commit->run_count);
-    inlay_status status = INLAY_OK;
-    for (size_t i = 0; i < commit->run_count && status == INLAY_OK; i++) {
+static inlay_status check_owners(Commit *commit, bool only_reports) {
+    Ownership *ownership = &commit->leftovers.ownership;
+    size_t refused = 0;
+    for (size_t i = 0; i < commit->run_count; i++) {
         const Run *run = commit->runs[i];
-        status = run->settings->force ? INLAY_OK : spare_occupants(run, OCCUPANT_STRANGER, commit->log);
+        const Output *output = NULL;
+        for (size_t j = 0; !run->settings->force && (output = run_file(run, j)); j++) {
+            bool is_due = !output->is_on_disk && (!only_reports || output == &run->report);
+            FileOwner owner = is_due ? owner_of_output(ownership, run, j) : OWNER_NONE;
+            if (owner >= OWNER_OTHER_OUTPUT && !ownership->failed && refused++ < MOST_FILES_NAMED) {
+                log_add(commit->log, INLAY_ERROR, INLAY_CANNOT_WRITE, IN_FILE(output->info.path),
+                        "it already exists, and %s, so nothing was written. Choose another output, or "
+                        "replace it with --force",
+                        owner == OWNER_OTHER_OUTPUT ? "belongs to another atlas"
+                                                    : "is no part of this atlas");
+            }
+        }
     }
-    return status;
+    return refused ? INLAY_CANNOT_WRITE : ownership->failed ? log_no_memory(commit->log) : INLAY_OK;
+}
+
+bool inlay_build_output_is_taken(const inlay_build *build, size_t index) {
+    const Run *run = &build->run;
+    Ownership ownership = {0};
+    bool is_taken = index < run->summary.output_count && !output_is_written(&run->outputs[index]) &&
+                    (owner_of_output(&ownership, run, index) > OWNER_THIS_RESAVED || ownership.failed);
+    ownership_free(&ownership);
+    return is_taken;
+}
+
+// Data of our own goes with its page, but another tool's is not ours to remove.
+static void warn_of_stranded_data(Commit *commit, const Run *run, const char *page) {
+    Ownership *ownership = &commit->leftovers.ownership;
+    const char *data = NULL;
+    if (owner_of_page(ownership, run, page, &data) != OWNER_OTHER_PACKER) {
+        return;
+    }
+    TextList names = names_beside(ownership, run, run->output.name, strlen(run->output.name));
+    for (size_t i = 0; i < names.count; i++) {
+        const char *path = path_beside(ownership, run, names.items[i]);
+        if (!is_page_name(path) && text_map_find(&commit->leftovers.known, path) == TEXT_MAP_MISSING &&
+            data_names_page(ownership, run, names.items[i], page) &&
+            owner_of_data(ownership, run, names.items[i]) == OWNER_OTHER_PACKER) {
+            log_warning(commit->log, IN_FILE(path),
+                        "it describes the %s that is being replaced, but is not written anew. Remove it, or "
+                        "add its format to --format",
+                        page);
+        }
+    }
 }
 
 static void clear_abandoned(Commit *commit) {
@@ -112,10 +162,50 @@ static void add_outputs(Commit *commit, Run *run, Turn turn) {
     }
 }
 
+static void write_record(Commit *commit, const Run *first, Buffer *out) {
+    Ownership *ownership = &commit->leftovers.ownership;
+    for (const Run *run = first; run; run = run->next) {
+        for (size_t i = 0; i < run->summary.output_count; i++) {
+            const Output *output = &run->outputs[i];
+            const char *name = name_below(run->output.folder, output->info.path);
+            const Format *format = i < run->atlas.page_count ? NULL : format_of_output(run, output);
+            if (i < run->atlas.page_count || (format && format->script)) {
+                file_record_write(out, name, format ? output->parts : NULL);
+            }
+        }
+    }
+    // Runs with other exporters may share the pages.
+    const Json *list = record_of(ownership, first)->list;
+    for (const Json *entry = list ? list->first : NULL; entry; entry = entry->next) {
+        const char *path = path_beside(ownership, first, entry->key);
+        if (text_map_find(&commit->leftovers.known, path) == TEXT_MAP_MISSING &&
+            file_kind(path) == FILE_REGULAR) {
+            file_record_copy(out, entry);
+        }
+    }
+    file_record_finish(out);
+}
+
+static void add_record(Commit *commit, const Run *first) {
+    Ownership *ownership = &commit->leftovers.ownership;
+    Buffer text = {0};
+    write_record(commit, first, &text);
+    const FileRecord *old = record_of(ownership, first);
+    Output record =
+        output_of_text(old->path ? arena_text(&commit->arena, old->path) : NULL, &text, NULL, &commit->arena);
+    ownership->failed |= !record.parts || !record.info.path;
+    if (!ownership->failed &&
+        (old->exists || first->settings->force || file_kind(old->path) == FILE_MISSING)) {
+        record.is_on_disk = output_is_written(&record);
+        add_if_changed(commit, &record, false);
+    }
+}
+
 static void add_leftovers(Commit *commit, Turn turn) {
     for (size_t i = 0; i < commit->leftovers.count; i++) {
         const Leftover *leftover = &commit->leftovers.items[i];
-        if (turn == (leftover->kind == LEFTOVER_PAGE ? OLD_PAGES : OLD_DATA)) {
+        if (leftover->kind != LEFTOVER_UNMARKED &&
+            turn == (leftover->kind == LEFTOVER_PAGE ? OLD_PAGES : OLD_DATA)) {
             commit->changes[commit->count++] =
                 (FileChange){{leftover->path},
                              .bin = leftover->run->output.folder,
@@ -127,7 +217,7 @@ static void add_leftovers(Commit *commit, Turn turn) {
 static bool make_room(Commit *commit) {
     size_t most = commit->leftovers.count;
     for (size_t i = 0; i < commit->run_count; i++) {
-        most += commit->runs[i]->summary.output_count + MOST_SIDE_FILES;
+        most += commit->runs[i]->summary.output_count + MOST_SIDE_FILES + 1; // and the record
         commit->runs[i]->summary.written_count = 0;
     }
     return (commit->changes = ARENA_ARRAY(&commit->arena, FileChange, most)) != NULL;
@@ -156,22 +246,44 @@ static void tidy_up(const FileChange *change, inlay_log *log) {
     }
 }
 
-static void tell_of_other_formats(const Commit *commit) {
-    const Leftover *first = NULL;
-    size_t count = 0;
-    for (size_t i = commit->leftovers.count; i-- > 0;) {
-        if (commit->leftovers.items[i].kind == LEFTOVER_OTHER_FORMAT) {
-            first = &commit->leftovers.items[i];
-            count++;
+static const char *reason_for_removal(LeftoverKind kind) {
+    return kind == LEFTOVER_OTHER_FORMAT
+               ? "since the page that it described was replaced. To keep a format up "
+                 "to date, name it in --format"
+               : "since this atlas no longer has it";
+}
+
+static bool is_removed(const Leftover *leftover) {
+    return leftover->kind != LEFTOVER_UNMARKED && file_kind(leftover->path) == FILE_MISSING;
+}
+
+// Each file is named, unless its folder loses many.
+static void report_removals(Commit *commit) {
+    const Leftovers *leftovers = &commit->leftovers;
+    TextMap folders = {0};
+    const char **parents = ARENA_ARRAY(&commit->arena, const char *, leftovers->count);
+    size_t *counts = ARENA_ARRAY(&commit->arena, size_t, leftovers->count);
+    bool can_count = parents && counts && text_map_reserve(&folders, leftovers->count);
+    for (size_t i = 0; can_count && i < leftovers->count; i++) {
+        if (is_removed(&leftovers->items[i]) &&
+            (parents[i] = path_parent(&commit->arena, leftovers->items[i].path))) {
+            counts[text_map_add(&folders, parents[i], i)]++;
         }
     }
-    if (first) {
-        log_note(
-            commit->log, IN_FILE(first->path),
-            "removed%s, since the page that it described was replaced. To keep a format up to date, name "
-            "it in --format",
-            count > 1 ? " with others like it" : "");
+    for (size_t i = 0; i < leftovers->count; i++) {
+        const Leftover *leftover = &leftovers->items[i];
+        size_t first = can_count && parents[i] ? text_map_find(&folders, parents[i]) : TEXT_MAP_MISSING;
+        if (leftover->kind == LEFTOVER_UNMARKED) {
+            log_warning(commit->log, IN_FILE(leftover->path), UNMARKED_LEFTOVER_WORDS);
+        } else if (first == TEXT_MAP_MISSING ? is_removed(leftover) : counts[first] <= MOST_FILES_NAMED) {
+            log_note(commit->log, IN_FILE(leftover->path), "removed, %s", reason_for_removal(leftover->kind));
+        } else if (first == i) {
+            log_note(commit->log, IN_FILE(*parents[i] ? parents[i] : "."),
+                     "removed %zu files, such as %s, %s", counts[i], path_name(leftover->path),
+                     reason_for_removal(leftover->kind));
+        }
     }
+    text_map_free(&folders);
 }
 
 static inlay_status commit_in_turns(Commit *commit) {
@@ -182,16 +294,25 @@ static inlay_status commit_in_turns(Commit *commit) {
     for (Turn turn = OLD_DATA; turn < TURN_COUNT; turn++) {
         add_leftovers(commit, turn);
         for (size_t i = 0; i < commit->run_count; i++) {
-            add_outputs(commit, commit->runs[i], turn);
+            Run *run = commit->runs[i];
+            add_outputs(commit, run, turn);
+            if (turn == RECORDS && run == run->first && has_script(run)) {
+                add_record(commit, run);
+            }
         }
     }
-    inlay_status status = INLAY_OK;
-    for (size_t i = 0; i < commit->run_count && status == INLAY_OK; i++) {
-        status = warn_of_stranded_data(commit->runs[i], &commit->leftovers.known, commit->log);
+    for (size_t i = 0; i < commit->run_count; i++) {
+        const Run *run = commit->runs[i];
+        for (size_t j = 0; j < run->atlas.page_count; j++) {
+            if (!run->outputs[j].is_on_disk) {
+                warn_of_stranded_data(commit, run, run->atlas.pages[j].image);
+            }
+        }
     }
-    status = status ? status : make_changes(commit);
+    inlay_status status =
+        commit->leftovers.ownership.failed ? log_no_memory(commit->log) : make_changes(commit);
     if (status == INLAY_OK) {
-        tell_of_other_formats(commit);
+        report_removals(commit);
     }
     for (size_t i = 0; i < commit->count && status == INLAY_OK; i++) {
         if (commit->changes[i].bin) {
@@ -206,7 +327,10 @@ inlay_status commit_outputs(Run *const *runs, size_t count, inlay_log *log) {
     NewFolders new_folders = {0};
     FolderLocks locks = {0};
     inlay_status status = take_folders(&commit, &new_folders, &locks);
-    status = status ? status : look_before_writing(&commit);
+    if (status == INLAY_OK) {
+        compare_outputs_with_disk(runs, count);
+        status = check_owners(&commit, false);
+    }
     status = status ? status : commit_in_turns(&commit);
     new_folders_end(&new_folders, status == INLAY_OK);
     folders_unlock(&locks);
@@ -224,7 +348,9 @@ inlay_status commit_reports(Run *const *runs, size_t count, inlay_log *log) {
             add_if_changed(&commit, &runs[i]->report, false);
         }
     }
-    inlay_status status = has_room ? make_changes(&commit) : log_no_memory(log);
+    inlay_status status = has_room ? check_owners(&commit, true) : log_no_memory(log);
+    status = status ? status : make_changes(&commit);
+    leftovers_free(&commit.leftovers);
     arena_free(&commit.arena);
     return status;
 }

@@ -1,12 +1,16 @@
 // Refusing, before anything is written, outputs that would destroy something.
+#include "base/limits.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "base/text_map.h"
 #include "base/unicode.h"
 #include "build/commit/commit.h"
-#include "build/commit/in_use.h"
-#include "build/commit/occupants.h"
+#include "build/commit/ownership.h"
 
+#include <errno.h>
 #include <stdlib.h>
+
+enum { FIRST_KEY_REACH = 12 };
 
 typedef struct Target {
     FileId id; /**< Of the file that is there now; all zero if there is none. */
@@ -69,6 +73,23 @@ static const Target *target_at(const Guard *guard, FileId id) {
                      : NULL;
 }
 
+inlay_status visit_source_files(const Run *run, SourceFileVisitor visit, void *context) {
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; !status && i < run->sprites.count; i++) {
+        status = visit(context, (SourceFile){run->sprites.items[i].file, &run->sprites.items[i]});
+    }
+    for (size_t i = 0; !status && i < run->cache.source_count; i++) {
+        status = visit(context, (SourceFile){run->cache.sources[i]});
+    }
+    for (size_t i = 0; !status && i < run->sources.count; i++) {
+        const Source *whole = &run->sources.items[i];
+        for (size_t j = 0; !status && whole->parts && j < whole->parts->file_count; j++) {
+            status = visit(context, (SourceFile){whole->parts->files[j].info.id, .whole = whole});
+        }
+    }
+    return status;
+}
+
 static inlay_status check_source(void *context, SourceFile file) {
     const Guard *guard = context;
     const Target *target = target_at(guard, file.id);
@@ -106,6 +127,38 @@ static inlay_status check_inputs(Guard *guard, const Run *run) {
     return status;
 }
 
+// With `-o game`, game.json may well be a project, though not this run's. A file that starts as the output
+// does is an earlier output, and is not worth parsing.
+static inlay_status check_other_project(const Guard *guard, const Target *target) {
+    const char *path = target->output->info.path;
+    Bytes ours = target->output->parts[0];
+    uint8_t start[FIRST_KEY_REACH];
+    size_t size = 0;
+    if (!target->id.number || !text_equal(path_extension(path), ".json") ||
+        file_read_start(path, start, sizeof start, &size) != 0 || size == 0 ||
+        (size <= ours.size && memcmp(start, ours.data, size) == 0)) {
+        return INLAY_OK;
+    }
+    Scratch scratch = {0};
+    Arena arena = {0};
+    Bytes text;
+    JsonDocument document;
+    int error = file_read(path, LIMIT_PROJECT_BYTES, &scratch, &text, NULL);
+    inlay_status status =
+        error ? INLAY_BAD_INPUT : json_read_with_repeats(text, path, &arena, &document, NULL);
+    bool is_project = text_equal(path_name(path), "inlay.json") ||
+                      (status == INLAY_OK && document.root->type == JSON_OBJECT &&
+                       (find_member(document.root, "input") || find_member(document.root, "atlases")));
+    arena_free(&arena);
+    scratch_free(&scratch);
+    if (error == ENOMEM || status == INLAY_NO_MEMORY) {
+        return log_no_memory(guard->log);
+    }
+    return is_project ? log_error(guard->log, INLAY_USAGE, IN_FILE(path),
+                                  "this output would overwrite a project file. Choose another output")
+                      : INLAY_OK;
+}
+
 inlay_status guard_outputs(Run *const *runs, size_t count, inlay_log *log) {
     Guard guard = {.log = log};
     size_t output_count = 0;
@@ -123,8 +176,8 @@ inlay_status guard_outputs(Run *const *runs, size_t count, inlay_log *log) {
     for (size_t i = 0; i < count && status == INLAY_OK; i++) {
         status = check_inputs(&guard, runs[i]);
     }
-    for (size_t i = 0; i < count && status == INLAY_OK; i++) {
-        status = spare_occupants(runs[i], OCCUPANT_PROJECT, log);
+    for (size_t i = 0; i < guard.count && status == INLAY_OK; i++) {
+        status = check_other_project(&guard, &guard.targets[i]);
     }
     text_map_free(&guard.by_path);
     arena_free(&guard.arena);

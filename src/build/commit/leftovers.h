@@ -1,15 +1,19 @@
-// A list of the files that earlier runs left.
-#ifndef INLAY_BUILD_LEFTOVERS_H
-#define INLAY_BUILD_LEFTOVERS_H
+// The files of earlier runs that a run makes wrong or needless.
+#ifndef INLAY_BUILD_COMMIT_LEFTOVERS_H
+#define INLAY_BUILD_COMMIT_LEFTOVERS_H
 
-#include "base/text_map.h"
-#include "build/run/run.h"
+#include "build/commit/ownership.h"
 
 typedef enum LeftoverKind {
     LEFTOVER_PAGE,
     LEFTOVER_DATA,
     LEFTOVER_OTHER_FORMAT, /**< Data that describes a page which is being replaced. */
+    LEFTOVER_UNMARKED,     /**< It looks left over, but has no mark, so it is named and stays. */
 } LeftoverKind;
+
+#define UNMARKED_LEFTOVER_WORDS                                                                     \
+    "it seems to be left from an earlier run, but another program has saved it, so inlay does not " \
+    "remove it. Remove it, or give it another name"
 
 typedef struct Leftover {
     const char *path;
@@ -19,16 +23,15 @@ typedef struct Leftover {
 
 /** It starts zeroed, as {0}. */
 typedef struct Leftovers {
-    Leftover *items; /**< By path, once all are found. */
+    Leftover *items; /**< By path. */
     size_t count, capacity;
     TextMap known; /**< Their paths, and those of the outputs. */
-    Arena arena;
-    bool failed; /**< For lack of memory. */
+    Ownership ownership;
 } Leftovers;
 
-/** The path of a name below the output's folder; NULL if it is known, or memory runs out. */
-const char *leftovers_suspect(Leftovers *leftovers, const Run *run, const char *name);
-void leftovers_add(Leftovers *leftovers, Leftover leftover);
+/** Needs the runs compared with the disk, and not yet committed. False if memory runs out. */
+bool find_leftovers(Leftovers *leftovers, Run *const *runs, size_t count);
+
 void leftovers_free(Leftovers *leftovers);
 
 #endif

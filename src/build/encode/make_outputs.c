@@ -4,6 +4,7 @@
 #include "build/arrange/keep_layout.h"
 #include "build/encode/encode.h"
 #include "build/encode/encode_pages.h"
+#include "build/run/earlier_page.h"
 #include "build/store/hashed_names.h"
 
 typedef struct Making {
@@ -106,6 +107,14 @@ static inlay_status make_parts(Run *run, BandStore *store) {
     return status ? status : run_on_pool(run, held_back, make_part, &(Making){run});
 }
 
+static bool find_sidecars(Run *run, Export *export) {
+    bool done = (export->sidecars = ARENA_ARRAY(&run->arena, const char *, run->atlas.page_count)) != NULL;
+    for (size_t i = 0; done && i < run->atlas.page_count; i++) {
+        done = (export->sidecars[i] = earlier_sidecar(run, export->format, i)) != NULL;
+    }
+    return done;
+}
+
 inlay_status make_outputs(Run *run, BandStore *store) {
     size_t format_count = run->consumers.count;
     run->outputs = ARENA_ARRAY(&run->arena, Output, run->atlas.page_count);
@@ -113,8 +122,15 @@ inlay_status make_outputs(Run *run, BandStore *store) {
         return log_no_memory(run->log);
     }
     for (size_t i = 0; i < format_count; i++) {
-        run->exports[i] =
-            (Export){.atlas = &run->atlas, .format = run->consumers.formats[i], .folder = run->output.folder};
+        run->exports[i] = (Export){.atlas = &run->atlas,
+                                   .format = run->consumers.formats[i],
+                                   .folder = run->output.folder,
+                                   .owner = run->owner};
+    }
+    for (size_t i = 0; i < format_count; i++) {
+        if (run->exports[i].format->is_sidecar && !find_sidecars(run, &run->exports[i])) {
+            return log_no_memory(run->log);
+        }
     }
     inlay_status status = make_parts(run, store);
     status = status ? status : gather_exports(run);

@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define EXTENSION ".inlay-run"
@@ -26,19 +27,25 @@ char *cache_file_path(Arena *arena, const char *folder, CacheFile file) {
 }
 
 // Anything else in the folder is somebody else's.
-static bool note_file(void *context, const char *name, FileKind kind) {
-    CacheFiles *files = context;
+static bool read_name(const char *name, CacheFile *file) {
     uint64_t numbers[3];
     for (size_t i = 0; i < COUNT_OF(numbers); i++, name += DIGITS + 1) {
         if (strspn(name, "0123456789abcdef") != DIGITS ||
             (i + 1 < COUNT_OF(numbers) ? name[DIGITS] != '-' : !text_equal(name + DIGITS, EXTENSION))) {
-            return true;
+            return false;
         }
         numbers[i] = strtoull(name, NULL, 16);
     }
-    if (kind == FILE_REGULAR &&
-        array_make_room(&files->items, &files->capacity, files->count, sizeof(CacheFile))) {
-        files->items[files->count++] = (CacheFile){numbers[0], numbers[1], numbers[2]};
+    *file = (CacheFile){numbers[0], numbers[1], numbers[2]};
+    return true;
+}
+
+static bool note_file(void *context, const char *name, FileKind kind) {
+    CacheFiles *files = context;
+    CacheFile file;
+    if (kind == FILE_REGULAR && read_name(name, &file) &&
+        array_make_room(&files->items, &files->capacity, files->count, sizeof file)) {
+        files->items[files->count++] = file;
     }
     return true;
 }
@@ -49,25 +56,23 @@ static int compare_uses(const void *first, const void *second) {
     return (a < b) - (a > b);
 }
 
-// The last used first. The items are from malloc.
-static CacheFiles list_files(const char *folder) {
-    CacheFiles files = {0};
-    folder_list(folder, note_file, &files);
-    if (files.items) {
-        qsort(files.items, files.count, sizeof(CacheFile), compare_uses);
-    }
-    return files;
+static int compare_keys_then_uses(const void *first, const void *second) {
+    uint64_t a = ((const CacheFile *)first)->key;
+    uint64_t b = ((const CacheFile *)second)->key;
+    return a == b ? compare_uses(first, second) : (a > b) - (a < b);
 }
 
-size_t cache_folder_find(const char *folder, uint64_t key, CacheFile files[CACHE_VERSIONS]) {
-    CacheFiles all = list_files(folder);
+size_t cache_folder_find(FolderIndex *index, const char *folder, uint64_t key,
+                         CacheFile files[CACHE_VERSIONS]) {
+    char start[DIGITS + 1];
+    snprintf(start, sizeof start, "%016" PRIx64, key);
+    size_t left = 0;
+    bool is_listed = text_map_find(&index->by_path, folder) != TEXT_MAP_MISSING; // threads share the index
+    const char **names = is_listed ? folder_index_find(index, folder, start, DIGITS, &left) : NULL;
     size_t count = 0;
-    for (size_t i = 0; i < all.count && count < CACHE_VERSIONS; i++) {
-        if (all.items[i].key == key) {
-            files[count++] = all.items[i];
-        }
+    while (left > 0 && count < CACHE_VERSIONS) { // the names of one key are in the order of their use
+        count += read_name(names[--left], &files[count]);
     }
-    free(all.items);
     return count;
 }
 
@@ -103,19 +108,34 @@ int cache_folder_add(const char *folder, uint64_t key, const Bytes *parts, size_
     return error;
 }
 
-void cache_folder_evict(const char *folder, uint64_t key, uint64_t limit) {
+static void remove_entry(Arena *arena, const char *folder, CacheFile file) {
+    const char *path = cache_file_path(arena, folder, file);
+    if (path) {
+        file_remove(path);
+    }
+}
+
+void cache_folder_evict(const char *folder, uint64_t limit) {
     Arena arena = {0};
-    CacheFiles files = list_files(folder);
-    size_t versions = 0;
-    for (size_t i = 0; i < files.count; i++) {
-        CacheFile file = files.items[i];
-        if (file.size <= limit && (file.key != key || ++versions <= CACHE_VERSIONS)) {
-            limit -= file.size;
-            continue;
+    CacheFiles files = {0};
+    folder_list(folder, note_file, &files);
+    size_t kept = 0;
+    if (files.items) {
+        qsort(files.items, files.count, sizeof(CacheFile), compare_keys_then_uses);
+        for (size_t i = 0; i < files.count; i++) {
+            if (kept >= CACHE_VERSIONS && files.items[kept - CACHE_VERSIONS].key == files.items[i].key) {
+                remove_entry(&arena, folder, files.items[i]);
+            } else {
+                files.items[kept++] = files.items[i];
+            }
         }
-        const char *path = cache_file_path(&arena, folder, file);
-        if (path) {
-            file_remove(path);
+        qsort(files.items, kept, sizeof(CacheFile), compare_uses);
+    }
+    for (size_t i = 0; i < kept; i++) {
+        if (files.items[i].size <= limit) {
+            limit -= files.items[i].size;
+        } else {
+            remove_entry(&arena, folder, files.items[i]);
         }
     }
     folder_clear_abandoned(folder);

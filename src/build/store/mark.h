@@ -6,6 +6,9 @@
 #include "base/arena.h"
 #include "codec/texture/texture.h"
 
+/** In place of an output's name. No output has this one, since its extension is dropped. */
+#define DIFF_PICTURE_OWNER "diff.png"
+
 /** NULL if memory runs out. */
 char *mark_text(Arena *arena, const char *output_name, const char *file_name);
 

@@ -321,11 +321,8 @@ static inlay_status write_header(Export *export) {
 }
 
 // One header. The formats differ in the pages that they allow.
-#define HEADER_FORMAT(name, needs, description)                                         \
-    {                                                                                   \
-        .info = CODE_TABLE_INFO(name, needs, description, ".h"), .write = write_header, \
-        .reads_earlier = true, .mark = CODE_BANNER                                      \
-    }
+#define HEADER_FORMAT(name, needs, description) \
+    { .info = CODE_TABLE_INFO(name, needs, description, ".h"), .write = write_header, .reads_earlier = true, }
 
 const Format c_header_format = HEADER_FORMAT("c", &c_needs, "A C and C++ header, for any loader of pages");
 const Format sdl_format = HEADER_FORMAT("sdl", &sdl_needs, "That header, with pages that SDL 2 and 3 draw");

@@ -62,12 +62,14 @@ static void write_frame(Buffer *out, const inlay_frame *frame) {
     buffer_text(out, "</dict>\n");
 }
 
-static void write_page(Buffer *out, const Atlas *atlas, size_t page) {
+static void write_page(Buffer *out, Export *export, size_t page) {
+    const Atlas *atlas = export->atlas;
     IndexList frames = atlas->page_frames[page];
     buffer_reserve(out, frames.count * USUAL_FRAME_BYTES);
     buffer_text(out, XML_DECLARATION "<!DOCTYPE plist PUBLIC \"-//Apple//DTD PLIST 1.0//EN\" "
-                                     "\"http://www.apple.com/DTDs/PropertyList-1.0.dtd\">\n" XML_MARK "\n"
-                                     "<plist version=\"1.0\">\n<dict>\n\t<key>frames</key>\n\t<dict>\n");
+                                     "\"http://www.apple.com/DTDs/PropertyList-1.0.dtd\">\n" XML_MARK "\n");
+    export_atlas_mark(export, out, page, "<!-- ", " -->\n");
+    buffer_text(out, "<plist version=\"1.0\">\n<dict>\n\t<key>frames</key>\n\t<dict>\n");
     for (size_t i = 0; i < frames.count; i++) {
         write_frame(out, &atlas->frames[frames.items[i]]);
     }
@@ -86,7 +88,7 @@ static void write_page(Buffer *out, const Atlas *atlas, size_t page) {
 static inlay_status write_cocos2d(Export *export) {
     inlay_status status = export_check_names(export, name_fault);
     for (size_t page = 0; page < export->atlas->page_count && status == INLAY_OK; page++) {
-        write_page(export_page_file(export, page), export->atlas, page);
+        write_page(export_page_file(export, page), export, page);
     }
     return status;
 }
@@ -104,5 +106,4 @@ const Format cocos2d_format = {
              .polygons = true,
              .dice = true},
     .write = write_cocos2d,
-    .mark = XML_MARK,
 };

@@ -166,5 +166,4 @@ const Format css_format = {
     .write = write_css,
     .repeats = REPEATS_ROUNDS,
     .reads_earlier = true,
-    .mark = CODE_BANNER,
 };

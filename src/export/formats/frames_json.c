@@ -67,6 +67,18 @@ void frames_json_image(Buffer *out, Export *export, size_t page, ImageNaming nam
     buffer_text(out, texture->mipmaps ? ",\n    \"mipmaps\": true" : "");
 }
 
+// Only the first page links the others: in Pixi, pages that list each other never arrive if a game asks for
+// both at once. The others have an empty list, since Pixi looks in it when they are asked for later.
+static void write_links(Buffer *out, Export *export, size_t from, ImageNaming naming) {
+    const Atlas *atlas = export->atlas;
+    buffer_text(out, ",\n    \"related_multi_packs\": [");
+    for (size_t page = 1; from == 0 && page < atlas->page_count; page++) {
+        const char *file = page_file_name(&export->arena, atlas, page, export->format->info.extension);
+        json_text(out, page > 1 ? "," : "", naming == IMAGE_BY_URL ? web_url(export, file) : file);
+    }
+    buffer_char(out, ']');
+}
+
 void frames_json_open_page(Buffer *out, Export *export, size_t page, FrameListing listing,
                            ImageNaming naming) {
     buffer_text(out, "{\n  ");
@@ -74,6 +86,10 @@ void frames_json_open_page(Buffer *out, Export *export, size_t page, FrameListin
     json_animations(out, export->atlas, page);
     buffer_text(out, FRAMES_JSON_META ",");
     frames_json_image(out, export, page, naming);
+    export_atlas_mark(export, out, page, ",\n    \"atlas\": \"", "\"");
+    if (export->atlas->page_count > 1) {
+        write_links(out, export, page, naming);
+    }
 }
 
 void frames_json_close(Buffer *out) {
@@ -91,18 +107,18 @@ static inlay_status write_pages(Export *export) {
     return INLAY_OK;
 }
 
-#define JSON_FORMAT(format_name, format_description)    \
-    {                                                   \
-        .info = {.name = (format_name),                 \
-                 .needs = &json_needs,                  \
-                 .description = (format_description),   \
-                 .files = INLAY_FILE_PER_PAGE,          \
-                 .rotation = INLAY_CLOCKWISE,           \
-                 .pages = true,                         \
-                 .polygons = true,                      \
-                 .dice = true,                          \
-                 FRAMES_JSON_INFO},                     \
-        .write = write_pages, .mark = FRAMES_JSON_MARK, \
+#define JSON_FORMAT(format_name, format_description)  \
+    {                                                 \
+        .info = {.name = (format_name),               \
+                 .needs = &json_needs,                \
+                 .description = (format_description), \
+                 .files = INLAY_FILE_PER_PAGE,        \
+                 .rotation = INLAY_CLOCKWISE,         \
+                 .pages = true,                       \
+                 .polygons = true,                    \
+                 .dice = true,                        \
+                 FRAMES_JSON_INFO},                   \
+        .write = write_pages,                         \
     }
 
 const Format json_hash_format = JSON_FORMAT("json-hash", "TexturePacker-style JSON, frames by name");

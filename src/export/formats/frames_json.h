@@ -5,6 +5,8 @@
 #include "export/export.h"
 
 #define FRAMES_JSON_MARK "\"app\": \"inlay\""
+/** As a minifier leaves it. */
+#define FRAMES_JSON_TIGHT_MARK "\"app\":\"inlay\""
 /** Opens the member "meta", which is the last. */
 #define FRAMES_JSON_META ",\n  \"meta\": {\n    " FRAMES_JSON_MARK ",\n    \"version\": \"1.0\""
 /** The fields of inlay_format_info that all dialects share. */

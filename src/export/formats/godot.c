@@ -269,24 +269,25 @@ static inlay_status write_godot(Export *export) {
 static const char *const places[] = {EXTENSION, SPRITES, STYLES, PAGES, NULL};
 static const SpriteFiles sprite_files = {places, write_mark};
 
-#define GODOT_FORMAT(format_name, format_needs, format_description)                 \
-    {                                                                               \
-        .info = {.name = (format_name),                                             \
-                 .needs = (format_needs),                                           \
-                 .description = (format_description),                               \
-                 .extension = EXTENSION,                                            \
-                 .files = INLAY_FILE_PER_SPRITE,                                    \
-                 .trim = true,                                                      \
-                 .pages = true,                                                     \
-                 .pivots = true,                                                    \
-                 .slices = true,                                                    \
-                 .points_and_boxes = true,                                          \
-                 .animations = true,                                                \
-                 .outlines = true,                                                  \
-                 .data = true,                                                      \
-                 .polygons = true,                                                  \
-                 .dice = true},                                                     \
-        .write = write_godot, .sprite_files = &sprite_files, .reads_earlier = true, \
+#define GODOT_FORMAT(format_name, format_needs, format_description)                       \
+    {                                                                                     \
+        .info = {.name = (format_name),                                                   \
+                 .needs = (format_needs),                                                 \
+                 .description = (format_description),                                     \
+                 .extension = EXTENSION,                                                  \
+                 .files = INLAY_FILE_PER_SPRITE,                                          \
+                 .trim = true,                                                            \
+                 .pages = true,                                                           \
+                 .pivots = true,                                                          \
+                 .slices = true,                                                          \
+                 .points_and_boxes = true,                                                \
+                 .animations = true,                                                      \
+                 .outlines = true,                                                        \
+                 .data = true,                                                            \
+                 .polygons = true,                                                        \
+                 .dice = true},                                                           \
+        .write = write_godot, .sprite_files = &sprite_files, .signature = "[gd_resource", \
+        .is_resaved = true, .reads_earlier = true,                                        \
     }
 
 const Format godot_format =

@@ -250,8 +250,7 @@ const Format libgdx_format = {
              .points_and_boxes = true,
              .animations = true},
     .write = write_libgdx,
-    .mark = "\nfilter:",
-    .shares_mark = true,
+    .signature = "\nfilter:",
 };
 
 const Format spine_format = {
@@ -264,6 +263,5 @@ const Format spine_format = {
              .pages = true,
              .slices = true},
     .write = write_spine,
-    .mark = "\nfilter:",
-    .shares_mark = true,
+    .signature = "\nfilter:",
 };

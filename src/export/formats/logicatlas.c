@@ -43,7 +43,6 @@ const Format logicatlas_format = {
              .trim = true,
              .pivots = true},
     .write = write_logicatlas,
-    .mark = "\n      \"pivot_x\": ",
-    .shares_mark = true,
+    .signature = "\n      \"pivot_x\": ",
     .defaults = defaults,
 };

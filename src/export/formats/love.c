@@ -180,6 +180,7 @@ static inlay_status write_love(Export *export) {
     return INLAY_OK;
 }
 
-const Format love_format = {.info = CODE_TABLE_INFO("love", &love_needs, "A Lua table for Love2D", ".lua"),
-                            .write = write_love,
-                            .mark = CODE_BANNER};
+const Format love_format = {
+    .info = CODE_TABLE_INFO("love", &love_needs, "A Lua table for Love2D", ".lua"),
+    .write = write_love,
+};

@@ -57,7 +57,22 @@ static void write_animations(Buffer *out, const Atlas *atlas) {
         buffer_text(out, i ? "," : "");
         write_animation(out, atlas, &atlas->animations[i]);
     }
-    buffer_text(out, "\n  ]\n}\n");
+    buffer_text(out, atlas->animation_count ? "\n  ]" FRAMES_JSON_META "\n  }\n}\n" : "\n  ]\n}\n");
+}
+
+// The list names no page. An empty one has nothing to lose, and no one types an animation as we write it.
+static bool is_own_list(Bytes text) {
+    Buffer line = {0};
+    for (size_t i = 0; i < text.size && line.size < sizeof "{\"anims\":[]}"; i++) {
+        buffer_append(&line, &text.data[i], !strchr(" \t\r\n", text.data[i]));
+    }
+    bool is_empty = text_equal(buffer_string(&line), "{\"anims\":[]}");
+    bool is_list = text_starts_with(buffer_string(&line), "{\"anims\":[");
+    buffer_free(&line);
+    return is_empty || (is_list && (bytes_contain(text, FRAMES_JSON_MARK) ||
+                                    bytes_contain(text, FRAMES_JSON_TIGHT_MARK) ||
+                                    (bytes_contain(text, "\n    {\"key\":\"") &&
+                                     bytes_contain(text, "\",\"type\":\"frame\",\"frameRate\":"))));
 }
 
 static inlay_status write_phaser(Export *export) {
@@ -76,4 +91,5 @@ const Format phaser_format = {
              .pages = true,
              FRAMES_JSON_INFO},
     .write = write_phaser,
+    .has_own_content = is_own_list,
 };

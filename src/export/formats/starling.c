@@ -29,13 +29,15 @@ static void write_frame(Buffer *out, const inlay_frame *frame, bool with_pivot) 
     buffer_text(out, "/>\n");
 }
 
-static void write_page(Buffer *out, const Atlas *atlas, size_t page) {
+static void write_page(Buffer *out, Export *export, size_t page) {
+    const Atlas *atlas = export->atlas;
     IndexList frames = atlas->page_frames[page];
     bool has_pivots = false;
     for (size_t i = 0; i < frames.count; i++) {
         has_pivots |= atlas->frames[frames.items[i]].logic->pivot != NULL;
     }
     buffer_text(out, XML_DECLARATION XML_MARK "\n");
+    export_atlas_mark(export, out, page, "<!-- ", " -->\n");
     xml_attribute(out, "<TextureAtlas imagePath=", atlas->pages[page].image);
     xml_number(out, " width=", atlas->pages[page].size.w);
     xml_number(out, " height=", atlas->pages[page].size.h);
@@ -49,7 +51,7 @@ static void write_page(Buffer *out, const Atlas *atlas, size_t page) {
 static inlay_status write_starling(Export *export) {
     inlay_status status = export_check_names(export, xml_fault);
     for (size_t page = 0; page < export->atlas->page_count && status == INLAY_OK; page++) {
-        write_page(export_page_file(export, page), export->atlas, page);
+        write_page(export_page_file(export, page), export, page);
     }
     return status;
 }
@@ -65,5 +67,4 @@ const Format starling_format = {
              .pages = true,
              .pivots = true},
     .write = write_starling,
-    .mark = XML_MARK,
 };

@@ -375,7 +375,8 @@ const Format tiled_format = {
              .data = true},
     .write = write_tiled,
     .repeats = REPEATS_ALWAYS,
-    .mark = XML_MARK,
+    .signature = "<tileset",
+    .is_resaved = true,
     .numbers_tiles = true,
     .reads_earlier = true,
 };

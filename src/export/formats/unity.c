@@ -14,6 +14,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#define ASSETS "/Assets/"
+
 enum { MOST_META_BYTES = 1 << 30, USUAL_SPRITE_BYTES = 640 };
 
 // The parts that write_page replaces are left empty.
@@ -222,6 +224,26 @@ static char *guid_from(Arena *arena, uint64_t number) {
     return guid;
 }
 
+static uint64_t id_for(const char *name) {
+    return hash_bytes(name, strlen(name), 0) >> 1 | 1;
+}
+
+// A sheet that was sliced by hand has ids of Unity's making.
+static bool has_own_ids(Bytes text) {
+    Arena arena = {0};
+    UnityMeta meta = {0};
+    bool found = false;
+    if (unity_meta_read(text, "", &arena, &meta, NULL) == INLAY_OK) {
+        for (size_t i = 0; i < meta.id_count && !found; i++) {
+            SpriteIds ids = meta.ids[i];
+            found = ids.name && ids.internal_id && strtoull(ids.internal_id, NULL, 10) == id_for(ids.name);
+        }
+    }
+    text_map_free(&meta.sprite_names);
+    arena_free(&arena);
+    return found;
+}
+
 static bool settle_ids(Sheet *sheet) {
     Arena *arena = &sheet->export->arena;
     Buffer digits = {0};
@@ -230,7 +252,7 @@ static bool settle_ids(Sheet *sheet) {
         const char *name = frame_of(sheet, i)->name;
         size_t known = text_map_find(&sheet->old.sprite_names, name);
         SpriteIds ids = known == TEXT_MAP_MISSING ? (SpriteIds){0} : sheet->old.ids[known];
-        uint64_t number = hash_bytes(name, strlen(name), 0) >> 1 | 1;
+        uint64_t number = id_for(name);
         digits.size = 0;
         buffer_int(&digits, (int64_t)number);
         ids.internal_id = ids.internal_id ? ids.internal_id : arena_text(arena, buffer_string(&digits));
@@ -246,12 +268,25 @@ static bool has_key(const UnityMeta *meta, const char *key) {
     return unity_meta_find(meta, 0, key) < meta->line_count;
 }
 
+// A hash of the page's path below Assets, so that atlases of one name differ and every checkout agrees.
+static const char *new_guid(const Sheet *sheet) {
+    Arena *arena = &sheet->export->arena;
+    const char *folder = file_resolve(arena, sheet->export->folder);
+    const char *path = folder ? path_join(arena, folder, sheet->page->image) : NULL;
+    if (!path) {
+        return NULL;
+    }
+    const char *below = sheet->page->image;
+    for (const char *at = path; (at = strstr(at, ASSETS)); at++) {
+        below = at + strlen(ASSETS);
+    }
+    return arena_printf(arena, "%016" PRIx64 "%016" PRIx64, hash_bytes(below, strlen(below), 1),
+                        hash_bytes(below, strlen(below), 2));
+}
+
 static inlay_status start_new_file(Sheet *sheet, const char *guid) {
     Arena *arena = &sheet->export->arena;
-    const char *image = sheet->page->image;
-    guid = guid ? guid
-                : arena_printf(arena, "%016" PRIx64 "%016" PRIx64, hash_bytes(image, strlen(image), 1),
-                               hash_bytes(image, strlen(image), 2));
+    guid = guid ? guid : new_guid(sheet);
     Buffer unit = {0}; // a sprite is as large in the world at every scale
     buffer_number(&unit, 100 * scale_factor(sheet->export->atlas->scale));
     const char *text = guid ? arena_printf(arena, NEW_FILE, guid, buffer_string(&unit)) : NULL;
@@ -294,6 +329,33 @@ static inlay_status read_old_file(Sheet *sheet) {
                : start_new_file(sheet, unity_meta_value(old->lines[unity_meta_find(old, 0, "guid:")]));
 }
 
+// A new page is imported as the first one is, but has a guid of its own and none of that page's maps.
+static inlay_status inherit_settings(Sheet *sheet, const char *first_path) {
+    const char *own_path = sheet->path;
+    sheet->path = first_path;
+    inlay_status status = read_old_file(sheet);
+    sheet->path = own_path;
+    if (status != INLAY_OK) {
+        return status;
+    }
+    UnityMeta *old = &sheet->old;
+    const char *guid = new_guid(sheet);
+    char *line = guid ? arena_printf(&sheet->export->arena, "guid: %s", guid) : NULL;
+    char *no_maps = arena_text(&sheet->export->arena, "    secondaryTextures: []");
+    if (!line || !no_maps) {
+        return log_no_memory(sheet->export->log);
+    }
+    old->lines[unity_meta_find(old, 0, "guid:")] = line;
+    size_t maps = unity_meta_find(old, 0, "    secondaryTextures:");
+    if (maps < old->line_count) {
+        size_t end = unity_meta_block_end(old, maps);
+        old->lines[maps++] = no_maps;
+        memmove(old->lines + maps, old->lines + end, (old->line_count - end) * sizeof *old->lines);
+        old->line_count -= end - maps;
+    }
+    return INLAY_OK;
+}
+
 static void warn_of_shrinking(const Sheet *sheet) {
     const UnityMeta *old = &sheet->old;
     size_t line = unity_meta_find(old, 0, "    maxTextureSize:"); // the first platform is the default
@@ -312,8 +374,10 @@ static inlay_status write_page(Export *export, size_t page) {
         sheet.has_meshes |= frame_of(&sheet, i)->mesh != NULL;
     }
     const char *name = arena_printf(&export->arena, "%s.meta", sheet.page->image);
-    sheet.path = name ? path_join(&export->arena, export->folder, name) : NULL;
-    inlay_status status = sheet.path ? read_old_file(&sheet) : log_no_memory(export->log);
+    sheet.path = export->sidecars[page];
+    inlay_status status = page > 0 && file_kind(sheet.path) == FILE_MISSING
+                              ? inherit_settings(&sheet, export->sidecars[0])
+                              : read_old_file(&sheet);
     status = status || settle_ids(&sheet) ? status : log_no_memory(export->log);
     if (status == INLAY_OK) {
         warn_of_shrinking(&sheet);
@@ -344,8 +408,7 @@ const Format unity_format = {
              .outlines = true,
              .polygons = true},
     .write = write_unity,
-    .mark = "TextureImporter:",
-    .atlas_mark = "spriteMode: 2",
+    .has_own_content = has_own_ids,
     .is_sidecar = true,
     .needs_fixed_names = true,
 };

@@ -123,7 +123,8 @@ static bool read_sprites(Arena *arena, UnityMeta *meta, size_t start) {
         } else if (text_starts_with(key, "spriteID:")) {
             meta->ids[sprite].sprite_id = id_on(key);
         } else if (text_starts_with(key, "name:")) {
-            const char *name = read_name(arena, meta, i);
+            const char *name = meta->ids[sprite].name = read_name(arena, meta, i);
+            meta->id_count = sprite + 1;
             if (!name || text_map_add(&meta->sprite_names, name, sprite) == TEXT_MAP_MISSING) {
                 return false;
             }

@@ -9,6 +9,7 @@
 /** Scenes and prefabs refer to a sprite by these. Either is NULL if the file lacks it. */
 typedef struct SpriteIds {
     const char *internal_id, *sprite_id;
+    const char *name;
 } SpriteIds;
 
 typedef struct UnityMeta {
@@ -16,6 +17,7 @@ typedef struct UnityMeta {
     size_t line_count;
     TextMap sprite_names; /**< To an index of `ids`. The caller frees it. */
     SpriteIds *ids;
+    size_t id_count;
 } UnityMeta;
 
 inlay_status unity_meta_read(Bytes file, const char *path, Arena *arena, UnityMeta *meta, inlay_log *log);

@@ -33,7 +33,7 @@ typedef struct Unpacking {
 // Always RGBA, since these are files to paint on.
 static bool encode_png(Worker *worker, Image image, FileToWrite *file) {
     Buffer png = {0};
-    png.failed = !png_write_image(worker->encoder, image, &png);
+    png.failed = !png_write_image(worker->encoder, image, NULL, &png);
     Bytes content = buffer_move_to(&png, &worker->arena);
     file->parts = content.data ? arena_copy(&worker->arena, &content, sizeof content) : NULL;
     file->part_count = 1;
