@@ -131,10 +131,10 @@ def view_source(number, view):
     """A file of its own, since the atlases of different folders have the same names."""
     folder, name = posixpath.split(view.atlas)
     prefix = re.sub(r"\W", "_", name)
-    items = ", ".join(
-        f"{{&{prefix}_sprites[{re.sub('[/-]', '_', f'{prefix}_sprite_{item.name}').upper()}], {str(item[1:])[1:-1]}}}"
-        for item in view.items
-    )
+    items = ""
+    for sprite, *pose in view.items:
+        constant = re.sub(r"\W", "_", f"{prefix}_sprite_{sprite}").upper()
+        items += f"{{&{prefix}_sprites[{constant}], {str(pose)[1:-1]}}}, "
     picture = posixpath.relpath(f"drawn-{number}.png", folder or ".")
     numbers = str([*view.size, *view.background, int(view.by_helper)])[1:-1]
     return (

@@ -39,7 +39,8 @@ def css(views):
         return {
             name: visit(
                 "css",
-                html=f'<link rel="stylesheet" href="{view.atlas}.css"><style>html {{ background: rgb{view.background[:3]} }}</style>',
+                html=f'<link rel="stylesheet" href="{view.atlas}.css">'
+                f"<style>html {{ background: rgb{view.background[:3]} }}</style>",
                 screenshot=True,
                 canvas=view.size,
                 elements=[item._asdict() | {"name": f"atlas-{item.name}"} for item in view.items],

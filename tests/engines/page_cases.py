@@ -9,6 +9,7 @@ import art
 import numpy as np
 from cli.conftest import Inlay
 from oracle.needs import NEEDS
+from PIL import Image
 from views import Item, View
 
 WHITE = (255, 255, 255, 255)
@@ -44,6 +45,7 @@ SHOWN = {
     "small diamond": ("diamond", 30, 0.35),
     "lines": ("lines", 0, 0.25),
 }
+CANVAS = (len(SHOWN) * CELL, CELL)
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ class Case:
             for i, (name, degrees, scale) in enumerate(SHOWN.values())
         ]
         atlas = f"{self}/atlas{'@2x' * (self.scale == 2)}"
-        return View(atlas, items, (len(SHOWN) * CELL, CELL), WHITE)
+        return View(atlas, items, CANVAS, WHITE)
 
 
 _BLOCKS = ["rgba8", "bc1", "bc3", "bc7"]
@@ -111,15 +113,50 @@ CASES = [
 def pack_accepted(data_format, is_smooth):
     """The cases that inlay packs. One that it refuses must leave nothing behind."""
     art.save_all("sprites", SPRITES)
-    pivot = ["--pivot", "C"] * (data_format != "tiled")
     accepted = []
     for case in CASES:
-        result = Inlay(Path.cwd())(*case.words(data_format, is_smooth), *pivot, status=None)
+        result = Inlay(Path.cwd())(*case.words(data_format, is_smooth), "--pivot", "C", status=None)
         assert result.returncode in (0, 2) and Path(str(case)).exists() == (result.returncode == 0), (
             result.stderr
         )
         accepted += [case] * (result.returncode == 0)
     return accepted
+
+
+def _ramp(steps, is_grey, has_alpha):
+    """34 pixels wide, so that rows of 1, 2 or 3 bytes a pixel need padding."""
+    ys, xs = np.mgrid[:32, :34]
+    level = xs % steps * (255 // (steps - 1))
+    other = level if is_grey else 255 - level if steps < 32 else ys * 8
+    return np.uint8(np.dstack([level, other, level, 255 - ys * 6 * has_alpha]))
+
+
+# By Pillow's name for the colour type that each gets, and its bits.
+PNG_TYPES = {
+    "P1": _ramp(2, False, False),
+    "P2": _ramp(4, False, False),
+    "P8": _ramp(4, False, True),
+    "L": _ramp(32, True, False),
+    "LA": _ramp(32, True, True),
+    "RGB": _ramp(32, False, False),
+}
+
+
+def pack_png_types(data_format):
+    """Gives their views. The sprites are equal and merge, so one fills the page."""
+    for name, pixels in PNG_TYPES.items():
+        art.save_all(f"{name}/sprites", dict.fromkeys(SPRITES, pixels))
+        words = ["--format", data_format, "--dedupe", "--pivot", "C"]
+        Inlay(Path.cwd())("pack", f"{name}/sprites", "-o", f"{name}/atlas", *words)
+        with Image.open(f"{name}/atlas.png") as page:
+            assert page.mode == name.rstrip("128")
+    return {name: View(f"{name}/atlas", [Item("flag", 17, 16)], CANVAS, WHITE) for name in PNG_TYPES}
+
+
+def png_type_error(picture, name):
+    pixels = PNG_TYPES[name]
+    alpha = pixels[..., 3:] / 255
+    return np.abs(picture[:32, :34, :3] - (pixels[..., :3] * alpha + 255 * (1 - alpha))).max()
 
 
 def cell(picture, name):

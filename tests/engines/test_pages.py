@@ -43,20 +43,22 @@ ENGINES = {
 
 @pytest.fixture(scope="module", params=ENGINES)
 def drawn(request, tmp_path_factory):
-    """The engine, and its picture of each case."""
+    """The engine, its picture of each case, and those of the PNG colour types."""
     engine, folder = ENGINES[request.param], tmp_path_factory.mktemp(request.param)
     failures = request.session.testsfailed
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         cases = page_cases.pack_accepted(engine.data_format, engine.is_smooth)
-        pictures = engine.draw({case: case.view(engine.knows_scale) for case in cases})
-    yield engine, pictures
+        views = {case: case.view(engine.knows_scale) for case in cases}
+        pictures = engine.draw(views | page_cases.pack_png_types(engine.data_format))
+    by_type = {name: pictures.pop(name) for name in page_cases.PNG_TYPES}
+    yield engine, pictures, by_type
     if request.session.testsfailed == failures:
         shutil.rmtree(folder)
 
 
 def test_all_that_the_manual_lists_is_drawn(drawn):
-    engine, pictures = drawn
+    engine, pictures, _ = drawn
     listed = [
         case
         for case in page_cases.CASES
@@ -80,6 +82,10 @@ def test_colours_alpha_and_places(drawn):
     assert wrong == {}
 
 
+def test_every_png_colour_type(drawn):
+    assert [name for name, picture in drawn[2].items() if page_cases.png_type_error(picture, name) > 2] == []
+
+
 def test_an_error_of_one_pixel_would_be_seen(drawn):
     for axis in (0, 1):
         moved = np.roll(drawn[1][Case("png")], 1, axis)
@@ -93,14 +99,14 @@ def test_white_on_white_shows_no_rim(drawn):
 
 
 def test_without_bleeding_a_rim_shows_where_the_table_says_so(drawn):
-    engine, pictures = drawn
+    engine, pictures, _ = drawn
     for case in (case for case in pictures if "--no-bleed" in case.extra):
         is_straight = NEEDS[engine.data_format]["Alpha"] == "straight" or case.texture == "dds"
         assert (page_cases.darkest_rim(pictures[case]) < 220) == is_straight, case
 
 
 def test_mip_levels_are_used(drawn):
-    engine, pictures = drawn
+    engine, pictures, _ = drawn
     if not engine.has_mipmaps:
         pytest.skip("this engine has no mip levels")
     means = {case: page_cases.mean_of_lines(picture) for case, picture in pictures.items()}
@@ -114,7 +120,7 @@ def test_mip_levels_are_used(drawn):
 
 
 def test_the_filter_is_used(drawn):
-    engine, pictures = drawn
+    engine, pictures, _ = drawn
     counts = {
         case: page_cases.colors_in_large_flag(pictures[case]) for case in pictures if case.texture == "png"
     }

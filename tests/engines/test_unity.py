@@ -148,7 +148,11 @@ def test_phaser_finds_the_same_rectangles_in_the_meta_file(inlay, repository):
 
 @pytest.mark.parametrize(
     ("flags", "wanted"),
-    [("", (1, False, True)), ("--filter nearest --mipmaps", (0, True, True)), ("--premultiply", (1, False, False))],
+    [
+        ("", (1, False, True)),
+        ("--filter nearest --mipmaps", (0, True, True)),
+        ("--premultiply", (1, False, False)),
+    ],
 )
 def test_the_page_is_sampled_as_it_was_packed(inlay, program, flags, wanted):
     art.save("art/a.png", art.noise(4, 4))

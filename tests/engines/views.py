@@ -1,4 +1,4 @@
-"""What an engine is asked to draw. Each `draw_*.py` takes many views in one launch, and gives their pixels."""
+"""What an engine is asked to draw. Each `draw_*.py` gives the pixels of many views from one launch."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
