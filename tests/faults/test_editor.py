@@ -78,9 +78,11 @@ def sweep(faulty, request, fault_at, cause):
         editor.post("open", path="inlay.json")
 
     def let_go_of_the_art(jobs):  # more threads than before start the store of pictures afresh
+        atlases = [{"name": "a"}, {"name": "b"}]  # one for each build that the editor keeps
         Path("none").mkdir()
-        Path("none.json").write_text(json.dumps({"input": "none", "jobs": jobs}))
+        Path("none.json").write_text(json.dumps({"input": "none", "jobs": jobs, "atlases": atlases}))
         editor.post("open", path="none.json")
+        editor.get("state?atlas=b")
 
     reset()
     at_first = shown(editor)
