@@ -255,3 +255,31 @@ def plist(format, **members):
 def test_plist_formats(inlay, text):
     unpack(inlay, "page.plist", text)
     assert np.array_equal(load("out/a.png"), on_canvas(BLOCK, 10, 8, 3, 3))
+
+
+def test_a_tag_keeps_its_repeat_count(inlay):
+    text = sheet(CAT, [("sit", 0, 1)]).replace('"to": 1', '"to": 1, "repeat": "3"')
+    assert unpack(inlay, "a.json", text)[0]["animations"]["sit"]["repeat"] == 3
+
+
+def test_phaser_animations(inlay):
+    def steps(*keys):
+        return [{"key": key, "frame": "a"} for key in keys]
+
+    animations = [
+        {"key": "go", "frames": steps("g", "g"), "frameRate": 5, "repeat": 2, "repeatDelay": 90, "delay": 0},
+        {"key": "mixed", "frames": steps("g", "other"), "repeatDelay": 90},
+        {"key": "whole", "frames": "g"},
+    ]
+    Path("g.anims.json").write_text(json.dumps({"anims": animations, "globalTimeScale": 2}))
+    texture = {"image": "page.png", "frames": [{"filename": "a", "frame": box(0, 0, 2, 2)}]}
+    project, said = unpack(inlay, "g.json", {"textures": [texture]})
+    assert list(project["animations"]) == ["go"]
+    assert project["animations"]["go"].items() >= {"fps": 10, "repeat": 3}.items()
+    assert (said.count("repeatDelay is 90"), said.count("left out"), said.count("warning")) == (1, 2, 3)
+
+
+def test_unused_fields_of_libgdx_are_named_once(inlay):
+    regions = "".join(f"{name}\nbounds:0,0,2,2\norigin:1,1\n" for name in "ab")
+    _, said = unpack(inlay, "a.atlas", f"page.png\nrepeat:x\n{regions}")
+    assert "a.atlas:2:1: not carried over: repeat is x" in said and said.count("origin is 1,1") == 1

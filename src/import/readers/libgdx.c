@@ -177,6 +177,33 @@ static void add_animations(Parsing *parsing, inlay_atlas *atlas, Steps steps) {
     }
 }
 
+// A region may have any further field, which a game reads with findValue.
+static bool is_unused(const Json *line) {
+    static const char *const known[] = {"size",  "format",  "filter", "pma",      "scale",  "bounds",
+                                        "xy",    "offsets", "offset", "orig",     "rotate", "index",
+                                        "split", "pad",     "pivot",  "duration", "loop",   NULL};
+    return !text_is_among_any_case(line->key, known) && !text_starts_with(line->key, "point.") &&
+           !text_starts_with(line->key, "box.") && !(text_equal(line->key, "repeat") && says(line, "none"));
+}
+
+// Each field is named once, however many regions have it.
+static void warn_of_unused(Parsing *parsing) {
+    enum { MOST_NAMED = 8 };
+    const char *named[MOST_NAMED + 1] = {0};
+    size_t count = 0;
+    PARSING_EACH (parsing, block, parsing->document.root) {
+        PARSING_EACH (parsing, line, block) {
+            if (count < MOST_NAMED && is_unused(line) && !text_is_among_any_case(line->key, named)) {
+                named[count++] = line->key;
+                parsing_warn_unused(parsing, line,
+                                    text_equal(line->key, "repeat")
+                                        ? "Pages do not wrap"
+                                        : "To keep it, add it to a rule as a point or as \"data\"");
+            }
+        }
+    }
+}
+
 void import_libgdx(Parsing *parsing, inlay_atlas *atlas) {
     read_lines(parsing);
     const Json *root = parsing->document.root;
@@ -192,6 +219,7 @@ void import_libgdx(Parsing *parsing, inlay_atlas *atlas) {
             read_region(parsing, atlas, block, &steps);
         }
     }
+    warn_of_unused(parsing);
     // Nothing names the writer. Spine's files have no indices, and its pages rarely repeat or go unfiltered.
     const Json *filter = field(root->first, "filter");
     bool is_spine = steps.count == 0 && !field(root->first, "repeat") && !says(filter, "Nearest,Nearest");
