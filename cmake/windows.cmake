@@ -7,7 +7,7 @@ target_compile_definitions(inlay_settings INTERFACE
 target_compile_options(inlay_settings INTERFACE $<$<COMPILE_LANG_AND_ID:C,GNU>:-Wa,-muse-unaligned-vector-move>
   -Werror=implicit-function-declaration)
 
-foreach(name gif tiff webp jpeg z)
+foreach(name gif lcms2 tiff webp jpeg z)
   find_library(${name}_LIBRARY ${name} REQUIRED)
   target_link_libraries(inlay_dependencies INTERFACE ${${name}_LIBRARY})
 endforeach()

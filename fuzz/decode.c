@@ -7,15 +7,17 @@
 static inlay_status decode(CpuLevel cpu, Bytes file, Arena *arena, Decoded *decoded) {
     Decoder *decoder = fresh_decoder();
     decoder->cpu = cpu;
-    Request request = {".png", (int)(file.size % 3) - 1, .takes_indexed = cpu != CPU_PORTABLE};
+    Request request = {".png", (int)(file.size % 3) - 1, .takes_indexed = cpu != CPU_PORTABLE,
+                       .room.size = {file.size % 5 ? 0 : 9, 5}};
     inlay_status status = decoder_read_request(decoder, file, &request, arena, decoded);
-    REQUIRE(status != INLAY_OK || image_expand(&decoded->trimmed.image, arena));
+    REQUIRE(status != INLAY_OK || decoded->is_too_large || image_expand(&decoded->trimmed.image, arena));
     return status;
 }
 
 static bool are_equal(const TrimmedImage *a, const TrimmedImage *b) {
     return a->x == b->x && a->y == b->y && a->image.w == b->image.w && a->image.h == b->image.h &&
-           memcmp(a->image.pixels, b->image.pixels, sizeof(Pixel) * a->image.w * a->image.h) == 0;
+           !a->image.pixels == !b->image.pixels &&
+           (!a->image.pixels || memcmp(a->image.pixels, b->image.pixels, image_bytes(a->image)) == 0);
 }
 
 static void check_guides(Image image) {
@@ -37,7 +39,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     inlay_status status = decode(CPU_PORTABLE, file, &arena, &plain);
     REQUIRE(decode(system_cpu_level(), file, &arena, &fast) == status);
     REQUIRE(status == INLAY_OK ? are_equal(&plain.trimmed, &fast.trimmed) : *plain.fault);
-    if (status == INLAY_OK) {
+    if (status == INLAY_OK && !plain.is_too_large) {
         check_guides(plain.trimmed.image);
     }
     arena_free(&arena);

@@ -34,7 +34,8 @@ static void read_parts(Bytes file, Selection selection, const SheetSettings *she
     if (status == INLAY_OK) {
         const char *fault = NULL;
         check_parts(picture.parts);
-        check_parts(cut_sheet(sheet, false, &picture, arena, &fault) == INLAY_OK ? picture.parts : NULL);
+        check_parts(cut_sheet(sheet, (SheetUse){0}, &picture, arena, &fault) == INLAY_OK ? picture.parts
+                                                                                         : NULL);
     }
 }
 
@@ -48,6 +49,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     read_parts(
         file, (Selection){.split_layers = some, .exclude_tags = some, .split_tags = all, .split_slices = all},
         &(SheetSettings){.cell = {23, 9}, .margin = {1, 0}, .color_key = "corner"}, &arena);
+    const inlay_region regions[] = {{"corner", {0, 0, 2, 1}}, {"inner/part", {1, 1, 3, 2}}};
+    read_parts(file, (Selection){.layers = some},
+               &(SheetSettings){.regions = regions, .region_count = COUNT_OF(regions)}, &arena);
     arena_free(&arena);
     return 0;
 }

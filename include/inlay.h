@@ -62,6 +62,11 @@ typedef struct inlay_vector {
     double x, y;
 } inlay_vector;
 
+typedef struct inlay_region {
+    const char *name;
+    inlay_rect area;
+} inlay_region;
+
 typedef enum inlay_rotation { INLAY_UPRIGHT, INLAY_CLOCKWISE, INLAY_COUNTERCLOCKWISE } inlay_rotation;
 
 /* Status and messages */

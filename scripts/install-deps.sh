@@ -8,7 +8,7 @@ packages_of() {
     case $1 in
     build)
         echo gcc libc6-dev cmake ninja-build pkg-config libdeflate-dev libxxhash-dev libutf8proc-dev libpcre2-dev
-        echo libwebp-dev libjpeg-dev libtiff-dev liblua5.4-dev libgif-dev libexpat1-dev libcivetweb-dev
+        echo libwebp-dev libjpeg-dev libtiff-dev liblua5.4-dev libgif-dev liblcms2-dev libexpat1-dev libcivetweb-dev
         ;;
     test) echo git libcmocka-dev libspng-dev zlib1g-dev python3-pytest python3-pytest-xdist python3-pil python3-numpy python3-jsonschema python3-yaml imagemagick astcenc libastcenc-dev librsvg2-bin ;;
     engines)

@@ -53,7 +53,7 @@ make_deb() {
     (cd "$root" && find usr -type f -print0 | sort -z | xargs -0 md5sum >DEBIAN/md5sums)
     local linked loaded
     linked=$(linked_packages "$root/usr")
-    loaded=$(packages_holding civetweb gif jpeg tiff webp webpdemux)
+    loaded=$(packages_holding civetweb gif jpeg lcms2 tiff webp webpdemux)
     cat >"$root/DEBIAN/control" <<END
 Package: inlay
 Version: $version

@@ -156,7 +156,7 @@ static inlay_status scan_stage(inlay_build *build) {
 static inlay_status read_stage(inlay_build *build) {
     Run *run = &build->run;
     inlay_status status = read_sprites(run, &build->pictures);
-    status = status || !run->keeps_going ? status : drop_large_sprites(run);
+    status = status ? status : drop_large_sprites(run);
     status = status ? status : gather_file_animations(run);
     if (status == INLAY_OK && run->sprites.count == 0 && !build->keeps_going) {
         TextList inputs = run->settings->input;

@@ -2,6 +2,8 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "codec/read/color_convert.h"
+#include "codec/read/orientation.h"
 #include "codec/read/unread.h"
 
 #include <stdlib.h>
@@ -58,6 +60,7 @@ void decoder_destroy(Decoder *decoder) {
     }
     decoder_free_buffers(decoder);
     free(decoder->inflater);
+    converter_destroy(decoder->converter);
     for (size_t i = 0; i < LIBRARY_COUNT; i++) {
         // librsvg registers types with GLib, which can never forget them.
         library_close(i == LIBRARY_SVG ? NULL : decoder->libraries[i]);
@@ -72,18 +75,27 @@ inlay_status decoder_read(Decoder *decoder, Bytes file, const char *extension, i
 
 inlay_status decoder_read_request(Decoder *decoder, Bytes file, const Request *request, Arena *arena,
                                   Decoded *decoded) {
-    Reader reader = {decoder, file, NULL, request->trim_threshold, arena, decoded, .request = request};
+    Reader reader = {decoder,
+                     file,
+                     NULL,
+                     request->trim_threshold,
+                     arena,
+                     decoded,
+                     .request = request,
+                     .room = request->room};
     decoded->trimmed = (TrimmedImage){0};
     decoded->parts = NULL;
     decoded->sketch = NULL;
     decoded->has_more_frames = false;
     decoded->doubt = NULL;
-    decoded->is_damaged = false;
+    decoded->is_damaged = decoded->is_too_large = decoded->is_not_srgb = false;
+    decoded->color_space = NULL;
     decoded->fault[0] = '\0';
     for (size_t i = 0; i < COUNT_OF(codecs); i++) {
         if (codecs[i]->recognises(file)) {
             reader.format = codecs[i]->info.name;
-            return codecs[i]->read(&reader);
+            inlay_status status = codecs[i]->read(&reader);
+            return status ? status : orientation_turn_upright(&reader);
         }
     }
     if (unread_explain(&reader)) {

@@ -11,6 +11,9 @@ typedef struct Decoder Decoder;
 /** All that is needed to draw the parts of a file, on any threads. */
 typedef struct Sketch Sketch;
 
+/** What a file's numbers mean. */
+typedef struct ColorSpace ColorSpace;
+
 typedef struct Decoded {
     TrimmedImage trimmed;
     Parts *parts;         /**< In place of the picture, if they were asked for and the file has them. */
@@ -18,7 +21,10 @@ typedef struct Decoded {
     bool has_more_frames; /**< The file is animated or has several pages; this is the first. */
     const char *doubt;    /**< After success: NULL, or a constant text to warn with. */
     bool is_damaged;      /**< The doubt is about the pixels, so most readers would refuse the file. */
-    char fault[256];      /**< After a failure: the cause and the remedy, without the file's name. */
+    bool is_too_large;    /**< For the request's room. The trimmed image has a size, but no pixels. */
+    bool is_not_srgb;     /**< The file says so. */
+    const ColorSpace *color_space; /**< If so, and the request converts colours: for decoder_convert. */
+    char fault[256];               /**< After a failure: the cause and the remedy, without the file's name. */
 } Decoded;
 
 Decoder *decoder_create(void);
@@ -32,19 +38,29 @@ void decoder_destroy(Decoder *decoder);
 inlay_status decoder_read(Decoder *decoder, Bytes file, const char *extension, int trim_threshold,
                           Arena *arena, Decoded *decoded);
 
+/** What a picture must fit, upright or turned. A size of 0 is no limit. */
+typedef struct Room {
+    inlay_size size;
+    int threshold; /**< Where the picture is trimmed, pixels with alpha up to this do not count either. */
+} Room;
+
 typedef struct Request {
     const char *extension;
-    int trim_threshold; /**< Not for parts. */
+    int trim_threshold; /**< Not for parts, except that frames may be kept raw. */
     bool wants_parts;
-    Selection selection;      /**< Only with parts. */
-    double scale;             /**< For a vector drawing; 0 means 1. */
-    bool keeps_hidden_colors; /**< With TRIM_OFF: pixels of alpha 0 are not made all zero. */
-    bool takes_indexed;       /**< Otherwise: the picture, but no part, may come as an indexed image. */
+    Selection selection; /**< Only with parts. */
+    double scale;        /**< For a vector drawing; 0 means 1. */
+    bool takes_indexed;  /**< The picture, but no part, may come as an indexed image. */
+    bool converts_colors;
+    Room room; /**< Not for parts. */
 } Request;
 
 /** As decoder_read, with more to ask for. */
 inlay_status decoder_read_request(Decoder *decoder, Bytes file, const Request *request, Arena *arena,
                                   Decoded *decoded);
+
+/** Converts an image to sRGB in place. `decoded` only takes the fault. */
+inlay_status decoder_convert(Decoder *decoder, const ColorSpace *space, Image image, Decoded *decoded);
 
 /** Gives the pixels of one part as `decoded->trimmed`. */
 inlay_status sketch_draw(Decoder *decoder, const Sketch *sketch, size_t part, Arena *arena, Decoded *decoded);

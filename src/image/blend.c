@@ -1,4 +1,4 @@
-// The modes are those of the W3C's "Compositing and Blending Level 1", with four more from paint programs.
+// The modes are those of the W3C's "Compositing and Blending Level 1", with ten more from paint programs.
 #include "image/blend.h"
 
 #include <math.h>
@@ -27,6 +27,13 @@ static int soft_light(int below, int above) {
     double lit =
         light <= 0.5 ? base - (1 - 2 * light) * base * (1 - base) : base + (2 * light - 1) * (lifted - base);
     return (int)floor(lit * 255 + 0.5);
+}
+
+static int vivid_light(int below, int above) {
+    if (above == 0 || above == 255) {
+        return above;
+    }
+    return above < 128 ? 255 - quotient(255 - below, 2 * above) : quotient(below, 2 * (255 - above));
 }
 
 static int mix_channel(BlendMode mode, int below, int above) {
@@ -61,6 +68,14 @@ static int mix_channel(BlendMode mode, int below, int above) {
         return quotient(below, above);
     case BLEND_LINEAR_BURN:
         return max_int(below + above - 255, 0);
+    case BLEND_VIVID_LIGHT:
+        return vivid_light(below, above);
+    case BLEND_LINEAR_LIGHT:
+        return min_int(max_int(below + 2 * above - 255, 0), 255);
+    case BLEND_PIN_LIGHT:
+        return above < 128 ? min_int(below, 2 * above) : max_int(below, 2 * above - 255);
+    case BLEND_HARD_MIX:
+        return below + above + (below > 127) > 255 ? 255 : 0;
     default:
         return above;
     }
@@ -104,31 +119,21 @@ static Color with_luminosity(Color color, double wanted) {
     return color;
 }
 
-// Aseprite up to 2025 overlooks one channel where the lowest two tie: red beside green, or green beside blue.
-static bool is_overlooked(Color color, int channel) {
-    const double *at = color.at;
-    return channel == 0 ? at[0] == at[1] && at[1] <= at[2] : channel == 1 && at[1] == at[2] && at[1] < at[0];
-}
-
-static Color with_saturation(Color color, Color model, bool as_aseprite) {
+static Color with_saturation(Color color, Color model) {
     double wanted = highest(model) - lowest(model);
     double low = lowest(color);
     double range = highest(color) - low;
-    int top = color.at[2] == highest(color) ? 2 : color.at[1] == highest(color);
-    Color result = color;
     for (int i = 0; i < 3; i++) {
-        if (!as_aseprite || !is_overlooked(color, i)) {
-            result.at[i] = range <= 0 ? 0 : i == top ? wanted : (color.at[i] - low) * wanted / range;
-        }
+        color.at[i] = range > 0 ? (color.at[i] - low) * wanted / range : 0;
     }
-    return result;
+    return color;
 }
 
 static Pixel mix_whole_colors(Blend blend, Pixel below, Pixel above) {
     Color base = color_of(below);
     Color top = color_of(above);
-    Color mixed = blend.mode == BLEND_HUE          ? with_saturation(top, base, blend.as_aseprite)
-                  : blend.mode == BLEND_SATURATION ? with_saturation(base, top, blend.as_aseprite)
+    Color mixed = blend.mode == BLEND_HUE          ? with_saturation(top, base)
+                  : blend.mode == BLEND_SATURATION ? with_saturation(base, top)
                   : blend.mode == BLEND_COLOR      ? top
                                                    : base;
     mixed = with_luminosity(mixed, luminosity(blend.mode == BLEND_LUMINOSITY ? top : base));
@@ -144,6 +149,11 @@ static Pixel mix_colors(Blend blend, Pixel below, Pixel above) {
     Pixel mixed = above & pixel_make(0, 0, 0, 255);
     if (blend.mode >= BLEND_HUE && blend.mode <= BLEND_LUMINOSITY) {
         return mixed | mix_whole_colors(blend, below, above);
+    }
+    if (blend.mode == BLEND_DARKER_COLOR || blend.mode == BLEND_LIGHTER_COLOR) {
+        double gain = luminosity(color_of(above)) - luminosity(color_of(below));
+        bool wins = blend.mode == BLEND_DARKER_COLOR ? gain < 0 : gain > 0;
+        return wins ? above : mixed | (below & pixel_make(255, 255, 255, 0));
     }
     for (int i = 0; i < 3; i++) {
         mixed |= (Pixel)mix_channel(blend.mode, channel_of(below, i), channel_of(above, i)) << 8 * i;
@@ -177,7 +187,22 @@ static Pixel cover_with(Pixel below, Pixel color, int cover, bool as_aseprite) {
     return result;
 }
 
+static Pixel cover_with_text(Pixel below, Pixel color, int cover) {
+    const double gamma = 1.45;
+    Pixel result = cover_with(below, color, cover, false) & pixel_make(0, 0, 0, 255);
+    double share = cover * 255.0 / (cover * 255 + (int)pixel_alpha(below) * (255 - cover));
+    for (int i = 0; i < 3; i++) {
+        double mean =
+            pow(channel_of(below, i), gamma) * (1 - share) + pow(channel_of(color, i), gamma) * share;
+        result |= (Pixel)lround(pow(mean, 1 / gamma)) << 8 * i;
+    }
+    return result;
+}
+
 static Pixel blend_pixel(Pixel below, Pixel above, int cover, Blend blend) {
+    if (blend.mode == BLEND_NORMAL && blend.is_text) {
+        return cover_with_text(below, above, cover);
+    }
     if (blend.mode == BLEND_NORMAL) {
         return cover_with(below, above, cover, blend.as_aseprite);
     }
@@ -203,4 +228,15 @@ void blend_row(Pixel *below, const Pixel *above, size_t count, Blend blend) {
             below[i] = blend_pixel(below[i], above[i], cover, blend);
         }
     }
+}
+
+Pixel blend_remove_backdrop(Pixel whole, Pixel backdrop, int alpha) {
+    int shown = (int)pixel_alpha(backdrop) * (255 - alpha);
+    int own = alpha * 255;
+    Pixel result = (Pixel)alpha << 24;
+    for (int i = 0; i < 3 && alpha; i++) {
+        int color = (channel_of(whole, i) * (shown + own) - channel_of(backdrop, i) * shown + own / 2) / own;
+        result |= (Pixel)min_int(max_int(color, 0), 255) << 8 * i;
+    }
+    return result;
 }

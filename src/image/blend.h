@@ -25,13 +25,20 @@ typedef enum BlendMode {
     BLEND_ADD,
     BLEND_SUBTRACT,
     BLEND_DIVIDE,
-    BLEND_LINEAR_BURN
+    BLEND_LINEAR_BURN,
+    BLEND_VIVID_LIGHT,
+    BLEND_LINEAR_LIGHT,
+    BLEND_PIN_LIGHT,
+    BLEND_HARD_MIX,
+    BLEND_DARKER_COLOR,
+    BLEND_LIGHTER_COLOR
 } BlendMode;
 
 typedef struct Blend {
     BlendMode mode;
     int opacity;      /**< From 0 to 255. */
     bool as_aseprite; /**< With its rounding, and its way with translucent backdrops, not the W3C's. */
+    bool is_text;     /**< Its edges are mixed with a gamma, as Photoshop does by default. */
 } Blend;
 
 /** `a * b / 255`, rounded. */
@@ -41,5 +48,8 @@ static inline int byte_product(int a, int b) {
 }
 
 void blend_row(Pixel *below, const Pixel *above, size_t count, Blend blend);
+
+/** The pixel of this alpha that gives `whole` when it is laid over `backdrop`. */
+Pixel blend_remove_backdrop(Pixel whole, Pixel backdrop, int alpha);
 
 #endif

@@ -124,9 +124,11 @@ static void sort_for_reading(Search *search) {
 }
 
 static bool copy_figures(const Search *search, Arena *arena, Figures *figures) {
-    Image *images = figures->items = ARENA_ARRAY(arena, Image, search->blob_count);
+    figures->corners = ARENA_ARRAY(arena, Point, search->blob_count);
+    Image *images = figures->items = figures->corners ? ARENA_ARRAY(arena, Image, search->blob_count) : NULL;
     for (size_t i = 0; images && i < search->blob_count; i++) {
         inlay_rect box = search->blobs[i].box;
+        figures->corners[i] = (Point){box.x, box.y};
         search->blob_of[sets_leader(search->sets, search->blobs[i].leader)] = i;
         if (!(images[i] = (Image){ARENA_ARRAY(arena, Pixel, rect_area(box)), box.w, box.h}).pixels) {
             return false;

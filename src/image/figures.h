@@ -3,10 +3,12 @@
 #define INLAY_IMAGE_FIGURES_H
 
 #include "base/arena.h"
+#include "geometry/polygon.h"
 #include "image/pixel.h"
 
 typedef struct Figures {
-    Image *items; /**< In reading order. Each has only its own pixels, and no clear margin. */
+    Image *items;   /**< In reading order. Each has only its own pixels, and no clear margin. */
+    Point *corners; /**< Where each lies. */
     size_t count;
     uint64_t pixels;
 } Figures;

@@ -35,6 +35,11 @@ static inline inlay_size image_size(Image image) {
     return (inlay_size){image.w, image.h};
 }
 
+/** What a reading leaves of a picture that can fit no page. */
+static inline bool image_is_only_a_size(Image image) {
+    return !image.pixels && !image.indexed;
+}
+
 static inline size_t image_area(Image image) {
     return (size_t)image.w * (size_t)image.h;
 }

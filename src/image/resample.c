@@ -193,7 +193,7 @@ static Pixel mix_data(Image from, Resampling how, const Taps *column, const Taps
         return last;
     }
     Mix mean = (how.content == CONTENT_NORMALS ? unit_normal(sum / total) : sum / total) + 0.5F;
-    return mean[3] < 1
+    return mean[3] < 1 && how.content == CONTENT_NORMALS
                ? 0
                : pixel_make((unsigned)mean[0], (unsigned)mean[1], (unsigned)mean[2], (unsigned)mean[3]);
 }

@@ -3,6 +3,8 @@
 #include "image/bounds.h"
 #include "image/indexed.h"
 
+#include <string.h>
+
 /** Fills in everything but the pixels of a box that is not empty. */
 static bool make_room(inlay_size size, inlay_rect box, Arena *arena, TrimmedImage *trimmed) {
     bool blank = box.w == 0;
@@ -18,20 +20,32 @@ static bool make_room(inlay_size size, inlay_rect box, Arena *arena, TrimmedImag
     return true;
 }
 
+inlay_rect image_visible_box(CpuLevel cpu, const uint8_t *rgba, inlay_size size, size_t stride,
+                             int threshold) {
+    if (threshold < 0) {
+        return (inlay_rect){0, 0, size.w, size.h};
+    }
+    ByteTest visible = {.floors = pixel_make(255, 255, 255, (unsigned)min_int(threshold, 255))};
+    inlay_rect box = bounds_find(cpu, (ByteGrid){rgba, size.w * 4, size.h, stride}, visible);
+    return (inlay_rect){box.x / 4, box.y, (box.w + 3) / 4, box.h};
+}
+
+static void keep_pixels(CpuLevel cpu, const uint8_t *rgba, size_t count, int threshold, Pixel *pixels) {
+    if (threshold == TRIM_RAW) {
+        memcpy(pixels, rgba, count * sizeof(Pixel));
+    } else {
+        expand_rgba(cpu, rgba, count, pixels);
+    }
+}
+
 bool image_trim(CpuLevel cpu, const uint8_t *rgba, inlay_size size, size_t stride, int threshold,
                 Arena *arena, TrimmedImage *trimmed) {
-    inlay_rect box = {0, 0, size.w, size.h};
-    if (threshold != TRIM_OFF) {
-        ByteTest visible = {.floors = pixel_make(255, 255, 255, (unsigned)min_int(threshold, 255))};
-        box = bounds_find(cpu, (ByteGrid){rgba, size.w * 4, size.h, stride}, visible);
-        box.x /= 4;
-        box.w = (box.w + 3) / 4;
-    }
+    inlay_rect box = image_visible_box(cpu, rgba, size, stride, threshold);
     if (!make_room(size, box, arena, trimmed)) {
         return false;
     }
     for (int y = 0; y < box.h; y++) {
-        expand_rgba(cpu, rgba + (size_t)(box.y + y) * stride + (size_t)box.x * 4, (size_t)box.w,
+        keep_pixels(cpu, rgba + (size_t)(box.y + y) * stride + (size_t)box.x * 4, (size_t)box.w, threshold,
                     trimmed->image.pixels + (size_t)y * (size_t)box.w);
     }
     return true;
@@ -80,7 +94,9 @@ static inlay_rect shrink_box(ByteGrid grid, inlay_rect box, const Pixel *palette
 }
 
 // A margin starts at one of two opposite corners, and is nearly always of one index, which vectors can skip.
-static inlay_rect find_indexed_box(CpuLevel cpu, ByteGrid grid, const Pixel *palette, int threshold) {
+inlay_rect image_visible_box_indexed(CpuLevel cpu, const uint8_t *indices, inlay_size size, size_t stride,
+                                     const Pixel palette[PALETTE_SIZE], int threshold) {
+    ByteGrid grid = {indices, size.w, size.h, stride};
     uint8_t corner = grid.bytes[0];
     if ((int)pixel_alpha(palette[corner]) > threshold) {
         corner = grid.bytes[(size_t)(grid.h - 1) * grid.stride + (size_t)grid.w - 1];
@@ -110,15 +126,15 @@ bool image_trim_indexed(CpuLevel cpu, const uint8_t *indices, inlay_size size, s
                         const Pixel palette[PALETTE_SIZE], int threshold, bool may_stay_indexed, Arena *arena,
                         TrimmedImage *trimmed) {
     ByteGrid grid = {indices, size.w, size.h, stride};
-    inlay_rect box = find_indexed_box(cpu, grid, palette, threshold);
-    if (may_stay_indexed && rect_area(box) >= INDEXED_LEAST_AREA) {
+    inlay_rect box = image_visible_box_indexed(cpu, indices, size, stride, palette, threshold);
+    if (may_stay_indexed && threshold != TRIM_RAW && rect_area(box) >= INDEXED_LEAST_AREA) {
         return keep_indices(cpu, grid, box, palette, arena, trimmed);
     }
     if (!make_room(size, box, arena, trimmed)) {
         return false;
     }
     Pixel colors[PALETTE_SIZE];
-    expand_rgba(cpu, (const uint8_t *)palette, PALETTE_SIZE, colors);
+    keep_pixels(cpu, (const uint8_t *)palette, PALETTE_SIZE, threshold, colors);
     for (int y = 0; y < box.h; y++) {
         expand_indices(cpu, indices + (size_t)(box.y + y) * stride + box.x, (size_t)box.w, colors,
                        trimmed->image.pixels + (size_t)y * (size_t)box.w);

@@ -5,10 +5,10 @@
 #include "base/arena.h"
 #include "image/expand.h"
 
-/** A threshold that cuts nothing. */
-enum { TRIM_OFF = -1 };
+/** Thresholds that cut nothing. With the second, pixels of alpha 0 also keep their colours. */
+enum { TRIM_OFF = -1, TRIM_RAW = -2 };
 
-/** What is kept of a source. Its pixels of alpha 0 are all zero. */
+/** What is kept of a source. Its pixels of alpha 0 are all zero, unless it was kept raw. */
 typedef struct TrimmedImage {
     inlay_size source;
     int x, y; /**< Of the kept part, within the source. */
@@ -22,6 +22,12 @@ typedef struct TrimmedImage {
  */
 bool image_trim(CpuLevel cpu, const uint8_t *rgba, inlay_size size, size_t stride, int threshold,
                 Arena *arena, TrimmedImage *trimmed);
+
+/** The box that image_trim would keep, or image_trim_indexed; it is empty if nothing is visible. */
+inlay_rect image_visible_box(CpuLevel cpu, const uint8_t *rgba, inlay_size size, size_t stride,
+                             int threshold);
+inlay_rect image_visible_box_indexed(CpuLevel cpu, const uint8_t *indices, inlay_size size, size_t stride,
+                                     const Pixel palette[PALETTE_SIZE], int threshold);
 
 /** The part of the source that is kept. */
 static inline inlay_rect trimmed_box(const TrimmedImage *trimmed) {

@@ -35,6 +35,7 @@ typedef struct ImportedPage {
     const char *path;      /**< Of the image; NULL if it was not found. */
     bool is_premultiplied;
     IndexList frames;
+    bool is_mask;                                 /**< Its pixels keep their numbers under alpha 0. */
     struct ImportedPage *companions[PLANE_COUNT]; /**< NULL for each that the data does not name. */
     Image pixels;                                 /**< Only while it is loaded. */
     Arena arena;

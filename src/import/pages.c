@@ -59,7 +59,7 @@ inlay_status page_find(Arena *arena, ImportedPage *page, bool is_only_page, inla
     return status;
 }
 
-inlay_status image_load(const char *path, Arena *arena, Image *image, inlay_log *log) {
+inlay_status image_load(const char *path, int threshold, Arena *arena, Image *image, inlay_log *log) {
     Scratch scratch = {0};
     Bytes file;
     Decoded decoded;
@@ -67,7 +67,7 @@ inlay_status image_load(const char *path, Arena *arena, Image *image, inlay_log 
     int error = decoder ? file_read(path, LIMIT_SOURCE_BYTES, &scratch, &file, NULL) : ENOMEM;
     inlay_status status = error
                               ? INLAY_BAD_INPUT
-                              : decoder_read(decoder, file, path_extension(path), TRIM_OFF, arena, &decoded);
+                              : decoder_read(decoder, file, path_extension(path), threshold, arena, &decoded);
     decoder_destroy(decoder);
     scratch_free(&scratch);
     if (error == ENOMEM || status == INLAY_NO_MEMORY) {
@@ -158,7 +158,8 @@ inlay_status page_load(const inlay_atlas *atlas, ImportedPage *page, inlay_log *
                          page->image ? page->image : "");
     }
     Image image = {0};
-    inlay_status status = image_load(page->path, &page->arena, &image, log);
+    inlay_status status =
+        image_load(page->path, page->is_mask ? TRIM_RAW : TRIM_OFF, &page->arena, &image, log);
     status = status ? status : check_page(atlas, page, (inlay_size){image.w, image.h}, log);
     if (status != INLAY_OK) {
         page_unload(page);
@@ -180,6 +181,7 @@ inlay_status page_load_companions(const inlay_atlas *atlas, const ImportedPage *
         ImportedPage *companion = page->companions[plane];
         if (companion && companion->path && codec_reads_extension(path_extension(companion->path))) {
             companion->frames = page->frames;
+            companion->is_mask = plane == PLANE_MASK;
             status = page_load(atlas, companion, log);
         } else if (companion) {
             log_warning(log, IN_FILE(page->data_path), "its %s map %s %s, and is left out",

@@ -8,7 +8,7 @@
 inlay_status page_find(Arena *arena, ImportedPage *page, bool is_only_page, inlay_log *log);
 
 /** A whole image file. */
-inlay_status image_load(const char *path, Arena *arena, Image *image, inlay_log *log);
+inlay_status image_load(const char *path, int threshold, Arena *arena, Image *image, inlay_log *log);
 
 /** Decodes a page unless it is loaded, and checks that it is the one that the data describes. */
 inlay_status page_load(const inlay_atlas *atlas, ImportedPage *page, inlay_log *log);

@@ -10,6 +10,7 @@ typedef struct Part {
     const char *name;     /**< UTF-8. It follows the file's name, as "_3" or "", unless that stands alone. */
     TrimmedImage trimmed; /**< With nothing visible cut away; rules trim it further, or restore it. */
     inlay_logic logic;    /**< Options and rules override it. */
+    inlay_rect area;      /**< Where it lies, if it was cut from a sheet. */
 } Part;
 
 /** A further file that the parts were read from. */

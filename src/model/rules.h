@@ -45,7 +45,7 @@ typedef struct Rule {
     size_t pattern_count;
     Traits traits;
     Bits options_set; /**< Rows of the options table. */
-    bool sets_slice, sets_content, sets_outlines, sets_group;
+    bool sets_slice, sets_content, sets_outlines, sets_group, sets_regions;
 } Rule;
 
 /** Makes an animation if it has `frames` or `from`; otherwise it is about those that its name matches. */

@@ -21,6 +21,7 @@ typedef struct Pivot {
 
 typedef enum ScaleFilter { FILTER_SMOOTH, FILTER_NEAREST } ScaleFilter;
 typedef enum ShapeKind { SHAPE_RECT, SHAPE_DICE, SHAPE_POLYGON } ShapeKind;
+typedef enum ColorProfile { PROFILE_NOTE, PROFILE_KEEP, PROFILE_CONVERT } ColorProfile;
 typedef enum FolderNames { FOLDERS_KEEP, FOLDERS_DROP, FOLDERS_PREFIX } FolderNames;
 
 /** What is taken from a working file. Each list holds patterns. */
@@ -37,6 +38,8 @@ typedef struct SheetSettings {
     bool islands;
     int island_gap;
     const char *color_key;
+    const inlay_region *regions; /**< Only a rule sets them. They take the place of a grid or islands. */
+    size_t region_count;
 } SheetSettings;
 
 /** What lint is asked to look for, or to pass over. 0 is unset. */
@@ -53,7 +56,8 @@ typedef struct SpriteSettings {
     int alpha_threshold;
     int extrude;
     int outline;
-    int scale_filter; // ScaleFilter
+    int scale_filter;  // ScaleFilter
+    int color_profile; // ColorProfile
     bool trim, rotate;
     bool find_animations, share_pivot, share_trim;
     Selection selection;

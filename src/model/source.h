@@ -24,6 +24,7 @@ typedef struct Source {
     SourceOrigin origin;
     int vector_scale; /**< What vector art is drawn at, as in model/scale.h; 0 for its own size. */
     bool is_nine_patch;
+    Plane plane;            /**< Of a companion. */
     bool parts_stand_alone; /**< Its parts have whole names, as an atlas's do, so its own is not used. */
     const Traits *traits;
     const char *given;  /**< Its name before the options changed it. */

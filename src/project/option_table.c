@@ -6,6 +6,7 @@
 
 static const char *const layouts[] = {"dense", "shelf", "rows", "grid", NULL};
 static const char *const scale_filters[] = {"smooth", "nearest", NULL};
+static const char *const color_profiles[] = {"note", "keep", "convert", NULL};
 static const char *const shapes[] = {"rect", "dice", "polygon", NULL};
 static const char *const efforts[] = {"fast", "good", "best", NULL};
 static const char *const folder_names[] = {"keep", "drop", "prefix", NULL};
@@ -54,6 +55,8 @@ static const Option options[] = {
 #define SECTION "Sprites"
     SWITCH("trim", sprite.trim, "true", "Cut away clear margins"),
     INTEGER("alpha-threshold", sprite.alpha_threshold, "0", 0, 254, "Trimming takes alpha up to N as clear"),
+    CHOICE("color-profile", sprite.color_profile, "note", color_profiles,
+           "For art that is not sRGB: keep its numbers and name it; only keep them; or convert it to sRGB"),
     SWITCH("dedupe", dedupe, "true", "Store equal pixels once"),
     SWITCH("rotate", sprite.rotate, "false", "Allow quarter turns"),
     CHOICE("shape", shape, "rect", shapes,

@@ -195,6 +195,64 @@ static void read_outlines(ProjectReader *reader, const Json *value, void *target
     rule->traits.outlines = outlines;
 }
 
+// It becomes the end of a sprite's name, which some formats make a path of.
+static bool is_region_name(const char *name) {
+    for (const char *at = name; *at; at++) {
+        if (*at == '\\' || (uint8_t)*at < ' ') {
+            return false;
+        }
+    }
+    for (const char *part = name;; part += strcspn(part, "/") + 1) {
+        size_t length = strcspn(part, "/");
+        if (strspn(part, ". ") >= length) {
+            return false;
+        }
+        if (!part[length]) {
+            return true;
+        }
+    }
+}
+
+static inlay_region read_region(ProjectReader *reader, const Json *value) {
+    double box[4] = {0};
+    if (!is_region_name(value->key)) {
+        reader_fail(
+            reader, value->span.start,
+            "a region needs a name such as \"door\" or \"doors/open\", with no backslash, and no part that "
+            "is empty or only dots");
+    } else if (read_tuple(reader, value, &BOX, box)) {
+        bool is_valid = true;
+        for (size_t i = 0; i < COUNT_OF(box); i++) {
+            is_valid &= box[i] == floor(box[i]) && box[i] >= (i < 2 ? 0 : 1) && box[i] <= LIMIT_SOURCE_SIDE;
+        }
+        if (!is_valid) {
+            reader_fail(
+                reader, value->span.start,
+                "%s needs whole numbers of pixels up to %d, as %s: x and y from 0, and w and h from 1",
+                value->key, LIMIT_SOURCE_SIDE, BOX.example);
+        }
+    }
+    return (inlay_region){value->key, {(int)box[0], (int)box[1], (int)box[2], (int)box[3]}};
+}
+
+static void read_regions(ProjectReader *reader, const Json *value, void *target) {
+    Rule *rule = target;
+    SheetSettings *sheet = &rule->traits.settings.sheet;
+    rule->sets_regions = true;
+    if (value->type != JSON_OBJECT) {
+        if (value->type != JSON_NULL) {
+            reader_fail_type(reader, value, "regions", "an object of names, as {\"door\": [x, y, w, h]}");
+        }
+        return;
+    }
+    inlay_region *regions =
+        reader_check_memory(reader, ARENA_ARRAY(reader->arena, inlay_region, value->count + 1));
+    for (const Json *member = value->first; regions && member; member = member->next) {
+        regions[sheet->region_count++] = read_region(reader, member);
+    }
+    sheet->regions = regions;
+}
+
 static void read_group(ProjectReader *reader, const Json *value, void *target) {
     Rule *rule = target;
     rule->sets_group = true;
@@ -246,6 +304,8 @@ static const Key rule_keys[] = {
      "Collision polygons, each a list of [x, y] in source pixels, in place of traced ones",
      "\"type\":[\"array\",\"null\"],\"items\":{\"type\":[\"array\",\"object\"],"
      "\"items\":{\"anyOf\":[{\"type\":\"number\"}," NUMBERS(2) "]}}"},
+    {"regions", read_regions, "Cuts a picture into named sprites, each [x, y, w, h] in its pixels",
+     "\"type\":[\"object\",\"null\"],\"additionalProperties\":" NUMBERS(4)},
     {"group", read_group, "Sprites of one group share a page", "\"type\":[\"string\",\"number\",\"null\"]"},
     {"data", read_data, "Any value, passed through to the JSON formats", NULL},
     {"$comment", NULL, "A note for people", NULL},

@@ -59,6 +59,10 @@ static bool apply_rule(Arena *arena, Traits *traits, Room *room, const Rule *rul
     traits->slice = rule->sets_slice ? rule->traits.slice : traits->slice;
     traits->content = rule->sets_content ? rule->traits.content : traits->content;
     traits->outlines = rule->sets_outlines ? rule->traits.outlines : traits->outlines;
+    if (rule->sets_regions) {
+        traits->settings.sheet.regions = rule->traits.settings.sheet.regions;
+        traits->settings.sheet.region_count = rule->traits.settings.sheet.region_count;
+    }
     traits->group = rule->sets_group ? rule->traits.group : traits->group;
     return add_entries(arena, &traits->points, &room->points, &rule->traits.points) &&
            add_entries(arena, &traits->boxes, &room->boxes, &rule->traits.boxes) &&

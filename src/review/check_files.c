@@ -11,7 +11,7 @@
 #include <errno.h>
 
 static Image decode(Check *check, Bytes file, const char *path, Decoded *decoded) {
-    Request request = {path_extension(path), TRIM_OFF, .keeps_hidden_colors = true};
+    Request request = {path_extension(path), TRIM_RAW};
     inlay_status status = decoder_read_request(check->decoder, file, &request, &check->arena, decoded);
     check->findings->failed |= status == INLAY_NO_MEMORY;
     return status || decoded->is_damaged ? (Image){0} : decoded->trimmed.image;
@@ -25,9 +25,11 @@ Image check_read_image(Check *check, const char *path) {
     return error ? (Image){0} : decode(check, file, path, &decoded);
 }
 
-// A clear pixel's colour matters where the options ask for one: bled colour, or the black of premultiplying.
+// A clear pixel's colour matters where the options ask for one: bled colour, premultiplied black or a mask's
+// numbers.
 static bool show_the_same(const Check *check, Image a, Image b) {
-    bool hidden_counts = check->run->settings->texture.bleed || check->run->settings->texture.premultiply;
+    bool hidden_counts = check->run->settings->texture.bleed || check->run->settings->texture.premultiply ||
+                         plane_suffix(check->run->settings, PLANE_MASK);
     for (size_t i = 0; i < (size_t)a.w * (size_t)a.h; i++) {
         if (a.pixels[i] != b.pixels[i] && (hidden_counts || pixel_alpha(a.pixels[i] | b.pixels[i]))) {
             return false;

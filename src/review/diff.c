@@ -58,7 +58,7 @@ static void compare_plane(Comparison *comparison, Change *change, Plane plane) {
         comparison->findings->failed = true;
         return;
     }
-    Difference difference = difference_between(&was, &is);
+    Difference difference = (plane == PLANE_MASK ? difference_between_masks : difference_between)(&was, &is);
     size_t count = difference.pixel_count;
     if (comparison->tolerance ? difference.error <= comparison->tolerance : count == 0) {
         return;

@@ -16,6 +16,9 @@ typedef struct Difference {
 /** They may be trimmed differently. Colours under alpha 0 do not count. */
 Difference difference_between(const TrimmedImage *a, const TrimmedImage *b);
 
+/** All four numbers count alike. */
+Difference difference_between_masks(const TrimmedImage *a, const TrimmedImage *b);
+
 /** Draws the stored part of a frame that is on its page. False if memory runs out. */
 bool frame_rebuild(const ImportedFrame *frame, Image page, Scratch *scratch, TrimmedImage *rebuilt);
 

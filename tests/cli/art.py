@@ -1,5 +1,7 @@
 """Small images for tests, as arrays of RGBA rows."""
 
+import struct
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -59,3 +61,14 @@ def hoop(w, h, seed=0, hole=0.6):
     ys, xs = np.mgrid[:h, :w]
     reach = np.hypot((xs + 0.5) / w * 2 - 1, (ys + 0.5) / h * 2 - 1)
     return noise(w, h, seed) * ((reach < 1) & (reach >= hole))[..., None]
+
+
+def with_chunks(path, **chunks):
+    """Adds chunks after a PNG file's header."""
+    content = Path(path).read_bytes()
+    named = [name.encode() + data for name, data in chunks.items()]
+    added = b"".join(
+        struct.pack(">I", len(each) - 4) + each + struct.pack(">I", zlib.crc32(each)) for each in named
+    )
+    Path(path).write_bytes(content[:33] + added + content[33:])
+    return path

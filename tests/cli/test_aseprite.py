@@ -10,6 +10,8 @@ from art import BLUE, CLEAR, GREEN, RED, load, noise, on_canvas, save, solid
 from atlas import Atlas
 
 SIZE = (8, 6)
+# Aseprite made these while it was still wrong about colours whose two lowest channels tie.
+OLD_EXPORTS = {"blend_hue", "blend_saturation", "blend_saturation_bug"}
 
 
 def cel(index, pixels, x=0, y=0, **settings):
@@ -49,7 +51,8 @@ def test_frames_match_aseprites_exports(pack, test_data):
             reference = path.with_name(f"{stem}.png")
             if reference.exists() and stem != "tileset":  # that picture is of the tiles
                 pixels = load(reference)
-                assert np.array_equal(atlas.rebuild(name), pixels * (pixels[..., 3:] > 0)), name
+                errors = np.abs(atlas.rebuild(name).astype(int) - pixels * (pixels[..., 3:] > 0)).max(2)
+                assert (errors > 1).mean() < 0.01 if stem in OLD_EXPORTS else not errors.any(), name
                 compared += 1
     assert compared >= 39
 
@@ -276,3 +279,32 @@ def test_as_the_page_of_an_atlas_it_gives_its_first_frame(inlay):
     Path("old.json").write_text(json.dumps({"frames": frames, "meta": {"image": "a.aseprite"}}))
     inlay("pack", "old.json")
     Atlas().assert_holds({"dot": dot(0)})
+
+
+@pytest.mark.parametrize(
+    ("mode", "below", "above", "shown"),
+    [
+        (13, (200, 100, 100), (90, 90, 90), (130, 130, 130)),
+        (13, (100, 100, 200), (0, 0, 50), (105, 105, 155)),
+        (12, (90, 90, 90), (200, 100, 100), (90, 90, 90)),
+    ],
+    ids=["grey saturation", "saturation", "hue over grey"],
+)
+def test_colours_whose_lowest_channels_tie(pack, mode, below, above, shown):
+    cels = [cel(index, solid(1, 1, (*color, 255))) for index, color in enumerate((below, above))]
+    write([[ase.layer("below"), ase.layer("above", mode=mode), *cels]])
+    assert tuple(pack().rebuild("a")[0, 0]) == (*shown, 255)
+
+
+def test_no_cel_sinks_below_the_background(pack):
+    write(
+        [
+            [
+                ase.layer("back", flags=9),
+                ase.layer("dot"),
+                cel(0, solid(*SIZE, BLUE)),
+                cel(1, solid(1, 1), z=-5),
+            ]
+        ]
+    )
+    assert tuple(pack().rebuild("a")[0, 0]) == RED

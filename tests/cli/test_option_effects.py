@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from art import BLUE, hoop, noise, on_canvas, save_all, snapshot, solid
+from art import BLUE, hoop, noise, on_canvas, save_all, snapshot, solid, with_chunks
 from oracle.sources import aseprite
 
 pytestmark = pytest.mark.posix
@@ -15,7 +15,7 @@ pytestmark = pytest.mark.posix
 # The flag, then any words that it needs. A run is `pack art` unless they start with a command.
 EFFECTS = """
 input=more; exclude=ring; output=other; format=css; hash-names
-no-trim; alpha-threshold=200; no-dedupe; rotate --max-size=40x200
+color-profile=convert pack more; no-trim; alpha-threshold=200; no-dedupe; rotate --max-size=40x200
 shape=dice; max-vertices=4 --shape=polygon
 padding=5; border=1; extrude=1; max-size=64; size=256; pot; square; align=32; max-pages=1 --max-size=64
 layout=rows; row-width=200 --layout=rows; effort=fast; keep-layout; repack
@@ -59,6 +59,7 @@ def start(tmp_path_factory):
     sheet = solid(16, 16, BLUE)
     sheet[:, 6:9], sheet[:3, :3] = 0, noise(3, 3)
     save_all(folder / "more", {"sheet": sheet})
+    with_chunks(folder / "more/sheet.png", gAMA=(100000).to_bytes(4))
     (folder / "mine.json").write_text("precious")
     return folder
 

@@ -126,3 +126,44 @@ def test_a_rule_cuts_one_image_and_applies_to_its_cells(inlay):
 def test_islands_on_an_opaque_sheet_ask_for_a_colour_key(inlay):
     save("opaque.png", solid(8, 8))
     assert "--color-key" in inlay("pack", "opaque.png", "--islands").stderr
+
+
+def pack_regions(inlay, regions, status=0, **settings):
+    project = {"version": 1, "input": "art", **settings, "rules": [{"match": "s", "regions": regions}]}
+    Path("inlay.json").write_text(json.dumps(project))
+    return inlay("pack", status=status).stderr
+
+
+def test_regions_are_named_sprites_and_take_the_place_of_a_grid(inlay):
+    sheet = on_canvas(noise(90, 7), 100, 10, 2, 1)
+    save("art/s.png", sheet)
+    regions = {"door": [0, 0, 9, 10], "walk/é 1": {"x": 5, "y": 2, "w": 20, "h": 3}, "gap": [95, 0, 5, 5]}
+    assert "error" not in pack_regions(inlay, regions, grid=4, **{"max-size": 32})
+    Atlas().assert_holds({"s/door": sheet[:, :9], "s/walk/é 1": sheet[2:5, 5:25], "s/gap": sheet[:5, 95:]})
+    pack_regions(inlay, None)
+    Atlas().assert_holds({"s": sheet})
+
+
+def test_regions_follow_a_drawing_for_another_scale(inlay):
+    save("art/s.png", noise(8, 8))
+    save("art/s@2x.png", noise(16, 16))
+    pack_regions(inlay, {"a": [1, 2, 3, 4]}, scale=[1, 2])
+    Atlas("atlas@2x").assert_holds({"s/a": noise(16, 16)[4:12, 2:8]})
+
+
+@pytest.mark.parametrize(
+    ("regions", "words"),
+    [
+        ({"a": [4, 0, 5, 1]}, 'region "a", 5x1 at 4, 0, reaches past its 8x8'),
+        ({"a": [0, 0, 0, 1]}, "w and h from 1"),
+        ({"a": [-1, 0, 1, 1]}, "x and y from 0"),
+        ({"a": [0.5, 0, 1, 1]}, "whole numbers"),
+        ({"a": [0, 0, 1]}, "4 numbers"),
+        ({"../a": [0, 0, 1, 1]}, "needs a name"),
+        ({"": [0, 0, 1, 1]}, "needs a name"),
+        ([[0, 0, 1, 1]], "an object of names"),
+    ],
+)
+def test_a_faulty_region_is_named(inlay, regions, words):
+    save("art/s.png", noise(8, 8))
+    assert words in pack_regions(inlay, regions, status=4)

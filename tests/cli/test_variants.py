@@ -234,7 +234,10 @@ def test_spine_is_told_a_fraction(inlay):
 
 def test_a_scale_past_the_limit_on_pictures_is_refused(inlay):
     save("in/long.png", solid(3000, 1))
-    assert '"long" would be 48000x16' in inlay("pack", "in", "--scale", 16, status=4).stderr
+    assert '"long" is 48000x16' in inlay("pack", "in", "--scale", 16, status=4).stderr
+    assert (
+        '"long" would be 48000x16' in inlay("pack", "in", "--scale", 16, "--shape", "dice", status=4).stderr
+    )
 
 
 def test_a_drawn_cell_without_a_plain_one_is_left_out(inlay):

@@ -34,7 +34,15 @@ def test_packages_carry_the_licences(prefix):
 def test_the_deb_names_what_it_links_and_loads(run, package):
     depends = run("dpkg-deb", "--field", package(".deb"), "Depends")
     assert "libc6 (>=" in depends and "libdeflate0" in depends
-    loaded = {"libcivetweb1", "libgif7", "libjpeg62-turbo", "libtiff6", "libwebp7", "libwebpdemux2"}
+    loaded = {
+        "libcivetweb1",
+        "libgif7",
+        "libjpeg62-turbo",
+        "liblcms2-2",
+        "libtiff6",
+        "libwebp7",
+        "libwebpdemux2",
+    }
     assert loaded <= set(depends.strip().split(", "))
     recommends = run("dpkg-deb", "--field", package(".deb"), "Recommends")
     assert "librsvg" in recommends and "libastcenc" in recommends

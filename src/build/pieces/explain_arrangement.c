@@ -1,6 +1,9 @@
 // Why sprites did not fit, in words.
 #include "build/pieces/arrangement.h"
 
+#include "build/run/picture.h"
+#include "model/scale.h"
+
 enum { MOST_LISTED = 20, MOST_NAMED = 5 };
 
 static const char *raise_word(const Arrangement *arrangement) {
@@ -9,10 +12,15 @@ static const char *raise_word(const Arrangement *arrangement) {
 
 // `*count` is of those that do not fit; only the first few are reported.
 static bool check_fit(const Run *run, const LayoutRules *rules, const Sprite *sprite, const Piece *piece,
-                      size_t *count) {
+                      int scale, size_t *count) {
     bool fits = layout_piece_fits(rules, piece);
     if (!fits && ++*count <= MOST_LISTED) {
         Buffer label = {0};
+        if (scale != SCALE_ONE) {
+            buffer_text(&label, "at scale ");
+            buffer_number(&label, scale_factor(scale));
+            buffer_text(&label, ", ");
+        }
         buffer_printf(&label, "sprite \"%s\"", sprite->name.text);
         inlay_size size = {sprite->trimmed.image.w, sprite->trimmed.image.h};
         fail_piece_too_large(rules, piece, size, sprite_place(sprite), buffer_string(&label), run->log);
@@ -28,28 +36,41 @@ static void report_unlisted(const Run *run, size_t count) {
     }
 }
 
+// Shrinking may trim more away, so then only what the reading found too large is known not to fit.
+static bool check_fit_at_scale(const Run *run, const LayoutRules *rules, Sprite sprite, int scale,
+                               size_t *count) {
+    Image *image = &sprite.trimmed.image;
+    if (scale < SCALE_ONE && !image_is_only_a_size(*image)) {
+        return true;
+    }
+    if (scale != SCALE_ONE && !sprite.trimmed.blank) {
+        image->w = max_int((int)((int64_t)image->w * scale / SCALE_ONE), 1);
+        image->h = max_int((int)((int64_t)image->h * scale / SCALE_ONE), 1);
+    }
+    Piece piece = {sprite_piece_size(run, rules, &sprite), .may_rotate = sprite_may_rotate(run, &sprite)};
+    return check_fit(run, rules, &sprite, &piece, scale, count);
+}
+
 inlay_status drop_large_sprites(Run *run) {
     LayoutRules rules;
     inlay_status status = layout_rules_from(run->options, &rules, run->log);
-    // Pieces, or a scaled copy, may fit where the whole does not.
-    if (status != INLAY_OK || run->settings->shape == SHAPE_DICE || run->atlas.scale < SCALE_ONE) {
+    if (status != INLAY_OK || run->settings->shape == SHAPE_DICE) { // pieces may fit where the whole does not
         return status;
     }
     layout_use_cells(&rules, texture_cell_side(&run->settings->texture));
+    int scale = run_largest_scale(run);
     size_t kept = 0;
     size_t count = 0;
     for (size_t i = 0; i < run->sprites.count; i++) {
         Sprite sprite = run->sprites.items[i];
-        Piece piece = {sprite_piece_size(run, &rules, &sprite),
-                       .may_rotate = sprite_may_rotate(run, &sprite)};
-        if (check_fit(run, &rules, &sprite, &piece, &count)) {
+        if (check_fit_at_scale(run, &rules, sprite, scale, &count)) {
             sprite.picture = kept;
             run->sprites.items[kept++] = sprite;
         }
     }
     run->sprites.count = kept;
     report_unlisted(run, count);
-    return INLAY_OK;
+    return count ? unless_tolerated(run, INLAY_BAD_INPUT) : INLAY_OK;
 }
 
 static inlay_status fail_large_sprites(const Run *run, const Arrangement *arrangement) {
@@ -57,7 +78,7 @@ static inlay_status fail_large_sprites(const Run *run, const Arrangement *arrang
     size_t count = 0;
     for (size_t i = 0; i < run->sprites.count; i++) {
         check_fit(run, &arrangement->rules, &run->sprites.items[i], &pieces->items[pieces->piece_of[i]],
-                  &count);
+                  SCALE_ONE, &count);
     }
     report_unlisted(run, count);
     if (count == 0) { // each fits, but the cell that holds the widest and the tallest does not

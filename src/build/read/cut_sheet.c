@@ -7,13 +7,16 @@
 
 #include <stdlib.h>
 
+static const uint64_t MOST_PIXELS = (uint64_t)LIMIT_SOURCE_PIXELS * LIMIT_FILE_SOURCES;
+
 typedef struct Cutting {
     const SheetSettings *sheet;
     Arena *arena;
-    bool is_tileset;
+    SheetUse use;
     int columns;
     Part *cells; /**< From malloc. */
     size_t count, capacity;
+    uint64_t region_pixels;
     const char *fault, *doubt;
 } Cutting;
 
@@ -34,8 +37,12 @@ static inlay_status clear_key(const Cutting *cutting, TrimmedImage *trimmed) {
                                                                                         : INLAY_NO_MEMORY;
 }
 
-static inlay_status add_cell(Cutting *cutting, const Part *whole, size_t number, TrimmedImage trimmed) {
-    Part cell = {arena_printf(cutting->arena, "%s_%zu", whole->name, number), trimmed};
+static const char *numbered(const Cutting *cutting, const Part *whole, size_t number) {
+    return arena_printf(cutting->arena, "%s_%zu", whole->name, number);
+}
+
+static inlay_status add_cell(Cutting *cutting, const char *name, inlay_rect area, TrimmedImage trimmed) {
+    Part cell = {name, trimmed, .area = area};
     if (!cell.name || !array_make_room(&cutting->cells, &cutting->capacity, cutting->count, sizeof cell)) {
         return INLAY_NO_MEMORY;
     }
@@ -51,10 +58,9 @@ static inlay_status refuse_count(Cutting *cutting, size_t count, const char *rem
 }
 
 static inlay_status cut_islands(Cutting *cutting, const Part *whole) {
-    const uint64_t most_pixels = (uint64_t)LIMIT_SOURCE_PIXELS * LIMIT_FILE_SOURCES;
     size_t most = LIMIT_FRAMES - cutting->count;
     Figures figures;
-    if (!image_find_figures(whole->trimmed.image, cutting->sheet->island_gap, most, most_pixels,
+    if (!image_find_figures(whole->trimmed.image, cutting->sheet->island_gap, most, MOST_PIXELS,
                             cutting->arena, &figures)) {
         return INLAY_NO_MEMORY;
     }
@@ -71,7 +77,10 @@ static inlay_status cut_islands(Cutting *cutting, const Part *whole) {
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < figures.count && !status; i++) {
         Image image = figures.items[i];
-        status = add_cell(cutting, whole, i, (TrimmedImage){{image.w, image.h}, .image = image});
+        inlay_rect box = {whole->trimmed.x + figures.corners[i].x, whole->trimmed.y + figures.corners[i].y,
+                          image.w, image.h};
+        status = add_cell(cutting, numbered(cutting, whole, i), box,
+                          (TrimmedImage){{image.w, image.h}, .image = image});
     }
     return status;
 }
@@ -111,7 +120,7 @@ static inlay_status refuse_grid(Cutting *cutting, inlay_size size) {
                                sheet->count.w ? "--grid-count" : "--grid"));
 }
 
-static inlay_status cut_cell(Cutting *cutting, const Part *whole, size_t number, inlay_rect cell) {
+static inlay_status cut_cell(Cutting *cutting, const Part *whole, const char *name, inlay_rect cell) {
     const TrimmedImage *sheet = &whole->trimmed;
     inlay_rect kept = trimmed_box(sheet);
     inlay_rect shared = rect_overlap(cell, kept);
@@ -120,11 +129,11 @@ static inlay_status cut_cell(Cutting *cutting, const Part *whole, size_t number,
     TrimmedImage trimmed;
     if (!image_trim(system_cpu_level(), (const uint8_t *)corner,
                     (inlay_size){max_int(shared.w, 1), max_int(shared.h, 1)}, (size_t)kept.w * sizeof(Pixel),
-                    0, cutting->arena, &trimmed)) {
+                    cutting->use.is_mask ? TRIM_RAW : 0, cutting->arena, &trimmed)) {
         return INLAY_NO_MEMORY;
     }
     trimmed_place(&trimmed, (inlay_size){cell.w, cell.h}, shared.x - cell.x, shared.y - cell.y);
-    return add_cell(cutting, whole, number, trimmed);
+    return add_cell(cutting, name, cell, trimmed);
 }
 
 // Blank cells that end a row are only filler; an earlier one may be a frame in which the figure blinks out.
@@ -156,15 +165,15 @@ static inlay_status cut_grid(Cutting *cutting, const Part *whole) {
         cutting->doubt = "some of its pixels lie past the last whole cell, and are left out. Check --grid, "
                          "--grid-margin and --grid-spacing";
     }
-    cutting->columns = cutting->is_tileset ? across.count : 0;
+    cutting->columns = cutting->use.is_tileset ? across.count : 0;
     size_t row_length = across.count > 1 ? (size_t)across.count : count;
     size_t row_start = cutting->count;
     inlay_status status = INLAY_OK;
     for (int i = 0; i < (int)count && !status; i++) {
         inlay_rect cell = {axis_start(across, i % across.count), axis_start(down, i / across.count),
                            across.cell, down.cell};
-        status = cut_cell(cutting, whole, (size_t)i, cell);
-        if (((size_t)i + 1) % row_length == 0 && !cutting->is_tileset) {
+        status = cut_cell(cutting, whole, numbered(cutting, whole, (size_t)i), cell);
+        if (((size_t)i + 1) % row_length == 0 && !cutting->use.is_tileset) {
             drop_blanks_after(cutting, row_start);
             row_start = cutting->count;
         }
@@ -172,25 +181,59 @@ static inlay_status cut_grid(Cutting *cutting, const Part *whole) {
     return status;
 }
 
+static inlay_status cut_regions(Cutting *cutting, const Part *whole) {
+    const SheetSettings *sheet = cutting->sheet;
+    inlay_size size = whole->trimmed.source;
+    if (cutting->count + sheet->region_count > LIMIT_FRAMES) {
+        return refuse_count(cutting, sheet->region_count, "use fewer regions");
+    }
+    for (const inlay_region *region = sheet->regions; region < sheet->regions + sheet->region_count;
+         region++) {
+        inlay_rect area = region->area;
+        if (area.x + area.w > size.w || area.y + area.h > size.h) {
+            return refuse(cutting,
+                          arena_printf(cutting->arena,
+                                       "its region \"%s\", %dx%d at %d, %d, reaches past its %dx%d pixels. "
+                                       "Move or shrink the region",
+                                       region->name, area.w, area.h, area.x, area.y, size.w, size.h));
+        }
+        if ((cutting->region_pixels += rect_area(area)) > MOST_PIXELS) {
+            return refuse(cutting,
+                          "its regions are past the limit on one file's pixels; use fewer or smaller ones");
+        }
+    }
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < sheet->region_count && !status; i++) {
+        const char *name = arena_printf(cutting->arena, "%s/%s", whole->name, sheet->regions[i].name);
+        status = cut_cell(cutting, whole, name, sheet->regions[i].area);
+    }
+    return status;
+}
+
 static inlay_status cut_parts(Cutting *cutting, Parts *parts) {
     const SheetSettings *sheet = cutting->sheet;
     bool has_grid = sheet->cell.w || sheet->count.w;
-    if (has_grid && sheet->islands) {
+    inlay_status (*cut)(Cutting *, const Part *) = sheet->region_count ? cut_regions
+                                                   : has_grid          ? cut_grid
+                                                   : sheet->islands    ? cut_islands
+                                                                       : NULL;
+    if (cut == cut_grid && sheet->islands) {
         return refuse(cutting, "it cannot be cut both by a grid and by islands; choose one");
     }
-    if ((has_grid || sheet->islands) && parts->animation_count) {
+    if (cut && parts->animation_count) {
         return refuse(
             cutting,
             "it has several frames, so it cannot be cut as a sheet; use a rule that matches only the sheets");
     }
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < parts->count && !status; i++) {
-        status = sheet->color_key ? clear_key(cutting, &parts->items[i].trimmed) : INLAY_OK;
-        if (!status && (has_grid || sheet->islands)) {
-            status = (has_grid ? cut_grid : cut_islands)(cutting, &parts->items[i]);
+        status = sheet->color_key && !cutting->use.is_mask ? clear_key(cutting, &parts->items[i].trimmed)
+                                                           : INLAY_OK;
+        if (!status && cut) {
+            status = cut(cutting, &parts->items[i]);
         }
     }
-    if (!status && (has_grid || sheet->islands)) {
+    if (!status && cut) {
         parts->items = arena_copy(cutting->arena, cutting->cells, cutting->count * sizeof(Part));
         parts->columns = cutting->columns;
         parts->count = parts->items ? cutting->count : 0;
@@ -199,7 +242,7 @@ static inlay_status cut_parts(Cutting *cutting, Parts *parts) {
     return status;
 }
 
-inlay_status cut_sheet(const SheetSettings *sheet, bool is_tileset, StoredPicture *picture, Arena *arena,
+inlay_status cut_sheet(const SheetSettings *sheet, SheetUse use, StoredPicture *picture, Arena *arena,
                        const char **fault) {
     if (!picture->parts) {
         Parts only = {arena_copy(arena, &(Part){"", picture->trimmed}, sizeof(Part)), 1};
@@ -207,7 +250,7 @@ inlay_status cut_sheet(const SheetSettings *sheet, bool is_tileset, StoredPictur
             return INLAY_NO_MEMORY;
         }
     }
-    Cutting cutting = {sheet, arena, is_tileset};
+    Cutting cutting = {sheet, arena, use};
     inlay_status status = cut_parts(&cutting, picture->parts);
     free(cutting.cells);
     picture->doubt = cutting.doubt ? cutting.doubt : picture->doubt;

@@ -1,7 +1,9 @@
 // The work on a file's parts that follows its reading. The frames of one file are drawn side by side.
 #include "base/hash.h"
+#include "base/path.h"
 #include "build/read/cut_sheet.h"
 #include "build/read/reading.h"
+#include "model/scale.h"
 
 typedef struct PartDrawing {
     size_t source, part;
@@ -12,14 +14,27 @@ typedef struct Finishing {
     Reading *reading;
     PartDrawing *drawings;
     size_t drawing_count;
-    size_t *sheets; /**< Indices of sources. */
-    size_t sheet_count;
+    size_t *due; /**< Indices of the sources that are to be cut or converted. */
+    size_t due_count;
 } Finishing;
 
 bool source_is_sheet(const Source *source) {
     const SheetSettings *sheet = &source->traits->settings.sheet;
-    return (sheet->cell.w || sheet->count.w || sheet->islands || sheet->color_key) &&
+    return (sheet->cell.w || sheet->count.w || sheet->islands || sheet->region_count || sheet->color_key) &&
            may_have_parts(source) && !source->parts_stand_alone;
+}
+
+static bool converts_colors(const Source *source) {
+    return source->traits->settings.color_profile == PROFILE_CONVERT && !plane_is_data(source->plane);
+}
+
+Request source_request(const Source *source, int threshold) {
+    threshold = source->plane == PLANE_MASK ? TRIM_RAW : source_is_sheet(source) ? 0 : threshold;
+    Request request = {path_extension(source->path), threshold, may_have_parts(source)};
+    request.selection = request.wants_parts ? source->traits->settings.selection : request.selection;
+    request.scale = scale_factor(source->vector_scale);
+    request.converts_colors = converts_colors(source);
+    return request;
 }
 
 uint64_t source_recipe(const Run *run, const Source *source) {
@@ -30,18 +45,24 @@ uint64_t source_recipe(const Run *run, const Source *source) {
         chosen->split_layers, chosen->tags,
         chosen->exclude_tags, chosen->split_tags,
         chosen->split_slices, {(const char **)&sheet->color_key, sheet->color_key != NULL}};
-    const int numbers[] = {may_have_parts(source), chosen->hidden_layers,
-                           sheet->cell.w,          sheet->cell.h,
-                           sheet->count.w,         sheet->count.h,
-                           sheet->margin.w,        sheet->margin.h,
-                           sheet->spacing.w,       sheet->spacing.h,
-                           sheet->islands,         sheet->island_gap,
-                           source->vector_scale,   source_is_sheet(source) && run_numbers_tiles(run)};
+    const int numbers[] = {may_have_parts(source),  chosen->hidden_layers,
+                           sheet->cell.w,           sheet->cell.h,
+                           sheet->count.w,          sheet->count.h,
+                           sheet->margin.w,         sheet->margin.h,
+                           sheet->spacing.w,        sheet->spacing.h,
+                           sheet->islands,          sheet->island_gap,
+                           source->vector_scale,    (int)source->plane,
+                           converts_colors(source), source_is_sheet(source) && run_numbers_tiles(run)};
     uint64_t recipe = hash_bytes(numbers, sizeof numbers, 0);
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (size_t j = 0; j < lists[i].count; j++) {
             recipe = hash_bytes(lists[i].items[j], strlen(lists[i].items[j]), recipe + i);
         }
+    }
+    for (size_t i = 0; i < sheet->region_count; i++) {
+        const inlay_region *region = &sheet->regions[i];
+        recipe = hash_bytes(region->name, strlen(region->name),
+                            hash_bytes(&region->area, sizeof region->area, recipe));
     }
     return recipe;
 }
@@ -67,36 +88,57 @@ static void fail_source(Reading *reading, size_t source, Outcome outcome) {
     reading->pictures[source].path = NULL;
 }
 
-static void cut_source(void *context, size_t index, int worker) {
+static Outcome convert_parts(Reading *reading, size_t source, int worker) {
+    const ColorSpace *space = reading->outcomes[source].color_space;
+    const Parts *parts = reading->pictures[source].parts;
+    Decoder *decoder = reader_decoder(&reading->readers[worker]);
+    Decoded decoded = {0};
+    inlay_status status = decoder ? INLAY_OK : INLAY_NO_MEMORY;
+    for (size_t i = 0; i < parts->count && !status; i++) {
+        status = decoder_convert(decoder, space, parts->items[i].trimmed.image, &decoded);
+    }
+    return status ? failure(status, arena_text(&reading->run->worker_arenas[worker], decoded.fault))
+                  : (Outcome){READ_DECODED};
+}
+
+static void finish_source(void *context, size_t index, int worker) {
     const Finishing *finishing = context;
     Reading *reading = finishing->reading;
-    size_t source = finishing->sheets[index];
+    size_t at = finishing->due[index];
+    const Source *source = &reading->run->sources.items[at];
+    if (reading->outcomes[at].verdict != READ_DECODED) {
+        return;
+    }
+    SheetUse use = {run_numbers_tiles(reading->run), source->plane == PLANE_MASK};
     const char *fault = NULL;
-    inlay_status status = reading->outcomes[source].verdict != READ_DECODED
-                              ? INLAY_OK
-                              : cut_sheet(&reading->run->sources.items[source].traits->settings.sheet,
-                                          run_numbers_tiles(reading->run), &reading->pictures[source],
-                                          &reading->store->arenas[worker], &fault);
-    if (status != INLAY_OK) {
-        fail_source(reading, source, failure(status, fault));
+    inlay_status status = source_is_sheet(source)
+                              ? cut_sheet(&source->traits->settings.sheet, use, &reading->pictures[at],
+                                          &reading->store->arenas[worker], &fault)
+                              : INLAY_OK;
+    Outcome outcome = status                              ? failure(status, fault)
+                      : reading->outcomes[at].color_space ? convert_parts(reading, at, worker)
+                                                          : (Outcome){READ_DECODED};
+    if (outcome.verdict != READ_DECODED) {
+        fail_source(reading, at, outcome);
     }
 }
 
 // It only counts until there is room.
 static void list_work(Finishing *finishing) {
     const Reading *reading = finishing->reading;
-    finishing->drawing_count = finishing->sheet_count = 0;
+    finishing->drawing_count = finishing->due_count = 0;
     for (size_t i = 0; i < reading->run->sources.count; i++) {
         size_t part_count = reading->outcomes[i].sketch ? reading->pictures[i].parts->count : 0;
         for (size_t part = 0; finishing->drawings && part < part_count; part++) {
             finishing->drawings[finishing->drawing_count + part] = (PartDrawing){i, part};
         }
         finishing->drawing_count += part_count;
-        bool is_sheet = source_is_sheet(&reading->run->sources.items[i]);
-        if (is_sheet && finishing->sheets) {
-            finishing->sheets[finishing->sheet_count] = i;
+        bool is_due = source_is_sheet(&reading->run->sources.items[i]) ||
+                      (reading->outcomes[i].color_space && reading->pictures[i].parts);
+        if (is_due && finishing->due) {
+            finishing->due[finishing->due_count] = i;
         }
-        finishing->sheet_count += is_sheet;
+        finishing->due_count += is_due;
     }
 }
 
@@ -104,12 +146,12 @@ inlay_status finish_parts(Reading *reading) {
     Run *run = reading->run;
     Finishing finishing = {reading};
     list_work(&finishing);
-    if (finishing.drawing_count + finishing.sheet_count == 0) {
+    if (finishing.drawing_count + finishing.due_count == 0) {
         return INLAY_OK;
     }
     finishing.drawings = ARENA_ARRAY(&run->arena, PartDrawing, finishing.drawing_count);
-    finishing.sheets = ARENA_ARRAY(&run->arena, size_t, finishing.sheet_count);
-    if (!finishing.drawings || !finishing.sheets) {
+    finishing.due = ARENA_ARRAY(&run->arena, size_t, finishing.due_count);
+    if (!finishing.drawings || !finishing.due) {
         return log_no_memory(run->log);
     }
     list_work(&finishing);
@@ -119,5 +161,5 @@ inlay_status finish_parts(Reading *reading) {
             fail_source(reading, finishing.drawings[i].source, finishing.drawings[i].outcome);
         }
     }
-    return status ? status : run_on_pool(run, finishing.sheet_count, cut_source, &finishing);
+    return status ? status : run_on_pool(run, finishing.due_count, finish_source, &finishing);
 }

@@ -2,6 +2,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "build/read/reading.h"
+#include "build/run/layout_rules.h"
 #include "build/run/picture.h"
 #include "build/store/mark.h"
 #include "image/nine_patch.h"
@@ -28,16 +29,36 @@ static bool takes_indexed(const Reading *reading, const Source *source) {
            settings->pivot.kind != PIVOT_FEET && settings->pivot.kind != PIVOT_CENTROID;
 }
 
+// What is larger is refused before its pixels are kept. In shrinking, only opaque pixels are sure to stay.
+static Room room_for(const Reading *reading, const Source *source) {
+    const SpriteSettings *settings = &source->traits->settings;
+    inlay_size page = reading->largest_page;
+    int scale = reading->largest_scale;
+    if (!page.w || source_is_sheet(source) || source->is_nine_patch) {
+        return (Room){0};
+    }
+    if (scale >= SCALE_ONE) {
+        return (Room){page};
+    }
+    bool keeps_opaque =
+        scale >= SCALE_ONE / 8 && settings->scale_filter == FILTER_SMOOTH && !settings->alpha_threshold;
+    return keeps_opaque ? (Room){{(page.w + 2) * SCALE_ONE / scale, (page.h + 2) * SCALE_ONE / scale}, 254}
+                        : (Room){0};
+}
+
 static Outcome decode_file(Reading *reading, const Source *source, int worker, Bytes file,
                            StoredPicture *picture) {
-    Request request = {path_extension(source->path), source_is_sheet(source) ? 0 : picture->threshold,
-                       may_have_parts(source)};
-    request.selection = request.wants_parts ? source->traits->settings.selection : request.selection;
-    request.scale = scale_factor(source->vector_scale);
+    Decoder *decoder = reading->readers[worker].decoder;
+    Request request = source_request(source, picture->threshold);
     request.takes_indexed = takes_indexed(reading, source);
+    request.room = room_for(reading, source);
     Decoded decoded;
-    inlay_status status = decoder_read_request(reading->readers[worker].decoder, file, &request,
-                                               &reading->store->arenas[worker], &decoded);
+    inlay_status status =
+        decoder_read_request(decoder, file, &request, &reading->store->arenas[worker], &decoded);
+    // A colour key is one of the file's own numbers, so a sheet is converted once it has been cut.
+    if (!status && decoded.color_space && decoded.trimmed.image.pixels && !source_is_sheet(source)) {
+        status = decoder_convert(decoder, decoded.color_space, decoded.trimmed.image, &decoded);
+    }
     if (status != INLAY_OK) {
         return failure(status, arena_text(&reading->run->worker_arenas[worker], decoded.fault));
     }
@@ -48,7 +69,12 @@ static Outcome decode_file(Reading *reading, const Source *source, int worker, B
     picture->parts = decoded.parts;
     picture->has_more_frames = decoded.has_more_frames;
     picture->doubt = decoded.doubt;
-    return (Outcome){READ_DECODED, .sketch = decoded.sketch};
+    picture->is_not_srgb = decoded.is_not_srgb;
+    return (Outcome){READ_DECODED, .sketch = decoded.sketch, .color_space = decoded.color_space};
+}
+
+static bool is_too_large(const StoredPicture *picture) {
+    return !picture->parts && image_is_only_a_size(picture->trimmed.image);
 }
 
 static Outcome read_file(Reading *reading, const Source *source, int worker, StoredPicture *picture) {
@@ -67,7 +93,8 @@ static Outcome read_file(Reading *reading, const Source *source, int worker, Sto
         return NO_MEMORY;
     }
     Outcome outcome = decode_file(reading, source, worker, file, picture);
-    if (outcome.verdict == READ_DECODED && picture_store_can_trust(picture, reading->started_ns)) {
+    if (outcome.verdict == READ_DECODED && !is_too_large(picture) &&
+        picture_store_can_trust(picture, reading->started_ns)) {
         picture->path = arena_text(&reading->store->arenas[worker], source->path);
     }
     return outcome;
@@ -111,7 +138,7 @@ static void read_source(void *context, size_t index, int worker) {
     reading->outcomes[index] = (source->parts_stand_alone ? read_atlas
                                 : source->path            ? read_file
                                                           : read_memory)(reading, source, worker, picture);
-    if (reading->outcomes[index].verdict == READ_DECODED && !picture->parts) {
+    if (reading->outcomes[index].verdict == READ_DECODED && !picture->parts && !is_too_large(picture)) {
         picture->hash = picture_hash(picture->trimmed.image);
     }
 }
@@ -205,6 +232,44 @@ static void skip_pages_of_atlas(Reading *reading) {
     }
 }
 
+static inlay_status note_color_profiles(const Reading *reading) {
+    enum { MOST_NAMED = 50 };
+    const Run *run = reading->run;
+    Buffer names = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < run->sources.count; i++) {
+        const Source *source = &run->sources.items[i];
+        Verdict verdict = reading->outcomes[i].verdict;
+        if (reading->pictures[i].is_not_srgb && (verdict == READ_DECODED || verdict == READ_REUSED) &&
+            source->traits->settings.color_profile == PROFILE_NOTE && !plane_is_data(source->plane) &&
+            source->origin != SOURCE_ADDED && ++count <= MOST_NAMED) {
+            buffer_printf(&names, "%s%s", count > 1 ? ", " : "", source->path);
+        }
+    }
+    if (count > MOST_NAMED) {
+        buffer_printf(&names, " and %zu more", count - MOST_NAMED);
+    }
+    if (count > 0 && !names.failed) {
+        log_note(run->log, NOWHERE,
+                 "%zu %s a colour profile other than sRGB, and may look different in the game: %s. The "
+                 "numbers are "
+                 "packed as they are. Use --color-profile convert for the colours that a viewer shows, or "
+                 "keep to hide this note",
+                 count, count == 1 ? "file has" : "files have", buffer_string(&names));
+    }
+    bool failed = names.failed;
+    buffer_free(&names);
+    return failed ? log_no_memory(run->log) : INLAY_OK;
+}
+
+// Pieces may fit where the whole does not. A stand-in that reads further drawings has no pages.
+static inlay_size largest_page(const Run *run) {
+    LayoutRules rules;
+    bool is_limited = run->first && run->settings->shape != SHAPE_DICE && run_largest_scale(run) &&
+                      layout_rules_from(run->options, &rules, NULL) == INLAY_OK;
+    return is_limited ? layout_largest_page(&rules) : (inlay_size){0};
+}
+
 static inlay_status read_all(Reading *reading) {
     Run *run = reading->run;
     inlay_status status = run_on_pool(run, run->sources.count, read_source, reading);
@@ -224,6 +289,7 @@ static inlay_status read_all(Reading *reading) {
         status = status && own != INLAY_NO_MEMORY ? status : own;
     }
     status = unless_tolerated(run, status);
+    status = status ? status : note_color_profiles(reading);
     return status ? status : add_part_sprites(run, reading->pictures);
 }
 
@@ -236,6 +302,8 @@ inlay_status read_sprites(Run *run, PictureStore *store) {
         .outcomes = ARENA_ARRAY(&run->arena, Outcome, count),
         .started_ns = system_time_ns(),
         .only_draws = run_only_draws(run),
+        .largest_page = largest_page(run),
+        .largest_scale = run_largest_scale(run),
     };
     run->sprites.items = ARENA_ARRAY(&run->arena, Sprite, count);
     if (!reading.pictures || !reading.outcomes || !run->sprites.items ||

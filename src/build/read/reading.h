@@ -17,8 +17,9 @@ typedef enum Verdict {
 typedef struct Outcome {
     Verdict verdict;
     inlay_status status;
-    const char *fault; /**< NULL if memory ran out. */
-    Sketch *sketch;    /**< Of parts that are yet to be drawn. */
+    const char *fault;             /**< NULL if memory ran out. */
+    Sketch *sketch;                /**< Of parts that are yet to be drawn. */
+    const ColorSpace *color_space; /**< Of parts that are yet to be converted. */
 } Outcome;
 
 typedef struct Reader {
@@ -33,6 +34,8 @@ typedef struct Reading {
     Outcome *outcomes;
     int64_t started_ns;
     bool only_draws;
+    inlay_size largest_page; /**< 0 by 0 if a sprite need not fit one. */
+    int largest_scale;
     Reader readers[POOL_MOST_WORKERS];
 } Reading;
 
@@ -54,13 +57,17 @@ static inline bool may_have_parts(const Source *source) {
 
 bool source_is_sheet(const Source *source);
 
+/** What to ask of a source's file, to get its pixels trimmed with `threshold`. */
+Request source_request(const Source *source, int threshold);
+
 /** Stands for the settings that decide what is taken from a source. */
 uint64_t source_recipe(const Run *run, const Source *source);
 
 /** Likewise for the source that stands for the atlases. */
 uint64_t atlas_inputs_recipe(const Run *run);
 
-/** Draws the parts that were only sketched, and cuts the sheets. A file that fails gets that outcome. */
+/** Draws the parts that were only sketched, cuts the sheets and converts their colours. A file that fails
+ * gets that outcome. */
 inlay_status finish_parts(Reading *reading);
 
 /** Adds a sprite for each part of the sources that have parts. `files` are by source. */

@@ -50,3 +50,16 @@ bool run_only_draws(const Run *run) {
            settings->shape == SHAPE_RECT && settings->effort != EFFORT_BEST &&
            settings->texture.kind != TEXTURE_PNG8 && !keeps_layout(run) && !settings->report;
 }
+
+int run_largest_scale(const Run *run) {
+    bool is_hand_drawn = false;
+    for (const Supply *supply = run->supplies; supply; supply = supply->next) {
+        is_hand_drawn |= supply->plane == PLANE_COLOR && !supply->is_redrawn;
+    }
+    int largest = 0;
+    for (; run; run = next_scale(run)) {
+        largest =
+            is_hand_drawn && run->atlas.scale != SCALE_ONE ? largest : max_int(largest, run->atlas.scale);
+    }
+    return largest;
+}

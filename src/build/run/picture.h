@@ -27,6 +27,9 @@ static inline inlay_rect picture_box(const Sprite *sprite) {
 /** Keeps `box` of the source instead; what was trimmed away comes back clear. False if memory runs out. */
 bool picture_reframe(Sprite *sprite, inlay_rect box, Arena *arena);
 
+/** The largest scale at which the run's sprites are made from their own pixels. */
+int run_largest_scale(const Run *run);
+
 /** The threshold that a source is trimmed with, or TRIM_OFF. */
 int trim_threshold(const Run *run, const Source *source);
 

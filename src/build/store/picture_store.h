@@ -15,6 +15,7 @@ typedef struct StoredPicture {
     TrimmedImage trimmed;
     uint64_t hash;
     bool has_more_frames;
+    bool is_not_srgb;
     const char *doubt; /**< A text to warn with, constant or in the store, or NULL. */
 } StoredPicture;
 

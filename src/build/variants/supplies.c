@@ -28,6 +28,7 @@ inlay_status supplies_add(Run *run, Supply kind, Source source) {
         }
         *at = made;
     }
+    source.plane = kind.plane;
     return sources_add(&(*at)->sources, source, run->log);
 }
 
@@ -53,6 +54,12 @@ static inlay_status list_vector_files(Run *run) {
     return status;
 }
 
+static inlay_rect region_at_scale(inlay_rect area, int scale) {
+    inlay_size size = size_at_scale((inlay_size){area.w, area.h}, scale);
+    inlay_size end = size_at_scale((inlay_size){area.x + area.w, area.y + area.h}, scale);
+    return (inlay_rect){end.w - size.w, end.h - size.h, size.w, size.h};
+}
+
 // Rules measure a sheet's grid at scale 1.
 static bool scale_grid(Arena *arena, Source *source, int scale) {
     Traits *traits = arena_copy(arena, source->traits, sizeof *traits);
@@ -64,8 +71,13 @@ static bool scale_grid(Arena *arena, Source *source, int scale) {
     sheet->margin = size_at_scale(sheet->margin, scale);
     sheet->spacing = size_at_scale(sheet->spacing, scale);
     sheet->island_gap = length_at_scale(sheet->island_gap, scale);
+    inlay_region *regions = ARENA_ARRAY(arena, inlay_region, sheet->region_count + 1);
+    for (size_t i = 0; regions && i < sheet->region_count; i++) {
+        regions[i] = (inlay_region){sheet->regions[i].name, region_at_scale(sheet->regions[i].area, scale)};
+    }
+    sheet->regions = regions;
     source->traits = traits;
-    return true;
+    return regions != NULL;
 }
 
 static inlay_status name_supply(Run *run, Supply *supply) {
@@ -82,6 +94,12 @@ static inlay_status name_supply(Run *run, Supply *supply) {
     return status;
 }
 
+// No cell of a mask counts as blank, so those beside the colour's blank cells are left over.
+static bool is_filler(const Supply *supply, const Sprite *sprite) {
+    const Source *whole = sprite->source->whole;
+    return supply->plane == PLANE_MASK && whole && source_is_sheet(whole);
+}
+
 // Both lists are in natural order.
 static inlay_status pair_sprites(Run *run, Supply *supply, Sprites further) {
     Sprites own = run->sprites;
@@ -95,7 +113,7 @@ static inlay_status pair_sprites(Run *run, Supply *supply, Sprites further) {
         }
         if (at < own.count && text_equal(own.items[at].name.text, sprite->name.text)) {
             supply->for_sprite[at] = sprite;
-        } else {
+        } else if (!is_filler(supply, sprite)) {
             log_warning(run->log, sprite_place(sprite),
                         "it is meant for a sprite \"%s\", but there is none, so it is left out",
                         sprite->name.text);

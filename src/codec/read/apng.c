@@ -20,7 +20,8 @@ static inlay_status close_frame(Apng *apng) {
     Arena arena = {0};
     Reader frame = *apng->reader;
     frame.arena = &arena;
-    frame.trim_threshold = TRIM_OFF;
+    frame.trim_threshold = TRIM_RAW;
+    frame.room = (Room){0};
     frame.size = (inlay_size){apng->shot.area.w, apng->shot.area.h};
     inlay_status status = png_read_pixels(&frame, apng->png);
     status = status ? status : film_add(&apng->film, &apng->shot, frame.decoded->trimmed.image.pixels);

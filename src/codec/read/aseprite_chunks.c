@@ -1,5 +1,6 @@
 // Walks an Aseprite file's frames and their chunks, as in the program's docs/ase-file-specs.md.
 #include "codec/read/aseprite.h"
+#include "codec/read/color_space.h"
 #include "codec/read/cursor.h"
 
 enum { HEADER_SIZE = 128, FRAME_HEAD = 16, CHUNK_HEAD = 6, FRAME_MAGIC = 0xF1FA };
@@ -9,6 +10,7 @@ enum {
     CHUNK_SIX_BIT_PALETTE = 0x0011,
     CHUNK_LAYER = 0x2004,
     CHUNK_CEL = 0x2005,
+    CHUNK_COLOR_PROFILE = 0x2007,
     CHUNK_TAGS = 0x2018,
     CHUNK_PALETTE = 0x2019,
     CHUNK_SLICE = 0x2022,
@@ -92,6 +94,7 @@ static inlay_status read_layer(Walk *walk, Cursor *chunk) {
                           walk->flags & HAS_OPACITY ? opacity : 255, true};
     if (flags & BACKGROUND) {
         layer.blend = (Blend){BLEND_NORMAL, 255, true};
+        layer.order = 2 * INT16_MIN; // no z-index takes a cel below it
     }
     file->stack.layers[file->stack.count++] = layer;
     file->layers[index] = (AseLayer){flags & BACKGROUND, type == TYPE_TILEMAP,
@@ -283,6 +286,20 @@ static inlay_status read_tileset(Walk *walk, Cursor *chunk) {
     return INLAY_OK;
 }
 
+static inlay_status read_color_profile(const Walk *walk, Cursor *chunk) {
+    enum { TYPE_ICC = 2, HAS_GAMMA = 1 };
+    int type = cursor_u16(chunk);
+    bool has_gamma = cursor_u16(chunk) & HAS_GAMMA;
+    double gamma = cursor_u32(chunk) / 65536.0;
+    cursor_bytes(chunk, 8);
+    if (type == TYPE_ICC) {
+        return color_space_from_icc(walk->reader, cursor_bytes(chunk, cursor_u32(chunk)),
+                                    walk->file->pixel_size == 2 ? 1 : 3);
+    }
+    Transfer transfer = has_gamma && gamma > 0 ? TRANSFER_GAMMA : TRANSFER_SRGB;
+    return color_space_from_numbers(walk->reader, (ColorSpace){{0}, transfer, gamma, srgb_chromaticities});
+}
+
 static inlay_status read_chunk(Walk *walk, int type, Cursor *chunk) {
     switch (type) {
     case CHUNK_OLD_PALETTE:
@@ -295,6 +312,8 @@ static inlay_status read_chunk(Walk *walk, int type, Cursor *chunk) {
         return read_layer(walk, chunk);
     case CHUNK_CEL:
         return read_cel(walk, chunk);
+    case CHUNK_COLOR_PROFILE:
+        return read_color_profile(walk, chunk);
     case CHUNK_TAGS:
         return read_tags(walk, chunk);
     case CHUNK_SLICE:

@@ -1,5 +1,6 @@
 // Windows and OS/2 bitmaps.
-#include "codec/read/reader.h"
+#include "codec/read/color_space.h"
+#include "codec/read/cursor.h"
 #include "codec/read/sample.h"
 
 #include <stdio.h>
@@ -202,6 +203,17 @@ static inlay_status read_embedded(Reader *reader, const Bmp *bmp) {
     return codec->read(reader);
 }
 
+// Only the longest header can lead to one.
+static Bytes find_profile(Bytes file, const Bmp *bmp) {
+    enum { SPACE_FIELD = FILE_HEAD + 56, PLACE_FIELD = FILE_HEAD + 112 };
+    if (bmp->header_size != LONGEST_HEADER || !BYTES_MATCH(file, SPACE_FIELD, "DEBM")) {
+        return (Bytes){0};
+    }
+    Cursor rest = {file};
+    cursor_bytes(&rest, FILE_HEAD + (uint64_t)little_endian_32(file.data + PLACE_FIELD));
+    return cursor_bytes(&rest, little_endian_32(file.data + PLACE_FIELD + 4));
+}
+
 static inlay_status read_bmp(Reader *reader) {
     Bmp bmp = {0};
     inlay_status status = read_header(reader, &bmp);
@@ -213,6 +225,7 @@ static inlay_status read_bmp(Reader *reader) {
     }
     status = check_storage(reader, &bmp);
     status = status ? status : reader_set_size(reader, bmp.w, llabs(bmp.h));
+    status = status ? status : color_space_from_icc(reader, find_profile(reader->file, &bmp), 3);
     status = status || bmp.depth > 8 ? status : read_palette(reader, &bmp);
     bool has_runs = bmp.storage == STORED_RLE8 || bmp.storage == STORED_RLE4;
     status = status ? status : (has_runs ? read_runs : read_rows)(reader, &bmp);

@@ -29,9 +29,10 @@ static bool keep_screen(Film *film, double milliseconds) {
     film->frames[index] = index;
     film->durations[index] = milliseconds > 0 ? milliseconds : USUAL_FRAME_MILLISECONDS;
     part->name = arena_printf(reader->arena, "_%zu", index);
-    return part->name && image_trim(reader->decoder->cpu, (const uint8_t *)film->screen.pixels,
-                                    (inlay_size){film->screen.w, film->screen.h},
-                                    (size_t)film->screen.w * sizeof(Pixel), 0, reader->arena, &part->trimmed);
+    return part->name &&
+           image_trim(reader->decoder->cpu, (const uint8_t *)film->screen.pixels,
+                      (inlay_size){film->screen.w, film->screen.h}, (size_t)film->screen.w * sizeof(Pixel),
+                      reader->trim_threshold == TRIM_RAW ? TRIM_RAW : 0, reader->arena, &part->trimmed);
 }
 
 inlay_status film_add(Film *film, const Shot *shot, const Pixel *pixels) {
@@ -46,10 +47,11 @@ inlay_status film_add(Film *film, const Shot *shot, const Pixel *pixels) {
         if (shot->disposal == DISPOSAL_RESTORE) {
             memcpy(covered + y * w, row, w * sizeof(Pixel));
         }
-        if (!shot->blends) {
-            memset(row, 0, w * sizeof(Pixel));
+        if (shot->blends) {
+            blend_row(row, pixels, w, (Blend){BLEND_NORMAL, 255});
+        } else {
+            memcpy(row, pixels, w * sizeof(Pixel));
         }
-        blend_row(row, pixels, w, (Blend){BLEND_NORMAL, 255});
     }
     if (!covered || !keep_screen(film, shot->milliseconds)) {
         return reader_no_memory(film->reader);

@@ -1,9 +1,11 @@
 // JPEG, on libjpeg-turbo.
+#include "codec/read/color_convert.h"
+#include "codec/read/color_space.h"
 #include "codec/read/orientation.h"
-#include "codec/read/sample.h"
 
 #include <setjmp.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include <jpeglib.h>
 
@@ -12,12 +14,14 @@
 // clang-format off
 #define JPEG_FUNCTIONS(X) \
     X(jpeg_std_error) X(jpeg_CreateDecompress) X(jpeg_destroy_decompress) X(jpeg_mem_src) \
-    X(jpeg_save_markers) X(jpeg_read_header) X(jpeg_start_decompress) X(jpeg_read_scanlines)
+    X(jpeg_save_markers) X(jpeg_read_header) X(jpeg_start_decompress) X(jpeg_read_scanlines) \
+    X(jpeg_read_icc_profile)
 // clang-format on
 
 enum {
     ABI_VERSION = JPEG_LIB_VERSION < 70 ? JPEG_LIB_VERSION : JPEG_LIB_VERSION / 10,
     EXIF_MARKER = JPEG_APP0 + 1,
+    PROFILE_MARKER = JPEG_APP0 + 2,
     HUFFMAN_BEST_RATIO = DCTSIZE2 * 8, // pixels for a byte, at one bit a block
 };
 
@@ -41,7 +45,7 @@ static void give_up(j_common_ptr info) {
 static void weigh_message(j_common_ptr info, int level) {
     int code = info->err->msg_code;
     bool is_harmless = code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||
-                       code == JWRN_NOT_SEQUENTIAL;
+                       code == JWRN_NOT_SEQUENTIAL || code == JWRN_BOGUS_ICC;
     if (level < 0 && !is_harmless) {
         give_up(info);
     }
@@ -77,6 +81,15 @@ static Orientation find_orientation(const Jpeg *jpeg) {
     return TOP_LEFT;
 }
 
+static inlay_status read_profile(Jpeg *jpeg) {
+    JOCTET *icc = NULL;
+    unsigned size = 0;
+    jpeg->api.jpeg_read_icc_profile(&jpeg->info, &icc, &size);
+    inlay_status status = color_space_from_icc(jpeg->reader, (Bytes){icc, size}, jpeg->info.num_components);
+    free(icc);
+    return status;
+}
+
 static void read_rows(Jpeg *jpeg, Pixel *canvas) {
     struct jpeg_decompress_struct *info = &jpeg->info;
     bool has_inks = info->out_color_space == JCS_CMYK;
@@ -88,7 +101,7 @@ static void read_rows(Jpeg *jpeg, Pixel *canvas) {
         jpeg->api.jpeg_read_scanlines(info, &row, 1);
         // Adobe stores inks inverted, and every other writer has followed.
         for (size_t x = 0; has_inks && x < info->output_width; x++, row += 4) {
-            pixels[x] = pixel_from_inks(row[0], row[1], row[2], row[3], 255);
+            pixels[x] = pixel_from_inks(jpeg->reader->inks, row[0], row[1], row[2], row[3], 255);
         }
     }
 }
@@ -99,20 +112,26 @@ static inlay_status decompress(Jpeg *jpeg) {
     jpeg->api.jpeg_CreateDecompress(info, JPEG_LIB_VERSION, sizeof *info);
     jpeg->api.jpeg_mem_src(info, reader->file.data, reader->file.size);
     jpeg->api.jpeg_save_markers(info, EXIF_MARKER, UINT16_MAX);
+    jpeg->api.jpeg_save_markers(info, PROFILE_MARKER, UINT16_MAX);
     jpeg->api.jpeg_read_header(info, TRUE);
     inlay_status status = reader_set_size(reader, info->image_width, info->image_height);
+    status = status ? status : read_profile(jpeg);
     if (status) {
         return status;
     }
     if (!info->arith_code && reader_pixel_count(reader) / HUFFMAN_BEST_RATIO > reader->file.size) {
         return reader_cut_short(reader);
     }
+    reader->orientation = find_orientation(jpeg);
+    if (!reader_fits(reader, reader->size)) {
+        return reader_too_large(reader, reader->size);
+    }
     Pixel *canvas = reader_canvas(reader);
     if (!canvas) {
         return reader_no_memory(reader);
     }
     read_rows(jpeg, canvas);
-    return orientation_keep_upright(reader, find_orientation(jpeg));
+    return reader_keep_canvas(reader);
 }
 
 static inlay_status decompress_or_explain(Jpeg *jpeg) {

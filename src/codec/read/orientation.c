@@ -25,32 +25,59 @@ Orientation orientation_from_exif(Bytes exif) {
     return TOP_LEFT;
 }
 
-inlay_status orientation_keep_upright(Reader *reader, Orientation orientation) {
-    if (orientation <= TOP_LEFT || orientation > LEFT_BOTTOM) {
-        return reader_keep_canvas(reader);
-    }
-    static const struct {
-        bool columns_reversed, rows_reversed;
-    } storage[] = {[TOP_RIGHT] = {true, false}, [BOTTOM_RIGHT] = {true, true}, [BOTTOM_LEFT] = {false, true},
-                   [RIGHT_TOP] = {false, true}, [RIGHT_BOTTOM] = {true, true}, [LEFT_BOTTOM] = {true, false}};
-    Pixel *upright = scratch_reserve(&reader->decoder->samples, reader_pixel_count(reader) * sizeof(Pixel));
-    if (!upright) {
-        return reader_no_memory(reader);
-    }
-    inlay_size stored = reader->size;
-    ptrdiff_t column_step = storage[orientation].columns_reversed ? -1 : 1;
-    ptrdiff_t row_step = storage[orientation].rows_reversed ? -stored.w : stored.w;
-    const Pixel *corner = (const Pixel *)reader->decoder->canvas.data + (column_step < 0 ? stored.w - 1 : 0) +
-                          (row_step < 0 ? -row_step * (stored.h - 1) : 0);
-    bool is_sideways = orientation >= LEFT_TOP;
-    ptrdiff_t step_x = is_sideways ? row_step : column_step;
-    ptrdiff_t step_y = is_sideways ? column_step : row_step;
-    reader->size = is_sideways ? (inlay_size){stored.h, stored.w} : stored;
-    Pixel *next = upright;
-    for (int y = 0; y < reader->size.h; y++) {
-        for (int x = 0; x < reader->size.w; x++) {
-            *next++ = corner[y * step_y + x * step_x];
+typedef struct Storage {
+    bool columns_reversed, rows_reversed, is_sideways;
+} Storage;
+
+static void turn_pixels(Image image, Storage storage, const Pixel *stored) {
+    ptrdiff_t column_step = storage.columns_reversed ? -1 : 1;
+    ptrdiff_t row_step = storage.rows_reversed ? -image.w : image.w;
+    const Pixel *corner =
+        stored + (column_step < 0 ? image.w - 1 : 0) + (row_step < 0 ? -row_step * (image.h - 1) : 0);
+    ptrdiff_t step_x = storage.is_sideways ? row_step : column_step;
+    ptrdiff_t step_y = storage.is_sideways ? column_step : row_step;
+    inlay_size upright = storage.is_sideways ? (inlay_size){image.h, image.w} : image_size(image);
+    for (int y = 0; y < upright.h; y++) {
+        for (int x = 0; x < upright.w; x++) {
+            *image.pixels++ = corner[y * step_y + x * step_x];
         }
     }
-    return reader_keep_rgba(reader, (const uint8_t *)upright, (size_t)reader->size.w * sizeof(Pixel));
+}
+
+static bool turn(Scratch *scratch, Storage storage, TrimmedImage *trimmed) {
+    Image image = trimmed->image;
+    if (image.pixels) {
+        Pixel *stored = scratch_reserve(scratch, image_bytes(image));
+        if (!stored) {
+            return false;
+        }
+        turn_pixels(image, storage, memcpy(stored, image.pixels, image_bytes(image)));
+    }
+    inlay_size source = trimmed->source;
+    int x = storage.columns_reversed && !trimmed->blank ? source.w - trimmed->x - image.w : trimmed->x;
+    int y = storage.rows_reversed && !trimmed->blank ? source.h - trimmed->y - image.h : trimmed->y;
+    *trimmed =
+        storage.is_sideways
+            ? (TrimmedImage){{source.h, source.w}, y, x, {image.pixels, image.h, image.w}, trimmed->blank}
+            : (TrimmedImage){source, x, y, image, trimmed->blank};
+    return true;
+}
+
+inlay_status orientation_turn_upright(Reader *reader) {
+    static const Storage storages[] = {
+        [TOP_RIGHT] = {true, false},        [BOTTOM_RIGHT] = {true, true},
+        [BOTTOM_LEFT] = {false, true},      [LEFT_TOP] = {false, false, true},
+        [RIGHT_TOP] = {false, true, true},  [RIGHT_BOTTOM] = {true, true, true},
+        [LEFT_BOTTOM] = {true, false, true}};
+    if (reader->orientation <= TOP_LEFT || reader->orientation > LEFT_BOTTOM) {
+        return INLAY_OK;
+    }
+    Decoded *decoded = reader->decoded;
+    for (size_t i = 0; i < (decoded->parts ? decoded->parts->count : 1); i++) {
+        if (!turn(&reader->decoder->canvas, storages[reader->orientation],
+                  decoded->parts ? &decoded->parts->items[i].trimmed : &decoded->trimmed)) {
+            return reader_no_memory(reader);
+        }
+    }
+    return INLAY_OK;
 }

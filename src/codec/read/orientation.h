@@ -19,7 +19,7 @@ typedef enum Orientation {
 /** From an EXIF block, with or without its "Exif" prefix. TOP_LEFT if it does not say. */
 Orientation orientation_from_exif(Bytes exif);
 
-/** As reader_keep_canvas, after turning the canvas upright. An unknown orientation changes nothing. */
-inlay_status orientation_keep_upright(Reader *reader, Orientation orientation);
+/** Turns the reader's picture, or all its parts, by its orientation. An unknown one changes nothing. */
+inlay_status orientation_turn_upright(Reader *reader);
 
 #endif

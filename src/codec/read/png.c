@@ -5,7 +5,8 @@
 
 #include <libdeflate.h>
 
-enum { MOST_SURPLUS = 1 << 20 };
+enum { MOST_SURPLUS = 1 << 20, LEAST_PIXELS_TO_SAMPLE = 1 << 25 };
+enum { LONGEST_BLOCK = 1 << 16 }; // an inflater that lacks room stops within this much of its end
 
 /** The pixels that one pass holds; an image that is not interlaced has a single pass. */
 typedef struct Pass {
@@ -116,7 +117,7 @@ static void make_palette(CpuLevel cpu, const PngFile *png, Pixel *palette) {
         palette[i] |= i * (255 / white) * pixel_make(1, 1, 1, 0);
     }
     if (has_color_key(png)) {
-        palette[color_key(png, 0)] = 0;
+        palette[color_key(png, 0)] &= pixel_make(255, 255, 255, 0);
     }
 }
 
@@ -147,7 +148,7 @@ static void expand_row(CpuLevel cpu, const PngFile *png, const uint8_t *row, con
     for (int x = 0; x < pass->w; x++, row += pixel_size) {
         unsigned alpha = has_alpha ? row[pixel_size - sample_size] : 255;
         bool is_clear = keyed && matches_color_key(png, row);
-        pixels[x * pass->step_x] = is_clear ? 0 : pixel_make(row[0], row[green], row[2 * green], alpha);
+        pixels[x * pass->step_x] = pixel_make(row[0], row[green], row[2 * green], is_clear ? 0 : alpha);
     }
 }
 
@@ -200,15 +201,57 @@ static inlay_status keep_pixels(Reader *reader, const PngFile *png, const Passes
     return reader_keep_indexed(reader, rows, stride, palette);
 }
 
+static size_t filter_step(const PngFile *png) {
+    return ((size_t)(png->channels * png->depth) + 7) / 8;
+}
+
+// Looks at the first `count` rows alone. Any damage is left for the whole reading to name.
+static bool first_rows_overflow(Reader *reader, const PngFile *png, int count) {
+    Decoder *decoder = reader->decoder;
+    Reader part = *reader;
+    part.size.h = count;
+    Passes passes = {0};
+    plan_passes(png, part.size, &passes);
+    size_t room = passes.total_size + LONGEST_BLOCK;
+    uint8_t *rows = scratch_reserve(&decoder->samples, room + INFLATE_SLACK);
+    Bytes deflated = {png->stream.data + ZLIB_HEAD, png->stream.size - ZLIB_HEAD};
+    if (!rows ||
+        inflater_run(decoder->inflater, decoder->cpu, deflated, rows, room).status != INFLATE_NEEDS_ROOM ||
+        !unfilter_rows(decoder->cpu, rows, count, passes.items[0].row_size, filter_step(png))) {
+        return false;
+    }
+    Arena arena = {0};
+    part.arena = &arena;
+    bool overflows = keep_pixels(&part, png, &passes) == INLAY_OK && reader->decoded->is_too_large;
+    arena_free(&arena);
+    return overflows;
+}
+
+// Whether a large picture can be told not to fit before its memory is taken.
+static bool overflows_early(Reader *reader, const PngFile *png) {
+    if (reader_fits(reader, reader->size) || png->stream.size <= ZLIB_HEAD) {
+        return false;
+    }
+    bool has_alpha = png->channels % 2 == 0 || png->transparency.size;
+    if (!has_alpha || reader->trim_threshold < 0) {
+        return true;
+    }
+    bool is_worth_a_look = !png->interlaced && reader_pixel_count(reader) >= LEAST_PIXELS_TO_SAMPLE;
+    return is_worth_a_look && (first_rows_overflow(reader, png, reader->size.h / 256 + 1) ||
+                               first_rows_overflow(reader, png, reader->size.h / 16 + 1));
+}
+
 inlay_status png_read_pixels(Reader *reader, const PngFile *png) {
+    if (overflows_early(reader, png)) {
+        return reader_too_large(reader, reader->size);
+    }
     Passes passes = {0};
     plan_passes(png, reader->size, &passes);
     inlay_status status = inflate_rows(reader, png, passes.total_size);
-    size_t pixel_size = ((size_t)(png->channels * png->depth) + 7) / 8;
     for (int i = 0; !status && i < passes.count; i++) {
         const Pass *pass = &passes.items[i];
         uint8_t *rows = (uint8_t *)reader->decoder->samples.data + pass->offset;
-        if (!unfilter_rows(reader->decoder->cpu, rows, pass->h, pass->row_size, pixel_size)) {
+        if (!unfilter_rows(reader->decoder->cpu, rows, pass->h, pass->row_size, filter_step(png))) {
             status = reader_damaged(reader, "a row has an unknown filter");
         }
     }

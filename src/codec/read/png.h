@@ -12,6 +12,17 @@ typedef enum PngColorType {
     PNG_TYPE_RGBA = 6
 } PngColorType;
 
+/** The chunks that say how the pixels are to be shown. */
+typedef enum PngHint {
+    PNG_CODE_POINTS,
+    PNG_PROFILE,
+    PNG_SRGB,
+    PNG_GAMMA,
+    PNG_CHROMATICITIES,
+    PNG_EXIF,
+    PNG_HINT_COUNT
+} PngHint;
+
 typedef struct PngFile {
     PngColorType type;
     int depth, channels;
@@ -21,6 +32,7 @@ typedef struct PngFile {
     bool stream_is_proven;       /**< By the CRC of each IDAT. */
     bool ends_early;             /**< There is no IEND. */
     const uint8_t *animation;    /**< The content of acTL, or NULL. */
+    Bytes hints[PNG_HINT_COUNT]; /**< Each is empty if it is missing or damaged. */
 } PngFile;
 
 enum { PNG_SIGNATURE_SIZE = 8 };
@@ -46,6 +58,8 @@ bool png_add_to_stream(Reader *reader, const PngChunk *chunk, size_t skipped, Pn
 
 /** Sets the reader's size, too. */
 inlay_status png_read_chunks(Reader *reader, PngFile *png);
+
+inlay_status png_read_color_space(Reader *reader, const PngFile *png);
 
 /** Each of these ends a reading: with the stream as an image of the reader's size, or with all the frames. */
 inlay_status png_read_pixels(Reader *reader, const PngFile *png);

@@ -114,6 +114,15 @@ static bool is_nearly_transparency(const PngChunk *chunk) {
     return same == 3;
 }
 
+static void note_hint(const PngChunk *chunk, PngFile *png) {
+    static const char names[PNG_HINT_COUNT][5] = {"cICP", "iCCP", "sRGB", "gAMA", "cHRM", "eXIf"};
+    for (size_t i = 0; i < PNG_HINT_COUNT; i++) {
+        if (png_chunk_is(chunk, names[i]) && !png->hints[i].size && chunk_is_proven(chunk)) {
+            png->hints[i] = chunk->content;
+        }
+    }
+}
+
 static inlay_status read_chunk(Reader *reader, const PngChunk *chunk, PngFile *png) {
     if (png_chunk_is(chunk, "IDAT")) {
         return png_add_to_stream(reader, chunk, 0, png) ? INLAY_OK : reader_no_memory(reader);
@@ -127,6 +136,7 @@ static inlay_status read_chunk(Reader *reader, const PngChunk *chunk, PngFile *p
         png->transparency = chunk->content;
         return png_check_chunk(reader, chunk);
     }
+    note_hint(chunk, png);
     bool is_lost = !has_alpha && is_nearly_transparency(chunk) && !chunk_is_proven(chunk);
     return is_lost ? reader_damaged(reader, "the checksum of its tRNS chunk is wrong") : INLAY_OK;
 }

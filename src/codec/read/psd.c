@@ -1,6 +1,10 @@
 // Photoshop: the merged picture that the file stores, or the layers that were asked for.
 #include "codec/read/psd.h"
 
+#include "codec/read/color_space.h"
+
+#include <stdlib.h>
+
 static inlay_status read_header(Reader *reader, Cursor *rest, PsdFile *file) {
     static const int color_counts[] = {
         [PSD_BITMAP] = 1, [PSD_GREY] = 1, [PSD_INDEXED] = 1, [PSD_RGB] = 3, [PSD_CMYK] = 4};
@@ -38,8 +42,26 @@ static void read_palette(Bytes planes, PsdFile *file) {
     }
 }
 
-static void read_resources(Cursor resources, PsdFile *file) {
-    enum { CLEAR_INDEX = 1047, ALPHA_IDS = 1053, VERSION_INFO = 1057 };
+// The name of the program that wrote the file comes second, in UTF-16. Text has had a gamma since CS6.
+static void read_version(Cursor content, PsdFile *file) {
+    file->vouches_for_merged = cursor_u8(&content);
+    file->lacks_merged = !file->vouches_for_merged;
+    cursor_bytes(&content, 2 * (uint64_t)cursor_u32(&content));
+    Bytes name = cursor_bytes(&content, 2 * (uint64_t)cursor_u32(&content));
+    size_t edition = 2 * strlen("Adobe Photoshop ");
+    file->predates_text_gamma = BYTES_MATCH(name, edition, "\0C\0S") && !BYTES_MATCH(name, edition + 5, "6");
+}
+
+static inlay_status read_resources(Reader *reader, Cursor resources, PsdFile *file) {
+    Bytes profile = {0};
+    enum {
+        ALPHA_NAMES = 1006,
+        WIDE_ALPHA_NAMES = 1045,
+        ICC_PROFILE = 1039,
+        CLEAR_INDEX = 1047,
+        ALPHA_IDS = 1053,
+        VERSION_INFO = 1057
+    };
     while (resources.rest.size > 0) {
         cursor_bytes(&resources, 4);
         int id = cursor_u16(&resources);
@@ -49,12 +71,20 @@ static void read_resources(Cursor resources, PsdFile *file) {
         cursor_bytes(&resources, size % 2);
         if (id == CLEAR_INDEX && size == 2) {
             file->palette[cursor_u16(&content) % PALETTE_SIZE] = 0;
+        } else if (id == ALPHA_NAMES || id == WIDE_ALPHA_NAMES) {
+            file->names_channels |= size > 0;
+        } else if (id == ICC_PROFILE) {
+            profile = content.rest;
         } else if (id == ALPHA_IDS) {
             file->has_saved_selection = cursor_u32(&content) != 0;
         } else if (id == VERSION_INFO && cursor_u32(&content)) {
-            file->lacks_merged = cursor_u8(&content) == 0;
+            read_version(content, file);
         }
     }
+    inlay_status status =
+        color_space_from_icc(reader, profile, file->mode == PSD_INDEXED ? 3 : file->color_count);
+    file->inks = reader->inks;
+    return status;
 }
 
 static inlay_status find_layers(Reader *reader, Cursor section, PsdFile *file) {
@@ -71,7 +101,7 @@ static inlay_status find_layers(Reader *reader, Cursor section, PsdFile *file) {
     Cursor start = file->layer_info;
     int count = cursor_s16(&start);
     file->declares_alpha |= count < 0;
-    file->has_saved_selection |= count > 0;
+    file->has_saved_selection |= count > 0 && file->names_channels; // some writers never negate the count
     return file->layer_info.ran_out ? reader_damaged(reader, "its layers run past their section") : INLAY_OK;
 }
 
@@ -82,7 +112,10 @@ static inlay_status read_sections(Reader *reader, PsdFile *file) {
         return status;
     }
     read_palette(cursor_bytes(&rest, cursor_u32(&rest)), file);
-    read_resources(cursor_section(&rest, cursor_u32(&rest)), file);
+    status = read_resources(reader, cursor_section(&rest, cursor_u32(&rest)), file);
+    if (status) {
+        return status;
+    }
     Cursor layers = cursor_section(&rest, psd_length(file, &rest));
     file->merged = rest;
     return rest.ran_out ? reader_cut_short(reader) : find_layers(reader, layers, file);
@@ -109,6 +142,51 @@ static bool loses_clipped_layers(const Stack *stack) {
     return false;
 }
 
+// With colours weighted by alpha. Rounding stays below this limit.
+static bool look_alike(Image a, Image b) {
+    enum { MOST_DIFFERENCE = 8 };
+    for (size_t i = 0; i < image_area(a); i++) {
+        for (int shift = 0; shift < 32 && a.pixels[i] != b.pixels[i]; shift += 8) {
+            int seen[2];
+            for (int side = 0; side < 2; side++) {
+                Pixel pixel = (side ? b : a).pixels[i];
+                seen[side] =
+                    byte_product((int)((pixel | 0xFF000000) >> shift & 255), (int)pixel_alpha(pixel));
+            }
+            if (abs(seen[0] - seen[1]) > MOST_DIFFERENCE) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+// Some of what changes Photoshop's picture is in its preferences, and not in the file. Where all the visible
+// layers can be drawn, the merged picture shows whether that matters here.
+static inlay_status compare_with_merged(Reader *reader, const PsdFile *file) {
+    Arena arena = {0};
+    Decoded merged;
+    Reader trial = {reader->decoder, reader->file, reader->format,          TRIM_OFF,
+                    &arena,          &merged,      .request = &(Request){0}};
+    Stack saved = file->stack;
+    saved.layers = arena_copy(&arena, saved.layers, (size_t)saved.count * sizeof(Layer));
+    Scene scene = psd_scene(file, 0);
+    scene.stack = &saved;
+    TrimmedImage drawn;
+    inlay_status status = saved.layers ? stack_choose(&trial, &saved, &arena) : INLAY_NO_MEMORY;
+    status = status ? status : reader_check_frames(&trial, 1, scene_cost(&scene));
+    status = status ? status : psd_read_merged(&trial, file);
+    status = status ? status : scene_draw(&trial, &scene, TRIM_OFF, &drawn);
+    if (!status && !look_alike(drawn.image, merged.trimmed.image)) {
+        reader->decoded->doubt = "its layers, as inlay draws them, do not add up to the merged picture that "
+                                 "it stores; Photoshop may "
+                                 "blend them with a gamma of its own, or in CMYK. Check the sprites, or "
+                                 "merge the layers that overlap";
+    }
+    arena_free(&arena);
+    return status == INLAY_NO_MEMORY ? reader_no_memory(reader) : INLAY_OK;
+}
+
 static inlay_status draw_views(Reader *reader, const PsdFile *file) {
     Parts *parts = ARENA_ARRAY(reader->arena, Parts, 1);
     if (!parts || !(parts->items = ARENA_ARRAY(reader->arena, Part, (size_t)file->stack.view_count))) {
@@ -129,7 +207,7 @@ static inlay_status draw_views(Reader *reader, const PsdFile *file) {
             parts->count -= part->trimmed.blank;
         }
     }
-    return status;
+    return status || !file->vouches_for_merged ? status : compare_with_merged(reader, file);
 }
 
 static inlay_status read_pictures(Reader *reader, PsdFile *file) {

@@ -9,12 +9,26 @@
 typedef enum PsdMode { PSD_BITMAP, PSD_GREY, PSD_INDEXED, PSD_RGB, PSD_CMYK } PsdMode;
 
 enum { PSD_MOST_COLORS = 4 };
+enum { PSD_CHANNEL_ALPHA = -1, PSD_CHANNEL_MASK = -2, PSD_CHANNEL_SECOND_MASK = -3 };
+
+typedef struct PsdMask {
+    Bytes channel; /**< NULL data if there is no such mask. */
+    inlay_rect area;
+    int outside; /**< Its value beyond its area. */
+    int density; /**< From 0, where it hides nothing, to 255. */
+} PsdMask;
+
+/** A layer with both a vector mask and a painted one stores their product, and then the painted one. */
+enum { PSD_MOST_MASKS = 2 };
 
 /** Each Bytes is a channel with its compression method; NULL data if there is none. */
 typedef struct PsdLayer {
-    Bytes colors[PSD_MOST_COLORS], alpha, mask;
-    inlay_rect area, mask_area;
-    int mask_outside; /**< The mask's value beyond its area. */
+    Bytes colors[PSD_MOST_COLORS], alpha;
+    inlay_rect area;
+    PsdMask masks[PSD_MOST_MASKS];
+    Pixel fill; /**< If not 0, all its pixels: it is an artboard's background. */
+    bool is_artboard;
+    inlay_rect frame; /**< An artboard shows only this. */
 } PsdLayer;
 
 typedef struct PsdFile {
@@ -24,7 +38,10 @@ typedef struct PsdFile {
     PsdMode mode;
     int depth, channel_count, color_count;
     Pixel palette[PALETTE_SIZE];
-    bool lacks_merged;
+    const Converter *inks;
+    bool lacks_merged, vouches_for_merged; /**< Other programs than Photoshop may say neither. */
+    bool predates_text_gamma;
+    bool names_channels;      /**< Those after the colours. */
     bool has_saved_selection; /**< The first channel after the colours is one. */
     bool declares_alpha;      /**< That channel is the merged picture's transparency. */
     Cursor layer_info, merged;
@@ -42,8 +59,34 @@ static inline uint64_t psd_length(const PsdFile *file, Cursor *cursor) {
 /** Takes the next of a run of tagged blocks. False at its end. */
 bool psd_next_block(const PsdFile *file, Cursor *blocks, Bytes *key, Cursor *content);
 
+/** What follows the first `key` and `type`, as "Top doub", in a descriptor. It has run out if there is none.
+ */
+Cursor psd_find_value(Bytes descriptor, const char *key_and_type);
+
+static inline double psd_double(Cursor *cursor) {
+    uint64_t bits = cursor_number(cursor, sizeof bits);
+    double value = 0;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 /** Whether a key is among those that `keys` lists, with a space after each. */
 bool psd_key_is(Bytes key, const char *keys);
+
+/** One entry of the list of layers. */
+typedef struct PsdRecord {
+    Layer layer;
+    PsdLayer pixels;
+    Cursor channel_list;
+    bool is_group_bottom, is_clipped, has_fill_opacity;
+    bool passes_through;     /**< A group whose layers blend with what lies below it. */
+    bool blends_clips_apart; /**< What is clipped to it does not share its blend mode and fill. */
+    bool uses_mask[PSD_MOST_MASKS];
+    Pixel background; /**< An artboard's, or 0. */
+} PsdRecord;
+
+/** Takes the next record from `info`. Its channels are yet to be found. */
+inlay_status psd_read_record(Reader *reader, PsdFile *file, Cursor *info, PsdRecord *record);
 
 inlay_status psd_read_layers(Reader *reader, PsdFile *file);
 

@@ -22,3 +22,14 @@ bool psd_next_block(const PsdFile *file, Cursor *blocks, Bytes *key, Cursor *con
     *content = cursor_section(blocks, may_be_long ? psd_length(file, blocks) : cursor_u32(blocks));
     return !blocks->ran_out;
 }
+
+Cursor psd_find_value(Bytes descriptor, const char *key_and_type) {
+    size_t length = strlen(key_and_type);
+    size_t at = 0;
+    while (at < descriptor.size && !bytes_match(descriptor, at, key_and_type, length)) {
+        at++;
+    }
+    Cursor value = {descriptor, .is_big_endian = true};
+    cursor_bytes(&value, at + length);
+    return value;
+}

@@ -1,4 +1,5 @@
 // The channels of a Photoshop file: of the merged picture, of layers, and of masks.
+#include "codec/read/color_convert.h"
 #include "codec/read/psd.h"
 #include "codec/read/sample.h"
 
@@ -86,7 +87,7 @@ static Pixel add_sample(const PsdFile *file, Pixel pixel, int channel, unsigned 
         return file->mode == PSD_INDEXED ? file->palette[value] : pixel_make(value, value, value, 255);
     }
     if (channel == 3 && file->mode == PSD_CMYK) {
-        return pixel_from_inks(pixel & 255, pixel >> 8 & 255, pixel >> 16 & 255, value, 255);
+        return pixel_from_inks(file->inks, pixel & 255, pixel >> 8 & 255, pixel >> 16 & 255, value, 255);
     }
     int shift = channel == file->color_count ? 24 : 8 * channel;
     return (pixel & ~(255U << shift)) | value << shift;
@@ -132,10 +133,21 @@ inlay_status psd_read_merged(Reader *reader, const PsdFile *file) {
     return reader_keep_canvas(reader);
 }
 
+static inlay_status load_fill(Reader *reader, const PsdLayer *layer, Pixel **pixels) {
+    *pixels = scratch_reserve(&reader->decoder->canvas, rect_area(layer->area) * sizeof(Pixel));
+    for (size_t i = 0; *pixels && i < rect_area(layer->area); i++) {
+        (*pixels)[i] = layer->fill;
+    }
+    return *pixels ? INLAY_OK : reader_no_memory(reader);
+}
+
 static inlay_status load_layer(Reader *reader, const Scene *scene, const Cel *cel, Pixel **pixels) {
     const PsdFile *file = scene->context;
     const PsdLayer *layer = &file->layers[cel->layer];
     inlay_rect area = layer->area;
+    if (layer->fill) {
+        return load_fill(reader, layer, pixels);
+    }
     for (int channel = 0; channel < file->color_count + (layer->alpha.data != NULL); channel++) {
         Bytes bytes = channel < file->color_count ? layer->colors[channel] : layer->alpha;
         const uint8_t *samples = NULL;
@@ -150,22 +162,19 @@ static inlay_status load_layer(Reader *reader, const Scene *scene, const Cel *ce
     return INLAY_OK;
 }
 
-static inlay_status apply_mask(Reader *reader, const Scene *scene, int index, Pixel *pixels,
+static inlay_status apply_mask(Reader *reader, const PsdFile *file, const PsdMask *mask, Pixel *pixels,
                                inlay_rect area) {
-    const PsdFile *file = scene->context;
-    const PsdLayer *layer = &file->layers[index];
-    inlay_rect mask = layer->mask_area;
+    inlay_rect own = mask->area;
     const uint8_t *samples = NULL;
     inlay_status status =
-        layer->mask.data && rect_area(mask)
-            ? read_rows(reader, file, layer->mask, mask.w, (size_t)mask.h, (size_t)mask.h, &samples)
-            : INLAY_OK;
-    for (int y = area.y; !status && layer->mask.data && y < area.y + area.h; y++) {
-        bool has_row = samples && y >= mask.y && y < mask.y + mask.h;
-        const uint8_t *row = has_row ? samples + (size_t)(y - mask.y) * row_size_of(file, mask.w) : NULL;
-        for (int x = area.x - mask.x; x < area.x - mask.x + area.w; x++, pixels++) {
-            int share =
-                row && x >= 0 && x < mask.w ? (int)sample_at(file, row, (size_t)x) : layer->mask_outside;
+        rect_area(own) ? read_rows(reader, file, mask->channel, own.w, (size_t)own.h, (size_t)own.h, &samples)
+                       : INLAY_OK;
+    for (int y = area.y; !status && y < area.y + area.h; y++) {
+        bool has_row = samples && y >= own.y && y < own.y + own.h;
+        const uint8_t *row = has_row ? samples + (size_t)(y - own.y) * row_size_of(file, own.w) : NULL;
+        for (int x = area.x - own.x; x < area.x - own.x + area.w; x++, pixels++) {
+            int value = row && x >= 0 && x < own.w ? (int)sample_at(file, row, (size_t)x) : mask->outside;
+            int share = 255 - byte_product(255 - value, mask->density);
             *pixels = add_sample(file, *pixels, file->color_count,
                                  (unsigned)byte_product((int)pixel_alpha(*pixels), share));
         }
@@ -173,7 +182,29 @@ static inlay_status apply_mask(Reader *reader, const Scene *scene, int index, Pi
     return status;
 }
 
+static void clear_outside(inlay_rect frame, Pixel *pixels, inlay_rect area) {
+    for (int y = area.y; y < area.y + area.h; y++) {
+        for (int x = area.x; x < area.x + area.w; x++, pixels++) {
+            *pixels = rect_area(rect_overlap(frame, (inlay_rect){x, y, 1, 1})) ? *pixels : 0;
+        }
+    }
+}
+
+static inlay_status apply_masks(Reader *reader, const Scene *scene, int index, Pixel *pixels,
+                                inlay_rect area) {
+    const PsdFile *file = scene->context;
+    const PsdLayer *layer = &file->layers[index];
+    inlay_status status = INLAY_OK;
+    for (const PsdMask *mask = layer->masks; mask < layer->masks + PSD_MOST_MASKS && !status; mask++) {
+        status = mask->channel.data ? apply_mask(reader, file, mask, pixels, area) : INLAY_OK;
+    }
+    if (layer->is_artboard) {
+        clear_outside(layer->frame, pixels, area);
+    }
+    return status;
+}
+
 Scene psd_scene(const PsdFile *file, int view) {
     inlay_rect window = {0, 0, file->size.w, file->size.h};
-    return (Scene){&file->stack, file->cels, file->cel_count, view, window, file, load_layer, apply_mask};
+    return (Scene){&file->stack, file->cels, file->cel_count, view, window, file, load_layer, apply_masks};
 }

@@ -101,32 +101,46 @@ inlay_status reader_keep_canvas(Reader *reader) {
     return reader_keep_rgba(reader, reader->decoder->canvas.data, (size_t)reader->size.w * sizeof(Pixel));
 }
 
-static bool keeps_hidden_colors(const Reader *reader) {
-    return reader->request && reader->request->keeps_hidden_colors;
+bool reader_fits(const Reader *reader, inlay_size size) {
+    inlay_size room = reader->room.size;
+    return !room.w || (max_int(size.w, size.h) <= max_int(room.w, room.h) &&
+                       min_int(size.w, size.h) <= min_int(room.w, room.h));
+}
+
+inlay_status reader_too_large(Reader *reader, inlay_size visible) {
+    reader->decoded->trimmed = (TrimmedImage){reader->size, .image = {NULL, visible.w, visible.h}};
+    reader->decoded->is_too_large = true;
+    return INLAY_OK;
+}
+
+static int threshold_for_room(const Reader *reader) {
+    return reader->trim_threshold < 0 ? TRIM_OFF : max_int(reader->trim_threshold, reader->room.threshold);
 }
 
 inlay_status reader_keep_rgba(Reader *reader, const uint8_t *rgba, size_t stride) {
-    bool kept = image_trim(reader->decoder->cpu, rgba, reader->size, stride, reader->trim_threshold,
-                           reader->arena, &reader->decoded->trimmed);
-    Image image = reader->decoded->trimmed.image;
-    for (int y = 0; kept && keeps_hidden_colors(reader) && y < image.h; y++) {
-        memcpy(image.pixels + (size_t)y * (size_t)image.w, rgba + (size_t)y * stride,
-               (size_t)image.w * sizeof(Pixel));
+    CpuLevel cpu = reader->decoder->cpu;
+    if (!reader_fits(reader, reader->size)) {
+        inlay_rect box = image_visible_box(cpu, rgba, reader->size, stride, threshold_for_room(reader));
+        if (!reader_fits(reader, (inlay_size){box.w, box.h})) {
+            return reader_too_large(reader, (inlay_size){box.w, box.h});
+        }
     }
+    bool kept = image_trim(cpu, rgba, reader->size, stride, reader->trim_threshold, reader->arena,
+                           &reader->decoded->trimmed);
     return kept ? INLAY_OK : reader_no_memory(reader);
 }
 
 inlay_status reader_keep_indexed(Reader *reader, const uint8_t *indices, size_t stride,
                                  const Pixel palette[PALETTE_SIZE]) {
-    bool kept = image_trim_indexed(reader->decoder->cpu, indices, reader->size, stride, palette,
-                                   reader->trim_threshold, reader->may_stay_indexed, reader->arena,
-                                   &reader->decoded->trimmed);
-    Image image = reader->decoded->trimmed.image;
-    for (int y = 0; kept && keeps_hidden_colors(reader) && y < image.h; y++) {
-        for (int x = 0; x < image.w; x++) {
-            image.pixels[(size_t)y * (size_t)image.w + (size_t)x] =
-                palette[indices[(size_t)y * stride + (size_t)x]];
+    CpuLevel cpu = reader->decoder->cpu;
+    if (!reader_fits(reader, reader->size)) {
+        inlay_rect box = image_visible_box_indexed(cpu, indices, reader->size, stride, palette,
+                                                   threshold_for_room(reader));
+        if (!reader_fits(reader, (inlay_size){box.w, box.h})) {
+            return reader_too_large(reader, (inlay_size){box.w, box.h});
         }
     }
+    bool kept = image_trim_indexed(cpu, indices, reader->size, stride, palette, reader->trim_threshold,
+                                   reader->may_stay_indexed, reader->arena, &reader->decoded->trimmed);
     return kept ? INLAY_OK : reader_no_memory(reader);
 }

@@ -12,11 +12,14 @@
 typedef enum LibrarySlot {
     LIBRARY_GIF,
     LIBRARY_JPEG,
+    LIBRARY_LCMS,
     LIBRARY_SVG,
     LIBRARY_TIFF,
     LIBRARY_WEBP,
     LIBRARY_COUNT
 } LibrarySlot;
+
+typedef struct Converter Converter;
 
 struct Decoder {
     CpuLevel cpu;
@@ -27,6 +30,7 @@ struct Decoder {
     Scratch screen;   /**< What frames or layers are drawn on. */
     Scratch backdrop; /**< What a frame covers. */
     Inflater *inflater;
+    Converter *converter;
     Library *libraries[LIBRARY_COUNT];
 };
 
@@ -43,6 +47,9 @@ typedef struct Reader {
     inlay_size size;
     const Request *request;
     bool may_stay_indexed;
+    Room room;
+    int orientation;       /**< An Orientation. Once it has been read, the result is turned upright. */
+    const Converter *inks; /**< For CMYK, or NULL. */
 } Reader;
 
 /** How to know a format, and how to read it. */
@@ -112,6 +119,12 @@ inlay_status reader_inflate(Reader *reader, Bytes stream, size_t size);
 
 /** Sets every alpha of the canvas to 255. */
 void reader_make_opaque(Reader *reader);
+
+/** Whether a picture of this size may fit the request's room. */
+bool reader_fits(const Reader *reader, inlay_size size);
+
+/** Ends a reading with no pixels. */
+inlay_status reader_too_large(Reader *reader, inlay_size visible);
 
 /** Each of these ends a reading, by trimming the image into the result. */
 inlay_status reader_keep_canvas(Reader *reader);

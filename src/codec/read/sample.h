@@ -21,13 +21,6 @@ static inline Pixel pixel_straighten(Pixel pixel) {
                       sample_straighten(pixel >> 16 & 255, alpha, 255), alpha);
 }
 
-/** Each argument is the light that an ink lets through: 255 where there is none of it. */
-static inline Pixel pixel_from_inks(unsigned cyan, unsigned magenta, unsigned yellow, unsigned black,
-                                    unsigned alpha) {
-    return pixel_make((cyan * black + 127) / 255, (magenta * black + 127) / 255, (yellow * black + 127) / 255,
-                      alpha);
-}
-
 static inline Pixel pixel_from_bgr(const uint8_t *bgr, unsigned alpha) {
     return pixel_make(bgr[2], bgr[1], bgr[0], alpha);
 }

@@ -21,6 +21,7 @@ typedef struct Painting {
     inlay_rect box;
     Item *items;
     size_t count;
+    bool needs_only_alpha; /**< Of a group that is drawn a second time for its colours. */
 } Painting;
 
 static bool shows(const Scene *scene, const Cel *cel) {
@@ -109,14 +110,39 @@ static void blend_area(const Painting *painting, Pixel *target, const Pixel *pix
 
 static inlay_status draw_surface(const Painting *painting, int surface, Pixel *target);
 
-static inlay_status draw_item(const Painting *painting, const Item *item, Pixel *target, Blend blend) {
+// Gives a group that was drawn alone the colours that make, laid over `backdrop`, what its blend modes would.
+static inlay_status blend_with_backdrop(const Painting *painting, int group, const Pixel *backdrop,
+                                        Pixel *pixels) {
+    size_t area = rect_area(painting->box);
+    Pixel *whole = malloc((area + 1) * sizeof(Pixel));
+    if (!whole) {
+        return reader_no_memory(painting->reader);
+    }
+    inlay_status status = draw_surface(painting, group, memcpy(whole, backdrop, area * sizeof(Pixel)));
+    for (size_t i = 0; i < area && !status; i++) {
+        pixels[i] = blend_remove_backdrop(whole[i], backdrop[i], (int)pixel_alpha(pixels[i]));
+    }
+    free(whole);
+    return status;
+}
+
+// `backdrop` is NULL unless a group is to blend with it.
+static inlay_status draw_item(const Painting *painting, const Item *item, const Pixel *backdrop,
+                              Pixel *target, Blend blend) {
     const Scene *scene = painting->scene;
     inlay_rect area = item->cel ? item->cel->area : painting->box;
     Pixel *own = item->cel ? NULL : calloc(rect_area(area) + 1, sizeof(Pixel));
     Pixel *pixels = own;
+    bool blends_through =
+        backdrop && painting->layers[item->layer].sees_backdrop && !painting->needs_only_alpha;
+    Painting inner = *painting;
+    inner.needs_only_alpha |= blends_through;
     inlay_status status = item->cel ? scene->load(painting->reader, scene, item->cel, &pixels)
-                          : own     ? draw_surface(painting, item->layer, own)
+                          : own     ? draw_surface(&inner, item->layer, own)
                                     : reader_no_memory(painting->reader);
+    if (!status && blends_through) {
+        status = blend_with_backdrop(painting, item->layer, backdrop, pixels);
+    }
     if (!status && scene->mask) {
         status = scene->mask(painting->reader, scene, item->layer, pixels, area);
     }
@@ -138,12 +164,12 @@ static inlay_status draw_clipped(const Painting *painting, const Item *base, siz
     }
     const Pixel alpha = pixel_make(0, 0, 0, 255);
     Pixel *colors = shape + area;
-    inlay_status status = draw_item(painting, base, shape, (Blend){BLEND_NORMAL, 255});
+    inlay_status status = draw_item(painting, base, target, shape, (Blend){BLEND_NORMAL, 255});
     for (size_t i = 0; i < area; i++) {
         colors[i] = shape[i] | alpha;
     }
     for (size_t i = 1; i <= clipped_count && !status; i++) {
-        status = draw_item(painting, &base[i], colors, painting->layers[base[i].layer].blend);
+        status = draw_item(painting, &base[i], NULL, colors, painting->layers[base[i].layer].blend);
     }
     for (size_t i = 0; i < area; i++) {
         colors[i] &= shape[i] | ~alpha;
@@ -167,7 +193,7 @@ static inlay_status draw_surface(const Painting *painting, int surface, Pixel *t
             clipped++;
         }
         status = clipped ? draw_clipped(painting, item, clipped, target)
-                         : draw_item(painting, item, target, layer->blend);
+                         : draw_item(painting, item, target, target, layer->blend);
     }
     return status;
 }
@@ -175,7 +201,7 @@ static inlay_status draw_surface(const Painting *painting, int surface, Pixel *t
 inlay_status scene_draw(Reader *reader, const Scene *scene, int threshold, TrimmedImage *trimmed) {
     uint64_t cel_pixels = 0;
     inlay_rect window = scene->window;
-    inlay_rect box = threshold == TRIM_OFF ? window : covered_box(scene, &cel_pixels);
+    inlay_rect box = threshold < 0 ? window : covered_box(scene, &cel_pixels);
     box = rect_area(box) ? box : (inlay_rect){window.x, window.y, 1, 1};
     Pixel *screen = scratch_reserve(&reader->decoder->screen, rect_area(box) * sizeof(Pixel));
     if (!screen) {

@@ -162,7 +162,8 @@ static inlay_status read_tga(Reader *reader) {
         return status;
     }
     settle_alpha(reader, find_alpha_use(file, &tga), pixels);
-    return orientation_keep_upright(reader, origins[tga.descriptor >> 4]);
+    reader->orientation = origins[tga.descriptor >> 4];
+    return reader_keep_canvas(reader);
 }
 
 const Codec tga_codec = {{"TGA", (const char *const[]){".tga", NULL}}, is_tga, read_tga};

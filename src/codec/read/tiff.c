@@ -1,4 +1,5 @@
 // TIFF and BigTIFF, on libtiff.
+#include "codec/read/color_space.h"
 #include "codec/read/orientation.h"
 #include "codec/read/tiff_file.h"
 #include "codec/read/tiff_samples.h"
@@ -98,6 +99,16 @@ static inlay_status describe_samples(const TiffFile *tiff, TiffSamples *samples)
     bool has_planes = short_tag(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_SEPARATE;
     samples->pixel_step = has_planes ? 1 : (size_t)count;
     return samples->colors == TIFF_PALETTE ? find_palette(tiff, samples) : INLAY_OK;
+}
+
+static inlay_status read_profile(const TiffFile *tiff, TiffSamples *samples) {
+    uint32_t size = 0;
+    void *icc = NULL;
+    tiff->api.TIFFGetField(tiff->handle, TIFFTAG_ICCPROFILE, &size, &icc);
+    inlay_status status = color_space_from_icc(tiff->reader, (Bytes){icc, size},
+                                               samples->colors == TIFF_PALETTE ? 3 : samples->color_count);
+    samples->inks = tiff->reader->inks;
+    return status;
 }
 
 static inlay_status measure_blocks(const TiffFile *tiff, Blocks *blocks) {
@@ -200,15 +211,18 @@ static inlay_status read_first_page(TiffFile *tiff) {
     TiffSamples samples = {0};
     if (find_colors(tiff, &samples)) {
         status = describe_samples(tiff, &samples);
+        status = status ? status : read_profile(tiff, &samples);
         status = status ? status : read_blocks(tiff, &blocks, &samples);
     } else {
         status = convert_with_libtiff(tiff, orientation);
+        status = status ? status : read_profile(tiff, &(TiffSamples){TIFF_RGB, 3});
     }
     if (status) {
         return status;
     }
     tiff->reader->decoded->has_more_frames = has_another_page(tiff);
-    return orientation_keep_upright(tiff->reader, (Orientation)orientation);
+    tiff->reader->orientation = orientation;
+    return reader_keep_canvas(tiff->reader);
 }
 
 static inlay_status read_tiff(Reader *reader) {

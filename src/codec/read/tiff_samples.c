@@ -58,7 +58,8 @@ static inline Pixel read_pixel(const TiffSamples *samples, const uint8_t *row, s
         return pixel_make(bytes[0], bytes[1], bytes[2], alpha >> 8);
     }
     if (samples->colors == TIFF_INKS) {
-        return pixel_from_inks(255 - bytes[0], 255 - bytes[1], 255 - bytes[2], 255 - bytes[3], alpha >> 8);
+        return pixel_from_inks(samples->inks, 255 - bytes[0], 255 - bytes[1], 255 - bytes[2], 255 - bytes[3],
+                               alpha >> 8);
     }
     unsigned grey = samples->colors == TIFF_GREY ? bytes[0] : 255 - bytes[0];
     return pixel_make(grey, grey, grey, alpha >> 8);

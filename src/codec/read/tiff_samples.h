@@ -2,6 +2,7 @@
 #ifndef INLAY_CODEC_READ_TIFF_SAMPLES_H
 #define INLAY_CODEC_READ_TIFF_SAMPLES_H
 
+#include "codec/read/color_convert.h"
 #include "image/expand.h"
 
 typedef enum TiffColors { TIFF_GREY, TIFF_INVERTED_GREY, TIFF_PALETTE, TIFF_RGB, TIFF_INKS } TiffColors;
@@ -15,6 +16,7 @@ typedef struct TiffSamples {
     size_t pixel_step; /**< Samples from one pixel to the next. */
     size_t plane_size; /**< Bytes from one channel's row to the next one's; 0 if channels are interleaved. */
     Pixel palette[PALETTE_SIZE];
+    const Converter *inks;
 } TiffSamples;
 
 void tiff_samples_to_pixels(const TiffSamples *samples, const uint8_t *row, size_t count, Pixel *pixels);

@@ -1,4 +1,5 @@
 // WebP, on libwebp and its demuxer, which gives a still image as a single frame.
+#include "codec/read/color_space.h"
 #include "codec/read/film.h"
 #include "codec/read/orientation.h"
 
@@ -15,14 +16,15 @@ typedef struct WebpApi {
     WEBP_FUNCTIONS(LIBRARY_MEMBER)
 } WebpApi;
 
-static Orientation find_orientation(const WebpApi *api, const WebPDemuxer *demuxer) {
-    WebPChunkIterator exif;
-    if (!api->WebPDemuxGetChunk(demuxer, "EXIF", 1, &exif)) {
-        return TOP_LEFT;
+// It lies in the file. Empty if there is none.
+static Bytes find_chunk(const WebpApi *api, const WebPDemuxer *demuxer, const char *name) {
+    WebPChunkIterator found;
+    if (!api->WebPDemuxGetChunk(demuxer, name, 1, &found)) {
+        return (Bytes){0};
     }
-    Orientation orientation = orientation_from_exif((Bytes){exif.chunk.bytes, exif.chunk.size});
-    api->WebPDemuxReleaseChunkIterator(&exif);
-    return orientation;
+    Bytes content = {found.chunk.bytes, found.chunk.size};
+    api->WebPDemuxReleaseChunkIterator(&found);
+    return content;
 }
 
 // Draws it on the canvas, which has the reader's size. The demuxer has checked that it lies within the
@@ -49,7 +51,7 @@ static inlay_status read_first_frame(Reader *reader, const WebpApi *api, const W
     reader->decoded->has_more_frames = frame.num_frames > 1;
     inlay_status status = draw_frame(reader, api, &frame, frame.x_offset, frame.y_offset);
     api->WebPDemuxReleaseIterator(&frame);
-    return status ? status : orientation_keep_upright(reader, find_orientation(api, demuxer));
+    return status ? status : reader_keep_canvas(reader);
 }
 
 static inlay_status add_frame(Film *film, const WebpApi *api, const WebPDemuxer *demuxer, int number) {
@@ -98,6 +100,8 @@ static inlay_status read_webp(Reader *reader) {
     }
     inlay_status status = reader_set_size(reader, api.WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_WIDTH),
                                           api.WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_HEIGHT));
+    reader->orientation = orientation_from_exif(find_chunk(&api, demuxer, "EXIF"));
+    status = status ? status : color_space_from_icc(reader, find_chunk(&api, demuxer, "ICCP"), 3);
     status = status ? status : read_frames(reader, &api, demuxer);
     api.WebPDemuxDelete(demuxer);
     return status;

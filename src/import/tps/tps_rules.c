@@ -42,7 +42,7 @@ static const char *name_of(const Tps *tps, const char *below) {
 static void write_slice(const Tps *tps, Buffer *out, const Json *settings, const char *path) {
     Arena arena = {0};
     Image image = {0};
-    inlay_status status = image_load(tps_path_on_disk(tps, path), &arena, &image, NULL);
+    inlay_status status = image_load(tps_path_on_disk(tps, path), TRIM_OFF, &arena, &image, NULL);
     bool is_read = status == INLAY_OK;
     if (status == INLAY_NO_MEMORY) {
         parsing_got(tps->parsing, NULL);

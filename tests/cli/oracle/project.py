@@ -38,6 +38,7 @@ SPRITE_OPTIONS = {
     "alpha-threshold": (0.25, [1, 8, 9, 30, 200, 254]),
     "rotate": (0.5, [True]),
     "extrude": (0.35, [1, 1, 2, 3]),
+    "color-profile": (0.1, ["keep", "convert"]),
     "scale-filter": (0.3, ["nearest"]),
     "pivot": (0.5, [*PRESETS, *["feet", "centroid"] * 5, [0.25, 1.5], ["3px", "-2.5px"]]),
     "outline": (0.2, [3, 5, 12, True]),
