@@ -11,7 +11,9 @@ from atlas import Atlas
 
 SIZE = (8, 6)
 # Aseprite made these while it was still wrong about colours whose two lowest channels tie.
-OLD_EXPORTS = {"blend_hue", "blend_saturation", "blend_saturation_bug"}
+OLD_EXPORTS = {"blend_hue", "blend_saturation"}
+# Pictures of that fault alone, and of tiles.
+NOT_FRAMES = {"blend_saturation_bug", "tileset"}
 
 
 def cel(index, pixels, x=0, y=0, **settings):
@@ -49,12 +51,12 @@ def test_frames_match_aseprites_exports(pack, test_data):
         for number, name in enumerate(atlas.frames, 1):
             stem = path.stem if len(atlas.frames) == 1 else f"{path.stem}_{number:02}"
             reference = path.with_name(f"{stem}.png")
-            if reference.exists() and stem != "tileset":  # that picture is of the tiles
+            if reference.exists() and stem not in NOT_FRAMES:
                 pixels = load(reference)
                 errors = np.abs(atlas.rebuild(name).astype(int) - pixels * (pixels[..., 3:] > 0)).max(2)
                 assert (errors > 1).mean() < 0.01 if stem in OLD_EXPORTS else not errors.any(), name
                 compared += 1
-    assert compared >= 39
+    assert compared >= 38
 
 
 def test_single_layers_match_their_references(pack, test_data):
