@@ -15,7 +15,9 @@ PER_PAGE = ["json-hash", "pixi", "starling", "cocos2d", "unity"]
 PER_ATLAS = ["phaser", "libgdx", "godot", "css", "love", "c", "tiled"]
 EXPORTER = """return { pages = true, trim = true, write = function(atlas)
   local files = {}
-  for _, frame in ipairs(atlas.frames) do files[atlas.name .. "_" .. frame.name .. ".txt"] = frame.x .. " " .. frame.y end
+  for _, frame in ipairs(atlas.frames) do
+    files[atlas.name .. "_" .. frame.name .. ".txt"] = frame.x .. " " .. frame.y
+  end
   return files
 end }"""
 
@@ -144,7 +146,7 @@ def test_art_that_was_saved_over_a_page_is_not_replaced(inlay, sprites, name):
 
 def test_a_sheet_that_was_sliced_in_unity_is_not_replaced(inlay, sprites):
     save("hero.png", noise(7, 7))
-    sliced = "  spriteMode: 2\n  spriteSheet:\n    sprites:\n    - serializedVersion: 2\n      name: a\n      internalID: 7\n"
+    sliced = "  spriteMode: 2\n  spriteSheet:\n    sprites:\n    - name: a\n      internalID: 7\n"
     Path("hero.png.meta").write_text(f"fileFormatVersion: 2\nguid: {'a' * 32}\nTextureImporter:\n{sliced}")
     assert "hero.png: it already exists" in refusal(inlay, "pack", "art", "-o", "hero", "--format", "unity")
 

@@ -121,6 +121,22 @@ def leftovers():
 
 
 @scenario
+def optimised_pages():
+    command = repack("--format json-hash,unity", "--max-size 12 --format json-hash,unity")
+    for path in Path("out").glob("*.png"):
+        Image.open(path).copy().save(path)
+    return command
+
+
+@scenario
+def renumbered_pages():
+    draw(1)
+    inlay("pack art -o out/a-{n} --format unity")
+    draw()
+    return "pack art -o out/a --format unity --max-size 12 --jobs 1"
+
+
+@scenario
 def cache_hit():
     draw()
     write_project(cache=True, rules=[{"match": "rnu", "trim": False}])

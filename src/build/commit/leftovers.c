@@ -271,6 +271,19 @@ static void find_for_run(Search *search) {
     }
 }
 
+static bool note_outputs(Leftovers *leftovers, const Run *run) {
+    bool done = true;
+    for (size_t i = 0; i < run->summary.output_count; i++) {
+        done &= text_map_add(&leftovers->known, run->outputs[i].info.path, 0) != TEXT_MAP_MISSING;
+    }
+    const Output *sides[] = {&run->depfile, &run->report};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        done &=
+            !sides[i]->parts || text_map_add(&leftovers->known, sides[i]->info.path, 0) != TEXT_MAP_MISSING;
+    }
+    return done;
+}
+
 static int compare_leftovers(const void *a, const void *b) {
     return strcmp(((const Leftover *)a)->path, ((const Leftover *)b)->path);
 }
@@ -278,10 +291,7 @@ static int compare_leftovers(const void *a, const void *b) {
 bool find_leftovers(Leftovers *leftovers, Run *const *runs, size_t count) {
     Search search = {leftovers, &leftovers->ownership, runs, count};
     for (size_t i = 0; i < count; i++) {
-        for (size_t j = 0; run_file(runs[i], j); j++) {
-            search.ownership->failed |=
-                text_map_add(&leftovers->known, run_file(runs[i], j)->info.path, 0) == TEXT_MAP_MISSING;
-        }
+        search.ownership->failed |= !note_outputs(leftovers, runs[i]);
     }
     for (size_t i = 0; i < count && !search.ownership->failed; i++) {
         search.run = runs[i];
