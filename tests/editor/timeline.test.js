@@ -70,6 +70,8 @@ demoTest("an animation is made from a selection, added to, renamed and deleted",
   await editor.click("Add frames");
   await editor.type("Search", "hero/walk_8");
   assert.deepEqual(editor.packed().animations["<b>nod</b>"], ["hero/idle_3", "hero/walk_8", "hero/idle_1"]);
+  await editor.press("Control+z");
+  await becomes(() => editor.page.locator(".counter").textContent(), "2 / 2");
 
   await editor.role("combobox", "Animation").selectOption("hero/walk");
   await editor.click("Rename the animation");
@@ -99,6 +101,8 @@ demoTest("a count is played as engines play it, and then the animation stops", a
   await becomes(async () => (await played.jsonValue()).join(""), "1234321234");
   await editor.role("button", "Play").waitFor();
   assert.equal(await editor.page.locator(".counter").textContent(), "4 / 4");
+  const exported = editor.packed().animations["hero/attack"].map((name) => name.at(-1));
+  assert.equal(exported.join(""), "1234321234");
 });
 
 demoTest("tracks show which frames carry a mark, and copy it to a range", async (editor) => {

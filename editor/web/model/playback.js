@@ -108,8 +108,22 @@ export function openAnimation(animation) {
   update({ playing: !matchMedia("(prefers-reduced-motion: reduce)").matches });
 }
 
+/** An undo may take the sprite on show out of its animation. The view then stays with the animation. */
+function stayWithAnimation() {
+  let before = { name: "", current: store.current };
+  watch(["view", "state", "current", "animation"], () => {
+    const stays = store.view === "animation" && store.current === before.current && !store.playing;
+    const same = stays ? store.state.animations.find(({ name }) => name === before.name) : undefined;
+    if (same && !framesOf(same).some(({ name }) => name === store.current)) {
+      showPosition(same, Math.min(store.playhead, same.frames.length - 1));
+    }
+    before = { name: animationOnShow()?.name ?? "", current: store.current };
+  });
+}
+
 /** Plays as an engine does: one that does not loop ends on its last step, and starts afresh from there. */
 export function runPlayer() {
+  stayWithAnimation();
   let timer = 0;
   /** Which pass it had reached, for after a pause or an edit. */
   let reached = { name: "", step: 0 };
