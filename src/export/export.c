@@ -1,12 +1,15 @@
 #include "export/export.h"
 
+#include "export/steps.h"
+
 #include "base/output_path.h"
 #include "base/page_files.h"
 #include "base/text.h"
 
 void export_run(Export *export) {
     export->log = inlay_log_create();
-    export->status = export->log ? export->format->write(export) : INLAY_NO_MEMORY;
+    export->status = export->log ? export_unroll_repeats(export) : INLAY_NO_MEMORY;
+    export->status = export->status ? export->status : export->format->write(export);
     bool failed = export->lost.failed;
     for (const DataFile *file = export->first; file; file = file->next) {
         failed |= file->content.failed;

@@ -79,7 +79,8 @@ static inline uint64_t animation_length(const inlay_animation *animation) {
 /** Which of its frames it shows at a step, in whichever pass that is. */
 static inline size_t animation_position(const inlay_animation *animation, size_t step) {
     size_t last = animation->frame_count - 1;
-    size_t at = step % (animation_turns(animation) ? 2 * last : last + 1);
+    size_t period = animation_turns(animation) ? 2 * last : last + 1;
+    size_t at = period > 0 ? step % period : 0;
     at = at <= last ? at : 2 * last - at;
     bool is_reversed =
         animation->direction == INLAY_REVERSE || animation->direction == INLAY_PINGPONG_REVERSE;

@@ -97,11 +97,12 @@ def test_either_encoding_and_any_line_ending(inlay, name, encoding, ending):
 
 def test_aseprite_tags_become_animations(inlay):
     for atlas in both_ways(inlay, sample("aseprite.json")):
-        assert atlas.animations == {"both": ["héro", "tile"], "both_2": ["tile"]}
+        assert atlas.animations == {"both": ["tile", "héro"], "both_2": ["tile"]}
         assert atlas.playback["both"] == {
             "loop": False,
-            "direction": "pingpong-reverse",
-            "durations": [70, 50],
+            "direction": "forward",
+            "durations": [50, 70],
+            "unrolledFrom": {"frameCount": 2, "direction": "pingpong-reverse", "repeat": 1},
         }
         assert atlas.playback["both_2"] == {"loop": True, "direction": "forward", "durations": [50]}
 

@@ -160,3 +160,24 @@ def test_the_page_is_sampled_as_it_was_packed(inlay, program, flags, wanted):
     importer, warnings = import_page(program)
     assert (importer["filterMode"], importer["mipmapEnabled"], importer["alphaIsTransparency"]) == wanted
     assert ("--no-premultiply" in warnings) == (flags == "--premultiply")
+
+
+@pytest.mark.parametrize(
+    ("playback", "order"),
+    [
+        ({"direction": "reverse"}, "321"),
+        ({"direction": "pingpong"}, "1232"),
+        ({"direction": "pingpong-reverse", "loop": False}, "32123"),
+        ({"direction": "pingpong", "repeat": 3}, "1232123"),
+    ],
+)
+def test_an_animation_comes_as_its_steps(inlay, program, playback, order):
+    art.save_all("art", {f"run_{i}": art.noise(2, 2, i) for i in (1, 2, 3)})
+    animations = {"run": {"durations": [100, 200, 300], **playback}}
+    Path("inlay.json").write_text(json.dumps({"input": "art", "animations": animations}))
+    inlay("pack")
+    assert json.loads(subprocess.check_output([*program, "atlas.json"], timeout=120))["run"] == {
+        "Frames": [f"run_{n}" for n in order],
+        "Seconds": pytest.approx([int(n) / 10 for n in order]),
+        "Loops": len(playback) == 1,
+    }

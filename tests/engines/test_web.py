@@ -126,6 +126,7 @@ def pack_other_playbacks(inlay, format_name):
     project["animations"] |= {
         "mixed": {"frames": [WALK[0], "gem"]},
         "bounce": {"frames": WALK, "fps": 25, "direction": "pingpong"},
+        "twice": {"frames": WALK[:2], "durations": [20, 30], "repeat": 2},
         "back": {"frames": WALK, "durations": [30, 20, 10], "direction": "reverse", "loop": False},
     }
     Path("inlay.json").write_text(json.dumps(project))
@@ -135,12 +136,13 @@ def pack_other_playbacks(inlay, format_name):
 def test_phaser_draws_and_plays(phaser, inlay):
     scene.pack(".", "phaser")
     pack_other_playbacks(inlay, "phaser")
-    result = phaser(runs_recipe=True, plays={"hero/walk": 700, "bounce": 240, "back": 200})
+    result = phaser(runs_recipe=True, plays={"hero/walk": 700, "bounce": 240, "back": 200, "twice": 200})
     assert wrong_sprites(picture(result["drawn"]), scene.expected(default_pivot=CENTRE)) == []
     assert_recipe_drawn(result, CENTRE)
     assert_played(result["played"]["hero/walk"], TIMED_WALK * 2)
     assert_played(result["played"]["bounce"], [(WALK[i], 40) for i in (0, 1, 2, 1, 0, 1)])
     assert_played(result["played"]["back"], [(WALK[2], 10), (WALK[1], 20), (WALK[0], 170)])
+    assert_played(result["played"]["twice"], [(WALK[0], 20), (WALK[1], 30), (WALK[0], 20), (WALK[1], 130)])
     assert result["custom"]["hero/walk_2"]["points"] == {"hand": {"x": 13, "y": 5}}
 
 
@@ -171,6 +173,19 @@ def test_pixi_draws_and_plays(pixi, pages):
     assert wrong_sprites(picture(result["drawn"]), scene.expected()) == []
     assert_recipe_drawn(result, (0, 0))
     assert_played(result["played"], TIMED_WALK * 2)
+
+
+@pytest.mark.parametrize(
+    ("playback", "order"),
+    [({"direction": "pingpong-reverse"}, "210121"), ({"direction": "pingpong", "repeat": 3}, "012101222")],
+)
+def test_the_pixi_recipe_follows_direction_and_count(pixi, inlay, playback, order):
+    scene.pack(".", "pixi", pages=False)
+    project = json.loads(Path("inlay.json").read_text())
+    project["animations"]["hero/walk"] = {"durations": 30, **playback}
+    Path("inlay.json").write_text(json.dumps(project))
+    inlay("pack", "--format", "pixi")
+    assert "".join(str(WALK.index(name)) for name in pixi(plays=30 * len(order))["played"][15::30]) == order
 
 
 def test_pixi_shows_an_error_of_one_pixel(pixi):

@@ -68,22 +68,10 @@ static bool follows_convention(const Atlas *atlas, const inlay_animation *animat
     return animation->direction == INLAY_FORWARD;
 }
 
-// Untimed names such as level1 and level2, which are often no animation at all.
-static bool is_only_numbered(const Atlas *atlas, const inlay_animation *animation) {
-    for (size_t i = 0; i < animation->frame_count; i++) {
-        const char *name = atlas->frames[animation->frames[i]].name;
-        if ((i > 0 && animation->frames[i] <= animation->frames[i - 1]) ||
-            !(text_starts_with(name, animation->name) || char_is_digit(*name))) {
-            return false;
-        }
-    }
-    return !animation->durations && animation->direction == INLAY_FORWARD;
-}
-
 static inlay_status cast_animation(Export *export, const inlay_animation *animation, Roles *roles) {
     const Atlas *atlas = export->atlas;
     bool is_conventional = follows_convention(atlas, animation);
-    if (!is_conventional && is_only_numbered(atlas, animation)) {
+    if (!is_conventional && animation_is_plain(atlas, animation)) {
         return INLAY_OK;
     }
     size_t count = animation_step_count(animation);
@@ -115,7 +103,7 @@ static inlay_status cast_animations(Export *export, Roles *roles) {
         const inlay_animation *animation = &atlas->animations[i];
         if (text_map_find(&sprites, animation->name) == TEXT_MAP_MISSING) {
             status = cast_animation(export, animation, roles);
-        } else if (!is_only_numbered(atlas, animation)) {
+        } else if (!animation_is_plain(atlas, animation)) {
             log_warning(export->log, NOWHERE,
                         "libgdx cannot tell the animation \"%s\" from the sprite of that name, so its file "
                         "leaves the animation out. Rename one",
@@ -181,6 +169,7 @@ static void write_roles(Buffer *out, const inlay_frame *frame, const Role *role)
         if (role->animation->durations) {
             write_values(out, "duration", &role->milliseconds, 1);
         }
+        buffer_text(out, role->animation->loop ? "" : "loop:0\n");
     }
 }
 

@@ -7,6 +7,10 @@
 #include "export/steps.h"
 #include "export/web.h"
 
+// From 3.80, a frame's duration takes the place of the rate's. Before, the two are added, so an animation
+// whose frames have durations gets a rate that adds nothing.
+static const double NEGLIGIBLE_RATE = 100000;
+
 // Phaser calls this method on the very objects that hold its frames and animations.
 static const char *animation_fault(const char *name) {
     return text_equal(name, "hasOwnProperty") ? "hides a method that Phaser needs" : web_property_fault(name);
@@ -30,14 +34,25 @@ static void write_textures(Buffer *out, Export *export) {
     frames_json_close(out);
 }
 
+static bool is_timed_evenly(const inlay_animation *animation) {
+    for (size_t i = 1; animation->durations && i < animation->frame_count; i++) {
+        if (animation->durations[i] != animation->durations[0]) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void write_animation(Buffer *out, const Atlas *atlas, const inlay_animation *animation) {
     size_t count = animation_step_count(animation);
-    bool has_own_durations = animation->durations && animation->fps == 0;
+    bool has_own_durations = !is_timed_evenly(animation);
     json_text(out, "\n    {\"key\":", animation->name);
-    // Where frames have their own durations, the mean rate makes the animation's length right.
-    json_number(
-        out, ",\"type\":\"frame\",\"frameRate\":", 1000 * (double)count / animation_milliseconds(animation));
-    json_int(out, ",\"repeat\":", animation->loop ? -1 : 0);
+    json_number(out, ",\"type\":\"frame\",\"frameRate\":",
+                has_own_durations ? NEGLIGIBLE_RATE : 1000 / animation_step(animation, 0).milliseconds);
+    json_int(out, ",\"repeat\":",
+             animation->loop                  ? -1
+             : animation_has_count(animation) ? animation->repeat - 1
+                                              : 0);
     for (size_t i = 0; i < count; i++) {
         AnimationStep step = animation_step(animation, i);
         json_text(out, i ? ",{\"key\":" : ",\"frames\":[{\"key\":", atlas->base_name);
@@ -91,5 +106,6 @@ const Format phaser_format = {
              .pages = true,
              FRAMES_JSON_INFO},
     .write = write_phaser,
+    .repeats = REPEATS_ROUNDS,
     .has_own_content = is_own_list,
 };
