@@ -44,6 +44,10 @@ func add_file(path: String) -> int:
 			_sprites[entry["name"]] = _from_logicatlas(entry, page)
 		return OK
 	_further_pages = data["meta"].get("related_multi_packs", [])
+	if data["meta"].has("filter"):
+		page = _with_filter(page, data["meta"])
+	if data["meta"].get("premultipliedAlpha", false):
+		push_warning(path + ": it is premultiplied, so its nodes need a material with that blend mode")
 	var frames = data["frames"]
 	for item in frames:
 		var entry: Dictionary = frames[item] if frames is Dictionary else item
@@ -170,6 +174,17 @@ func _make_texture(sprite: Dictionary, size: Vector2, corner: Vector2) -> AtlasT
 	texture.region = region
 	texture.margin = Rect2(corner + trim, size - region.size)
 	texture.filter_clip = true
+	return texture
+
+
+func _with_filter(page: Texture2D, meta: Dictionary) -> CanvasTexture:
+	var filters: Dictionary = {
+		"nearest": [CanvasItem.TEXTURE_FILTER_NEAREST, CanvasItem.TEXTURE_FILTER_NEAREST_WITH_MIPMAPS],
+		"linear": [CanvasItem.TEXTURE_FILTER_LINEAR, CanvasItem.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS],
+	}
+	var texture: CanvasTexture = CanvasTexture.new()
+	texture.diffuse_texture = page
+	texture.texture_filter = filters[meta["filter"]][int(meta.get("mipmaps", false))]
 	return texture
 
 

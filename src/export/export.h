@@ -27,7 +27,8 @@ struct Export {
     const Format *format;
     const char *folder; /**< Where the files will go, for a format that builds on those of an earlier run. */
     const char *owner;  /**< The output's name in marks. */
-    const char **sidecars; /**< For a sidecar format: the path of each page's earlier one, if it is there. */
+    /** For a sidecar format, by plane: the path of each page's earlier one, if it is there. */
+    const char **sidecars[PLANE_COUNT];
     inlay_log *log;
     Arena arena;
     DataFile *first, *last;

@@ -106,7 +106,7 @@ def test_the_filter_line(inlay, name, flags, line):
     assert f"\nfilter:{line}\n" in Path("atlas.atlas").read_text()
 
 
-@pytest.mark.parametrize("name", [name for name in NEEDS if name != "unity"])
+@pytest.mark.parametrize("name", NEEDS)
 def test_the_filter_is_recorded_or_said_to_be_lost(inlay, name):
     inlay("pack", "art", "--format", name, "--filter", "nearest")
     before = snapshot()

@@ -154,3 +154,64 @@ def test_the_file_goes_with_its_page(inlay):
     left = files_after("--format", "unity", "--max-size", "20x9")
     assert left == ["atlas-1.png.meta", META.name]
     assert files_after("--format", "json-hash") == left
+
+
+def test_the_filter_and_mip_levels_are_set_only_when_asked_for(inlay):
+    def settings(*flags):
+        inlay("pack", "in", "--format", "unity", *flags)
+        importer = load_meta(META)["TextureImporter"]
+        return importer["textureSettings"]["filterMode"], importer["mipmaps"]["enableMipMap"]
+
+    art.save("in/a.png", art.noise(4, 4))
+    assert settings() == (1, 0)
+    assert settings("--filter", "nearest", "--mipmaps") == settings() == (0, 1)
+    assert settings("--filter", "linear") == (1, 1)
+
+
+def pack_companions(inlay, *flags):
+    art.save_all(
+        "in",
+        {name + suffix: art.noise(20, 20, i) for i, name in enumerate("ab") for suffix in ("", "_n", "_m")},
+    )
+    inlay("pack", "in", "--format", "unity", "--normal-suffix", "_n", "--mask-suffix", "_m", *flags)
+
+
+def maps_of(path):
+    maps = load_meta(path)["TextureImporter"]["spriteSheet"]["secondaryTextures"]
+    return [(each["name"], each.get("texture", {}).get("guid")) for each in maps]
+
+
+def test_companion_pages_are_linear_textures_that_their_page_names(inlay):
+    pack_companions(inlay, "--max-size", 20)
+    for page in ("", "-1"):
+        normal, mask = (load_meta(f"atlas{suffix}{page}.png.meta") for suffix in ("_n", "_m"))
+        assert maps_of(f"atlas{page}.png.meta") == [
+            ("_NormalMap", normal["guid"]),
+            ("_MaskTex", mask["guid"]),
+        ]
+        for importer, kind in ((normal["TextureImporter"], 1), (mask["TextureImporter"], 0)):
+            assert (importer["textureType"], importer["spriteMode"]) == (kind, 0)
+            assert importer["mipmaps"]["sRGBTexture"] == importer["alphaIsTransparency"] == 0
+    assert len({load_meta(path)["guid"] for path in Path().glob("*.meta")}) == 6
+    maps = maps_of(META)
+    pack_companions(inlay, "-o", "atlas-{n}")
+    assert sorted(path.name for path in Path().glob("*.meta")) == [
+        "atlas-0.png.meta",
+        "atlas_m-0.png.meta",
+        "atlas_n-0.png.meta",
+    ]
+    assert maps_of("atlas-0.png.meta") == maps
+
+
+def test_a_companion_keeps_what_unity_saved_and_a_page_its_other_maps(inlay):
+    pack_companions(inlay)
+    META.write_text(
+        SAVED_BY_UNITY.replace("    - name: _NormalMap\n", "    - name: _Own\n    - name: _NormalMap\n")
+    )
+    theirs = SAVED_BY_UNITY.replace("guid: 5f", "guid: aa")
+    Path("atlas_n.png.meta").write_text(theirs)
+    for _ in range(2):
+        pack_companions(inlay)
+        assert Path("atlas_n.png.meta").read_text() == theirs
+        normal, _, own = maps_of(META)
+        assert (normal, own) == (("_NormalMap", load_meta("atlas_n.png.meta")["guid"]), ("_Own", None))

@@ -179,3 +179,18 @@ def test_uids_outlast_packing_again(inlay):
     found = json.loads(re.search("^REPORT (.*)", GODOT4.run_script("uids.gd"), re.M)[1])
     assert found == {"paths": uids, "has_mipmaps": True}
     assert scene.wrong_sprites(GODOT4.draw({0: View("atlas", posed(scene.PLACES))})[0], wanted("files")) == []
+
+
+def test_the_filter_reaches_style_boxes_and_the_script(inlay):
+    """The project's own filter is linear, which blurs a stretched panel."""
+    scene.pack(".", "godot,json-hash", "--filter", "nearest")
+    scene.pack("plain", "godot")
+    views = {
+        atlas: View(atlas, [Item("ui/panel#", 0, 0)], (32, 30))
+        for atlas in ("atlas", "atlas.json", "plain/atlas")
+    }
+    assert [scene.same_pixels(picture, PANEL) for picture in GODOT4.import_and_draw(views).values()] == [
+        True,
+        True,
+        False,
+    ]

@@ -136,8 +136,9 @@ static void find_data_of(Search *search, const char *page, LeftoverKind kind) {
         find_data_named(search, run->output.name, strlen(run->output.name), kind);
     }
     // The engine writes sidecars too, so they are ours only in a run that has their format.
-    for (size_t i = 0; kind == LEFTOVER_DATA && i < run->consumers.count; i++) {
-        const Format *format = run->consumers.formats[i];
+    const Consumers *consumers = run->plane == PLANE_COLOR ? &run->consumers : &run->leader->consumers;
+    for (size_t i = 0; kind == LEFTOVER_DATA && i < consumers->count; i++) {
+        const Format *format = consumers->formats[i];
         const char *name = joined(search, page, strlen(page), format->info.extension);
         if (format->is_sidecar && is_in_folder(search, name) && !is_known(search, name)) {
             add(search, name, kind);

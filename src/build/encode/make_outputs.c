@@ -107,10 +107,17 @@ static inlay_status make_parts(Run *run, BandStore *store) {
     return status ? status : run_on_pool(run, held_back, make_part, &(Making){run});
 }
 
-static bool find_sidecars(Run *run, Export *export) {
-    bool done = (export->sidecars = ARENA_ARRAY(&run->arena, const char *, run->atlas.page_count)) != NULL;
-    for (size_t i = 0; done && i < run->atlas.page_count; i++) {
-        done = (export->sidecars[i] = earlier_sidecar(run, export->format, i)) != NULL;
+static bool find_sidecars(Run *color, Export *export) {
+    bool done = true;
+    for (Run *run = color; run && done; run = run->next) {
+        if (run == color || color->atlas.companions[run->plane] == &run->atlas) {
+            const char **paths = export->sidecars[run->plane] =
+                ARENA_ARRAY(&color->arena, const char *, run->atlas.page_count);
+            done = paths != NULL;
+            for (size_t i = 0; done && i < run->atlas.page_count; i++) {
+                done = (paths[i] = earlier_sidecar(run, export->format, i)) != NULL;
+            }
+        }
     }
     return done;
 }

@@ -1,70 +1,29 @@
 // The .meta file from which Unity slices a texture. Where one exists, only its sprites are replaced: the
 // guid and the sprites' ids, by which scenes refer to them, and the user's import settings all stay.
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/json_write.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "export/escape.h"
 #include "export/formats/built_in.h"
-#include "export/formats/unity_meta.h"
+#include "export/formats/unity_settings.h"
 #include "model/mesh.h"
 
-#include <errno.h>
-#include <inttypes.h>
 #include <stdlib.h>
 
-#define ASSETS "/Assets/"
+enum { USUAL_SPRITE_BYTES = 640 };
 
-enum { MOST_META_BYTES = 1 << 30, USUAL_SPRITE_BYTES = 640 };
-
-// The parts that write_page replaces are left empty.
-static const char NEW_FILE[] = "fileFormatVersion: 2\n"
-                               "guid: %s\n"
-                               "TextureImporter:\n"
-                               "  internalIDToNameTable:\n"
-                               "  externalObjects: {}\n"
-                               "  serializedVersion: 11\n"
-                               "  mipmaps:\n"
-                               "    enableMipMap: 0\n"
-                               "    sRGBTexture: 1\n"
-                               "  maxTextureSize: 16384\n"
-                               "  textureSettings:\n"
-                               "    serializedVersion: 2\n"
-                               "    filterMode: 1\n"
-                               "    aniso: 1\n"
-                               "    mipBias: 0\n"
-                               "    wrapU: 1\n"
-                               "    wrapV: 1\n"
-                               "    wrapW: 1\n"
-                               "  nPOTScale: 0\n"
-                               "  spriteMode:\n"
-                               "  spriteExtrude: 1\n"
-                               "  spriteMeshType: 0\n"
-                               "  spritePixelsToUnits: %s\n"
-                               "  spriteGenerateFallbackPhysicsShape: 1\n"
-                               "  alphaUsage: 1\n"
-                               "  alphaIsTransparency: 1\n"
-                               "  textureType:\n"
-                               "  textureShape: 1\n"
-                               "  platformSettings:\n"
-                               "  - serializedVersion: 3\n"
-                               "    buildTarget: DefaultTexturePlatform\n"
-                               "    maxTextureSize: 16384\n"
-                               "    textureFormat: -1\n"
-                               "    textureCompression: 0\n"
-                               "  spriteSheet:\n"
-                               "    serializedVersion: 2\n"
-                               "    sprites:\n";
+/** The properties by which shaders find a sprite's secondary textures. */
+static const char *const map_names[PLANE_COUNT] = {
+    [PLANE_NORMAL] = "_NormalMap", [PLANE_EMISSIVE] = "_EmissionMap", [PLANE_MASK] = "_MaskTex"};
 
 typedef struct Sheet {
     Export *export;
     const inlay_page *page;
     IndexList frames;
-    const char *path;
     UnityMeta old;
     SpriteIds *ids; /**< One for each of `frames`. */
-    bool has_meshes;
+    const char *companion_guids[PLANE_COUNT];
+    bool has_meshes, has_companions;
 } Sheet;
 
 static const inlay_frame *frame_of(const Sheet *sheet, size_t index) {
@@ -179,20 +138,69 @@ static void write_id_table(Buffer *out, const Sheet *sheet) {
     }
 }
 
+// Each entry of the old list, from line `start`, stays unless it has the name of one of ours.
+static void write_other_maps(Buffer *out, const Sheet *sheet, size_t start) {
+    const UnityMeta *old = &sheet->old;
+    size_t end = unity_meta_block_end(old, start);
+    for (size_t first = start + 1; first < end;) {
+        size_t last = min_size(unity_meta_find(old, first + 1, "    - "), end);
+        bool is_ours = false;
+        for (size_t i = first; i < last; i++) {
+            for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT; plane++) {
+                is_ours |= sheet->companion_guids[plane] &&
+                           text_equal(unity_meta_value(old->lines[i]), map_names[plane]);
+            }
+        }
+        for (; first < last; first++) {
+            buffer_printf(out, "%s%s", is_ours ? "" : old->lines[first], is_ours ? "" : "\n");
+        }
+    }
+}
+
+static void write_maps(Buffer *out, const Sheet *sheet) {
+    buffer_text(out, MAPS_KEY "\n");
+    for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT; plane++) {
+        if (sheet->companion_guids[plane]) { // 2800000 is the file's Texture2D
+            buffer_printf(out, "    - texture: {fileID: 2800000, guid: %s, type: 3}\n      name: %s\n",
+                          sheet->companion_guids[plane], map_names[plane]);
+        }
+    }
+    size_t start = unity_meta_find(&sheet->old, 0, MAPS_KEY);
+    if (start < sheet->old.line_count) {
+        write_other_maps(out, sheet, start);
+    }
+}
+
+static void write_sheet(Buffer *out, const Sheet *sheet) {
+    write_sprites(out, sheet);
+    if (sheet->has_companions) {
+        write_maps(out, sheet);
+    }
+}
+
+static bool has_meshes(const Sheet *sheet) {
+    return sheet->has_meshes;
+}
+
+static bool has_companions(const Sheet *sheet) {
+    return sheet->has_companions;
+}
+
 /** A key whose value is ours to write. */
 typedef struct OwnPart {
     const char *key, *text;
     void (*write)(Buffer *out, const Sheet *sheet);
-    bool is_for_meshes; /**< Without them it is the user's. */
+    bool (*only_if)(const Sheet *sheet); /**< Otherwise it is the user's. */
 } OwnPart;
 
 static const OwnPart own_parts[] = {
     {"  internalIDToNameTable:", "", write_id_table},
     {"  spriteMode:", "  spriteMode: 2\n"},                                // Multiple
     {"  textureType:", "  textureType: 8\n"},                              // Sprite
-    {"  spriteMeshType:", "  spriteMeshType: 1\n", .is_for_meshes = true}, // Tight, which follows outlines
-    {"    sprites:", "", write_sprites},
-    {"    nameFileIdTable:", ""}, // it follows the sprites
+    {"  spriteMeshType:", "  spriteMeshType: 1\n", .only_if = has_meshes}, // Tight, which follows outlines
+    {"    sprites:", "", write_sheet},
+    {"    nameFileIdTable:", ""}, // these two follow the sprites
+    {MAPS_KEY, "", .only_if = has_companions},
 };
 
 static void write_merged(Buffer *out, const Sheet *sheet) {
@@ -202,7 +210,7 @@ static void write_merged(Buffer *out, const Sheet *sheet) {
         while (part < own_parts + COUNT_OF(own_parts) && !text_starts_with(sheet->old.lines[i], part->key)) {
             part++;
         }
-        if (part == own_parts + COUNT_OF(own_parts) || (part->is_for_meshes && !sheet->has_meshes)) {
+        if (part == own_parts + COUNT_OF(own_parts) || (part->only_if && !part->only_if(sheet))) {
             buffer_text(out, sheet->old.lines[i++]);
             buffer_char(out, '\n');
             continue;
@@ -264,108 +272,23 @@ static bool settle_ids(Sheet *sheet) {
     return done;
 }
 
-static bool has_key(const UnityMeta *meta, const char *key) {
-    return unity_meta_find(meta, 0, key) < meta->line_count;
+static Buffer *start_meta(Export *export, const inlay_page *page) {
+    return export_file(export, arena_printf(&export->arena, "%s.meta", page->image));
 }
 
-// A hash of the page's path below Assets, so that atlases of one name differ and every checkout agrees.
-static const char *new_guid(const Sheet *sheet) {
-    Arena *arena = &sheet->export->arena;
-    const char *folder = file_resolve(arena, sheet->export->folder);
-    const char *path = folder ? path_join(arena, folder, sheet->page->image) : NULL;
-    if (!path) {
-        return NULL;
+// It is no sprite sheet, so the file has nothing to merge. Gives its guid.
+static inlay_status write_companion(Export *export, Plane plane, size_t page, const char **guid) {
+    UnityMeta meta = {0};
+    inlay_status status = unity_open_settings(export, plane, page, &meta);
+    if (status == INLAY_OK) {
+        Buffer *out = start_meta(export, &export->atlas->companions[plane]->pages[page]);
+        for (size_t i = 0; i < meta.line_count; i++) {
+            buffer_printf(out, "%s\n", meta.lines[i]);
+        }
+        *guid = unity_meta_value(meta.lines[unity_meta_find(&meta, 0, "guid:")]);
     }
-    const char *below = sheet->page->image;
-    for (const char *at = path; (at = strstr(at, ASSETS)); at++) {
-        below = at + strlen(ASSETS);
-    }
-    return arena_printf(arena, "%016" PRIx64 "%016" PRIx64, hash_bytes(below, strlen(below), 1),
-                        hash_bytes(below, strlen(below), 2));
-}
-
-static inlay_status start_new_file(Sheet *sheet, const char *guid) {
-    Arena *arena = &sheet->export->arena;
-    guid = guid ? guid : new_guid(sheet);
-    Buffer unit = {0}; // a sprite is as large in the world at every scale
-    buffer_number(&unit, 100 * scale_factor(sheet->export->atlas->scale));
-    const char *text = guid ? arena_printf(arena, NEW_FILE, guid, buffer_string(&unit)) : NULL;
-    text = unit.failed ? NULL : text;
-    buffer_free(&unit);
-    return text ? unity_meta_read((Bytes){(const uint8_t *)text, strlen(text)}, sheet->path, arena,
-                                  &sheet->old, sheet->export->log)
-                : log_no_memory(sheet->export->log);
-}
-
-static inlay_status read_old_file(Sheet *sheet) {
-    inlay_log *log = sheet->export->log;
-    UnityMeta *old = &sheet->old;
-    Scratch scratch = {0};
-    Bytes file = {0};
-    int error = file_read(sheet->path, MOST_META_BYTES, &scratch, &file, NULL);
-    inlay_status status =
-        error ? INLAY_OK : unity_meta_read(file, sheet->path, &sheet->export->arena, old, log);
-    scratch_free(&scratch);
-    if (status != INLAY_OK) {
-        return status;
-    }
-    if (error == ENOENT || error == ENOTDIR || (!error && old->line_count == 0)) {
-        return start_new_file(sheet, NULL);
-    }
-    if (error) {
-        return error == ENOMEM ? log_no_memory(log)
-                               : log_error(log, INLAY_BAD_INPUT, IN_FILE(sheet->path),
-                                           "cannot be read: %s. Fix that, since it holds the sprites' ids",
-                                           file_error_text(error));
-    }
-    if (!has_key(old, "fileFormatVersion:") || !has_key(old, "guid:") || has_key(old, "<<<<<<<")) {
-        return log_error(log, INLAY_BAD_INPUT, IN_FILE(sheet->path),
-                         "it %s, so the ids that scenes use cannot be kept. Repair it, or delete it to start "
-                         "afresh",
-                         has_key(old, "<<<<<<<") ? "has a merge conflict" : "is not a Unity .meta file");
-    }
-    return has_key(old, "    sprites:")
-               ? INLAY_OK
-               : start_new_file(sheet, unity_meta_value(old->lines[unity_meta_find(old, 0, "guid:")]));
-}
-
-// A new page is imported as the first one is, but has a guid of its own and none of that page's maps.
-static inlay_status inherit_settings(Sheet *sheet, const char *first_path) {
-    const char *own_path = sheet->path;
-    sheet->path = first_path;
-    inlay_status status = read_old_file(sheet);
-    sheet->path = own_path;
-    if (status != INLAY_OK) {
-        return status;
-    }
-    UnityMeta *old = &sheet->old;
-    const char *guid = new_guid(sheet);
-    char *line = guid ? arena_printf(&sheet->export->arena, "guid: %s", guid) : NULL;
-    char *no_maps = arena_text(&sheet->export->arena, "    secondaryTextures: []");
-    if (!line || !no_maps) {
-        return log_no_memory(sheet->export->log);
-    }
-    old->lines[unity_meta_find(old, 0, "guid:")] = line;
-    size_t maps = unity_meta_find(old, 0, "    secondaryTextures:");
-    if (maps < old->line_count) {
-        size_t end = unity_meta_block_end(old, maps);
-        old->lines[maps++] = no_maps;
-        memmove(old->lines + maps, old->lines + end, (old->line_count - end) * sizeof *old->lines);
-        old->line_count -= end - maps;
-    }
-    return INLAY_OK;
-}
-
-static void warn_of_shrinking(const Sheet *sheet) {
-    const UnityMeta *old = &sheet->old;
-    size_t line = unity_meta_find(old, 0, "    maxTextureSize:"); // the first platform is the default
-    long most = line < old->line_count ? strtol(unity_meta_value(old->lines[line]), NULL, 10) : 0;
-    if (most > 0 && most < max_int(sheet->page->size.w, sheet->page->size.h)) {
-        log_warning(sheet->export->log, IN_FILE(sheet->path),
-                    "Unity will shrink this %dx%d page to its Max Size of %ld. Raise that, or pack with "
-                    "--max-size %ld",
-                    sheet->page->size.w, sheet->page->size.h, most, most);
-    }
+    text_map_free(&meta.sprite_names);
+    return status;
 }
 
 static inlay_status write_page(Export *export, size_t page) {
@@ -373,15 +296,17 @@ static inlay_status write_page(Export *export, size_t page) {
     for (size_t i = 0; i < sheet.frames.count; i++) {
         sheet.has_meshes |= frame_of(&sheet, i)->mesh != NULL;
     }
-    const char *name = arena_printf(&export->arena, "%s.meta", sheet.page->image);
-    sheet.path = export->sidecars[page];
-    inlay_status status = page > 0 && file_kind(sheet.path) == FILE_MISSING
-                              ? inherit_settings(&sheet, export->sidecars[0])
-                              : read_old_file(&sheet);
+    inlay_status status = INLAY_OK;
+    for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT && status == INLAY_OK; plane++) {
+        if (export->atlas->companions[plane]) {
+            status = write_companion(export, plane, page, &sheet.companion_guids[plane]);
+            sheet.has_companions = true;
+        }
+    }
+    status = status ? status : unity_open_settings(export, PLANE_COLOR, page, &sheet.old);
     status = status || settle_ids(&sheet) ? status : log_no_memory(export->log);
     if (status == INLAY_OK) {
-        warn_of_shrinking(&sheet);
-        write_merged(export_file(export, name), &sheet);
+        write_merged(start_meta(export, sheet.page), &sheet);
     }
     text_map_free(&sheet.old.sprite_names);
     return status;
