@@ -197,3 +197,15 @@ def test_mip_levels_are_switched_on_in_the_import_settings(inlay, name, key):
     for flags in (["--mipmaps"], []):
         inlay(*words, *flags)
         assert settings.read_bytes() == theirs.replace(b"false", b"true")
+
+
+def test_the_filter_s_files_are_replaced_once_saved_and_go_with_the_option(inlay):
+    art.save("sprites/a.png", art.noise(2, 2))
+    words = ["pack", "sprites", "--format", "godot"]
+    inlay(*words, "--filter", "nearest")
+    for path in Path().rglob("*.tres"):
+        path.write_text(re.sub(";.*\n", "", path.read_text()))
+    inlay(*words, "--filter", "linear")
+    assert read("atlas.pages/atlas.png.tres")["texture_filter"] == 2
+    inlay(*words)
+    assert not Path("atlas.pages").exists()

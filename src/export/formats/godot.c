@@ -89,8 +89,10 @@ static bool wraps_pages(const Export *export) {
     return export->format->info.needs->filter && export->atlas->settings->texture.filter;
 }
 
+// It holds the page's name, by which a resource is known as ours once the editor has saved it.
 static const char *wrapper_name(Export *export, size_t page) {
-    return arena_printf(&export->arena, "%s" PAGES "/%zu" EXTENSION, export->atlas->name, page);
+    return arena_printf(&export->arena, "%s" PAGES "/%s" EXTENSION, export->atlas->name,
+                        export->atlas->pages[page].image);
 }
 
 static void write_page_link(Export *export, Buffer *out, const char *from, size_t page) {

@@ -8,7 +8,7 @@ func _enter_tree():
 	await get_tree().process_frame
 	while files.is_scanning():
 		await get_tree().process_frame
-	var paths = ["atlas.sprites/gem.tres", "atlas.styles/ui/panel.tres", "atlas.tres", "atlas.pages/0.tres"]
+	var paths = ["atlas.sprites/gem.tres", "atlas.styles/ui/panel.tres", "atlas.tres", "atlas.pages/atlas.png.tres"]
 	var holder = Node.new()
 	var resources = []
 	for path in paths:
