@@ -153,10 +153,16 @@ static inlay_status scan_stage(inlay_build *build) {
     return status ? status : scanning.status;
 }
 
+// Being too large is a fault of the layout. But a preview goes on without such sprites, and vector art is
+// drawn at each scale while reading.
+static bool checks_sizes_early(const Run *run) {
+    return run->keeps_going || run->settings->scale.count;
+}
+
 static inlay_status read_stage(inlay_build *build) {
     Run *run = &build->run;
     inlay_status status = read_sprites(run, &build->pictures);
-    status = status ? status : drop_large_sprites(run);
+    status = status || !checks_sizes_early(run) ? status : drop_large_sprites(run);
     status = status ? status : gather_file_animations(run);
     if (status == INLAY_OK && run->sprites.count == 0 && !build->keeps_going) {
         TextList inputs = run->settings->input;
@@ -207,7 +213,8 @@ static inlay_status animate(Run *run) {
 
 static inlay_status layout_stage(inlay_build *build) {
     Run *run = &build->run;
-    inlay_status status = animate(run);
+    inlay_status status = checks_sizes_early(run) ? INLAY_OK : drop_large_sprites(run);
+    status = status ? status : animate(run);
     warn_of_lost_animations(run);
     status = status ? status : settle_logic(run);
     status = status ? status : scale_variants(build);
