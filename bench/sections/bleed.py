@@ -6,7 +6,7 @@ from measure import best_seconds, run
 from report import Report, progress
 from setting import Setting
 
-CHOICES = {"--no-bleed": ["--no-bleed"], "default": [], "--bleed": ["--bleed"]}
+CHOICES: dict[str, list[str]] = {"--no-bleed": ["--no-bleed"], "default": [], "--bleed": ["--bleed"]}
 
 
 def measure(setting: Setting, report: Report) -> None:

@@ -13,7 +13,9 @@ def measure(setting: Setting, report: Report) -> None:
     if not names:
         raise BenchError(f"`inlay formats` lists nothing to compare with {BASELINE}")
     sprites = setting.largest_set
-    jobs = {name: setting.pack_job(sprites.folder, "--format", name) for name in [BASELINE, *names]}
+    jobs = {
+        name: setting.pack_job(sprites.folder, "--format", name, "--no-bleed") for name in [BASELINE, *names]
+    }
     ratios = report.add_times(sprites.name, "format", best_seconds(jobs, setting.close_runs))
     added, slowest = max((ratios[name] - 1, name) for name in names)
     goal = f"no single-file format adds more than 20% to {BASELINE}'s time"

@@ -18,7 +18,7 @@ SCRIPT = """return { extension = ".txt", trim = true, write = function(atlas)
   return table.concat(lines, "\\n")
 end }"""
 FORMATS = ["c", "css", "typescript", "godot", "godot3", "own.lua"]
-PAIRS = {name: ("ui/ok", "ui-ok") for name in FORMATS} | {"godot": (".ok", "_ok"), "godot3": (".ok", "_ok")}
+PAIRS = dict.fromkeys(FORMATS, ("ui/ok", "ui-ok")) | {"godot": (".ok", "_ok"), "godot3": (".ok", "_ok")}
 # Each is known by its width, and not by the name that the output gives it.
 NAMES = [
     "ui/ok",

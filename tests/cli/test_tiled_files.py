@@ -168,7 +168,8 @@ def test_recorded_ids_come_before_the_cells(inlay):
     assert [read()[1][name][0] for name in recorded] == list(range(6))
 
 
-ADDED_TO_SET = """<all><tileoffset x="1" y="2"/><transformations hflip="1" vflip="0" rotate="0" preferuntransformed="0"/>
+ADDED_TO_SET = """<all><tileoffset x="1" y="2"/>
+<transformations hflip="1" vflip="0" rotate="0" preferuntransformed="0"/>
 <properties><property name="story">one &amp;
 two</property></properties>
 <wangsets><wangset name="ground" type="corner" tile="1"><wangcolor name="grass" color="#00ff00" tile="-1"
@@ -265,3 +266,18 @@ def test_a_damaged_tileset_is_refused(inlay):
     before = art.snapshot()
     said = inlay("pack", status=4).stderr
     assert "atlas.tsx:5" in said and "merge conflict" in said and art.snapshot() == before
+
+
+def test_two_branches_that_gave_out_one_id_both_keep_their_additions(inlay):
+    save_tiles()
+    pack_with(inlay)
+    tree = ElementTree.parse("atlas.tsx")
+    for number in 4, 5:
+        tree.find(f"tile[@id='{number}']").set("type", f"kind{number}")
+    tree.find("tile[@id='5']").set("id", "4")
+    tree.write("atlas.tsx")
+    pack_with(inlay)
+    assert [tile.get("type") for tile in ElementTree.parse("atlas.tsx").iter("tile")][4:] == [
+        "kind4",
+        "kind5",
+    ]

@@ -1,8 +1,8 @@
 """phaser, pixi, aseprite, css and typescript, read back. Engines draw them in tests/engines."""
 
 import json
-import re
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path

@@ -182,8 +182,8 @@ static void follow_moves(XmlTree *tree, XmlNode *node, const size_t *moves, size
     }
 }
 
-// Where the tiles were numbered afresh, what the user added goes with the sprite's name. A tile of a sprite
-// that is gone takes an id past the last if another needs its own.
+// Where the tiles were numbered afresh, or two branches gave out one id, what the user added goes with the
+// sprite's name. Any other tile takes an id past the last if its own is needed.
 static bool renumber_tiles(Tileset *tileset) {
     TextList names = tileset->atlas->tiles.names;
     Arena *arena = &tileset->export->arena;
@@ -194,8 +194,8 @@ static bool renumber_tiles(Tileset *tileset) {
     }
     TextMap ids = {0};
     size_t *moves = ARENA_ARRAY(arena, size_t, count);
-    bool *is_taken = ARENA_ARRAY(arena, bool, count);
-    if (!moves || !is_taken || !text_map_reserve(&ids, names.count)) {
+    const XmlNode **holders = ARENA_ARRAY(arena, const XmlNode *, count);
+    if (!moves || !holders || !text_map_reserve(&ids, names.count)) {
         return false;
     }
     for (size_t id = 0; id < names.count; id++) {
@@ -203,18 +203,20 @@ static bool renumber_tiles(Tileset *tileset) {
     }
     XML_EACH (tile, tileset->root) {
         size_t id = xml_is(tile, "tile") ? text_map_find(&ids, tile_name(tile)) : TEXT_MAP_MISSING;
-        if (id != TEXT_MAP_MISSING && !is_taken[id] && id_in(tile, "id") < count) {
-            is_taken[id] = true;
-            moves[id_in(tile, "id")] = id + 1;
+        size_t earlier = id_in(tile, "id");
+        if (id != TEXT_MAP_MISSING && !holders[id] && earlier < count) {
+            holders[id] = tile;
+            moves[earlier] = moves[earlier] == earlier + 1 ? moves[earlier] : id + 1;
+            xml_set_number(&tileset->tree, tile, "id", (double)id);
         }
     }
     text_map_free(&ids);
     size_t spare = count;
     XML_EACH (tile, tileset->root) {
         size_t id = xml_is(tile, "tile") ? id_in(tile, "id") : count;
-        if (id < count && (moves[id] || is_taken[id])) {
-            moves[id] = moves[id] ? moves[id] : ++spare;
-            xml_set_number(&tileset->tree, tile, "id", (double)moves[id] - 1);
+        if (id < count && holders[id] && holders[id] != tile) {
+            xml_set_number(&tileset->tree, tile, "id", (double)spare++);
+            moves[id] = moves[id] ? moves[id] : spare;
         }
     }
     follow_moves(&tileset->tree, tileset->root, moves, count);

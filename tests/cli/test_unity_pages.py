@@ -1,0 +1,102 @@
+"""Unity refers to a sprite by its page's guid and its own id, so both must last."""
+
+import random
+from pathlib import Path
+
+import art
+import pytest
+from atlas import Atlas
+from text_atlases import load_meta
+
+
+def references():
+    found = {}
+    for path in Path().glob("*.png.meta"):
+        meta = load_meta(path)
+        for sprite in meta["TextureImporter"]["spriteSheet"]["sprites"] or []:
+            found[sprite["name"]] = meta["guid"], sprite["internalID"]
+    assert len(set(found.values())) == len(found)
+    return found
+
+
+def pack(inlay, *flags, side=48):
+    return inlay("pack", "art", "--format", "unity,json-hash", "--max-size", side, *flags).stderr
+
+
+@pytest.mark.parametrize(
+    "flags", ["", "--extrude 1 --border 2", "--layout shelf", "--layout grid", "--mipmaps", "--shape polygon"]
+)
+@pytest.mark.parametrize("seed", range(2))
+def test_references_outlast_random_changes(inlay, flags, seed):
+    choose = random.Random(seed)
+    sprites, before, most_pages = {}, {}, 0
+    for turn in range(10):
+        for name in choose.sample(sorted(sprites), min(len(sprites), choose.randint(0, 3))):
+            del sprites[name]
+            Path(f"art/{name}.png").unlink()
+        for i in range(choose.randint(1, 6)):
+            sides = (14, 14) if "grid" in flags else (choose.randint(6, 22), choose.randint(6, 22))
+            is_twin = sprites and choose.random() < 0.1
+            pixels = choose.choice(list(sprites.values())) if is_twin else art.hoop(*sides, turn * 9 + i, 0)
+            sprites |= art.save_all("art", {f"{choose.choice('abc')}{turn}x{i}x": pixels})
+        assert "change page" not in pack(inlay, *flags.split())
+        after, atlas = references(), Atlas()
+        atlas.assert_holds(sprites)
+        assert all(after[name] == before[name] for name in sprites.keys() & before.keys())
+        written = art.snapshot()
+        pack(inlay, *flags.split())
+        assert art.snapshot() == written
+        before, most_pages = after, max(most_pages, len(atlas.pages))
+    assert most_pages > 1
+
+
+def save_two_pages(inlay):
+    art.save_all("art", {f"s{i}x": art.noise(20, 20, i) for i in range(6)})
+    pack(inlay)
+    assert len(Atlas().pages) == 2
+    return references()
+
+
+def test_a_sprite_that_grows_stays_if_its_page_can_hold_it(inlay):
+    before = save_two_pages(inlay)
+    name = next(name for name, page in Atlas().page_of.items() if page == 0)
+    art.save(f"art/{name}.png", art.noise(26, 25))
+    assert pack(inlay) == "" and references() == before
+
+
+def test_a_sprite_that_outgrows_its_page_is_named(inlay):
+    before = save_two_pages(inlay)
+    name = next(name for name, page in Atlas().page_of.items() if page == 0)
+    art.save(f"art/{name}.png", art.noise(40, 40))
+    said = pack(inlay)
+    assert [own for own, found in references().items() if found != before[own]] == [name]
+    assert f'1 sprite had to change page, starting with "{name}"' in said
+
+
+def test_only_repack_joins_pages(inlay):
+    before = save_two_pages(inlay)
+    assert pack(inlay, side=256) == "" and references() == before
+    assert "change page" in pack(inlay, "--repack", side=256) and len(Atlas().pages) == 1
+
+
+def test_pages_that_the_script_sliced_are_kept_too(inlay):
+    save_two_pages(inlay)
+    before = Atlas().page_of
+    metas = {path: path.read_bytes() for path in Path().glob("*.meta")}
+    inlay("pack", "art", "--max-size", 48)
+    for path, content in metas.items():
+        path.write_bytes(content.replace(b"Written by inlay", b""))
+    art.save("art/a.png", art.noise(30, 30))
+    inlay("pack", "art", "--max-size", 48)
+    assert before.items() < Atlas().page_of.items()
+
+
+def test_a_new_sprite_does_not_take_the_id_of_one_that_was_renamed(inlay):
+    art.save("art/old.png", art.noise(4, 4))
+    pack(inlay)
+    before = references()
+    meta = Path("atlas.png.meta")
+    meta.write_text(meta.read_text().replace(" old", " new"))
+    art.save("art/new.png", art.noise(5, 5))
+    pack(inlay)
+    assert references()["new"] == before["old"]
