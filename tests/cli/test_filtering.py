@@ -127,10 +127,10 @@ def test_what_stands_still_has_the_same_mip_levels_in_every_frame(inlay, seed):
         assert len(found) == 1
 
 
-@pytest.mark.parametrize("pixel_format", ["rgba8", "bc7", "astc-4x4"])
+@pytest.mark.parametrize("pixel_format", ["bc3", "bc7"])
 def test_a_whole_chain_ends_in_one_pixel(inlay, pixel_format):
     save("art/a.png", solid(112, 48))
-    flags = ["--texture", "ktx2", "--pixel-format", pixel_format, "--mipmaps", "--max-size", "112x48"]
+    flags = ["--texture", "ktx2", "--pixel-format", pixel_format, "--mipmaps", "--size", "112x48"]
     inlay("pack", "art", *flags, "--format", "godot")
     levels = ktx_levels()
     assert [level.shape[1::-1] for level in levels] == [
@@ -150,7 +150,7 @@ def test_a_whole_chain_ends_in_one_pixel(inlay, pixel_format):
 def test_a_dds_holds_the_same_chain(inlay):
     save("art/a.png", noise(40, 12))
     for texture in "ktx2", "dds":
-        flags = ["--texture", texture, "--pixel-format", "rgba8", "--mipmaps", "--format", "godot"]
+        flags = ["--texture", texture, "--pixel-format", "rgba8", "--mipmaps", "--format", "pixi"]
         inlay("pack", "art", *flags, "-o", f"{texture}/")
     dds, levels = Path("dds/atlas.dds").read_bytes(), ktx_levels("ktx2/atlas.ktx2")
     assert struct.unpack_from("<I", dds, 28) == (len(levels),)

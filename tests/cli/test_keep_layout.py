@@ -268,3 +268,23 @@ def test_a_new_twin_shares_pixels_only_on_its_groups_page(inlay):
     atlas, _ = keep(inlay, sprites, "--max-size", 42)
     assert places(atlas, "ab") == places(first, "ab")
     assert atlas.block("near") == atlas.block("a") and atlas.page_of["far"] == atlas.page_of["a"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_repack_is_never_larger(inlay, seed):
+    """The lock's layout is a perfect one, which a quick search is unlikely to find."""
+    choose, parts = random.Random(seed), [(0, 0, 200, 150)]
+    while len(parts) < 24:
+        parts.sort(key=lambda part: part[2] * part[3])
+        x, y, w, h = parts.pop()
+        cut = choose.randint(max(w, h) // 4, max(w, h) * 3 // 4)
+        parts += (
+            [(x, y, cut, h), (x + cut, y, w - cut, h)]
+            if w > h
+            else [(x, y, w, cut), (x, y + cut, w, h - cut)]
+        )
+    sprites = save_all("art", {f"s{i}x": noise(w, h, i) for i, (_, _, w, h) in enumerate(parts)})
+    lines = [f'"s{i}x" {seed % 2} {x} {y} {w} {h} 00000000' for i, (x, y, w, h) in enumerate(parts)]
+    LOCK.write_text("\n".join(["inlay-lock 1", *lines]))
+    atlas, said = keep(inlay, sprites, "--repack", "--effort", "fast", padding=0)
+    assert atlas.sizes == [(200, 150)] and "would be larger" in said

@@ -179,6 +179,7 @@ def test_pages_that_were_optimised_are_renewed_and_surplus_ones_named(inlay, spr
     optimise("d")
     inlay("pack", *words, "--max-size", 32, "--border", 1)
     optimise("d")
+    words += ["--repack"] * (name == "unity")  # or the sprites stay on their pages
     said = inlay("pack", *words).stderr
     findings = inlay.json("check", *words, status=1)["data"]["findings"]
     for page in ("d/g-1.png", "d/g-2.png"):

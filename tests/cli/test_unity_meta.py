@@ -151,7 +151,7 @@ def test_the_file_goes_with_its_page(inlay):
         "atlas-2.png.meta",
         META.name,
     ]
-    left = files_after("--format", "unity", "--max-size", "20x9")
+    left = files_after("--format", "unity", "--max-size", "20x9", "--repack")
     assert left == ["atlas-1.png.meta", META.name]
     assert files_after("--format", "json-hash") == left
 
@@ -194,7 +194,7 @@ def test_companion_pages_are_linear_textures_that_their_page_names(inlay):
             assert importer["mipmaps"]["sRGBTexture"] == importer["alphaIsTransparency"] == 0
     assert len({load_meta(path)["guid"] for path in Path().glob("*.meta")}) == 6
     maps = maps_of(META)
-    pack_companions(inlay, "-o", "atlas-{n}")
+    pack_companions(inlay, "-o", "atlas-{n}", "--repack")
     assert sorted(path.name for path in Path().glob("*.meta")) == [
         "atlas-0.png.meta",
         "atlas_m-0.png.meta",

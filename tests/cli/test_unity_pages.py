@@ -34,7 +34,7 @@ def test_references_outlast_random_changes(inlay, flags, seed):
         for name in choose.sample(sorted(sprites), min(len(sprites), choose.randint(0, 3))):
             del sprites[name]
             Path(f"art/{name}.png").unlink()
-        for i in range(choose.randint(1, 6)):
+        for i in range(choose.randint(2, 7)):
             sides = (14, 14) if "grid" in flags else (choose.randint(6, 22), choose.randint(6, 22))
             is_twin = sprites and choose.random() < 0.1
             pixels = choose.choice(list(sprites.values())) if is_twin else art.hoop(*sides, turn * 9 + i, 0)

@@ -122,10 +122,34 @@ def leftovers():
 
 @scenario
 def optimised_pages():
-    command = repack("--format json-hash,unity", "--max-size 12 --format json-hash,unity")
+    command = repack("--format json-hash,unity --repack", "--max-size 12 --format json-hash,unity")
     for path in Path("out").glob("*.png"):
         Image.open(path).copy().save(path)
     return command
+
+
+@scenario
+def kept_pages():
+    return repack("--format unity", "--max-size 12 --format unity")
+
+
+@scenario
+def kept_polygon_pages():
+    save_all("art", {f"{name}x": hoop(16, 16, seed) for seed, name in enumerate("abc")})
+    inlay("pack art -o out/a --format unity --shape polygon --max-size 20")
+    return "pack art -o out/a --format unity --shape polygon --jobs 1"
+
+
+@scenario
+def clashing_names():
+    command = repack("--format c,css,typescript,godot")
+    save_all("art", {"ui-box": noise(2, 2), "run-1": noise(3, 2)})
+    return command
+
+
+@scenario
+def sheet_tileset():
+    return repack("--format tiled --grid 3 --outline 4 --repack")
 
 
 @scenario

@@ -1,6 +1,7 @@
 // Chooses among the ways to lay out a run's sprites.
 #include "build/arrange/arrange.h"
 #include "build/arrange/keep_layout.h"
+#include "build/arrange/keep_pages.h"
 #include "build/arrange/record_atlas.h"
 #include "build/arrange/shared_layout.h"
 #include "build/arrange/tileset.h"
@@ -51,6 +52,70 @@ static Arrangement arrange_afresh(Run *run, const LayoutRules *rules) {
     return best;
 }
 
+static bool drop_empty_pages(Run *run, Arrangement *arrangement) {
+    Layout *layout = &arrangement->layout;
+    const Pieces *pieces = &arrangement->pieces;
+    int *numbers = ARENA_ARRAY(&run->arena, int, layout->page_count);
+    if (!numbers) {
+        return false;
+    }
+    for (size_t i = 0; i < pieces->count; i++) {
+        numbers[pieces->items[i].at.page] = 1;
+    }
+    size_t count = 0;
+    for (size_t page = 0; page < layout->page_count; page++) {
+        if (numbers[page]) {
+            numbers[page] = (int)count;
+            layout->pages[count++] = layout->pages[page];
+        }
+    }
+    layout->page_count = count;
+    for (size_t i = 0; i < pieces->count; i++) {
+        pieces->items[i].at.page = numbers[pieces->items[i].at.page];
+    }
+    return true;
+}
+
+// The search may miss a layout as small as the lock's. Layouts that keep an order are repacked for that
+// order.
+static void prefer_smaller_lock(Run *run, const LayoutRules *rules, Lock lock, Arrangement *fresh) {
+    Arrangement kept = {0};
+    bool is_made = run->atlas.tiles.has_cells
+                       ? arrange_tiles(run, rules, lock, &kept)
+                       : rules->method == LAYOUT_DENSE && arrange_around_places(run, rules, lock, &kept);
+    if (is_made && kept.outcome == LAYOUT_DONE && !drop_empty_pages(run, &kept)) {
+        kept.outcome = LAYOUT_NO_MEMORY;
+    }
+    bool is_smaller = is_made && kept.outcome == LAYOUT_DONE &&
+                      (fresh->outcome != LAYOUT_DONE || kept.layout.page_count < fresh->layout.page_count ||
+                       layout_area(&kept.layout, 0) < layout_area(&fresh->layout, 0));
+    if (is_smaller) {
+        log_note(run->log, NOWHERE, "a fresh pack would be larger, so --repack keeps the places in the lock");
+    }
+    bool wins = is_smaller || (is_made && arrangement_was_stopped(&kept));
+    free(wins ? fresh->layout.pages : kept.layout.pages);
+    *fresh = wins ? kept : *fresh;
+}
+
+static inlay_status arrange_plain(Run *run, const LayoutRules *rules, Lock lock, Arrangement *plain,
+                                  EarlierPages *earlier) {
+    bool repacks = run->settings->repack;
+    Lock binding = repacks ? (Lock){0} : lock;
+    bool is_fixed =
+        arrange_tiles(run, rules, binding, plain) || arrange_around_lock(run, rules, binding, plain);
+    if (!is_fixed) {
+        *plain = arrange_afresh(run, rules);
+    }
+    if (repacks && lock.count && !arrangement_was_stopped(plain)) {
+        prefer_smaller_lock(run, rules, lock, plain);
+    }
+    inlay_status status = find_earlier_pages(run, plain->layout.page_count, earlier);
+    if (status == INLAY_OK && !is_fixed && !repacks) {
+        keep_pages(run, *earlier, plain);
+    }
+    return status;
+}
+
 static inlay_status seat_sprites(Run *run, const Arrangement *plain, Seating *seating) {
     inlay_status status = seat_by_shape(run, plain, seating);
     if (status != INLAY_OK || seating->page_count) {
@@ -78,13 +143,13 @@ inlay_status arrange_sprites(Run *run) {
     }
     layout_use_cells(&rules, texture_cell_side(&run->settings->texture));
     Arrangement plain;
-    if (!arrange_tiles(run, &rules, lock, &plain) && !arrange_around_lock(run, &rules, lock, &plain)) {
-        plain = arrange_afresh(run, &rules);
-    }
+    EarlierPages earlier;
     Seating seating;
-    status = seat_sprites(run, &plain, &seating);
+    status = arrange_plain(run, &rules, lock, &plain, &earlier);
+    status = status ? status : seat_sprites(run, &plain, &seating);
     status = status ? status : record_atlas(run, &seating);
     if (status == INLAY_OK) {
+        warn_of_page_changes(run, earlier, &seating);
         warn_of_idle_options(run, &plain);
         warn_of_split_animations(run, &plain);
     }

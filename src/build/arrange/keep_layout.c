@@ -18,15 +18,21 @@ static const char *lock_path(Run *run) {
 
 inlay_status load_lock(Run *run, Lock *lock) {
     *lock = (Lock){0};
-    if (!run->settings->keep_layout || run->settings->repack) {
+    if (!keeps_layout(run)) {
         return INLAY_OK;
     }
+    bool is_needed = !run->settings->repack;
     const char *path = lock_path(run);
     Scratch scratch = {0};
     Bytes file;
     int error = path ? file_read(path, LIMIT_LOCK_BYTES, &scratch, &file, NULL) : ENOMEM;
-    inlay_status status = error ? INLAY_OK : lock_read(file, path, &run->arena, lock, run->log);
+    inlay_status status =
+        error ? INLAY_OK : lock_read(file, path, &run->arena, lock, is_needed ? run->log : NULL);
     scratch_free(&scratch);
+    if (!is_needed) {
+        lock->count = status ? 0 : lock->count;
+        return error == ENOMEM || status == INLAY_NO_MEMORY ? log_no_memory(run->log) : INLAY_OK;
+    }
     if (error == 0 || error == ENOENT || error == ENOTDIR) {
         return status;
     }
@@ -116,7 +122,8 @@ static void suggest_repack(Run *run, const Arrangement *kept) {
     free(fresh.pages);
 }
 
-bool arrange_around_lock(Run *run, const LayoutRules *rules, Lock lock, Arrangement *arrangement) {
+static bool pin_and_lay_out(Run *run, const LayoutRules *rules, Lock lock, bool is_quiet,
+                            Arrangement *arrangement) {
     *arrangement = (Arrangement){.rules = *rules, .outcome = LAYOUT_NO_MEMORY, .is_kept = true};
     Pin *pins = lock.count ? ARENA_ARRAY(&run->arena, Pin, run->sprites.count) : NULL;
     if (!pins) {
@@ -133,13 +140,21 @@ bool arrange_around_lock(Run *run, const LayoutRules *rules, Lock lock, Arrangem
     for (size_t i = 0; i < run->sprites.count; i++) {
         run->sprites.items[i].picture = pins[i].picture;
     }
-    if (!is_kept || arrangement->outcome == LAYOUT_DONE) {
+    if (!is_quiet && (!is_kept || arrangement->outcome == LAYOUT_DONE)) {
         warn_of_moves(run, pins);
     }
-    if (is_kept && arrangement->outcome == LAYOUT_DONE) {
+    if (!is_quiet && is_kept && arrangement->outcome == LAYOUT_DONE) {
         suggest_repack(run, arrangement);
     }
     return is_kept;
+}
+
+bool arrange_around_lock(Run *run, const LayoutRules *rules, Lock lock, Arrangement *arrangement) {
+    return pin_and_lay_out(run, rules, lock, false, arrangement);
+}
+
+bool arrange_around_places(Run *run, const LayoutRules *rules, Lock places, Arrangement *arrangement) {
+    return pin_and_lay_out(run, rules, places, true, arrangement);
 }
 
 void write_lock(const Run *run, Buffer *out) {

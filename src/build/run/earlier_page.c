@@ -6,7 +6,7 @@
 #include "build/store/mark.h"
 
 // A page that is missing, or that an optimiser has saved, cannot say whose its sidecar is.
-static bool is_own_sidecar(const Run *run, const Format *format, const char *image, const char *sidecar) {
+bool is_own_sidecar(const Run *run, const Format *format, const char *image, const char *sidecar) {
     if (file_kind(sidecar) != FILE_REGULAR) {
         return false;
     }

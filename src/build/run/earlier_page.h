@@ -11,4 +11,7 @@
  */
 const char *earlier_sidecar(Run *run, const Format *format, size_t page);
 
+/** Whether the sidecar of an image is there, and belongs to the run's atlas. */
+bool is_own_sidecar(const Run *run, const Format *format, const char *image, const char *sidecar);
+
 #endif

@@ -1,6 +1,7 @@
 #include "build/shapes/polygon_sprites.h"
 
 #include "build/run/picture.h"
+#include "build/shapes/nest_by_page.h"
 #include "dice/subject.h"
 #include "geometry/enclose.h"
 
@@ -157,11 +158,25 @@ static bool nesting_wins(const Run *run, const Arrangement *nested, const Arrang
             count_split_animations(run, nested) <= count_split_animations(run, plain));
 }
 
+// Staying on their pages matters more than area.
+static const Arrangement *keep_nested_pages(const Cutting *cutting, Arrangement *nested) {
+    Run *run = cutting->run;
+    const int *pages = nested->earlier_pages;
+    if (count_page_changes(run, nested, pages) > 0) {
+        free(nested->layout.pages);
+        nest_by_page(run, cutting->poses, nested);
+    }
+    bool wins = nested->outcome == LAYOUT_DONE &&
+                count_page_changes(run, nested, pages) <= count_page_changes(run, cutting->plain, pages);
+    return wins ? nested : cutting->plain;
+}
+
 // Where nesting saves nothing, or the layout keeps an order, the outlines still save drawing.
 static inlay_status arrange_cutouts(Cutting *cutting, Seating *seating) {
     Run *run = cutting->run;
     const Arrangement *plain = cutting->plain;
-    Arrangement nested = {plain->rules, plain->pieces, .outcome = LAYOUT_NO_SUCH_PAGE};
+    Arrangement nested = {plain->rules, plain->pieces, .outcome = LAYOUT_NO_SUCH_PAGE,
+                          .earlier_pages = plain->earlier_pages};
     if (plain->rules.method == LAYOUT_DENSE) {
         Pieces *pieces = &nested.pieces;
         pieces->items = arena_copy(&run->arena, pieces->items, pieces->count * sizeof(Piece));
@@ -170,6 +185,10 @@ static inlay_status arrange_cutouts(Cutting *cutting, Seating *seating) {
                                        : LAYOUT_NO_MEMORY;
     }
     const Arrangement *best = nesting_wins(run, &nested, plain) ? &nested : plain;
+    if (nested.outcome == LAYOUT_DONE && plain->earlier_pages &&
+        (plain->is_kept || count_page_changes(run, best, plain->earlier_pages) > 0)) {
+        best = keep_nested_pages(cutting, &nested);
+    }
     inlay_status status = status_of_layout(nested.outcome);
     if (!status && best->outcome == LAYOUT_DONE) {
         status = seat_cutouts(cutting, best, seating);

@@ -256,6 +256,11 @@ static bool settle_ids(Sheet *sheet) {
     Arena *arena = &sheet->export->arena;
     Buffer digits = {0};
     bool done = (sheet->ids = ARENA_ARRAY(arena, SpriteIds, sheet->frames.count)) != NULL;
+    TextMap taken = {0};
+    for (size_t i = 0; i < sheet->old.id_count && done; i++) {
+        const char *id = sheet->old.ids[i].internal_id;
+        done = !id || text_map_add(&taken, id, i) != TEXT_MAP_MISSING;
+    }
     for (size_t i = 0; i < sheet->frames.count && done; i++) {
         const char *name = frame_of(sheet, i)->name;
         size_t known = text_map_find(&sheet->old.sprite_names, name);
@@ -263,11 +268,18 @@ static bool settle_ids(Sheet *sheet) {
         uint64_t number = id_for(name);
         digits.size = 0;
         buffer_int(&digits, (int64_t)number);
+        // A sprite that was renamed in Unity keeps the id that its old name gave it.
+        while (!ids.internal_id && text_map_find(&taken, buffer_string(&digits)) != TEXT_MAP_MISSING) {
+            number = (number + 2) & INT64_MAX;
+            digits.size = 0;
+            buffer_int(&digits, (int64_t)number);
+        }
         ids.internal_id = ids.internal_id ? ids.internal_id : arena_text(arena, buffer_string(&digits));
         ids.sprite_id = ids.sprite_id ? ids.sprite_id : guid_from(arena, number);
         sheet->ids[i] = ids;
         done = ids.internal_id && ids.sprite_id && !digits.failed;
     }
+    text_map_free(&taken);
     buffer_free(&digits);
     return done;
 }

@@ -1,5 +1,6 @@
 #include "export/formats/unity_meta.h"
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "base/unicode.h"
 
@@ -108,10 +109,24 @@ static const char *id_on(const char *line) {
     return value[strspn(value, "0")] ? value : NULL;
 }
 
+static void read_rect(const UnityMeta *meta, size_t start, inlay_rect *rect) {
+    static const char *const keys[] = {"x:", "y:", "width:", "height:"};
+    int *values[] = {&rect->x, &rect->y, &rect->w, &rect->h};
+    for (size_t i = start + 1, end = unity_meta_block_end(meta, start); i < end; i++) {
+        for (size_t key = 0; key < COUNT_OF(keys); key++) {
+            if (text_starts_with(text_skip_blanks(meta->lines[i]), keys[key])) {
+                *values[key] =
+                    (int)min_size(strtoul(unity_meta_value(meta->lines[i]), NULL, 10), LIMIT_PAGE_SIDE);
+            }
+        }
+    }
+}
+
 static bool read_sprites(Arena *arena, UnityMeta *meta, size_t start) {
     size_t end = unity_meta_block_end(meta, start);
     size_t sprite = 0;
-    if (!(meta->ids = ARENA_ARRAY(arena, SpriteIds, end - start))) {
+    if (!(meta->ids = ARENA_ARRAY(arena, SpriteIds, end - start)) ||
+        !(meta->rects = ARENA_ARRAY(arena, inlay_rect, end - start))) {
         return false;
     }
     for (size_t i = start + 1; i < end; i++) {
@@ -122,6 +137,8 @@ static bool read_sprites(Arena *arena, UnityMeta *meta, size_t start) {
             meta->ids[sprite].internal_id = id_on(key);
         } else if (text_starts_with(key, "spriteID:")) {
             meta->ids[sprite].sprite_id = id_on(key);
+        } else if (text_starts_with(key, "rect:")) {
+            read_rect(meta, i, &meta->rects[sprite]);
         } else if (text_starts_with(key, "name:")) {
             const char *name = meta->ids[sprite].name = read_name(arena, meta, i);
             meta->id_count = sprite + 1;

@@ -6,6 +6,8 @@
 #include "base/log.h"
 #include "base/text_map.h"
 
+enum { MOST_META_BYTES = 1 << 30 };
+
 /** Scenes and prefabs refer to a sprite by these. Either is NULL if the file lacks it. */
 typedef struct SpriteIds {
     const char *internal_id, *sprite_id;
@@ -17,6 +19,7 @@ typedef struct UnityMeta {
     size_t line_count;
     TextMap sprite_names; /**< To an index of `ids`. The caller frees it. */
     SpriteIds *ids;
+    inlay_rect *rects; /**< In the order of `ids`; y is up. */
     size_t id_count;
 } UnityMeta;
 

@@ -11,8 +11,6 @@
 
 #define ASSETS "/Assets/"
 
-enum { MOST_META_BYTES = 1 << 30 };
-
 // The keys that are left empty depend on what the page holds.
 static const char NEW_FILE[] = "fileFormatVersion: 2\n"
                                "guid: %s\n"
