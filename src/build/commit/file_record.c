@@ -23,7 +23,7 @@ static void hash_content(Bytes content, char text[HASH_SIZE]) {
     uint64_t hash = 0;
     for (size_t i = 0; i < content.size; i++) {
         block[size] = content.data[i];
-        size += !memchr(" \t\r\n", content.data[i], 4);
+        size += !content.data[i] || !strchr(" \t\r\n", content.data[i]);
         if (size == sizeof block) {
             hash = hash_bytes(block, size, hash);
             size = 0;
