@@ -115,7 +115,8 @@ def test_the_filter_is_recorded_or_said_to_be_lost(inlay, name):
 
 
 def script(keys):
-    write = "function(a) local p = a.pages[1] return ('%s %s %s'):format(p.filter, p.mipmaps, p.premultiplied) end"
+    text = "('%s %s %s'):format(page.filter, page.mipmaps, page.premultiplied)"
+    write = f"function(atlas) local page = atlas.pages[1] return {text} end"
     Path("own.lua").write_text(f"return {{ {keys} write = {write} }}")
     return "pack", "art", "--format", "own.lua"
 

@@ -198,6 +198,13 @@ def companions():
 
 
 @scenario
+def engine_settings():
+    save_all("art", {"a": noise(4, 4), "a_n": noise(4, 4, 1)})
+    inlay("pack art --normal-suffix _n --format godot,unity")
+    return "pack art --normal-suffix _n --format godot,unity --filter linear --mipmaps --jobs 1"
+
+
+@scenario
 def lua():
     save("art/a.png", noise(3, 3))
     return f"pack art --format {shlex.quote(shutil.copy(ROOT / 'integrations/bevy/bevy.lua', '.'))} --jobs 1"

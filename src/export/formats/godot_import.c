@@ -42,14 +42,20 @@ static inlay_status write_import(Export *export, const char *image, const char *
     return status;
 }
 
-inlay_status godot_import_with_mipmaps(Export *export, const GodotDialect *dialect) {
+static inlay_status write_imports(Export *export, const Atlas *atlas, const char *key) {
     inlay_status status = INLAY_OK;
-    for (Plane plane = PLANE_COLOR; plane < PLANE_COUNT; plane++) {
-        const Atlas *atlas = plane == PLANE_COLOR ? export->atlas : export->atlas->companions[plane];
-        bool is_imported = atlas && !texture_holds_blocks(&atlas->settings->texture);
-        for (size_t i = 0; is_imported && i < atlas->page_count && status == INLAY_OK; i++) {
-            status = write_import(export, atlas->pages[i].image, dialect->mipmaps_key);
-        }
+    bool is_imported = !texture_holds_blocks(&atlas->settings->texture);
+    for (size_t i = 0; is_imported && i < atlas->page_count && status == INLAY_OK; i++) {
+        status = write_import(export, atlas->pages[i].image, key);
+    }
+    return status;
+}
+
+inlay_status godot_import_with_mipmaps(Export *export, const GodotDialect *dialect) {
+    inlay_status status = write_imports(export, export->atlas, dialect->mipmaps_key);
+    for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT && status == INLAY_OK; plane++) {
+        const Atlas *companion = export->atlas->companions[plane];
+        status = companion ? write_imports(export, companion, dialect->mipmaps_key) : INLAY_OK;
     }
     return status;
 }
