@@ -1,6 +1,7 @@
 """Engines draw meshes scaled, turned and mirrored with bilinear filtering, and the plain sprites likewise."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import art
@@ -29,6 +30,7 @@ POSES = {
     "turned": (25, 1.75, 1.5),
     "mirrored": (0, -1.625, 1.625),
 }
+UNBLED = "--no-bleed"  # of two equally near pixels of noise, either may give its colour to a clear one
 TOLERANCE = 4  # in levels of 255; texels are weighed with few bits
 
 
@@ -51,8 +53,8 @@ PLACES = {name: (i % 3 * 240 + 120, i // 3 * 240 + 120) for i, name in enumerate
 JOB = {"places": PLACES, "poses": POSES, "canvas": CANVAS}
 
 
-def pack(data_format, *more):
-    art.save_all("sprites", SPRITES)
+def pack(data_format, *more, sprites=SPRITES):
+    art.save_all("sprites", sprites)
     for atlas, flags in ATLASES.items():
         words = [
             "sprites",
@@ -86,7 +88,7 @@ def test_pixi(inlay):
     pack("pixi")
     shutil.copy(ROOT / "node_modules/pixi.js/dist/pixi.min.mjs", "pixi.js")
     shutil.copy(ROOT / "integrations/pixi/inlay-mesh.js", ".")
-    atlases = {atlas: str(min(Path(atlas).glob("*.json"))) for atlas in ATLASES}
+    atlases = {atlas: f"{atlas}/atlas.json" for atlas in ATLASES}
     html = '<script type="importmap">{"imports": {"pixi.js": "./pixi.js"}}</script>'
     with browser.start() as visit:
         pictures = visit("meshes", html=html, atlases=atlases, **JOB)
@@ -102,15 +104,31 @@ def views(items=lambda pose: posed(PLACES, *pose)):
 
 
 def test_love(inlay):
-    pack("love")
+    pack("love", UNBLED)
     assert_like_plain(draw_love.draw(views()).get)
     shutil.copytree("dice", ".", dirs_exist_ok=True)
     draw_love.love(scene.recipe("love", "lua", 1) + "love.draw()")
 
 
+@pytest.mark.parametrize("flags", [[], [UNBLED]])
+def test_white_meshes_on_white_show_a_rim_only_unbled(inlay, flags):
+    pack(
+        "love",
+        *flags,
+        sprites={name: pixels | np.uint8([255, 255, 255, 0]) for name, pixels in SPRITES.items()},
+    )
+    white = {
+        name: replace(view, background=(255,) * 4)
+        for name, view in views().items()
+        if name.startswith(tuple(SHAPES))
+    }
+    for name, picture in draw_love.draw(white).items():
+        assert (picture[..., :3].min() < 252) == bool(flags), name
+
+
 @pytest.mark.parametrize("name", LIBRARIES)
 def test_c(inlay, name):
-    pack(LIBRARIES[name].data_format, "--filter", "linear")
+    pack(LIBRARIES[name].data_format, "--filter", "linear", UNBLED)
     assert_like_plain(LIBRARIES[name].draw(views()).get)
 
 
