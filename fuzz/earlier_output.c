@@ -20,6 +20,20 @@ static Bytes tileset_of(const inlay_build *build) {
     return (Bytes){copy, size};
 }
 
+static void read_as_pages(inlay_build *build, Bytes content) {
+    static const char *const formats[][2] = {{"starling", "atlas.xml"}, {"cocos2d", "atlas.plist"}};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        inlay_options *options =
+            quick_options((const char *[]){"format", formats[i][0], "max-size", "8", "rotate", "true", NULL});
+        scratch_folder_enter();
+        write_file(formats[i][1], content);
+        inlay_status status = inlay_build_arrange(build, options, NULL);
+        REQUIRE(status == INLAY_OK || status == INLAY_BAD_INPUT);
+        scratch_folder_leave();
+        inlay_options_destroy(options);
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char *const files[] = {"atlas.tsx", "atlas.h", "atlas.ts", "atlas.css",
                                         "atlas.sprites/a.tres"};
@@ -47,5 +61,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         free((void *)first.data);
     }
     scratch_folder_leave();
+    read_as_pages(build, (Bytes){data, size});
     return 0;
 }

@@ -26,7 +26,7 @@ for name in "${names[@]}"; do
     project) sources+=(src/project src/model src/export/*.c src/base/color.c) ;;
     edit | request) sources+=(editor src/project) ;;
     unity_meta) sources+=(src/export/formats/unity*.c) ;;
-    earlier_output) sources+=(src/export/earlier.c src/export/formats/tiled*.c) ;;
+    earlier_output) sources+=(src/export/earlier.c src/export/formats/{tiled*,starling,cocos2d}.c) ;;
     esac
     mkdir -p "$work/$name"
     folders=("$work/$name")

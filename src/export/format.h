@@ -8,6 +8,11 @@
 
 typedef struct Export Export;
 
+struct XmlNode;
+
+/** Is told of a frame in a page's data file, and of the page pixels that it covers. */
+typedef void (*FrameVisitor)(void *context, const char *name, inlay_rect block, bool is_turned);
+
 typedef struct OptionDefault {
     const char *name, *value;
 } OptionDefault;
@@ -43,6 +48,9 @@ typedef struct Format {
     /** For files that name no page: whether the content shows that we wrote it. */
     bool (*has_own_content)(Bytes text);
     const SpriteFiles *sprite_files;
+    /** For XML whose pages do not name each other, so that sprites must keep theirs. It needs
+     * `reads_earlier`. */
+    void (*list_frames)(const struct XmlNode *document, FrameVisitor visit, void *context);
     const char *script; /**< For a user's own format: the path of its Lua file. */
     /**
      * For a format that follows a tool which does not lay sprites out in natural order: a name's key for

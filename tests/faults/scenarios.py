@@ -134,6 +134,11 @@ def kept_pages():
 
 
 @scenario
+def kept_pages_in_xml():
+    return repack("--format starling --max-size 12")
+
+
+@scenario
 def kept_polygon_pages():
     save_all("art", {f"{name}x": hoop(16, 16, seed) for seed, name in enumerate("abc")})
     inlay("pack art -o out/a --format unity --shape polygon --max-size 20")

@@ -1,95 +1,9 @@
 #include "build/arrange/keep_pages.h"
 
-#include "base/path.h"
+#include "base/file_trace.h"
 #include "build/arrange/keep_layout.h"
-#include "build/run/earlier_page.h"
-#include "export/formats/built_in.h"
-#include "export/formats/unity_meta.h"
 
-#include <errno.h>
 #include <stdlib.h>
-
-// Unity also slices the pages of other formats, through its script. NULL if memory runs out.
-static const char *meta_path(Run *run, size_t page, bool *exists) {
-    Arena *arena = &run->arena;
-    bool is_written = false;
-    for (size_t i = 0; i < run->consumers.count; i++) {
-        is_written |= run->consumers.formats[i] == &unity_format;
-    }
-    const char *name =
-        page_file_name(arena, &run->atlas, page, texture_extensions[run->settings->texture.kind]);
-    const char *image = name ? path_join(arena, run->output.folder, name) : NULL;
-    const char *path = is_written ? earlier_sidecar(run, &unity_format, page)
-                       : image    ? arena_printf(arena, "%s%s", image, unity_format.info.extension)
-                                  : NULL;
-    image = path ? arena_substring(arena, path, strlen(path) - strlen(unity_format.info.extension)) : NULL;
-    *exists = image && is_own_sidecar(run, &unity_format, image, path);
-    return image ? path : NULL;
-}
-
-// Unity counts rows from the bottom, and the file does not give the page's height: the top sprite tells it.
-static void note_places(const Run *run, const UnityMeta *meta, int page, EarlierPages *earlier) {
-    int top = 0;
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < run->sprites.count; i++) {
-            const Sprite *sprite = &run->sprites.items[i];
-            size_t listed = text_map_find(&meta->sprite_names, sprite->name.text);
-            if (listed == TEXT_MAP_MISSING || earlier->pages[i] >= 0) {
-                continue;
-            }
-            inlay_rect rect = meta->rects[listed];
-            if (pass == 0) {
-                top =
-                    max_int(top, rect.y + rect.h + sprite_settings(sprite)->extrude + run->settings->border);
-            } else {
-                earlier->pages[i] = page;
-                earlier->places[i] = (LockEntry){sprite->name.text,
-                                                 {page, rect.x, top - rect.y - rect.h},
-                                                 {max_int(rect.w, 1), max_int(rect.h, 1)}};
-            }
-        }
-    }
-}
-
-// A file that cannot be read is for the format to report.
-static inlay_status read_page(Run *run, const char *path, int page, EarlierPages *earlier) {
-    Arena arena = {0};
-    Scratch scratch = {0};
-    Bytes file;
-    UnityMeta meta = {0};
-    int error = file_read(path, MOST_META_BYTES, &scratch, &file, NULL);
-    inlay_status status = error ? INLAY_BAD_INPUT : unity_meta_read(file, path, &arena, &meta, NULL);
-    if (status == INLAY_OK) {
-        note_places(run, &meta, page, earlier);
-    }
-    text_map_free(&meta.sprite_names);
-    scratch_free(&scratch);
-    arena_free(&arena);
-    return error == ENOMEM || status == INLAY_NO_MEMORY ? log_no_memory(run->log) : INLAY_OK;
-}
-
-inlay_status find_earlier_pages(Run *run, size_t page_count, EarlierPages *earlier) {
-    *earlier = (EarlierPages){0};
-    bool exists = page_count > 1;
-    if (!exists && !meta_path(run, 1, &exists)) {
-        return log_no_memory(run->log);
-    }
-    inlay_status status = INLAY_OK;
-    for (size_t page = 0; exists && !status; page++) {
-        const char *path = meta_path(run, page, &exists);
-        if (exists && !earlier->pages) {
-            earlier->places = ARENA_ARRAY(&run->arena, LockEntry, run->sprites.count);
-            earlier->pages = earlier->places ? ARENA_ARRAY(&run->arena, int, run->sprites.count) : NULL;
-            for (size_t i = 0; earlier->pages && i < run->sprites.count; i++) {
-                earlier->pages[i] = -1;
-            }
-        }
-        status = !path || (exists && !earlier->pages) ? log_no_memory(run->log)
-                 : exists                             ? read_page(run, path, (int)page, earlier)
-                                                      : INLAY_OK;
-    }
-    return status;
-}
 
 typedef struct Keeping {
     Run *run;
@@ -180,7 +94,12 @@ static void keep_better(const Run *run, const int *pages, Arrangement tried, Arr
 
 void keep_pages(Run *run, EarlierPages earlier, Arrangement *arrangement) {
     arrangement->earlier_pages = earlier.pages;
-    if (arrangement->outcome != LAYOUT_DONE || count_page_changes(run, arrangement, earlier.pages) == 0) {
+    size_t changes = count_page_changes(run, arrangement, earlier.pages);
+    if (earlier.pages && earlier.format->reads_earlier &&
+        (changes > 0 || run->settings->shape != SHAPE_RECT)) {
+        file_trace_spoil();
+    }
+    if (arrangement->outcome != LAYOUT_DONE || changes == 0) {
         return;
     }
     Keeping keeping = {run, arrangement, ARENA_ARRAY(&run->arena, Piece, arrangement->pieces.count),
@@ -209,9 +128,10 @@ void warn_of_page_changes(const Run *run, EarlierPages earlier, const Seating *s
         }
     }
     if (first) {
-        log_warning(run->log, sprite_place(first),
-                    "%zu sprite%s had to change page, starting with \"%s\". Unity refers to a sprite by its "
-                    "page, so assign %s again in scenes and prefabs",
-                    count, plural(count), first->name.text, count == 1 ? "it" : "them");
+        log_warning(
+            run->log, sprite_place(first),
+            "%zu sprite%s had to change page, starting with \"%s\". With %s a game refers to a sprite by its "
+            "page, so update what uses %s",
+            count, plural(count), first->name.text, earlier.format->info.name, count == 1 ? "it" : "them");
     }
 }

@@ -3,6 +3,9 @@
 #include "base/text.h"
 #include "export/formats/built_in.h"
 #include "export/name_check.h"
+#include "export/xml_tree.h"
+
+#include <stdlib.h>
 
 enum { USUAL_FRAME_BYTES = 384 };
 
@@ -93,6 +96,37 @@ static inlay_status write_cocos2d(Export *export) {
     return status;
 }
 
+// NULL if there is none. `dict` may be NULL.
+static const XmlNode *value_in(const XmlNode *dict, const char *key) {
+    const XmlNode *node = dict ? dict->first : NULL;
+    while (node && !(xml_is(node, "key") && node->text && text_equal(node->text, key))) {
+        node = node->next;
+    }
+    return node ? node->next : NULL;
+}
+
+static void list_frames(const XmlNode *document, FrameVisitor visit, void *context) {
+    const XmlNode *frames = value_in(xml_child(xml_child(document, "plist"), "dict"), "frames");
+    for (const XmlNode *key = frames ? frames->first : NULL; key; key = key->next) {
+        const XmlNode *rect = xml_is(key, "key") && key->text ? value_in(key->next, "textureRect") : NULL;
+        if (!rect || !rect->text) {
+            continue;
+        }
+        int numbers[4];
+        const char *at = rect->text;
+        for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+            at += strspn(at, "{}, ");
+            numbers[i] = (int)min_size(strtoul(at, NULL, 10), INT32_MAX);
+            at += strcspn(at, "{}, ");
+        }
+        const XmlNode *turned = value_in(key->next, "textureRotated");
+        bool is_turned = turned && xml_is(turned, "true");
+        visit(context, key->text,
+              (inlay_rect){numbers[0], numbers[1], numbers[2 + is_turned], numbers[3 - is_turned]},
+              is_turned);
+    }
+}
+
 const Format cocos2d_format = {
     .info = {.name = "cocos2d",
              .needs = &cocos2d_needs,
@@ -106,4 +140,6 @@ const Format cocos2d_format = {
              .polygons = true,
              .dice = true},
     .write = write_cocos2d,
+    .list_frames = list_frames,
+    .reads_earlier = true,
 };

@@ -1,7 +1,11 @@
 // Starling's (Sparrow's) XML, which HaxeFlixel also reads.
 #include "base/json_write.h"
+#include "base/text.h"
 #include "export/formats/built_in.h"
 #include "export/name_check.h"
+#include "export/xml_tree.h"
+
+#include <stdlib.h>
 
 // Starling takes a pivot of 0,0 as none, and gives such a frame the pivot of another with a like name.
 static const inlay_vector NEARLY_TOP_LEFT = {0, 1e-6};
@@ -56,6 +60,19 @@ static inlay_status write_starling(Export *export) {
     return status;
 }
 
+static int number_in(const XmlNode *node, const char *key) {
+    return (int)min_size(strtoul(xml_get(node, key), NULL, 10), INT32_MAX);
+}
+
+static void list_frames(const XmlNode *document, FrameVisitor visit, void *context) {
+    const XmlNode *root = xml_child(document, "TextureAtlas");
+    for (const XmlNode *node = root ? root->first : NULL; node; node = node->next) {
+        inlay_rect block = {number_in(node, "x"), number_in(node, "y"), number_in(node, "width"),
+                            number_in(node, "height")};
+        visit(context, xml_get(node, "name"), block, text_equal(xml_get(node, "rotated"), "true"));
+    }
+}
+
 const Format starling_format = {
     .info = {.name = "starling",
              .needs = &starling_needs,
@@ -67,4 +84,6 @@ const Format starling_format = {
              .pages = true,
              .pivots = true},
     .write = write_starling,
+    .list_frames = list_frames,
+    .reads_earlier = true,
 };

@@ -1,12 +1,13 @@
-"""Unity refers to a sprite by its page's guid and its own id, so both must last."""
+"""A sprite stays on its page where a game refers to it by that: by a guid in Unity, or by a data file."""
 
 import random
 from pathlib import Path
 
 import art
+import numpy as np
 import pytest
 from atlas import Atlas
-from text_atlases import load_meta
+from text_atlases import READERS, load_meta
 
 
 def references():
@@ -100,3 +101,33 @@ def test_a_new_sprite_does_not_take_the_id_of_one_that_was_renamed(inlay):
     art.save("art/new.png", art.noise(5, 5))
     pack(inlay)
     assert references()["new"] == before["old"]
+
+
+def files_by_name(kind):
+    pattern, reader = READERS[kind]
+    return {
+        name: (path.name, region.pixels)
+        for path in Path().glob(pattern)
+        for name, region in reader(path).items()
+    }
+
+
+@pytest.mark.parametrize("flags", ["", "--rotate --extrude 1"])
+@pytest.mark.parametrize("kind", ["starling", "cocos2d", "libgdx", "spine"])
+def test_a_name_stays_in_its_data_file_through_random_changes(inlay, kind, flags):
+    choose = random.Random(3)
+    sprites, before = art.save_all("art", {f"big{name}": art.noise(30, 30, ord(name)) for name in "ab"}), {}
+    for turn in range(8):
+        for name in choose.sample(list(sprites)[2:], min(len(sprites) - 2, 2)):
+            del sprites[name]
+            Path(f"art/{name}.png").unlink()
+        for i in range(4):
+            pixels = art.noise(choose.randint(4, 24), choose.randint(4, 24), turn * 4 + i)
+            sprites |= art.save_all("art", {f"{choose.choice('abc')}{turn}x{i}x": pixels})
+        words = ["art", "--format", kind, "--max-size", 48, *flags.split()]
+        inlay("pack", *words)
+        inlay("check", *words)
+        after = files_by_name(kind)
+        assert all(np.array_equal(after[name][1], pixels) for name, pixels in sprites.items())
+        assert all(after[name][0] == before[name][0] for name in sprites.keys() & before.keys())
+        before = after
