@@ -8,8 +8,12 @@ static inlay_status lint(const Job *job, inlay_findings *findings, inlay_log *lo
     status = status ? status : inlay_options_set(plain, "effort", "fast", log);
     for (size_t i = 0; i < job->count && status == INLAY_OK; i++) {
         status = inlay_options_override(job->options[i], plain, log);
-        status = status ? status : inlay_build_arrange(job->builds[i], job->options[i], log);
-        status = status ? status : inlay_build_lint(job->builds[i], findings, log);
+    }
+    status = status ? status
+                    : inlay_builds_arrange(job->builds, (const inlay_options *const *)job->options,
+                                           job->count, log);
+    for (size_t i = 0; i < job->count && status == INLAY_OK; i++) {
+        status = inlay_build_lint(job->builds[i], findings, log);
     }
     inlay_options_destroy(plain);
     return status;

@@ -227,6 +227,9 @@ INLAY_API void inlay_build_use_cache(inlay_build *build, bool use_cache);
 
 /** Finds, reads and lays out the sprites, which gives frames, pages and animations, but no files. */
 INLAY_API inlay_status inlay_build_arrange(inlay_build *build, const inlay_options *options, inlay_log *log);
+/** The same for several builds, as inlay_builds_run. */
+INLAY_API inlay_status inlay_builds_arrange(inlay_build *const *builds, const inlay_options *const *options,
+                                            size_t count, inlay_log *log);
 
 /** Arranges, then makes the output files in memory. Nothing is written. */
 INLAY_API inlay_status inlay_build_run(inlay_build *build, const inlay_options *options, inlay_log *log);
@@ -317,6 +320,24 @@ typedef struct inlay_frame {
     const char *part;
 } inlay_frame;
 
+typedef struct inlay_texts {
+    const char *const *items;
+    size_t count;
+} inlay_texts;
+
+/** What the options and the rules come to for one sprite. */
+typedef struct inlay_sprite_settings {
+    bool trim, rotate;
+    int extrude;
+    const char *group;     /**< NULL if it has none. */
+    const char *file_name; /**< What a rule matches to be for all the sprites of its file. */
+    bool has_layers;       /**< That is an Aseprite or Photoshop file. The rest is about the file. */
+    bool hidden_layers;
+    inlay_texts layers, exclude_layers, split_layers, tags, exclude_tags, split_tags, split_slices;
+    /** Chosen or not. A Photoshop file's layers are listed only if an option has made inlay read them. */
+    inlay_texts layers_in_file, tags_in_file, slices_in_file;
+} inlay_sprite_settings;
+
 typedef struct inlay_page {
     const char *image; /**< The name of its file, without folders. */
     inlay_size size;
@@ -377,6 +398,10 @@ INLAY_API const inlay_animation *inlay_build_animation(const inlay_build *build,
 INLAY_API const inlay_page *inlay_build_page(const inlay_build *build, size_t index);
 /** The page images come first, then the data files. */
 INLAY_API const inlay_output *inlay_build_output(const inlay_build *build, size_t index);
+
+/** For the frame of that index. False if there is none. The texts last as long as the build's results. */
+INLAY_API bool inlay_build_sprite_settings(const inlay_build *build, size_t index,
+                                           inlay_sprite_settings *settings);
 /**
  * With the "watch" option, each file or folder that the last run read or looked for, even if it failed. They
  * are in no set order, and may repeat.
@@ -533,6 +558,8 @@ typedef struct inlay_option_info {
     const char *help;
     const char *const *choices; /**< Ends with NULL; NULL if there are none. */
     int minimum, maximum;
+    bool
+        adds_up; /**< A list of exclusions: a flag, an atlas or a rule adds to it, and does not replace it. */
 } inlay_option_info;
 
 INLAY_API const inlay_option_info *inlay_option(size_t index);

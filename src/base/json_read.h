@@ -67,4 +67,11 @@ void json_write_value(Buffer *out, const Json *value);
 /** Whether a comment lies within a value, or between it and its key. */
 bool json_has_comment(const JsonDocument *document, const Json *value);
 
+/** For a list that adds to an earlier one: null, an empty list and a first item of null drop the earlier one.
+ */
+static inline bool json_list_starts_afresh(const Json *list) {
+    return list->type == JSON_NULL ||
+           (list->type == JSON_ARRAY && (!list->first || list->first->type == JSON_NULL));
+}
+
 #endif

@@ -3,6 +3,7 @@
 #include "build/cache/cache.h"
 #include "build/commit/commit.h"
 #include "build/depfile.h"
+#include "build/idle_options.h"
 #include "build/report.h"
 #include "build/unused_patterns.h"
 
@@ -78,6 +79,9 @@ static inlay_status run_batch(Batch batch, size_t count, inlay_log *log) {
     if (status == INLAY_OK) {
         warn_of_unused_patterns(runs.items, count, log);
     }
+    if (runs.items && (status == INLAY_OK || status == INLAY_BAD_INPUT)) { // a typo may have left no sprites
+        warn_of_idle_values(runs.items, count, !status && batch.last == INLAY_STAGE_ENCODE, log);
+    }
     if (status == INLAY_OK && batch.last == INLAY_STAGE_ENCODE) {
         status = make_depfiles(runs.items, runs.count, log);
         status = status ? status : make_reports(batch.builds, count, log);
@@ -99,8 +103,13 @@ inlay_status inlay_build_run(inlay_build *build, const inlay_options *options, i
     return inlay_builds_run(&build, &options, 1, log);
 }
 
+inlay_status inlay_builds_arrange(inlay_build *const *builds, const inlay_options *const *options,
+                                  size_t count, inlay_log *log) {
+    return run_batch((Batch){builds, options, .last = INLAY_STAGE_LAYOUT}, count, log);
+}
+
 inlay_status inlay_build_arrange(inlay_build *build, const inlay_options *options, inlay_log *log) {
-    return run_batch((Batch){&build, &options, .last = INLAY_STAGE_LAYOUT}, 1, log);
+    return inlay_builds_arrange(&build, &options, 1, log);
 }
 
 // A build that is over its budget is when its report is wanted most.

@@ -6,6 +6,7 @@
 #include "build/arrange/tileset.h"
 #include "build/cache/cache.h"
 #include "build/encode/encode.h"
+#include "build/judge_options.h"
 #include "build/logic/logic.h"
 #include "build/logic/mip_boxes.h"
 #include "build/logic/sharing.h"
@@ -87,7 +88,9 @@ static inlay_status prepare(inlay_build *build, const inlay_options *options, in
     run->worker_count = pool_worker_count(run->pool);
     run->worker_arenas = ARENA_ARRAY(&run->arena, Arena, (size_t)run->worker_count);
     run->patterns_used = ARENA_ARRAY(&run->arena, bool, run_pattern_count(run));
-    if (!run->worker_arenas || !run->patterns_used ||
+    run->exclusions_used = ARENA_ARRAY(&run->arena, atomic_bool, run->settings->exclude.count);
+    run->replacements_used = ARENA_ARRAY(&run->arena, bool, run->settings->replace.count);
+    if (!run->worker_arenas || !run->patterns_used || !run->exclusions_used || !run->replacements_used ||
         !output_path_split(&run->arena, run->settings->output, &run->output)) {
         return log_no_memory(run->log);
     }
@@ -120,9 +123,9 @@ static inlay_status find_sources(inlay_build *build, Pool *pool) {
     status = status ? status : prefer_exports(run);
     status = status ? status : set_supplies_aside(run);
     status = status ? status : additions_list(&build->additions, run);
-    status = status
-                 ? status
-                 : unless_tolerated(run, name_sources(run->settings, &run->arena, &run->sources, run->log));
+    status = status ? status
+                    : unless_tolerated(run, name_sources(run->settings, &run->arena, &run->sources,
+                                                         run->replacements_used, run->log));
     return status
                ? status
                : assign_traits(run->options, &run->arena, &run->sources, NULL, run->patterns_used, run->log);
@@ -166,9 +169,12 @@ static inlay_status read_stage(inlay_build *build) {
     status = status ? status : gather_file_animations(run);
     if (status == INLAY_OK && run->sprites.count == 0 && !build->keeps_going) {
         TextList inputs = run->settings->input;
-        return log_error(run->log, INLAY_BAD_INPUT, IN_FILE(inputs.count == 1 ? inputs.items[0] : NULL),
-                         "no images were found. Check the input%s; `inlay formats` lists what can be read",
-                         run->settings->exclude.count ? " and what is excluded" : "");
+        status = judge_options(run);
+        return status ? status
+                      : log_error(
+                            run->log, INLAY_BAD_INPUT, IN_FILE(inputs.count == 1 ? inputs.items[0] : NULL),
+                            "no images were found. Check the input%s; `inlay formats` lists what can be read",
+                            run->settings->exclude.count ? " and what is excluded" : "");
     }
     return status ? status : read_supplies(build);
 }
@@ -216,6 +222,7 @@ static inlay_status layout_stage(inlay_build *build) {
     inlay_status status = checks_sizes_early(run) ? INLAY_OK : drop_large_sprites(run);
     status = status ? status : animate(run);
     warn_of_lost_animations(run);
+    status = status ? status : judge_options(run);
     status = status ? status : settle_logic(run);
     status = status ? status : scale_variants(build);
     status = status ? status : step_variants(build, settle_boxes);

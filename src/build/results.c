@@ -1,5 +1,6 @@
 // Reading a build's results.
 #include "base/hash.h"
+#include "base/path.h"
 #include "build/run/handle.h"
 #include "codec/decode.h"
 #include "codec/texture/texture.h"
@@ -34,6 +35,41 @@ const inlay_summary *inlay_build_summary(const inlay_build *build) {
 
 const inlay_frame *inlay_build_frame(const inlay_build *build, size_t index) {
     return index < build->run.atlas.frame_count ? &build->run.atlas.frames[index] : NULL;
+}
+
+static inlay_texts texts_of(TextList list) {
+    return (inlay_texts){list.items, list.count};
+}
+
+bool inlay_build_sprite_settings(const inlay_build *build, size_t index, inlay_sprite_settings *settings) {
+    if (index >= build->run.atlas.frame_count) {
+        return false;
+    }
+    const Source *source = build->run.sprites.items[index].source;
+    const Source *file = source->whole && !source->whole->parts_stand_alone ? source->whole : source;
+    const SpriteSettings *own = &source->traits->settings;
+    const Selection *chosen = &file->traits->settings.selection;
+    Inventory inventory = file->inventory ? *file->inventory : (Inventory){0};
+    *settings = (inlay_sprite_settings){
+        .trim = own->trim,
+        .rotate = own->rotate,
+        .extrude = own->extrude,
+        .group = source->traits->group,
+        .file_name = file->name.text,
+        .has_layers = file->path && codec_is_for_working_files(path_extension(file->path)),
+        .hidden_layers = chosen->hidden_layers,
+        .layers = texts_of(chosen->layers),
+        .exclude_layers = texts_of(chosen->exclude_layers),
+        .split_layers = texts_of(chosen->split_layers),
+        .tags = texts_of(chosen->tags),
+        .exclude_tags = texts_of(chosen->exclude_tags),
+        .split_tags = texts_of(chosen->split_tags),
+        .split_slices = texts_of(chosen->split_slices),
+        .layers_in_file = texts_of(inventory.names[NAMES_OF_LAYERS]),
+        .tags_in_file = texts_of(inventory.names[NAMES_OF_TAGS]),
+        .slices_in_file = texts_of(inventory.names[NAMES_OF_SLICES]),
+    };
+    return true;
 }
 
 const inlay_animation *inlay_build_animation(const inlay_build *build, size_t index) {

@@ -86,6 +86,7 @@ inlay_status decoder_read_request(Decoder *decoder, Bytes file, const Request *r
     decoded->trimmed = (TrimmedImage){0};
     decoded->parts = NULL;
     decoded->sketch = NULL;
+    decoded->inventory = NULL;
     decoded->has_more_frames = false;
     decoded->doubt = NULL;
     decoded->is_damaged = decoded->is_too_large = decoded->is_not_srgb = false;

@@ -2,8 +2,8 @@
 #ifndef INLAY_CODEC_DECODE_H
 #define INLAY_CODEC_DECODE_H
 
+#include "model/option_use.h"
 #include "model/parts.h"
-#include "model/settings.h"
 
 /** One worker's buffers and loaded libraries, reused from file to file. */
 typedef struct Decoder Decoder;
@@ -18,6 +18,7 @@ typedef struct Decoded {
     TrimmedImage trimmed;
     Parts *parts;         /**< In place of the picture, if they were asked for and the file has them. */
     Sketch *sketch;       /**< If not NULL, the parts have no pixels yet, and the caller must destroy it. */
+    Inventory *inventory; /**< If its layers were read. */
     bool has_more_frames; /**< The file is animated or has several pages; this is the first. */
     const char *doubt;    /**< After success: NULL, or a constant text to warn with. */
     bool is_damaged;      /**< The doubt is about the pixels, so most readers would refuse the file. */
@@ -65,6 +66,9 @@ inlay_status decoder_convert(Decoder *decoder, const ColorSpace *space, Image im
 /** Gives the pixels of one part as `decoded->trimmed`. */
 inlay_status sketch_draw(Decoder *decoder, const Sketch *sketch, size_t part, Arena *arena, Decoded *decoded);
 void sketch_destroy(Sketch *sketch);
+
+/** Whether a pattern of a Selection matches a layer, tag or slice. `inventory` may be NULL. */
+bool inventory_has_match(const Inventory *inventory, NameKind kind, const char *pattern);
 
 /** Whether the extension is that of a file which artists work in, and export flat images from. */
 bool codec_is_for_working_files(const char *extension);

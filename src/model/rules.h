@@ -44,7 +44,9 @@ typedef struct Rule {
     const Pattern *patterns;
     size_t pattern_count;
     Traits traits;
-    Bits options_set; /**< Rows of the options table. */
+    Bits options_set;   /**< Rows of the options table. */
+    Bits options_added; /**< Those of them whose lists add to what the sprite has. */
+    const char *at;     /**< In the file's text. */
     bool sets_slice, sets_content, sets_outlines, sets_group, sets_regions;
 } Rule;
 

@@ -2,6 +2,7 @@
 #ifndef INLAY_MODEL_SOURCE_H
 #define INLAY_MODEL_SOURCE_H
 
+#include "model/option_use.h"
 #include "model/parts.h"
 #include "model/rules.h"
 
@@ -27,8 +28,9 @@ typedef struct Source {
     Plane plane;            /**< Of a companion. */
     bool parts_stand_alone; /**< Its parts have whole names, as an atlas's do, so its own is not used. */
     const Traits *traits;
-    const char *given;  /**< Its name before the options changed it. */
-    const Parts *parts; /**< Once the file is read, unless it is one plain picture. */
+    const char *given;          /**< Its name before the options changed it. */
+    const Parts *parts;         /**< Once the file is read, unless it is one plain picture. */
+    const Inventory *inventory; /**< Likewise, if its layers were read. */
     /** Each part gets a source of its own, which has these two. */
     const struct Source *whole;
     const Part *part;

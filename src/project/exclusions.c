@@ -2,25 +2,42 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "base/unicode.h"
+#include "project/name_search.h"
 
-static bool add_pattern(Exclusions *exclusions, size_t number, const char *pattern, bool has_folder) {
+static bool add_pattern(Exclusions *exclusions, Exclusion exclusion) {
     Exclusion *items = exclusions->items;
-    items[number] = (Exclusion){pattern, glob_clues_of_pattern(pattern), has_folder};
-    exclusions->count++;
+    const char *pattern = exclusion.pattern;
+    size_t index = exclusions->count++;
+    items[index] = exclusion;
+    items[index].clues = glob_clues_of_pattern(pattern);
     if (pattern[glob_literal_length(pattern)]) {
-        pattern_index_add(&exclusions->index, pattern, number);
+        pattern_index_add(&exclusions->index, pattern, index);
         return true;
     }
-    size_t first = text_map_add(has_folder ? &exclusions->paths : &exclusions->names, pattern, number);
-    if (first != number && first != TEXT_MAP_MISSING) {
-        items[number].repeat = items[first].repeat;
-        items[first].repeat = &items[number];
+    size_t first =
+        text_map_add(exclusion.has_folder ? &exclusions->paths : &exclusions->names, pattern, index);
+    if (first != index && first != TEXT_MAP_MISSING) {
+        items[index].repeat = items[first].repeat;
+        items[first].repeat = &items[index];
     }
     return first != TEXT_MAP_MISSING;
 }
 
+// An accent may be one character or two, and nobody can see which, so both forms are excluded.
+static bool add_each_form(Exclusions *exclusions, Exclusion exclusion) {
+    const char *typed = exclusion.pattern;
+    bool done = add_pattern(exclusions, exclusion);
+    for (int form = 0; form < 2 && done && has_accents(typed); form++) {
+        exclusion.pattern = unicode_normalise(exclusions->arena, typed, form == 0);
+        done =
+            exclusion.pattern && (text_equal(exclusion.pattern, typed) || add_pattern(exclusions, exclusion));
+    }
+    return done;
+}
+
 bool exclusions_read(Exclusions *exclusions, TextList patterns, bool for_parts, Arena *arena) {
-    *exclusions = (Exclusions){arena, for_parts, .items = ARENA_ARRAY(arena, Exclusion, patterns.count)};
+    *exclusions = (Exclusions){arena, for_parts, .items = ARENA_ARRAY(arena, Exclusion, 3 * patterns.count)};
     for (size_t i = 0; exclusions->items && i < patterns.count; i++) {
         if (for_parts && !strchr(patterns.items[i], '#')) {
             continue;
@@ -32,7 +49,7 @@ bool exclusions_read(Exclusions *exclusions, TextList patterns, bool for_parts, 
         }
         bool has_folder = memchr(typed, '/', for_parts ? strcspn(typed, "#") : strlen(typed)) &&
                           (strchr(pattern, '/') || text_starts_with(typed, "./"));
-        if (!add_pattern(exclusions, i, pattern, has_folder)) {
+        if (!add_each_form(exclusions, (Exclusion){pattern, i, has_folder})) {
             return false;
         }
     }
@@ -55,14 +72,14 @@ typedef struct Trial {
     bool is_matched;
 } Trial;
 
-static void note_match(Trial *trial, size_t number) {
+static void note_match(Trial *trial, size_t index) {
     const Exclusions *exclusions = trial->exclusions;
-    if (number == TEXT_MAP_MISSING) {
+    if (index == TEXT_MAP_MISSING) {
         return;
     }
     trial->is_matched = true;
-    for (const Exclusion *each = &exclusions->items[number]; each && exclusions->used; each = each->repeat) {
-        exclusions->used[each - exclusions->items] = true;
+    for (const Exclusion *each = &exclusions->items[index]; each && exclusions->used; each = each->repeat) {
+        exclusions->used[each->number] = true;
     }
 }
 
@@ -73,7 +90,7 @@ static void try_patterns(void *context, const PatternEntry *entry) {
     for (; entry; entry = pattern_index_next(&exclusions->index, entry)) {
         const Exclusion *exclusion = &exclusions->items[entry->pattern];
         if (exclusion->has_folder == trial->has_folder && glob_may_match(exclusion->clues, trial->clues) &&
-            (!trial->is_matched || (exclusions->used && !exclusions->used[entry->pattern])) &&
+            (!trial->is_matched || (exclusions->used && !exclusions->used[exclusion->number])) &&
             (glob_match(exclusion->pattern, trial->text, trial->length) ||
              glob_match(exclusion->pattern, trial->text, trial->stem_length))) {
             note_match(trial, entry->pattern);

@@ -12,8 +12,9 @@
 
 typedef struct Exclusion {
     const char *pattern;
-    GlobClues clues;
+    size_t number; /**< Its place in the option's list. */
     bool has_folder;
+    GlobClues clues;
     const struct Exclusion *repeat; /**< Another with the same plain text. */
 } Exclusion;
 
@@ -23,9 +24,9 @@ typedef struct Exclusions {
     TextMap paths;      /**< Plain paths, of which the editor may list thousands. */
     TextMap names;      /**< Plain names, which match at any depth. */
     PatternIndex index; /**< The others. */
-    Exclusion *items;   /**< By their place in the option's list. */
-    size_t count;       /**< Of those that are in use. */
-    atomic_bool *used;  /**< If the caller sets it, it gets true for each pattern that matches something. */
+    Exclusion *items;
+    size_t count;
+    atomic_bool *used; /**< If the caller sets it, it gets true for each pattern that matches something. */
 } Exclusions;
 
 /** For parts, only patterns with a # count. False if memory runs out; free it either way. */

@@ -80,13 +80,14 @@ static bool visit_entry(void *context, const char *name, FileKind kind) {
     const Folder *folder = ((Listing *)context)->folder;
     bool is_image = kind != FILE_FOLDER && codec_reads_extension(path_extension(name));
     const char *unread = kind == FILE_REGULAR && !is_image ? codec_unread_format(path_extension(name)) : NULL;
-    if (name[0] == '.' || (kind != FILE_FOLDER && !is_image && !unread)) {
+    bool is_ignored = name[0] == '.' || (kind != FILE_FOLDER && !is_image && !unread);
+    if (is_ignored && searcher->exclusions->count == 0) { // an exclusion that matches it is no typo
         return true;
     }
     const char *path = path_join(&searcher->arena, folder->path, name);
     if (!path) {
         searcher->lacks_memory = true;
-    } else if (is_excluded(searcher->exclusions, path, path + folder->input_length)) {
+    } else if (is_excluded(searcher->exclusions, path, path + folder->input_length) || is_ignored) {
         return true;
     } else if (kind == FILE_FOLDER) {
         add_subfolder(searcher, folder, path);

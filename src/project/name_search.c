@@ -198,7 +198,7 @@ static bool start_as_typed(NameSearch *search, NameList names, const char *patte
     return narrow(search, length, arena);
 }
 
-static bool has_accents(const char *text) {
+bool has_accents(const char *text) {
     const char *at = text;
     while (*at && (uint8_t)*at < 0x80) {
         at++;

@@ -56,6 +56,9 @@ bool name_search_start(NameSearch *search, NameList names, const char *pattern, 
 /** Gives the matches in order. */
 bool name_search_next(NameSearch *search, size_t *index);
 
+/** Whether it is UTF-8 beyond ASCII, which may have another normal form. */
+bool has_accents(const char *text);
+
 /** The name most like a pattern that matched none, or NULL if there are no names. */
 const char *name_nearest(NameList names, const char *pattern);
 

@@ -199,8 +199,9 @@ static inlay_status warn_of_lookalikes(const Sources *sources, inlay_log *log) {
     return has_memory ? INLAY_OK : log_no_memory(log);
 }
 
-inlay_status name_sources(const Settings *settings, Arena *arena, Sources *sources, inlay_log *log) {
-    Replacer *replacer = replacer_create(settings->replace, NULL);
+inlay_status name_sources(const Settings *settings, Arena *arena, Sources *sources, bool *used,
+                          inlay_log *log) {
+    Replacer *replacer = replacer_create(settings->replace, used);
     inlay_status status =
         replacer ? name_all(&(Naming){settings, arena, replacer, log}, sources) : log_no_memory(log);
     replacer_destroy(replacer);
@@ -212,9 +213,9 @@ inlay_status name_sources(const Settings *settings, Arena *arena, Sources *sourc
     return status == INLAY_OK ? warn_of_lookalikes(sources, log) : status;
 }
 
-inlay_status name_animations(const Settings *settings, Arena *arena, FileAnimations animations,
+inlay_status name_animations(const Settings *settings, Arena *arena, FileAnimations animations, bool *used,
                              inlay_log *log) {
-    Replacer *replacer = replacer_create(settings->replace, NULL);
+    Replacer *replacer = replacer_create(settings->replace, used);
     inlay_status status = replacer ? INLAY_OK : log_no_memory(log);
     for (size_t i = 0; i < animations.count && status == INLAY_OK; i++) {
         FileAnimation *own = &animations.items[i];

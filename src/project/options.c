@@ -49,12 +49,15 @@ static bool make_room(inlay_options *options, size_t row) {
         return true;
     }
     const char **items = ARENA_ARRAY(&options->arena, const char *, max_size(list->count * 2, 1));
-    if (!items) {
+    const char **origins = ARENA_ARRAY(&options->arena, const char *, max_size(list->count * 2, 1));
+    if (!items || !origins) {
         return false;
     }
     for (size_t i = 0; i < list->count; i++) {
         items[i] = list->items[i];
+        origins[i] = options->origins[row][i];
     }
+    options->origins[row] = origins;
     list->items = items;
     options->is_shared[row] = false;
     return true;
@@ -95,12 +98,17 @@ static inlay_status assign_one(inlay_options *options, const Option *option, con
     return INLAY_OK;
 }
 
-inlay_status options_assign(inlay_options *options, const Option *option, const char *text, Buffer *fault) {
+inlay_status options_assign(inlay_options *options, const Option *option, const char *text,
+                            const char *origin, Buffer *fault) {
     for (;; text++) {
         size_t length = option->info.type == INLAY_OPTION_FORMAT
                             ? option_first_format(text)
                             : strcspn(text, text_equal(option->info.name, "scale") ? "," : "");
         inlay_status status = assign_one(options, option, text, length, fault);
+        size_t row = option_index(option);
+        if (status == INLAY_OK) {
+            options->origins[row][options->texts[row].count - 1] = origin;
+        }
         text += length;
         if (status != INLAY_OK || !*text) {
             return status == INLAY_USAGE && fault->failed ? INLAY_NO_MEMORY : status;
@@ -119,7 +127,7 @@ inlay_status inlay_options_set(inlay_options *options, const char *name, const c
                          suggestion.best);
     }
     Buffer fault = {0};
-    inlay_status status = options_assign(options, option, value, &fault);
+    inlay_status status = options_assign(options, option, value, NULL, &fault);
     if (status == INLAY_USAGE) {
         log_add(log, INLAY_ERROR, status, NOWHERE, "%s", buffer_string(&fault));
     }
@@ -142,21 +150,28 @@ const char *inlay_options_get(const inlay_options *options, const char *name, si
     return index < texts.count ? texts.items[index] : NULL;
 }
 
-static inlay_status replace_texts(inlay_options *options, size_t row, TextList texts, inlay_log *log) {
+// A place means something only in the book that it came from.
+static inlay_status take_texts(inlay_options *options, const inlay_options *from, size_t row,
+                               inlay_log *log) {
+    const Option *option = option_at(row);
+    TextList texts = from->texts[row];
+    if (texts.count && !option->info.adds_up) {
+        options_reset(options, option);
+    }
+    Buffer unused = {0};
     inlay_status status = INLAY_OK;
-    if (texts.count) {
-        options_reset(options, option_at(row));
-    }
     for (size_t i = 0; i < texts.count && status == INLAY_OK; i++) {
-        status = inlay_options_set(options, option_at(row)->info.name, texts.items[i], log);
+        const char *origin = options->book == from->book ? from->origins[row][i] : NULL;
+        status = options_assign(options, option, texts.items[i], origin, &unused);
     }
-    return status;
+    buffer_free(&unused);
+    return status ? log_no_memory(log) : INLAY_OK; // the texts were checked when they were set
 }
 
 inlay_status inlay_options_override(inlay_options *options, const inlay_options *overrides, inlay_log *log) {
     inlay_status status = INLAY_OK;
     for (size_t i = 0; option_at(i) && status == INLAY_OK; i++) {
-        status = replace_texts(options, i, overrides->texts[i], log);
+        status = take_texts(options, overrides, i, log);
     }
     return status;
 }
@@ -185,7 +200,9 @@ bool options_share(inlay_options *options) {
 }
 
 // A value is parsed again, since a run may have changed the setting that it gave.
-static bool share_texts(inlay_options *options, size_t row, TextList texts) {
+static bool share_texts(inlay_options *options, const inlay_options *from, size_t row) {
+    TextList texts = from->texts[row];
+    options->origins[row] = from->origins[row];
     const Option *option = option_at(row);
     options->texts[row] = texts;
     options->is_shared[row] = true;
@@ -201,16 +218,16 @@ static bool share_texts(inlay_options *options, size_t row, TextList texts) {
 
 inlay_options *options_copy(const inlay_options *options) {
     inlay_options *copy = inlay_options_create();
-    for (size_t i = 0; copy && option_at(i); i++) {
-        if (options->is_shared[i] ? !share_texts(copy, i, options->texts[i])
-                                  : replace_texts(copy, i, options->texts[i], NULL) != INLAY_OK) {
-            inlay_options_destroy(copy);
-            return NULL;
-        }
-    }
     if (copy) {
         copy->book = rule_book_retain(options->book);
         copy->lists = options->lists;
+    }
+    for (size_t i = 0; copy && option_at(i); i++) {
+        if (options->is_shared[i] ? !share_texts(copy, options, i)
+                                  : take_texts(copy, options, i, NULL) != INLAY_OK) {
+            inlay_options_destroy(copy);
+            return NULL;
+        }
     }
     return copy;
 }

@@ -8,15 +8,17 @@
 
 struct inlay_options {
     Settings settings;
-    TextList texts[MOST_OPTIONS]; /**< As they were set; empty for an option at its default. */
+    TextList texts[MOST_OPTIONS];       /**< As they were set; empty for an option at its default. */
+    const char **origins[MOST_OPTIONS]; /**< For each text, its place in the project file's text, or NULL. */
     bool is_shared[MOST_OPTIONS]; /**< Its texts live in the book, and other handles may have them too. */
     RuleBook *book;               /**< NULL without a project file. */
     RuleLists lists;              /**< They live in the book. */
     Arena arena;
 };
 
-/** Fails with INLAY_USAGE, and then `fault` says why, or with INLAY_NO_MEMORY. */
-inlay_status options_assign(inlay_options *options, const Option *option, const char *text, Buffer *fault);
+/** `origin` may be NULL. Fails with INLAY_USAGE, and then `fault` says why, or with INLAY_NO_MEMORY. */
+inlay_status options_assign(inlay_options *options, const Option *option, const char *text,
+                            const char *origin, Buffer *fault);
 
 /** Back to its default. */
 void options_reset(inlay_options *options, const Option *option);

@@ -27,15 +27,18 @@ static void assign(ProjectReader *reader, inlay_options *options, const Option *
                    const char *text) {
     Buffer fault = {0};
     if (text) {
-        reader_take_fault(reader, value, options_assign(options, option, text, &fault), &fault);
+        reader_take_fault(reader, value, options_assign(options, option, text, value->span.start, &fault),
+                          &fault);
     }
 }
 
 static void read_atlas_option(ProjectReader *reader, const Option *option, const Json *value, void *target) {
     inlay_options *options = ((ProjectAtlas *)target)->options;
-    options_reset(options, option);
+    if (!option->info.adds_up || json_list_starts_afresh(value)) {
+        options_reset(options, option);
+    }
     if (option->info.is_list && value->type == JSON_ARRAY) {
-        JSON_EACH (item, value) {
+        for (const Json *item = first_list_item(&option->info, value); item; item = item->next) {
             assign(reader, options, option, item, read_option_text(reader, &option->info, item));
         }
     } else if (value->type != JSON_NULL) {
@@ -152,7 +155,8 @@ static void read_project(ProjectReader *reader, const Json *root, inlay_project 
             MOST_ATLASES);
         list = NULL;
     }
-    reader->atlas_count = list ? list->count : 1;
+    reader->book->atlas_count = reader->atlas_count = list ? list->count : 1;
+    reader->book->atlases = list ? list->span : (JsonSpan){0};
     project->atlases =
         reader_check_memory(reader, ARENA_ARRAY(reader->arena, ProjectAtlas, reader->atlas_count));
     ProjectAtlas common = {.options =

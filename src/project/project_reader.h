@@ -53,6 +53,11 @@ void read_section(ProjectReader *reader, const Json *object, const Section *sect
 /** One value of an option as it would be typed on the command line; NULL after a failure. */
 const char *read_option_text(ProjectReader *reader, const inlay_option_info *option, const Json *value);
 
+/** Past the null that may start a list which adds up. */
+static inline const Json *first_list_item(const inlay_option_info *option, const Json *list) {
+    return option->adds_up && list->first && list->first->type == JSON_NULL ? list->first->next : list->first;
+}
+
 /** Reads a value that is not a list as `option` describes it. */
 bool read_as_option(ProjectReader *reader, const inlay_option_info *option, const Json *value, void *field);
 

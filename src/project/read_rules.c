@@ -267,8 +267,8 @@ static void read_option_list(ProjectReader *reader, const inlay_option_info *opt
                              TextList *list) {
     size_t count = value->type == JSON_ARRAY ? value->count : 1;
     list->items = reader_check_memory(reader, ARENA_ARRAY(reader->arena, const char *, count));
-    const Json *item = value->type == JSON_ARRAY ? value->first : value;
-    for (; list->items && list->count < count; item = item->next) {
+    const Json *item = value->type == JSON_ARRAY ? first_list_item(option, value) : value;
+    for (; list->items && item && list->count < count; item = item->next) {
         list->items[list->count++] = read_option_text(reader, option, item);
     }
 }
@@ -276,6 +276,9 @@ static void read_option_list(ProjectReader *reader, const inlay_option_info *opt
 static void read_rule_option(ProjectReader *reader, const Option *option, const Json *value, void *target) {
     Rule *rule = target;
     bits_add(&rule->options_set, option_index(option));
+    if (option->info.adds_up && !json_list_starts_afresh(value)) {
+        bits_add(&rule->options_added, option_index(option));
+    }
     bool is_unset = value->type == JSON_NULL && !option->info.default_value;
     void *field = (char *)&rule->traits.settings + option_sprite_offset(option);
     if (!is_unset && option->info.is_list) {
@@ -328,6 +331,7 @@ void read_rules(ProjectReader *reader, const Json *value, RuleLists *lists) {
     lists->rule_count += value->count;
     JSON_EACH (item, value) {
         size_t errors_before = reader->error_count;
+        next->at = item->span.start;
         read_section(reader, item, &rule_section, next++);
         if (reader->error_count == errors_before && !find_member(item, "match")) {
             reader_fail(reader, item->span.start,

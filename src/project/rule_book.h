@@ -13,6 +13,8 @@ typedef struct RuleBook {
     JsonDocument document;
     uint64_t text_hash;
     size_t pattern_count;
+    size_t atlas_count;
+    JsonSpan atlases; /**< Their list in the text, if there is one. */
 } RuleBook;
 
 /** What applies to one atlas, in order: the top level's, which all atlases share, and then its own. */

@@ -57,7 +57,7 @@ static void write_option(Buffer *out, const inlay_option_info *option) {
     if (option->is_list) {
         buffer_text(out, ",{\"type\":\"array\",\"items\":{\"anyOf\":[");
         write_forms(out, option);
-        buffer_text(out, "]}}");
+        buffer_text(out, option->adds_up ? ",{\"type\":\"null\"}]}}" : "]}}");
     }
     buffer_text(out, option->default_value ? "]}" : ",{\"type\":\"null\"}]}");
 }

@@ -1,5 +1,6 @@
 #include "project/traits.h"
 
+#include "base/text.h"
 #include "base/text_map.h"
 
 #include <string.h>
@@ -48,13 +49,28 @@ static bool drop_replaced(EntryList *list, size_t room) {
     return true;
 }
 
+// Repeats are dropped, so that many rules do not make a long list of few patterns.
+static bool add_texts(Arena *arena, TextList *list, TextList more) {
+    const char **items = ARENA_ARRAY(arena, const char *, list->count + more.count);
+    for (size_t i = 0; items && i < list->count + more.count; i++) {
+        items[i] = i < list->count ? list->items[i] : more.items[i - list->count];
+    }
+    *list = items ? (TextList){items, texts_sort_unique(items, list->count + more.count)} : *list;
+    return items != NULL;
+}
+
 static bool apply_rule(Arena *arena, Traits *traits, Room *room, const Rule *rule) {
     Bits rest = rule->options_set;
     for (size_t row = 0; bits_take(&rest, &row);) {
         const Option *option = option_at(row);
         size_t offset = option_sprite_offset(option);
-        memcpy((char *)&traits->settings + offset, (const char *)&rule->traits.settings + offset,
-               option->size);
+        void *field = (char *)&traits->settings + offset;
+        const void *value = (const char *)&rule->traits.settings + offset;
+        if (!bits_have(&rule->options_added, row)) {
+            memcpy(field, value, option->size);
+        } else if (!add_texts(arena, field, *(const TextList *)value)) {
+            return false;
+        }
     }
     traits->slice = rule->sets_slice ? rule->traits.slice : traits->slice;
     traits->content = rule->sets_content ? rule->traits.content : traits->content;

@@ -72,6 +72,7 @@ void cache_note_run(Run *run) {
     *entry = (CacheEntry){.key = entry->key,
                           .facts = run->facts,
                           .patterns_used = {(const uint8_t *)run->patterns_used, run_pattern_count(run)},
+                          .option_use = run->option_use,
                           .summary = run->summary,
                           .pages = run->atlas.pages,
                           .outputs = run->outputs};

@@ -122,6 +122,7 @@ static void adopt(Run *run, const CacheEntry *entry, FileId *ids) {
     for (size_t i = 0; i < entry->patterns_used.size; i++) {
         run->patterns_used[i] = entry->patterns_used.data[i] != 0;
     }
+    run->option_use = entry->option_use;
     run->facts = entry->facts;
     for (; run && entry; run = run->next, entry = entry->next) {
         run->cache.is_recalled = true;

@@ -32,19 +32,10 @@ static inlay_status check_combination(const Run *run, TextureSettings *texture) 
         return log_error(run->log, INLAY_USAGE, NOWHERE, "background must be " COLOR_FORMS ", not \"%s\"",
                          texture->background);
     }
-    if (texture->quality && texture->kind != TEXTURE_WEBP && texture->kind != TEXTURE_JPG) {
-        log_warning(run->log, NOWHERE, "--quality is for webp and jpg, so it does nothing here");
-    }
     if (texture->quality && texture->kind == TEXTURE_WEBP && texture->premultiply) {
         log_warning(run->log, NOWHERE,
                     "lossy WebP spills colour onto clear pixels, which glow when premultiplied. Use --bleed "
                     "instead, or drop --quality");
-    }
-    if (texture->dither && texture->kind != TEXTURE_PNG8) {
-        log_warning(run->log, NOWHERE, "--dither is for png8, so it does nothing here");
-    }
-    if (options_was_set(run->options, "background") && texture->kind != TEXTURE_JPG) {
-        log_warning(run->log, NOWHERE, "--background is for jpg, so it does nothing here");
     }
     texture->mipmaps |=
         options_was_set(run->options, "mip-levels") && !options_was_set(run->options, "mipmaps");

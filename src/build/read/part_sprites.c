@@ -31,6 +31,7 @@ static inlay_status list_part(Run *run, const Exclusions *exclusions, const Sour
 static inlay_status list_parts(Run *run) {
     Exclusions exclusions;
     bool has_memory = exclusions_read(&exclusions, run->settings->exclude, true, &run->arena);
+    exclusions.used = run->exclusions_used;
     inlay_status status = has_memory ? INLAY_OK : log_no_memory(run->log);
     for (size_t i = 0; i < run->sources.count && status == INLAY_OK; i++) {
         const Source *whole = &run->sources.items[i];
@@ -169,7 +170,8 @@ inlay_status gather_file_animations(Run *run) {
             done = add_animation(run, whole, whole->parts->animations[j], by_file[i]);
         }
     }
-    return done ? name_animations(run->settings, &run->arena, run->file_animations, run->log)
+    return done ? name_animations(run->settings, &run->arena, run->file_animations, run->replacements_used,
+                                  run->log)
                 : log_no_memory(run->log);
 }
 
@@ -178,7 +180,8 @@ inlay_status add_part_sprites(Run *run, const StoredPicture *files) {
     if (status != INLAY_OK || run->part_sources.count == 0) {
         return status;
     }
-    status = unless_tolerated(run, name_sources(run->settings, &run->arena, &run->part_sources, run->log));
+    status = unless_tolerated(
+        run, name_sources(run->settings, &run->arena, &run->part_sources, run->replacements_used, run->log));
     status = status ? status
                     : assign_traits(run->options, &run->arena, &run->part_sources, &run->sources,
                                     run->patterns_used, run->log);

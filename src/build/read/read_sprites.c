@@ -67,6 +67,7 @@ static Outcome decode_file(Reading *reading, const Source *source, int worker, B
     }
     picture->trimmed = decoded.trimmed;
     picture->parts = decoded.parts;
+    picture->inventory = decoded.inventory;
     picture->has_more_frames = decoded.has_more_frames;
     picture->doubt = decoded.doubt;
     picture->is_not_srgb = decoded.is_not_srgb;
@@ -192,6 +193,7 @@ static inlay_status accept_source(Run *run, Source *source, const StoredPicture 
     }
     run->summary.reused_sources += outcome.verdict == READ_REUSED;
     source->parts = picture->parts;
+    source->inventory = picture->inventory;
     if (picture->parts && picture->parts->count == 0) {
         log_warning(run->log, place,
                     "it gives no sprite: it is blank, or none of its layers or tags was chosen");

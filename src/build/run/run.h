@@ -84,6 +84,9 @@ typedef struct Run {
     OutputPath output;
     const char *owner;   /**< The output's name in the marks of its pages. */
     bool *patterns_used; /**< By Pattern.number. */
+    atomic_bool *exclusions_used;
+    bool *replacements_used;
+    OptionUse option_use;
 
     struct Run *first, *next; /**< Its variants. Only the first has sources, facts and a cache. */
     struct Run *leader;       /**< The variant whose layout it follows, or NULL. */

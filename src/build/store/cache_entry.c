@@ -139,6 +139,10 @@ static void pass_head(Tape *tape, CacheEntry *entry) {
     pass_bytes(tape, &entry->patterns_used);
     pass_names(tape, &entry->sprite_names);
     pass_names(tape, &entry->animation_names);
+    pass_bytes(tape, &entry->option_use.values);
+    for (size_t i = 0; i < NAME_KIND_COUNT; i++) {
+        pass_names(tape, &entry->option_use.names[i]);
+    }
     for (; entry; entry = entry->next) {
         pass_results(tape, entry);
         size_t count = entry->next != NULL;

@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "base/file_trace.h"
 #include "build/store/output.h"
-#include "model/settings.h"
+#include "model/option_use.h"
 
 typedef struct CacheEntry {
     uint64_t key;
@@ -14,7 +14,8 @@ typedef struct CacheEntry {
     size_t message_count;
     Bytes patterns_used;                    /**< A byte for each. */
     TextList sprite_names, animation_names; /**< To suggest for a pattern that matches nothing. */
-    inlay_summary summary;                  /**< It counts the pages and outputs. */
+    OptionUse option_use;
+    inlay_summary summary; /**< It counts the pages and outputs. */
     inlay_page *pages;
     Output *outputs;
     struct CacheEntry *next; /**< Another variant, which has only a summary, pages and outputs. */

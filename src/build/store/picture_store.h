@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/text_map.h"
+#include "model/option_use.h"
 #include "model/parts.h"
 
 typedef struct StoredPicture {
@@ -12,6 +13,7 @@ typedef struct StoredPicture {
     uint64_t recipe; /**< Stands for the settings that decide what is taken from the file. */
     int threshold;
     Parts *parts; /**< If it has them, they take the place of the picture, whatever the threshold. */
+    const Inventory *inventory;
     TrimmedImage trimmed;
     uint64_t hash;
     bool has_more_frames;

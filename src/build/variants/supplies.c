@@ -82,7 +82,8 @@ static bool scale_grid(Arena *arena, Source *source, int scale) {
 
 static inlay_status name_supply(Run *run, Supply *supply) {
     Sources *sources = &supply->sources;
-    inlay_status status = unless_tolerated(run, name_sources(run->settings, &run->arena, sources, run->log));
+    inlay_status status =
+        unless_tolerated(run, name_sources(run->settings, &run->arena, sources, NULL, run->log));
     status = status ? status
                     : assign_traits(run->options, &run->arena, sources, NULL, run->patterns_used, run->log);
     for (size_t i = 0; i < sources->count && status == INLAY_OK; i++) {

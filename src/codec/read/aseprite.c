@@ -194,7 +194,9 @@ static inlay_status plan_parts(Reader *reader, Sketch *sketch) {
                  ARENA_ARRAY(&file->arena, bool, file->frame_count),
                  ARENA_ARRAY(&file->arena, size_t, file->frame_count),
                  .parts = ARENA_ARRAY(reader->arena, Parts, 1)};
-    if (!plan.is_plain || !plan.part_of || !plan.parts) {
+    if (!plan.is_plain || !plan.part_of || !plan.parts ||
+        !LIST_IN_INVENTORY(reader, NAMES_OF_TAGS, file->tags, file->tag_count, name) ||
+        !LIST_IN_INVENTORY(reader, NAMES_OF_SLICES, file->slices, file->slice_count, name)) {
         return reader_no_memory(reader);
     }
     choose_frames(&plan);

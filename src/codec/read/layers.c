@@ -2,6 +2,7 @@
 
 #include "base/glob.h"
 #include "base/limits.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "base/unicode.h"
 
@@ -59,13 +60,29 @@ inlay_status check_layer_limits(Reader *reader, size_t count, size_t depth) {
 typedef enum Match { MATCH_NONE, MATCH_BY_WILDCARD, MATCH_EXACTLY } Match;
 
 // A pattern with a slash is for the layer's path, and one without is for its name at any depth.
+static Match match_path(const char *pattern, const char *path) {
+    const char *text = strchr(pattern, '/') ? path : path_name(path);
+    pattern += *pattern == '/';
+    return text_equal(pattern, text) ? MATCH_EXACTLY
+           : matches(pattern, text)  ? MATCH_BY_WILDCARD
+                                     : MATCH_NONE;
+}
+
+bool inventory_has_match(const Inventory *inventory, NameKind kind, const char *pattern) {
+    for (size_t i = 0; inventory && i < inventory->names[kind].count; i++) {
+        const char *name = inventory->names[kind].items[i];
+        if (kind == NAMES_OF_LAYERS ? match_path(pattern, name) != MATCH_NONE : matches(pattern, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static Match match_layer(TextList patterns, const Layer *layer) {
     Match best = MATCH_NONE;
     for (size_t i = 0; i < patterns.count && best != MATCH_EXACTLY; i++) {
-        const char *pattern = patterns.items[i];
-        const char *text = strchr(pattern, '/') ? layer->path : layer->name;
-        pattern += *pattern == '/';
-        best = text_equal(pattern, text) ? MATCH_EXACTLY : matches(pattern, text) ? MATCH_BY_WILDCARD : best;
+        Match match = match_path(patterns.items[i], layer->path);
+        best = match ? match : best;
     }
     return best;
 }
@@ -119,6 +136,20 @@ static bool place_layer(const Selection *selection, Stack *stack, int index, Sta
     return true;
 }
 
+bool list_in_inventory(Reader *reader, NameKind kind, const char *const *first, size_t count, size_t stride) {
+    Inventory **inventory = &reader->decoded->inventory;
+    *inventory = *inventory ? *inventory : ARENA_ARRAY(reader->arena, Inventory, 1);
+    const char **names = *inventory ? ARENA_ARRAY(reader->arena, const char *, count) : NULL;
+    for (size_t i = 0; names && i < count; i++) {
+        names[i] = arena_text(reader->arena, *(const char *const *)((const char *)first + i * stride));
+        names = names[i] ? names : NULL;
+    }
+    if (names) {
+        (*inventory)->names[kind] = (TextList){names, count};
+    }
+    return names != NULL;
+}
+
 inlay_status stack_choose(Reader *reader, Stack *stack, Arena *arena) {
     Standing *standings = ARENA_ARRAY(arena, Standing, (size_t)stack->count);
     stack->view_names = ARENA_ARRAY(arena, const char *, (size_t)stack->count + 1);
@@ -134,5 +165,6 @@ inlay_status stack_choose(Reader *reader, Stack *stack, Arena *arena) {
         done = place_layer(&reader->request->selection, stack, i, standings, arena, &names);
     }
     text_map_free(&names);
+    done = done && LIST_IN_INVENTORY(reader, NAMES_OF_LAYERS, stack->layers, (size_t)stack->count, path);
     return done ? INLAY_OK : reader_no_memory(reader);
 }

@@ -42,6 +42,11 @@ const char *unique_name(Arena *arena, TextMap *taken, const char *name);
 
 bool matches_any(TextList patterns, const char *name);
 
+/** Copies `count` names that lie `stride` bytes apart. False if memory runs out. */
+bool list_in_inventory(Reader *reader, NameKind kind, const char *const *first, size_t count, size_t stride);
+#define LIST_IN_INVENTORY(reader, kind, array, count, member) \
+    list_in_inventory(reader, kind, (count) ? &(array)->member : NULL, count, sizeof *(array))
+
 /** Fails for too many layers, or for groups that are nested too deep. */
 inlay_status check_layer_limits(Reader *reader, size_t count, size_t depth);
 
