@@ -1,9 +1,7 @@
 // Edits to sprites, as rules. A value goes into a rule that is for none but the edited sprites, provided that
 // no later rule overrides it there; the sprites that have no such rule get a new one at the end.
-#include "base/glob.h"
 #include "base/json_write.h"
 #include "base/memory.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "editing.h"
 
@@ -112,14 +110,6 @@ static const Json *value_in(const Json *rule, const Assignment *assignment) {
                                                                       : member;
 }
 
-static const Json *first_pattern(const Json *match) {
-    return !match || match->type == JSON_STRING ? match : match->first;
-}
-
-static const Json *next_pattern(const Json *match, const Json *pattern) {
-    return pattern == match ? NULL : pattern->next;
-}
-
 // The assignment that has all the rule's sprites, if there is one and the rule can take its value.
 static const Assignment *owner_of(const Ruling *ruling, const Json *rule) {
     const Json *match = find_member(rule, "match");
@@ -148,8 +138,14 @@ static void note_match(Target *target, const Json *rule, size_t index, Match mat
     }
 }
 
-// To take a pattern as matching when it does not costs only a needless rule. The file that a
-// sprite is a part of has values and a name of its own.
+static bool reaches_file(const Ruling *ruling, size_t frame, const char *pattern) {
+    inlay_sprite_settings sprite;
+    return inlay_build_sprite_settings(ruling->editing->subject->build, frame, &sprite) &&
+           pattern_may_match(pattern, sprite.file_name);
+}
+
+// To take a pattern as matching when it does not costs only a needless rule. The file that a sprite is a part
+// of has a name of its own.
 static void note_matches(const Ruling *ruling, const Json *rule, size_t index, bool is_own) {
     const Json *match = find_member(rule, "match");
     for (const Json *item = first_pattern(match); item; item = next_pattern(match, item)) {
@@ -160,11 +156,9 @@ static void note_matches(const Ruling *ruling, const Json *rule, size_t index, b
         }
         for (size_t i = 0; !named && i < ruling->chosen_count; i++) {
             Target *target = &ruling->targets[ruling->chosen[i]];
-            const char *name = frame_at(ruling, ruling->chosen[i])->name;
-            size_t stem_length = (size_t)(path_extension(name) - name);
-            if (frame_at(ruling, ruling->chosen[i])->part || glob_match(pattern, name, strlen(name)) ||
-                glob_match(pattern, name, stem_length) ||
-                (strncmp(pattern, name, stem_length) == 0 && !pattern[stem_length])) {
+            const inlay_frame *frame = frame_at(ruling, ruling->chosen[i]);
+            if (pattern_may_match(pattern, frame->name) ||
+                (frame->part && reaches_file(ruling, ruling->chosen[i], pattern))) {
                 note_match(target, rule, index, PERHAPS);
             }
         }
@@ -181,10 +175,8 @@ static void remove_value(JsonEdit *project, const Json *rules, const Json *rule,
     }
     if (value != member && (member->count > 1 || json_edit_has_comment(project, member))) {
         json_edit_remove(project, member, value);
-    } else if (rule->count > 2 || json_edit_has_comment(project, rule)) {
-        json_edit_remove(project, rule, member);
     } else {
-        json_edit_remove(project, rules, rule);
+        remove_from_rule(project, rules, rule, member);
     }
 }
 
@@ -262,7 +254,8 @@ static void choose_targets(Ruling *ruling, size_t round) {
             Target *target = &ruling->targets[frame];
             if (!target->assignment) {
                 ruling->chosen[ruling->chosen_count++] = frame;
-                *target = (Target){assignment, .inherits = is_set || frame_at(ruling, frame)->part};
+                bool file_may_give = frame_at(ruling, frame)->part && !is_packing_key(assignment->key);
+                *target = (Target){assignment, .inherits = is_set || file_may_give};
             }
         }
     }

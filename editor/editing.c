@@ -1,6 +1,7 @@
 #include "editing.h"
 
 #include "base/glob.h"
+#include "base/path.h"
 #include "base/text.h"
 
 const inlay_option_info *option_named(const char *name) {
@@ -61,4 +62,18 @@ const char *editing_pattern(Editing *editing, const char *name) {
         }
     }
     return name;
+}
+
+bool pattern_may_match(const char *pattern, const char *name) {
+    size_t stem_length = (size_t)(path_extension(name) - name);
+    return glob_match(pattern, name, strlen(name)) || glob_match(pattern, name, stem_length) ||
+           text_equal(pattern, name) || (strncmp(pattern, name, stem_length) == 0 && !pattern[stem_length]);
+}
+
+void remove_from_rule(JsonEdit *project, const Json *rules, const Json *rule, const Json *member) {
+    if (rule->count > 2 || json_edit_has_comment(project, rule)) {
+        json_edit_remove(project, rule, member);
+    } else {
+        json_edit_remove(project, rules, rule);
+    }
 }

@@ -4,6 +4,7 @@
 
 #include "base/text_map.h"
 #include "edits.h"
+#include "sprite_settings.h"
 
 typedef struct Editing {
     const EditSubject *subject;
@@ -17,6 +18,7 @@ typedef struct Editing {
 typedef inlay_status EditHandler(Editing *editing, const Json **cursor);
 
 EditHandler edit_option, edit_add, edit_exclude, edit_include, edit_sprites, edit_animation;
+EditHandler edit_folder, edit_files;
 EditHandler edit_add_atlas, edit_rename_atlas, edit_remove_atlas;
 EditHandler edit_add_animation, edit_rename_animation, edit_remove_animation, edit_animation_frames;
 
@@ -51,6 +53,21 @@ static inline const char *editing_path(Editing *editing, JsonSpan string) {
 
 /** How a project's pattern names this sprite or animation. */
 const char *editing_pattern(Editing *editing, const char *name);
+
+/** For going through one pattern or a list of them. */
+static inline const Json *first_pattern(const Json *match) {
+    return !match || match->type == JSON_STRING ? match : match->first;
+}
+
+static inline const Json *next_pattern(const Json *match, const Json *pattern) {
+    return pattern == match ? NULL : pattern->next;
+}
+
+/** As typed or with its wildcards, and with or without the name's extension. */
+bool pattern_may_match(const char *pattern, const char *name);
+
+/** The rule goes too if that leaves it with nothing to say, unless it holds a comment. */
+void remove_from_rule(JsonEdit *project, const Json *rules, const Json *rule, const Json *member);
 
 /** Before these sprites are taken out: ties their animations' lists of durations to the frames' names. */
 inlay_status editing_bind_durations(Editing *editing, const Json *names);

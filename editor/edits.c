@@ -13,6 +13,8 @@ static inlay_status make_edit(Editing *editing, const Json **cursor) {
     } kinds[] = {
         {"option", edit_option},
         {"sprites", edit_sprites},
+        {"folder", edit_folder},
+        {"files", edit_files},
         {"animation", edit_animation},
         {"add", edit_add},
         {"exclude", edit_exclude},

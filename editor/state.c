@@ -63,6 +63,30 @@ static void write_settings(Buffer *out, const inlay_options *options) {
     buffer_char(out, ']');
 }
 
+// The options that the top level of a project with several atlases sets, and what this atlas makes of each.
+static void write_shared(Buffer *out, const Workspace *workspace, Arena *arena) {
+    const inlay_project *project = workspace->folder ? workspace->reading.project : NULL;
+    const char *text = project ? inlay_project_text(project) : "{}";
+    JsonDocument document;
+    buffer_text(out, ",\"shared\":{");
+    bool may_share = strstr(text, "tlases") != NULL; // most projects need not be read again
+    out->failed |=
+        may_share && json_read((Bytes){(const uint8_t *)text, strlen(text)}, "", arena, &document, NULL);
+    const Json *atlases = may_share && !out->failed ? find_member(document.root, "atlases") : NULL;
+    const Json *atlas = atlases ? atlases->first : NULL;
+    for (size_t i = 0; atlas && i < workspace->reading.atlas; i++) {
+        atlas = atlas->next;
+    }
+    for (size_t i = 0, count = 0; atlas && inlay_option(i); i++) {
+        const char *name = inlay_option(i)->name;
+        if (find_member(document.root, name)) {
+            json_text(out, count++ ? "," : "", name);
+            json_text(out, ":", find_member(atlas, name) ? "overridden" : "inherited");
+        }
+    }
+    buffer_char(out, '}');
+}
+
 // The files that other atlases name one by one.
 static bool list_moved(const Reading *reading, TextMap *moved) {
     static const char *const keys[] = {"input", "only"};
@@ -109,6 +133,7 @@ void state_write_description(Buffer *out, const Workspace *workspace) {
     out->failed |= !options;
     if (options) {
         write_settings(out, options);
+        write_shared(out, workspace, &arena);
         write_excluded(out, &workspace->reading, options, &arena);
     }
     buffer_text(out, ",\"messages\":");

@@ -1,5 +1,6 @@
 // The part of the state that comes from packing.
 #include "base/json_write.h"
+#include "sprite_settings.h"
 #include "state.h"
 
 #include <inttypes.h>
@@ -179,4 +180,5 @@ void state_write_results(Buffer *out, const inlay_build *build) {
         write_animation(out, inlay_build_animation(build, i));
     }
     buffer_char(out, ']');
+    state_write_sprite_settings(out, build);
 }

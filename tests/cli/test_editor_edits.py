@@ -122,7 +122,7 @@ def test_only_the_chosen_atlas_is_edited(editor):
     editor.get("state")
     assert editor.post("open", atlas=1)["project"]["atlases"] == ["one", "two"]
     editor.set("gem", pivot=None)
-    editor.option("padding", None)
+    editor.option("padding", "")
     editor.edit({"op": "exclude", "names": ["ui/panel"]})
     atlases[1] |= {
         "rules": [{"match": "gem", "pivot": None}],

@@ -9,6 +9,7 @@ from pathlib import Path
 import art
 import pytest
 from editor_client import start
+from oracle.sources import aseprite
 from PIL import Image
 from random_edits.kinds import KINDS
 from random_edits.walk import Walk
@@ -33,6 +34,7 @@ def draw_art(chance):
     art.save_all("sprites", sprites | {f"slime{i}": figure(chance, 20 + i, 18 - i) for i in range(3)})
     frames = [Image.fromarray(figure(chance, 16, 16)) for _ in range(3)]
     frames[0].save("sprites/spin.png", save_all=True, append_images=frames[1:], duration=[40, 80, 120])
+    Path("sprites/knight.aseprite").write_bytes(*aseprite(chance, "a").files.values())
 
 
 def typed_project(chance):

@@ -69,6 +69,19 @@
  * @property {{folder: string, name: string}} export
  */
 
+/** @typedef {{from: number, trim: boolean, extrude: number, rotate: boolean, group: string | null}} Packing */
+
+/**
+ * @typedef {object} WorkingFile
+ * @property {string} file
+ * @property {string} name what a rule for all of it matches
+ * @property {string[]} layers
+ * @property {string[]} tags
+ * @property {string[]} slices
+ * @property {boolean} hiddenLayers
+ * @property {Record<string, string[]>} chosen by option
+ */
+
 /**
  * @typedef {object} State
  * @property {number} revision
@@ -78,6 +91,9 @@
  * @property {boolean} stale
  * @property {Record<string, string | string[] | null>} settings
  * @property {string[]} changed
+ * @property {Record<string, "inherited" | "overridden" | undefined>} shared
+ * @property {Packing[]} packing
+ * @property {WorkingFile[]} files
  * @property {{pattern: string, label: string, moved?: boolean}[]} excluded
  * @property {Message[]} messages
  * @property {Page[]} pages

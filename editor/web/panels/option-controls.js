@@ -2,12 +2,22 @@
 /** @import {Option} from "../model/types.js" */
 import { setOption } from "../model/session.js";
 import { store } from "../model/store.js";
+import { inScreenWords } from "../model/wording.js";
 import { dropdown, field, iconButton, toggleSwitch } from "../widgets/controls.js";
 import { fill, h, whenChanged } from "../widgets/dom.js";
+import { refuse } from "../widgets/refusals.js";
 
 /** @typedef {{element: HTMLElement, show: (values: string[]) => void, wide?: boolean}} Control */
 /** @typedef {(option: Option, label: string) => Control} Maker */
+/** @typedef {{value: string, note?: string, isFixed?: boolean}} Chip */
 
+/** @type {Record<string, string | undefined>} */
+const HINTS = {
+  scale: "Add a scale, such as 0.5",
+  replace: "Add one, such as ^old_=new_",
+  budget: "Add a limit, such as pages=2",
+  allow: "Add a kind, such as duplicate",
+};
 const USUAL_SIZES = ["256", "512", "1024", "2048", "4096", "8192"];
 
 /** @param {Option} option */
@@ -29,78 +39,144 @@ function choiceControl(option, label) {
   const element = dropdown(
     label,
     names.map((name) => [name, name || "–"]),
-    (name) => setOption(option.name, name || null),
+    (name) => setOption(option.name, name),
   );
   return { element, show: ([value]) => (element.value = value ?? "") };
 }
 
+/** @param {Option} option */
+export const numberRange = (option) => ({
+  type: "number",
+  step: option.type === "integer" ? "1" : "any",
+  min: String(option.minimum),
+  max: String(option.maximum),
+});
+
+/**
+ * The values that a field offers as it is typed in.
+ * @param {HTMLInputElement} input
+ * @param {string} id
+ */
+export function suggestions(input, id) {
+  const element = h("datalist", { id });
+  const rebuild = whenChanged();
+  /** @param {string[]} values */
+  const show = (values) =>
+    rebuild(values, () => {
+      fill(element, ...[...new Set(values)].map((value) => h("option", { value })));
+      if (values.length > 0) {
+        input.setAttribute("list", id);
+      }
+    });
+  return { element, show };
+}
+
 /** @type {Maker} */
 function textControl(option, label) {
-  const range =
-    option.type === "integer" || option.type === "number"
-      ? { type: "number", step: option.type === "number" ? "any" : "1", min: String(option.minimum), max: String(option.maximum) }
-      : {};
-  const commit = (/** @type {string} */ text) =>
-    setOption(option.name, text === "" ? null : "type" in range ? Number(text) : text);
-  const { input, show } = field({ ariaLabel: label, placeholder: option.default ?? "–", ...range }, commit);
-  const suggestions = option.type === "size" ? USUAL_SIZES : option.choices;
-  const list = h(
-    "datalist",
-    { id: `choices-${option.name}` },
-    ...suggestions.map((value) => h("option", { value })),
-  );
-  if (suggestions.length > 0) {
-    input.setAttribute("list", list.id);
-  }
+  const isNumber = option.type === "integer" || option.type === "number";
+  const commit = (/** @type {string} */ text) => {
+    if (option.type === "size" && /[,.]/.test(text)) {
+      refuse(`“${text}” is not a size. Type a whole number, or two as 32x16.`);
+    }
+    return setOption(option.name, isNumber && text !== "" ? Number(text) : text);
+  };
+  const properties = {
+    ariaLabel: label,
+    placeholder: option.default ?? "–",
+    ...(isNumber ? numberRange(option) : {}),
+  };
+  const { input, show } = field(properties, commit);
+  const known = suggestions(input, `choices-${option.name}`);
+  known.show(option.type !== "size" ? option.choices : option.section === "Pages" ? USUAL_SIZES : []);
   return {
-    element: h("span", {}, input, list),
+    element: h("span", {}, input, known.element),
     show: ([value]) => show(value),
     wide: option.type === "path",
   };
 }
 
+/**
+ * @param {(value: string) => unknown} remove
+ * @param {HTMLElement} adder it takes the focus from a chip that goes
+ */
+export function chipList(remove, adder) {
+  const element = h("ul", "chips");
+  const rebuild = whenChanged();
+  /** @param {Chip} chip */
+  const item = ({ value, note, isFixed }) =>
+    h(
+      "li",
+      { className: note ? "partial" : "" },
+      h("span", { className: "label", title: value }, value),
+      note && h("small", "muted", note),
+      !isFixed && iconButton("close", `Remove ${value}`, () => remove(value)),
+    );
+  /** @param {Chip[]} chips */
+  const show = (chips) =>
+    rebuild(chips, () => {
+      if (element.contains(document.activeElement)) {
+        adder.focus();
+      }
+      fill(element, ...chips.map(item));
+    });
+  return { element, show };
+}
+
 /** @type {Maker} */
 function listControl(option, label) {
-  const save = (/** @type {string[]} */ values) => setOption(option.name, values.length > 0 ? values : null);
-  const add = (/** @type {string} */ value) =>
-    value !== "" && !valuesOf(option).includes(value) && save([...valuesOf(option), value]);
+  // An atlas with no scales is made at scale 1, and stays so when another is added.
+  const isScale = option.name === "scale";
+  const current = () => (isScale && valuesOf(option).length === 0 ? ["1"] : valuesOf(option));
+  const save = (/** @type {string[]} */ values) =>
+    setOption(option.name, isScale && values.join() === "1" ? [] : values);
+  const add = (/** @type {string} */ value) => {
+    if (current().includes(value)) {
+      refuse(`“${value}” is in the list already.`);
+    }
+    return value !== "" && save([...current(), value]);
+  };
   const choices = choicesOf(option);
+  const ariaLabel = `Add to ${label}`;
+  const placeholder = HINTS[option.name] ?? (option.type === "text" ? "Add…" : `Add a ${option.type}`);
   const adder =
     choices.length > 0
       ? dropdown(
-          `Add to ${label}`,
+          ariaLabel,
           [["", "Add…"], ...choices.map((name) => /** @type {[string, string]} */ ([name, name]))],
           add,
         )
-      : field(
-          {
-            ariaLabel: `Add to ${label}`,
-            placeholder: option.type === "text" ? `Add ${option.valueName}` : `Add a ${option.type}`,
-          },
-          add,
-        ).input;
-  const chips = h("ul", "chips");
-  const rebuild = whenChanged();
-  /** @param {string} value */
-  const chip = (value) => {
-    const remove = () => save(valuesOf(option).filter((other) => other !== value));
-    return h(
-      "li",
-      {},
-      h("span", { className: "label", title: value }, value),
-      iconButton("close", `Remove ${value}`, remove),
-    );
-  };
+      : field({ ariaLabel, placeholder, ...(isScale ? { type: "number", min: "0.01" } : {}) }, add).input;
+  const chips = chipList((value) => save(current().filter((other) => other !== value)), adder);
   return {
-    element: h("div", "stack", chips, adder),
+    element: h("div", "stack", chips.element, adder),
     wide: true,
-    show(values) {
-      rebuild(values, () => fill(chips, ...values.map(chip)));
+    show() {
+      const isFixed = current().join() === (isScale ? "1" : option.default);
+      chips.show(current().map((value) => ({ value, isFixed })));
       if (adder instanceof HTMLSelectElement) {
         adder.value = "";
       }
     },
   };
+}
+
+/**
+ * A control with its name and its help.
+ * @param {{id: string, label: string, help: string, control: HTMLElement, reset?: HTMLElement, tag?: HTMLElement, wide?: boolean}} parts
+ */
+export function optionRow({ id, label, help, control, reset, tag, wide }) {
+  const text = h("small", { id: `help-${id}`, className: "muted" }, inScreenWords(help.replaceAll("`", "")));
+  const input = /** @type {HTMLElement} */ (control.querySelector("input, select") ?? control);
+  input.setAttribute("aria-describedby", text.id);
+  // A reset button hides once it has done its work, and would take the focus with it.
+  reset?.addEventListener("click", () => input.focus());
+  return h(
+    "div",
+    wide ? "option wide" : "option",
+    h("span", "row", h("span", "name", label), tag, reset),
+    control,
+    text,
+  );
 }
 
 /** @type {Record<string, Maker | undefined>} */

@@ -6,7 +6,7 @@ import { iconButton } from "../widgets/controls.js";
 import { h } from "../widgets/dom.js";
 import { icon } from "../widgets/icons.js";
 import { optionLabel } from "../widgets/words.js";
-import { controlFor, valuesOf } from "./option-controls.js";
+import { controlFor, optionRow, valuesOf } from "./option-controls.js";
 
 /** These concern a run of the command line, not the atlas. */
 const HIDDEN_SECTION = "Running";
@@ -14,28 +14,22 @@ const HIDDEN_SECTION = "Running";
 const MAIN_SECTIONS = ["Sprites", "Pages"];
 
 /** @param {Option} option */
-function optionRow(option) {
+function settingRow(option) {
   const label = optionLabel(option.name);
   const control = controlFor(option, label);
   const reset = iconButton("undo", `Reset ${label}`, () => setOption(option.name, null));
-  const help = h("small", { id: `help-${option.name}`, className: "muted" }, option.help.replaceAll("`", ""));
-  const name = h("span", { className: "name", title: `--${option.name}` }, label);
-  (control.element.querySelector("input, select") ?? control.element).setAttribute(
-    "aria-describedby",
-    help.id,
-  );
-  const element = h(
-    "div",
-    control.wide ? "option wide" : "option",
-    h("span", "row", name, reset),
-    control.element,
-    help,
-  );
+  const tag = h("small", { className: "tag", title: "The project sets it for all its atlases" }, "Shared");
+  const { help, name: id } = option;
+  const element = optionRow({ id, label, help, control: control.element, reset, tag, wide: control.wide });
   watch(["state", "busy"], () => {
     // Waiting for the answer keeps a control from flicking back, and then restores one whose edit was refused.
     if (store.busy === 0) {
       control.show(valuesOf(option));
-      reset.hidden = option.list || !store.state.changed.includes(option.name);
+      const { changed, shared } = store.state;
+      tag.hidden = shared[option.name] !== "inherited";
+      reset.hidden =
+        shared[option.name] !== "overridden" &&
+        (option.list || !tag.hidden || !changed.includes(option.name));
     }
   });
   return element;
@@ -50,7 +44,7 @@ export function settingsForm() {
       "details",
       { className: "group", open: MAIN_SECTIONS.includes(title) },
       h("summary", {}, icon("chevron"), title),
-      ...options.filter(({ section }) => section === title).map(optionRow),
+      ...options.filter(({ section }) => section === title).map(settingRow),
     ),
   );
   return h("div", {}, ...groups);

@@ -129,6 +129,41 @@ def set_sprite_settings(walk):
 
 
 @kind
+def set_folder_settings(walk):
+    folder = walk.chance.choice(sprite_names(walk)).rpartition("/")[0]
+    key, value = walk.chance.choice([("trim", False), ("extrude", 2), ("rotate", True), ("group", "near")])
+
+    def values():
+        entries = walk.state["packing"]
+        return {
+            name: [entry for entry in entries if entry["from"] <= index][-1][key]
+            for index, name in enumerate(sprite_names(walk))
+        }
+
+    if folder:
+        before = values()
+        yield Step([{"op": "folder", "folder": folder, "set": {key: value}}], may_be_refused=True)
+        assert values() == before | {name: value for name in before if name.startswith(f"{folder}/")}
+        if walk.chance.random() < 0.5:
+            yield Step([{"op": "folder", "folder": folder, "set": {key: None}}], may_be_refused=True)
+
+
+@kind
+def leave_out_a_layer_or_tag(walk):
+    for file in walk.state["files"][:1]:
+        names = [frame["name"] for frame in walk.state["frames"] if frame["file"] == file["file"]]
+        own = [
+            name for name, each in named_animations(walk.state).items() if set(each["frames"]) & set(names)
+        ]
+        key, entry = walk.chance.choice([("exclude-layers", "hat"), ("exclude-tags", "jump")])
+        before, edit = walk.result, {"op": "files", "names": names[:1], "key": key}
+        if f"{file['name']}_0" == names[0]:  # so that a sprite stays
+            yield Step([edit | {"add": entry}], sprites=names, animations=own)
+            yield Step([edit | {"remove": entry}], sprites=names, animations=own)
+            assert walk.result == before
+
+
+@kind
 def set_option(walk):
     name = walk.chance.choice(list(OPTIONS))
     yield Step(
