@@ -276,8 +276,22 @@ static inlay_status reorder(Editing *editing, const inlay_animation *animation, 
     return status;
 }
 
-inlay_status store_frames(Editing *editing, const inlay_animation *animation, const Json *order) {
+static void forget_missing(Slots *slots) {
+    size_t kept = 0;
+    for (size_t i = 0; i < slots->count; i++) {
+        if (!slots->items[i].is_away) {
+            slots->items[kept++] = slots->items[i];
+        }
+    }
+    *slots = (Slots){slots->items, kept};
+}
+
+inlay_status store_frames(Editing *editing, const inlay_animation *animation, const Json *order,
+                          bool forgets) {
     Slots slots = read_slots(editing, animation);
+    if (forgets) {
+        forget_missing(&slots);
+    }
     inlay_status status = order ? reorder(editing, animation, order, &slots) : INLAY_OK;
     const Json *before = entry_member(entry_own(editing, animation->name), "durations");
     bool with_durations = animation->durations && animation->fps == 0 && !(before && before->text);

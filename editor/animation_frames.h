@@ -12,9 +12,11 @@ inlay_status store_durations(Editing *editing, const inlay_animation *animation,
 
 /**
  * Lists the frames in the project. Each item of `order` is a position in the animation, whose duration goes
- * along, or a sprite's name. With no `order` they stay as they are.
+ * along, or a sprite's name. With no `order` they stay as they are. Listed frames that are not in
+ * the atlas keep their places, unless it `forgets` them.
  */
-inlay_status store_frames(Editing *editing, const inlay_animation *animation, const Json *order);
+inlay_status store_frames(Editing *editing, const inlay_animation *animation, const Json *order,
+                          bool forgets);
 
 /** Stores the rate or the durations, the loop or the repeat count, or the direction that it has. */
 inlay_status store_current(Editing *editing, const inlay_animation *animation, const char *key);

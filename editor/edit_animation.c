@@ -85,11 +85,13 @@ inlay_status edit_animation(Editing *editing, const Json **cursor) {
 inlay_status edit_animation_frames(Editing *editing, const Json **cursor) {
     const inlay_animation *animation = subject_of(editing, *cursor);
     const Json *frames = find_member(*cursor, "frames");
+    const Json *forget = find_member(*cursor, "forget");
+    bool forgets = forget && forget->type == JSON_BOOLEAN && text_equal(forget->text, "true");
     if (!animation) {
         return INLAY_USAGE;
     }
     return frames && frames->type == JSON_ARRAY && frames->count > 0
-               ? store_frames(editing, animation, frames)
+               ? store_frames(editing, animation, frames, forgets)
                : fail_no_frames(editing);
 }
 
@@ -156,7 +158,7 @@ static inlay_status make_self_contained(Editing *editing, const inlay_animation 
     const char *name = animation->name;
     bool is_listed_elsewhere =
         animation->origin == INLAY_FROM_PROJECT && !entry_member(entry_own(editing, name), "frames");
-    inlay_status status = is_listed_elsewhere ? store_frames(editing, animation, NULL) : INLAY_OK;
+    inlay_status status = is_listed_elsewhere ? store_frames(editing, animation, NULL, false) : INLAY_OK;
     for (size_t i = 0; i < COUNT_OF(keys) && status == INLAY_OK; i++) {
         if (entry_member_elsewhere(editing, name, keys[i]) || entry_member_elsewhere(editing, to, keys[i])) {
             status = store_current(editing, animation, keys[i]);

@@ -131,6 +131,7 @@ static void write_animation(Buffer *out, const inlay_animation *animation) {
     }
     json_bool(out, ",\"loop\":", animation->loop);
     json_int(out, ",\"repeat\":", animation->repeat);
+    json_int(out, ",\"missing\":", (int64_t)animation->missing_count);
     json_text(out, ",\"direction\":", directions[animation->direction]);
     buffer_char(out, '}');
 }

@@ -371,6 +371,7 @@ typedef struct inlay_animation {
     int repeat;
     inlay_animation_origin origin;
     bool name_is_found; /**< Names or a file give an animation of this name, which the project may replace. */
+    size_t missing_count; /**< Items of the project's list of its frames that match no sprite. */
 } inlay_animation;
 
 typedef struct inlay_output {

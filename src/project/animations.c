@@ -162,6 +162,7 @@ typedef struct Listing {
     size_t count, frame_capacity, entry_capacity;
     const Pattern *missing; /**< The first item that matches nothing, unless it was taken out. */
     size_t missing_count;
+    size_t skipped_count; /**< With those that were taken out. */
 } Listing;
 
 // An exclusion may name a sprite's very file or part, as the editor writes it.
@@ -201,6 +202,7 @@ static inlay_status list_frames(Drafting *drafting, const AnimationRule *rule, L
             listing->frames[listing->count] = frame;
             listing->entries[listing->count] = i;
         }
+        listing->skipped_count += listing->count == count_before;
         if (listing->count == count_before && !is_taken_out(drafting, rule->frames[i].text) &&
             listing->missing_count++ == 0) {
             listing->missing = &rule->frames[i];
@@ -220,8 +222,12 @@ static inlay_status keep_listing(Drafting *drafting, const AnimationRule *rule, 
     size_t size = listing->count * sizeof(size_t);
     const size_t *frames = arena_copy(drafting->arena, listing->frames, size);
     const size_t *entries = arena_copy(drafting->arena, listing->entries, size);
-    inlay_animation animation = {rule->name.text, frames, listing->count, .loop = true,
-                                 .origin = INLAY_FROM_PROJECT};
+    inlay_animation animation = {rule->name.text,
+                                 frames,
+                                 listing->count,
+                                 .loop = true,
+                                 .origin = INLAY_FROM_PROJECT,
+                                 .missing_count = listing->skipped_count};
     inlay_status status = entries ? add_draft(drafting, animation) : log_no_memory(drafting->log);
     if (status == INLAY_OK) {
         drafting->drafts[drafting->count - 1].listing = rule;

@@ -141,6 +141,16 @@ static bool set_duration(const Showing *showings, size_t count, size_t frame, do
     return i > low;
 }
 
+// Whether any sprite is of the numbered series that the name is in.
+static bool series_exists(const Timing *timing, const char *text) {
+    size_t start = name_number_start(&(Name){text, strlen(text)});
+    const char *series =
+        start == SIZE_MAX ? NULL : arena_printf(timing->arena, "%.*s[0-9]*", (int)start, text);
+    NameSearch search;
+    return series && name_search_start(&search, timing->sprites, series, timing->arena) &&
+           name_search_next(&search, &(size_t){0});
+}
+
 static inlay_status apply_names(const Timing *timing, const AnimationRule *rule,
                                 const inlay_animation *animation, double *durations) {
     size_t count = animation->frame_count;
@@ -164,7 +174,8 @@ static inlay_status apply_names(const Timing *timing, const AnimationRule *rule,
             is_frame |= set_duration(showings, count, frame, rule->durations[i], durations);
         }
         // An entry for many animations may name the frames of any.
-        bool is_for_others = is_sprite && !text_equal(rule->name.text, animation->name);
+        bool is_for_others = !text_equal(rule->name.text, animation->name) &&
+                             (is_sprite || series_exists(timing, pattern->text));
         if (!is_frame && !is_for_others && !could_be_frame(timing, rule, animation, pattern->text)) {
             log_warning(timing->log, json_place(&timing->book->document, pattern->at),
                         "\"%s\" is no frame of \"%s\", whose first is \"%s\"", pattern->text, animation->name,

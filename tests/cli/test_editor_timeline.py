@@ -111,6 +111,22 @@ def test_frames_move_with_their_durations(editor):
     }
 
 
+def test_a_missing_frame_keeps_its_place_until_it_is_forgotten(editor):
+    write_project(animations={"a": {"frames": ["gem", "gone", "hero/run_1"], "durations": [10, 20, 30]}})
+    state = arrange(editor, "a", 1, 0)
+    assert (
+        state["animations"][0]["missing"] == 1 and 'plays without "gone"' in state["messages"][0]["message"]
+    )
+    assert project()["animations"]["a"] == {
+        "frames": ["hero/run_1", "gone", "gem"],
+        "durations": [30, 20, 10],
+    }
+    assert not editor.edit({"op": "animation-frames", "name": "a", "frames": [0, 1], "forget": True})[
+        "messages"
+    ]
+    assert project()["animations"]["a"] == {"frames": ["hero/run_1", "gem"], "durations": [30, 10]}
+
+
 def test_a_found_animation_follows_its_files_under_a_new_name(editor):
     write_project(animations={"hero/*": {"fps": 8}})
     rename(editor, "hero/run", "new\nline\\*")

@@ -318,6 +318,8 @@ def test_a_list_starts_where_the_other_animations_do(inlay):
 def test_a_duration_for_no_frame_is_named(inlay):
     draw("run_1", "run_2")
     assert pack(inlay, animations={"run": {"durations": {"run_7": 10}}}) == ""
+    draw("hit_1", "hit_2")
+    assert pack(inlay, animations={"*": {"durations": {"run_1": 10, "run_7": 10}}}) == ""
     assert '"rnu_1" is no frame of "run"' in pack(inlay, animations={"run": {"durations": {"rnu_1": 10}}})
 
 

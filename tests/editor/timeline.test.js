@@ -137,6 +137,16 @@ editorTest("timing one frame leaves the others as they are, also after a file is
   assert.equal(steps(editor, "hero/idle"), "1:80 2:70 3:80 4:80");
 });
 
+editorTest("a listed frame that is gone is counted, and can be forgotten", async (editor) => {
+  editor.copySprite("hero/idle_1.png", "sprites/a.png");
+  editor.write("inlay.json", JSON.stringify({ input: "sprites", animations: { nod: ["a", "gone"] } }));
+  await editor.start();
+  await editor.show("a", "Animation");
+  await editor.page.getByText("It skips 1 frame that the atlas lacks.").waitFor();
+  await editor.click("Forget");
+  await becomes(() => editor.json("inlay.json").animations, { nod: ["a"] });
+});
+
 editorTest("a long animation with a long name fits a small window", async (editor) => {
   const name = "characters/enemies/forest/goblin_with_a_spear/attack_left";
   editor.copySprite("hero/idle_1.png", "sprites/a.png");

@@ -43,6 +43,12 @@ REQUESTS = {
         {"op": "animation", "name": "run", "set": {"fps": 9}},
     ),
     "inputs": lambda: edits({"op": "exclude", "names": ["run_2"]}, {"op": "add", "path": "spare.png"}),
+    "animations": lambda: edits(
+        {"op": "animation", "name": "run", "set": {"durations": [90, None]}},
+        {"op": "animation-frames", "name": "run", "frames": [1, 0, "run_1"]},
+        {"op": "rename-animation", "name": "run", "to": "dash"},
+        {"op": "add-animation", "name": "nod", "frames": ["run_2"]},
+    ),
     "upload": upload,
     "import": drop,
     "import a project": lambda: drop("game.tps", TPS_ART),

@@ -118,6 +118,12 @@ export const addFrames = (names) =>
     return arrange(animation, positions.toSpliced(first, 0, ...names), first, names.length);
   });
 
+/** Takes the frames that are not in the atlas off its list, so that they do not come back. */
+export const forgetMissingFrames = () =>
+  withAnimation(({ name, frames }) =>
+    edit({ op: "animation-frames", name, frames: [...frames.keys()], forget: true }),
+  );
+
 /** @param {object} set */
 export const setTiming = (set) => edit({ op: "animation", name: currentAnimation()?.name, set });
 

@@ -36,6 +36,7 @@
  * @property {number | null} fps
  * @property {number[] | null} durations
  * @property {boolean} loop
+ * @property {number} missing listed frames that are not in the atlas
  * @property {number} repeat passes, if it does not loop; 0 for the usual
  * @property {string} direction
  */

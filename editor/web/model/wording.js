@@ -20,7 +20,10 @@ const QUOTE_OR_FLAG = /"[^"]*"|(?<=^|[\s(])--(no-)?([a-z][a-z-]*[a-z])/g;
 /** @param {string} message */
 export function inScreenWords(message) {
   const startsWithFormat = store.tables.formats.some(({ name }) => message.startsWith(`${name} `));
-  const whole = startsWithFormat ? `the format ${message}` : message;
+  const whole = (startsWithFormat ? `the format ${message}` : message).replace(
+    /Give them by name, as \{.*\}$/s,
+    "Check them in the timeline: typing one settles them all",
+  );
   if (!whole.includes("--")) {
     return whole;
   }

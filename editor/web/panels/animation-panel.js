@@ -4,6 +4,7 @@ import { askForNewAnimation, askToRename } from "../dialogs/animations.js";
 import {
   animationNamed,
   chosenPositions,
+  forgetMissingFrames,
   removeAnimation,
   setDuration,
   setTiming,
@@ -19,10 +20,11 @@ import {
 } from "../model/playback.js";
 import { currentAnimation } from "../model/selection.js";
 import { store, watch } from "../model/store.js";
-import { dropdown, field, iconButton, labelled, toggleSwitch } from "../widgets/controls.js";
+import { button, dropdown, field, iconButton, labelled, toggleSwitch } from "../widgets/controls.js";
 import { fill, h, whenChanged } from "../widgets/dom.js";
 import { refuse } from "../widgets/refusals.js";
 import { toast } from "../widgets/toasts.js";
+import { counted } from "../widgets/words.js";
 
 const [FASTEST_RATE, MOST_REPEATS] = [1000, 1_000_000];
 
@@ -82,12 +84,19 @@ function timing() {
   const direction = dropdown("Direction", DIRECTIONS, (value) => setTiming({ direction: value }));
   const loop = toggleSwitch("Loop", (on) => setTiming({ loop: on }));
   const summary = h("small", "muted");
+  const missingText = h("small", "muted");
+  const forget = button("Forget", forgetMissingFrames, {
+    kind: "link",
+    title: "They will not rejoin it if they come back",
+  });
+  const missing = h("div", "row spread", missingText, forget);
   const element = h(
     "fieldset",
     "stack",
     h("div", "pair", labelled("Frames a second", fps.input), durationLabel),
     h("div", "pair", labelled("Direction", direction), labelled("Repeat count", repeat.input)),
     h("div", "row spread", summary, h("label", "row loop", "Loop", loop)),
+    missing,
   );
   /** @param {Animation} animation */
   const show = (animation) => {
@@ -102,6 +111,8 @@ function timing() {
     direction.value = animation.direction;
     loop.checked = animation.loop;
     summary.textContent = describe(animation);
+    missing.hidden = animation.missing === 0;
+    missingText.textContent = `It skips ${counted(animation.missing, "frame")} that the atlas lacks.`;
   };
   return { element, show };
 }
