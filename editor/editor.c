@@ -54,6 +54,7 @@ static const Route routes[] = {
     {"POST", "recent", route_recent, JSON_BODY, .is_global = true},
     {"POST", "open", route_open, JSON_BODY, .is_global = true},
     {"POST", "edit", route_edit, JSON_BODY},
+    {"POST", "move", route_move, JSON_BODY},
     {"POST", "undo", route_undo},
     {"POST", "redo", route_redo},
     {"POST", "upload", route_upload, FILE_BODY},

@@ -11,7 +11,8 @@ typedef inlay_status RouteHandler(Workspace *workspace, Exchange *exchange, cons
 
 RouteHandler route_state, route_pixels, route_outputs, route_findings, route_history, route_folder,
     route_recent;
-RouteHandler route_open, route_edit, route_undo, route_redo, route_upload, route_import, route_export;
+RouteHandler route_open, route_edit, route_move, route_undo, route_redo, route_upload, route_import,
+    route_export;
 
 /** The state, with the log's messages as "notes". */
 RouteHandler route_state_with_notes;

@@ -12,7 +12,7 @@ bool starts_at_full_scale(const inlay_options *options) {
     return !scales || starts_with_one(scales);
 }
 
-static inlay_status put_full_scale_first(inlay_options *options, inlay_log *log) {
+inlay_status put_full_scale_first(inlay_options *options, inlay_log *log) {
     Buffer list = {0};
     buffer_char(&list, '1');
     const char *scales = NULL;

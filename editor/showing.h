@@ -8,6 +8,8 @@
 /** Whether these options give that as they are. */
 bool starts_at_full_scale(const inlay_options *options);
 
+inlay_status put_full_scale_first(inlay_options *options, inlay_log *log);
+
 /** inlay_build_arrange or inlay_build_run. */
 typedef inlay_status BuildStep(inlay_build *build, const inlay_options *options, inlay_log *log);
 

@@ -233,6 +233,7 @@ static void adopt(Workspace *workspace, Attempt *attempt) {
         buffer_append(&workspace->packed_text, text.data, text.size);
         state_write_results(&workspace->results, workspace->build);
         workspace->build_is_shown = true;
+        workspace->has_sprites = inlay_build_summary(workspace->build)->frame_count > 0;
     }
     describe(workspace);
     // There may be memory by the next request.
@@ -301,6 +302,22 @@ static size_t count_errors(const inlay_log *log) {
     return count;
 }
 
+// An atlas whose inputs give no sprite would stop `inlay pack` for all the others.
+static inlay_status check_among_others(const Workspace *workspace, const Attempt *attempt) {
+    const Reading *before = &workspace->reading;
+    const Reading *after = &attempt->reading;
+    bool is_emptied = workspace->has_sprites && inlay_build_summary(workspace->build)->frame_count == 0 &&
+                      text_equal(inlay_project_atlas_name(before->project, before->atlas),
+                                 inlay_project_atlas_name(after->project, after->atlas));
+    if (is_emptied && inlay_project_options(after->project, 1) &&
+        inlay_options_get(after->options, "input", 0)) {
+        return log_error(attempt->log, INLAY_USAGE, NOWHERE,
+                         "this would leave the atlas with no sprite. Remove the atlas instead");
+    }
+    return reading_check_output(before, NULL) == INLAY_OK ? reading_check_output(after, attempt->log)
+                                                          : INLAY_OK;
+}
+
 inlay_status workspace_change(Workspace *workspace, Bytes text, bool may_add_errors, inlay_log *log) {
     Attempt attempt = {.log = inlay_log_create()};
     uint64_t other_stamps = workspace->watching.other_stamps; // a refused text must not leave its own watched
@@ -308,9 +325,7 @@ inlay_status workspace_change(Workspace *workspace, Bytes text, bool may_add_err
     if (!attempt.status && !may_add_errors && count_errors(attempt.log) > count_errors(workspace->messages)) {
         attempt.status = INLAY_BAD_INPUT;
     }
-    if (!attempt.status && reading_check_output(&workspace->reading, NULL) == INLAY_OK) {
-        attempt.status = reading_check_output(&attempt.reading, attempt.log);
-    }
+    attempt.status = attempt.status ? attempt.status : check_among_others(workspace, &attempt);
     // Mending a project that cannot be packed may take several edits.
     inlay_status status = attempt.was_read && workspace->is_stale ? INLAY_OK : attempt.status;
     if (status == INLAY_NO_MEMORY) {

@@ -67,7 +67,7 @@ typedef struct SpriteSettings {
 
 /** A choice is held as an int, with the value of the enum named beside it. */
 typedef struct Settings {
-    TextList input, exclude;
+    TextList input, only, exclude;
     const char *output;
     TextList format;
     TextList scale;

@@ -44,6 +44,8 @@ static const Option options[] = {
 #define SECTION "Input and output"
     OPTION("input", input, PATH, .is_list = true, .value_name = "PATH",
            .help = "A folder, searched with its subfolders, an image or an atlas's data file"),
+    OPTION("only", only, PATH, .is_list = true, .value_name = "PATH",
+           .help = "Of the input folder that has it, take only this file or folder. Names stay as they are"),
     OPTION("exclude", exclude, PATTERN, .is_list = true, .value_name = "GLOB",
            .help = "Leave out files, folders or FILE#SPRITE. Without a slash, it matches at any depth"),
     OPTION("output", output, PATH, .short_name = 'o', .value_name = "PATH", .default_value = "atlas",

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "base/text_map.h"
 #include "project/folder_search.h"
 
 #include <stdlib.h>
@@ -19,6 +20,7 @@ typedef struct Scan {
     size_t level_count, level_capacity;
     size_t link_count;
     Remarks remarks;
+    bool *only_is_held; /**< By entry of "only": whether an input folder has it. */
 } Scan;
 
 inlay_status check_sprite_count(size_t count, const char *path, inlay_log *log) {
@@ -120,6 +122,73 @@ static inlay_status scan_folder(Scan *scan, const char *input) {
     return status;
 }
 
+static const char *absolute_path(const Scan *scan, const char *here, const char *path) {
+    const char *joined = here ? path_join(scan->arena, here, path) : NULL;
+    return joined ? path_tidy(scan->arena, joined) : NULL;
+}
+
+// Lists the entries of "only" that lie in an input folder, as paths below it.
+static bool list_wanted(const Scan *scan, const char *input, TextMap *wanted) {
+    TextList only = scan->settings->only;
+    const char *here = file_resolve(scan->arena, ".");
+    const char *folder = absolute_path(scan, here, input);
+    for (size_t i = 0; folder && i < only.count; i++) {
+        const char *path = absolute_path(scan, here, only.items[i]);
+        const char *below = path ? path_relative(scan->arena, folder, path) : NULL;
+        if (!below || (!path_leads_out(below) && text_map_add(wanted, below, 0) == TEXT_MAP_MISSING)) {
+            return false;
+        }
+        scan->only_is_held[i] |= !path_leads_out(below);
+    }
+    return folder != NULL;
+}
+
+static bool is_wanted(const TextMap *wanted, const char *below) {
+    for (const char *slash = below; (slash = strchr(slash, '/')); slash++) {
+        if (text_map_find_start(wanted, below, (size_t)(slash - below)) != TEXT_MAP_MISSING) {
+            return true;
+        }
+    }
+    return text_map_find(wanted, below) != TEXT_MAP_MISSING;
+}
+
+// The whole folder is searched, so that what is kept is named and excluded as it would be without "only".
+static inlay_status scan_narrowed_folder(Scan *scan, const char *input) {
+    TextMap wanted = {0};
+    Sources *sources = scan->sources;
+    size_t first_source = sources->count;
+    size_t first_remark = scan->remarks.count;
+    const char *start = path_join(scan->arena, text_equal(input, ".") ? "" : input, "");
+    inlay_status status =
+        start && list_wanted(scan, input, &wanted) ? scan_folder(scan, input) : log_no_memory(scan->log);
+    if (status == INLAY_OK && wanted.count > 0 && text_map_find(&wanted, ".") == TEXT_MAP_MISSING) {
+        size_t kept = first_source;
+        for (size_t i = first_source; i < sources->count; i++) {
+            sources->items[kept] = sources->items[i];
+            kept += is_wanted(&wanted, sources->items[i].path + strlen(start));
+        }
+        sources->count = kept;
+        kept = first_remark;
+        for (size_t i = first_remark; i < scan->remarks.count; i++) {
+            const char *path = (scan->remarks.items[kept] = scan->remarks.items[i]).path;
+            kept += !text_starts_with(path, start) || is_wanted(&wanted, path + strlen(start));
+        }
+        scan->remarks.count = kept;
+    }
+    text_map_free(&wanted);
+    return status;
+}
+
+static void warn_of_unmet_only(const Scan *scan) {
+    for (size_t i = 0; i < scan->settings->only.count; i++) {
+        const char *path = scan->settings->only.items[i];
+        if (!scan->only_is_held[i] || file_kind(path) == FILE_MISSING) {
+            log_warning(scan->log, IN_FILE(path), "--only names it, but %s. Correct or remove that entry",
+                        scan->only_is_held[i] ? "it does not exist" : "it is in no input folder");
+        }
+    }
+}
+
 // What a shell's * brings along beside the art.
 static bool is_system_litter(const char *name) {
     return text_starts_with(name, "._") || text_equal_any_case(name, "Thumbs.db") ||
@@ -134,7 +203,7 @@ static inlay_status scan_input(Scan *scan, const char *input) {
         return take_findings(scan, scan->searchers);
     }
     if (info.kind == FILE_FOLDER) {
-        return scan_folder(scan, input);
+        return scan->settings->only.count ? scan_narrowed_folder(scan, input) : scan_folder(scan, input);
     }
     if (is_system_litter(path_name(input)) ||
         is_excluded(scan->searchers->exclusions, input, path_name(input))) {
@@ -185,10 +254,15 @@ inlay_status scan_inputs(const Settings *settings, Pool *pool, Arena *arena, Sou
                          inlay_log *log) {
     int count = pool_worker_count(pool);
     Scan scan = {settings, pool, arena, sources, log, ARENA_ARRAY(arena, Searcher, (size_t)count), count};
+    scan.only_is_held = ARENA_ARRAY(arena, bool, settings->only.count + 1);
     Exclusions exclusions;
-    bool has_memory = exclusions_read(&exclusions, settings->exclude, false, arena) && scan.searchers;
+    bool has_memory =
+        exclusions_read(&exclusions, settings->exclude, false, arena) && scan.searchers && scan.only_is_held;
     inlay_status status = has_memory ? scan_each_input(&scan, &exclusions) : log_no_memory(log);
     exclusions_free(&exclusions);
+    if (status == INLAY_OK) {
+        warn_of_unmet_only(&scan);
+    }
     status = report_remarks(scan.remarks, status, log);
     free(scan.remarks.items);
     return status;

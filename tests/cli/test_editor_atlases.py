@@ -103,6 +103,14 @@ def test_history_says_where_a_step_can_be_seen(editor):
     assert editor.get("history?atlas=hero") == {"undo": 1, "redo": 0}
 
 
+def move(editor, source, to, *names, status=200, **more):
+    return editor.post(f"move?atlas={source}", status, names=names, to=to, **more)
+
+
+def logic(state, name):
+    return {key: frames(state)[name].get(key) for key in ("pivot", "points", "boxes", "slice", "data")}
+
+
 def test_a_first_new_atlas_keeps_what_the_project_packs(editor, inlay):
     Path("inlay.json").write_text("""{
   "input": "art", "output": "dist/game",
@@ -141,3 +149,85 @@ def test_atlases_are_renamed_and_removed(editor):
     assert list(frames(editor.edit({"op": "remove-atlas"}))) == ["grass", "sand"]
     editor.edit({"op": "remove-atlas"}, status=400)
     assert project()["atlases"] == ATLASES[1:]
+
+
+def test_one_atlas_cannot_be_emptied_to_stop_the_others(editor):
+    edits = [{"op": "exclude", "names": ["grass", "sand"]}]
+    assert "Remove the atlas" in editor.post("edit?atlas=tiles", 400, edits=edits)["message"]
+
+
+def test_moved_art_keeps_its_data_and_comes_back_the_same(editor, inlay):
+    hero = {
+        "pivot": "feet",
+        "share-pivot": True,
+        "fps": 8,
+        "rules": [
+            {"match": "*", "boxes": {"body": [1, 1, 4, 4]}},
+            {"match": "run_2", "points": {"hand": [2, 3]}, "data": {"step": True}},
+        ],
+        "animations": {"run": {"durations": [140, 60, 90], "loop": False}, "wave": ["run_3", "run_1"]},
+    }
+    tiles = {"extrude": 1, "rules": [{"match": "**", "pivot": "TL", "points": {"corner": [0, 0]}}]}
+    write_project(output="dist/", atlases=[ATLASES[0] | hero, ATLASES[1] | tiles])
+    before, others = editor.get("state"), editor.get("state?atlas=tiles")
+    run = ["run_1", "run_2", "run_3"]
+
+    def timing(state):
+        return [[each[key] for key in ("name", "durations", "loop")] for each in state["animations"]]
+
+    left = move(editor, "hero", "tiles", *run)
+    assert list(frames(left)) == ["hat"] and all(each["moved"] for each in left["excluded"])
+    arrived = editor.get("state?atlas=tiles")
+    assert [logic(arrived, name) for name in run] == [logic(before, name) for name in run]
+    assert logic(arrived, "sand") == logic(others, "sand") and timing(arrived) == timing(before)
+    assert "warning" not in inlay("pack").stderr
+    assert exported("dist/tiles.json") == ["grass", *run, "sand"]
+
+    assert move(editor, "tiles", "hero", *run)["frames"] == others["frames"]
+    back = editor.get("state")
+    assert (back["frames"], timing(back), back["excluded"]) == (before["frames"], timing(before), [])
+    assert "warning" not in inlay("pack").stderr
+
+
+def test_all_of_a_folder_moves_as_the_folder(editor, inlay):
+    move(editor, "tiles", "hero", "grass", "sand")
+    assert [atlas["input"] for atlas in project()["atlases"]] == [["art/hero", "art/tiles"], []]
+    assert not any("only" in atlas or "exclude" in atlas for atlas in project()["atlases"])
+    inlay("pack")
+
+
+def test_a_sheet_moves_whole_and_companions_go_along(editor, inlay):
+    art.save_all("art/hero", {"sheet": art.noise(16, 8), "hat_n": art.noise(8, 8, 7)})
+    hero = {"rules": [{"match": "sheet", "grid": 8}]}
+    write_project(output="dist/", atlases=[ATLASES[0] | hero, ATLASES[1]], **{"normal-suffix": "_n"})
+    cells = [name for name in frames(editor.get("state")) if name.startswith("sheet")]
+    move(editor, "hero", "more", cells[0], "hat", create=True)
+    assert "warning" not in inlay("pack", "--atlas", "more").stderr
+    assert exported("dist/more.json") == ["hat", *cells] and len(cells) == 2
+    assert project()["atlases"][2]["only"] == [f"art/hero/{name}.png" for name in ("hat", "sheet", "hat_n")]
+    assert editor.post("undo")["project"]["atlases"] == ["hero", "tiles"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"exclude": "h?t"}, "left out"),
+        ({"prefix": "t/"}, "another name"),
+        ({"max-size": 8, "extrude": 1}, "in that atlas"),
+    ],
+)
+def test_a_move_that_would_lose_a_sprite_is_refused(editor, settings, cause):
+    write_project(output="dist/", atlases=[ATLASES[0], ATLASES[1] | settings])
+    before = project()
+    assert cause in move(editor, "hero", "tiles", "hat", status=400)["message"]
+    assert project() == before
+
+
+def test_only_narrows_an_input_folder_and_keeps_names(editor, inlay):
+    inlay("pack", "art", "--only", "art/tiles", "--only", Path("art/hero/hat.png").resolve())
+    assert exported("atlas.json") == ["hero/hat", "tiles/grass", "tiles/sand"]
+    said = inlay(
+        "pack", "art/hero", "art/tiles", "--only", "art/tiles/sand.png", "--only", "art/tiles/mud.png"
+    )
+    assert exported("atlas.json") == ["hat", "run_1", "run_2", "run_3", "sand"]
+    assert "mud.png: --only names it, but it does not exist" in said.stderr

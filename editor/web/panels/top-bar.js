@@ -4,7 +4,7 @@
 import { travel } from "../actions/history.js";
 import { showShortcuts } from "../actions/shortcuts.js";
 import { toggleTheme } from "../actions/theme.js";
-import { addAtlas, removeAtlas, renameAtlas } from "../dialogs/atlases.js";
+import { addAtlas, moveSelection, removeAtlas, renameAtlas } from "../dialogs/atlases.js";
 import { exportAtlas } from "../dialogs/export.js";
 import { chooseProject, createProject } from "../dialogs/projects.js";
 import { showAtlas } from "../model/session.js";
@@ -48,6 +48,7 @@ function atlasItems() {
       run: () => showAtlas(index),
     })),
     { label: "New atlas…", icon: "add", run: addAtlas },
+    { label: "Move the selection to another atlas…", icon: "export", run: moveSelection },
     { label: "Rename this atlas…", icon: "file", run: renameAtlas },
     atlases.length > 1 && { label: "Remove this atlas…", icon: "remove", run: removeAtlas },
   ];

@@ -9,7 +9,7 @@ from pathlib import Path
 import art
 from editor_client import project
 
-from random_edits.walk import Step, named_animations
+from random_edits.walk import Step, named_animations, timed_frames
 
 KINDS = []
 MARK_NAMES = ["hand", "hit", "body", "a b", "épée", "a:b", "size"]
@@ -264,7 +264,8 @@ def with_sharers(walk, names):
 
 def timed_by_position():
     """A bare list of durations cannot always tell which frame came or went on disk."""
-    entries = project().get("animations", {}).items()
+    scopes = [project(), *project().get("atlases", [])]
+    entries = [entry for scope in scopes for entry in scope.get("animations", {}).items()]
     return [
         name
         for name, entry in entries
@@ -308,3 +309,43 @@ def remove_frame_on_disk(walk):
             sprites=with_sharers(walk, [frame["name"]]),
             animations=timed_by_position(),
         )
+
+
+@kind
+def move_to_another_atlas(walk):
+    chosen, frames = selection(walk), walk.state["frames"]
+    files = {frame["file"] for frame in frames if frame["name"] in chosen}
+    names = {frame["name"] for frame in frames if frame["file"] in files}
+    others = [name for name in walk.states if name != walk.atlas]
+    to = walk.chance.choice(others or [f"atlas{walk.chance.randrange(999)}"])
+    animations = named_animations(walk.state)
+    touched = {name: each for name, each in animations.items() if names & set(each["frames"])}
+    theirs = named_animations(walk.states[to]) if others else {}
+    yield Step(
+        route="move",
+        body={"names": chosen, "to": to, "create": not others},
+        animations={*touched, *theirs, *(name.rstrip("0123456789").rstrip("_") for name in names)},
+    )
+    assert names <= {frame["name"] for frame in walk.states[to]["frames"]}
+    assert not names & set(sprite_names(walk))
+    arrived = named_animations(walk.states[to])
+    for name, each in touched.items():
+        if set(each["frames"]) <= names and name not in theirs:
+            assert timed_frames(arrived[name], names) == timed_frames(each, names), name
+            assert all(arrived[name][key] == each[key] for key in ("loop", "repeat", "direction")), name
+
+
+@kind
+def add_rename_and_remove_an_atlas(walk):
+    name = f"extra{walk.chance.randrange(10**6)}"
+    yield Step([{"op": "add-atlas", "name": name}])
+    assert walk.states[name]["frames"] == []
+    old, new = walk.atlas, f"{name}b"
+    yield Step([{"op": "rename-atlas", "name": new, "files": walk.chance.random() < 0.5}])
+    assert old not in walk.states and walk.states[new]["frames"]
+    walk.taken_out = {
+        (new if key[0] == old else key[0], *key[1:]): each for key, each in walk.taken_out.items()
+    }
+    walk.atlas = name
+    yield Step([{"op": "remove-atlas"}])
+    assert name not in walk.states

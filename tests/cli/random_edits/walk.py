@@ -12,6 +12,7 @@ import time
 import zlib
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 from urllib.parse import quote
 
@@ -35,6 +36,7 @@ class Step:
     check: Callable | None = None  # given the Result: did it do what it said?
     may_be_refused: bool = False
     route: str = "edit"
+    body: dict | None = None  # for a route that takes no edits
 
 
 @dataclass
@@ -42,7 +44,12 @@ class Result:
     """What a game gets from all the atlases, wherever on the pages that lies."""
 
     sprites: dict = field(default_factory=dict)
-    animations: dict = field(default_factory=dict)
+    animations_by_atlas: list = field(default_factory=list)  # two atlases may each have one of a name
+    atlas: int = field(default=0, compare=False)  # the one that is being edited
+
+    @property
+    def animations(self):
+        return self.animations_by_atlas[self.atlas]
 
 
 def named_animations(state):
@@ -71,6 +78,10 @@ def assert_frame_is_written(frame, written):
     assert (frame.get("outlines"), frame.get("data")) == (written.get("outlines"), written.get("data"))
 
 
+def visible(pixels):
+    return np.where(pixels[..., 3] > 0, pixels.view(np.uint32)[..., 0], 0)
+
+
 def timed_frames(animation, among):
     durations = animation["durations"] or [None] * len(animation["frames"])
     return [pair for pair in zip(animation["frames"], durations, strict=True) if pair[0] in among]
@@ -80,8 +91,13 @@ def assert_only_named_changed(step, before, after):
     for name in (before.sprites.keys() | after.sprites.keys()) - set(step.sprites):
         assert after.sprites.get(name) == before.sprites.get(name), name
     staying = before.sprites.keys() & after.sprites.keys()
-    for name in (before.animations.keys() | after.animations.keys()) - set(step.animations):
-        old, new = before.animations.get(name), after.animations.get(name)
+    for pair in zip_longest(before.animations_by_atlas, after.animations_by_atlas, fillvalue={}):
+        assert_only_named_animations_changed(step, staying, *pair)
+
+
+def assert_only_named_animations_changed(step, staying, before, after):
+    for name in (before.keys() | after.keys()) - set(step.animations):
+        old, new = before.get(name), after.get(name)
         if old and new:
             assert timed_frames(new, staying) == timed_frames(old, staying), name
             assert all(new[key] == old[key] for key in ("loop", "repeat", "direction")), name
@@ -132,14 +148,15 @@ class Walk:
             assert path.read_bytes() == Path(place["folder"], path.name).read_bytes(), path.name
         atlas = Atlas(Path(place["folder"], place["name"]))
         for page, written in zip(state["pages"], atlas.pages, strict=False):
-            assert self.pixels(name, page) == written.tobytes(), page["image"]
+            shown = np.frombuffer(self.pixels(name, page), np.uint8).reshape(written.shape)
+            assert np.array_equal(visible(shown), visible(written)), page["image"]
         assert {frame["name"]: frame["page"] for frame in state["frames"]} == atlas.page_of
         for frame in state["frames"]:
             assert_frame_is_written(frame, atlas.frames[frame["name"]])
             pixels = atlas.rebuild(frame["name"])
             result.sprites[frame["name"]] = {
                 **{key: frame[key] for key in LOGIC if key in frame},
-                "pixels": zlib.crc32(np.where(pixels[..., 3] > 0, pixels.view(np.uint32)[..., 0], 0)),
+                "pixels": zlib.crc32(visible(pixels)),
             }
         animations = named_animations(state)
         assert {name: each["frames"] for name, each in animations.items()} == atlas.animations
@@ -150,11 +167,10 @@ class Walk:
                 playback.get("loop", True),
                 playback.get("direction", "forward"),
             )
-        result.animations |= animations
 
     def check_outputs(self):
         self.inlay("pack")
-        result = Result()
+        result = Result(animations_by_atlas=[named_animations(state) for state in self.states.values()])
         for name, state in self.states.items():
             self.check_atlas(name, state, result)
         return result
@@ -171,7 +187,7 @@ class Walk:
 
     def send(self, step):
         text, shown = Path("inlay.json").read_bytes(), self.on_show()
-        response = self.post(step.route, edits=step.edits)
+        response = self.post(step.route, **(step.body or {"edits": step.edits}))
         assert response.status == 200 or (response.status == 400 and step.may_be_refused), response.body
         if Path("inlay.json").read_bytes() == text:
             assert self.on_show() == shown
@@ -186,13 +202,17 @@ class Walk:
 
     def take(self, step):
         """False if it was refused. Pytest shows what is printed when a check fails."""
-        print(self.atlas, json.dumps(step.edits) if step.edits else f"on disk: {sorted(step.sprites)}")
+        print(
+            self.atlas,
+            f"on disk: {sorted(step.sprites)}" if step.on_disk else json.dumps(step.body or step.edits),
+        )
         if step.on_disk:
             self.change_disk(step)
         elif not self.send(step):
             return False
         self.states = self.read_states()
         before, self.result = self.result, self.check_outputs()
+        self.result.atlas = before.atlas
         assert_only_named_changed(step, before, self.result)
         if step.check:
             step.check(self.result)
@@ -204,6 +224,7 @@ class Walk:
         for _ in range(count):
             deck = deck or self.chance.sample(kinds, len(kinds))
             self.atlas = self.chance.choice([name for name, state in self.states.items() if state["frames"]])
+            self.result.atlas = list(self.states).index(self.atlas)
             for step in deck.pop()(self):
                 if not self.take(step):
                     break

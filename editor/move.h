@@ -1,0 +1,43 @@
+// Moving sprites from one atlas to another. No file moves, and the sprites keep their names.
+#ifndef INLAY_EDITOR_MOVE_H
+#define INLAY_EDITOR_MOVE_H
+
+#include "editing.h"
+
+/** Both sides edit one text. Each has the build and the `frames` of its atlas before the move. */
+typedef struct Move {
+    Editing from, to;
+    bool *goes;    /**< By frame of `from`. All the sprites of a file go together. */
+    TextMap files; /**< Theirs. */
+} Move;
+
+static inline const inlay_frame *move_frame(const Move *move, size_t index) {
+    return inlay_build_frame(move->from.subject->build, index);
+}
+
+static inline bool move_takes_all(const Move *move, const inlay_animation *animation) {
+    size_t i = 0;
+    while (i < animation->frame_count && move->goes[animation->frames[i]]) {
+        i++;
+    }
+    return i == animation->frame_count;
+}
+
+/** Makes the files a part of the other atlas. */
+inlay_status move_files_in(Move *move);
+
+/** Once the sprites are excluded: drops the inputs that served only them, and so their exclusions. */
+inlay_status move_files_out(Move *move);
+
+/** Takes along the rules and the entries of "animations". */
+inlay_status move_rules(Move *move);
+
+/**
+ * The two atlases' own rules and options may still give other results. Each of these writes, each after a
+ * comma, the edits that undo that in `arrived`, the other atlas after the move. Make the first before the
+ * second.
+ */
+void move_write_sprite_edits(Buffer *out, const Move *move, const inlay_build *arrived);
+void move_write_timing_edits(Buffer *out, const Move *move, const inlay_build *arrived);
+
+#endif
