@@ -22,7 +22,7 @@ packages_of() {
     arm) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;
     package) echo dpkg-dev ;;
     installed) echo git g++ clang man-db zsh fish ;;
-    editor) echo chromium fonts-inter ;;
+    editor) echo chromium firefox-esr fonts-inter ;;
     coverage) echo gcovr ;;
     fuzz) echo clang libclang-rt-dev ;;
     lint) echo git clang clang-format clang-tidy shellcheck mypy libstb-dev mingw-w64-x86-64-dev ;;

@@ -1,5 +1,6 @@
 // The keyboard's commands, and the dialog that lists them.
 import { askForNewAnimation } from "../dialogs/animations.js";
+import { moveSelection } from "../dialogs/atlases.js";
 import { exportAtlas } from "../dialogs/export.js";
 import { chooseProject } from "../dialogs/projects.js";
 import { addVertex, chosenVertex, removeVertex, stepVertex } from "../model/outlines.js";
@@ -71,6 +72,7 @@ const SHORTCUTS = {
       run: () => (store.view === "atlas" ? select([]) : showView("atlas")),
     },
     { keys: ["A"], does: "Make an animation of them", run: askForNewAnimation },
+    { keys: ["M"], does: "Move them to another atlas", run: moveSelection },
     { keys: [","], does: "Previous sprite or frame", run: () => stepShown(-1) },
     { keys: ["."], does: "Next sprite or frame", run: () => stepShown(1) },
     { keys: ["Delete", "Backspace"], does: "Take out; remove a point, box or vertex", run: removeChosen },

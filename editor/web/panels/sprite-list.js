@@ -2,6 +2,7 @@
 /** @import {Row} from "../model/tree.js" */
 import { takeOutSelection } from "../actions/membership.js";
 import { askForNewAnimation } from "../dialogs/animations.js";
+import { moveSelection } from "../dialogs/atlases.js";
 import { select, toggle } from "../model/selection.js";
 import { store, watch } from "../model/store.js";
 import { growTree, matching, rowsOf } from "../model/tree.js";
@@ -235,6 +236,7 @@ export class SpriteList {
             icon: "copy",
             run: () => navigator.clipboard.writeText([...store.selection].join("\n")),
           },
+          { label: "Move to another atlas…", icon: "atlas", run: moveSelection },
           { label: "Take out of the atlas", icon: "remove", run: takeOutSelection },
         ],
         event.clientX + 2,

@@ -41,7 +41,7 @@ function takenOut(sprites) {
   const element = h("details", "taken-out", h("summary", {}, icon("chevron"), "Taken out", count), list);
   const rebuild = whenChanged();
   const show = () => {
-    const { excluded } = store.state;
+    const excluded = store.state.excluded.filter(({ moved }) => !moved);
     element.hidden = excluded.length === 0;
     count.textContent = String(excluded.length);
     rebuild(element.open && excluded, () => {

@@ -79,15 +79,18 @@ function toolbar() {
     "panel-header",
     pageTabs(),
     snapping,
-    h("span", "spacer"),
-    bounds,
-    iconButton("contrast", "Dark, grey or light ground", nextBackdrop, "G"),
-    h("span", "rule"),
-    iconButton("minus", "Zoom out", () => viewport.zoomTo(viewport.camera.nextZoom(-1)), "-"),
-    zoom,
-    iconButton("add", "Zoom in", () => viewport.zoomTo(viewport.camera.nextZoom(1)), "+"),
-    closeIn,
-    iconButton("fit", "Fit", () => viewport.fit(), "F"),
+    h(
+      "div",
+      "tools",
+      bounds,
+      iconButton("contrast", "Dark, grey or light ground", nextBackdrop, "G"),
+      h("span", "rule"),
+      iconButton("minus", "Zoom out", () => viewport.zoomTo(viewport.camera.nextZoom(-1)), "-"),
+      zoom,
+      iconButton("add", "Zoom in", () => viewport.zoomTo(viewport.camera.nextZoom(1)), "+"),
+      closeIn,
+      iconButton("fit", "Fit", () => viewport.fit(), "F"),
+    ),
   );
 }
 
