@@ -1,4 +1,4 @@
-"""Project files that grow with their art. Each pattern is for one of the sprites that `write_sprites` makes."""
+"""Project files that grow with their art. Each pattern is for a few sprites of `write_sprites`."""
 
 import random
 from collections.abc import Callable
@@ -33,7 +33,7 @@ def rules(form: str) -> Callable[[int], Keys]:
 
 
 def animations(times: int) -> Keys:
-    listed = {f"listed{i}": [frames] for i, frames in enumerate(each("**/aNx_?", 250 * times))}
+    listed: Keys = {f"listed{i}": [frames] for i, frames in enumerate(each("**/aNx_?", 250 * times))}
     return {"animations": {**listed, **{name: {"fps": 9} for name in each("**/aNx", 250 * times)}}}
 
 

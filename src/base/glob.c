@@ -198,7 +198,7 @@ typedef struct Way {
 
 // Which of `count` to take, or SIZE_MAX.
 static size_t choose(Way *way, size_t count) {
-    if (count > way->most / way->count) {
+    if (count == 0 || count > way->most / way->count) {
         return SIZE_MAX;
     }
     size_t choice = way->number / way->count % count;

@@ -28,7 +28,7 @@ static bool add_values(Values *values, Value value, const Option *option, const 
             return false;
         }
         value.text = value.need->is_pattern ? texts.items[value.index] : "";
-        value.at = origins ? origins[value.index] : value.rule->at;
+        value.at = origins ? origins[value.index] : value.at;
         values->items[values->count++] = value;
     }
     return true;
@@ -47,7 +47,7 @@ bool list_values(const inlay_options *options, Values *values) {
         for (size_t i = 0; done && option_is_for_sprites(option) && i < options->lists.rule_count; i++) {
             const Rule *rule = rule_at(&options->lists, i);
             done = !bits_have(&rule->options_set, row) ||
-                   add_values(values, (Value){need, .rule = rule}, option,
+                   add_values(values, (Value){need, .at = rule->at, .rule = rule}, option,
                               (const char *)&rule->traits.settings + option_sprite_offset(option), NULL);
         }
         values->art_count = need->scope == NEED_OF_OPTIONS ? values->art_count : values->count;
