@@ -25,8 +25,9 @@ typedef struct Source {
     SourceOrigin origin;
     int vector_scale; /**< What vector art is drawn at, as in model/scale.h; 0 for its own size. */
     bool is_nine_patch;
-    Plane plane;            /**< Of a companion. */
-    bool parts_stand_alone; /**< Its parts have whole names, as an atlas's do, so its own is not used. */
+    bool has_borrowed_islands; /**< A companion whose regions are the islands of its colour. */
+    Plane plane;               /**< Of a companion. */
+    bool parts_stand_alone;    /**< Its parts have whole names, as an atlas's do, so its own is not used. */
     const Traits *traits;
     const char *given;          /**< Its name before the options changed it. */
     const Parts *parts;         /**< Once the file is read, unless it is one plain picture. */

@@ -26,7 +26,7 @@ def large_png(path, color_type, row):
 
 
 def refusal_in_little_memory(inlay, *words):
-    """An address space that is too small for one picture would be simpler, but the sanitisers need a vast one."""
+    """The peak is measured, since the sanitisers cannot run under a limit."""
     script = (
         "import os, sys; print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2].ru_maxrss)"
     )

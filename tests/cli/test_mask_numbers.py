@@ -92,3 +92,11 @@ def test_check_diff_and_unpack_see_them(inlay):
     inlay("check", "art", "--mask-suffix", "_m", status=1)
     inlay("pack", "art", "--mask-suffix", "_m", "-o", "next/atlas")
     assert "mask" in inlay("diff", "atlas.json", "next/atlas.json", status=None).stdout
+
+
+def test_a_mask_is_cut_at_the_islands_of_its_colour(inlay):
+    sheet, mask = solid(12, 4), hidden(12, 4)
+    sheet[:, 3:7] = 0
+    save_all("art", {"s": sheet, "s_m": mask})
+    found = masks(inlay, "--islands")
+    assert np.array_equal(found["s_0"], mask[:, :3]) and np.array_equal(found["s_1"], mask[:, 7:])

@@ -204,7 +204,8 @@ static inlay_status cut_regions(Cutting *cutting, const Part *whole) {
     }
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < sheet->region_count && !status; i++) {
-        const char *name = arena_printf(cutting->arena, "%s/%s", whole->name, sheet->regions[i].name);
+        const char *name = arena_printf(cutting->arena, "%s%s%s", whole->name,
+                                        cutting->use.has_borrowed_islands ? "" : "/", sheet->regions[i].name);
         status = cut_cell(cutting, whole, name, sheet->regions[i].area);
     }
     return status;

@@ -6,8 +6,9 @@
 #include "model/settings.h"
 
 typedef struct SheetUse {
-    bool is_tileset; /**< Every cell is kept. */
-    bool is_mask;    /**< Its pixels are numbers, which no alpha or colour key clears. */
+    bool is_tileset;           /**< Every cell is kept. */
+    bool is_mask;              /**< Its pixels are numbers, which no alpha or colour key clears. */
+    bool has_borrowed_islands; /**< As regions, whose names follow the file's with no slash. */
 } SheetUse;
 
 /**

@@ -109,7 +109,8 @@ static void finish_source(void *context, size_t index, int worker) {
     if (reading->outcomes[at].verdict != READ_DECODED) {
         return;
     }
-    SheetUse use = {run_numbers_tiles(reading->run), source->plane == PLANE_MASK};
+    SheetUse use = {run_numbers_tiles(reading->run), source->plane == PLANE_MASK,
+                    source->has_borrowed_islands};
     const char *fault = NULL;
     inlay_status status = source_is_sheet(source)
                               ? cut_sheet(&source->traits->settings.sheet, use, &reading->pictures[at],

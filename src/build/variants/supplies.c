@@ -60,10 +60,35 @@ static inlay_rect region_at_scale(inlay_rect area, int scale) {
     return (inlay_rect){end.w - size.w, end.h - size.h, size.w, size.h};
 }
 
+static int compare_names(const void *first, const void *second) {
+    return name_compare(&((const Source *)first)->name, &((const Source *)second)->name);
+}
+
+// The alpha of normals and masks does not show where the sprites are, so they are cut where their colour was.
+static bool borrow_islands(Run *run, Source *source, SheetSettings *sheet) {
+    bool has_islands = sheet->islands && !sheet->region_count && plane_is_data(source->plane);
+    const Source *color =
+        has_islands ? bsearch(source, run->sources.items, run->sources.count, sizeof(Source), compare_names)
+                    : NULL;
+    const Parts *parts = color ? color->parts : NULL;
+    if (!parts || !parts->count || *parts->items[parts->count - 1].name != '_') { // layers are cut one by one
+        return true;
+    }
+    inlay_region *regions = ARENA_ARRAY(&run->arena, inlay_region, parts->count);
+    for (size_t i = 0; regions && i < parts->count; i++) {
+        regions[i] = (inlay_region){parts->items[i].name, parts->items[i].area};
+    }
+    sheet->regions = regions;
+    sheet->region_count = parts->count;
+    source->has_borrowed_islands = true;
+    return regions != NULL;
+}
+
 // Rules measure a sheet's grid at scale 1.
-static bool scale_grid(Arena *arena, Source *source, int scale) {
+static bool fit_sheet(Run *run, Source *source, int scale) {
+    Arena *arena = &run->arena;
     Traits *traits = arena_copy(arena, source->traits, sizeof *traits);
-    if (!traits) {
+    if (!traits || !borrow_islands(run, source, &traits->settings.sheet)) {
         return false;
     }
     SheetSettings *sheet = &traits->settings.sheet;
@@ -87,8 +112,7 @@ static inlay_status name_supply(Run *run, Supply *supply) {
     status = status ? status
                     : assign_traits(run->options, &run->arena, sources, NULL, run->patterns_used, run->log);
     for (size_t i = 0; i < sources->count && status == INLAY_OK; i++) {
-        if (source_is_sheet(&sources->items[i]) &&
-            !scale_grid(&run->arena, &sources->items[i], supply->scale)) {
+        if (source_is_sheet(&sources->items[i]) && !fit_sheet(run, &sources->items[i], supply->scale)) {
             status = log_no_memory(run->log);
         }
     }
