@@ -17,6 +17,7 @@ typedef struct Editing {
 /** Makes the edit at `*cursor`, and perhaps some that follow. It leaves the cursor on the last of them. */
 typedef inlay_status EditHandler(Editing *editing, const Json **cursor);
 
+EditHandler edit_sheet;
 EditHandler edit_option, edit_add, edit_exclude, edit_include, edit_sprites, edit_animation;
 EditHandler edit_folder, edit_files;
 EditHandler edit_add_atlas, edit_rename_atlas, edit_remove_atlas;
@@ -71,6 +72,10 @@ void remove_from_rule(JsonEdit *project, const Json *rules, const Json *rule, co
 
 /** Before these sprites are taken out: ties their animations' lists of durations to the frames' names. */
 inlay_status editing_bind_durations(Editing *editing, const Json *names);
+
+/** `renamed` maps old names of regions to new ones, in the picture `file`, whose own name is `name`. */
+inlay_status editing_follow_renames(Editing *editing, const char *file, const char *name,
+                                    const Json *renamed);
 
 /** Paths, patterns or other entries of a list option. */
 typedef struct Entries {

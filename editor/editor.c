@@ -46,6 +46,8 @@ typedef struct Route {
 static const Route routes[] = {
     {"GET", "state", route_state},
     {"GET", "pixels/", route_pixels},
+    {"GET", "sheet-pixels", route_sheet_pixels},
+    {"POST", "sheet", route_sheet, JSON_BODY},
     {"GET", "outputs", route_outputs},
     {"GET", "findings", route_findings},
     {"GET", "history", route_history},

@@ -16,6 +16,7 @@ static inlay_status make_edit(Editing *editing, const Json **cursor) {
         {"folder", edit_folder},
         {"files", edit_files},
         {"animation", edit_animation},
+        {"sheet", edit_sheet},
         {"add", edit_add},
         {"exclude", edit_exclude},
         {"include", edit_include},

@@ -19,6 +19,10 @@ typedef struct EditSubject {
  * caller to check. */
 inlay_status edits_apply(const EditSubject *subject, JsonEdit *project, const Json *edits, inlay_log *log);
 
+/** The same for the `file` and `set` of one "sheet" edit. */
+inlay_status edits_apply_to_sheet(const EditSubject *subject, JsonEdit *project, const Json *edit,
+                                  inlay_log *log);
+
 bool edit_is(const Json *edit, const char *op);
 
 /** However its words are joined; NULL if there is none. */

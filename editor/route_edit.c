@@ -45,8 +45,9 @@ static bool must_fit_the_art(const Json *edits) {
     JSON_EACH (edit, edits) {
         const inlay_option_info *option =
             edit_is(edit, "option") ? option_named(request_text(edit, "name", "")) : NULL;
-        if (edit_is(edit, "sprites") || edit_is(edit, "folder") || edit_is(edit, "files") ||
-            edit_is(edit, "animation") || (option && text_equal(option->section, "Pages"))) {
+        if (edit_is(edit, "sprites") || edit_is(edit, "sheet") || edit_is(edit, "folder") ||
+            edit_is(edit, "files") || edit_is(edit, "animation") ||
+            (option && text_equal(option->section, "Pages"))) {
             return true;
         }
     }

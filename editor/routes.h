@@ -11,6 +11,7 @@ typedef inlay_status RouteHandler(Workspace *workspace, Exchange *exchange, cons
 
 RouteHandler route_state, route_pixels, route_outputs, route_findings, route_history, route_folder,
     route_recent;
+RouteHandler route_sheet, route_sheet_pixels;
 RouteHandler route_open, route_edit, route_move, route_undo, route_redo, route_upload, route_import,
     route_export;
 

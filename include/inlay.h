@@ -11,7 +11,7 @@
  *     inlay_options_destroy(options);
  *
  * In order: geometry, messages, options, project files, builds and their results. Most programs need no more.
- * Then come rectangles alone, reading atlases, checks, and the tables of options and formats.
+ * Then come rectangles alone, sheets, reading atlases, checks, and the tables of options and formats.
  *
  * Errors     A function that can fail returns a status and, if it is given a log, adds a message for
  *            each cause. A log may always be NULL; other pointers only where that is said. A create function
@@ -462,6 +462,43 @@ typedef struct inlay_placement {
 INLAY_API inlay_status inlay_pack_rects(const inlay_options *options, const inlay_size *sizes, size_t count,
                                         inlay_placement *placements, inlay_size *pages, size_t *page_count,
                                         inlay_log *log);
+
+/* Sheets: for showing how options and rules cut one picture, however large */
+
+typedef struct inlay_sheet inlay_sheet;
+
+/** The members after `size` are what the options and rules of those names come to. An unset size is 0 by 0.
+ */
+typedef struct inlay_sheet_info {
+    const char *name; /**< What a rule must match. */
+    inlay_size size;  /**< 0 by 0 until the picture is read. */
+    inlay_size grid, grid_count, grid_margin, grid_spacing;
+    bool islands, find_animations;
+    int island_gap;
+    const char *color_key; /**< Or NULL. */
+    const inlay_region *regions;
+    size_t region_count;
+} inlay_sheet_info;
+
+/** Finds `file`, spelt as a frame gives it, among the inputs, but does not read it. `*sheet` is NULL on
+ * failure. */
+INLAY_API inlay_status inlay_sheet_open(const inlay_options *options, const char *file, inlay_sheet **sheet,
+                                        inlay_log *log);
+INLAY_API void inlay_sheet_destroy(inlay_sheet *sheet);
+INLAY_API const inlay_sheet_info *inlay_sheet_describe(const inlay_sheet *sheet);
+
+/** Call it once. It fails for a file that gives several pictures. */
+INLAY_API inlay_status inlay_sheet_read(inlay_sheet *sheet, inlay_log *log);
+
+/** After reading: copies every `step`th pixel of every `step`th row, from the first. `rgba` is aligned to 4.
+ */
+INLAY_API void inlay_sheet_copy(const inlay_sheet *sheet, int step, uint8_t *rgba);
+
+/** Call it once, after reading. It clears the colour key, and finds the cells. */
+INLAY_API inlay_status inlay_sheet_cut(inlay_sheet *sheet, inlay_log *log);
+
+/** A cell's name, such as "_3" or "/door", follows the sheet's in that of its sprite. */
+INLAY_API const inlay_region *inlay_sheet_cell(const inlay_sheet *sheet, size_t index);
 
 /* Atlases read from files: our own, or another tool's */
 

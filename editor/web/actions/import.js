@@ -1,5 +1,6 @@
 // Copies dropped or picked files into the project's art folder.
 import { createProject } from "../dialogs/projects.js";
+import { cutSheet } from "../dialogs/sheet-cutter.js";
 import { request, wouldReplace } from "../model/api.js";
 import { select } from "../model/selection.js";
 import { inTurn, refresh } from "../model/session.js";
@@ -185,6 +186,11 @@ export async function importFiles(files) {
   await inTurn(() => copy(wanted, true, outcome, partners));
   await refresh();
   report(outcome);
+  for (const sheet of outcome.sheets) {
+    if (!(await cutSheet(sheet, "This picture does not fit on a page. Cut it into sprites that do."))) {
+      break;
+    }
+  }
 }
 
 /** @param {Partial<HTMLInputElement>} properties */

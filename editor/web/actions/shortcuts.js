@@ -3,6 +3,7 @@ import { askForNewAnimation } from "../dialogs/animations.js";
 import { moveSelection } from "../dialogs/atlases.js";
 import { exportAtlas } from "../dialogs/export.js";
 import { chooseProject } from "../dialogs/projects.js";
+import { cutCurrent } from "../dialogs/sheet-cutter.js";
 import { addVertex, chosenVertex, removeVertex, stepVertex } from "../model/outlines.js";
 import { togglePlaying } from "../model/playback.js";
 import { select } from "../model/selection.js";
@@ -71,6 +72,7 @@ const SHORTCUTS = {
       does: "Back to the atlas; select nothing",
       run: () => (store.view === "atlas" ? select([]) : showView("atlas")),
     },
+    { keys: ["X"], does: "Cut its picture into sprites", run: cutCurrent },
     { keys: ["A"], does: "Make an animation of them", run: askForNewAnimation },
     { keys: ["M"], does: "Move them to another atlas", run: moveSelection },
     { keys: [","], does: "Previous sprite or frame", run: () => stepShown(-1) },

@@ -1,5 +1,6 @@
 // The packer's errors, warnings and notes, and the faults found in the art, each linked to its sprite.
 /** @import {Message} from "../model/types.js" */
+import { cutSheet } from "../dialogs/sheet-cutter.js";
 import { allMessages, isChecking } from "../model/checks.js";
 import { select } from "../model/selection.js";
 import { store, update, watch } from "../model/store.js";
@@ -23,6 +24,14 @@ function spriteOf({ sprite, file }) {
 }
 
 /** @param {Message} message */
+function cutButton({ file, line, message }) {
+  const isAboutCutting = /does not fit on a page|“(Grid|Island gap|Color key)|its region|by a grid/.test(
+    message,
+  );
+  return file && !line && isAboutCutting && button("Cut it…", () => cutSheet(file), { kind: "link" });
+}
+
+/** @param {Message} message */
 function item(message) {
   const { file, line } = message;
   const frame = spriteOf(message);
@@ -37,7 +46,7 @@ function item(message) {
     message.kind &&
     h("span", { className: "badge", title: "Name it in “Allow” if it is meant" }, message.kind);
   const text = h("span", "text", sentence(message.message), " ", kind);
-  return h("li", severityOf(message), icon(severityOf(message)), text, place);
+  return h("li", severityOf(message), icon(severityOf(message)), text, cutButton(message), place);
 }
 
 export function problemsPanel() {

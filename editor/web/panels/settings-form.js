@@ -1,8 +1,9 @@
 // The settings form, made from the options table.
 /** @import {Option} from "../model/types.js" */
+import { cutCurrent } from "../dialogs/sheet-cutter.js";
 import { setOption } from "../model/session.js";
 import { store, watch } from "../model/store.js";
-import { iconButton } from "../widgets/controls.js";
+import { button, iconButton } from "../widgets/controls.js";
 import { h } from "../widgets/dom.js";
 import { icon } from "../widgets/icons.js";
 import { optionLabel } from "../widgets/words.js";
@@ -10,6 +11,8 @@ import { controlFor, optionRow, valuesOf } from "./option-controls.js";
 
 /** These concern a run of the command line, not the atlas. */
 const HIDDEN_SECTION = "Running";
+/** These are for one picture at a time, so they are listed only where the project sets them for all. */
+const CUTTER_SECTION = "Sheets";
 /** These start open, and come first. */
 const MAIN_SECTIONS = ["Sprites", "Pages"];
 
@@ -27,6 +30,7 @@ function settingRow(option) {
       control.show(valuesOf(option));
       const { changed, shared } = store.state;
       tag.hidden = shared[option.name] !== "inherited";
+      element.hidden = option.section === CUTTER_SECTION && !store.state.changed.includes(option.name);
       reset.hidden =
         shared[option.name] !== "overridden" &&
         (option.list || !tag.hidden || !changed.includes(option.name));
@@ -34,6 +38,14 @@ function settingRow(option) {
   });
   return element;
 }
+
+const cutterLink = () =>
+  h(
+    "div",
+    "option wide",
+    button("Cut the selected picture…", cutCurrent, { icon: "cut" }),
+    h("small", "muted", "By a grid, islands or your own rectangles. Other pictures stay as they are."),
+  );
 
 export function settingsForm() {
   const { options } = store.tables;
@@ -44,6 +56,7 @@ export function settingsForm() {
       "details",
       { className: "group", open: MAIN_SECTIONS.includes(title) },
       h("summary", {}, icon("chevron"), title),
+      title === CUTTER_SECTION && cutterLink(),
       ...options.filter(({ section }) => section === title).map(settingRow),
     ),
   );

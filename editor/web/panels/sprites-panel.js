@@ -4,6 +4,7 @@ import { putBack, takeOutSelection } from "../actions/membership.js";
 import { askForNewAnimation } from "../dialogs/animations.js";
 import { addInPlace } from "../dialogs/projects.js";
 import { search } from "../model/selection.js";
+import { cutCurrent } from "../dialogs/sheet-cutter.js";
 import { store, watch } from "../model/store.js";
 import { matching } from "../model/tree.js";
 import { button, iconButton } from "../widgets/controls.js";
@@ -78,6 +79,7 @@ export function spritesPanel() {
   const count = h("span", "badge");
   const nothing = h("p", "muted nothing-listed");
   const animate = iconButton("animation", "Make an animation of the selection", askForNewAnimation, "A");
+  const cut = iconButton("cut", "Cut into sprites", cutCurrent, "X");
   const takeOut = iconButton(
     "remove",
     "Take out of the atlas",
@@ -102,7 +104,10 @@ export function spritesPanel() {
     nothing.hidden = !list.isEmpty;
     nothing.textContent = frames.length > 0 ? "No sprite has that in its name." : "No sprites yet.";
   });
-  watch(["selection"], () => (animate.disabled = takeOut.disabled = store.selection.size === 0));
+  watch(
+    ["selection"],
+    () => (cut.disabled = animate.disabled = takeOut.disabled = store.selection.size === 0),
+  );
   return h(
     "aside",
     { className: "panel left", ariaLabel: "Sprites and pivot" },
@@ -111,6 +116,7 @@ export function spritesPanel() {
       "div",
       "row search",
       searchBox(list),
+      cut,
       animate,
       iconButton("collapse", "Close or open all folders", () => list.toggleFolders()),
     ),

@@ -349,3 +349,31 @@ def add_rename_and_remove_an_atlas(walk):
     walk.atlas = name
     yield Step([{"op": "remove-atlas"}])
     assert name not in walk.states
+
+
+@kind
+def cut_a_picture(walk):
+    """And make it whole again, which must bring back the sprite as it was."""
+    files = [frame["file"] for frame in walk.state["frames"]]
+    frame = walk.chance.choice(walk.state["frames"])
+    name, before = frame["name"], walk.result.sprites[frame["name"]]
+    if files.count(frame["file"]) > 1 or not frame["file"].endswith(".png") or ".9." in frame["file"]:
+        return
+    cuts = [
+        ({"regions": {"part": [0, 0, *frame["source"]]}}, f"{name}/part"),
+        ({"grid-count": 1}, f"{name}_0"),
+    ]
+    values, part = walk.chance.choice(cuts)
+
+    def step(values, check):
+        edit = {"op": "sheet", "file": frame["file"], "set": values}
+        return Step([edit], sprites=[name, part], check=check, may_be_refused=True)
+
+    def was_cut(result):
+        assert name not in result.sprites and result.sprites[part]["pixels"] == before["pixels"]
+
+    def is_whole(result):
+        assert result.sprites[name]["pixels"] == before["pixels"]
+
+    yield step(values, was_cut)
+    yield step(dict.fromkeys(values), is_whole)
