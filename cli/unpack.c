@@ -4,6 +4,7 @@
 #include "base/log_write.h"
 #include "base/page_files.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "file_kinds.h"
 #include "report.h"
 
@@ -11,16 +12,15 @@
 
 static void mention_next_page(const inlay_atlas *atlas, Arguments *arguments, inlay_log *log) {
     const char *path = arguments->operands[0];
-    if (inlay_atlas_page(atlas, 1) || !page_file_is_first(path)) {
+    if (inlay_atlas_page(atlas, 1)) {
         return;
     }
-    const char *base = page_files_base(&arguments->arena, path);
     PathList files = {0};
-    page_files_list(&arguments->arena, base, path_extension(path), &files);
+    page_files_around(&arguments->arena, path, &files);
     if (files.count > 1) {
         log_note(log, IN_FILE(path),
                  "%s looks like a further page. To unpack them all, name them all, as in: %s %s",
-                 path_name(files.items[1]), files.items[0], files.items[1]);
+                 path_name(files.items[text_equal(files.items[0], path)]), files.items[0], files.items[1]);
     }
     free(files.items);
 }

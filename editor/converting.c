@@ -16,21 +16,10 @@ bool can_convert(const char *path) {
 // The data files of every page of the atlas that this one belongs to. Numbered files that cannot be read
 // as one atlas, as when they share a sprite's name, are each their own.
 static void list_pages(const char *path, Arena *arena, PathList *files) {
-    const char *extension = path_extension(path);
-    const char *number = extension;
-    while (number > path_name(path) && char_is_digit(number[-1])) {
-        number--;
-    }
-    bool is_numbered = number < extension && number > path_name(path) && number[-1] == '-';
-    const char *base = arena_substring(arena, path, (size_t)((is_numbered ? number - 1 : extension) - path));
-    page_files_list(arena, base, extension, files);
-    bool is_among = false;
-    for (size_t i = 0; i < files->count; i++) {
-        is_among |= text_equal(files->items[i], path);
-    }
+    page_files_around(arena, path, files);
     inlay_atlas *atlas = NULL;
     inlay_status status =
-        is_among ? inlay_atlas_open(files->items, files->count, &atlas, NULL) : INLAY_NOT_FOUND;
+        files->count ? inlay_atlas_open(files->items, files->count, &atlas, NULL) : INLAY_NOT_FOUND;
     inlay_atlas_destroy(atlas);
     files->failed |= status == INLAY_NO_MEMORY;
     if (status != INLAY_OK) {
@@ -42,7 +31,9 @@ static void list_pages(const char *path, Arena *arena, PathList *files) {
 static inlay_status draft_for_atlas(PathList files, Arena *arena, Buffer *draft, inlay_log *log) {
     const char *path = files.items[0];
     const char *base = page_files_base(arena, path);
-    const char *output = base ? path_join(arena, "packed", path_name(base)) : NULL;
+    bool numbers_all = files.count > 1 && base && path_extension(path) != path + strlen(base);
+    const char *output =
+        base ? arena_printf(arena, "packed/%s%s", path_name(base), numbers_all ? "-{n}" : "") : NULL;
     json_text(draft, "{\n  \"version\": 1,\n  \"input\": [", path_name(path));
     for (size_t page = 1; page < files.count; page++) {
         json_text(draft, ", ", path_name(files.items[page]));

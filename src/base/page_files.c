@@ -59,3 +59,19 @@ void page_files_list(Arena *arena, const char *base, const char *extension, Path
         path_list_add(files, path);
     }
 }
+
+void page_files_around(Arena *arena, const char *path, PathList *files) {
+    const char *extension = path_extension(path);
+    const char *number = extension;
+    while (number > path_name(path) && char_is_digit(number[-1])) {
+        number--;
+    }
+    bool is_numbered = number < extension && number > path_name(path) && number[-1] == '-';
+    const char *base = arena_substring(arena, path, (size_t)((is_numbered ? number - 1 : extension) - path));
+    page_files_list(arena, base, extension, files);
+    bool is_among = false;
+    for (size_t i = 0; i < files->count; i++) {
+        is_among |= text_equal(files->items[i], path);
+    }
+    files->count = is_among ? files->count : 0;
+}

@@ -21,4 +21,7 @@ char *page_files_base(Arena *arena, const char *path);
 /** Adds BASE or BASE-0, then BASE-1 and so on, each with the extension, for as long as they exist. */
 void page_files_list(Arena *arena, const char *base, const char *extension, PathList *files);
 
+/** Fills an empty list with those files, if `path` is any one of them. */
+void page_files_around(Arena *arena, const char *path, PathList *files);
+
 #endif

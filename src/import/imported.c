@@ -84,13 +84,21 @@ const char *imported_path(const inlay_atlas *atlas, size_t index) {
     return page ? page->path : NULL;
 }
 
-void imported_note_scale(Parsing *parsing, const Json *scale) {
-    double number = 1;
-    if (scale && scale->text && text_to_number(scale->text, &number) && number != 1) {
+void imported_note_scale(Parsing *parsing, inlay_atlas *atlas, const Json *scale) {
+    double number = 0;
+    const char *text = scale && scale->text ? scale->text : "";
+    if (!text_read_number(&text, &number) || !(number > 0)) { // Pixi then goes by an @2x in the name
+        int suffix = scale_find_suffix(path_name(parsing->document.path), &text, &text);
+        number = suffix ? scale_factor(suffix) : 1;
+    }
+    if (number > scale_factor(MOST_SCALE) || number < scale_factor(LEAST_SCALE)) {
+        parsing_warn_unused(parsing, scale, "A scale is from 0.01 to 16");
+    } else if (atlas->art_scale == 0) {
+        atlas->art_scale = number;
+    } else if (atlas->art_scale != number) {
         log_warning(parsing->log, IN_FILE(parsing->document.path),
-                    "it was made at scale %s. Its sprites keep the size that they have on the page, and the "
-                    "scale is not carried over",
-                    scale->text);
+                    "its pages differ in scale, and all are taken to have that of the first. Take each scale "
+                    "on its own");
     }
 }
 

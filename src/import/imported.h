@@ -62,6 +62,8 @@ struct inlay_atlas {
     bool lists_all_animations; /**< Numbered names are not to make more. */
     size_t step_count;         /**< Frames of all animations together. */
     uint64_t pixel_count;
+    double art_scale; /**< Of its first page. */
+    PageFilter filter;
 };
 
 /** The page itself for the colour; otherwise that companion, or NULL. */
@@ -95,8 +97,8 @@ void imported_add_page(Parsing *parsing, inlay_atlas *atlas, const Json *image, 
 /** Gives the last page a companion, if `image` names one. */
 void imported_add_companion(Parsing *parsing, inlay_atlas *atlas, Plane plane, const Json *image);
 
-/** Warns if the data gives a scale other than 1. */
-void imported_note_scale(Parsing *parsing, const Json *scale);
+/** Keeps the scale of the last page, if the data or else its name gives one. */
+void imported_note_scale(Parsing *parsing, inlay_atlas *atlas, const Json *scale);
 
 /** A frame that is neither trimmed nor turned. */
 ImportedFrame imported_frame_at(inlay_rect block);

@@ -1,8 +1,13 @@
 #include "import/parts.h"
 
+#include "base/page_files.h"
+#include "base/path.h"
 #include "base/system.h"
+#include "base/text.h"
 #include "import/pages.h"
 #include "import/restore.h"
+
+#include <stdlib.h>
 
 static bool cut_part(const ImportedFrame *frame, Image page, Scratch *scratch, Arena *arena, Part *part) {
     inlay_rect trim = frame->frame.trim;
@@ -50,6 +55,8 @@ static Parts *describe_parts(const inlay_atlas *atlas, Arena *arena) {
                    atlas->animation_count,
                    atlas->lists_all_animations,
                    files};
+    parts.art_scale = atlas->art_scale;
+    parts.filter = atlas->filter;
     if (!files || !parts.items || !parts.animations) {
         return NULL;
     }
@@ -64,6 +71,30 @@ static Parts *describe_parts(const inlay_atlas *atlas, Arena *arena) {
     return arena_copy(arena, &parts, sizeof parts);
 }
 
+static bool is_among_files(const inlay_atlas *atlas, const char *path) {
+    for (size_t i = 0; i < atlas->file_count; i++) {
+        if (text_equal(path_name(atlas->files[i]), path_name(path))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static inlay_status warn_of_other_pages(const inlay_atlas *atlas, Arena *arena, inlay_log *log) {
+    PathList pages = {0};
+    page_files_around(arena, atlas->files[0], &pages);
+    for (size_t i = 0; i < pages.count; i++) {
+        if (!is_among_files(atlas, pages.items[i])) {
+            log_warning(log, IN_FILE(atlas->files[0]),
+                        "%s looks like another page of this atlas. To have its sprites, add it to the inputs",
+                        path_name(pages.items[i]));
+            break;
+        }
+    }
+    free(pages.items);
+    return pages.failed ? log_no_memory(log) : INLAY_OK;
+}
+
 inlay_status import_parts(TextList paths, Arena *arena, Parts **parts, inlay_log *log) {
     inlay_atlas *atlas = NULL;
     inlay_status status = inlay_atlas_open(paths.items, paths.count, &atlas, log);
@@ -72,6 +103,7 @@ inlay_status import_parts(TextList paths, Arena *arena, Parts **parts, inlay_log
     }
     *parts = describe_parts(atlas, arena);
     status = *parts ? cut_parts(atlas, arena, (*parts)->items, log) : log_no_memory(log);
+    status = status ? status : warn_of_other_pages(atlas, arena, log);
     arena_absorb(arena, &atlas->arena); // it holds the names and the logic data
     inlay_atlas_destroy(atlas);
     return status;

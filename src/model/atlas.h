@@ -44,6 +44,11 @@ enum { USUAL_STEP_MS = 100 };
 /** By inlay_direction; ends with NULL. */
 extern const char *const direction_names[];
 
+/** Pixels on the page for each of the game's. */
+static inline double atlas_stated_scale(const Atlas *atlas) {
+    return scale_factor(atlas->scale) * (atlas->settings->art_scale > 0 ? atlas->settings->art_scale : 1);
+}
+
 static inline bool frame_is_trimmed(const inlay_frame *frame) {
     return frame->trim.w != frame->source.w || frame->trim.h != frame->source.h;
 }

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "image/trim.h"
+#include "model/texture.h"
 
 /** It becomes a sprite. */
 typedef struct Part {
@@ -29,7 +30,9 @@ typedef struct Parts {
     bool lists_all_animations; /**< None is to be found from the parts' numbered names. */
     const PartFile *files;
     size_t file_count;
-    int columns; /**< If the parts are all the cells of a grid, row by row; otherwise 0. */
+    double art_scale;  /**< What an atlas says of its pages, or 0. */
+    PageFilter filter; /**< Likewise. */
+    int columns;       /**< If the parts are all the cells of a grid, row by row; otherwise 0. */
 } Parts;
 
 #endif

@@ -90,6 +90,7 @@ typedef struct Settings {
     bool keep_layout, repack;
 
     double fps;
+    double art_scale; /**< 0 unless it is known. */
 
     bool keep_extension;
     int folders; // FolderNames

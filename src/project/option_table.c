@@ -105,6 +105,8 @@ static const Option options[] = {
 #define SECTION "Variants"
     OPTION("scale", scale, TEXT, .is_list = true, .value_name = "S[,S]",
            .help = "Make the atlas at each of these scales, as PATH@2x.png; scale 1 has no suffix"),
+    OPTION("art-scale", art_scale, NUMBER, .value_name = "S", .maximum = 16,
+           .help = "The scale that the art is drawn at, for the data to state; no pixel changes"),
     CHOICE("scale-filter", sprite.scale_filter, "smooth", scale_filters,
            "How sprites are scaled; nearest is for pixel art"),
     SWITCH("share-layout", share_layout, "false", "All scales have one layout, so their UVs are the same"),

@@ -21,6 +21,7 @@ padding=5; border=1; extrude=1; max-size=64; size=256; pot; square; align=32; ma
 layout=rows; row-width=200 --layout=rows; effort=fast; keep-layout; repack
 texture=webp; pixel-format=bc1 --texture=dds; quality=20 --texture=jpg; background=white --texture=jpg
 dither --texture=png8; bleed; premultiply; filter=nearest; mipmaps; mip-levels=2 --mipmaps
+art-scale=2
 scale=0.5; scale-filter=nearest --scale=0.5; share-layout --scale=1,0.5; no-hand-drawn --scale=2
 normal-suffix=_n; emissive-suffix=_n; mask-suffix=_n
 pivot=C; outline=6; no-find-animations; fps=5; share-pivot --pivot=centroid; share-trim

@@ -50,6 +50,13 @@ def test_settings_names_pivots_and_slices(inlay):
     assert sliced == {"panel.png": {"left": 1, "top": 2, "right": 3, "bottom": 4}}
 
 
+@pytest.mark.parametrize(("mark", "first"), [("{n}", "0"), ("{n1}", "1")])
+def test_pages_keep_their_numbers(inlay, mark, first):
+    convert(inlay, ("MultiPackOff", "MultiPackAuto"), ("{n}", mark))
+    inlay("pack")
+    assert len(Atlas(f"tp/out/game-{first}-hd").frames) == 4
+
+
 def test_sheets_made_by_hand_become_atlases(inlay):
     second = "</array></struct><key>ui</key><struct><key>files</key><array><filename>panel"
     convert(inlay, ("<filename>panel", second), ("MultiPackOff", "MultiPackManual"))

@@ -283,3 +283,43 @@ def test_unused_fields_of_libgdx_are_named_once(inlay):
     regions = "".join(f"{name}\nbounds:0,0,2,2\norigin:1,1\n" for name in "ab")
     _, said = unpack(inlay, "a.atlas", f"page.png\nrepeat:x\n{regions}")
     assert "a.atlas:2:1: not carried over: repeat is x" in said and said.count("origin is 1,1") == 1
+
+
+def stated_scale(path):
+    return json.loads(Path(path).read_text())["meta"]["scale"]
+
+
+@pytest.mark.parametrize(("name", "meta"), [("a.json", {"scale": "2"}), ("a@2x.json", {})])
+def test_the_scale_is_carried_over(inlay, name, meta):
+    _, said = unpack(
+        inlay, name, {"frames": {"a": {"frame": box(0, 0, 4, 4)}}, "meta": {"image": "page.png", **meta}}
+    )
+    inlay("pack", "out/inlay.json", "-o", "again")
+    said += inlay("pack", name, "--scale", "1,0.5").stderr
+    assert [stated_scale(f"{each}.json") for each in ["again", "atlas", "atlas@0.5x"]] == ["2", "2", "1"]
+    assert "warning" not in said and np.array_equal(load("out/a.png"), PAGE[:4, :4])
+    save("more/b.png", BLOCK)
+    assert "--art-scale" in inlay("pack", name, "more").stderr
+    assert (
+        inlay("pack", name, "more", "--art-scale", 1.5).stderr == "" and stated_scale("atlas.json") == "1.5"
+    )
+
+
+@pytest.mark.parametrize("filter", ["Nearest,Nearest", "Linear,Linear"])
+def test_the_filter_is_carried_over(inlay, filter):
+    unpack(inlay, "a.atlas", f"page.png\nfilter:{filter}\na\nbounds:0,0,2,2\n")
+    for source in ["a.atlas", "out/inlay.json"]:
+        for format in ["libgdx", "spine"]:
+            inlay("pack", source, "-o", f"{format}/new", "--format", format)
+            assert f"filter:{filter}" in Path(format, "new.atlas").read_text()
+
+
+def test_one_page_of_several_is_not_taken_for_the_whole(inlay):
+    for number in range(2):
+        Path(f"g-{number}.xml").write_text(sparrow(f'name="s{number}"'))
+    assert "g-0.xml looks like" in inlay("pack", "g-1.xml").stderr
+    assert "g-0.xml looks like" in inlay("unpack", "g-1.xml", "-o", "one").stderr
+    assert inlay("pack", "g-0.xml", "g-1.xml").stderr == ""
+    inlay("unpack", "g-0.xml", "g-1.xml", "-o", "out")
+    inlay("pack", "out/inlay.json")
+    assert Path("out/packed/g-0.xml").exists()

@@ -28,6 +28,22 @@ static inlay_status list_part(Run *run, const Exclusions *exclusions, const Sour
     return excluded ? INLAY_OK : sources_add(&run->part_sources, source, run->log);
 }
 
+// What an input atlas says of its pages holds for the new ones, unless an option or other art may differ.
+static void inherit_page_settings(Run *run, const Source *whole) {
+    const Parts *parts = whole->parts;
+    bool is_alone = run->sources.count == 1;
+    if (!is_alone && run->settings->art_scale == 0 && parts->art_scale > 0 && parts->art_scale != 1) {
+        log_warning(run->log, IN_FILE(whole->path),
+                    "it states a scale other than 1, which the other inputs may not have. Say which holds "
+                    "with --art-scale");
+    }
+    for (Run *variant = run; variant && is_alone; variant = variant->next) {
+        Settings *settings = &variant->options->settings;
+        settings->art_scale = settings->art_scale > 0 ? settings->art_scale : parts->art_scale;
+        settings->texture.filter = settings->texture.filter ? settings->texture.filter : (int)parts->filter;
+    }
+}
+
 static inlay_status list_parts(Run *run) {
     Exclusions exclusions;
     bool has_memory = exclusions_read(&exclusions, run->settings->exclude, true, &run->arena);
@@ -37,6 +53,9 @@ static inlay_status list_parts(Run *run) {
         const Source *whole = &run->sources.items[i];
         for (size_t j = 0; whole->parts && j < whole->parts->count && status == INLAY_OK; j++) {
             status = list_part(run, &exclusions, whole, &whole->parts->items[j]);
+        }
+        if (status == INLAY_OK && whole->parts && whole->parts_stand_alone) {
+            inherit_page_settings(run, whole);
         }
         if (status == INLAY_OK && whole->parts) {
             status = check_sprite_count(run->sprites.count + run->part_sources.count, whole->path, run->log);

@@ -36,7 +36,7 @@ static void write_identifier(Buffer *out, const char *before, const char *name) 
 // A CSS pixel is one at scale 1, so that the sheet of any variant can stand in for another.
 static void write_pixels(const StyleSheet *sheet, const char *before, int pixels) {
     buffer_text(sheet->out, before);
-    buffer_number(sheet->out, pixels / scale_factor(sheet->atlas->scale));
+    buffer_number(sheet->out, pixels / atlas_stated_scale(sheet->atlas));
     buffer_text(sheet->out, pixels ? "px" : "");
 }
 
@@ -62,8 +62,8 @@ static void write_frame(const StyleSheet *sheet, size_t index) {
     buffer_text(out, sheet->backgrounds[frame->page]);
     write_pixels(sheet, ") ", -frame->x);
     write_pixels(sheet, " ", -frame->y);
-    double factor = scale_factor(sheet->atlas->scale);
-    if (sheet->atlas->scale != SCALE_ONE) {
+    double factor = atlas_stated_scale(sheet->atlas);
+    if (factor != 1) {
         write_pixels(sheet, " / ", sheet->atlas->pages[frame->page].size.w);
         write_pixels(sheet, " ", sheet->atlas->pages[frame->page].size.h);
     }

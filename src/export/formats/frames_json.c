@@ -50,7 +50,7 @@ void frames_json_image(Buffer *out, Export *export, size_t page, ImageNaming nam
     json_text(out, "\n    \"image\": ", naming == IMAGE_BY_URL ? web_url(export, image) : image);
     json_text(out, ",\n    \"format\": ", texture_pixel_format_name(&atlas->settings->texture));
     json_size(out, ",\n    \"size\": ", atlas->pages[page].size);
-    json_number(out, ",\n    \"scale\": \"", scale_factor(atlas->scale));
+    json_number(out, ",\n    \"scale\": \"", atlas_stated_scale(atlas));
     buffer_char(out, '"');
     for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT; plane++) {
         if (atlas->companions[plane]) {

@@ -192,8 +192,8 @@ static void write_pages(Export *export, PageFilter usual_filter, const Roles *ro
         buffer_printf(out, "%s%s\nsize:%d,%d\nfilter:%s\n", page ? "\n" : "", image->image, image->size.w,
                       image->size.h, filter_words(&atlas->settings->texture, usual_filter));
         buffer_text(out, atlas->settings->texture.premultiply ? "pma:true\n" : "");
-        if (!roles && atlas->scale != SCALE_ONE) {
-            json_number(out, "scale:", scale_factor(atlas->scale));
+        if (!roles && atlas_stated_scale(atlas) != 1) {
+            json_number(out, "scale:", atlas_stated_scale(atlas));
             buffer_char(out, '\n');
         }
         for (size_t i = 0; i < atlas->page_frames[page].count; i++) {

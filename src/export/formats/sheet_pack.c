@@ -39,7 +39,7 @@ static void write_meta(Buffer *out, const Atlas *atlas, const char *timestamp) {
     json_int(out, "\n    },\n    \"padding\": ", atlas->settings->padding);
     json_bool(out, ",\n    \"trimmed\": ", atlas->settings->sprite.trim);
     json_bool(out, ",\n    \"pot\": ", atlas->settings->pot);
-    json_number(out, ",\n    \"scale\": ", scale_factor(atlas->scale));
+    json_number(out, ",\n    \"scale\": ", atlas_stated_scale(atlas));
     buffer_text(out, ",\n    \"app\": \"isometric-ops/sheet-pack.py\"");
     json_text(out, ",\n    \"generated_at\": ", timestamp);
     buffer_text(out, "\n  }");

@@ -232,7 +232,7 @@ void script_push_atlas(lua_State *lua, const Atlas *atlas) {
     }
     lua_newtable(lua);
     set_text(lua, "name", atlas->name);
-    set_number(lua, "scale", scale_factor(atlas->scale));
+    set_number(lua, "scale", atlas_stated_scale(atlas));
     const TextureSettings *texture = &atlas->settings->texture;
     lua_newtable(lua);
     for (size_t i = 0; i < atlas->page_count; i++) {

@@ -84,7 +84,7 @@ static void read_page(Parsing *parsing, inlay_atlas *atlas, const Json *facts, c
     for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT; plane++) {
         imported_add_companion(parsing, atlas, plane, field(facts, companion_keys[plane]));
     }
-    imported_note_scale(parsing, field(facts, "scale"));
+    imported_note_scale(parsing, atlas, field(facts, "scale"));
     bool is_aseprite = is_from_aseprite(facts, frames);
     PARSING_EACH (parsing, entry, frames) {
         read_frame(parsing, atlas, entry, is_aseprite);

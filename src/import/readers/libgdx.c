@@ -214,7 +214,7 @@ void import_libgdx(Parsing *parsing, inlay_atlas *atlas) {
         if (text_equal(block->key, "page") && !(is_region && block != root->first)) {
             imported_add_page(parsing, atlas, block, as_listed_size(parsing, field(block, "size")),
                               as_flag(parsing, field(block, "pma")));
-            imported_note_scale(parsing, field(block, "scale"));
+            imported_note_scale(parsing, atlas, field(block, "scale"));
         } else {
             read_region(parsing, atlas, block, &steps);
         }
@@ -223,6 +223,11 @@ void import_libgdx(Parsing *parsing, inlay_atlas *atlas) {
     // Nothing names the writer. Spine's files have no indices, and its pages rarely repeat or go unfiltered.
     const Json *filter = field(root->first, "filter");
     bool is_spine = steps.count == 0 && !field(root->first, "repeat") && !says(filter, "Nearest,Nearest");
+    // The second is for magnifying, where the two look most different.
+    const char *comma = filter ? strchr(filter->text, ',') : NULL;
+    atlas->filter = !filter                             ? PAGE_FILTER_AUTO
+                    : comma && strstr(comma, "Nearest") ? PAGE_FILTER_NEAREST
+                                                        : PAGE_FILTER_LINEAR;
     atlas->lists_all_animations = true;
     atlas->format = is_spine ? "spine" : "libgdx";
     if (parsing->status == INLAY_OK) {

@@ -89,7 +89,11 @@ static void write_output(Tps *tps, const char *before, const char *sheet) {
     if (*image && !text_equal(image, output)) {
         TPS_LEAVE_OUT(tps, "the image's own name, %s. Pages are named after the data file", image);
     }
-    if (sheet && !strstr(pattern, "{n")) {
+    const char *mark = strstr(path_name(pattern), "{n");
+    if (!sheet && mark && tps_has_multipack(tps) && strstr(pattern, "{n") == mark &&
+        !strstr(mark + 1, "{n")) {
+        output = fill_in(tps, pattern, mark[2] == '1' ? "{n1}" : "{n}"); // the game loads its pages by number
+    } else if (sheet && !strstr(pattern, "{n")) {
         output = or_empty(tps->parsing, arena_printf(tps->parsing->arena, "%s-%s", output, sheet));
     } else if (!*path_name(output)) {
         output = or_empty(tps->parsing, path_join(tps->parsing->arena, output, "atlas"));

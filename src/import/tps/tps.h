@@ -55,4 +55,9 @@ static inline const char *or_empty(Parsing *parsing, char *text) {
     return parsing_got(parsing, text) ? text : "";
 }
 
+static inline bool tps_has_multipack(const Tps *tps) {
+    return says(field(tps->root, "multiPack"), "true") ||
+           says(field(tps->root, "multiPackMode"), "MultiPackAuto");
+}
+
 #endif

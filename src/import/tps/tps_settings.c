@@ -123,8 +123,7 @@ static void write_page_options(const Tps *tps) {
                says(field(field(layout, "basic"), "sortBy"), "Name")) {
         buffer_text(tps->out, PROJECT_KEY("layout") "\"rows\"");
     }
-    if (!says(field(tps->root, "multiPack"), "true") &&
-        !says(field(tps->root, "multiPackMode"), "MultiPackAuto")) {
+    if (!tps_has_multipack(tps)) {
         buffer_text(tps->out, PROJECT_KEY("max-pages") "1");
     }
 }

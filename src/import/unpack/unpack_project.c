@@ -130,17 +130,24 @@ static void write_settings(Buffer *out, const inlay_atlas *atlas) {
     if (is_rotated && (!format || format->info.rotation != INLAY_UPRIGHT)) {
         buffer_text(out, PROJECT_KEY("rotate") "true");
     }
+    if (atlas->art_scale > 0 && atlas->art_scale != 1) {
+        json_number(out, PROJECT_KEY("art-scale"), atlas->art_scale);
+    }
+    if (atlas->filter != PAGE_FILTER_AUTO) {
+        json_text(out, PROJECT_KEY("filter"), page_filter_names[atlas->filter]);
+    }
     if (longest_side > USUAL_PAGE_SIDE) {
         json_int(out, PROJECT_KEY("max-size"), min_int(longest_side, LIMIT_PAGE_SIDE));
     }
     buffer_text(out, atlas->lists_all_animations ? PROJECT_KEY("find-animations") "false" : "");
 }
 
-// "game-0.json" is the first page of "game".
+// "game-0.json" is the first page of "game-{n}".
 static const char *output_of(const inlay_atlas *atlas, Arena *arena) {
     const char *name = path_name(atlas->files[0]);
     const char *stem = atlas->file_count > 1 ? page_files_base(arena, name) : path_stem(arena, name);
-    return stem ? arena_printf(arena, "packed/%s", stem) : NULL;
+    bool numbers_all = stem && name + strlen(stem) != path_extension(name);
+    return stem ? arena_printf(arena, "packed/%s%s", stem, numbers_all ? "-{n}" : "") : NULL;
 }
 
 void unpack_project(Buffer *out, const inlay_atlas *atlas, const UnpackedNames *names, TextList excluded) {

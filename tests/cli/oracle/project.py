@@ -77,6 +77,7 @@ ATLAS_OPTIONS = {
     "scale": (0.35, [[1, 0.5], [1, 2], [0.5, 0.25, 1], [2], [0.7], [1.5, 1], [0.75, 1, 0.5], [3, 1]]),
     "share-layout": (0.4, [True]),
     "hand-drawn": (0.2, [False]),
+    "art-scale": (0.1, [2, 0.5]),
     **{f"{plane}-suffix": (0.15, [suffix]) for plane, suffix in COMPANION_SUFFIXES.items()},
     "find-animations": (0.15, [False]),
     "fps": (0.25, [8, 25]),
