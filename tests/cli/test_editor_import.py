@@ -194,7 +194,7 @@ def test_one_frame_of_a_file_is_taken_out_alone(inlay):
         inlay("pack")
         assert list(Atlas().frames) == list(frames(state))
         assert not take_out(editor, *frames(state))["frames"]
-        assert project()["exclude"] == ["art/hero.aseprite#hero_1", "art/hero.aseprite"]
+        assert project()["exclude"] == [f"art/hero.aseprite#hero_{index}" for index in (1, 0, 2)]
         assert len(editor.edit({"op": "include", "patterns": project()["exclude"]})["frames"]) == 3
 
 

@@ -201,13 +201,14 @@ def test_public_projects_give_what_texturepacker_made(inlay, test_data, name):
     inlay("pack", "-o", "ours/", "--effort", "fast")
     ours = Atlas("ours/atlas")
     if name == "melonjs-ui":
-        theirs = Atlas(folder / "UI_Assets")
+        pages = [Atlas(folder / f"UI_Assets-{number}") for number in range(3)]
     else:
         inlay("pack", *folder.glob("*.tpinfo"), "-o", "theirs/", "--effort", "fast")
-        theirs = Atlas("theirs/atlas")
-    assert set(ours.frames) == set(theirs.frames)
-    for sprite, frame in theirs.frames.items():
-        assert ours.frames[sprite].get("pivot") == frame.get("pivot"), sprite
+        pages = [Atlas("theirs/atlas")]
+    holders = {sprite: page for page in pages for sprite in page.frames}
+    assert set(ours.frames) == set(holders)
+    for sprite, theirs in holders.items():
+        assert ours.frames[sprite].get("pivot") == theirs.frames[sprite].get("pivot"), sprite
         pixels, expected = ours.rebuild(sprite), theirs.rebuild(sprite)
         if name == "melonjs-ui":  # its pages were reduced to 256 colours
             assert np.abs(premultiplied(pixels) - premultiplied(expected)).mean() < 2, sprite

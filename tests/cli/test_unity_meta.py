@@ -102,7 +102,7 @@ def test_ids_stay_tied_to_names(inlay, keep_file):
     assert after["a"] not in before.values()
 
 
-@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n")])
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-8", "\r")])
 def test_ids_and_settings_from_unity_are_kept(inlay, encoding, newline):
     META.write_text(SAVED_BY_UNITY, encoding=encoding, newline=newline)
     old = load_meta(META)

@@ -37,16 +37,16 @@ const char *unity_meta_value(const char *line) {
 
 static bool split_lines(Arena *arena, char *text, UnityMeta *meta) {
     size_t count = 1;
-    for (const char *at = text; (at = strchr(at, '\n')); at++) {
+    for (const char *at = text; (at = strpbrk(at, "\r\n")); at++) {
         count++;
     }
     if (!(meta->lines = ARENA_ARRAY(arena, char *, count))) {
         return false;
     }
     while (*text) {
-        size_t length = strcspn(text, "\n");
-        char *next = text + length + (text[length] != '\0');
-        text[length - (length > 0 && text[length - 1] == '\r')] = '\0';
+        size_t length = strcspn(text, "\r\n");
+        char *next = text + length + (text_starts_with(text + length, "\r\n") ? 2 : text[length] != '\0');
+        text[length] = '\0';
         meta->lines[meta->line_count++] = text;
         text = next;
     }
