@@ -14,7 +14,7 @@ pytestmark = pytest.mark.posix
 
 # The flag, then any words that it needs. A run is `pack art` unless they start with a command.
 EFFECTS = """
-input=more; exclude=ring; output=other; format=css; hash-names
+input=more; only=art/ring.png; exclude=ring; output=other; format=css; hash-names
 color-profile=convert pack more; no-trim; alpha-threshold=200; no-dedupe; rotate --max-size=40x200
 shape=dice; max-vertices=4 --shape=polygon
 padding=5; border=1; extrude=1; max-size=64; size=256; pot; square; align=32; max-pages=1 --max-size=64
