@@ -97,8 +97,9 @@ static void hide_the_copy(Merge *merge, const Json *atlas) {
     if (!art || !text_equal(art, ".")) {
         return;
     }
+    const Json *old = find_member(atlas, "exclude");
     Buffer text = {0};
-    buffer_char(&text, '[');
+    buffer_text(&text, old && json_list_starts_afresh(old) ? "[null, " : "[");
     for (size_t i = 0; inlay_options_get(options, "exclude", i); i++) {
         json_string(&text, inlay_options_get(options, "exclude", i));
         buffer_text(&text, ", ");
@@ -107,7 +108,6 @@ static void hide_the_copy(Merge *merge, const Json *atlas) {
     project->failed |= !pattern;
     json_string(&text, pattern);
     buffer_char(&text, ']');
-    const Json *old = find_member(atlas, "exclude");
     if (old) {
         json_edit_replace(project, old, json_edit_keep(project, &text));
     } else {

@@ -117,8 +117,8 @@ static inlay_status find_sources(inlay_build *build, Pool *pool) {
         return log_error(run->log, INLAY_USAGE, IN_FILE(book ? book->document.path : NULL),
                          "there is nothing to pack; set \"input\" to a folder of images");
     }
-    inlay_status status =
-        unless_tolerated(run, scan_inputs(run->settings, pool, &run->arena, &run->sources, run->log));
+    inlay_status status = unless_tolerated(
+        run, scan_inputs(run->settings, pool, &run->arena, &run->sources, run->exclusions_used, run->log));
     status = status ? status : gather_atlas_inputs(run);
     status = status ? status : prefer_exports(run);
     status = status ? status : set_supplies_aside(run);

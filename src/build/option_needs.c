@@ -5,6 +5,24 @@
 #include "build/read/reading.h"
 #include "build/run/picture.h"
 
+// What lies in an excluded folder or file is never looked at.
+static bool leaves_something_out(Trial *trial) {
+    if (trial->run->exclusions_used[trial->value->index]) {
+        return true;
+    }
+    char *path = path_use_slashes(glob_unescape(&trial->arena, trial->value->text));
+    trial->lacks_memory |= !path;
+    for (size_t length = path ? strlen(path) : 0; length-- > 1;) {
+        if (path[length] == '/' || path[length] == '#') {
+            path[length] = '\0';
+            if (is_excluded(&trial->exclusions, path, path_name(path))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static bool renames_something(Trial *trial) {
     return trial->run->replacements_used[trial->value->index];
 }
@@ -131,6 +149,7 @@ static bool has_depfile(Trial *trial) {
 
 // An option that is not here always has an effect, or else the stage that cannot obey it says so.
 static const Need needs[] = {
+    {"exclude", NEED_OF_ART, leaves_something_out, "leaves nothing out", true, NAMES_OF_FILES},
     {"replace", NEED_OF_ART, renames_something, "matches no name", true, NAMES_OF_SPRITES},
     WITHIN_FILE("layers", NAMES_OF_LAYERS, "layer"),
     WITHIN_FILE("exclude-layers", NAMES_OF_LAYERS, "layer"),

@@ -32,9 +32,9 @@ static const char *const folder_names[] = {"keep", "drop", "prefix", NULL};
     OPTION(option_name, field, SIZE, .value_name = "N|WxH", .default_value = (initial), .minimum = 1, \
            .maximum = LIMIT_PAGE_SIDE, .help = (text))
 
-#define PATTERNS(option_name, field, text)                                                      \
+#define PATTERNS(option_name, field, ...)                                                       \
     OPTION(option_name, sprite.selection.field, PATTERN, .is_list = true, .value_name = "GLOB", \
-           .help = (text))
+           .help = __VA_ARGS__)
 
 #define GRID_SIZE(option_name, field, initial, low, text)                                            \
     OPTION(option_name, sprite.sheet.field, SIZE, .value_name = "N|WxH", .default_value = (initial), \
@@ -46,7 +46,7 @@ static const Option options[] = {
            .help = "A folder, searched with its subfolders, an image or an atlas's data file"),
     OPTION("only", only, PATH, .is_list = true, .value_name = "PATH",
            .help = "Of the input folder that has it, take only this file or folder. Names stay as they are"),
-    OPTION("exclude", exclude, PATTERN, .is_list = true, .value_name = "GLOB",
+    OPTION("exclude", exclude, PATTERN, .is_list = true, .adds_up = true, .value_name = "GLOB",
            .help = "Leave out files, folders or FILE#SPRITE. Without a slash, it matches at any depth"),
     OPTION("output", output, PATH, .short_name = 'o', .value_name = "PATH", .default_value = "atlas",
            .help = "PATH.png and PATH.json, then PATH-1.png and so on; {n} or {n1} numbers every page"),
@@ -132,11 +132,11 @@ static const Option options[] = {
 #undef SECTION
 #define SECTION "Layers and tags"
     PATTERNS("layers", layers, "Draw only these layers or groups of Aseprite and Photoshop files"),
-    PATTERNS("exclude-layers", exclude_layers, "Leave out these layers or groups"),
+    PATTERNS("exclude-layers", exclude_layers, "Leave out these layers or groups", .adds_up = true),
     PATTERNS("split-layers", split_layers, "Make each of these layers or groups a sprite of its own"),
     SWITCH("hidden-layers", sprite.selection.hidden_layers, "false", "Take hidden layers as visible"),
     PATTERNS("tags", tags, "Take only the frames of these Aseprite tags"),
-    PATTERNS("exclude-tags", exclude_tags, "Leave out these tags with their frames"),
+    PATTERNS("exclude-tags", exclude_tags, "Leave out these tags with their frames", .adds_up = true),
     PATTERNS("split-tags", split_tags, "Name the frames of these tags after the tag, as hero/walk_0"),
     PATTERNS("split-slices", split_slices, "Make each of these Aseprite slices a sprite of its own"),
 #undef SECTION

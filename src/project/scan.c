@@ -251,13 +251,14 @@ static inlay_status report_remarks(Remarks remarks, inlay_status status, inlay_l
 }
 
 inlay_status scan_inputs(const Settings *settings, Pool *pool, Arena *arena, Sources *sources,
-                         inlay_log *log) {
+                         atomic_bool *exclusions_used, inlay_log *log) {
     int count = pool_worker_count(pool);
     Scan scan = {settings, pool, arena, sources, log, ARENA_ARRAY(arena, Searcher, (size_t)count), count};
     scan.only_is_held = ARENA_ARRAY(arena, bool, settings->only.count + 1);
     Exclusions exclusions;
     bool has_memory =
         exclusions_read(&exclusions, settings->exclude, false, arena) && scan.searchers && scan.only_is_held;
+    exclusions.used = exclusions_used;
     inlay_status status = has_memory ? scan_each_input(&scan, &exclusions) : log_no_memory(log);
     exclusions_free(&exclusions);
     if (status == INLAY_OK) {

@@ -6,10 +6,13 @@
 #include "base/pool.h"
 #include "model/source.h"
 
+#include <stdatomic.h>
+
 /** Adds a source for each, in no set order. For now its name is its path below its input. `pool` may be NULL.
+ * `exclusions_used` gets true for each pattern that matches something.
  */
 inlay_status scan_inputs(const Settings *settings, Pool *pool, Arena *arena, Sources *sources,
-                         inlay_log *log);
+                         atomic_bool *exclusions_used, inlay_log *log);
 
 /** Fails, blaming the file at `path`, if `count` is past the limit on sprites. */
 inlay_status check_sprite_count(size_t count, const char *path, inlay_log *log);

@@ -17,7 +17,7 @@ TPS = """<data version="1.0"><struct type="Settings">
 
 
 def write_knight(path):
-    layers = [ase.layer(name) for name in ("body", "weapon", "sketch")]
+    layers = [ase.layer(name) for name in ("body", "weapon", "sketch", "guides")]
     tags = ase.tags(ase.tag("walk", 0, 1), ase.tag("wip_jump", 2, 2))
     frames = [
         [ase.cel(i, (4 * i, 0), (4, 8), noise(4, 8, 3 * n + i).tobytes()) for i in range(3)] for n in range(3)

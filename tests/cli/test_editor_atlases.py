@@ -180,7 +180,11 @@ def test_moved_art_keeps_its_data_and_comes_back_the_same(editor, inlay):
     arrived = editor.get("state?atlas=tiles")
     assert [logic(arrived, name) for name in run] == [logic(before, name) for name in run]
     assert logic(arrived, "sand") == logic(others, "sand") and timing(arrived) == timing(before)
-    assert "warning" not in inlay("pack").stderr
+    said = inlay("pack").stderr.splitlines()
+    assert [line.split()[2] for line in said if "warning" in line] == [
+        "share-pivot",
+        "fps",
+    ]  # hat is no animation
     assert exported("dist/tiles.json") == ["grass", *run, "sand"]
 
     assert move(editor, "tiles", "hero", *run)["frames"] == others["frames"]

@@ -127,7 +127,7 @@ def test_only_the_chosen_atlas_is_edited(editor):
     atlases[1] |= {
         "rules": [{"match": "gem", "pivot": None}],
         "padding": None,
-        "exclude": ["icon*", "sprites/ui/panel.png"],
+        "exclude": ["sprites/ui/panel.png"],
     }
     assert project() == {"input": "sprites", **common, "atlases": atlases}
 

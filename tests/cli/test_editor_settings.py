@@ -126,6 +126,19 @@ def test_layers_and_tags_are_set_for_whole_files(inlay):
         assert not project().get("rules")
 
 
+def test_a_file_replaces_the_atlass_choice_but_keeps_its_exclusions(inlay):
+    with editing(inlay, **{"split-tags": "walk", "exclude-layers": "guide"}) as editor:
+        state = editor.edit(files("split-tags", "knight_2", remove="walk"))
+        assert chosen(state, "split-tags") == {"knight": [], "squire": ["walk"]}
+        state = editor.edit(files("exclude-layers", "knight_2", add="hat"))
+        assert chosen(state, "exclude-layers") == {"knight": ["guide", "hat"], "squire": ["guide"]}
+        assert project()["rules"] == [{"match": "knight", "split-tags": [], "exclude-layers": ["hat"]}]
+        assert (
+            "remove it there"
+            in editor.edit(files("exclude-layers", "knight_2", remove="guide"), status=400)["message"]
+        )
+
+
 def test_a_reset_goes_back_to_the_shared_value(inlay):
     with editing(inlay, padding=6, size=256, atlases=[{"name": "a", "padding": 10}, {"name": "b"}]) as editor:
         assert editor.get("state")["shared"] == {
@@ -138,3 +151,21 @@ def test_a_reset_goes_back_to_the_shared_value(inlay):
             assert project()["atlases"][0] == {"name": "a"}
         assert editor.option("size", "")["settings"]["size"] is None
         assert editor.option("size", None)["settings"]["size"] == "256"
+
+
+def test_taking_out_and_putting_back_touch_no_other_atlas(inlay):
+    atlases = [{"name": "a"}, {"name": "b", "exclude": "heroine"}, {"name": "c", "exclude": []}]
+    with editing(inlay, exclude=["gem", "hero"], atlases=atlases) as editor:
+
+        def names(atlas):
+            return set(frames(editor.get(f"state?atlas={atlas}")))
+
+        before = {atlas: names(atlas) for atlas in "abc"}
+        editor.edit({"op": "exclude", "names": ["heroine/a"]})
+        assert project()["atlases"][0]["exclude"] == ["art/heroine/a.png"]
+        editor.edit({"op": "include", "patterns": ["gem"]})
+        editor.post("edit?atlas=c", edits=[{"op": "exclude", "names": ["hero/a"]}])
+        assert names("a") == before["a"] - {"heroine/a"} | {"gem"}
+        assert names("b") == before["b"]
+        assert names("c") == before["c"] - {"hero/a"}
+        assert project()["exclude"] == ["hero"]

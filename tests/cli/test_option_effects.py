@@ -1,4 +1,4 @@
-"""No option does nothing: each changes a file that is written, or the findings, or what is printed."""
+"""No option does nothing: each changes a file, the findings or what is printed, or else it is named."""
 
 import json
 import random
@@ -37,6 +37,24 @@ cache=store; depfile=a.d; depfile-target=stamp --depfile=a.d
 """
 PRINTING = ["json", "quiet", "timings"]
 ELSEWHERE = {"watch": "test_watch.py", "cache-limit": "test_cache.py", "jobs": "it may change only the time"}
+# These need no other option. They allow or limit something, which some art never comes to.
+UP_TO_THE_ART = {
+    "input",
+    "trim",
+    "alpha-threshold",
+    "dedupe",
+    "rotate",
+    "shape",
+    "padding",
+    "max-size",
+    "pot",
+    "square",
+    "max-pages",
+    "layout",
+    "effort",
+    "find-animations",
+    "force",
+}
 CASES = [case.split() for case in re.split(r"[;\n]", EFFECTS.strip())]
 
 
@@ -78,6 +96,47 @@ def test_it_changes_a_result(inlay, start, case):
     flag, *words = case
     words = words if {"pack", "lint"} & set(words) else ["pack", "art", *words]
     assert outcome(inlay, start, [*words, f"--{flag}"]) != outcome(inlay, start, words)
+
+
+@pytest.mark.parametrize("case", CASES, ids=[option_of(flag) for flag, *_ in CASES])
+def test_it_is_not_named_where_it_acts(inlay, start, case):
+    flag, *words = case
+    words = words if {"pack", "lint"} & set(words) else ["pack", "art", *words]
+    shutil.copytree(start, "work")
+    assert (
+        f"warning: --{flag.partition('=')[0]} "
+        not in inlay(*words, f"--{flag}", status=None, cwd="work").stderr
+    )
+
+
+@pytest.mark.parametrize(
+    "flag", [flag for flag, *_ in CASES if option_of(flag) not in UP_TO_THE_ART] + ["cache-limit=1"]
+)
+def test_alone_on_plain_art_it_acts_or_is_named(inlay, start, flag):
+    words = ["pack", "more"]
+    shutil.copytree(start, "work")
+    said = inlay(*words, f"--{flag}", status=None, cwd="work").stderr
+    is_named = re.search(f"(warning|error): .*--{flag.partition('=')[0]}\\b", said)
+    assert is_named or outcome(inlay, start, [*words, f"--{flag}"]) != outcome(inlay, start, words)
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "alpha-threshold=9 --no-trim",
+        "max-size=512 --size=256",
+        "mip-levels=2 --no-mipmaps",
+        "pixel-format=rgba8 --texture=jpg",
+        "share-layout --scale=2",
+        "scale-filter=nearest --scale=1",
+        "share-pivot --pivot=C",
+        "share-trim --no-trim",
+        "fps=5 --no-find-animations",
+    ],
+)
+def test_it_is_named_where_another_undoes_it(inlay, start, case):
+    flag, other = case.split()
+    assert f"warning: --{option_of(flag)} " in inlay("pack", start / "art", f"--{flag}", other).stderr
 
 
 @pytest.mark.parametrize("flag", PRINTING)

@@ -139,10 +139,8 @@ def test_paths_are_relative_to_the_file_and_flags_override_it(inlay, sprites):
     write({"input": "../art/new", "border": 5, "exclude": "a", "quiet": True}, "config/game.json")
     assert inlay("pack", "config/game.json").stdout == ""
     assert Atlas("config/atlas").sizes == [(18, 14)]
-    assert inlay(
-        "pack", "config/game.json", "--border", 0, "--exclude", "ui", "-o", "here", "--no-quiet"
-    ).stdout
-    assert Atlas("here").sizes == [(9, 9)]
+    assert inlay("pack", "config/game.json", "--border", 0, "-o", "here", "--no-quiet").stdout
+    assert Atlas("here").sizes == [(8, 4)]
 
 
 def test_the_project_file_is_never_overwritten(inlay, sprites):
