@@ -8,6 +8,8 @@ local TYPES = [=[
 pub struct Page {
     pub image: &'static str,
     pub size: [u32; 2],
+    /// "nearest" or "linear", if it was packed with --filter.
+    pub filter: Option<&'static str>,
     /// For a TextureAtlasLayout: each frame's least x and y, then its greatest.
     pub rects: &'static [[u32; 4]],
 }
@@ -72,7 +74,9 @@ local function page_value(page)
   local rects = list(page.frames, function(frame)
     return ("[%d, %d, %d, %d]"):format(frame.x, frame.y, frame.x + frame.w, frame.y + frame.h)
   end)
-  return ("Page { image: %s, size: [%d, %d], rects: &%s }"):format(inlay.rust(page.image), page.w, page.h, rects)
+  local filter = page.filter and "Some(" .. inlay.rust(page.filter) .. ")" or "None"
+  return ("Page { image: %s, size: [%d, %d], filter: %s, rects: &%s }"):format(
+    inlay.rust(page.image), page.w, page.h, filter, rects)
 end
 
 local function write(atlas)
@@ -108,6 +112,8 @@ return {
   pages = true,
   alpha = "straight",
   premultiplied = false,
+  filter = true,
+  color_png = true, -- after 0.19, Bevy loads grey as the red channel alone
   -- Add "dds", "webp" or "jpg" if the game turns on that feature of Bevy.
   textures = { "png", "ktx2/rgba8", "ktx2/bc3", "ktx2/bc7", "ktx2/astc-4x4", "ktx2/astc-5x5", "ktx2/astc-6x6", "ktx2/astc-8x8" },
   write = write,

@@ -7,6 +7,7 @@ from pathlib import Path
 import art
 import pytest
 from engines import scene
+from PIL import Image
 from test_text_formats import NAMES_FOR_MARKUP, ODD_NAMES
 
 MAIN = """
@@ -52,3 +53,14 @@ def test_names_stay_text(inlay, repository):
     art.save_all("in", {name: art.noise(1, 1) for name in names})
     inlay("pack", "in", "--format", repository / "integrations/bevy/bevy.lua")
     assert set(frames()) == set(names)
+
+
+def test_pages_suit_its_loader(inlay, repository):
+    grey = art.noise(32, 32)
+    grey[..., 1] = grey[..., 2] = grey[..., 0]
+    art.save("in/a.png", grey)
+    words = ["pack", "in", "--format", repository / "integrations/bevy/bevy.lua"]
+    assert not inlay(*words, "--filter", "nearest").stderr
+    assert set(frames('assert_eq!(atlas::PAGES[0].filter, Some("nearest"));')) == {"a"}
+    with Image.open("atlas.png") as page:
+        assert page.mode == "RGBA"
