@@ -56,6 +56,7 @@ const inlay_page_needs cocos2d_needs = {TEXTURES("png", "webp", "jpg", "dds/bc3"
                                         .alpha = INLAY_ALPHA_MULTIPLIED, .color_png = true,
                                         .whole_mip_chain = true, .pot_mipmaps = true};
 
+// To make mip levels, it pads a page to powers of two, which wastes more than packing to them.
 const inlay_page_needs starling_needs = {TEXTURES("png", "jpg"), .alpha = INLAY_ALPHA_MULTIPLIED,
                                          .pot_mipmaps = true};
 
