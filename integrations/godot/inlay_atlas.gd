@@ -39,6 +39,8 @@ func add_file(path: String) -> int:
 	var page = load(path.get_base_dir().path_join(image))
 	if page == null:
 		return _fail(ERR_FILE_MISSING_DEPENDENCIES, path, "its image " + image + " does not load")
+	if data.get("meta", data).get("premultipliedAlpha", false):
+		push_warning(path + ": it is premultiplied, so its nodes need a material with that blend mode")
 	if not data.has("frames"):
 		for entry in data["sprites"]:
 			_sprites[entry["name"]] = _from_logicatlas(entry, page)
@@ -46,8 +48,6 @@ func add_file(path: String) -> int:
 	_further_pages = data["meta"].get("related_multi_packs", [])
 	if data["meta"].has("filter"):
 		page = _with_filter(page, data["meta"])
-	if data["meta"].get("premultipliedAlpha", false):
-		push_warning(path + ": it is premultiplied, so its nodes need a material with that blend mode")
 	var frames = data["frames"]
 	for item in frames:
 		var entry: Dictionary = frames[item] if frames is Dictionary else item

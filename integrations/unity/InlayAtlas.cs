@@ -72,7 +72,11 @@ namespace Inlay
 
         static InlayAtlas FromLogicAtlas(JObject root)
         {
-            var atlas = new InlayAtlas { Image = (string)root["atlas"] };
+            var atlas = new InlayAtlas
+            {
+                Image = (string)root["atlas"],
+                Premultiplied = (bool?)root["premultipliedAlpha"] ?? false,
+            };
             foreach (JToken sprite in root["sprites"])
             {
                 var frame = new InlayFrame

@@ -152,6 +152,7 @@ def test_phaser_finds_the_same_rectangles_in_the_meta_file(inlay, repository):
         ("", (1, False, True)),
         ("--filter nearest --mipmaps", (0, True, True)),
         ("--premultiply", (1, False, False)),
+        ("--premultiply --format logicatlas", (1, False, False)),
     ],
 )
 def test_the_page_is_sampled_as_it_was_packed(inlay, program, flags, wanted):
@@ -159,7 +160,7 @@ def test_the_page_is_sampled_as_it_was_packed(inlay, program, flags, wanted):
     inlay("pack", "art", *flags.split())
     importer, warnings = import_page(program)
     assert (importer["filterMode"], importer["mipmapEnabled"], importer["alphaIsTransparency"]) == wanted
-    assert ("--no-premultiply" in warnings) == (flags == "--premultiply")
+    assert ("--no-premultiply" in warnings) == ("--premultiply" in flags)
 
 
 @pytest.mark.parametrize(

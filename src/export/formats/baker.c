@@ -8,6 +8,7 @@ static inlay_status write_baker(Export *export) {
     json_ascii_text(out, "{\n    \"image\": ", atlas->pages[0].image);
     json_int(out, ",\n    \"width\": ", atlas->pages[0].size.w);
     json_int(out, ",\n    \"height\": ", atlas->pages[0].size.h);
+    buffer_text(out, atlas->settings->texture.premultiply ? ",\n    \"premultipliedAlpha\": true" : "");
     buffer_text(out, ",\n    \"sprites\": {");
     for (size_t i = 0; i < atlas->frame_count; i++) {
         const inlay_frame *frame = &atlas->frames[i];

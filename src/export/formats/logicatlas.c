@@ -17,6 +17,7 @@ static inlay_status write_logicatlas(Export *export) {
     const Atlas *atlas = export->atlas;
     Buffer *out = export_page_file(export, 0);
     json_text(out, "{\n  \"atlas\": ", atlas->pages[0].image);
+    buffer_text(out, atlas->settings->texture.premultiply ? ",\n  \"premultipliedAlpha\": true" : "");
     buffer_text(out, ",\n  \"sprites\": [");
     for (size_t i = 0; i < atlas->frame_count; i++) {
         const inlay_frame *frame = &atlas->frames[i];

@@ -4,7 +4,8 @@
 void import_logicatlas(Parsing *parsing, inlay_atlas *atlas) {
     const Json *root = parsing->document.root;
     atlas->format = "logicatlas";
-    imported_add_page(parsing, atlas, field(root, "atlas"), (inlay_size){0}, false);
+    imported_add_page(parsing, atlas, field(root, "atlas"), (inlay_size){0},
+                      as_flag(parsing, field(root, "premultipliedAlpha")));
     PARSING_EACH (parsing, entry, field(root, "sprites")) {
         parsing->sprite = as_text(parsing, field(entry, "name"));
         ImportedFrame frame = imported_frame_at(as_rect(parsing, entry));
