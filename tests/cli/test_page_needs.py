@@ -34,6 +34,32 @@ def test_a_refusal_writes_nothing_and_its_remedy_works(inlay, name):
             before = snapshot()
 
 
+@pytest.mark.parametrize(
+    ("words", "remedy"),
+    [
+        ("c png bc7", "--texture ktx2 --pixel-format bc7"),
+        ("love png bc7", "--texture dds --pixel-format bc7"),
+        ("phaser webp bc3 --premultiply", "--texture png --pixel-format auto --no-premultiply"),
+        ("raylib dds astc-4x4", "--texture dds --pixel-format bc3"),
+        ("godot dds astc-6x6", "--texture ktx2 --pixel-format astc-4x4"),
+        ("godot ktx2 astc-8x8 --mipmaps --no-pot", "--texture ktx2 --pixel-format astc-4x4 --pot"),
+        ("godot ktx2 rgba8", "--texture dds --pixel-format rgba8"),
+        ("godot3 ktx2 bc7 --mipmaps --no-pot", "--texture dds --pixel-format bc3 --pot"),
+        ("love dds bc1 --bleed", "--pixel-format bc3"),
+        ("love ktx2 bc1 --bleed", "--texture dds --pixel-format bc7"),
+        ("love jpg auto --premultiply", "--no-bleed --no-premultiply"),
+        ("sdl webp auto --quality 80 --premultiply", "--no-premultiply"),
+    ],
+)
+def test_the_remedy_is_the_nearest_page_that_works(inlay, words, remedy):
+    name, texture, pixels, *flags = words.split()
+    words = ["pack", "art", "--format", name, "--texture", texture, "--pixel-format", pixels, *flags]
+    before = snapshot()
+    assert re.search(r"use (--[^,\n]*)", inlay(*words, status=2).stderr)[1] == remedy
+    assert snapshot() == before
+    inlay(*words, *remedy.split())
+
+
 def test_a_remedy_suits_every_format_of_the_run(inlay):
     said = inlay("pack", "art", "--format", "godot,love,raylib", "--texture", "ktx2", status=2).stderr
     assert "love cannot draw bc7 ktx2 pages; use --texture dds --pixel-format bc3" in said
@@ -69,7 +95,7 @@ def test_mip_levels_get_powers_of_two_where_needed(inlay, flags):
 def test_stored_levels_that_would_not_load_are_refused(inlay):
     words = ["pack", "art", "--format", "godot3", "--texture", "dds", "--mipmaps"]
     assert "use --pot" in inlay(*words, "--no-pot", status=2).stderr
-    assert "use such a --size" in inlay(*words, "--size", "48x32", status=2).stderr
+    assert "use a --size whose" in inlay(*words, "--size", "48x32", status=2).stderr
     inlay(*words, "--size", "64x32")
 
 
@@ -112,6 +138,15 @@ def test_the_filter_is_recorded_or_said_to_be_lost(inlay, name):
     before = snapshot()
     said = inlay("pack", "art", "--format", name, "--filter", "linear").stderr
     assert (snapshot() != before) == bool(NEEDS[name]["Filter"]) == ("cannot record --filter" not in said)
+
+
+@pytest.mark.parametrize("name", [name for name in NEEDS if name not in ("typescript", "sheet-pack")])
+def test_premultiplying_is_recorded_or_refused(inlay, name):
+    inlay("pack", "art", "--format", name)
+    before = snapshot()
+    inlay("pack", "art", "--format", name, "--premultiply", status=0 if blends(name, "png") else 2)
+    changed = {Path(path).suffix for path, content in snapshot().items() if content != before[path]}
+    assert bool(changed - {".png"}) == blends(name, "png")
 
 
 def script(keys):

@@ -115,6 +115,11 @@ def test_a_setting_is_carried_over_or_listed(inlay, old, new, setting, said):
         ("png RGBA8888 alphaHandling=KeepTransparentPixels jpgQuality=80", {}, "KeepTransparent"),
         ("webp RGBA8888 webpQualityLevel=101", {"texture": "webp"}, None),
         ("webp RGBA8888 webpQualityLevel=0", {"texture": "webp", "quality": 1}, None),
+        (
+            "webp RGBA8888 webpQualityLevel=80 alphaHandling=PremultiplyAlpha",
+            {"texture": "webp", "premultiply": True},
+            "glow",
+        ),
         ("jpg RGB888 jpgQuality=80", {"texture": "jpg", "quality": 80}, None),
         ("jpg RGB888 alphaHandling=PremultiplyAlpha", {"texture": "jpg"}, "no alpha"),
         ("dds DXT1 reduceBorderArtifacts=true", {"texture": "dds", "pixel-format": "bc1"}, "are black"),

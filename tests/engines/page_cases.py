@@ -103,6 +103,7 @@ CASES = [
         for size in ("176x112", "1024x128")
     ),
     Case("webp", extra="--quality 95"),
+    Case("webp", extra="--quality 95 --premultiply"),
     Case("png", extra="--filter nearest"),
     Case("png", extra="--filter nearest --mipmaps"),
     Case("png", extra="--no-bleed"),

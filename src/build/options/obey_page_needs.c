@@ -25,8 +25,8 @@ static const inlay_format_info *first_not_blending(const Consumers *consumers, T
 }
 
 // Auto if there is none.
-static PixelFormat best_loaded_by_all(const Consumers *consumers, TextureKind kind, size_t choice_count) {
-    for (size_t i = 0; i < choice_count; i++) {
+static PixelFormat best_loaded_by_all(const Consumers *consumers, TextureKind kind) {
+    for (size_t i = 0; i < COUNT_OF(usual_pixel_formats); i++) {
         if (!first_not_loading(consumers, kind, usual_pixel_formats[i])) {
             return usual_pixel_formats[i];
         }
@@ -34,21 +34,36 @@ static PixelFormat best_loaded_by_all(const Consumers *consumers, TextureKind ki
     return PIXEL_FORMAT_AUTO;
 }
 
-// Whoever asked for a GPU's format wants to save video memory, so compressed ones are offered first.
+static bool kind_holds(TextureKind kind, PixelFormat pixel_format) {
+    return kind == TEXTURE_KTX2 ||
+           pixel_format <= (kind == TEXTURE_DDS ? PIXEL_FORMAT_BC7 : PIXEL_FORMAT_RGBA8);
+}
+
+static bool try_texture(const Consumers *consumers, TextureKind kind, PixelFormat pixel_format,
+                        TextureSettings *texture) {
+    texture->kind = (int)kind;
+    texture->pixel_format = (int)pixel_format;
+    return kind_holds(kind, pixel_format) && !(pixel_format == PIXEL_FORMAT_BC1 && texture->bleed) &&
+           !first_not_loading(consumers, kind, pixel_format);
+}
+
+// Whoever asked for a GPU's format is offered the same in the other file, then one for the same GPUs, then
+// any that saves video memory.
 static bool find_loaded_texture(const Consumers *consumers, TextureSettings *texture) {
-    TextureKind kinds[] = {texture->kind, texture->kind == TEXTURE_DDS ? TEXTURE_KTX2 : TEXTURE_DDS};
-    for (size_t i = 0; i < COUNT_OF(kinds) && texture_holds_blocks(texture); i++) {
-        PixelFormat found = best_loaded_by_all(consumers, kinds[i], COUNT_OF(usual_pixel_formats) - 1);
-        if (found) {
-            *texture = (TextureSettings){.kind = (int)kinds[i], .pixel_format = (int)found};
+    PixelFormat asked = texture->pixel_format;
+    PixelFormat formats[] = {asked, texture_is_astc(texture) ? PIXEL_FORMAT_ASTC_4X4 : asked,
+                             PIXEL_FORMAT_BC7, PIXEL_FORMAT_BC3};
+    bool is_for_gpu = texture_holds_blocks(texture) || asked > PIXEL_FORMAT_RGBA8;
+    bool is_dds = texture->kind == TEXTURE_DDS;
+    for (size_t i = 0; is_for_gpu && i < COUNT_OF(formats); i++) {
+        if (try_texture(consumers, is_dds ? TEXTURE_DDS : TEXTURE_KTX2, formats[i], texture) ||
+            try_texture(consumers, is_dds ? TEXTURE_KTX2 : TEXTURE_DDS, formats[i], texture)) {
             return true;
         }
     }
     for (int kind = 0; texture_names[kind]; kind++) {
         for (int format = kind_holds_blocks(kind); pixel_format_names[format]; format++) {
-            *texture = (TextureSettings){.kind = kind, .pixel_format = format};
-            if (!(kind == TEXTURE_DDS && texture_is_astc(texture)) &&
-                !first_not_loading(consumers, kind, format)) {
+            if (try_texture(consumers, kind, format, texture)) {
                 return true;
             }
         }
@@ -56,71 +71,119 @@ static bool find_loaded_texture(const Consumers *consumers, TextureSettings *tex
     return false;
 }
 
-static inlay_status refuse_texture(const Run *run, const inlay_format_info *format) {
-    const TextureSettings *asked = &run->settings->texture;
-    TextureSettings other = *asked;
-    bool has_blocks = texture_holds_blocks(asked);
-    Buffer remedy = {0};
-    if (find_loaded_texture(&run->consumers, &other)) {
-        buffer_printf(&remedy, "use --texture %s", texture_names[other.kind]);
-        if (other.pixel_format || (has_blocks && options_was_set(run->options, "pixel-format"))) {
-            buffer_printf(&remedy, " --pixel-format %s", pixel_format_names[other.pixel_format]);
+static const inlay_format_info *first_needing_pot(const Consumers *consumers,
+                                                  const TextureSettings *texture) {
+    for (size_t i = 0; i < consumers->count && texture->mipmaps; i++) {
+        const inlay_page_needs *needs = consumers->formats[i]->info.needs;
+        // On a GPU that lacks ASTC, Godot's decoder fails at a level of odd area.
+        if (needs->pot_mipmaps ||
+            (needs->whole_mip_chain && texture->pixel_format == PIXEL_FORMAT_ASTC_4X4)) {
+            return &consumers->formats[i]->info;
         }
-        if (asked->premultiply && first_not_blending(&run->consumers, other.kind)) {
-            buffer_text(&remedy, " --no-premultiply");
-        }
-    } else {
-        buffer_text(&remedy, "these formats have no texture in common, so pack them in separate runs");
     }
-    inlay_status status =
-        remedy.failed ? log_no_memory(run->log)
-                      : log_error(run->log, INLAY_USAGE, NOWHERE, "%s cannot draw %s%s%s pages; %s",
-                                  format->name, has_blocks ? pixel_format_names[asked->pixel_format] : "",
-                                  has_blocks ? " " : "", texture_names[asked->kind], buffer_string(&remedy));
-    buffer_free(&remedy);
-    return status;
-}
-
-static inlay_status check_texture(const Run *run, const TextureSettings *texture) {
-    const inlay_format_info *format =
-        first_not_loading(&run->consumers, texture->kind, texture->pixel_format);
-    if (format) {
-        return refuse_texture(run, format);
-    }
-    format = texture->premultiply ? first_not_blending(&run->consumers, texture->kind) : NULL;
-    return format ? log_error(run->log, INLAY_USAGE, NOWHERE,
-                              "%s multiplies colour by alpha itself, so --premultiply would darken soft "
-                              "edges; use --no-premultiply",
-                              format->name)
-                  : INLAY_OK;
+    return NULL;
 }
 
 static bool is_power_of_two(int number) {
     return number > 0 && !(number & (number - 1));
 }
 
-// An engine that makes the levels itself can do without on some targets, but stored ones must load.
-static inlay_status size_for_mipmaps(const Run *run, Settings *settings) {
-    inlay_size size = settings->size;
-    bool is_free = !size.w && !options_was_set(run->options, "pot") && is_power_of_two(settings->align);
-    bool is_pot = settings->pot || (is_power_of_two(size.w) && is_power_of_two(size.h));
-    for (size_t i = 0; i < run->consumers.count && settings->texture.mipmaps; i++) {
-        const inlay_format_info *format = &run->consumers.formats[i]->info;
-        // On a GPU that lacks ASTC, Godot's decoder fails at a level of odd area.
-        bool needs_pot =
-            format->needs->pot_mipmaps ||
-            (format->needs->whole_mip_chain && settings->texture.pixel_format == PIXEL_FORMAT_ASTC_4X4);
-        if (needs_pot && is_free) {
-            settings->pot = true;
-        } else if (needs_pot && !is_pot && texture_holds_blocks(&settings->texture)) {
-            return log_error(run->log, INLAY_USAGE, NOWHERE,
-                             "%s loads stored mip levels only if a page's sides are powers of two; use %s",
-                             format->name,
-                             size.w                             ? "such a --size"
-                             : is_power_of_two(settings->align) ? "--pot"
-                                                                : "such an --align");
+static bool may_turn_on_pot(const Run *run) {
+    return !run->settings->size.w && !options_was_set(run->options, "pot") &&
+           is_power_of_two(run->settings->align);
+}
+
+// An engine that makes the levels itself can do without powers of two on some targets, but stored ones must
+// load. NULL if they do.
+static const char *remedy_for_stored_levels(const Run *run, const TextureSettings *texture) {
+    const Settings *settings = run->settings;
+    if (!texture_holds_blocks(texture) || !first_needing_pot(&run->consumers, texture) ||
+        may_turn_on_pot(run) || settings->pot ||
+        (is_power_of_two(settings->size.w) && is_power_of_two(settings->size.h))) {
+        return NULL;
+    }
+    return settings->size.w                   ? "a --size whose sides are powers of two"
+           : is_power_of_two(settings->align) ? "--pot"
+                                              : "--pot with an --align that is a power of two";
+}
+
+static void write_remedy(Buffer *out, const Run *run) {
+    const TextureSettings *asked = &run->settings->texture;
+    TextureSettings other = *asked;
+    if (!find_loaded_texture(&run->consumers, &other)) {
+        buffer_text(out, "these formats have no texture in common, so pack them in separate runs");
+        return;
+    }
+    buffer_printf(out, "use --texture %s", texture_names[other.kind]);
+    if (other.pixel_format || (asked->pixel_format && options_was_set(run->options, "pixel-format"))) {
+        buffer_printf(out, " --pixel-format %s", pixel_format_names[other.pixel_format]);
+    }
+    if (asked->premultiply && first_not_blending(&run->consumers, other.kind)) {
+        buffer_text(out, " --no-premultiply");
+    }
+    const char *sizing = remedy_for_stored_levels(run, &other);
+    if (sizing) {
+        buffer_printf(out, "%s%s", *sizing == '-' ? " " : ", and ", sizing);
+    }
+}
+
+static inlay_status check_texture(const Run *run, const TextureSettings *texture) {
+    const inlay_format_info *format =
+        first_not_loading(&run->consumers, texture->kind, texture->pixel_format);
+    const char *kind = texture_names[texture->kind];
+    const char *pixels = pixel_format_names[texture->pixel_format];
+    bool has_blocks = texture_holds_blocks(texture);
+    Buffer text = {0};
+    if (!kind_holds(texture->kind, texture->pixel_format)) {
+        buffer_printf(&text, "--texture %s cannot take %s; ", kind,
+                      texture_is_astc(texture) ? "ASTC" : pixels);
+    } else if (format) {
+        buffer_printf(&text, "%s cannot draw %s%s%s pages; ", format->name, has_blocks ? pixels : "",
+                      has_blocks ? " " : "", kind);
+    } else {
+        return INLAY_OK;
+    }
+    write_remedy(&text, run);
+    inlay_status status = text.failed ? log_no_memory(run->log)
+                                      : log_error(run->log, INLAY_USAGE, NOWHERE, "%s", buffer_string(&text));
+    buffer_free(&text);
+    return status;
+}
+
+#define GLOW "lossy WebP spills colour onto clear pixels, which glow when premultiplied"
+
+static inlay_status check_premultiplied(const Run *run, const TextureSettings *texture) {
+    const inlay_format_info *format = first_not_blending(&run->consumers, texture->kind);
+    if (format) {
+        return log_error(run->log, INLAY_USAGE, NOWHERE,
+                         "%s multiplies colour by alpha itself, so --premultiply would darken soft edges; "
+                         "use --no-premultiply",
+                         format->name);
+    }
+    if (texture->kind != TEXTURE_WEBP || !texture->quality) {
+        return INLAY_OK;
+    }
+    // A format that takes any page may have a shader of the game's own, which can clear them.
+    for (size_t i = 0; i < run->consumers.count; i++) {
+        format = &run->consumers.formats[i]->info;
+        if (format->needs->textures) {
+            return log_error(run->log, INLAY_USAGE, NOWHERE, "in %s, " GLOW "; use --no-premultiply",
+                             format->name);
         }
     }
+    log_warning(run->log, NOWHERE, GLOW ". Use --bleed instead, or drop --quality");
+    return INLAY_OK;
+}
+
+static inlay_status size_for_mipmaps(const Run *run, Settings *settings) {
+    const inlay_format_info *format = first_needing_pot(&run->consumers, &settings->texture);
+    const char *remedy = remedy_for_stored_levels(run, &settings->texture);
+    if (format && remedy) {
+        return log_error(run->log, INLAY_USAGE, NOWHERE,
+                         "%s loads stored mip levels only if a page's sides are powers of two; use %s",
+                         format->name, remedy);
+    }
+    settings->pot |= format && may_turn_on_pot(run);
     return INLAY_OK;
 }
 
@@ -128,8 +191,12 @@ inlay_status obey_page_needs(Run *run) {
     Settings *settings = &run->options->settings;
     TextureSettings *texture = &settings->texture;
     if (texture_holds_blocks(texture) && !texture->pixel_format) {
-        PixelFormat best = best_loaded_by_all(&run->consumers, texture->kind, COUNT_OF(usual_pixel_formats));
+        PixelFormat best = best_loaded_by_all(&run->consumers, texture->kind);
         texture->pixel_format = (int)(best ? best : usual_pixel_formats[0]);
+    }
+    inlay_status status = check_texture(run, texture);
+    if (status != INLAY_OK) {
+        return status;
     }
     if (texture->pixel_format == PIXEL_FORMAT_BC1 && !options_was_set(run->options, "premultiply") &&
         !options_was_set(run->options, "bleed")) {
@@ -149,6 +216,6 @@ inlay_status obey_page_needs(Run *run) {
         log_warning(run->log, NOWHERE, "%s cannot record --filter, so set it in the engine",
                     run->consumers.formats[0]->info.name);
     }
-    inlay_status status = check_texture(run, texture);
+    status = texture->premultiply ? check_premultiplied(run, texture) : INLAY_OK;
     return status ? status : size_for_mipmaps(run, settings);
 }

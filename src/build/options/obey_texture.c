@@ -10,19 +10,12 @@ static inlay_status refuse(const Run *run, const char *what, const char *remedy)
 }
 
 static inlay_status check_combination(const Run *run, TextureSettings *texture) {
-    bool holds_blocks = texture_holds_blocks(texture);
-    if (texture->pixel_format > PIXEL_FORMAT_RGBA8 && !holds_blocks) {
-        return refuse(run, pixel_format_names[texture->pixel_format],
-                      "use --texture ktx2, or another --pixel-format");
-    }
-    if (texture_is_astc(texture) && texture->kind == TEXTURE_DDS) {
-        return refuse(run, "ASTC", "use --texture ktx2");
-    }
     if (texture->kind == TEXTURE_JPG && (texture->bleed || texture->premultiply)) {
-        return refuse(run, "--bleed or --premultiply", "it has no alpha");
+        return refuse(run, "--bleed or --premultiply", "it has no alpha, so use --no-bleed --no-premultiply");
     }
     if (texture->pixel_format == PIXEL_FORMAT_BC1 && texture->bleed) {
-        return refuse(run, "--bleed with bc1", "its clear pixels are black, so use --premultiply, or bc7");
+        return refuse(run, "--bleed with bc1",
+                      "its clear pixels are black, so use --pixel-format bc3, or drop --bleed");
     }
     if (texture->bleed && texture->premultiply) {
         return log_error(run->log, INLAY_USAGE, NOWHERE,
@@ -32,13 +25,6 @@ static inlay_status check_combination(const Run *run, TextureSettings *texture) 
         return log_error(run->log, INLAY_USAGE, NOWHERE, "background must be " COLOR_FORMS ", not \"%s\"",
                          texture->background);
     }
-    if (texture->quality && texture->kind == TEXTURE_WEBP && texture->premultiply) {
-        log_warning(run->log, NOWHERE,
-                    "lossy WebP spills colour onto clear pixels, which glow when premultiplied. Use --bleed "
-                    "instead, or drop --quality");
-    }
-    texture->mipmaps |=
-        options_was_set(run->options, "mip-levels") && !options_was_set(run->options, "mipmaps");
     return INLAY_OK;
 }
 
@@ -97,8 +83,10 @@ static void warn_of_idle_extension(const Run *run) {
 inlay_status obey_texture(Run *run) {
     Settings *settings = &run->options->settings;
     warn_of_idle_extension(run);
-    inlay_status status = check_combination(run, &settings->texture);
-    status = status ? status : obey_page_needs(run);
+    settings->texture.mipmaps |=
+        options_was_set(run->options, "mip-levels") && !options_was_set(run->options, "mipmaps");
+    inlay_status status = obey_page_needs(run);
+    status = status ? status : check_combination(run, &settings->texture);
     settle_bleed(run, &settings->texture);
     return status ? status : make_room_for_cells(run, settings);
 }

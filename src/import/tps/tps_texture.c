@@ -63,19 +63,28 @@ static PixelFormat write_pixel_format(const Tps *tps, TextureKind kind, const ch
     return ours;
 }
 
+// Older releases have a switch for this, and one for bleeding.
+static bool asks_to_premultiply(const Tps *tps) {
+    return says(field(tps->root, "alphaHandling"), "PremultiplyAlpha") ||
+           says(field(tps->root, "premultiplyAlpha"), "true");
+}
+
 // Past 100, a WebP is lossless.
 static void write_quality(const Tps *tps, TextureKind kind) {
     const Json *quality = field(tps->root, kind == TEXTURE_JPG ? "jpgQuality" : "webpQualityLevel");
-    if (quality && (kind == TEXTURE_JPG || kind == TEXTURE_WEBP) && as_int(tps->parsing, quality) <= 100) {
+    if (!quality || (kind != TEXTURE_JPG && kind != TEXTURE_WEBP) || as_int(tps->parsing, quality) > 100) {
+        return;
+    }
+    if (kind == TEXTURE_WEBP && asks_to_premultiply(tps) && needs_allow_premultiplied(needs_of(tps), kind)) {
+        TPS_LEAVE_OUT(tps, "webpQualityLevel. Premultiplied pages are lossless, or their clear pixels glow");
+    } else {
         json_int(tps->out, PROJECT_KEY("quality"), max_int(as_int(tps->parsing, quality), 1));
     }
 }
 
-// Older releases have a switch for each.
 static void write_alpha(const Tps *tps, TextureKind kind, PixelFormat pixel_format) {
     const Json *handling = field(tps->root, "alphaHandling");
-    bool premultiplies =
-        says(handling, "PremultiplyAlpha") || says(field(tps->root, "premultiplyAlpha"), "true");
+    bool premultiplies = asks_to_premultiply(tps);
     bool bleeds =
         says(handling, "ReduceBorderArtifacts") || says(field(tps->root, "reduceBorderArtifacts"), "true");
     if (kind == TEXTURE_JPG && (premultiplies || bleeds)) {

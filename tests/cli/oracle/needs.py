@@ -16,7 +16,9 @@ def draws(data_format, texture, pixel_format):
     return bool(words & set(NEEDS[data_format]["Textures"].split(", ")))
 
 
-def blends(data_format, texture):
+def blends(data_format, texture, is_lossy=False):
     """Whether it takes --premultiply."""
     needs = NEEDS[data_format]
+    if is_lossy and texture == "webp" and needs["Textures"] != "any":
+        return False
     return bool(needs["Premultiplied"]) and (needs["Alpha"] != "multiplied" or texture in ("ktx2", "dds"))

@@ -160,7 +160,8 @@ class Options(dict):
             or ("astc" in self.pixel_format and texture == "dds"),
             "texture": not self.is_loaded(self.pixel_format),
             "bleed": texture == "jpg" or self.pixel_format == "bc1" or "premultiply" in self,
-            "premultiply": texture == "jpg" or not all(blends(name, texture) for name in formats),
+            "premultiply": texture == "jpg"
+            or not all(blends(name, texture, "quality" in self) for name in formats),
             "hash-names": "unity" in formats,
             "share-layout": self.shares_layout and (shape or "tiled" in formats),
             "shape": formats - mesh_formats
