@@ -88,9 +88,23 @@ static bool is_power_of_two(int number) {
     return number > 0 && !(number & (number - 1));
 }
 
+// Pages that share a layout are as far apart in size as their scales.
+static bool scales_allow_pot(const Settings *settings) {
+    for (size_t i = 1; settings->share_layout && i < settings->scale.count; i++) {
+        int first = scale_parse(settings->scale.items[0]);
+        int other = scale_parse(settings->scale.items[i]);
+        int least = min_int(first, other);
+        int most = max_int(first, other);
+        if (least > 0 && (most % least || !is_power_of_two(most / least))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool may_turn_on_pot(const Run *run) {
     return !run->settings->size.w && !options_was_set(run->options, "pot") &&
-           is_power_of_two(run->settings->align);
+           is_power_of_two(run->settings->align) && scales_allow_pot(run->settings);
 }
 
 // An engine that makes the levels itself can do without powers of two on some targets, but stored ones must
@@ -101,6 +115,9 @@ static const char *remedy_for_stored_levels(const Run *run, const TextureSetting
         may_turn_on_pot(run) || settings->pot ||
         (is_power_of_two(settings->size.w) && is_power_of_two(settings->size.h))) {
         return NULL;
+    }
+    if (!scales_allow_pot(settings)) {
+        return "--no-share-layout";
     }
     return settings->size.w                   ? "a --size whose sides are powers of two"
            : is_power_of_two(settings->align) ? "--pot"
