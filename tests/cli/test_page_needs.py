@@ -45,6 +45,7 @@ def test_a_refusal_writes_nothing_and_its_remedy_works(inlay, name):
         ("godot ktx2 astc-8x8 --mipmaps --no-pot", "--texture ktx2 --pixel-format astc-4x4 --pot"),
         ("godot ktx2 rgba8", "--texture dds --pixel-format rgba8"),
         ("godot3 ktx2 bc7 --mipmaps --no-pot", "--texture dds --pixel-format bc3 --pot"),
+        ("godot3 dds bc3 --mipmaps --scale 1,0.75 --share-layout", "--no-share-layout"),
         ("love dds bc1 --bleed", "--pixel-format bc3"),
         ("love ktx2 bc1 --bleed", "--texture dds --pixel-format bc7"),
         ("love jpg auto --premultiply", "--no-bleed --no-premultiply"),
@@ -83,7 +84,9 @@ def test_grey_art_is_no_grey_png_where_that_is_misread(inlay, has_alpha):
             assert page.mode == modes[has_alpha] and np.array_equal(page.convert("RGBA"), pixels)
 
 
-@pytest.mark.parametrize("flags", ["", "--no-pot", "--size 56", "--align 12"])
+@pytest.mark.parametrize(
+    "flags", ["", "--no-pot", "--size 56", "--align 12", "--scale 1,0.75 --share-layout"]
+)
 def test_mip_levels_get_powers_of_two_where_needed(inlay, flags):
     save("art/a.png", noise(36, 36))
     for name in ("json-hash", "libgdx"):
@@ -140,8 +143,9 @@ def test_the_filter_is_recorded_or_said_to_be_lost(inlay, name):
     assert (snapshot() != before) == bool(NEEDS[name]["Filter"]) == ("cannot record --filter" not in said)
 
 
-@pytest.mark.parametrize("name", [name for name in NEEDS if name not in ("typescript", "sheet-pack")])
-def test_premultiplying_is_recorded_or_refused(inlay, name):
+@pytest.mark.parametrize("name", [name for name in NEEDS if name != "typescript"])
+def test_premultiplying_is_recorded_or_refused(inlay, name, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
     inlay("pack", "art", "--format", name)
     before = snapshot()
     inlay("pack", "art", "--format", name, "--premultiply", status=0 if blends(name, "png") else 2)

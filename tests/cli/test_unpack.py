@@ -405,7 +405,7 @@ def test_the_project_leaves_out_just_the_pages_in_its_folder(inlay):
     inlay("diff", "out/a[1].json", "again.json")
 
 
-@pytest.mark.parametrize("format", ["json-array", "aseprite", "logicatlas", "baker"])
+@pytest.mark.parametrize("format", ["json-array", "aseprite", "logicatlas", "baker", "sheet-pack"])
 def test_premultiplied_pages_say_so(inlay, format):
     save_all("in", {"a": np.full((2, 2, 4), (255, 0, 0, 128), np.uint8)})
     inlay("pack", "in", "--format", format, "--premultiply")

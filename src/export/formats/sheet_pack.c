@@ -40,6 +40,7 @@ static void write_meta(Buffer *out, const Atlas *atlas, const char *timestamp) {
     json_bool(out, ",\n    \"trimmed\": ", atlas->settings->sprite.trim);
     json_bool(out, ",\n    \"pot\": ", atlas->settings->pot);
     json_number(out, ",\n    \"scale\": ", atlas_stated_scale(atlas));
+    buffer_text(out, atlas->settings->texture.premultiply ? ",\n    \"premultipliedAlpha\": true" : "");
     buffer_text(out, ",\n    \"app\": \"isometric-ops/sheet-pack.py\"");
     json_text(out, ",\n    \"generated_at\": ", timestamp);
     buffer_text(out, "\n  }");
