@@ -64,6 +64,7 @@ struct inlay_atlas {
     uint64_t pixel_count;
     double art_scale; /**< Of its first page. */
     PageFilter filter;
+    bool has_mipmaps;
 };
 
 /** The page itself for the colour; otherwise that companion, or NULL. */

@@ -314,6 +314,28 @@ def test_the_filter_is_carried_over(inlay, filter):
             assert f"filter:{filter}" in Path(format, "new.atlas").read_text()
 
 
+@pytest.mark.parametrize(
+    ("format", "flags"),
+    [
+        *(("libgdx", flags) for flags in ["", "--filter linear", "--mipmaps", "--filter nearest --mipmaps"]),
+        *(("spine", flags) for flags in ["", "--mipmaps", "--premultiply", "--filter nearest --art-scale 2"]),
+    ],
+)
+def test_an_unpacked_atlas_is_packed_again_for_the_same_engine_and_sampling(inlay, format, flags):
+    save("art/a.png", noise(8, 8))
+    inlay("pack", "art", "--format", format, *flags.split())
+    text = Path("atlas.atlas").read_text()
+    assert unpack(inlay, "atlas.atlas", text)[0]["format"] == [format]
+    inlay("pack", "out/inlay.json")
+    assert Path("out/packed/atlas.atlas").read_text() == text
+
+
+@pytest.mark.parametrize("lines", ["filter:Linear,Linear\na\npivot:1,1", "a"])
+def test_an_atlas_with_a_pivot_or_no_filter_is_for_libgdx(inlay, lines):
+    project, _ = unpack(inlay, "a.atlas", f"page.png\n{lines}\nbounds:0,0,2,2\n")
+    assert project["format"] == ["libgdx"]
+
+
 def test_one_page_of_several_is_not_taken_for_the_whole(inlay):
     for number in range(2):
         Path(f"g-{number}.xml").write_text(sparrow(f'name="s{number}"'))

@@ -187,10 +187,13 @@ static const char *filter_words(const TextureSettings *texture, PageFilter usual
 static void write_pages(Export *export, PageFilter usual_filter, const Roles *roles) {
     const Atlas *atlas = export->atlas;
     Buffer *out = export_atlas_file(export, ".atlas");
+    const char *filter = filter_words(&atlas->settings->texture, usual_filter);
     for (size_t page = 0; page < atlas->page_count; page++) {
         const inlay_page *image = &atlas->pages[page];
         buffer_printf(out, "%s%s\nsize:%d,%d\nfilter:%s\n", page ? "\n" : "", image->image, image->size.w,
-                      image->size.h, filter_words(&atlas->settings->texture, usual_filter));
+                      image->size.h, filter);
+        // Spine 4 leaves this default out, so by it a filtered page is known for libGDX's.
+        buffer_text(out, roles && !text_equal(filter, "Nearest,Nearest") ? "repeat:none\n" : "");
         buffer_text(out, atlas->settings->texture.premultiply ? "pma:true\n" : "");
         if (!roles && atlas_stated_scale(atlas) != 1) {
             json_number(out, "scale:", atlas_stated_scale(atlas));

@@ -177,13 +177,33 @@ static void add_animations(Parsing *parsing, inlay_atlas *atlas, Steps steps) {
     }
 }
 
+static bool is_logic(const Json *line) {
+    return text_equal(line->key, "pivot") || text_starts_with(line->key, "point.") ||
+           text_starts_with(line->key, "box.");
+}
+
+// Nothing names the writer. Only Spine states a scale; it has no indices or logic data, and its pages rarely
+// say how they repeat or go unfiltered. In doubt it is libGDX, whose format loses nothing.
+static bool is_from_spine(Parsing *parsing, size_t step_count) {
+    const Json *page = parsing->document.root->first;
+    bool has_logic = step_count > 0;
+    PARSING_EACH (parsing, block, parsing->document.root) {
+        PARSING_EACH (parsing, line, block) {
+            has_logic |= is_logic(line);
+        }
+    }
+    const Json *filter = field(page, "filter");
+    bool is_filtered = filter && !says(filter, "Nearest,Nearest");
+    return !has_logic && (field(page, "scale") || (is_filtered && !field(page, "repeat")));
+}
+
 // A region may have any further field, which a game reads with findValue.
 static bool is_unused(const Json *line) {
-    static const char *const known[] = {"size",  "format",  "filter", "pma",      "scale",  "bounds",
-                                        "xy",    "offsets", "offset", "orig",     "rotate", "index",
-                                        "split", "pad",     "pivot",  "duration", "loop",   NULL};
-    return !text_is_among_any_case(line->key, known) && !text_starts_with(line->key, "point.") &&
-           !text_starts_with(line->key, "box.") && !(text_equal(line->key, "repeat") && says(line, "none"));
+    static const char *const known[] = {"size",  "format",  "filter",   "pma",  "scale",  "bounds",
+                                        "xy",    "offsets", "offset",   "orig", "rotate", "index",
+                                        "split", "pad",     "duration", "loop", NULL};
+    return !text_is_among_any_case(line->key, known) && !is_logic(line) &&
+           !(text_equal(line->key, "repeat") && says(line, "none"));
 }
 
 // Each field is named once, however many regions have it.
@@ -220,16 +240,15 @@ void import_libgdx(Parsing *parsing, inlay_atlas *atlas) {
         }
     }
     warn_of_unused(parsing);
-    // Nothing names the writer. Spine's files have no indices, and its pages rarely repeat or go unfiltered.
     const Json *filter = field(root->first, "filter");
-    bool is_spine = steps.count == 0 && !field(root->first, "repeat") && !says(filter, "Nearest,Nearest");
     // The second is for magnifying, where the two look most different.
     const char *comma = filter ? strchr(filter->text, ',') : NULL;
     atlas->filter = !filter                             ? PAGE_FILTER_AUTO
                     : comma && strstr(comma, "Nearest") ? PAGE_FILTER_NEAREST
                                                         : PAGE_FILTER_LINEAR;
+    atlas->has_mipmaps = filter && text_starts_with(filter->text, "MipMap");
     atlas->lists_all_animations = true;
-    atlas->format = is_spine ? "spine" : "libgdx";
+    atlas->format = is_from_spine(parsing, steps.count) ? "spine" : "libgdx";
     if (parsing->status == INLAY_OK) {
         add_animations(parsing, atlas, steps);
     }

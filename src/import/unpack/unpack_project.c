@@ -4,6 +4,7 @@
 #include "base/page_files.h"
 #include "base/path.h"
 #include "export/format.h"
+#include "export/page_needs.h"
 #include "import/project_text.h"
 #include "import/unpack/unpack.h"
 
@@ -135,6 +136,11 @@ static void write_settings(Buffer *out, const inlay_atlas *atlas) {
     }
     if (atlas->filter != PAGE_FILTER_AUTO) {
         json_text(out, PROJECT_KEY("filter"), page_filter_names[atlas->filter]);
+    }
+    buffer_text(out, atlas->has_mipmaps ? PROJECT_KEY("mipmaps") "true" : "");
+    if (atlas->page_count > 0 && atlas->pages[0].is_premultiplied &&
+        (!format || needs_allow_premultiplied(format->info.needs, TEXTURE_PNG))) {
+        buffer_text(out, PROJECT_KEY("premultiply") "true");
     }
     if (longest_side > USUAL_PAGE_SIDE) {
         json_int(out, PROJECT_KEY("max-size"), min_int(longest_side, LIMIT_PAGE_SIDE));
