@@ -30,6 +30,7 @@ NOT_DRAWN = {
     **dict.fromkeys(["json", "quiet", "timings"], "changes only what is printed"),
     **dict.fromkeys(["from", "repeat"], "changes only the playback; see test_playback.py"),
     "regions": "cuts as a grid does; see test_sheets.py and test_editor_sheets.py",
+    "only": "changes only which inputs are found; see test_option_effects.py",
     "force": "changes only which files may be replaced",
     "watch": "never ends; test_watch.py compares it with full runs",
     "jobs": "every project is packed with one and with several",
