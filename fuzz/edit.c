@@ -26,7 +26,8 @@ static void edit(Bytes text, inlay_project *project, const Json *edits) {
     inlay_log *messages = inlay_log_create();
     log_add(messages, INLAY_ERROR, INLAY_BAD_INPUT, (Place){"art/b*d.png", "bad"}, "it is damaged");
     size_t atlas = inlay_project_atlas_name(project, 1) != NULL;
-    EditSubject subject = {"/game", atlas, inlay_project_options(project, atlas), NULL, sprites(), messages};
+    EditSubject subject = {"/game",  atlas,  inlay_project_options(project, atlas), NULL, sprites(),
+                           messages, project};
     JsonEdit file;
     inlay_status status = json_edit_open(&file, text, "inlay.json", log);
     status = status ? status : edits_apply(&subject, &file, edits, log);
