@@ -28,7 +28,7 @@ static inlay_status refuse_foreign_files(const Workspace *workspace, const Readi
     const inlay_output *output = NULL;
     for (const inlay_build *build = workspace->build; build; build = inlay_build_variant(build, 1)) {
         for (size_t i = 0; (output = inlay_build_output(build, i)); i++) {
-            if (owner ? file_kind(output->path) != FILE_MISSING : inlay_build_output_is_taken(build, i)) {
+            if (file_kind(output->path) != FILE_MISSING && (owner || inlay_build_output_is_taken(build, i))) {
                 json_text(&exchange->files, count++ ? "," : "", output->path);
                 log_add(exchange->log, INLAY_ERROR, EDITOR_EXISTS, IN_FILE(output->path),
                         "it already exists, and is %s%s%s",

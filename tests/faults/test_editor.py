@@ -99,6 +99,9 @@ def sweep(faulty, request, fault_at, cause):
     assert editor.request(*request).status == 200
     after, at_last = read_all(), shown(editor)
     let_go_of_the_art(2)
+    reset()
+    assert editor.request(*request).status == 200  # the other build also keeps what it compresses
+    let_go_of_the_art(3)
     # A request frees its own just after it has answered. Too high a count only makes the test lenient.
     held = min(time.sleep(0.002) or faulty.board.blocks for _ in range(10))
     reset()
@@ -120,7 +123,7 @@ def sweep(faulty, request, fault_at, cause):
         if counted < number:
             break
     assert not faults, "\n".join(f"{what}\n    at {at}" for at, what in faults.items())
-    let_go_of_the_art(3)
+    let_go_of_the_art(4)
     spare = 1  # a watcher keeps its list, once it has had a use for one
     wait_until(lambda: faulty.board.blocks <= held + spare, "blocks leaked")
     faulty.send(SIGINT)
