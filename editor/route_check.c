@@ -1,7 +1,6 @@
 // The routes that look for faults once the atlas is drawn. They take long, so each gives way to a change.
 #include "base/json_write.h"
 #include "base/log_write.h"
-#include "base/text.h"
 #include "exporting.h"
 #include "routes.h"
 #include "showing.h"
@@ -23,21 +22,6 @@ static bool sort_messages(const inlay_log *from, inlay_log *errors, inlay_log *w
     return inlay_log_message(errors, 0) != NULL;
 }
 
-static void check_budget(inlay_build *build, inlay_log *log) {
-    inlay_findings *findings = inlay_findings_create();
-    if (!findings) {
-        log_no_memory(log);
-    } else if (inlay_builds_check(&build, 1, findings, log) == INLAY_OK) {
-        const inlay_finding *finding = NULL;
-        for (size_t i = 0; (finding = inlay_findings_item(findings, i)); i++) {
-            if (text_equal(finding->kind, "budget")) {
-                log_add(log, INLAY_ERROR, INLAY_CHECK_FAILED, IN_FILE(finding->file), "%s", finding->text);
-            }
-        }
-    }
-    inlay_findings_destroy(findings);
-}
-
 // `choice` is NULL for the project's own.
 static inlay_status rehearse(Workspace *workspace, const ExportChoice *choice, inlay_log *log) {
     Reading chosen = {0};
@@ -51,8 +35,8 @@ static inlay_status rehearse(Workspace *workspace, const ExportChoice *choice, i
     }
     inlay_project_destroy(chosen.project);
     // The files are worth listing in spite of these.
-    if (status == INLAY_OK && inlay_options_get(workspace->reading.options, "budget", 0)) {
-        check_budget(workspace->build, log);
+    if (status == INLAY_OK) {
+        inlay_build_check_budget(workspace->build, log);
     }
     if (status == INLAY_OK && !choice) {
         reading_check_output(&workspace->reading, log);

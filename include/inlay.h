@@ -209,7 +209,7 @@ INLAY_API const char *inlay_stage_name(inlay_stage stage);
  */
 typedef bool (*inlay_progress)(void *user, inlay_stage stage, size_t done, size_t total);
 
-/** For later runs and commits. NULL turns it off. */
+/** For later runs, commits and lints. NULL turns it off. */
 INLAY_API void inlay_build_on_progress(inlay_build *build, inlay_progress progress, void *user);
 
 /**
@@ -553,6 +553,9 @@ INLAY_API const inlay_finding *inlay_findings_item(const inlay_findings *finding
 /** In place of a commit: finds what is missing, stale or wrong on disk, or over budget. */
 INLAY_API inlay_status inlay_builds_check(inlay_build *const *builds, size_t count, inlay_findings *findings,
                                           inlay_log *log);
+
+/** After a run, fails as a commit would if the outputs are over the "budget". It reads no file. */
+INLAY_API inlay_status inlay_build_check_budget(const inlay_build *build, inlay_log *log);
 
 /** Finds faults and waste in the art of a build that has been arranged. */
 INLAY_API inlay_status inlay_build_lint(const inlay_build *build, inlay_findings *findings, inlay_log *log);

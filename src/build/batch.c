@@ -112,6 +112,18 @@ inlay_status inlay_build_arrange(inlay_build *build, const inlay_options *option
     return inlay_builds_arrange(&build, &options, 1, log);
 }
 
+inlay_status inlay_build_check_budget(const inlay_build *build, inlay_log *log) {
+    if (!build->run.outputs) {
+        return log_error(log, INLAY_USAGE, NOWHERE, "there is nothing to check; run the build first");
+    }
+    inlay_status status = INLAY_OK;
+    for (const Run *run = &build->run; run; run = run->next) {
+        inlay_status own = obey_budget(run, log);
+        status = status ? status : own;
+    }
+    return status;
+}
+
 // A build that is over its budget is when its report is wanted most.
 static inlay_status commit_within_budget(Run *const *runs, size_t count, inlay_log *log) {
     inlay_status status = INLAY_OK;
