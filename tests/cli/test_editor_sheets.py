@@ -187,3 +187,13 @@ def test_a_renamed_region_keeps_what_was_said_of_it(inlay):
     pivots = {name: frame.get("pivot") for name, frame in frames(state).items()}
     assert pivots == {"cottage": None, "sheet/a": None, "sheet/b": [1, 2]} and state["messages"] == []
     assert [(each["frames"], each["durations"]) for each in state["animations"]] == [([2, 1], [30, 40])]
+
+
+def test_a_cut_picture_stays_cut_in_another_atlas(inlay):
+    write_project()
+    with start(inlay) as editor:
+        cut(editor, {"regions": {"a": [0, 0, 9, 9], "b": [12, 0, 9, 9]}})
+        editor.set("sheet/b", pivot=["1px", "2px"])
+        editor.post("move", names=["sheet/a", "sheet/b"], to="ui", create=True)
+        moved = frames(editor.get("state?atlas=ui"))
+    assert {name: frame.get("pivot") for name, frame in moved.items()} == {"sheet/a": None, "sheet/b": [1, 2]}

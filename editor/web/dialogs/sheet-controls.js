@@ -27,24 +27,35 @@ function wholeNumber(prefix, label, [min, max], commit, isLive = true) {
   // What was typed on the way to a refused or abandoned value must not stay.
   let [before, isTyping] = [0, false];
   const { input } = number;
-  input.addEventListener(
-    "beforeinput",
-    () => ([before, isTyping] = [isTyping ? before : Number(input.value), true]),
-  );
   input.addEventListener("input", () => {
     const value = /^\d+$/.test(input.value) ? Number(input.value) : NaN;
-    if (isLive && isTyping) {
+    isTyping = isLive;
+    if (isLive) {
       commit(fits(value) ? value : before);
     }
   });
-  input.addEventListener("keydown", ({ key }) => {
-    if (key === "Escape" && isTyping && isLive) {
-      commit(before);
-    }
-    isTyping &&= !["Escape", "Enter", "ArrowUp", "ArrowDown"].includes(key);
-  });
-  input.addEventListener("blur", () => (isTyping = false));
-  return number;
+  const stopTyping = () => (isTyping = false);
+  // Captured, so that they run before the field saves its value.
+  input.addEventListener("blur", stopTyping, true);
+  input.addEventListener(
+    "keydown",
+    ({ key }) => {
+      if (key === "Escape" && isTyping) {
+        commit(before);
+      }
+      if (["Escape", "Enter", "ArrowUp", "ArrowDown"].includes(key)) {
+        stopTyping();
+      }
+    },
+    true,
+  );
+  input.addEventListener("change", stopTyping, true);
+  /** @param {number | undefined} value */
+  const show = (value) => {
+    before = isTyping ? before : (value ?? 0);
+    number.show(value);
+  };
+  return { element: number.element, show };
 }
 
 /** @type {(title: string, ...content: Child[]) => HTMLElement} */

@@ -28,9 +28,9 @@ const resizeCursor = ([u, v]) => `${!u ? "ns" : !v ? "ew" : u === v ? "nwse" : "
 /** @implements {Scene} */
 export class SheetScene {
   label = "The picture and its cells";
-  /** @type {(text: string) => unknown} Told what lies under the pointer. */
+  /** @type {(text: string) => void} Told what lies under the pointer. */
   onReadout = () => {};
-  /** @type {(point: Point) => unknown} Told where a colour is picked. */
+  /** @type {(point: Point) => void} Told where a colour is picked. */
   onPick = () => {};
   /** @type {Point} Where the arrow keys would pick one. */
   cursor = [0, 0];
