@@ -159,9 +159,15 @@ class Walk:
                 "pixels": zlib.crc32(visible(pixels)),
             }
         animations = named_animations(state)
-        assert {name: each["frames"] for name, each in animations.items()} == atlas.animations
+        assert animations.keys() == atlas.animations.keys()
         for key, each in animations.items():
             playback = atlas.playback.get(key, {})
+            if own := playback.get("unrolledFrom"):  # test_playback.py checks the order of its steps
+                assert set(each["frames"]) == set(atlas.animations[key])
+                assert (len(each["frames"]), each["direction"]) == (own["frameCount"], own["direction"])
+                assert each["repeat"] == own.get("repeat", 0)
+                continue
+            assert each["frames"] == atlas.animations[key]
             assert each["durations"] == playback.get("durations")
             assert (each["loop"], each["direction"]) == (
                 playback.get("loop", True),
