@@ -167,3 +167,10 @@ def test_regions_follow_a_drawing_for_another_scale(inlay):
 def test_a_faulty_region_is_named(inlay, regions, words):
     save("art/s.png", noise(8, 8))
     assert words in pack_regions(inlay, regions, status=4)
+
+
+def test_regions_for_a_cell_are_named_as_idle(inlay):
+    save("art/s.png", noise(8, 4))
+    rules = [{"match": "s_1", "regions": {"a": [0, 0, 1, 1]}}]
+    Path("inlay.json").write_text(json.dumps({"version": 1, "input": "art", "grid": 4, "rules": rules}))
+    assert 'regions do nothing for "s_1"' in inlay("pack").stderr

@@ -194,6 +194,19 @@ inlay_status gather_file_animations(Run *run) {
                 : log_no_memory(run->log);
 }
 
+static void warn_of_idle_regions(const Run *run) {
+    for (size_t i = 0; i < run->part_sources.count; i++) {
+        const Source *part = &run->part_sources.items[i];
+        if (part->traits->settings.sheet.region_count && !part->whole->traits->settings.sheet.region_count) {
+            log_warning(
+                run->log, ((Place){part->path, part->name.text}),
+                "regions do nothing for \"%s\", which is only a part of its file. Match the file's name",
+                part->name.text);
+            return;
+        }
+    }
+}
+
 inlay_status add_part_sprites(Run *run, const StoredPicture *files) {
     inlay_status status = list_parts(run);
     if (status != INLAY_OK || run->part_sources.count == 0) {
@@ -204,5 +217,9 @@ inlay_status add_part_sprites(Run *run, const StoredPicture *files) {
     status = status ? status
                     : assign_traits(run->options, &run->arena, &run->part_sources, &run->sources,
                                     run->patterns_used, run->log);
-    return status ? status : join_sprites(run, files);
+    if (status != INLAY_OK) {
+        return status;
+    }
+    warn_of_idle_regions(run);
+    return join_sprites(run, files);
 }
