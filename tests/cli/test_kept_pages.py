@@ -1,6 +1,9 @@
-"""A sprite stays on its page where a game refers to it by that: by a guid in Unity, or by a data file."""
+"""A sprite stays on its page where a game refers to it by that: by a guid in Unity, or by a data file.
+Elsewhere the one file that a game loads leads to it."""
 
+import json
 import random
+import re
 from pathlib import Path
 
 import art
@@ -131,3 +134,48 @@ def test_a_name_stays_in_its_data_file_through_random_changes(inlay, kind, flags
         assert all(np.array_equal(after[name][1], pixels) for name, pixels in sprites.items())
         assert all(after[name][0] == before[name][0] for name in sprites.keys() & before.keys())
         before = after
+
+
+def load_as_a_game_does(kind):
+    """Each name's pixels, from the file that a game was told to load while there was one page."""
+    if kind == "love":
+        text = Path("atlas.lua").read_text()
+        pages = [art.load(image) for image in re.findall(r'image="(.*?)"', text)]
+        rows = re.findall(r'\["(.*)"\] = {page=(\d+), x=(\d+), y=(\d+), w=(\d+), h=(\d+)', text)
+        blocks = {name: (pages[int(page) - 1], *map(int, box)) for name, page, *box in rows}
+    elif kind in ("logicatlas", "baker", "sheet-pack"):
+        data = json.loads(Path("atlas.json").read_text())
+        page = art.load(data.get("atlas") or data.get("image") or data["meta"]["image"])
+        frames = data.get("sprites") or {name: each["frame"] for name, each in data["frames"].items()}
+        frames = frames if isinstance(frames, dict) else {each["name"]: each for each in frames}
+        keys = ["x", "y", "width", "height"] if kind == "baker" else "xywh"
+        blocks = {name: (page, *(frame[key] for key in keys)) for name, frame in frames.items()}
+    else:
+        atlas = Atlas()
+        return {name: atlas.rebuild(name) for name in atlas.frames}
+    return {name: page[y : y + h, x : x + w] for name, (page, x, y, w, h) in blocks.items()}
+
+
+PAGED = ["json-hash", "json-array", "pixi", "phaser", "love"]
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("kind", [*PAGED, "aseprite", "logicatlas", "baker", "sheet-pack"])
+def test_the_file_that_a_game_loads_leads_to_every_name_through_random_changes(inlay, kind, seed):
+    choose = random.Random(seed)
+    words = ["art", "--format", kind, *["--max-size", 48] * (kind in PAGED)]
+    sprites, page_counts = {}, []
+    for turn, count in enumerate([1, 6, 14, 9, 16, 2, 1]):
+        for name in choose.sample(sorted(sprites), max(len(sprites) - count + 1, len(sprites) // 3)):
+            del sprites[name]
+            Path(f"art/{name}.png").unlink()
+        while len(sprites) < count:
+            pixels = art.noise(choose.randint(10, 22), choose.randint(10, 22), turn * 20 + len(sprites))
+            sprites |= art.save_all("art", {f"{choose.choice('abc')}{turn}x{len(sprites)}x": pixels})
+        inlay("pack", *words)
+        inlay("check", *words)
+        found = load_as_a_game_does(kind)
+        assert found.keys() == sprites.keys()
+        assert all(np.array_equal(found[name], pixels) for name, pixels in sprites.items())
+        page_counts.append(len(list(Path().glob("*.png"))))
+    assert page_counts[0] == page_counts[-1] == 1 and (max(page_counts) > 1) == (kind in PAGED)
