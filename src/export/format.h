@@ -21,6 +21,8 @@ typedef struct OptionDefault {
 typedef struct SpriteFiles {
     /** What follows the output's name in its files and folders; ends with NULL. */
     const char *const *places;
+    /** The place that every run fills, and the one whose files may stand between the others and a page. */
+    const char *main_place, *page_place;
     /** The text near the start of the file that has this name below the output's folder. */
     void (*write_mark)(Buffer *out, const char *file_name);
 } SpriteFiles;

@@ -4,10 +4,20 @@
 
 #include <stdlib.h>
 
+// Data in other formats is still right if an optimiser only saved the pages again.
+static bool are_pages_current(const Check *check) {
+    bool are_current = true;
+    for (size_t i = 0; i < check->run->atlas.page_count; i++) {
+        are_current &= check->pages[i].is_current;
+    }
+    return are_current;
+}
+
 static void check_leftovers(const Check *check) {
+    bool are_current = are_pages_current(check);
     for (size_t i = 0; i < check->leftovers->count; i++) {
         const Leftover *leftover = &check->leftovers->items[i];
-        if (leftover->run == check->run) {
+        if (leftover->run == check->run && (leftover->kind != LEFTOVER_OTHER_FORMAT || !are_current)) {
             finding_add(check->findings, (inlay_finding){"leftover", .file = leftover->path}, "%s",
                         leftover->kind == LEFTOVER_UNMARKED ? UNMARKED_LEFTOVER_WORDS
                                                             : "it is left from an earlier run");

@@ -55,7 +55,7 @@ def test_an_atlas_never_takes_the_page_of_another(inlay, sprites, is_short_first
     runs = [["other", "-o", "d/level-1"], ["art", "-o", "d/level", "--max-size", 30]]
     first, second = runs[::-1] if is_short_first else runs
     inlay("pack", *first, "--format", name)
-    if is_optimised and (name in ("json-hash", "pixi", "starling", "cocos2d", "phaser", "libgdx")):
+    if is_optimised:
         optimise("d")
     assert "d/level-1.png: it already exists" in refusal(inlay, "pack", *second, "--format", name)
     inlay("pack", *second, "--format", name, "--force")
@@ -75,6 +75,40 @@ def test_nor_its_data_or_its_companion(inlay, sprites):
     assert "hero_n.png: it already exists" in refusal(
         inlay, "pack", "art", "-o", "hero", "--normal-suffix", "_n"
     )
+
+
+@pytest.mark.parametrize("is_optimised", [False, True])
+@pytest.mark.parametrize("scales", ["2", "1,2"])
+def test_nor_does_a_scale_take_an_atlas_that_is_named_like_one(inlay, sprites, scales, is_optimised):
+    for border in (0, 1):
+        inlay("pack", "other", "-o", "d/g@2x", "--border", border)
+    if is_optimised:
+        optimise("d")
+    assert "g@2x.png: it already exists" in refusal(inlay, "pack", "art", "-o", "d/g", "--scale", scales)
+    inlay("pack", "art", "-o", "d/h", "--scale", 2)
+    inlay("pack", "art", "-o", "d/h", "--scale", scales, "--border", 1)
+
+
+def test_a_map_that_was_painted_for_a_page_is_no_companion(inlay, sprites):
+    inlay("pack", "art", "-o", "d/g")
+    words = ["pack", "art", "-o", "d/g", "--normal-suffix", "_n"]
+    save("d/g_n.png", load("d/g.png"))
+    assert "g_n.png: it already exists" in refusal(inlay, *words)
+    save("d/g_n.png", noise(5, 5))
+    optimise("d")
+    assert "g_n.png: it already exists" in refusal(inlay, *words)
+
+
+def test_only_an_engine_s_own_sidecars_are_changed(inlay, sprites):
+    Path("g.png.import").write_text("my notes")
+    words = ["pack", "art", "-o", "g", "--format", "godot", "--mipmaps"]
+    assert "g.png.import: it already exists" in refusal(inlay, *words)
+    Path("g.png.import").write_text('[remap]\n\nuid="uid://abc"\n\n[params]\n\nmipmaps/generate=false\n')
+    inlay(*words)
+    inlay("pack", "art", "--max-size", 30)
+    Path("atlas-2.png.meta").write_text('{"uuid": "of another engine"}')
+    inlay("pack", "other", "--format", "unity", "--repack")
+    assert Path("atlas-2.png.meta").exists() and not Path("atlas-2.png").exists()
 
 
 @pytest.mark.parametrize("is_linked", [False, True])
@@ -185,6 +219,91 @@ def test_pages_that_were_optimised_are_renewed_and_surplus_ones_named(inlay, spr
     for page in ("d/g-1.png", "d/g-2.png"):
         assert Path(page).exists() and f"{page}: it seems to be left from an earlier run" in said
         assert ("leftover", page) in [(finding["kind"], finding.get("file")) for finding in findings]
+    for finding in findings:
+        os.remove(finding["file"])
+    inlay("check", *words)
+    assert "warning" not in inlay("pack", *words, "--quiet").stderr
+    assert Path("d/.g.inlay-files").exists() == (name == "own.lua")
+
+
+@pytest.mark.parametrize(
+    ("name", "flags"),
+    [
+        (name, flags)
+        for name in [*PER_PAGE, *PER_ATLAS, "own.lua"]
+        for flags in ["", "--normal-suffix _n", "--scale 1,0.5", "-o d/g-{n}", "--hash-names"]
+        if (name, flags) != ("unity", "--hash-names")
+    ],
+)
+def test_an_optimiser_between_packs_draws_no_word(inlay, sprites, name, flags):
+    words = ["art", "-o", "d/g", "--format", name, "--max-size", 30, "--no-find-animations", *flags.split()]
+    first = inlay("pack", *words).stderr
+    optimise("d")
+    shutil.rmtree("art")
+    save_all("art", {f"{key}x": noise(30, 30, 7 + index) for index, key in enumerate(sprites)})
+    if name == "tiled":  # which would keep the ids of the old names
+        os.remove("d/g.tile-ids")
+    assert inlay("pack", *words).stderr.count("warning") == first.count("warning")
+    inlay("check", *words)
+
+
+def test_nor_does_a_copy_of_the_data_or_a_page_that_git_lfs_has_not_fetched(inlay, sprites):
+    inlay("pack", "art")
+    shutil.copy("atlas.json", "atlas.backup.json")
+    Path("atlas.png").write_text(
+        f"version https://git-lfs.github.com/spec/v1\noid sha256:{'a' * 64}\nsize 9\n"
+    )
+    inlay("pack", "art")
+    Atlas().assert_holds(sprites)
+
+
+@pytest.mark.parametrize("flags", [[], ["--filter", "nearest"]])
+def test_resources_that_godot_saved_are_renewed_with_a_page_that_was_optimised(inlay, sprites, flags):
+    words = ["art", "-o", "d/g", "--format", "godot", *flags]
+    inlay("pack", *words)
+    optimise("d")
+    for path in Path("d").rglob("*.tres"):
+        path.write_text("".join(line for line in path.read_text().splitlines(True) if line[0] != ";"))
+    inlay("pack", *words, "--border", 1)
+    inlay("check", *words, "--border", 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "link"), [("g.sprites/rock.tres", "mine.png"), ("g.tres", "g.sprites/x.tres")]
+)
+def test_resources_that_were_made_in_godot_are_not_replaced(inlay, sprites, name, link):
+    inlay("pack", "other", "-o", "g", "--format", "godot")
+    Path(name).write_text(f'[gd_resource type="Resource"]\n[ext_resource path="res://{link}"]\n')
+    assert f"{name}: it already exists" in refusal(inlay, "pack", "art", "-o", "g", "--format", "godot")
+
+
+def test_formats_that_share_an_optimised_page_pass_the_check(inlay, sprites):
+    inlay("pack", "art", "-o", "d/g", "--format", "css")
+    inlay("pack", "art", "-o", "d/g")
+    optimise("d")
+    inlay("check", "art", "-o", "d/g")
+
+
+@pytest.mark.parametrize("name", ["json-hash", "phaser", "unity"])
+def test_art_with_the_name_of_a_further_page_is_no_leftover(inlay, sprites, name):
+    save("d/level-1.png", noise(5, 5))
+    for border in (0, 1):
+        words = ["art", "-o", "d/level", "--format", name, "--border", border]
+        assert "level-1" not in inlay("pack", *words).stderr
+        inlay("check", *words)
+
+
+@pytest.mark.parametrize("name", ["json-hash", "starling", "cocos2d"])
+def test_surplus_data_goes_though_its_page_is_missing(inlay, sprites, name):
+    words = ["art", "-o", "d/g", "--format", name]
+    inlay("pack", *words, "--max-size", 30)
+    for path in Path("d").glob("*.png"):
+        path.unlink()
+    data = next(Path("d").glob("g-1.*"))
+    copy = shutil.copy(data, data.with_stem("g-1 copy"))
+    assert f"{data.name}: it is left" in inlay("check", *words, status=1).stdout
+    assert f"{data.name}: removed" in inlay("pack", *words).stderr
+    assert sorted(os.listdir("d")) == sorted([copy.name, "g.png", f"g{data.suffix}"])
 
 
 def test_an_optimised_atlas_of_a_similar_name_is_no_leftover(inlay, sprites):
@@ -207,6 +326,14 @@ def test_the_files_of_an_exporter_are_known_by_their_record(inlay, sprites):
     os.remove("art/run_2.png")
     assert "g_run_1.txt: removed" in inlay(*words).stderr
     assert sorted(path.name for path in Path("d").glob("*.txt")) == ["g_rock.txt", "g_run_2.txt"]
+
+
+def test_without_the_record_they_go_with_one_that_names_the_page(inlay, sprites):
+    Path("own.lua").write_text(EXPORTER.replace("{}", '{ [atlas.name .. ".txt"] = atlas.pages[1].image }'))
+    inlay("pack", "art", "--format", "own.lua")
+    os.remove(".atlas.inlay-files")
+    inlay("pack", "art", "--format", "own.lua", "--border", 3)
+    assert Path(".atlas.inlay-files").exists()
 
 
 def test_each_removal_is_named_or_counted(inlay, sprites):
@@ -236,6 +363,7 @@ def random_run(chance):
     extras = [["--scale", "1,0.5"], ["--normal-suffix", "_n"], ["--keep-layout"], ["--depfile", "d/g.d"]]
     extras += [
         ["--report", "d/g.html"],
+        *[["--mipmaps"]] * (formats[0] in ("godot", "unity")),
         *[["--texture", "webp"], ["--hash-names"]] * (formats[0] in ("pixi", "css")),
     ]
     return words + [word for extra in extras if chance.random() < 0.3 for word in extra]

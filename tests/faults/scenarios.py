@@ -129,6 +129,15 @@ def optimised_pages():
 
 
 @scenario
+def optimised_pages_with_no_data_of_their_own():
+    flags = "--format godot --normal-suffix _n"
+    command = repack(flags, f"--max-size 12 {flags}")
+    for path in Path("out").glob("*.png"):
+        Image.open(path).copy().save(path)
+    return command
+
+
+@scenario
 def kept_pages():
     return repack("--format unity", "--max-size 12 --format unity")
 

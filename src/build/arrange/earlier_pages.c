@@ -134,7 +134,8 @@ static int read_data_file(Run *run, const Format *format, PageReading *reading) 
     Scratch scratch = {0};
     Bytes file;
     int error = !paths[0] || !paths[1] ? ENOMEM
-                : mark_is_on_file(paths[1], NULL) && !mark_is_on_file(paths[1], run->owner)
+                : mark_is_on_file(paths[1], NULL) && !mark_is_on_file(paths[1], run->owner) &&
+                        !mark_is_on_file(paths[1], run->output.name)
                     ? ENOENT
                     : file_read(paths[0], LIMIT_SOURCE_BYTES, &scratch, &file, NULL);
     XmlTree tree = {&arena};

@@ -162,8 +162,7 @@ static void add_outputs(Commit *commit, Run *run, Turn turn) {
     }
 }
 
-static void write_record(Commit *commit, const Run *first, Buffer *out) {
-    Ownership *ownership = &commit->leftovers.ownership;
+static void write_script_files(const Run *first, Buffer *out) {
     for (const Run *run = first; run; run = run->next) {
         for (size_t i = 0; i < run->summary.output_count; i++) {
             const Output *output = &run->outputs[i];
@@ -174,9 +173,25 @@ static void write_record(Commit *commit, const Run *first, Buffer *out) {
             }
         }
     }
+}
+
+// Leaves `out` empty if the record lists nothing. False if this run has no bearing on it.
+static bool write_record(Commit *commit, const Run *first, Buffer *out) {
+    Ownership *ownership = &commit->leftovers.ownership;
+    for (size_t i = 0; i < commit->leftovers.count; i++) {
+        const Leftover *leftover = &commit->leftovers.items[i];
+        if (leftover->needs_record && leftover->run->first == first) {
+            file_record_write_surplus(out, path_name(leftover->path));
+        }
+    }
+    const FileRecord *old = record_of(ownership, first);
+    if (has_script(first)) {
+        write_script_files(first, out);
+    } else if (!out->size && !out->failed && !old->has_surplus) {
+        return false;
+    }
     // Runs with other exporters may share the pages.
-    const Json *list = record_of(ownership, first)->list;
-    for (const Json *entry = list ? list->first : NULL; entry; entry = entry->next) {
+    for (const Json *entry = old->list ? old->list->first : NULL; entry; entry = entry->next) {
         const char *path = path_beside(ownership, first, entry->key);
         if (text_map_find(&commit->leftovers.known, path) == TEXT_MAP_MISSING &&
             file_kind(path) == FILE_REGULAR) {
@@ -184,18 +199,25 @@ static void write_record(Commit *commit, const Run *first, Buffer *out) {
         }
     }
     file_record_finish(out);
+    return true;
 }
 
 static void add_record(Commit *commit, const Run *first) {
     Ownership *ownership = &commit->leftovers.ownership;
     Buffer text = {0};
-    write_record(commit, first, &text);
+    if (!write_record(commit, first, &text)) {
+        return;
+    }
     const FileRecord *old = record_of(ownership, first);
-    Output record =
-        output_of_text(old->path ? arena_text(&commit->arena, old->path) : NULL, &text, NULL, &commit->arena);
+    const char *path = old->path ? arena_text(&commit->arena, old->path) : NULL;
+    if (!text.size && !text.failed) { // it goes last, as a page does
+        ownership->failed |=
+            !path || !leftovers_add(&commit->leftovers, (Leftover){path, first, LEFTOVER_PAGE});
+        return;
+    }
+    Output record = output_of_text(path, &text, NULL, &commit->arena);
     ownership->failed |= !record.parts || !record.info.path;
-    if (!ownership->failed &&
-        (old->exists || first->settings->force || file_kind(old->path) == FILE_MISSING)) {
+    if (!ownership->failed && (old->exists || first->settings->force || file_kind(path) == FILE_MISSING)) {
         record.is_on_disk = output_is_written(&record);
         add_if_changed(commit, &record, false);
     }
@@ -296,7 +318,7 @@ static inlay_status commit_in_turns(Commit *commit) {
         for (size_t i = 0; i < commit->run_count; i++) {
             Run *run = commit->runs[i];
             add_outputs(commit, run, turn);
-            if (turn == RECORDS && run == run->first && has_script(run)) {
+            if (turn == RECORDS && run == run->first) {
                 add_record(commit, run);
             }
         }

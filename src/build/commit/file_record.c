@@ -13,6 +13,7 @@
 #include <stdio.h>
 
 #define PAGE "page"
+#define SURPLUS "surplus"
 
 enum { HASH_SIZE = 17 };
 
@@ -40,6 +41,7 @@ static bool index_entries(FileRecord *record, const Json *list) {
     size_t count = 0;
     JSON_EACH (entry, list) {
         record->values[count] = entry->type == JSON_STRING ? entry->text : "";
+        record->has_surplus |= text_equal(record->values[count], SURPLUS);
         text_map_add(&record->by_name, entry->key, count++);
     }
     record->list = list;
@@ -85,7 +87,7 @@ bool file_record_has(const FileRecord *record, const char *name, Bytes content) 
 
 bool file_record_has_page(const FileRecord *record, const char *name) {
     const char *value = value_of(record, name);
-    return value && text_equal(value, PAGE);
+    return value && (text_equal(value, PAGE) || text_equal(value, SURPLUS));
 }
 
 static void write_entry(Buffer *out, const char *name, const char *value) {
@@ -102,6 +104,10 @@ void file_record_write(Buffer *out, const char *name, const Bytes *content) {
         hash_content(*content, hash);
     }
     write_entry(out, name, hash);
+}
+
+void file_record_write_surplus(Buffer *out, const char *name) {
+    write_entry(out, name, SURPLUS);
 }
 
 void file_record_copy(Buffer *out, const Json *entry) {

@@ -1,5 +1,6 @@
-// The files of a Lua exporter have no place for a mark, so a hidden file beside the pages lists them. Each
-// has a hash of its content, so that a file which has since taken its name is not mistaken for it.
+// A hidden file beside the pages lists the files that can show no mark: those of a Lua exporter, and surplus
+// pages that an optimiser saved. An exporter's have a hash of their content, so that a file which has since
+// taken the name is not mistaken for one.
 #ifndef INLAY_BUILD_COMMIT_FILE_RECORD_H
 #define INLAY_BUILD_COMMIT_FILE_RECORD_H
 
@@ -11,8 +12,9 @@
 typedef struct FileRecord {
     const char *path;
     bool exists; /**< As a record, and not as some other file. */
-    const Json
-        *list;       /**< An object from each file's name to its hash, or to "page". NULL if there is none. */
+    bool has_surplus;
+    /** An object from each file's name to its hash, "page" or "surplus". NULL if there is none. */
+    const Json *list;
     TextMap by_name; /**< To an index of `values`. */
     const char **values;
     Arena arena;
@@ -27,6 +29,8 @@ bool file_record_has_page(const FileRecord *record, const char *name);
 
 /** Adds a line to a record's text. `content` is NULL for a page. */
 void file_record_write(Buffer *out, const char *name, const Bytes *content);
+
+void file_record_write_surplus(Buffer *out, const char *name);
 
 /** Adds a line as the old record has it. */
 void file_record_copy(Buffer *out, const Json *entry);

@@ -1,5 +1,6 @@
 #include "build/commit/leftovers.h"
 
+#include "base/page_files.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "build/commit/commit.h"
@@ -50,26 +51,23 @@ static bool is_known(const Search *search, const char *name) {
            TEXT_MAP_MISSING;
 }
 
+bool leftovers_add(Leftovers *leftovers, Leftover leftover) {
+    if (!array_make_room(&leftovers->items, &leftovers->capacity, leftovers->count, sizeof leftover) ||
+        text_map_add(&leftovers->known, leftover.path, 0) == TEXT_MAP_MISSING) {
+        return false;
+    }
+    leftovers->items[leftovers->count++] = leftover;
+    return true;
+}
+
 // False if it is an input, and so stays.
 static bool add(Search *search, const char *name, LeftoverKind kind) {
-    Leftovers *leftovers = search->leftovers;
     Leftover leftover = {path_beside(search->ownership, search->run, name), search->run, kind};
     if (is_source(search, leftover.path)) {
         return false;
     }
-    if (array_make_room(&leftovers->items, &leftovers->capacity, leftovers->count, sizeof leftover) &&
-        text_map_add(&leftovers->known, leftover.path, 0) != TEXT_MAP_MISSING) {
-        leftovers->items[leftovers->count++] = leftover;
-    } else {
-        search->ownership->failed = true;
-    }
+    search->ownership->failed |= !leftovers_add(search->leftovers, leftover);
     return true;
-}
-
-static const char *joined(const Search *search, const char *start, size_t length, const char *end) {
-    const char *name = arena_printf(&search->ownership->arena, "%.*s%s", (int)length, start, end);
-    search->ownership->failed |= !name;
-    return name ? name : "";
 }
 
 static bool is_in_folder(const Search *search, const char *name) {
@@ -78,41 +76,25 @@ static bool is_in_folder(const Search *search, const char *name) {
 
 /* Data */
 
-// The files at or below `name`, of a format that has one for each sprite.
-static void find_sprite_files(Search *search, const char *name, LeftoverKind kind) {
-    Ownership *ownership = search->ownership;
-    const char *path = path_beside(ownership, search->run, name);
-    FileKind found = is_known(search, name) || file_is_link(path) ? FILE_MISSING : file_kind(path);
-    FileOwner owner = found == FILE_REGULAR ? owner_of_data(ownership, search->run, name) : OWNER_NONE;
-    if (owner == OWNER_THIS || owner == OWNER_THIS_RESAVED) {
-        add(search, name, owner == OWNER_THIS ? kind : LEFTOVER_UNMARKED);
-    }
-    size_t count = 0;
-    const char **entries =
-        found == FILE_FOLDER ? folder_index_find(&ownership->folders, path, "", 0, &count) : NULL;
-    const char *folder = count ? joined(search, name, strlen(name), "/") : "";
-    for (size_t i = 0; i < count && !ownership->failed; i++) {
-        find_sprite_files(search, joined(search, folder, strlen(folder), entries[i]), kind);
-    }
-}
-
-static void find_sprite_folders(Search *search, const Format *format, const char *stem, size_t length,
-                                LeftoverKind kind) {
-    for (size_t i = 0; format->sprite_files && format->sprite_files->places[i]; i++) {
-        const char *name = joined(search, stem, length, format->sprite_files->places[i]);
-        if (is_in_folder(search, name)) {
-            find_sprite_files(search, name, kind);
+static void find_sprite_files(Search *search, const Format *format, const char *stem, LeftoverKind kind) {
+    PathList names = {0};
+    list_sprite_files(search->ownership, search->run, format, stem, &search->leftovers->known, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        FileOwner owner = owner_of_data(search->ownership, search->run, names.items[i]);
+        if (owner == OWNER_THIS || owner == OWNER_THIS_RESAVED) {
+            add(search, names.items[i], owner == OWNER_THIS ? kind : LEFTOVER_UNMARKED);
         }
     }
+    free(names.items);
 }
 
 // Lists of names stay right whatever becomes of a page.
 static void find_data_named(Search *search, const char *page, size_t length, LeftoverKind kind) {
     for (size_t i = 0; format_at(i); i++) {
         const Format *format = format_at(i);
-        const char *name = joined(search, page, length, format->info.extension);
+        const char *name = joined_name(search->ownership, page, length, format->info.extension);
         if (format->sprite_files && kind != LEFTOVER_UNMARKED) {
-            find_sprite_folders(search, format, page, length, kind);
+            find_sprite_files(search, format, joined_name(search->ownership, page, length, ""), kind);
         } else if (is_in_folder(search, name) && !is_known(search, name) &&
                    data_names_page(search->ownership, search->run, name, page) &&
                    owner_of_data(search->ownership, search->run, name) == OWNER_THIS) {
@@ -130,18 +112,22 @@ static void find_data_of(Search *search, const char *page, LeftoverKind kind) {
         number--;
     }
     find_data_named(search, page, stem, kind);
-    if (number < stem && number > strlen(run->owner) && page[number - 1] == '-') {
+    if (number < stem && number > run->output.base_length && page[number - 1] == '-') {
         find_data_named(search, page, number - 1, kind);
     } else if (output_numbers_all(&run->output)) {
         find_data_named(search, run->output.name, strlen(run->output.name), kind);
     }
-    // The engine writes sidecars too, so they are ours only in a run that has their format.
-    const Consumers *consumers = run->plane == PLANE_COLOR ? &run->consumers : &run->leader->consumers;
-    for (size_t i = 0; kind == LEFTOVER_DATA && i < consumers->count; i++) {
+}
+
+// The engine writes sidecars too, so they are ours only in a run that has their format.
+static void find_sidecars(Search *search, const char *page) {
+    const Consumers *consumers = &color_of(search->run)->consumers;
+    for (size_t i = 0; i < consumers->count; i++) {
         const Format *format = consumers->formats[i];
-        const char *name = joined(search, page, strlen(page), format->info.extension);
-        if (format->is_sidecar && is_in_folder(search, name) && !is_known(search, name)) {
-            add(search, name, kind);
+        const char *name = joined_name(search->ownership, page, strlen(page), format->info.extension);
+        if (format->is_sidecar && !is_known(search, name) &&
+            data_holds(search->ownership, search->run, name, format->signature)) {
+            add(search, name, LEFTOVER_DATA);
         }
     }
 }
@@ -170,93 +156,80 @@ static bool is_marked_for(const Run *run, const char *name, const char *path) {
             mark_is_on_file(path, run->atlas.base_name));
 }
 
-// Whether it has the name of the run's page of this number, but for any hash.
-static bool is_named_as_page(const Search *search, const char *name, size_t page) {
-    const char *stem = output_page_stem(&search->ownership->arena, &search->run->output, page);
-    search->ownership->failed |= !stem;
-    return stem && length_before_hash(name) == strlen(stem) && text_starts_with(name, stem) &&
-           text_equal(path_extension(name), path_extension(search->run->atlas.pages[0].image));
-}
-
-// An optimiser strips the mark. Such a page is known by the data that stayed with it, or failing that by a
-// name that follows on from this run's pages. `*next_page` is the number that would come next.
-static bool seems_left_over(Search *search, const char *name, size_t *next_page) {
-    const char *data = NULL;
-    FileOwner owner = owner_of_page(search->ownership, search->run, name, &data);
-    bool follows = is_named_as_page(search, name, *next_page);
-    *next_page += follows && owner != OWNER_OTHER_OUTPUT;
-    if (owner == OWNER_THIS_RESAVED) {
-        return true;
-    }
-    if (owner != OWNER_UNKNOWN) {
-        return follows && owner == OWNER_OTHER_PACKER;
-    }
-    for (size_t i = 0; length_before_hash(name) < (size_t)(path_extension(name) - name) && i < *next_page;
-         i++) {
-        follows |= is_named_as_page(search, name, i);
-    }
-    const char *stem = joined(search, name, length_before_hash(name), ".");
-    TextList namesakes = names_beside(search->ownership, search->run, stem, strlen(stem));
-    for (size_t i = 0; follows && i < namesakes.count; i++) { // it is another packer's atlas
-        const char *other = namesakes.items[i];
-        follows = is_page_name(other) || is_known(search, other) ||
-                  !inlay_atlas_detect(path_beside(search->ownership, search->run, other),
-                                      &search->ownership->failed);
-    }
-    return follows;
-}
-
-// NAME-10 must come after NAME-9.
-static int compare_page_names(const void *first, const void *second) {
-    const char *a = *(const char *const *)first;
-    const char *b = *(const char *const *)second;
-    return strlen(a) != strlen(b) ? (strlen(a) < strlen(b) ? -1 : 1) : strcmp(a, b);
-}
-
 // The output's name, then a number, a scale or a hash.
 static bool is_named_like_a_page(const Run *run, const char *name) {
-    const char *rest = text_starts_with(name, run->output.name) ? name + strlen(run->output.name) : "";
-    return output_numbers_all(&run->output) || *rest == '.' || *rest == '@' ||
-           (*rest == '-' && char_is_digit(rest[1]));
+    const OutputPath *output = &run->output;
+    const char *rest = text_starts_with(name, output->name) ? name + strlen(output->name) : "";
+    return *rest == '.' || *rest == '@' || (*rest == '-' && char_is_digit(rest[1])) ||
+           (output_numbers_all(output) && strstr(name, output->name + output->base_length));
+}
+
+static void remove_page(Search *search, const char *name) {
+    if (add(search, name, LEFTOVER_PAGE)) {
+        find_data_of(search, name, LEFTOVER_DATA);
+        find_sidecars(search, name);
+    }
+}
+
+// An optimiser strips the mark. Such a page is known by our data, or by the data that this run replaces.
+static void consider_unmarked_page(Search *search, const char *name) {
+    Leftovers *leftovers = search->leftovers;
+    const char *data = NULL;
+    FileOwner owner = owner_of_page(search->ownership, search->run, name, &data);
+    if (owner != OWNER_THIS_RESAVED && (owner != OWNER_OTHER_PACKER || !is_known(search, data))) {
+        return;
+    }
+    size_t index = leftovers->count;
+    if (length_before_hash(name) < (size_t)(path_extension(name) - name)) {
+        remove_page(search, name); // the hash is as good as a mark
+    } else if (add(search, name, LEFTOVER_UNMARKED) && !search->ownership->failed) {
+        find_data_of(search, name, LEFTOVER_UNMARKED);
+        leftovers->items[index].needs_record = leftovers->count == index + 1;
+    }
+}
+
+// As in a checkout that has the data, but not the pages.
+static bool is_data_of_missing_page(const Search *search, const char *name) {
+    const Run *run = search->run;
+    bool is_for_one_page = false;
+    for (size_t i = 0; format_at(i); i++) {
+        is_for_one_page |= format_at(i)->info.files == INLAY_FILE_PER_PAGE && !format_at(i)->is_sidecar &&
+                           text_equal(path_extension(name), format_at(i)->info.extension);
+    }
+    size_t length = (size_t)(path_extension(name) - name);
+    char mark[ATLAS_MARK_SIZE];
+    atlas_mark(run->owner, mark);
+    return is_for_one_page && !has_namesake_page(search->ownership, run, name) &&
+           data_holds(search->ownership, run, name, mark) &&
+           data_names_page(search->ownership, run, name, joined_name(search->ownership, name, length, "."));
 }
 
 static void find_pages(Search *search) {
     const Run *run = search->run;
     TextList names =
         names_beside(search->ownership, run, run->output.pattern, output_fixed_length(&run->output));
-    PathList unmarked = {0};
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
-        if (!is_page_name(name) || is_known(search, name)) {
+        const char *path = path_beside(search->ownership, run, name);
+        if (text_map_find(&search->leftovers->known, path) != TEXT_MAP_MISSING) {
             continue;
         }
-        const char *path = path_beside(search->ownership, run, name);
-        if (!is_marked_for(run, name, path)) {
-            if (is_named_like_a_page(run, name) && !is_source(search, path) && !mark_is_on_file(path, NULL)) {
-                path_list_add(&unmarked, name);
+        if (!is_page_name(name)) {
+            if (is_named_like_a_page(run, name) && is_data_of_missing_page(search, name)) {
+                add(search, name, LEFTOVER_DATA);
             }
-        } else if (add(search, name, LEFTOVER_PAGE)) {
-            find_data_of(search, name, LEFTOVER_DATA);
+        } else if (is_marked_for(run, name, path)) {
+            remove_page(search, name);
+        } else if (is_named_like_a_page(run, name) && !is_source(search, path)) {
+            consider_unmarked_page(search, name);
         }
     }
-    if (unmarked.items) {
-        qsort(unmarked.items, unmarked.count, sizeof *unmarked.items, compare_page_names);
-    }
-    for (size_t i = 0, next_page = run->atlas.page_count; i < unmarked.count; i++) {
-        if (seems_left_over(search, unmarked.items[i], &next_page) &&
-            add(search, unmarked.items[i], LEFTOVER_UNMARKED)) {
-            find_data_of(search, unmarked.items[i], LEFTOVER_UNMARKED);
-        }
-    }
-    search->ownership->failed |= unmarked.failed;
-    free(unmarked.items);
 }
 
 static void find_for_run(Search *search) {
     const Run *run = search->run;
     for (size_t i = 0; i < run->consumers.count; i++) {
-        find_sprite_folders(search, run->consumers.formats[i], run->output.name, strlen(run->output.name),
-                            LEFTOVER_DATA);
+        find_sprite_files(search, run->consumers.formats[i], run->output.name, LEFTOVER_DATA);
     }
     size_t before = search->leftovers->count;
     find_pages(search);

@@ -19,11 +19,12 @@ typedef struct Leftover {
     const char *path;
     const Run *run;
     LeftoverKind kind;
+    bool needs_record; /**< An unmarked page with no data left to show whose it is. */
 } Leftover;
 
 /** It starts zeroed, as {0}. */
 typedef struct Leftovers {
-    Leftover *items; /**< By path. */
+    Leftover *items; /**< find_leftovers sorts them by path. */
     size_t count, capacity;
     TextMap known; /**< Their paths, and those of the outputs. */
     Ownership ownership;
@@ -31,6 +32,9 @@ typedef struct Leftovers {
 
 /** Needs the runs compared with the disk, and not yet committed. False if memory runs out. */
 bool find_leftovers(Leftovers *leftovers, Run *const *runs, size_t count);
+
+/** The path is not copied. False if memory runs out. */
+bool leftovers_add(Leftovers *leftovers, Leftover leftover);
 
 void leftovers_free(Leftovers *leftovers);
 

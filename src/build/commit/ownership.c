@@ -42,6 +42,41 @@ TextList names_beside(Ownership *ownership, const Run *run, const char *start, s
     return names;
 }
 
+const char *joined_name(Ownership *ownership, const char *start, size_t length, const char *end) {
+    const char *name = arena_printf(&ownership->arena, "%.*s%s", (int)length, start, end);
+    ownership->failed |= !name;
+    return name ? name : "";
+}
+
+static void list_files_at(Ownership *ownership, const Run *run, const char *name, const TextMap *known,
+                          PathList *names) {
+    const char *path = path_beside(ownership, run, name);
+    bool is_known = known && text_map_find(known, path) != TEXT_MAP_MISSING;
+    FileKind kind = is_known || file_is_link(path) ? FILE_MISSING : file_kind(path);
+    if (kind == FILE_REGULAR) {
+        path_list_add(names, name);
+    }
+    size_t count = 0;
+    const char **entries =
+        kind == FILE_FOLDER ? folder_index_find(&ownership->folders, path, "", 0, &count) : NULL;
+    ownership->failed |= names->failed || ownership->folders.failed;
+    const char *folder = count ? joined_name(ownership, name, strlen(name), "/") : "";
+    for (size_t i = 0; i < count && !ownership->failed; i++) {
+        list_files_at(ownership, run, joined_name(ownership, folder, strlen(folder), entries[i]), known,
+                      names);
+    }
+}
+
+void list_sprite_files(Ownership *ownership, const Run *run, const Format *format, const char *stem,
+                       const TextMap *known, PathList *names) {
+    for (size_t i = 0; format->sprite_files && format->sprite_files->places[i]; i++) {
+        const char *name = joined_name(ownership, stem, strlen(stem), format->sprite_files->places[i]);
+        if (names_beside(ownership, run, name, strlen(name) + 1).count > 0) {
+            list_files_at(ownership, run, name, known, names);
+        }
+    }
+}
+
 const FileRecord *record_of(Ownership *ownership, const Run *run) {
     if (ownership->record_run != run->first) {
         ownership->record_run = run->first;
@@ -72,10 +107,6 @@ static bool is_blank(Bytes text) {
     return at == text.size;
 }
 
-static const Run *color_of(const Run *run) {
-    return run->plane == PLANE_COLOR ? run : run->leader;
-}
-
 // A variant is marked by another name when it is made alone than with others.
 static const char *own_name(const Run *run, size_t index) {
     return index == 0 ? run->owner : index == 1 ? run->atlas.base_name : color_of(run)->output.name;
@@ -103,18 +134,22 @@ static FileOwner owner_by_page_mark(Ownership *ownership, const Run *run, const 
     return mark_is_on(file, NULL, name) ? OWNER_OTHER_OUTPUT : OWNER_UNKNOWN;
 }
 
-// game-1.json goes with game-1.png.
+// game-1.json goes with game-1.png. OWNER_NONE if there is no such page.
 static FileOwner owner_by_namesake_page(Ownership *ownership, const Run *run, const char *name) {
     size_t length = (size_t)(path_extension(name) - name);
     TextList names = names_beside(ownership, run, name, length + 1);
-    FileOwner best = OWNER_UNKNOWN;
+    FileOwner best = OWNER_NONE;
     for (size_t i = 0; i < names.count; i++) {
         if (is_page_name(names.items[i]) && has_stem(names.items[i], name, length)) {
             FileOwner owner = owner_by_page_mark(ownership, run, names.items[i]);
-            best = owner != OWNER_NONE && owner < best ? owner : best;
+            best = best == OWNER_NONE || (owner != OWNER_NONE && owner < best) ? owner : best;
         }
     }
     return best;
+}
+
+bool has_namesake_page(Ownership *ownership, const Run *run, const char *name) {
+    return owner_by_namesake_page(ownership, run, name) != OWNER_NONE;
 }
 
 /* What data says */
@@ -148,15 +183,28 @@ bool data_names_page(Ownership *ownership, const Run *run, const char *name, con
     return found;
 }
 
-static bool names_own_page(Ownership *ownership, const Run *run, const DataText *data) {
+bool data_holds(Ownership *ownership, const Run *run, const char *name, const char *words) {
+    DataText data;
+    bool found = read_data(ownership, path_beside(ownership, run, name), name, &data) == 0 &&
+                 bytes_contain(data.text, words);
+    scratch_free(&data.scratch);
+    return found;
+}
+
+// `mark` is as owner_by_page_mark gives it.
+static bool names_page_marked(Ownership *ownership, const Run *run, const DataText *data, FileOwner mark) {
     TextList names = names_beside(ownership, run, run->output.pattern, output_fixed_length(&run->output));
     for (size_t i = 0; i < names.count; i++) {
         if (is_page_name(names.items[i]) && names_file(data->text, names.items[i]) &&
-            owner_by_page_mark(ownership, run, names.items[i]) == OWNER_THIS) {
+            owner_by_page_mark(ownership, run, names.items[i]) == mark) {
             return true;
         }
     }
     return false;
+}
+
+static bool names_own_page(Ownership *ownership, const Run *run, const DataText *data) {
+    return names_page_marked(ownership, run, data, OWNER_THIS);
 }
 
 /** What an atlas's data turned out to hold. */
@@ -195,9 +243,13 @@ static bool has_given_name(const Run *run, const char *name) {
     return found;
 }
 
+static const char *own_file(Ownership *ownership, const Run *run, const char *extension) {
+    return joined_name(ownership, run->output.name, strlen(run->output.name), extension);
+}
+
 // The first page's data may list that of the others.
 static bool is_listed_by_first_page(Ownership *ownership, const Run *run, const char *name) {
-    const char *first = arena_printf(&ownership->arena, "%s%s", run->output.name, path_extension(name));
+    const char *first = own_file(ownership, run, path_extension(name));
     DataText data;
     bool is_listed = read_data(ownership, path_beside(ownership, run, first), first, &data) == 0 &&
                      names_file(data.text, name) && parse_atlas(ownership, &data, NULL).is_atlas;
@@ -216,52 +268,69 @@ static bool has_sprite_file_mark(Ownership *ownership, const DataText *data, con
     return found;
 }
 
-// Marks that hold the output's or the file's own name.
-static FileOwner owner_by_named_mark(Ownership *ownership, const Run *run, const DataText *data) {
-    for (size_t i = 0; format_at(i); i++) {
-        const Format *format = format_at(i);
-        if (format->sprite_files && text_equal(path_extension(data->name), format->info.extension) &&
-            has_sprite_file_mark(ownership, data, format->sprite_files)) {
-            return OWNER_THIS;
-        }
-    }
-    if (file_record_has(record_of(ownership, run), data->name, data->text)) {
-        return OWNER_THIS;
-    }
-    if (!bytes_contain(data->text, ATLAS_MARK_START)) {
+static FileOwner owner_by_atlas_mark(const Run *run, Bytes text) {
+    if (!bytes_contain(text, ATLAS_MARK_START)) {
         return OWNER_UNKNOWN;
     }
     for (size_t i = 0; i < OWN_NAME_COUNT; i++) {
         char mark[ATLAS_MARK_SIZE];
         atlas_mark(own_name(run, i), mark);
-        if (bytes_contain(data->text, mark)) {
+        if (bytes_contain(text, mark)) {
             return OWNER_THIS;
         }
     }
     return OWNER_OTHER_OUTPUT;
 }
 
-// Tiled drops the mark from a tileset, and the page may have lost its own.
-static bool has_tile_ids(Ownership *ownership, const Run *run, const DataText *data) {
-    const char *ids = arena_printf(&ownership->arena, "%s" TILE_IDS_EXTENSION, run->output.name);
-    return text_equal(path_extension(data->name), ".tsx") && has_given_name(run, data->name) &&
-           file_kind(path_beside(ownership, run, ids)) == FILE_REGULAR;
+// game.sprites/hero.tres belongs to game, or to a variant of it, and level-1.tres does not to level.
+static bool is_below_own_name(const Run *run, const char *name) {
+    const char *base = run->atlas.base_name;
+    return text_starts_with(name, base) && (name[strlen(base)] == '.' || name[strlen(base)] == '@');
+}
+
+// Marks that hold the output's or the file's own name.
+static FileOwner owner_by_named_mark(Ownership *ownership, const Run *run, const DataText *data) {
+    for (size_t i = 0; format_at(i); i++) {
+        const Format *format = format_at(i);
+        if (format->sprite_files && text_equal(path_extension(data->name), format->info.extension) &&
+            has_sprite_file_mark(ownership, data, format->sprite_files)) {
+            return is_below_own_name(run, data->name) ? OWNER_THIS : OWNER_OTHER_OUTPUT;
+        }
+    }
+    return file_record_has(record_of(ownership, run), data->name, data->text)
+               ? OWNER_THIS
+               : owner_by_atlas_mark(run, data->text);
+}
+
+static bool has_own_file(Ownership *ownership, const Run *run, const char *ending) {
+    return file_kind(path_beside(ownership, run, own_file(ownership, run, ending))) != FILE_MISSING;
+}
+
+// An engine drops the mark from what it saves, and the page may have lost its own too. What is left to go by
+// is something beside it that only we make: a tileset's ids, or the folder of sprites.
+static bool is_in_own_place(Ownership *ownership, const Run *run, const Format *format,
+                            const DataText *data) {
+    if (format->numbers_tiles) {
+        return has_given_name(run, data->name) && has_own_file(ownership, run, TILE_IDS_EXTENSION);
+    }
+    const SpriteFiles *files = format->sprite_files;
+    return files && is_below_own_name(run, data->name) && has_own_file(ownership, run, files->main_place) &&
+           (names_file(data->text, own_file(ownership, run, files->page_place)) ||
+            names_page_marked(ownership, run, data, OWNER_UNKNOWN));
 }
 
 // Data with no mark counts if it is in one of our formats and describes a page that has the mark.
 static FileOwner owner_by_form(Ownership *ownership, const Run *run, const DataText *data) {
-    FileOwner owner = OWNER_UNKNOWN;
-    for (size_t i = 0; format_at(i) && owner != OWNER_THIS; i++) {
+    for (size_t i = 0; format_at(i); i++) {
         const Format *format = format_at(i);
-        if (format->signature && text_equal(path_extension(data->name), format->info.extension) &&
-            bytes_contain(data->text, format->signature)) {
-            owner = format->is_resaved ? OWNER_THIS_RESAVED : OWNER_THIS;
+        if (format->signature && !format->is_sidecar &&
+            text_equal(path_extension(data->name), format->info.extension) &&
+            bytes_contain(data->text, format->signature) &&
+            (names_own_page(ownership, run, data) || is_in_own_place(ownership, run, format, data))) {
+            return format->is_resaved ? OWNER_THIS_RESAVED : OWNER_THIS;
         }
     }
-    return owner == OWNER_UNKNOWN || names_own_page(ownership, run, data) ||
-                   has_tile_ids(ownership, run, data)
-               ? owner
-               : OWNER_UNKNOWN;
+    return OWNER_UNKNOWN;
 }
 
 static bool has_writer_mark(Bytes text) {
@@ -308,80 +377,105 @@ FileOwner owner_of_data(Ownership *ownership, const Run *run, const char *name) 
 
 /* Pages without a mark */
 
-// Art that was saved in a page's place is not the page.
-static bool has_stated_size(Ownership *ownership, const Run *run, const DataText *data, const char *page) {
+// 0 by 0 unless it is a PNG file. `*is_pointer` tells of one that Git LFS has not fetched.
+static inlay_size size_of_page(Ownership *ownership, const Run *run, const char *page, bool *is_pointer) {
     uint8_t start[PNG_MARK_REACH];
     Bytes file = {start};
     file_read_start(path_beside(ownership, run, page), start, sizeof start, &file.size);
-    inlay_size size = png_find_size(file);
-    inlay_size stated = parse_atlas(ownership, data, page).page_size;
-    return !stated.w || sizes_equal(stated, size) || !text_equal(path_extension(page), ".png");
+    *is_pointer = bytes_contain(file, "version https://git-lfs.");
+    return png_find_size(file);
 }
 
-static bool is_own_sidecar(const DataText *data, const char *page) {
+// Art that was saved in a page's place is not the page.
+static bool has_size(Ownership *ownership, const Run *run, const char *page, inlay_size stated) {
+    bool is_pointer = false;
+    return !stated.w || !text_equal(path_extension(page), ".png") ||
+           sizes_equal(stated, size_of_page(ownership, run, page, &is_pointer)) || is_pointer;
+}
+
+// A sidecar goes by its page's name, and does not hold it.
+static FileOwner owner_of_sidecar(const Run *run, const DataText *data, const char *page) {
     for (size_t i = 0; format_at(i) && text_starts_with(data->name, page); i++) {
-        if (format_at(i)->is_sidecar && text_equal(data->name + strlen(page), format_at(i)->info.extension)) {
-            return format_at(i)->has_own_content(data->text);
+        const Format *format = format_at(i);
+        if (format->is_sidecar && text_equal(data->name + strlen(page), format->info.extension) &&
+            format->has_own_content(data->text)) {
+            FileOwner owner = owner_by_atlas_mark(run, data->text);
+            return owner == OWNER_UNKNOWN && has_given_name(run, page) ? OWNER_THIS : owner;
         }
     }
-    return false;
+    return OWNER_UNKNOWN;
 }
 
 static FileOwner owner_by_data(Ownership *ownership, const Run *run, const char *name, const char *page) {
     DataText data = {0};
     FileOwner owner = OWNER_UNKNOWN;
     if (!is_page_name(name) && read_data(ownership, path_beside(ownership, run, name), name, &data) == 0) {
-        if (is_own_sidecar(&data, page)) {
-            owner = OWNER_THIS;
-        } else if (names_file(data.text, page)) {
+        owner = owner_of_sidecar(run, &data, page);
+        if (owner == OWNER_UNKNOWN && names_file(data.text, page) &&
+            has_size(ownership, run, page, parse_atlas(ownership, &data, page).page_size)) {
             owner = owner_of_text(ownership, run, &data);
-            owner = owner == OWNER_UNKNOWN || has_stated_size(ownership, run, &data, page) ? owner
-                                                                                           : OWNER_UNKNOWN;
         }
     }
     scratch_free(&data.scratch);
     return owner == OWNER_THIS ? OWNER_THIS_RESAVED : owner;
 }
 
-// The data that may describe it is named after the page or the output, or is among the run's own files.
+// The data that may describe it is named after the page or the output.
 static FileOwner owner_of_unmarked_page(Ownership *ownership, const Run *run, const char *page,
                                         const char **data) {
-    const char *own = arena_printf(&ownership->arena, "%s.", run->output.name);
-    ownership->failed |= !own;
-    TextList lists[] = {names_beside(ownership, run, page, length_before_hash(page) + 1),
-                        own ? names_beside(ownership, run, own, strlen(own)) : (TextList){0}};
-    size_t listed = lists[0].count + lists[1].count;
-    for (size_t i = 0; i < listed + run->summary.output_count; i++) {
-        *data = i < lists[0].count ? lists[0].items[i]
-                : i < listed       ? lists[1].items[i - lists[0].count]
-                                   : name_below(run->output.folder, run->outputs[i - listed].info.path);
-        FileOwner owner = owner_by_data(ownership, run, *data, page);
-        if (owner != OWNER_UNKNOWN) {
-            return owner;
+    PathList names = {0};
+    const char *stems[] = {joined_name(ownership, page, length_before_hash(page), "."),
+                           own_file(ownership, run, ".")};
+    for (size_t i = 0; i < COUNT_OF(stems); i++) {
+        TextList found = names_beside(ownership, run, stems[i], strlen(stems[i]));
+        for (size_t j = 0; j < found.count; j++) {
+            path_list_add(&names, found.items[j]);
         }
     }
-    *data = NULL;
-    return file_record_has_page(record_of(ownership, run), page) ? OWNER_THIS_RESAVED : OWNER_UNKNOWN;
+    for (size_t i = 0; format_at(i); i++) {
+        list_sprite_files(ownership, run, format_at(i), run->output.name, NULL, &names);
+    }
+    FileOwner owner = OWNER_UNKNOWN;
+    for (size_t i = 0; i < names.count && owner != OWNER_THIS_RESAVED; i++) {
+        FileOwner found = owner_by_data(ownership, run, names.items[i], page);
+        if (found < owner) {
+            owner = found;
+            *data = names.items[i];
+        }
+    }
+    ownership->failed |= names.failed;
+    free(names.items);
+    bool is_recorded = owner == OWNER_UNKNOWN && file_record_has_page(record_of(ownership, run), page);
+    return is_recorded ? OWNER_THIS_RESAVED : owner;
+}
+
+// Few formats name a companion page, so one without a mark goes with a colour page of its size that has none
+// either. Beside a colour page that still has its mark, it may well be a map that somebody painted.
+static FileOwner owner_by_color_page(Ownership *ownership, const Run *run, const char *page,
+                                     const char **data) {
+    const char *suffix = run->output.name + strlen(run->leader->output.name);
+    const char *last = NULL;
+    for (const char *at = page; *at && (at = strstr(at, suffix)); at++) {
+        last = at;
+    }
+    const char *color =
+        last ? joined_name(ownership, page, (size_t)(last - page), last + strlen(suffix)) : page;
+    bool is_pointer = false;
+    bool goes_with_it = owner_by_page_mark(ownership, run, color) == OWNER_UNKNOWN &&
+                        has_size(ownership, run, page, size_of_page(ownership, run, color, &is_pointer));
+    return goes_with_it ? owner_of_unmarked_page(ownership, run->leader, color, data) : OWNER_UNKNOWN;
 }
 
 FileOwner owner_of_page(Ownership *ownership, const Run *run, const char *name, const char **data) {
     *data = NULL;
     FileOwner owner = owner_by_page_mark(ownership, run, name);
-    return owner == OWNER_UNKNOWN ? owner_of_unmarked_page(ownership, color_of(run), name, data) : owner;
+    owner = owner == OWNER_UNKNOWN ? owner_of_unmarked_page(ownership, color_of(run), name, data) : owner;
+    return owner == OWNER_UNKNOWN && run->plane != PLANE_COLOR
+               ? owner_by_color_page(ownership, run, name, data)
+               : owner;
 }
 
 /* Outputs */
-
-// Few formats name a companion page, so one that was saved again goes with its colour page.
-static FileOwner owner_of_output_page(Ownership *ownership, const Run *run, size_t page) {
-    const char *data = NULL;
-    FileOwner owner = owner_of_page(ownership, run, run->atlas.pages[page].image, &data);
-    if (owner != OWNER_UNKNOWN || run->plane == PLANE_COLOR) {
-        return owner;
-    }
-    FileOwner of_color = owner_of_output_page(ownership, run->leader, page);
-    return of_color == OWNER_THIS_RESAVED || of_color == OWNER_OTHER_PACKER ? of_color : owner;
-}
 
 static bool is_lock(Ownership *ownership, Bytes text) {
     Arena arena = {0};
@@ -419,6 +513,25 @@ const Format *format_of_output(const Run *run, const Output *output) {
     return NULL;
 }
 
+// With no record, as when it was not committed, an exporter's files go together: with any one that names our
+// page, or is as it would be written.
+static bool has_script_run_here(Ownership *ownership, const Run *run) {
+    if (ownership->script_run == run) {
+        return ownership->has_script_run;
+    }
+    bool found = false;
+    for (size_t i = run->atlas.page_count; i < run->summary.output_count && !found; i++) {
+        const Output *output = &run->outputs[i];
+        const Format *format = format_of_output(run, output);
+        DataText data = {0};
+        found = format && format->script && read_data(ownership, output->info.path, "", &data) == 0 &&
+                !is_blank(data.text) && (output->is_on_disk || names_own_page(ownership, run, &data));
+        scratch_free(&data.scratch);
+    }
+    ownership->script_run = run;
+    return ownership->has_script_run = found;
+}
+
 static FileOwner owner_of_output_text(Ownership *ownership, const Run *run, const Output *output,
                                       const DataText *data) {
     const Format *format = format_of_output(run, output);
@@ -431,23 +544,25 @@ static FileOwner owner_of_output_text(Ownership *ownership, const Run *run, cons
                                                 : is_lock(ownership, data->text);
         return is_ours ? OWNER_THIS : OWNER_UNKNOWN;
     }
-    // These were read back, and the new file holds what they held.
-    static const char *const merged[] = {".meta", ".import", TILE_IDS_EXTENSION, NULL};
-    if (!format->script && text_is_among_any_case(path_extension(data->name), merged)) {
+    // These were read back, and the new file holds what they held. The readers of the last two refuse others.
+    const char *extension = format->script ? "" : path_extension(data->name);
+    if (text_equal(extension, ".import") ? bytes_contain(data->text, "[remap]")
+                                         : format->is_sidecar || text_equal(extension, TILE_IDS_EXTENSION)) {
         return OWNER_THIS_RESAVED;
     }
     if (format->has_own_content && format->has_own_content(data->text)) {
         return OWNER_THIS;
     }
     FileOwner owner = owner_of_text(ownership, run, data);
-    return owner == OWNER_UNKNOWN && format->script && names_own_page(ownership, run, data)
-               ? OWNER_THIS_RESAVED
-               : owner;
+    bool is_from_script = owner == OWNER_UNKNOWN && format->script &&
+                          (names_own_page(ownership, run, data) ||
+                           (!record_of(ownership, run)->exists && has_script_run_here(ownership, run)));
+    return is_from_script ? OWNER_THIS_RESAVED : owner;
 }
 
 FileOwner owner_of_output(Ownership *ownership, const Run *run, size_t index) {
     if (index < run->atlas.page_count) {
-        return owner_of_output_page(ownership, run, index);
+        return owner_of_page(ownership, run, run->atlas.pages[index].image, &(const char *){NULL});
     }
     const Output *output = run_file(run, index);
     const char *path = output->info.path;

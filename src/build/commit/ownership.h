@@ -23,6 +23,8 @@ typedef struct Ownership {
     FolderIndex folders;
     const Run *record_run;
     FileRecord record;
+    const Run *script_run; /**< The one that `has_script_run` is known for. */
+    bool has_script_run;
     Arena arena;
     bool failed; /**< For lack of memory. */
 } Ownership;
@@ -39,20 +41,40 @@ FileOwner owner_of_data(Ownership *ownership, const Run *run, const char *name);
 /** An unmarked page's owner is that of the data which describes it. `*data` becomes its name, or NULL. */
 FileOwner owner_of_page(Ownership *ownership, const Run *run, const char *name, const char **data);
 
+/** Whether a page with the name of this data file lies beside it, marked or not. */
+bool has_namesake_page(Ownership *ownership, const Run *run, const char *name);
+
 /** Whether a data file holds the name of this page. */
 bool data_names_page(Ownership *ownership, const Run *run, const char *name, const char *page);
+
+bool data_holds(Ownership *ownership, const Run *run, const char *name, const char *words);
 
 /** The names in the output's folder that start with the first `length` bytes of `start`, in order. */
 TextList names_beside(Ownership *ownership, const Run *run, const char *start, size_t length);
 
-/** The path of such a name; "" if memory runs out. */
+/**
+ * Adds the files that a format with one for each sprite keeps under `stem`, by their names below the output's
+ * folder. It leaves out links, and the paths in `known`, which may be NULL.
+ */
+void list_sprite_files(Ownership *ownership, const Run *run, const Format *format, const char *stem,
+                       const TextMap *known, PathList *names);
+
+/** The first `length` bytes of `start`, then `end`; "" if memory runs out. */
+const char *joined_name(Ownership *ownership, const char *start, size_t length, const char *end);
+
+/** The path of a name below the output's folder; "" if memory runs out. */
 const char *path_beside(Ownership *ownership, const Run *run, const char *name);
 
-/** The record of the files that this output's Lua exporters wrote. */
+/** The record of this output's files that can hold no mark, or have lost it. */
 const FileRecord *record_of(Ownership *ownership, const Run *run);
 
 /** The format that made a data file; NULL for the lock, the depfile and the report. */
 const Format *format_of_output(const Run *run, const Output *output);
+
+/** The run that a companion belongs to; otherwise the run itself. */
+static inline const Run *color_of(const Run *run) {
+    return run->plane == PLANE_COLOR ? run : run->leader;
+}
 
 /** Whether the name ends as a page's does, in any texture format. */
 bool is_page_name(const char *name);

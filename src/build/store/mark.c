@@ -9,6 +9,10 @@
 
 #include <stdio.h>
 
+const char *mark_owner(Arena *arena, const char *output_name) {
+    return strchr(output_name, '@') ? arena_printf(arena, "%s.png", output_name) : output_name;
+}
+
 char *mark_text(Arena *arena, const char *output_name, const char *file_name) {
     return arena_printf(arena, "%s/%s", output_name, file_name);
 }

@@ -9,6 +9,12 @@
 /** In place of an output's name. No output has this one, since its extension is dropped. */
 #define DIFF_PICTURE_OWNER "diff.png"
 
+/**
+ * What marks call the output of this name. An atlas named game@2x is not game at twice its scale, so it gets
+ * an ending that no output has. NULL if memory runs out.
+ */
+const char *mark_owner(Arena *arena, const char *output_name);
+
 /** NULL if memory runs out. */
 char *mark_text(Arena *arena, const char *output_name, const char *file_name);
 

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "build/arrange/shared_layout.h"
+#include "build/store/mark.h"
 #include "build/variants/companions.h"
 #include "model/scale.h"
 
@@ -57,6 +58,9 @@ static bool has_scale(const Run *run, int scale) {
 static inlay_status add_scales(inlay_build **last) {
     Run *first = &(*last)->run;
     TextList scales = first->settings->scale;
+    if (!(first->owner = mark_owner(&first->arena, first->output.name))) {
+        return log_no_memory(first->log);
+    }
     if (scales.count > LIMIT_SCALES) {
         return log_error(first->log, INLAY_USAGE, NOWHERE,
                          "--scale lists %zu scales, but the limit is %d; split them among several runs",
@@ -72,7 +76,7 @@ static inlay_status add_scales(inlay_build **last) {
         }
     }
     // A scale that is made alone is an output of its own, so runs at other scales leave it be.
-    first->owner = first->next ? first->owner : first->output.name;
+    first->owner = first->next || first->atlas.scale == SCALE_ONE ? first->owner : first->output.name;
     return first->settings->share_layout && first->next ? plan_shared_layout(first) : INLAY_OK;
 }
 

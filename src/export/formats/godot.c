@@ -269,7 +269,7 @@ static inlay_status write_godot(Export *export) {
 }
 
 static const char *const places[] = {EXTENSION, SPRITES, STYLES, PAGES, NULL};
-static const SpriteFiles sprite_files = {places, write_mark};
+static const SpriteFiles sprite_files = {places, SPRITES, PAGES, write_mark};
 
 #define GODOT_FORMAT(format_name, format_needs, format_description)                       \
     {                                                                                     \

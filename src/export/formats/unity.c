@@ -2,6 +2,7 @@
 // guid and the sprites' ids, by which scenes refer to them, and the user's import settings all stay.
 #include "base/hash.h"
 #include "base/json_write.h"
+#include "base/page_files.h"
 #include "base/text.h"
 #include "export/escape.h"
 #include "export/formats/built_in.h"
@@ -9,6 +10,8 @@
 #include "model/mesh.h"
 
 #include <stdlib.h>
+
+#define USER_KEY "  userData:"
 
 enum { USUAL_SPRITE_BYTES = 640 };
 
@@ -203,9 +206,27 @@ static const OwnPart own_parts[] = {
     {MAPS_KEY, "", .only_if = has_companions},
 };
 
+// Unity keeps no comments, so the atlas's mark goes here, unless the user has put something of their own.
+static bool takes_mark(const char *line) {
+    const char *value = unity_meta_value(line);
+    return text_starts_with(line, USER_KEY) && (!*value || text_starts_with(value, ATLAS_MARK_START));
+}
+
+static void write_user_data(Buffer *out, const Sheet *sheet, const char *otherwise) {
+    size_t before = out->size;
+    export_atlas_mark(sheet->export, out, (size_t)(sheet->page - sheet->export->atlas->pages), USER_KEY " ",
+                      "\n");
+    buffer_text(out, out->size == before ? otherwise : "");
+}
+
 static void write_merged(Buffer *out, const Sheet *sheet) {
     buffer_reserve(out, sheet->frames.count * USUAL_SPRITE_BYTES);
     for (size_t i = 0; i < sheet->old.line_count;) {
+        if (takes_mark(sheet->old.lines[i])) {
+            write_user_data(out, sheet, USER_KEY " \n");
+            i++;
+            continue;
+        }
         const OwnPart *part = own_parts;
         while (part < own_parts + COUNT_OF(own_parts) && !text_starts_with(sheet->old.lines[i], part->key)) {
             part++;
@@ -220,6 +241,9 @@ static void write_merged(Buffer *out, const Sheet *sheet) {
             part->write(out, sheet);
         }
         i = unity_meta_block_end(&sheet->old, i);
+    }
+    if (unity_meta_find(&sheet->old, 0, USER_KEY) == sheet->old.line_count) {
+        write_user_data(out, sheet, "");
     }
 }
 
@@ -345,6 +369,7 @@ const Format unity_format = {
              .outlines = true,
              .polygons = true},
     .write = write_unity,
+    .signature = "fileFormatVersion:",
     .has_own_content = has_own_ids,
     .is_sidecar = true,
     .needs_fixed_names = true,
