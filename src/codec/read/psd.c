@@ -165,7 +165,7 @@ static bool look_alike(Image a, Image b) {
 // layers can be drawn, the merged picture shows whether that matters here.
 static inlay_status compare_with_merged(Reader *reader, const PsdFile *file) {
     Arena arena = {0};
-    Decoded merged;
+    Decoded merged = {0};
     Reader trial = {reader->decoder, reader->file, reader->format,          TRIM_OFF,
                     &arena,          &merged,      .request = &(Request){0}};
     Stack saved = file->stack;
