@@ -34,12 +34,41 @@ static bool add_values(Values *values, Value value, const Option *option, const 
     return true;
 }
 
+// The options that are given anywhere, so that a run with few pays for few. Ends with NULL.
+static void list_given(const inlay_options *options, const Option **given) {
+    Bits in_rules = {0};
+    for (size_t i = 0; i < options->lists.rule_count; i++) {
+        Bits rest = rule_at(&options->lists, i)->options_set;
+        for (size_t row = 0; bits_take(&rest, &row);) {
+            bits_add(&in_rules, row);
+        }
+    }
+    for (size_t row = 0; option_at(row); row++) {
+        if (options->texts[row].count > 0 || bits_have(&in_rules, row)) {
+            *given++ = option_at(row);
+        }
+    }
+    *given = NULL;
+}
+
+static const Option *find_given(const Option *const *given, const char *name) {
+    while (*given && !text_equal((*given)->info.name, name)) {
+        given++;
+    }
+    return *given;
+}
+
 bool list_values(const inlay_options *options, Values *values) {
     *values = (Values){0};
     bool done = true;
+    const Option *given[MOST_OPTIONS + 1];
+    list_given(options, given);
     const Need *need = NULL;
     for (size_t next = 0; done && (need = need_at(next)); next++) {
-        const Option *option = option_find(need->option);
+        const Option *option = find_given(given, need->option);
+        if (!option) {
+            continue;
+        }
         size_t row = option_index(option);
         done = options->texts[row].count == 0 ||
                add_values(values, (Value){need}, option, (const char *)&options->settings + option->offset,
