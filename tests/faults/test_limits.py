@@ -116,7 +116,7 @@ def source_bytes(size):
 
 @limit(16384, "32768 pixels a side", at_edge="does not fit on a page")
 def scaled_side(side):
-    return f"pack {png(side, 1)} --scale 2 --max-size 16384"
+    return f"pack {png(side, 1)} --shape dice --scale 2 --max-size 16384"
 
 
 @limit(32768, "32768", at_edge="damaged|cut short")

@@ -45,10 +45,14 @@ static inlay_status bad_stream(Reader *reader, const PngFile *png, const char *c
     return png->ends_early ? reader_cut_short(reader) : reader_damaged(reader, cause);
 }
 
+static bool lacks_data(const PngFile *png, size_t size) {
+    return png->stream.size <= ZLIB_HEAD || size / DEFLATE_BEST_RATIO > png->stream.size;
+}
+
 static inlay_status inflate_rows(Reader *reader, const PngFile *png, size_t size) {
     Decoder *decoder = reader->decoder;
     Bytes stream = png->stream;
-    if (stream.size <= ZLIB_HEAD || size / DEFLATE_BEST_RATIO > stream.size) {
+    if (lacks_data(png, size)) {
         return bad_stream(reader, png, "it has too little pixel data for its size");
     }
     if ((stream.data[0] & 0x0F) != 8 || stream.data[1] & 0x20) {
@@ -228,8 +232,8 @@ static bool first_rows_overflow(Reader *reader, const PngFile *png, int count) {
 }
 
 // Whether a large picture can be told not to fit before its memory is taken.
-static bool overflows_early(Reader *reader, const PngFile *png) {
-    if (reader_fits(reader, reader->size) || png->stream.size <= ZLIB_HEAD) {
+static bool overflows_early(Reader *reader, const PngFile *png, size_t size) {
+    if (reader_fits(reader, reader->size) || lacks_data(png, size)) {
         return false;
     }
     bool has_alpha = png->channels % 2 == 0 || png->transparency.size;
@@ -242,11 +246,11 @@ static bool overflows_early(Reader *reader, const PngFile *png) {
 }
 
 inlay_status png_read_pixels(Reader *reader, const PngFile *png) {
-    if (overflows_early(reader, png)) {
-        return reader_too_large(reader, reader->size);
-    }
     Passes passes = {0};
     plan_passes(png, reader->size, &passes);
+    if (overflows_early(reader, png, passes.total_size)) {
+        return reader_too_large(reader, reader->size);
+    }
     inlay_status status = inflate_rows(reader, png, passes.total_size);
     for (int i = 0; !status && i < passes.count; i++) {
         const Pass *pass = &passes.items[i];
