@@ -9,7 +9,7 @@
  * is restored. */
 inlay_status trial_build(Workspace *workspace, Bytes text, BuildStep *step, inlay_log *log);
 
-/** Whether these edits give the data files a name or a format that `build` does not have yet. */
+/** Whether these edits may give the data files a name or a format that `build` does not have yet. */
 bool edits_may_stop_export(const inlay_build *build, const Json *edits);
 
 /** Fails if the data files could be made from the project as it is, but not from `text`. */

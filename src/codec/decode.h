@@ -23,6 +23,7 @@ typedef struct Decoded {
     const char *doubt;    /**< After success: NULL, or a constant text to warn with. */
     bool is_damaged;      /**< The doubt is about the pixels, so most readers would refuse the file. */
     bool is_too_large;    /**< For the request's room. The trimmed image has a size, but no pixels. */
+    bool has_palette;     /**< So it might have come as an indexed image. */
     bool is_not_srgb;     /**< The file says so. */
     const ColorSpace *color_space; /**< If so, and the request converts colours: for decoder_convert. */
     char fault[256];               /**< After a failure: the cause and the remedy, without the file's name. */

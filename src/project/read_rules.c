@@ -181,7 +181,7 @@ static void read_outlines(ProjectReader *reader, const Json *value, void *target
         reader_check_memory(reader, ARENA_ARRAY(reader->arena, inlay_polygon, count + 1));
     const Json *first = is_one ? value : value->first;
     const Json *item = first;
-    for (size_t i = 0; polygons && i < count; i++, item = item->next) {
+    for (size_t i = 0; polygons && item && i < count; i++, item = item->next) {
         polygons[i] = read_polygon(reader, item);
     }
     if (!outlines || !polygons || reader->error_count != errors_before) {

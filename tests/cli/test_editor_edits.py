@@ -274,6 +274,14 @@ def test_a_shared_pivot_stays_when_one_frame_is_moved_or_taken_out(editor):
     assert pivots(editor.edit({"op": "include", "patterns": ["walk/w11.png"]})) == [[6, 8]] * 3
 
 
+def test_a_page_has_one_id_whatever_was_packed_before(editor):
+    Image.fromarray(art.noise(64, 64)[..., :3]).quantize(200).save("large.png")
+    write_project(input="large.png")
+    pages = editor.get("state")["pages"]
+    editor.set("large", pivot="feet")
+    assert editor.post("undo")["pages"] == pages
+
+
 def test_a_name_that_the_format_cannot_hold_is_refused(editor):
     editor.option("format", "libgdx")
     assert '"a:b"' in editor.set("gem", points={"a:b": [1, 1]}, status=400)["message"]

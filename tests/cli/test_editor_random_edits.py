@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import shutil
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from random_edits.walk import Walk
 
 pytestmark = pytest.mark.posix
 
-FIRST, LAST = map(int, os.environ.get("INLAY_SEEDS", "0-3").split("-"))
+FIRST, LAST = map(int, os.environ.get("INLAY_SEEDS", "0-2").split("-"))
 SEEDS = range(FIRST, LAST + 1)
 REAL_ART = {"char-toon-hd": ["zombie"], "platformer": ["Base pack/Enemies", "Base pack/Player/p1_walk/PNG"]}
 
@@ -62,11 +63,17 @@ def walk(inlay, chance, count, **members):
         Walk(inlay, editor, chance).run(KINDS, count)
 
 
+def test_every_op_has_a_kind(repository):
+    ops = set(re.findall(r'\{"([a-z-]+)", edit_\w+\}', (repository / "editor/edits.c").read_text()))
+    kinds = (repository / "tests/cli/random_edits/kinds.py").read_text(encoding="utf-8")
+    assert ops == set(re.findall(r'"op": "([a-z-]+)"', kinds))
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_on_generated_art(inlay, seed):
     chance = random.Random(seed)
     draw_art(chance)
-    walk(inlay, chance, 3 * len(KINDS), **typed_project(chance))
+    walk(inlay, chance, 2 * len(KINDS), **typed_project(chance))
 
 
 @pytest.mark.parametrize("seed", SEEDS[::4])

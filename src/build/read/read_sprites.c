@@ -71,6 +71,7 @@ static Outcome decode_file(Reading *reading, const Source *source, int worker, B
     picture->has_more_frames = decoded.has_more_frames;
     picture->doubt = decoded.doubt;
     picture->is_not_srgb = decoded.is_not_srgb;
+    picture->was_expanded = decoded.has_palette && !request.takes_indexed;
     return (Outcome){READ_DECODED, .sketch = decoded.sketch, .color_space = decoded.color_space};
 }
 
@@ -131,7 +132,8 @@ static void read_source(void *context, size_t index, int worker) {
     const StoredPicture *known =
         source->path ? picture_store_find(reading->store, source->path, picture->recipe, picture->threshold)
                      : NULL;
-    if (known && (!known->trimmed.image.indexed || takes_indexed(reading, source))) {
+    // A picture's hash, and so its page's, depends on how it is held, which must not depend on earlier runs.
+    if (known && (takes_indexed(reading, source) ? !known->was_expanded : !known->trimmed.image.indexed)) {
         *picture = *known;
         reading->outcomes[index].verdict = READ_REUSED;
         return;

@@ -18,6 +18,7 @@ typedef struct StoredPicture {
     uint64_t hash;
     bool has_more_frames;
     bool is_not_srgb;
+    bool was_expanded; /**< It has a palette, but was read for a run that needed its pixels. */
     const char *doubt; /**< A text to warn with, constant or in the store, or NULL. */
 } StoredPicture;
 

@@ -140,6 +140,7 @@ inlay_status reader_keep_indexed(Reader *reader, const uint8_t *indices, size_t 
             return reader_too_large(reader, (inlay_size){box.w, box.h});
         }
     }
+    reader->decoded->has_palette = true;
     bool kept = image_trim_indexed(cpu, indices, reader->size, stride, palette, reader->trim_threshold,
                                    reader->may_stay_indexed, reader->arena, &reader->decoded->trimmed);
     return kept ? INLAY_OK : reader_no_memory(reader);

@@ -199,7 +199,11 @@ def take_out_and_put_back(walk):
 def put_back_later(walk):
     for key in [key for key in walk.taken_out if key[0] == walk.atlas][:1]:
         sprites = walk.taken_out.pop(key)
-        yield Step([{"op": "include", "patterns": key[1:]}], sprites=with_sharers(walk, sprites))
+        yield Step(
+            [{"op": "include", "patterns": key[1:]}],
+            sprites=with_sharers(walk, sprites),
+            may_be_refused="libgdx" in walk.state["settings"]["format"],
+        )
         for name, old in sprites.items():
             assert walk.result.sprites[name] | {"pivot": 0} == old | {"pivot": 0}, name
 
@@ -258,7 +262,8 @@ def rename_or_remove_animation(walk):
 
 def with_sharers(walk, names):
     """Art that comes or goes on disk counts towards a shared pivot, which may move those of others."""
-    found = [frame["name"] for frame in walk.state["frames"] if frame.get("pivotIsShared")]
+    frames = [frame for state in walk.states.values() for frame in state["frames"]]
+    found = [frame["name"] for frame in frames if frame.get("pivotIsShared")]
     return {*names, *found}
 
 
@@ -309,6 +314,23 @@ def remove_frame_on_disk(walk):
             sprites=with_sharers(walk, [frame["name"]]),
             animations=timed_by_position(),
         )
+
+
+@kind
+def add_a_picture_in_place(walk):
+    name = f"loose{walk.chance.randrange(10**6)}x"
+    art.save(f"elsewhere/{name}.png", art.noise(9, 7, walk.chance.randrange(99)))
+    yield Step([{"op": "add", "path": f"elsewhere/{name}.png"}], sprites=[name])
+    assert name in walk.result.sprites
+
+
+@kind
+def upload_a_picture(walk):
+    name = f"dropped{walk.chance.randrange(10**6)}x"
+    content = art.save("new.png", art.noise(8, 11, walk.chance.randrange(99))).read_bytes()
+    route = f"upload?name={name}.png&atlas={walk.atlas}"
+    yield Step(on_disk=lambda: walk.editor.call("POST", route, content), sprites=[name])
+    assert name in sprite_names(walk)
 
 
 @kind

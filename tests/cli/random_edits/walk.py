@@ -78,6 +78,12 @@ def assert_frame_is_written(frame, written):
     assert (frame.get("outlines"), frame.get("data")) == (written.get("outlines"), written.get("data"))
 
 
+def on_show(states):
+    """A page's id stands for its pixels."""
+    keys = ("frames", "animations", "pages", "settings", "excluded")
+    return {(name, key): state[key] for name, state in states.items() for key in keys}
+
+
 def visible(pixels):
     return np.where(pixels[..., 3] > 0, pixels.view(np.uint32)[..., 0], 0)
 
@@ -129,13 +135,6 @@ class Walk:
         response = self.editor.request("GET", f"pixels/{page['id']}?atlas={quote(atlas)}")
         assert response.status == 200
         return response.body
-
-    def on_show(self):
-        shown = {}
-        for name, state in self.read_states().items():
-            shown |= {(name, key): state[key] for key in ("frames", "animations", "settings", "excluded")}
-            shown[name, "pages"] = [zlib.crc32(self.pixels(name, page)) for page in state["pages"]]
-        return shown
 
     def check_atlas(self, name, state, result):
         assert not state["stale"] and all(each["severity"] != "error" for each in state["messages"])
@@ -192,18 +191,18 @@ class Walk:
             time.sleep(0.02)
 
     def send(self, step):
-        text, shown = Path("inlay.json").read_bytes(), self.on_show()
+        text, shown = Path("inlay.json").read_bytes(), on_show(self.states)
         response = self.post(step.route, **(step.body or {"edits": step.edits}))
         assert response.status == 200 or (response.status == 400 and step.may_be_refused), response.body
         if Path("inlay.json").read_bytes() == text:
-            assert self.on_show() == shown
+            assert on_show(self.read_states()) == shown
         else:
             assert response.status == 200
-            edited, edited_shown = Path("inlay.json").read_bytes(), self.on_show()
+            edited, edited_shown = Path("inlay.json").read_bytes(), on_show(self.read_states())
             for route, wanted_text, wanted in [("undo", text, shown), ("redo", edited, edited_shown)]:
                 self.editor.post(route)
                 assert Path("inlay.json").read_bytes() == wanted_text, route
-                assert self.on_show() == wanted, route
+                assert on_show(self.read_states()) == wanted, route
         return response.status == 200
 
     def take(self, step):
