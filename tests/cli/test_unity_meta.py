@@ -1,5 +1,7 @@
 """The unity format: a .meta file for each page, merged with the one that is there."""
 
+import json
+import re
 from pathlib import Path
 
 import art
@@ -118,6 +120,58 @@ def test_ids_and_settings_from_unity_are_kept(inlay, encoding, newline):
     first = META.read_bytes()
     pack(inlay, [*KNOWN_IDS, "new"])
     assert META.read_bytes() == first
+
+
+SET_IN_UNITY = {
+    "pivot: {x: 0.5, y: 0.5}": "pivot: {x: 0.25, y: 0.33333334}",
+    "border: {x: 0, y: 0, z: 0, w: 0}": """border: {x: 1, y: 2, z: 3, w: 4}
+      outline: []
+      physicsShape:
+      - - {x: -1, y: 2}
+        - {x: 3, y: 2}
+        - {x: 3, y: -1.5}
+      bones:
+      - name: hip
+        position: {x: 4, y: 5, z: 0}""",
+}
+
+
+def pack_with(inlay, **rule):
+    project = {"input": "in", "format": "unity", "rules": [{"match": "a", **rule}] if rule else []}
+    Path("inlay.json").write_text(json.dumps(project))
+    inlay("pack")
+    inlay("check")
+    return read_all("unity")["a"].fields
+
+
+@pytest.mark.parametrize("has_hashes", [True, False])
+def test_what_was_set_in_the_sprite_editor_is_kept(inlay, has_hashes):
+    art.save("in/a.png", art.noise(12, 12))
+    pack_with(inlay)
+    text = META.read_text() if has_hashes else re.sub("userData: .*", "userData: mine", META.read_text())
+    for ours, theirs in SET_IN_UNITY.items():
+        assert ours in text
+        text = text.replace(ours, theirs)
+    META.write_text(text)
+    before = read_all("unity")["a"].fields
+    art.save("in/0.png", art.noise(30, 30))
+    after = pack_with(inlay)
+    kept = ["pivot", "border", "physicsShape", "bones"]
+    assert after["rect"] != before["rect"] and all(after[key] == before[key] for key in kept)
+    after = pack_with(inlay, pivot="bottom")
+    assert after["pivot"] == {"x": 0.5, "y": 0} and all(after[key] == before[key] for key in kept[1:])
+
+
+def test_what_inlay_set_goes_with_its_cause(inlay):
+    art.save("in/a.png", art.on_canvas(art.noise(9, 9), 20, 20, 1, 2))
+    plain = pack_with(inlay)
+    assert pack_with(inlay, pivot="bottom", outline=4)["physicsShape"]
+    assert pack_with(inlay, slice=2)["border"] == dict.fromkeys("xyzw", 2)
+    assert pack_with(inlay) == plain
+    # As Unity spells the numbers when it saves.
+    META.write_text(re.sub(r"-?\d\.\d{8}", lambda found: str(np.float32(found[0])), META.read_text()))
+    art.save("in/a.png", art.on_canvas(art.noise(9, 9), 20, 20, 10, 1))
+    assert pack_with(inlay)["pivot"] == {"x": 0, "y": 0}
 
 
 def test_a_file_with_only_a_guid_keeps_it(inlay):

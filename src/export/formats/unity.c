@@ -2,16 +2,14 @@
 // guid and the sprites' ids, by which scenes refer to them, and the user's import settings all stay.
 #include "base/hash.h"
 #include "base/json_write.h"
-#include "base/page_files.h"
 #include "base/text.h"
 #include "export/escape.h"
 #include "export/formats/built_in.h"
+#include "export/formats/unity_edits.h"
 #include "export/formats/unity_settings.h"
 #include "model/mesh.h"
 
 #include <stdlib.h>
-
-#define USER_KEY "  userData:"
 
 enum { USUAL_SPRITE_BYTES = 640 };
 
@@ -24,6 +22,7 @@ typedef struct Sheet {
     const inlay_page *page;
     IndexList frames;
     UnityMeta old;
+    UnityEdits *edits;
     SpriteIds *ids; /**< One for each of `frames`. */
     const char *companion_guids[PLANE_COUNT];
     bool has_meshes, has_companions;
@@ -96,20 +95,29 @@ static void write_sprite(Buffer *out, const Sheet *sheet, size_t index) {
     json_int(out, "\n        y: ", sheet->page->size.h - frame->y - trim.h);
     json_int(out, "\n        width: ", trim.w);
     json_int(out, "\n        height: ", trim.h);
+    size_t start = out->size;
     // Unity knows nothing of trimming, so a pivot measured on what is left keeps the sprite in place.
     inlay_vector pivot = pivot_or_center(frame);
     write_vector(out, "\n      alignment: 9\n      pivot: ", (pivot.x - trim.x) / trim.w,
                  (trim.y + trim.h - pivot.y) / trim.h);
+    unity_edits_merge(sheet->edits, out, start, frame, PART_PIVOT, frame->logic->pivot != NULL);
+    start = out->size;
     inlay_insets border = frame->logic->slice ? *frame->logic->slice : (inlay_insets){0};
     json_int(out, "\n      border: {x: ", border.left);
     json_int(out, ", y: ", border.bottom);
     json_int(out, ", z: ", border.right);
     json_int(out, ", w: ", border.top);
     buffer_char(out, '}');
+    unity_edits_merge(sheet->edits, out, start, frame, PART_BORDER, frame->logic->slice != NULL);
+    start = out->size;
     if (sheet->has_meshes) {
         write_outline(out, frame);
     }
+    unity_edits_merge(sheet->edits, out, start, frame, PART_OUTLINE, frame->mesh != NULL);
+    start = out->size;
     write_paths(out, "\n      physicsShape:", trim, frame->logic->outlines, frame->logic->outline_count);
+    unity_edits_merge(sheet->edits, out, start, frame, PART_PHYSICS_SHAPE, frame->logic->outline_count > 0);
+    unity_edits_copy_rest(sheet->edits, out, frame->name);
     buffer_text(out, "\n      spriteID: ");
     buffer_text(out, ids.sprite_id);
     buffer_text(out, "\n      internalID: ");
@@ -206,26 +214,32 @@ static const OwnPart own_parts[] = {
     {MAPS_KEY, "", .only_if = has_companions},
 };
 
-// Unity keeps no comments, so the atlas's mark goes here, unless the user has put something of their own.
-static bool takes_mark(const char *line) {
-    const char *value = unity_meta_value(line);
-    return text_starts_with(line, USER_KEY) && (!*value || text_starts_with(value, ATLAS_MARK_START));
-}
-
-static void write_user_data(Buffer *out, const Sheet *sheet, const char *otherwise) {
-    size_t before = out->size;
-    export_atlas_mark(sheet->export, out, (size_t)(sheet->page - sheet->export->atlas->pages), USER_KEY " ",
-                      "\n");
-    buffer_text(out, out->size == before ? otherwise : "");
+// It is complete only once the sprites are written. Unity keeps no comments, so the atlas's mark goes here
+// too.
+static void insert_user_data(Buffer *out, size_t at, const Sheet *sheet) {
+    Buffer *line = &sheet->edits->user_data;
+    export_atlas_mark(sheet->export, line, (size_t)(sheet->page - sheet->export->atlas->pages), ".", "");
+    buffer_char(line, '\n');
+    out->failed |= line->failed;
+    if (!out->failed && buffer_reserve(out, line->size)) {
+        memmove(out->data + at + line->size, out->data + at, out->size - at);
+        memcpy(out->data + at, line->data, line->size);
+        out->size += line->size;
+    }
 }
 
 static void write_merged(Buffer *out, const Sheet *sheet) {
     buffer_reserve(out, sheet->frames.count * USUAL_SPRITE_BYTES);
+    bool has_user_data = unity_meta_find(&sheet->old, 0, USER_KEY) < sheet->old.line_count;
+    size_t user_data_at = SIZE_MAX;
     for (size_t i = 0; i < sheet->old.line_count;) {
-        if (takes_mark(sheet->old.lines[i])) {
-            write_user_data(out, sheet, USER_KEY " \n");
+        if (unity_is_own_user_data(sheet->old.lines[i])) {
+            user_data_at = out->size;
             i++;
             continue;
+        }
+        if (!has_user_data && text_starts_with(sheet->old.lines[i], "  spriteSheet:")) {
+            user_data_at = out->size;
         }
         const OwnPart *part = own_parts;
         while (part < own_parts + COUNT_OF(own_parts) && !text_starts_with(sheet->old.lines[i], part->key)) {
@@ -242,8 +256,8 @@ static void write_merged(Buffer *out, const Sheet *sheet) {
         }
         i = unity_meta_block_end(&sheet->old, i);
     }
-    if (unity_meta_find(&sheet->old, 0, USER_KEY) == sheet->old.line_count) {
-        write_user_data(out, sheet, "");
+    if (user_data_at != SIZE_MAX) {
+        insert_user_data(out, user_data_at, sheet);
     }
 }
 
@@ -328,7 +342,8 @@ static inlay_status write_companion(Export *export, Plane plane, size_t page, co
 }
 
 static inlay_status write_page(Export *export, size_t page) {
-    Sheet sheet = {export, &export->atlas->pages[page], export->atlas->page_frames[page]};
+    UnityEdits edits = {0};
+    Sheet sheet = {export, &export->atlas->pages[page], export->atlas->page_frames[page], .edits = &edits};
     for (size_t i = 0; i < sheet.frames.count; i++) {
         sheet.has_meshes |= frame_of(&sheet, i)->mesh != NULL;
     }
@@ -340,10 +355,13 @@ static inlay_status write_page(Export *export, size_t page) {
         }
     }
     status = status ? status : unity_open_settings(export, PLANE_COLOR, page, &sheet.old);
-    status = status || settle_ids(&sheet) ? status : log_no_memory(export->log);
+    status = status || (settle_ids(&sheet) && unity_edits_open(&edits, &sheet.old, &export->arena))
+                 ? status
+                 : log_no_memory(export->log);
     if (status == INLAY_OK) {
         write_merged(start_meta(export, sheet.page), &sheet);
     }
+    unity_edits_free(&edits);
     text_map_free(&sheet.old.sprite_names);
     return status;
 }

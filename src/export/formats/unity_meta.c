@@ -131,7 +131,9 @@ static bool read_sprites(Arena *arena, UnityMeta *meta, size_t start) {
     }
     for (size_t i = start + 1; i < end; i++) {
         const char *line = meta->lines[i];
-        sprite += text_starts_with(line, "    - ");
+        if (text_starts_with(line, "    - ")) {
+            meta->ids[++sprite].line = i;
+        }
         const char *key = strspn(line, " -") == SPRITE_KEY_COLUMN ? line + SPRITE_KEY_COLUMN : "";
         if (text_starts_with(key, "internalID:")) {
             meta->ids[sprite].internal_id = id_on(key);

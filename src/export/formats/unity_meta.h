@@ -12,6 +12,7 @@ enum { MOST_META_BYTES = 1 << 30 };
 typedef struct SpriteIds {
     const char *internal_id, *sprite_id;
     const char *name;
+    size_t line; /**< The first of its entry. */
 } SpriteIds;
 
 typedef struct UnityMeta {
