@@ -83,15 +83,7 @@ inlay_status decoder_read_request(Decoder *decoder, Bytes file, const Request *r
                      decoded,
                      .request = request,
                      .room = request->room};
-    decoded->trimmed = (TrimmedImage){0};
-    decoded->parts = NULL;
-    decoded->sketch = NULL;
-    decoded->inventory = NULL;
-    decoded->has_more_frames = false;
-    decoded->doubt = NULL;
-    decoded->is_damaged = decoded->is_too_large = decoded->is_not_srgb = false;
-    decoded->color_space = NULL;
-    decoded->fault[0] = '\0';
+    *decoded = (Decoded){0};
     for (size_t i = 0; i < COUNT_OF(codecs); i++) {
         if (codecs[i]->recognises(file)) {
             reader.format = codecs[i]->info.name;
