@@ -2,13 +2,15 @@
 #ifndef INLAY_EDITOR_MOVE_H
 #define INLAY_EDITOR_MOVE_H
 
+#include "base/path_list.h"
 #include "editing.h"
 
 /** Both sides edit one text. Each has the build and the `frames` of its atlas before the move. */
 typedef struct Move {
     Editing from, to;
-    bool *goes;    /**< By frame of `from`. All the sprites of a file go together. */
-    TextMap files; /**< Theirs. */
+    bool *goes;       /**< By frame of `from`. All the sprites of a file go together. */
+    TextMap files;    /**< Theirs. */
+    PathList folders; /**< Those that go whole, so that art which is added to them later follows. */
 } Move;
 
 static inline const inlay_frame *move_frame(const Move *move, size_t index) {

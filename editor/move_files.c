@@ -9,7 +9,10 @@
 #include "move.h"
 #include "watch_list.h"
 
+#include <errno.h>
 #include <stdlib.h>
+
+enum { DEEPEST_LISTING = 32 };
 
 static const char *const suffix_options[] = {"normal-suffix", "emissive-suffix", "mask-suffix"};
 
@@ -27,18 +30,26 @@ static const char *tidy(Move *move, const char *path) {
     return editing_checked(&move->from, path_relative(&move->from.arena, move->from.subject->folder, path));
 }
 
+// It is called for many pairs, so it leaves nothing in the arena.
+static bool holds_tidy(Move *move, const char *folder, const char *path) {
+    Arena arena = {0};
+    bool is_held = input_holds(
+        folder, editing_checked(&move->from, path_relative(&arena, move->from.subject->folder, path)));
+    arena_free(&arena);
+    return is_held;
+}
+
 static bool holds(Move *move, const char *folder, const char *path) {
-    return input_holds(tidy(move, folder), tidy(move, path));
+    Arena arena = {0};
+    bool is_held = holds_tidy(
+        move, editing_checked(&move->from, path_relative(&arena, move->from.subject->folder, folder)), path);
+    arena_free(&arena);
+    return is_held;
 }
 
 static const char *first_holder(Move *move, Entries entries, const char *path) {
-    path = tidy(move, path);
     for (size_t i = 0; i < entries.count; i++) {
-        Arena arena = {0};
-        const char *entry = path_relative(&arena, move->from.subject->folder, entries.items[i]);
-        bool is_holder = input_holds(editing_checked(&move->from, entry), path);
-        arena_free(&arena);
-        if (is_holder) {
+        if (holds(move, entries.items[i], path)) {
             return entries.items[i];
         }
     }
@@ -143,19 +154,112 @@ static bool hides_a_mover(Move *move, const Helpers *helpers, const Editing *sid
            (is_image_name(path) && serves_a_mover(helpers, side->subject->options, path));
 }
 
-static bool keeps_a_sprite(Move *move, const char *path) {
+// Whether a file or folder has a sprite that goes, or else one that stays.
+static bool has_sprite(Move *move, const char *path, bool goes) {
     const char *folder = tidy(move, path);
-    for (size_t i = 0; move_frame(move, i); i++) {
-        if (!move->goes[i] && input_holds(folder, tidy(move, move_frame(move, i)->file))) {
-            return true;
+    bool found = false;
+    for (size_t i = 0; !found && move_frame(move, i); i++) {
+        found = move->goes[i] == goes && holds_tidy(move, folder, move_frame(move, i)->file);
+    }
+    return found;
+}
+
+typedef struct Listing {
+    Move *move;
+    const char *folder;
+    int depth;
+    PathList *images;
+} Listing;
+
+static bool list_entry(void *context, const char *name, FileKind kind) {
+    const Listing *listing = context;
+    Listing below = *listing;
+    below.folder = path_join(&listing->move->from.arena, listing->folder, name);
+    if (!below.folder || (name[0] != '.' && kind != FILE_FOLDER && is_image_name(name))) {
+        path_list_add(listing->images, below.folder);
+    } else if (name[0] != '.' && kind == FILE_FOLDER && ++below.depth <= DEEPEST_LISTING) {
+        listing->images->failed |= folder_list(below.folder, list_entry, &below) == ENOMEM;
+    }
+    return !listing->images->failed;
+}
+
+// The caller frees the items.
+static PathList images_below(Move *move, const char *folder) {
+    PathList images = {0};
+    int error = folder_list(folder, list_entry, &(Listing){move, folder, 0, &images});
+    move->from.project->failed |= images.failed || error == ENOMEM;
+    images.count = texts_sort_unique(images.items, images.count);
+    return images;
+}
+
+static bool has_only_movers(Move *move, const Helpers *helpers, const char *folder) {
+    if (has_sprite(move, folder, false)) {
+        return false;
+    }
+    PathList images = images_below(move, folder);
+    size_t i = 0;
+    while (i < images.count && serves_a_mover(helpers, move->from.subject->options, images.items[i]) &&
+           serves_a_mover(helpers, move->to.subject->options, images.items[i])) {
+        i++;
+    }
+    free(images.items);
+    return i == images.count;
+}
+
+static const char *moving_folder(Move *move, const char *path) {
+    return first_holder(move, (Entries){move->folders.items, move->folders.count}, path);
+}
+
+// The outermost ones below the inputs.
+static void find_folders(Move *move, const Helpers *helpers, Entries inputs) {
+    TextMap tried = {0};
+    const inlay_frame *frame = NULL;
+    for (size_t i = 0; (frame = move_frame(move, i)); i++) {
+        const char *input = move->goes[i] ? first_holder(move, inputs, frame->file) : NULL;
+        for (const char *slash = frame->file; input && (slash = strchr(slash + 1, '/'));) {
+            size_t length = (size_t)(slash - frame->file);
+            if (text_map_find_start(&tried, frame->file, length) != TEXT_MAP_MISSING) {
+                continue;
+            }
+            const char *folder =
+                editing_checked(&move->from, arena_substring(&move->from.arena, frame->file, length));
+            move->from.project->failed |= text_map_add(&tried, folder, 0) == TEXT_MAP_MISSING;
+            if (holds(move, input, folder) && !holds(move, folder, input) && !moving_folder(move, folder) &&
+                has_only_movers(move, helpers, folder)) {
+                path_list_add(&move->folders, folder);
+            }
         }
     }
-    return false;
+    move->from.project->failed |= move->folders.failed;
+    text_map_free(&tried);
+}
+
+static const char *pattern_for_path(Move *move, const char *path) {
+    return editing_checked(&move->from, glob_for_file(&move->from.arena, path));
+}
+
+// An excluded folder that has a mover gives way to its other files.
+static void keep_exclusion(Move *move, const Helpers *helpers, const char *pattern, PathList *kept) {
+    const char *path = excluded_path(move, pattern);
+    if (file_kind(path) != FILE_FOLDER || !has_sprite(move, path, true)) {
+        if (!hides_a_mover(move, helpers, &move->to, pattern)) {
+            path_list_add(kept, pattern);
+        }
+        return;
+    }
+    PathList images = images_below(move, path);
+    for (size_t i = 0; i < images.count; i++) {
+        if (!serves_a_mover(helpers, move->to.subject->options, images.items[i])) {
+            path_list_add(kept, pattern_for_path(move, images.items[i]));
+        }
+    }
+    free(images.items);
 }
 
 // Then the folder itself moves, and art that is added to it later follows.
 static bool moves_whole(Move *move, const Lists *from, const char *input) {
-    return from->exclusions.count == 0 && !holds_any(move, input, from->only) && !keeps_a_sprite(move, input);
+    return from->exclusions.count == 0 && !holds_any(move, input, from->only) &&
+           !has_sprite(move, input, false);
 }
 
 static void add_file(Move *move, const Lists *from, Lists *to, const char *file) {
@@ -170,7 +274,9 @@ static void add_file(Move *move, const Lists *from, Lists *to, const char *file)
             return;
         }
     }
-    to->only.items[to->only.count++] = file;
+    if (!first_holder(move, to->only, file)) {
+        to->only.items[to->only.count++] = moving_folder(move, file) ? moving_folder(move, file) : file;
+    }
 }
 
 inlay_status move_files_in(Move *move) {
@@ -179,13 +285,12 @@ inlay_status move_files_in(Move *move) {
     Lists to;
     find_helpers(move, &helpers);
     inlay_status status = read_lists(&move->from, 0, &from);
-    status =
-        status ? status
-               : read_lists(&move->to, move->files.count + helpers.paths.count + from.exclusions.count, &to);
+    status = status ? status : read_lists(&move->to, move->files.count + helpers.paths.count, &to);
     if (status != INLAY_OK) {
         free_helpers(&helpers);
         return status;
     }
+    find_folders(move, &helpers, from.inputs);
     const inlay_frame *frame = NULL;
     for (size_t i = 0; (frame = move_frame(move, i)); i++) {
         if (text_map_find(&move->files, frame->file) == i) {
@@ -197,30 +302,20 @@ inlay_status move_files_in(Move *move) {
             add_file(move, &from, &to, helpers.paths.items[i]);
         }
     }
-    Entries kept = {to.exclusions.items};
+    PathList kept = {0};
     for (size_t i = 0; i < to.exclusions.count; i++) {
-        if (!hides_a_mover(move, &helpers, &move->to, to.exclusions.items[i])) {
-            kept.items[kept.count++] = to.exclusions.items[i];
-        }
+        keep_exclusion(move, &helpers, to.exclusions.items[i], &kept);
     }
     for (size_t i = 0; i < from.exclusions.count; i++) {
         if (is_part_of_a_mover(move, excluded_path(move, from.exclusions.items[i]))) {
-            kept.items[kept.count++] = from.exclusions.items[i];
+            path_list_add(&kept, from.exclusions.items[i]);
         }
     }
-    to.exclusions = kept;
+    to.exclusions = (Entries){kept.items, kept.count};
+    status = kept.failed ? log_no_memory(move->to.log) : write_lists(&move->to, &to);
+    free(kept.items);
     free_helpers(&helpers);
-    return write_lists(&move->to, &to);
-}
-
-static bool gave_a_mover(Move *move, const char *input) {
-    const char *folder = tidy(move, input);
-    for (size_t i = 0; move_frame(move, i); i++) {
-        if (move->goes[i] && input_holds(folder, tidy(move, move_frame(move, i)->file))) {
-            return true;
-        }
-    }
-    return false;
+    return status;
 }
 
 // A folder that is left with no sprite may get new art, so it stays unless it moves, or the atlas is empty.
@@ -232,9 +327,14 @@ static bool drops_input(Move *move, const Lists *before, const Lists *after, con
     if (is_emptied || holds_any(move, input, before->only)) {
         return is_emptied || !holds_any(move, input, after->only);
     }
-    return gave_a_mover(move, input) &&
-           (file_kind(input) != FILE_FOLDER ||
-            (!inlay_options_get(move->from.subject->options, "exclude", 0) && !keeps_a_sprite(move, input)));
+    return has_sprite(move, input, true) && (file_kind(input) != FILE_FOLDER ||
+                                             (!inlay_options_get(move->from.subject->options, "exclude", 0) &&
+                                              !has_sprite(move, input, false)));
+}
+
+static bool reaches(Move *move, const Lists *lists, const char *path) {
+    const char *input = first_holder(move, lists->inputs, path);
+    return input && (!holds_any(move, input, lists->only) || first_holder(move, lists->only, path));
 }
 
 inlay_status move_files_out(Move *move) {
@@ -243,7 +343,7 @@ inlay_status move_files_out(Move *move) {
     Lists after;
     find_helpers(move, &helpers);
     inlay_status status = read_lists(&move->from, 0, &before);
-    status = status ? status : read_lists(&move->from, helpers.paths.count, &after);
+    status = status ? status : read_lists(&move->from, helpers.paths.count + move->folders.count, &after);
     if (status != INLAY_OK) {
         free_helpers(&helpers);
         return status;
@@ -251,9 +351,9 @@ inlay_status move_files_out(Move *move) {
     after.inputs.count = after.only.count = after.exclusions.count = 0;
     for (size_t i = 0; i < before.only.count; i++) {
         const char *path = before.only.items[i];
-        if (!is_image_name(path) ? text_map_find(&move->files, path) == TEXT_MAP_MISSING
-                                 : !serves_a_mover(&helpers, move->from.subject->options, path) ||
-                                       keeps_a_sprite(move, path)) {
+        bool served_movers = is_image_name(path) ? serves_a_mover(&helpers, move->from.subject->options, path)
+                                                 : has_sprite(move, path, true);
+        if (!served_movers || has_sprite(move, path, false)) {
             after.only.items[after.only.count++] = path;
         }
     }
@@ -263,19 +363,19 @@ inlay_status move_files_out(Move *move) {
         }
     }
     after.only.count = after.inputs.count ? after.only.count : 0;
-    for (size_t i = 0; i < before.exclusions.count + helpers.paths.count; i++) {
-        const char *pattern =
-            i < before.exclusions.count
-                ? before.exclusions.items[i]
-                : editing_checked(
-                      &move->from,
-                      glob_for_file(&move->from.arena, helpers.paths.items[i - before.exclusions.count]));
+    for (size_t i = 0; i < before.exclusions.count; i++) {
+        const char *pattern = before.exclusions.items[i];
         const char *path = excluded_path(move, pattern);
-        const char *input = first_holder(move, after.inputs, path);
-        bool is_reached =
-            input && (!holds_any(move, input, after.only) || first_holder(move, after.only, path));
-        if (is_reached || !hides_a_mover(move, &helpers, &move->from, pattern)) {
+        if (!hides_a_mover(move, &helpers, &move->from, pattern) ||
+            (reaches(move, &after, path) && !moving_folder(move, path))) {
             after.exclusions.items[after.exclusions.count++] = pattern;
+        }
+    }
+    for (size_t i = 0; i < helpers.paths.count + move->folders.count; i++) {
+        bool is_folder = i >= helpers.paths.count;
+        const char *path = is_folder ? move->folders.items[i - helpers.paths.count] : helpers.paths.items[i];
+        if (reaches(move, &after, path) && (is_folder || !moving_folder(move, path))) {
+            after.exclusions.items[after.exclusions.count++] = pattern_for_path(move, path);
         }
     }
     free_helpers(&helpers);

@@ -31,50 +31,48 @@ static void write_slice(Buffer *out, const inlay_logic *logic, const inlay_logic
     write_insets(out, logic->slice);
 }
 
-static void write_points(Buffer *out, const inlay_logic *logic, const inlay_logic *other) {
+// A point is a box with no size. False past the last.
+static bool mark_at(const inlay_logic *logic, bool is_box, size_t index, inlay_box *mark) {
+    if (index >= (is_box ? logic->box_count : logic->point_count)) {
+        return false;
+    }
+    const inlay_point *point = is_box ? NULL : &logic->points[index];
+    *mark = point ? (inlay_box){point->name, point->x, point->y} : logic->boxes[index];
+    return true;
+}
+
+static void write_marks(Buffer *out, const inlay_logic *logic, const inlay_logic *other, bool is_box) {
+    inlay_box mark;
     size_t count = 0;
     buffer_char(out, '{');
-    for (const inlay_point *point = logic->points; count < logic->point_count; point++) {
-        json_text(out, count++ ? "," : "", point->name);
-        json_number(out, ":[", point->x);
-        json_number(out, ",", point->y);
+    for (; mark_at(logic, is_box, count, &mark); count++) {
+        const double numbers[] = {mark.x, mark.y, mark.w, mark.h};
+        json_text(out, count ? "," : "", mark.name);
+        for (size_t i = 0; i < (is_box ? 4U : 2U); i++) {
+            json_number(out, i ? "," : ":[", numbers[i]);
+        }
         buffer_char(out, ']');
     }
-    for (size_t i = 0; i < other->point_count; i++) {
+    inlay_box extra;
+    for (size_t i = 0; mark_at(other, is_box, i, &extra); i++) {
         bool is_own = false;
-        for (size_t j = 0; j < logic->point_count; j++) {
-            is_own |= text_equal(logic->points[j].name, other->points[i].name);
+        for (size_t j = 0; mark_at(logic, is_box, j, &mark); j++) {
+            is_own |= text_equal(mark.name, extra.name);
         }
         if (!is_own) {
-            json_text(out, count++ ? "," : "", other->points[i].name);
+            json_text(out, count++ ? "," : "", extra.name);
             buffer_text(out, ":null");
         }
     }
     buffer_char(out, '}');
 }
 
+static void write_points(Buffer *out, const inlay_logic *logic, const inlay_logic *other) {
+    write_marks(out, logic, other, false);
+}
+
 static void write_boxes(Buffer *out, const inlay_logic *logic, const inlay_logic *other) {
-    size_t count = 0;
-    buffer_char(out, '{');
-    for (const inlay_box *box = logic->boxes; count < logic->box_count; box++) {
-        json_text(out, count++ ? "," : "", box->name);
-        json_number(out, ":[", box->x);
-        json_number(out, ",", box->y);
-        json_number(out, ",", box->w);
-        json_number(out, ",", box->h);
-        buffer_char(out, ']');
-    }
-    for (size_t i = 0; i < other->box_count; i++) {
-        bool is_own = false;
-        for (size_t j = 0; j < logic->box_count; j++) {
-            is_own |= text_equal(logic->boxes[j].name, other->boxes[i].name);
-        }
-        if (!is_own) {
-            json_text(out, count++ ? "," : "", other->boxes[i].name);
-            buffer_text(out, ":null");
-        }
-    }
-    buffer_char(out, '}');
+    write_marks(out, logic, other, true);
 }
 
 static void mend_sprite(Buffer *out, const inlay_frame *before, const inlay_frame *after) {
@@ -160,18 +158,21 @@ void move_write_sprite_edits(Buffer *out, const Move *move, const inlay_build *a
     }
 }
 
-// What the frame at this position had in the animation of the same name; 0 if it had no timing, or did not
-// move.
-static double duration_before(const Move *move, const inlay_animation *before, const char *name,
-                              size_t position) {
-    double found = 0;
+// What a frame had in the animation of the same name; 0 if it had no timing, or did not move. Each showing
+// of a repeated frame has its own.
+static double duration_before(const Move *move, const inlay_animation *before, const inlay_build *arrived,
+                              const inlay_animation *after, size_t position) {
+    const char *name = frame_name(arrived, after, position);
+    size_t showing = 0;
+    for (size_t i = 0; i < position; i++) {
+        showing += after->frames[i] == after->frames[position];
+    }
     for (size_t i = 0; before->durations && mover_named(move, name) && i < before->frame_count; i++) {
-        if (text_equal(frame_name(move->from.subject->build, before, i), name) &&
-            (found == 0 || i == position)) {
-            found = before->durations[i];
+        if (text_equal(frame_name(move->from.subject->build, before, i), name) && showing-- == 0) {
+            return before->durations[i];
         }
     }
-    return found;
+    return 0;
 }
 
 static void mend_durations(Buffer *out, const Move *move, const inlay_animation *before,
@@ -180,7 +181,7 @@ static void mend_durations(Buffer *out, const Move *move, const inlay_animation 
     bool differs = false;
     json_text(out, ",{\"op\":\"animation\",\"name\":", after->name);
     for (size_t i = 0; i < after->frame_count; i++) {
-        double wanted = duration_before(move, before, frame_name(arrived, after, i), i);
+        double wanted = duration_before(move, before, arrived, after, i);
         differs |= wanted > 0 && (!after->durations || after->durations[i] != wanted);
         buffer_text(out, i ? "," : ",\"set\":{\"durations\":[");
         if (wanted > 0) {

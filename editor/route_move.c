@@ -177,6 +177,7 @@ static inlay_status move_sprites(Workspace *workspace, JsonEdit *project, const 
     }
     end_trial(&trial);
     text_map_free(&move.files);
+    free(move.folders.items);
     text_map_free(&move.from.frames);
     text_map_free(&move.to.frames);
     arena_free(&move.from.arena);

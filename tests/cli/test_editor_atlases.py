@@ -200,6 +200,20 @@ def test_all_of_a_folder_moves_as_the_folder(editor, inlay):
     inlay("pack")
 
 
+def test_new_art_follows_a_subfolder_that_moved_and_some_can_come_back(editor, inlay):
+    write_project(input="art", output="dist/game")
+    assert move(editor, "game", "tiles", "tiles/grass", "tiles/sand", create=True)["excluded"][0]["moved"]
+    art.save_all("art", {"tiles/rock": art.noise(8, 8, 9)})
+    inlay("pack")
+    assert exported("dist/tiles.json") == ["tiles/grass", "tiles/rock", "tiles/sand"]
+
+    editor.get("state?atlas=game")
+    move(editor, "tiles", "game", "tiles/grass")
+    assert "warning" not in inlay("pack").stderr
+    assert exported("dist/tiles.json") == ["tiles/rock", "tiles/sand"]
+    assert [name for name in exported("dist/game.json") if "tiles" in name] == ["tiles/grass"]
+
+
 def test_a_sheet_moves_whole_and_companions_go_along(editor, inlay):
     art.save_all("art/hero", {"sheet": art.noise(16, 8), "hat_n": art.noise(8, 8, 7)})
     hero = {"rules": [{"match": "sheet", "grid": 8}]}

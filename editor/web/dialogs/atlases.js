@@ -117,8 +117,8 @@ export function moveSelection() {
     content: [
       labelled("To the atlas", target),
       naming,
-      plainList(names),
       ...remarks.map((remark) => remark && h("p", {}, remark)),
+      plainList(names),
     ],
     accept: "Move",
     async run() {
