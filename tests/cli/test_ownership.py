@@ -334,6 +334,9 @@ def test_without_the_record_they_go_with_one_that_names_the_page(inlay, sprites)
     os.remove(".atlas.inlay-files")
     inlay("pack", "art", "--format", "own.lua", "--border", 3)
     assert Path(".atlas.inlay-files").exists()
+    for name in (".atlas.inlay-files", "atlas_rock.txt"):
+        Path(name).write_text("my notes")
+    assert "atlas_rock.txt: it already exists" in refusal(inlay, "pack", "art", "--format", "own.lua")
 
 
 def test_each_removal_is_named_or_counted(inlay, sprites):
@@ -359,7 +362,7 @@ def random_run(chance):
         *chance.sample(["typescript", "own.lua"], chance.randrange(3)),
     ]
     words = ["art", "-o", chance.choice(["d/g", "d/g-{n}", "d/g{n1}"]), "--format", ",".join(formats)]
-    words += ["--max-size", chance.choice([30, 64, 200]), "--effort", "fast"]
+    words += ["--max-size", chance.choice([40, 80, 200]), "--effort", "fast"]
     extras = [["--scale", "1,0.5"], ["--normal-suffix", "_n"], ["--keep-layout"], ["--depfile", "d/g.d"]]
     extras += [
         ["--report", "d/g.html"],

@@ -117,7 +117,7 @@ static void warn_of_stranded_data(Commit *commit, const Run *run, const char *pa
     for (size_t i = 0; i < names.count; i++) {
         const char *path = path_beside(ownership, run, names.items[i]);
         if (!is_page_name(path) && text_map_find(&commit->leftovers.known, path) == TEXT_MAP_MISSING &&
-            data_names_page(ownership, run, names.items[i], page) &&
+            data_mentions(ownership, run, names.items[i], page) &&
             owner_of_data(ownership, run, names.items[i]) == OWNER_OTHER_PACKER) {
             log_warning(commit->log, IN_FILE(path),
                         "it describes the %s that is being replaced, but is not written anew. Remove it, or "

@@ -96,7 +96,7 @@ static void find_data_named(Search *search, const char *page, size_t length, Lef
         if (format->sprite_files && kind != LEFTOVER_UNMARKED) {
             find_sprite_files(search, format, joined_name(search->ownership, page, length, ""), kind);
         } else if (is_in_folder(search, name) && !is_known(search, name) &&
-                   data_names_page(search->ownership, search->run, name, page) &&
+                   data_mentions(search->ownership, search->run, name, page) &&
                    owner_of_data(search->ownership, search->run, name) == OWNER_THIS) {
             add(search, name, kind);
         }
@@ -126,7 +126,7 @@ static void find_sidecars(Search *search, const char *page) {
         const Format *format = consumers->formats[i];
         const char *name = joined_name(search->ownership, page, strlen(page), format->info.extension);
         if (format->is_sidecar && !is_known(search, name) &&
-            data_holds(search->ownership, search->run, name, format->signature)) {
+            data_mentions(search->ownership, search->run, name, format->signature)) {
             add(search, name, LEFTOVER_DATA);
         }
     }
@@ -200,8 +200,8 @@ static bool is_data_of_missing_page(const Search *search, const char *name) {
     char mark[ATLAS_MARK_SIZE];
     atlas_mark(run->owner, mark);
     return is_for_one_page && !has_namesake_page(search->ownership, run, name) &&
-           data_holds(search->ownership, run, name, mark) &&
-           data_names_page(search->ownership, run, name, joined_name(search->ownership, name, length, "."));
+           data_mentions(search->ownership, run, name, mark) &&
+           data_mentions(search->ownership, run, name, joined_name(search->ownership, name, length, "."));
 }
 
 static void find_pages(Search *search) {

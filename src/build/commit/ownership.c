@@ -175,18 +175,10 @@ static bool names_file(Bytes text, const char *name) {
     return false;
 }
 
-bool data_names_page(Ownership *ownership, const Run *run, const char *name, const char *page) {
+bool data_mentions(Ownership *ownership, const Run *run, const char *name, const char *word) {
     DataText data;
     bool found = read_data(ownership, path_beside(ownership, run, name), name, &data) == 0 &&
-                 names_file(data.text, page);
-    scratch_free(&data.scratch);
-    return found;
-}
-
-bool data_holds(Ownership *ownership, const Run *run, const char *name, const char *words) {
-    DataText data;
-    bool found = read_data(ownership, path_beside(ownership, run, name), name, &data) == 0 &&
-                 bytes_contain(data.text, words);
+                 names_file(data.text, word);
     scratch_free(&data.scratch);
     return found;
 }
@@ -519,8 +511,10 @@ static bool has_script_run_here(Ownership *ownership, const Run *run) {
     if (ownership->script_run == run) {
         return ownership->has_script_run;
     }
+    const char *record = record_of(ownership, run)->path;
+    bool lacks_record = record && file_kind(record) == FILE_MISSING;
     bool found = false;
-    for (size_t i = run->atlas.page_count; i < run->summary.output_count && !found; i++) {
+    for (size_t i = run->atlas.page_count; lacks_record && i < run->summary.output_count && !found; i++) {
         const Output *output = &run->outputs[i];
         const Format *format = format_of_output(run, output);
         DataText data = {0};
@@ -555,8 +549,7 @@ static FileOwner owner_of_output_text(Ownership *ownership, const Run *run, cons
     }
     FileOwner owner = owner_of_text(ownership, run, data);
     bool is_from_script = owner == OWNER_UNKNOWN && format->script &&
-                          (names_own_page(ownership, run, data) ||
-                           (!record_of(ownership, run)->exists && has_script_run_here(ownership, run)));
+                          (names_own_page(ownership, run, data) || has_script_run_here(ownership, run));
     return is_from_script ? OWNER_THIS_RESAVED : owner;
 }
 

@@ -44,10 +44,8 @@ FileOwner owner_of_page(Ownership *ownership, const Run *run, const char *name, 
 /** Whether a page with the name of this data file lies beside it, marked or not. */
 bool has_namesake_page(Ownership *ownership, const Run *run, const char *name);
 
-/** Whether a data file holds the name of this page. */
-bool data_names_page(Ownership *ownership, const Run *run, const char *name, const char *page);
-
-bool data_holds(Ownership *ownership, const Run *run, const char *name, const char *words);
+/** Whether a data file holds a word, such as a page's name or a mark, and not only as the end of another. */
+bool data_mentions(Ownership *ownership, const Run *run, const char *name, const char *word);
 
 /** The names in the output's folder that start with the first `length` bytes of `start`, in order. */
 TextList names_beside(Ownership *ownership, const Run *run, const char *start, size_t length);
