@@ -20,6 +20,7 @@ void report_messages(const inlay_log *log, bool quiet) {
         buffer_char(&line, '\n');
         const char *text = buffer_string(&line);
         terminal_write(line.failed ? message->text : text, stderr);
+        terminal_write(line.failed ? "\n" : "", stderr);
         buffer_free(&line);
     }
 }

@@ -79,6 +79,16 @@ void log_add(inlay_log *log, inlay_severity severity, inlay_status status, Place
     }
 }
 
+void log_mark_incomplete(inlay_log *log) {
+    if (log) {
+        log->lost_messages = true;
+    }
+}
+
+bool log_is_incomplete(const inlay_log *log) {
+    return log && log->lost_messages;
+}
+
 void log_repeat(inlay_log *log, const inlay_message *message, const char *prefix) {
     Place place = {message->file, message->sprite, message->line, message->column};
     log_add(log, message->severity, message->status, place, "%s%s", prefix, message->text);

@@ -28,6 +28,12 @@ static inline inlay_status log_no_memory(inlay_log *log) {
                      "out of memory; close other programs, or pack fewer sprites at once");
 }
 
+/** For when memory ran out before a message could be made. The log then ends by saying that some were lost.
+ */
+void log_mark_incomplete(inlay_log *log);
+
+bool log_is_incomplete(const inlay_log *log);
+
 /** Adds a copy of a message, with `prefix` before its text. */
 void log_repeat(inlay_log *log, const inlay_message *message, const char *prefix);
 

@@ -156,7 +156,9 @@ static void warn_of(Audit *audit, const Suspect *suspect, inlay_log *log) {
     if (nearest) {
         buffer_printf(&text, "; the nearest is \"%s\"", nearest);
     }
-    if (!text.failed) {
+    if (text.failed) {
+        log_mark_incomplete(log);
+    } else {
         log_warning(log, value->at ? json_place(&suspect->book->document, value->at) : NOWHERE, "%s",
                     buffer_string(&text));
     }
@@ -178,6 +180,9 @@ void warn_of_idle_values(Run *const *runs, size_t count, bool writes, inlay_log 
     }
     if (idle_count > MOST_WARNINGS) {
         log_warning(log, NOWHERE, "%zu more patterns and options do nothing", idle_count - MOST_WARNINGS);
+    }
+    if (audit.lacks_memory) {
+        log_mark_incomplete(log);
     }
     free(audit.suspects);
     text_map_free(&audit.by_origin);

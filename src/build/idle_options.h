@@ -6,7 +6,7 @@
 
 /**
  * Warns of values that had no effect in any atlas that they apply to. `writes` is whether the runs make
- * outputs. If memory runs out, warnings are left out.
+ * outputs. If memory runs out, the log says that warnings were lost.
  */
 void warn_of_idle_values(Run *const *runs, size_t count, bool writes, inlay_log *log);
 

@@ -143,6 +143,9 @@ static void audit_run(Audit *audit, const Run *run) {
 
 static void audit_book(Audit audit) {
     audit.misses = calloc(audit.book->pattern_count + 1, sizeof(size_t));
+    if (!audit.misses) {
+        log_mark_incomplete(audit.log);
+    }
     for (size_t i = 0; audit.misses && i < audit.run_count; i++) {
         if (audit.runs[i]->options->book == audit.book) {
             audit_run(&audit, audit.runs[i]);

@@ -1,10 +1,12 @@
 """When an allocation fails, the run says so and changes nothing, or gives what a clean run gives."""
 
 import json
+from itertools import count
 
 import pytest
 from faulty import no_memory
-from scenarios import FORMAT_GROUPS, SCENARIOS
+from folders import put_back, read_all
+from scenarios import FORMAT_GROUPS, SCENARIOS, draw, write_project
 from sweeps import Sweep, assert_same, assert_survived, timeless
 
 
@@ -35,6 +37,25 @@ def test_each_allocation_fails(faulty, name):
 )
 def test_memory_runs_out_for_good_at_each_allocation(faulty, name):
     fail_each_allocation(faulty, name, lasts=True)
+
+
+def test_no_warning_is_lost_in_silence_or_for_good(faulty):
+    draw()
+    write_project(
+        cache=True,
+        exclude="twim",
+        rules=[{"match": "rum_*", "trim": False}, {"match": "twin", "pivot": [60, 108]}],
+    )
+    start = read_all()
+    assert faulty.run("pack --jobs 1").said.count("warning") == 3
+    for number in count(1):
+        put_back(start)
+        result = faulty.run("pack --jobs 1", **no_memory(number))
+        assert "out of memory" in result.said or result.said.count("\n") == 3, result
+        if result.status == 0 and "out of memory" in result.said:
+            assert "out of memory" not in faulty.run("pack --jobs 1").said
+        if result.counted < number:
+            break
 
 
 def test_the_scenarios_have_every_format(faulty):

@@ -82,7 +82,9 @@ void cache_note_run(Run *run) {
             (CacheEntry){.summary = next->summary, .pages = next->atlas.pages, .outputs = next->outputs};
         variant->cache.entry.next = &next->cache.entry;
     }
-    run->cache.is_due = mark_sources(run) && note_names(run, entry) && note_messages(run, entry);
+    // An entry would keep a lost warning hidden from every later run.
+    run->cache.is_due = !log_is_incomplete(run->log) && mark_sources(run) && note_names(run, entry) &&
+                        note_messages(run, entry);
 }
 
 static int write_entry(Run *run, uint64_t limit) {
