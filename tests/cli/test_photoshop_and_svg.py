@@ -157,12 +157,17 @@ def test_svg_reads_nothing_beside_it(inlay):
     save("red.png", solid(2, 2, RED))
     Path("a.svg").write_text(svg(size, f'<image {size} href="red.png"/>'))
     assert '"red.png"' in inlay("pack", "a.svg", status=4).stderr
-    Path("red.css").write_text("rect { fill: red }")
+    for text in [
+        svg(size, '<style>@import "red.css";</style>'),
+        svg(size, '<style type="text/css"><![CDATA[ @import url(red.css); ]]></style>'),
+        f'<?xml-stylesheet type="text/css" href="red.css"?>{svg(size)}',
+    ]:
+        Path("a.svg").write_text(text)
+        assert '"red.css"' in inlay("pack", "a.svg", status=4).stderr
     Path("red.xml").write_text(svg(size, f'<rect {size} fill="red"/>'))
     include = f'<xi:include href="{Path("red.xml").absolute().as_uri()}"><xi:fallback/></xi:include>'
-    Path("a.svg").write_text(
-        svg(size, f'<style>@import "red.css";</style><rect {size} fill="blue"/>{include}')
-    )
+    style = "<style>@import url(data:text/css,);</style>"
+    Path("a.svg").write_text(svg(size, f'{style}<rect {size} fill="blue"/>{include}'))
     assert (picture(inlay, "a.svg") == BLUE).all()
 
 

@@ -144,7 +144,31 @@ static const char *outside_link(const char *tag) {
     return NULL;
 }
 
-// librsvg would leave a linked picture out without a word.
+static inlay_status refuse_link(Reader *reader, const char *link, const char *thing) {
+    reader_explain(reader, "it links to \"%.*s\", but nothing outside an SVG file is read; embed that %s",
+                   (int)min_size(strcspn(link, "\"');<\r\n"), 120), link, thing);
+    return INLAY_BAD_INPUT;
+}
+
+// What an @import of a style element leads to, if that is a file. Web fonts are imported by address,
+// and text falls back on the system's.
+static const char *imported_style(const char *tag) {
+    for (const char *at = tag; *at && (*at != '<' || at[1] == '!'); at++) {
+        if (!text_starts_with(at, "@import")) {
+            continue;
+        }
+        const char *link = at + strlen("@import");
+        link += strspn(link, " \t\r\n");
+        link += text_starts_with(link, "url(") ? strlen("url(") : 0;
+        link += strspn(link, " \"'");
+        if (!text_starts_with(link, "data:") && !text_starts_with(link, "http")) {
+            return link;
+        }
+    }
+    return NULL;
+}
+
+// librsvg would leave a linked picture or style sheet out without a word.
 static inlay_status check_links(Reader *reader, const char *text) {
     static const char *const linking_tags[] = {"image", "use", "feImage", "svg:image", "svg:use"};
     for (const char *tag = after(text, "<"); *tag; tag = after(tag, "<")) {
@@ -152,12 +176,14 @@ static inlay_status check_links(Reader *reader, const char *text) {
         for (size_t i = 0; i < COUNT_OF(linking_tags); i++) {
             const char *link = text_starts_with(tag, linking_tags[i]) ? outside_link(tag) : NULL;
             if (link) {
-                reader_explain(
-                    reader,
-                    "it links to \"%.*s\", but nothing outside an SVG file is read; embed that picture",
-                    (int)min_size(strcspn(link, "\"'"), 120), link);
-                return INLAY_BAD_INPUT;
+                return refuse_link(reader, link, "picture");
             }
+        }
+        const char *style = text_starts_with(tag, "?xml-stylesheet") ? outside_link(tag)
+                            : text_starts_with(tag, "style")         ? imported_style(tag)
+                                                                     : NULL;
+        if (style) {
+            return refuse_link(reader, style, "style sheet");
         }
     }
     return INLAY_OK;
