@@ -5,6 +5,7 @@ import pytest
 from art import CLEAR, load, noise, save, save_all, solid
 from atlas import Atlas, load_page
 from PIL import Image
+from psd_file import Layer, write_psd
 
 NUMBERS = (255, 200, 40, 0)
 
@@ -39,7 +40,7 @@ def hidden(w, h, seed=0):
     "mask", [solid(8, 8, NUMBERS), solid(8, 8, (9, 9, 9, 0)), hidden(8, 8)], ids=["flat", "grey", "noise"]
 )
 def test_whatever_the_page(inlay, mask, flags, page):
-    save_all("art", {"w": solid(8, 8), "w_m": mask})
+    save_all("art", {"w": solid(8, 8), "w_m": mask, "keyed": solid(1, 1, (*NUMBERS[:3], 255))})
     assert np.array_equal(masks(inlay, *flags, page=page)["w"], mask)
 
 
@@ -54,6 +55,21 @@ def test_whatever_the_file(inlay, name):
     else:
         image.save(f"art/{name}", lossless=True, exact=True)
     assert (masks(inlay)["w"] == NUMBERS).all()
+
+
+def test_an_extra_channel_is_the_fourth_number(inlay):
+    save_all("art", {"a": solid(2, 1), "b": solid(2, 1)})
+    numbers = np.uint8([[NUMBERS, (10, 20, 30, 40)]])
+    write_psd("art/a_m.psd", [Layer("art", solid(2, 1))], numbers, {1006: b"\5Alpha"}, sign=1)
+    Image.frombytes("RGBX", (2, 1), numbers.tobytes()).save("art/b_m.tif")
+    found = masks(inlay)
+    assert np.array_equal(found["a"], numbers) and np.array_equal(found["b"], numbers)
+
+
+def test_the_paper_under_a_photoshop_picture_is_no_number(inlay):
+    save("art/a.png", solid(2, 1))
+    write_psd("art/a_m.psd", [Layer("art", solid(1, 1))], np.uint8([[(9, 8, 7, 255), (255, 255, 255, 0)]]))
+    assert masks(inlay)["a"].tolist() == [[[9, 8, 7, 255], [0, 0, 0, 0]]]
 
 
 @pytest.mark.parametrize("scale", ["0.5", "2"])

@@ -107,16 +107,17 @@ static void remove_paper(Pixel *pixels, size_t count) {
     const Pixel white = pixel_make(255, 255, 255, 0);
     for (size_t i = 0; i < count; i++) {
         unsigned alpha = pixel_alpha(pixels[i]);
-        if (alpha > 0 && alpha < 255) {
-            pixels[i] = pixel_straighten(pixels[i] ^ white) ^ white;
+        if (alpha < 255) {
+            pixels[i] = alpha ? pixel_straighten(pixels[i] ^ white) ^ white : 0;
         }
     }
 }
 
 inlay_status psd_read_merged(Reader *reader, const PsdFile *file) {
-    bool has_alpha =
-        file->channel_count > file->color_count && (file->declares_alpha || !file->has_saved_selection);
-    int count = file->color_count + has_alpha;
+    bool has_extra = file->channel_count > file->color_count;
+    bool has_alpha = has_extra && (file->declares_alpha || !file->has_saved_selection);
+    // A saved selection is where an artist paints the fourth number of a mask.
+    int count = file->color_count + (has_alpha || (has_extra && reader->trim_threshold == TRIM_RAW));
     size_t h = (size_t)file->size.h;
     const uint8_t *samples = NULL;
     reader->size = file->size;

@@ -93,8 +93,9 @@ static inlay_status describe_samples(const TiffFile *tiff, TiffSamples *samples)
     uint16_t *extras = NULL;
     tiff->api.TIFFGetField(tiff->handle, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
     int extra = extra_count ? extras[0] : EXTRASAMPLE_UNSPECIFIED;
-    samples->has_alpha =
-        count > samples->color_count && (extra != EXTRASAMPLE_UNSPECIFIED || tiff->has_undeclared_alpha);
+    bool is_mask = tiff->reader->trim_threshold == TRIM_RAW;
+    samples->has_alpha = count > samples->color_count &&
+                         (extra != EXTRASAMPLE_UNSPECIFIED || tiff->has_undeclared_alpha || is_mask);
     samples->is_premultiplied = samples->has_alpha && extra == EXTRASAMPLE_ASSOCALPHA;
     bool has_planes = short_tag(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_SEPARATE;
     samples->pixel_step = has_planes ? 1 : (size_t)count;
