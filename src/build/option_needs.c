@@ -48,6 +48,10 @@ static bool is_sheet(Trial *trial) {
     return source_is_sheet(trial->source);
 }
 
+static bool had_color_key(Trial *trial) {
+    return trial->source->parts && trial->source->parts->had_color_key;
+}
+
 static bool has_grid(Trial *trial) {
     const SheetSettings *sheet = &trial->source->traits->settings.sheet;
     return sheet->cell.w || sheet->count.w;
@@ -164,7 +168,8 @@ static const Need needs[] = {
     SHEET("grid"),
     SHEET("grid-count"),
     SHEET("islands"),
-    SHEET("color-key"),
+    {"color-key", NEED_OF_FILE, had_color_key,
+     "does nothing, since no whole image file that it applies to has that colour"},
     WITHOUT("hidden-layers", NEED_OF_FILE, has_layers, "an Aseprite or Photoshop file"),
     WITHOUT("grid-margin", NEED_OF_FILE, has_grid, "--grid or --grid-count"),
     WITHOUT("grid-spacing", NEED_OF_FILE, has_grid, "--grid or --grid-count"),

@@ -30,9 +30,11 @@ typedef struct Parts {
     bool lists_all_animations; /**< None is to be found from the parts' numbered names. */
     const PartFile *files;
     size_t file_count;
-    double art_scale;  /**< What an atlas says of its pages, or 0. */
-    PageFilter filter; /**< Likewise. */
-    int columns;       /**< If the parts are all the cells of a grid, row by row; otherwise 0. */
+    double art_scale;   /**< What an atlas says of its pages, or 0. */
+    PageFilter filter;  /**< Likewise. */
+    bool has_mipmaps;   /**< Its engine makes mip levels of its pages. */
+    int columns;        /**< If the parts are all the cells of a grid, row by row; otherwise 0. */
+    bool had_color_key; /**< Some pixel matched the key, and was cleared. */
 } Parts;
 
 #endif

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import aseprite_file as ase
 import pytest
-from art import noise, save_all, solid
+from art import noise, save, save_all, solid
 from atlas import Atlas
 from oracle.sources import aseprite
 
@@ -182,6 +182,13 @@ def test_options_that_the_cache_ignores_are_judged_afresh(inlay):
     assert warnings(inlay, "pack", "--depfile-target", "x") == [
         "--depfile-target does nothing without --depfile"
     ]
+
+
+def test_a_colour_key_is_named_unless_some_picture_has_it(inlay):
+    save("keyed/a.png", solid(2, 2, (255, 0, 0, 255)))
+    save("keyed/b.png", solid(2, 2, (255, 0, 255, 255)))
+    assert "--color-key does nothing" in inlay("pack", "keyed", "--color-key", "#ff00fe").stderr
+    assert "--color-key" not in inlay("pack", "keyed", "--color-key", "#ff00ff").stderr
 
 
 def test_many_are_counted(inlay):

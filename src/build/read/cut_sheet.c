@@ -17,6 +17,7 @@ typedef struct Cutting {
     Part *cells; /**< From malloc. */
     size_t count, capacity;
     uint64_t region_pixels;
+    bool has_color_key;
     const char *fault, *doubt;
 } Cutting;
 
@@ -25,12 +26,13 @@ static inlay_status refuse(Cutting *cutting, const char *fault) {
     return fault ? INLAY_BAD_INPUT : INLAY_NO_MEMORY;
 }
 
-static inlay_status clear_key(const Cutting *cutting, TrimmedImage *trimmed) {
+static inlay_status clear_key(Cutting *cutting, TrimmedImage *trimmed) {
     Pixel key = 0;
     Image image = trimmed->image;
     color_key_parse(cutting->sheet->color_key, &key);
     key = key || trimmed->x || trimmed->y ? key : image.pixels[0];
     for (size_t i = 0; i < image_area(image); i++) {
+        cutting->has_color_key |= image.pixels[i] == key;
         image.pixels[i] = image.pixels[i] == key ? 0 : image.pixels[i];
     }
     return image_trim_further(system_cpu_level(), *trimmed, 0, cutting->arena, trimmed) ? INLAY_OK
@@ -254,6 +256,7 @@ inlay_status cut_sheet(const SheetSettings *sheet, SheetUse use, StoredPicture *
     Cutting cutting = {sheet, arena, use};
     inlay_status status = cut_parts(&cutting, picture->parts);
     free(cutting.cells);
+    picture->parts->had_color_key = cutting.has_color_key;
     picture->doubt = cutting.doubt ? cutting.doubt : picture->doubt;
     *fault = cutting.fault;
     return status;
