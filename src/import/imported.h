@@ -34,6 +34,7 @@ typedef struct ImportedPage {
     const char *data_path; /**< The file that lists it. */
     const char *path;      /**< Of the image; NULL if it was not found. */
     bool is_premultiplied;
+    bool is_opaque; /**< Its engine ignores the image's alpha. */
     IndexList frames;
     bool is_mask;                                 /**< Its pixels keep their numbers under alpha 0. */
     struct ImportedPage *companions[PLANE_COUNT]; /**< NULL for each that the data does not name. */

@@ -158,12 +158,15 @@ inlay_status page_load(const inlay_atlas *atlas, ImportedPage *page, inlay_log *
                          page->image ? page->image : "");
     }
     Image image = {0};
-    inlay_status status =
-        image_load(page->path, page->is_mask ? TRIM_RAW : TRIM_OFF, &page->arena, &image, log);
+    inlay_status status = image_load(page->path, page->is_mask || page->is_opaque ? TRIM_RAW : TRIM_OFF,
+                                     &page->arena, &image, log);
     status = status ? status : check_page(atlas, page, (inlay_size){image.w, image.h}, log);
     if (status != INLAY_OK) {
         page_unload(page);
         return status;
+    }
+    for (size_t i = 0; page->is_opaque && i < image_area(image); i++) {
+        image.pixels[i] |= pixel_make(0, 0, 0, 255);
     }
     if (page->is_premultiplied) {
         undo_premultiplying(image);

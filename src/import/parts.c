@@ -57,6 +57,7 @@ static Parts *describe_parts(const inlay_atlas *atlas, Arena *arena) {
                    files};
     parts.art_scale = atlas->art_scale;
     parts.filter = atlas->filter;
+    parts.has_mipmaps = atlas->has_mipmaps;
     if (!files || !parts.items || !parts.animations) {
         return NULL;
     }
@@ -95,6 +96,17 @@ static inlay_status warn_of_other_pages(const inlay_atlas *atlas, Arena *arena, 
     return pages.failed ? log_no_memory(log) : INLAY_OK;
 }
 
+static void warn_of_companions(const inlay_atlas *atlas, inlay_log *log) {
+    for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT; plane++) {
+        const ImportedPage *companion = imported_companion(atlas, plane);
+        if (companion) {
+            log_warning(log, IN_FILE(companion->data_path),
+                        "its %s map %s is left out. To keep it, run `inlay unpack` and pack that project",
+                        plane_names[plane], companion->image);
+        }
+    }
+}
+
 inlay_status import_parts(TextList paths, Arena *arena, Parts **parts, inlay_log *log) {
     inlay_atlas *atlas = NULL;
     inlay_status status = inlay_atlas_open(paths.items, paths.count, &atlas, log);
@@ -104,6 +116,7 @@ inlay_status import_parts(TextList paths, Arena *arena, Parts **parts, inlay_log
     *parts = describe_parts(atlas, arena);
     status = *parts ? cut_parts(atlas, arena, (*parts)->items, log) : log_no_memory(log);
     status = status ? status : warn_of_other_pages(atlas, arena, log);
+    warn_of_companions(atlas, log);
     arena_absorb(arena, &atlas->arena); // it holds the names and the logic data
     inlay_atlas_destroy(atlas);
     return status;

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from art import load, noise, on_canvas, save
+from atlas import Atlas
 
 PAGE = noise(64, 64)
 
@@ -283,6 +284,55 @@ def test_unused_fields_of_libgdx_are_named_once(inlay):
     regions = "".join(f"{name}\nbounds:0,0,2,2\norigin:1,1\n" for name in "ab")
     _, said = unpack(inlay, "a.atlas", f"page.png\nrepeat:x\n{regions}")
     assert "a.atlas:2:1: not carried over: repeat is x" in said and said.count("origin is 1,1") == 1
+
+
+@pytest.mark.parametrize("format", ["RGBA8888", "RGB888", "RGB565", "RGBA4444", "Alpha"])
+def test_the_format_of_a_libgdx_page(inlay, format):
+    row = np.uint8([[(9, 8, 7, 255), (200, 100, 50, 128), (1, 2, 3, 0)]])
+    save("row.png", row)
+    _, said = unpack(inlay, "a.atlas", f"row.png\nformat: {format}\na\nbounds:0,0,3,1\n")
+    row[0, 2] = (1, 2, 3, 255) if "A" not in format else 0
+    row[0, 1, 3] = 255 if "A" not in format else 128
+    assert np.array_equal(load("out/a.png"), row)
+    assert (f"not carried over: format is {format}" in said) == ("888" not in format)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_an_old_libgdx_name_may_hold_a_colon(inlay, ending):
+    names = ["mod:door", "plain", "size: big"]
+    text = "\npage.png\nformat: RGBA8888\nfilter: Nearest,Nearest\nrepeat: none\n" + "".join(
+        f"{name}\n  rotate: false\n  xy: {4 * i}, 0\n  size: 2, 2\n  orig: 2, 2\n  offset: 0, 0\n  index: -1\n"
+        for i, name in enumerate(names)
+    )
+    Path("a.atlas").write_bytes(text.replace("\n", ending).encode())
+    assert inlay("pack", "a.atlas").stderr == ""
+    atlas = Atlas()
+    assert list(atlas.frames) == names
+    assert np.array_equal(atlas.rebuild("size: big"), PAGE[:2, 8:10])
+
+
+def test_a_page_that_states_no_filter_is_unfiltered(inlay):
+    assert unpack(inlay, "a.atlas", "page.png\na\nbounds:0,0,2,2\n")[0]["filter"] == "nearest"
+
+
+def test_mip_levels_that_pack_would_drop_are_named(inlay):
+    Path("a.atlas").write_text("page.png\nfilter:MipMapLinearLinear,Linear\na\nbounds:0,0,2,2\n")
+    assert "Add --mipmaps" in inlay("pack", "a.atlas").stderr
+    for flag in ["--mipmaps", "--no-mipmaps"]:
+        assert "warning" not in inlay("pack", "a.atlas", "--format", "libgdx", flag).stderr
+
+
+def test_companions_that_pack_leaves_out_are_named(inlay):
+    save("art/a.png", noise(4, 4))
+    save("art/a_n.png", noise(4, 4))
+    inlay("pack", "art", "-o", "old/game", "--normal-suffix", "_n")
+    assert "its normal map game_n.png is left out" in inlay("pack", "old/game.json").stderr
+
+
+def test_unity_is_told_the_scale_of_the_art(inlay):
+    inlay("pack", "page.png", "--format", "unity", "--art-scale", 2, "--scale", "1,0.25")
+    assert "spritePixelsToUnits: 200\n" in Path("atlas.png.meta").read_text()
+    assert "spritePixelsToUnits: 50\n" in Path("atlas@0.25x.png.meta").read_text()
 
 
 def stated_scale(path):

@@ -37,6 +37,11 @@ static void inherit_page_settings(Run *run, const Source *whole) {
                     "it states a scale other than 1, which the other inputs may not have. Say which holds "
                     "with --art-scale");
     }
+    if (parts->has_mipmaps && !run->settings->texture.mipmaps && !options_was_set(run->options, "mipmaps")) {
+        log_warning(run->log, IN_FILE(whole->path),
+                    "its pages are drawn with mip levels, and the new ones will not be. Add --mipmaps, or "
+                    "--no-mipmaps to hide this warning");
+    }
     for (Run *variant = run; variant && is_alone; variant = variant->next) {
         Settings *settings = &variant->options->settings;
         settings->art_scale = settings->art_scale > 0 ? settings->art_scale : parts->art_scale;

@@ -95,7 +95,7 @@ static inlay_status start_new_file(Opening *opening, const char *guid) {
     Arena *arena = &opening->export->arena;
     guid = guid ? guid : new_guid(opening);
     Buffer unit = {0}; // a sprite is as large in the world at every scale
-    buffer_number(&unit, 100 * scale_factor(opening->export->atlas->scale));
+    buffer_number(&unit, 100 * atlas_stated_scale(opening->export->atlas));
     const char *text = guid ? arena_printf(arena, NEW_FILE, guid, buffer_string(&unit)) : NULL;
     text = unit.failed ? NULL : text;
     buffer_free(&unit);

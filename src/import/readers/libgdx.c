@@ -29,6 +29,18 @@ static const char *stripped(Parsing *parsing, const char *start, const char *end
     return parsing_got(parsing, arena_substring(&parsing->scratch, start, (size_t)(end - start)));
 }
 
+// Before 1.9.13 a region's name could hold a colon. It is known by the two indented fields that followed it.
+static bool precedes_old_fields(const char *end) {
+    static const char *const fields[] = {"  rotate:", "  xy:"};
+    for (size_t i = 0; i < COUNT_OF(fields); i++, end += strcspn(end, "\r\n")) {
+        end += strspn(end, "\r\n");
+        if (!text_starts_with(end, fields[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // Gives the root an object for each page and region, with its name as text, and "page" or "region" as key.
 static void read_lines(Parsing *parsing) {
     Branch blocks = {parsing->document.root};
@@ -37,6 +49,7 @@ static void read_lines(Parsing *parsing) {
     for (const char *line = parsing->document.text; *line && parsing->status == INLAY_OK;) {
         const char *end = line + strcspn(line, "\r\n");
         const char *colon = memchr(line, ':', (size_t)(end - line));
+        colon = colon && (uint8_t)*line > ' ' && precedes_old_fields(end) ? NULL : colon;
         const char *name = stripped(parsing, line, colon ? colon : end);
         Json *node = NULL;
         if (colon && fields.parent && (node = branch_add(parsing, &fields, JSON_STRING, name, line))) {
@@ -146,6 +159,17 @@ static void read_region(Parsing *parsing, inlay_atlas *atlas, const Json *region
     imported_add_frame(parsing, atlas, region, imported);
 }
 
+// libGDX converts the image to the page's format as it loads it.
+static void read_page(Parsing *parsing, inlay_atlas *atlas, const Json *block) {
+    imported_add_page(parsing, atlas, block, as_listed_size(parsing, field(block, "size")),
+                      as_flag(parsing, field(block, "pma")));
+    imported_note_scale(parsing, atlas, field(block, "scale"));
+    if (parsing->status == INLAY_OK) {
+        const Json *format = field(block, "format");
+        atlas->pages[atlas->page_count - 1].is_opaque = says(format, "RGB888") || says(format, "RGB565");
+    }
+}
+
 static int compare_steps(const void *first, const void *second) {
     const Step *a = first;
     const Step *b = second;
@@ -199,11 +223,18 @@ static bool is_from_spine(Parsing *parsing, size_t step_count) {
 
 // A region may have any further field, which a game reads with findValue.
 static bool is_unused(const Json *line) {
-    static const char *const known[] = {"size",  "format",  "filter",   "pma",  "scale",  "bounds",
-                                        "xy",    "offsets", "offset",   "orig", "rotate", "index",
-                                        "split", "pad",     "duration", "loop", NULL};
+    static const char *const known[] = {"size",    "filter",   "pma",  "scale",  "bounds", "xy",
+                                        "offsets", "offset",   "orig", "rotate", "index",  "split",
+                                        "pad",     "duration", "loop", NULL};
     return !text_is_among_any_case(line->key, known) && !is_logic(line) &&
-           !(text_equal(line->key, "repeat") && says(line, "none"));
+           !(text_equal(line->key, "repeat") && says(line, "none")) &&
+           !(text_equal(line->key, "format") && (says(line, "RGBA8888") || says(line, "RGB888")));
+}
+
+static const char *remedy_for(const Json *line) {
+    return text_equal(line->key, "repeat")   ? "Pages do not wrap"
+           : text_equal(line->key, "format") ? "New pages are loaded as RGBA8888"
+                                             : "To keep it, add it to a rule as a point or as \"data\"";
 }
 
 // Each field is named once, however many regions have it.
@@ -215,10 +246,7 @@ static void warn_of_unused(Parsing *parsing) {
         PARSING_EACH (parsing, line, block) {
             if (count < MOST_NAMED && is_unused(line) && !text_is_among_any_case(line->key, named)) {
                 named[count++] = line->key;
-                parsing_warn_unused(parsing, line,
-                                    text_equal(line->key, "repeat")
-                                        ? "Pages do not wrap"
-                                        : "To keep it, add it to a rule as a point or as \"data\"");
+                parsing_warn_unused(parsing, line, remedy_for(line));
             }
         }
     }
@@ -232,20 +260,16 @@ void import_libgdx(Parsing *parsing, inlay_atlas *atlas) {
         // A blank line that strayed between two regions starts no page.
         bool is_region = field(block, "bounds") || field(block, "xy");
         if (text_equal(block->key, "page") && !(is_region && block != root->first)) {
-            imported_add_page(parsing, atlas, block, as_listed_size(parsing, field(block, "size")),
-                              as_flag(parsing, field(block, "pma")));
-            imported_note_scale(parsing, atlas, field(block, "scale"));
+            read_page(parsing, atlas, block);
         } else {
             read_region(parsing, atlas, block, &steps);
         }
     }
     warn_of_unused(parsing);
     const Json *filter = field(root->first, "filter");
-    // The second is for magnifying, where the two look most different.
+    // The second is for magnifying, where the two look most different. Both engines default to nearest.
     const char *comma = filter ? strchr(filter->text, ',') : NULL;
-    atlas->filter = !filter                             ? PAGE_FILTER_AUTO
-                    : comma && strstr(comma, "Nearest") ? PAGE_FILTER_NEAREST
-                                                        : PAGE_FILTER_LINEAR;
+    atlas->filter = !filter || (comma && strstr(comma, "Nearest")) ? PAGE_FILTER_NEAREST : PAGE_FILTER_LINEAR;
     atlas->has_mipmaps = filter && text_starts_with(filter->text, "MipMap");
     atlas->lists_all_animations = true;
     atlas->format = is_from_spine(parsing, steps.count) ? "spine" : "libgdx";
