@@ -301,7 +301,7 @@ def test_the_format_of_a_libgdx_page(inlay, format):
 def test_an_old_libgdx_name_may_hold_a_colon(inlay, ending):
     names = ["mod:door", "plain", "size: big"]
     text = "\npage.png\nformat: RGBA8888\nfilter: Nearest,Nearest\nrepeat: none\n" + "".join(
-        f"{name}\n  rotate: false\n  xy: {4 * i}, 0\n  size: 2, 2\n  orig: 2, 2\n  offset: 0, 0\n  index: -1\n"
+        f"{name}\n  rotate: false\n  xy: {4 * i}, 0\n  size: 2, 2\n  index: -1\n"
         for i, name in enumerate(names)
     )
     Path("a.atlas").write_bytes(text.replace("\n", ending).encode())
