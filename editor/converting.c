@@ -13,10 +13,21 @@ bool can_convert(const char *path) {
     return is_tps_name(path) ? file_kind(path) == FILE_REGULAR : inlay_atlas_detect(path, NULL);
 }
 
-// The data files of every page of the atlas that this one belongs to. Numbered files that cannot be read
-// as one atlas, as when they share a sprite's name, are each their own.
-static void list_pages(const char *path, Arena *arena, PathList *files) {
+/** The data files of every page of an atlas. */
+typedef struct Pages {
+    PathList files;
+    const char *guess; /**< The pattern of their names, if nothing else says that they belong together. */
+} Pages;
+
+// Numbered files that cannot be read as one atlas, as when they share a sprite's name, are each their own.
+static Pages list_pages(const char *path, Arena *arena) {
+    Pages pages = {0};
+    PathList *files = &pages.files;
     page_files_around(arena, path, files);
+    if (files->count < 2) {
+        files->count = 0;
+        pages.guess = page_files_guess(arena, path, files);
+    }
     inlay_atlas *atlas = NULL;
     inlay_status status =
         files->count ? inlay_atlas_open(files->items, files->count, &atlas, NULL) : INLAY_NOT_FOUND;
@@ -24,16 +35,26 @@ static void list_pages(const char *path, Arena *arena, PathList *files) {
     files->failed |= status == INLAY_NO_MEMORY;
     if (status != INLAY_OK) {
         files->count = 0;
+        pages.guess = NULL;
         path_list_add(files, path);
     }
+    return pages;
 }
 
-static inlay_status draft_for_atlas(PathList files, Arena *arena, Buffer *draft, inlay_log *log) {
+static inlay_status draft_for_atlas(Pages pages, Arena *arena, Buffer *draft, inlay_log *log) {
+    PathList files = pages.files;
     const char *path = files.items[0];
-    const char *base = page_files_base(arena, path);
-    bool numbers_all = files.count > 1 && base && path_extension(path) != path + strlen(base);
+    const char *base = pages.guess ? pages.guess : page_files_base(arena, path);
+    bool numbers_all = !pages.guess && files.count > 1 && base && path_extension(path) != path + strlen(base);
     const char *output =
         base ? arena_printf(arena, "packed/%s%s", path_name(base), numbers_all ? "-{n}" : "") : NULL;
+    if (pages.guess) {
+        log_note(
+            log, IN_FILE(path),
+            "the %zu files from %s to %s were opened as pages of one atlas. If some are atlases of their "
+            "own, remove them from \"Input\" in the settings",
+            files.count, path_name(path), path_name(files.items[files.count - 1]));
+    }
     json_text(draft, "{\n  \"version\": 1,\n  \"input\": [", path_name(path));
     for (size_t page = 1; page < files.count; page++) {
         json_text(draft, ", ", path_name(files.items[page]));
@@ -60,20 +81,21 @@ static inlay_status draft_for_tps(const char *path, const char *project_path, Bu
 inlay_status open_converted(Workspace *workspace, const char *path, inlay_options *flags, inlay_log *log) {
     Arena arena = {0};
     Buffer draft = {0};
-    PathList pages = {0};
+    Pages pages = {0};
     const char *project_path = arena_printf(&arena, "%s." USUAL_PROJECT, path);
     if (project_path && file_kind(project_path) == FILE_MISSING && !is_tps_name(path)) {
-        list_pages(path, &arena, &pages); // only one can be chosen, and it brings along the rest
-        project_path = pages.failed ? NULL : arena_printf(&arena, "%s." USUAL_PROJECT, pages.items[0]);
+        pages = list_pages(path, &arena); // only one can be chosen, and it brings along the rest
+        project_path =
+            pages.files.failed ? NULL : arena_printf(&arena, "%s." USUAL_PROJECT, pages.files.items[0]);
     }
     inlay_status status = project_path ? INLAY_OK : log_no_memory(log);
     if (status == INLAY_OK && file_kind(project_path) == FILE_MISSING) {
-        status = pages.count ? draft_for_atlas(pages, &arena, &draft, log)
-                             : draft_for_tps(path, project_path, &draft, log);
+        status = pages.files.count ? draft_for_atlas(pages, &arena, &draft, log)
+                                   : draft_for_tps(path, project_path, &draft, log);
     }
     status = status || !draft.failed ? status : log_no_memory(log);
     status = status ? status : workspace_open(workspace, project_path, buffer_bytes(&draft), flags, log);
-    free(pages.items);
+    free(pages.files.items);
     buffer_free(&draft);
     arena_free(&arena);
     return status;

@@ -45,10 +45,10 @@ static const char *current_name(const Editing *editing) {
 }
 
 static OutputPath current_output(Editing *editing) {
-    OutputPath output = {"", ""};
+    OutputPath output = {"", "", ""};
     editing->project->failed |= !output_path_split(
         &editing->arena, inlay_options_get(editing->subject->options, "output", 0), &output);
-    return editing->project->failed ? (OutputPath){"", ""} : output;
+    return editing->project->failed ? (OutputPath){"", "", ""} : output;
 }
 
 static const char *quote_output(Editing *editing, const char *name) {
@@ -124,10 +124,12 @@ inlay_status edit_rename_atlas(Editing *editing, const Json **cursor) {
         return status;
     }
     const Json *scope = editing_scope(editing);
-    const char *old_output = current_output(editing).name;
+    OutputPath output = current_output(editing);
     bool renames_files = request_wants(*cursor, "files");
     if (renames_files != output_follows_name(editing)) {
-        editing_put(editing, scope, "output", quote_output(editing, renames_files ? name : old_output));
+        const char *pattern =
+            renames_files ? output_pattern_renamed(&editing->arena, &output, name) : output.pattern;
+        editing_put(editing, scope, "output", quote_output(editing, editing_checked(editing, pattern)));
     }
     editing_put(editing, scope, "name", json_edit_quote(editing->project, name));
     return INLAY_OK;

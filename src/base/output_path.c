@@ -71,6 +71,19 @@ size_t output_fixed_length(const OutputPath *path) {
     return length;
 }
 
+const char *output_pattern_renamed(Arena *arena, const OutputPath *path, const char *name) {
+    Numbering numbering = find_numbering(path->pattern);
+    if (!numbering.start) {
+        return name;
+    }
+    if (numbering.start == path->pattern && *numbering.end) {
+        numbering.end += strchr(SEPARATORS, *numbering.end) != NULL;
+        return arena_printf(arena, "%.*s%s", (int)(numbering.end - numbering.start), numbering.start, name);
+    }
+    numbering.start -= numbering.start > path->pattern && strchr(SEPARATORS, numbering.start[-1]);
+    return arena_printf(arena, "%s%.*s", name, (int)(numbering.end - numbering.start), numbering.start);
+}
+
 char *output_page_stem(Arena *arena, const OutputPath *path, size_t page) {
     Numbering numbering = find_numbering(path->pattern);
     if (!numbering.start && page == 0) {

@@ -28,6 +28,9 @@ static inline bool output_numbers_all(const OutputPath *path) {
 /** How much of the pattern the names of all its files start with. */
 size_t output_fixed_length(const OutputPath *path);
 
+/** The pattern for another name, which numbers its pages in the same way. NULL if memory runs out. */
+const char *output_pattern_renamed(Arena *arena, const OutputPath *path, const char *name);
+
 /** The name of a page's files, less their extension. NULL if memory runs out. */
 char *output_page_stem(Arena *arena, const OutputPath *path, size_t page);
 

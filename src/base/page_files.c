@@ -60,18 +60,51 @@ void page_files_list(Arena *arena, const char *base, const char *extension, Path
     }
 }
 
-void page_files_around(Arena *arena, const char *path, PathList *files) {
-    const char *extension = path_extension(path);
-    const char *number = extension;
+// Where the digits before its extension start.
+static const char *last_number(const char *path) {
+    const char *number = path_extension(path);
     while (number > path_name(path) && char_is_digit(number[-1])) {
         number--;
     }
-    bool is_numbered = number < extension && number > path_name(path) && number[-1] == '-';
-    const char *base = arena_substring(arena, path, (size_t)((is_numbered ? number - 1 : extension) - path));
-    page_files_list(arena, base, extension, files);
+    return number;
+}
+
+static void empty_unless_among(PathList *files, const char *path) {
     bool is_among = false;
     for (size_t i = 0; i < files->count; i++) {
         is_among |= text_equal(files->items[i], path);
     }
     files->count = is_among ? files->count : 0;
+}
+
+void page_files_around(Arena *arena, const char *path, PathList *files) {
+    const char *extension = path_extension(path);
+    const char *number = last_number(path);
+    bool is_numbered = number < extension && number > path_name(path) && number[-1] == '-';
+    const char *base = arena_substring(arena, path, (size_t)((is_numbered ? number - 1 : extension) - path));
+    page_files_list(arena, base, extension, files);
+    empty_unless_among(files, path);
+}
+
+const char *page_files_guess(Arena *arena, const char *path, PathList *files) {
+    int before = (int)(last_number(path) - path);
+    bool starts_at_one = false;
+    for (size_t number = 0; !files->failed; number++) {
+        const char *file = arena_printf(arena, "%.*s%zu%s", before, path, number, path_extension(path));
+        if (!file || file_kind(file) == FILE_REGULAR) {
+            path_list_add(files, file);
+        } else if (number == 0) {
+            starts_at_one = true;
+        } else {
+            break;
+        }
+    }
+    empty_unless_among(files, path);
+    if (files->count < 2) {
+        files->count = 0;
+        return NULL;
+    }
+    const char *pattern = arena_printf(arena, "%.*s{n%s}", before, path, starts_at_one ? "1" : "");
+    files->failed |= !pattern;
+    return pattern;
 }

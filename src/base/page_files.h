@@ -24,4 +24,11 @@ void page_files_list(Arena *arena, const char *base, const char *extension, Path
 /** Fills an empty list with those files, if `path` is any one of them. */
 void page_files_around(Arena *arena, const char *path, PathList *files);
 
+/**
+ * Fills an empty list with files numbered in any way, as sheet1.json and sheet2.json, if `path` is among
+ * several. Only their names suggest that they are pages. Gives the output pattern of those names, or else
+ * NULL.
+ */
+const char *page_files_guess(Arena *arena, const char *path, PathList *files);
+
 #endif

@@ -135,6 +135,19 @@ def test_any_page_opens_the_whole_atlas(inlay, test_data):
             assert len(editor.post("open", path=str(inlay.folder / "ui" / name))["frames"]) == 146
 
 
+@pytest.mark.parametrize("pattern", ["sheet{n1}", "sheet-{n1}", "sheet_{n}"])
+def test_pages_open_together_however_they_are_numbered(inlay, pattern):
+    sprites = make_project()
+    inlay("pack", "source.json", "-o", f"old/{pattern}", "--format", "starling", "--max-size", "64x48")
+    pages = sorted(Path("old").glob("*.xml"))
+    assert len(pages) > 1
+    with start(inlay) as editor:
+        state = editor.post("open", path=str(pages[-1]))
+        assert set(frames(state)) == set(sprites)
+        assert state["project"]["export"]["name"] == pattern
+        assert "pages of one atlas" in state["notes"][0]["message"]
+
+
 def test_numbered_atlases_that_share_names_are_no_pages(inlay):
     for number in range(2):
         shutil.copy(sample("hash.json"), f"level-{number}.json")

@@ -37,7 +37,8 @@ export function renameAtlas() {
   const address = addressOf();
   const name = nameField(address.atlas);
   const written = store.state.project?.export.name;
-  const files = h("input", { type: "checkbox", checked: written === address.atlas });
+  const unnumbered = written?.replace(/^\{n1?\}[-_. ]?|[-_. ]?\{n1?\}/, "");
+  const files = h("input", { type: "checkbox", checked: unnumbered === address.atlas });
   return showDialog({
     title: `Rename “${address.atlas}”`,
     content: [
