@@ -7,8 +7,8 @@
 /** The members from "project" to "messages", each after a comma. */
 void state_write_description(Buffer *out, const Workspace *workspace);
 
-/** Likewise from "pages" to "animations". With no build, they are empty. */
-void state_write_results(Buffer *out, const inlay_build *build);
+/** Likewise from "pages" on, for a build that ran with these options. With no build, they are empty. */
+void state_write_results(Buffer *out, const inlay_build *build, const inlay_options *options);
 
 /** Only "pages". */
 void state_write_pages(Buffer *out, const inlay_build *build);

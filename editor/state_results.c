@@ -167,7 +167,19 @@ void state_write_pages(Buffer *out, const inlay_build *build) {
     buffer_char(out, ']');
 }
 
-void state_write_results(Buffer *out, const inlay_build *build) {
+static void write_adjusted(Buffer *out, const inlay_build *build, const inlay_options *options) {
+    char value[32];
+    buffer_text(out, ",\"adjusted\":{");
+    for (size_t i = 0, count = 0; build && inlay_option(i); i++) {
+        if (inlay_build_adjusted_option(build, options, inlay_option(i)->name, value, sizeof value)) {
+            json_text(out, count++ ? "," : "", inlay_option(i)->name);
+            json_text(out, ":", value);
+        }
+    }
+    buffer_char(out, '}');
+}
+
+void state_write_results(Buffer *out, const inlay_build *build, const inlay_options *options) {
     inlay_summary summary = build ? *inlay_build_summary(build) : (inlay_summary){0};
     state_write_pages(out, build);
     buffer_text(out, ",\"frames\":[");
@@ -182,4 +194,5 @@ void state_write_results(Buffer *out, const inlay_build *build) {
     }
     buffer_char(out, ']');
     state_write_sprite_settings(out, build);
+    write_adjusted(out, build, options);
 }

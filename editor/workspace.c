@@ -47,7 +47,7 @@ inlay_status workspace_start(Workspace *workspace, inlay_log *log) {
     if (!watching_start(&workspace->watching) || !workspace->build || !workspace->spare_build) {
         return log_no_memory(log);
     }
-    state_write_results(&workspace->results, NULL);
+    state_write_results(&workspace->results, NULL, NULL);
     describe(workspace);
     return INLAY_OK;
 }
@@ -74,7 +74,7 @@ void workspace_free(Workspace *workspace) {
 static void forget_results(Workspace *workspace) {
     buffer_free(&workspace->packed_text);
     buffer_free(&workspace->results);
-    state_write_results(&workspace->results, NULL);
+    state_write_results(&workspace->results, NULL, NULL);
     workspace->is_due = true;
 }
 
@@ -231,7 +231,7 @@ static void adopt(Workspace *workspace, Attempt *attempt) {
         workspace->packed_text.size = workspace->results.size = 0;
         workspace->packed_text.failed = workspace->results.failed = false;
         buffer_append(&workspace->packed_text, text.data, text.size);
-        state_write_results(&workspace->results, workspace->build);
+        state_write_results(&workspace->results, workspace->build, workspace->reading.options);
         workspace->build_is_shown = true;
         workspace->has_sprites = inlay_build_summary(workspace->build)->frame_count > 0;
     }

@@ -404,6 +404,12 @@ INLAY_API const inlay_output *inlay_build_output(const inlay_build *build, size_
 INLAY_API bool inlay_build_sprite_settings(const inlay_build *build, size_t index,
                                            inlay_sprite_settings *settings);
 /**
+ * If a format or another option made the last run use a value other than that of `options`, writes it as
+ * text. False if it did not, or if the option is no switch, integer, choice or size.
+ */
+INLAY_API bool inlay_build_adjusted_option(const inlay_build *build, const inlay_options *options,
+                                           const char *name, char *value, size_t capacity);
+/**
  * With the "watch" option, each file or folder that the last run read or looked for, even if it failed. They
  * are in no set order, and may repeat.
  */

@@ -4,6 +4,9 @@
 #include "build/run/handle.h"
 #include "codec/decode.h"
 #include "codec/texture/texture.h"
+#include "project/options.h"
+
+#include <stdio.h>
 
 const char *inlay_stage_name(inlay_stage stage) {
     static const char *const names[STAGE_COUNT] = {"scan", "read", "layout", "encode", "commit"};
@@ -51,7 +54,7 @@ bool inlay_build_sprite_settings(const inlay_build *build, size_t index, inlay_s
     const Selection *chosen = &file->traits->settings.selection;
     Inventory inventory = file->inventory ? *file->inventory : (Inventory){0};
     *settings = (inlay_sprite_settings){
-        .trim = own->trim,
+        .trim = own->trim && build->run.consumers.allows_trim,
         .rotate = own->rotate,
         .extrude = own->extrude,
         .group = source->traits->group,
@@ -70,6 +73,33 @@ bool inlay_build_sprite_settings(const inlay_build *build, size_t index, inlay_s
         .slices_in_file = texts_of(inventory.names[NAMES_OF_SLICES]),
     };
     return true;
+}
+
+bool inlay_build_adjusted_option(const inlay_build *build, const inlay_options *options, const char *name,
+                                 char *value, size_t capacity) {
+    const Option *option = option_find(name);
+    if (!option || !build->run.settings) {
+        return false;
+    }
+    Settings used = *build->run.settings;
+    used.sprite.trim &= build->run.consumers.allows_trim;
+    const void *field = (const char *)&used + option->offset;
+    if (memcmp(field, (const char *)&options->settings + option->offset, option->size) == 0) {
+        return false;
+    }
+    const inlay_size *size = field;
+    switch (option->info.type) {
+    case INLAY_OPTION_SWITCH:
+        return snprintf(value, capacity, "%s", *(const bool *)field ? "true" : "false") > 0;
+    case INLAY_OPTION_INTEGER:
+        return snprintf(value, capacity, "%d", *(const int *)field) > 0;
+    case INLAY_OPTION_CHOICE:
+        return snprintf(value, capacity, "%s", option->info.choices[*(const int *)field]) > 0;
+    case INLAY_OPTION_SIZE: // a format may fix the width alone, which no text says
+        return size->h > 0 && snprintf(value, capacity, "%dx%d", size->w, size->h) > 0;
+    default:
+        return false;
+    }
 }
 
 const inlay_animation *inlay_build_animation(const inlay_build *build, size_t index) {

@@ -151,6 +151,35 @@ def test_atlases_are_renamed_and_removed(editor):
     assert project()["atlases"] == ATLASES[1:]
 
 
+@pytest.mark.parametrize(
+    "old, new, first",
+    [
+        ("hero-{n}", "king-{n}", "king-0"),
+        ("hero{n1}", "king{n1}", "king1"),
+        ("{n}_hero", "{n}_king", "0_king"),
+        ("hero.{n}.page", "king.{n}", "king.0"),
+    ],
+)
+def test_page_numbers_survive_renaming_and_export(editor, old, new, first):
+    editor.edit({"op": "option", "name": "output", "value": f"dist/{old}"})
+    assert editor.edit({"op": "rename-atlas", "name": "knight"})["project"]["export"]["name"] == old
+    place = editor.edit({"op": "rename-atlas", "name": "king", "files": True})["project"]["export"]
+    assert place["name"] == new
+    editor.post("export", **place)
+    assert {path.name for path in Path("dist").iterdir()} == {f"{first}.png", f"{first}.json"}
+
+
+def test_the_state_has_what_a_format_makes_of_the_options(editor):
+    def adjusted(name, value):
+        return editor.edit({"op": "option", "name": name, "value": value})["adjusted"]
+
+    assert adjusted("format", "libgdx") == {"bleed": "true"}
+    assert adjusted("bleed", False) == {}
+    assert adjusted("mipmaps", True)["padding"] == "4"
+    adjusted("mipmaps", None)
+    assert adjusted("format", "logicatlas").items() >= {"trim": "false", "pixel-format": "rgba8"}.items()
+
+
 def test_one_atlas_cannot_be_emptied_to_stop_the_others(editor):
     edits = [{"op": "exclude", "names": ["grass", "sand"]}]
     assert "Remove the atlas" in editor.post("edit?atlas=tiles", 400, edits=edits)["message"]

@@ -36,7 +36,6 @@ const LABELS = [
   ["“Grid margin”", "“Margin”"],
   ["“Grid spacing”", "“Spacing”"],
   ["“Island gap”", "“Gap”"],
-  ["“Color key”", "“Colour key”"],
 ];
 
 /** @param {string} text */

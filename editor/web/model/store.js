@@ -15,6 +15,7 @@ const values = {
     stale: false,
     settings: {},
     changed: [],
+    adjusted: {},
     shared: {},
     packing: [],
     files: [],

@@ -92,6 +92,7 @@
  * @property {boolean} stale
  * @property {Record<string, string | string[] | null>} settings
  * @property {string[]} changed
+ * @property {Record<string, string | undefined>} adjusted what packing used in place of a setting
  * @property {Record<string, "inherited" | "overridden" | undefined>} shared
  * @property {Packing[]} packing
  * @property {WorkingFile[]} files
@@ -120,7 +121,7 @@
  * @typedef {object} Tables
  * @property {string} version
  * @property {Option[]} options
- * @property {{name: string, description: string, extension: string}[]} formats
+ * @property {{name: string, description: string, extension: string, trim: boolean}[]} formats
  * @property {{name: string, working: boolean, extensions: string[]}[]} images
  */
 

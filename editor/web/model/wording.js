@@ -12,6 +12,8 @@ const PHRASES = [
   [/\b(?:drop|leave out) (?=--)/g, "reset "],
   [/\b(?:pass|add) (?=--)/g, "set "],
   [/\bAdd (?=--)/g, "Set "],
+  [/\b([Ss]et --[a-z-]+) (?=\d)/g, "$1 to "],
+  [/(--(?:texture|pixel-format) (?!and |or )[a-z][\w-]*) (?=--)/g, "$1 and "],
 ];
 
 /** Quoted text is the user's, such as a sprite's name, and stays as it is. */
@@ -35,3 +37,13 @@ export function inScreenWords(message) {
     },
   );
 }
+
+/**
+ * An option's help, where the command line's names for its value would mean nothing.
+ * @param {string} help
+ */
+export const helpInScreenWords = (help) =>
+  inScreenWords(help.replaceAll("`", ""))
+    .replace(/\bN (?=pixels|pages|vertices|colours|percent)/g, "this many ")
+    .replace(/\b(N|TEXT)\b/g, "this")
+    .replaceAll("PATH", "NAME");

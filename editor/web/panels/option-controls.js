@@ -2,7 +2,7 @@
 /** @import {Option} from "../model/types.js" */
 import { setOption } from "../model/session.js";
 import { store } from "../model/store.js";
-import { inScreenWords } from "../model/wording.js";
+import { helpInScreenWords } from "../model/wording.js";
 import { dropdown, field, iconButton, toggleSwitch } from "../widgets/controls.js";
 import { fill, h, whenChanged } from "../widgets/dom.js";
 import { refuse } from "../widgets/refusals.js";
@@ -20,8 +20,14 @@ const HINTS = {
 };
 const USUAL_SIZES = ["256", "512", "1024", "2048", "4096", "8192"];
 
-/** @param {Option} option */
-export const valuesOf = (option) => [store.state.settings[option.name] ?? []].flat();
+/**
+ * What the project sets, or else what packing chose.
+ * @param {Option} option
+ */
+export function valuesOf({ name }) {
+  const { settings, changed, adjusted } = store.state;
+  return [(changed.includes(name) ? null : adjusted[name]) ?? settings[name] ?? []].flat();
+}
 
 /** @param {Option} option */
 const choicesOf = (option) =>
@@ -165,7 +171,7 @@ function listControl(option, label) {
  * @param {{id: string, label: string, help: string, control: HTMLElement, reset?: HTMLElement, tag?: HTMLElement, wide?: boolean}} parts
  */
 export function optionRow({ id, label, help, control, reset, tag, wide }) {
-  const text = h("small", { id: `help-${id}`, className: "muted" }, inScreenWords(help.replaceAll("`", "")));
+  const text = h("small", { id: `help-${id}`, className: "muted" }, helpInScreenWords(help));
   const input = /** @type {HTMLElement} */ (control.querySelector("input, select") ?? control);
   input.setAttribute("aria-describedby", text.id);
   // A reset button hides once it has done its work, and would take the focus with it.

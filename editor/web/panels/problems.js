@@ -25,7 +25,7 @@ function spriteOf({ sprite, file }) {
 
 /** @param {Message} message */
 function cutButton({ file, line, message }) {
-  const isAboutCutting = /does not fit on a page|“(Grid|Island gap|Color key)|its region|by a grid/.test(
+  const isAboutCutting = /does not fit on a page|“(Grid|Island gap|Colour key)|its region|by a grid/.test(
     message,
   );
   return file && !line && isAboutCutting && button("Cut it…", () => cutSheet(file), { kind: "link" });

@@ -8,7 +8,7 @@ import { h } from "../widgets/dom.js";
 import { refuse } from "../widgets/refusals.js";
 import { counted, lastPart, optionLabel } from "../widgets/words.js";
 import { common, showNumbers, showSwitches } from "./mixed.js";
-import { chipList, numberRange, optionRow, suggestions } from "./option-controls.js";
+import { chipList, numberRange, optionRow, suggestions, valuesOf } from "./option-controls.js";
 
 /** @typedef {{element: HTMLElement, show: (scope: Scope) => void}} Row */
 
@@ -28,8 +28,9 @@ function packingRow(key, words, control, showValue) {
     element: optionRow({ id: `own-${key}`, ...words, control, reset }),
     show(scope) {
       showValue(scope);
+      const { settings, adjusted } = store.state;
       reset.hidden = scope.packing.every(
-        (each) => String(each[key]) === String(store.state.settings[key] ?? null),
+        (each) => String(each[key]) === String(adjusted[key] ?? settings[key] ?? null),
       );
     },
   };
@@ -38,9 +39,22 @@ function packingRow(key, words, control, showValue) {
 /** @param {string} key */
 const wordsFor = (key) => ({ label: optionLabel(key), help: optionNamed(key).help });
 
+function requireTrimming() {
+  const chosen = valuesOf(optionNamed("format")).flatMap((names) => names.split(","));
+  const format = store.tables.formats.find(({ name, trim }) => !trim && chosen.includes(name));
+  if (format) {
+    refuse(`The format ${format.name} cannot express trimming. Choose another “Format” to trim.`);
+  }
+}
+
 /** @param {"trim" | "rotate"} key */
 function switchRow(key) {
-  const input = toggleSwitch(optionLabel(key), (on) => setPacking(key, on));
+  const input = toggleSwitch(optionLabel(key), (on) => {
+    if (on && key === "trim") {
+      requireTrimming();
+    }
+    return setPacking(key, on);
+  });
   return packingRow(key, wordsFor(key), input, ({ packing }) =>
     showSwitches(
       input,

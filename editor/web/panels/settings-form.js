@@ -16,12 +16,32 @@ const CUTTER_SECTION = "Sheets";
 /** These start open, and come first. */
 const MAIN_SECTIONS = ["Sprites", "Pages"];
 
+/**
+ * Where a value comes from, or what packing used in its place.
+ * @param {string} name
+ * @returns {{textContent: string, title: string}}
+ */
+function tagOf(name) {
+  const { changed, shared, adjusted } = store.state;
+  const used = adjusted[name];
+  if (used === undefined) {
+    return {
+      textContent: shared[name] === "inherited" ? "Shared" : "",
+      title: "The project sets it for all its atlases",
+    };
+  }
+  return {
+    textContent: !changed.includes(name) ? "Auto" : used === "false" ? "Not used" : `${used} used`,
+    title: "The format or another setting calls for it",
+  };
+}
+
 /** @param {Option} option */
 function settingRow(option) {
   const label = optionLabel(option.name);
   const control = controlFor(option, label);
   const reset = iconButton("undo", `Reset ${label}`, () => setOption(option.name, null));
-  const tag = h("small", { className: "tag", title: "The project sets it for all its atlases" }, "Shared");
+  const tag = h("small", "tag");
   const { help, name: id } = option;
   const element = optionRow({ id, label, help, control: control.element, reset, tag, wide: control.wide });
   watch(["state", "busy"], () => {
@@ -29,11 +49,11 @@ function settingRow(option) {
     if (store.busy === 0) {
       control.show(valuesOf(option));
       const { changed, shared } = store.state;
-      tag.hidden = shared[option.name] !== "inherited";
-      element.hidden = option.section === CUTTER_SECTION && !store.state.changed.includes(option.name);
+      tag.hidden = !Object.assign(tag, tagOf(option.name)).textContent;
+      element.hidden = option.section === CUTTER_SECTION && !changed.includes(option.name);
       reset.hidden =
         shared[option.name] !== "overridden" &&
-        (option.list || !tag.hidden || !changed.includes(option.name));
+        (option.list || shared[option.name] === "inherited" || !changed.includes(option.name));
     }
   });
   return element;

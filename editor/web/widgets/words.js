@@ -34,6 +34,9 @@ const OPTION_LABELS = {
   fps: "Frame rate",
   pivot: "Default pivot",
   size: "Fixed size",
+  "color-profile": "Colour profile",
+  "color-key": "Colour key",
+  "max-colors": "Max colours",
 };
 
 /** @param {string} name */
