@@ -120,7 +120,7 @@ editorTest("Feet on a selected cycle is shared, and stays when one frame is move
   await editor.type("Search sprites", "walk");
   await editor.press("Control+a");
   await editor.click("Feet");
-  await editor.page.getByText("Shared", { exact: true }).waitFor();
+  await editor.page.locator(".pivot").getByText("Shared", { exact: true }).waitFor();
   await editor.row("walk_2").click();
   await editor.type("Pivot X", "20");
   assert.deepEqual(

@@ -24,7 +24,7 @@ editorTest("names are shown as text, and a warning leads to its sprite", async (
   await editor.start();
 
   await editor.page.locator(".problems-button").click();
-  await editor.role("region", "Messages").getByRole("button", { name: MARKUP }).click();
+  await editor.role("region", "Messages").getByRole("button", { name: MARKUP, exact: true }).first().click();
   await becomes(editor.selected, [MARKUP]);
   await editor.row(frame).click();
   for (const view of ["Sprite", "Animation"]) {
