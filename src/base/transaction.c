@@ -38,6 +38,7 @@ typedef struct Transaction {
     size_t serial;
     ChangeFailure failure;
     int error;
+    ChangeProgress progress;
 } Transaction;
 
 // Sets the step's spare name, and gives its other hidden one.
@@ -130,8 +131,16 @@ static void discard_old(const Step *step) {
     }
 }
 
+static int prepare_and_tell(Transaction *transaction, Step *step) {
+    ChangeProgress progress = transaction->progress;
+    size_t done = (size_t)(step - transaction->steps) + 1;
+    int error = prepare(transaction, step);
+    return error || !progress.tell || progress.tell(progress.context, done, transaction->count) ? error
+                                                                                                : ECANCELED;
+}
+
 static void carry_out(void *context) {
-    static int (*const passes[])(Transaction *, Step *) = {prepare, leave_first, take_turn};
+    static int (*const passes[])(Transaction *, Step *) = {prepare_and_tell, leave_first, take_turn};
     Transaction *transaction = context;
     for (size_t pass = 0; pass < COUNT_OF(passes); pass++) {
         for (size_t i = 0; i < transaction->count && !transaction->error; i++) {
@@ -146,9 +155,10 @@ static void carry_out(void *context) {
     new_folders_end(&transaction->new_folders, !transaction->error);
 }
 
-int files_change_together(FileChange *changes, size_t count, ChangeFailure *failure) {
+int files_change_together(FileChange *changes, size_t count, ChangeProgress progress,
+                          ChangeFailure *failure) {
     Transaction transaction = {
-        .count = count, .machine = system_machine_id(), .process = system_process_id()};
+        .count = count, .machine = system_machine_id(), .process = system_process_id(), .progress = progress};
     transaction.steps = ARENA_ARRAY(&transaction.arena, Step, count);
     transaction.error = transaction.steps ? 0 : ENOMEM;
     if (transaction.steps) {
@@ -168,7 +178,7 @@ int files_write_together(const FileToWrite *files, size_t count, size_t *failed)
         changes[i].file = files[i];
     }
     ChangeFailure failure = {0};
-    int error = changes ? files_change_together(changes, count, &failure) : ENOMEM;
+    int error = changes ? files_change_together(changes, count, (ChangeProgress){0}, &failure) : ENOMEM;
     *failed = failure.index;
     free(changes);
     return error;

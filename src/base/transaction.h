@@ -28,8 +28,14 @@ typedef struct ChangeFailure {
     bool is_half_done; /**< The disk refused the way back too, so it is as after a kill. */
 } ChangeFailure;
 
+/** Told of each hidden file that is ready, while nothing has changed yet. False gives ECANCELED. */
+typedef struct ChangeProgress {
+    bool (*tell)(void *context, size_t done, size_t total); /**< May be NULL. */
+    void *context;
+} ChangeProgress;
+
 /** The same, for changes whose order matters to what a kill leaves. They are made in the order given. */
-int files_change_together(FileChange *changes, size_t count, ChangeFailure *failure);
+int files_change_together(FileChange *changes, size_t count, ChangeProgress progress, ChangeFailure *failure);
 
 /** Whether the file is there already, with exactly these bytes. */
 bool file_is_written(const FileToWrite *file);

@@ -125,7 +125,8 @@ inlay_status inlay_build_check_budget(const inlay_build *build, inlay_log *log) 
 }
 
 // A build that is over its budget is when its report is wanted most.
-static inlay_status commit_within_budget(Run *const *runs, size_t count, inlay_log *log) {
+static inlay_status commit_within_budget(Run *const *runs, size_t count, ChangeProgress progress,
+                                         inlay_log *log) {
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < count; i++) {
         inlay_status own = obey_budget(runs[i], log);
@@ -134,7 +135,7 @@ static inlay_status commit_within_budget(Run *const *runs, size_t count, inlay_l
     if (status == INLAY_CHECK_FAILED) {
         commit_reports(runs, count, log);
     }
-    return status ? status : commit_outputs(runs, count, log);
+    return status ? status : commit_outputs(runs, count, progress, log);
 }
 
 inlay_status inlay_builds_commit(inlay_build *const *builds, size_t count, inlay_log *log) {
@@ -148,7 +149,9 @@ inlay_status inlay_builds_commit(inlay_build *const *builds, size_t count, inlay
         }
     }
     Runs runs = runs_of(builds, count);
-    inlay_status status = runs.items ? commit_within_budget(runs.items, runs.count, log) : log_no_memory(log);
+    ChangeProgress progress = {count ? build_tell_progress : NULL, count ? builds[0] : NULL};
+    inlay_status status =
+        runs.items ? commit_within_budget(runs.items, runs.count, progress, log) : log_no_memory(log);
     if (status == INLAY_OK) {
         cache_keep(runs.items, count, log);
     }

@@ -27,7 +27,7 @@ const char *inlay_version(void) {
     return INLAY_VERSION;
 }
 
-static bool tell_progress(void *context, size_t done, size_t total) {
+bool build_tell_progress(void *context, size_t done, size_t total) {
     inlay_build *build = context;
     // A search has many batches.
     bool is_measured = build->stage != INLAY_STAGE_SCAN && build->stage != INLAY_STAGE_LAYOUT;
@@ -37,7 +37,7 @@ static bool tell_progress(void *context, size_t done, size_t total) {
 
 bool build_enter_stage(inlay_build *build, inlay_stage stage) {
     build->stage = stage;
-    return tell_progress(build, 0, 0);
+    return build_tell_progress(build, 0, 0);
 }
 
 // While watching, the build's own stores serve better than the cache, which could not fill them.
@@ -83,7 +83,7 @@ static inlay_status prepare(inlay_build *build, const inlay_options *options, in
     if (!run->options || !run->pool) {
         return log_no_memory(run->log);
     }
-    pool_watch(run->pool, tell_progress, build);
+    pool_watch(run->pool, build_tell_progress, build);
     run->settings = &run->options->settings;
     run->worker_count = pool_worker_count(run->pool);
     run->worker_arenas = ARENA_ARRAY(&run->arena, Arena, (size_t)run->worker_count);

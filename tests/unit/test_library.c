@@ -218,6 +218,23 @@ TEST(every_stage_can_be_cancelled) {
     assert_int_equal(inlay_build_commit(fixture->build, NULL), INLAY_CANCELLED);
 }
 
+static bool stop_at_the_last_file(void *user, inlay_stage stage, size_t done, size_t total) {
+    (void)user;
+    return stage != INLAY_STAGE_COMMIT || total == 0 || done < total;
+}
+
+TEST(a_commit_that_is_cancelled_midway_leaves_nothing) {
+    Fixture *fixture = *state;
+    char folder[] = "/tmp/inlay-test-XXXXXX";
+    assert_non_null(mkdtemp(folder));
+    add_noise(fixture, fixture->build, "a", 4, 0);
+    inlay_options_set(fixture->options, "output", path_join(&fixture->arena, folder, "dist/game"), NULL);
+    inlay_build_on_progress(fixture->build, stop_at_the_last_file, NULL);
+    assert_int_equal(inlay_build_run(fixture->build, fixture->options, NULL), INLAY_OK);
+    assert_int_equal(inlay_build_commit(fixture->build, NULL), INLAY_CANCELLED);
+    assert_int_equal(file_remove(folder), 0); // only if it is empty
+}
+
 static bool stop_while_reading(void *user, inlay_stage stage, size_t done, size_t total) {
     (void)user, (void)done;
     return stage != INLAY_STAGE_READ || total == 0;
@@ -327,6 +344,7 @@ int main(void) {
         WITH_FIXTURE(a_file_is_decoded_again_only_when_it_changes),
         WITH_FIXTURE(a_sheet_is_cut_again_only_when_its_grid_changes),
         WITH_FIXTURE(every_stage_can_be_cancelled),
+        WITH_FIXTURE(a_commit_that_is_cancelled_midway_leaves_nothing),
         WITH_FIXTURE(a_file_that_changes_after_a_cancelled_run_is_read_again),
         WITH_FIXTURE(a_page_hash_follows_how_far_colour_bleeds),
         WITH_FIXTURE(logic_data_outlasts_its_project),

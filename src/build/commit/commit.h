@@ -2,6 +2,7 @@
 #ifndef INLAY_BUILD_COMMIT_COMMIT_H
 #define INLAY_BUILD_COMMIT_COMMIT_H
 
+#include "base/transaction.h"
 #include "build/run/run.h"
 
 /** A file that a run reads. A run from the cache knows only the id. */
@@ -27,7 +28,7 @@ inlay_status obey_budget(const Run *run, inlay_log *log);
 void compare_outputs_with_disk(Run *const *runs, size_t count);
 
 /** Writes them and removes what is left from earlier runs, all or nothing. */
-inlay_status commit_outputs(Run *const *runs, size_t count, inlay_log *log);
+inlay_status commit_outputs(Run *const *runs, size_t count, ChangeProgress progress, inlay_log *log);
 
 /** Writes the reports alone, for outputs that are refused. */
 inlay_status commit_reports(Run *const *runs, size_t count, inlay_log *log);

@@ -19,6 +19,7 @@ typedef struct Commit {
     Run *const *runs;
     size_t run_count;
     inlay_log *log;
+    ChangeProgress progress;
     Arena arena;
     Leftovers leftovers;
     FileChange *changes;
@@ -247,7 +248,11 @@ static bool make_room(Commit *commit) {
 
 static inlay_status make_changes(const Commit *commit) {
     ChangeFailure failure = {0};
-    int error = commit->count ? files_change_together(commit->changes, commit->count, &failure) : 0;
+    int error =
+        commit->count ? files_change_together(commit->changes, commit->count, commit->progress, &failure) : 0;
+    if (error == ECANCELED && !failure.is_half_done) {
+        return log_error(commit->log, INLAY_CANCELLED, NOWHERE, "cancelled");
+    }
     return error ? fail(commit, commit->changes[failure.index].file.path, error, failure.is_half_done)
                  : INLAY_OK;
 }
@@ -344,8 +349,8 @@ static inlay_status commit_in_turns(Commit *commit) {
     return status;
 }
 
-inlay_status commit_outputs(Run *const *runs, size_t count, inlay_log *log) {
-    Commit commit = {runs, count, log};
+inlay_status commit_outputs(Run *const *runs, size_t count, ChangeProgress progress, inlay_log *log) {
+    Commit commit = {runs, count, log, progress};
     NewFolders new_folders = {0};
     FolderLocks locks = {0};
     inlay_status status = take_folders(&commit, &new_folders, &locks);
