@@ -124,3 +124,32 @@ editorTest("layers and tags are chosen for a file, whose sprites stay selected",
   await editor.click("Remove jump");
   await becomes(() => "knight_0" in editor.packed().frames, true);
 });
+
+editorTest("a setting shows what the format makes of it, until it is set", async (editor) => {
+  await startWith(editor, { format: "libgdx" });
+  await editor.page.getByText("Page images", { exact: true }).click();
+  const bleed = editor.role("switch", "Bleed");
+  const tags = () => editor.page.locator(".option .tag:visible").allTextContents();
+  assert.deepEqual([await bleed.isChecked(), await tags()], [true, ["Auto"]]);
+  await bleed.click();
+  await becomes(tags, []);
+  assert.deepEqual([await bleed.isChecked(), editor.json("inlay.json").bleed], [false, false]);
+});
+
+editorTest("trimming a selection is refused with a format that cannot trim", async (editor) => {
+  await startWith(editor, { format: "tiled" });
+  await editor.show("chest", "Sprite");
+  await packing(editor).getByRole("switch", { name: "Trim" }).click();
+  assert.match(await refusal(editor), /tiled cannot express trimming/);
+  assert.equal(editor.json("inlay.json").rules, undefined);
+});
+
+editorTest("typing one fraction of a pivot leaves the other", async (editor) => {
+  await startWith(editor, { pivot: "10px,31px" });
+  await editor.show("idle_1", "Sprite");
+  const pivot = () => editor.packed().frames["hero/idle_1"].pivot;
+  const { y } = pivot();
+  await editor.role("radio", "0–1").click();
+  await editor.type("Pivot X", "0.25");
+  assert.deepEqual(pivot(), { x: 0.25, y });
+});

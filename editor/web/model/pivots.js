@@ -40,9 +40,13 @@ export const inPixels = ([x, y]) => [`${tidy(x)}px`, `${tidy(y)}px`];
 /**
  * @param {Point} pixels
  * @param {Frame} frame
+ * @param {number} [decimals]
  * @returns {Point}
  */
-export const inFractions = ([x, y], frame) => [tidy(x / frame.source[0], 5), tidy(y / frame.source[1], 5)];
+export const inFractions = ([x, y], { source }, decimals = 5) => [
+  tidy(x / source[0], decimals),
+  tidy(y / source[1], decimals),
+];
 
 /**
  * One sprite's pivot for another: the same pixel if they have one size, or else the same fractions.

@@ -65,6 +65,9 @@ function presetGrid() {
   };
 }
 
+/** As many as the data files have, so that typing X leaves Y as it was. */
+const EXACT_DECIMALS = 8;
+
 function coordinateFields() {
   let fractions = false;
   /** @type {Frame[]} */
@@ -74,7 +77,8 @@ function coordinateFields() {
   const fields = ["X", "Y"].map((letter, axis) =>
     numberField(letter, `Pivot ${letter}`, (value) =>
       changeTargets((frame) => {
-        const pivot = /** @type {Point} */ (inUnits(frame).with(axis, value));
+        const old = fractions ? inFractions(pivotOf(frame), frame, EXACT_DECIMALS) : pivotOf(frame);
+        const pivot = /** @type {Point} */ (old.with(axis, value));
         return { pivot: fractions ? pivot : inPixels(pivot) };
       }),
     ),
