@@ -9,7 +9,7 @@ import { dropdown, labelled } from "../widgets/controls.js";
 import { askToReplace, plainList, showDialog } from "../widgets/dialog.js";
 import { h, whenChanged } from "../widgets/dom.js";
 import { toast } from "../widgets/toasts.js";
-import { byteSize, counted, joinPath, lastPart } from "../widgets/words.js";
+import { byteSize, counted, joinPath, lastPart, sentence } from "../widgets/words.js";
 import { exportPreview } from "./export-preview.js";
 import { folderBrowser } from "./folder-browser.js";
 
@@ -79,7 +79,7 @@ function report({ files, bytes, messages }, folder, wasCancelled) {
     showDialog({
       title: `Exported, with ${counted(news.length, "note")}`,
       intro: summary,
-      content: [plainList(news)],
+      content: [plainList(news.map(sentence))],
       decline: "Close",
     });
   } else {
