@@ -303,16 +303,39 @@ inlay_status store_frames(Editing *editing, const inlay_animation *animation, co
     return status ? status : store_slots(editing, animation->name, slots, with_durations);
 }
 
-// Whether its durations are a list that says nothing about which frame each is for.
-static bool is_timed_by_position(Editing *editing, const inlay_animation *animation) {
+// Its durations, if they are a list that says nothing about which frame each is for.
+static const Json *durations_by_position(Editing *editing, const inlay_animation *animation) {
     const Json *own = entry_own(editing, animation->name);
     const Json *durations = entry_member(own, "durations");
     durations = durations ? durations : entry_member_elsewhere(editing, animation->name, "durations");
     if (animation->fps > 0 || !durations || durations->type != JSON_ARRAY || durations->count < 2) {
-        return false;
+        return NULL;
     }
-    return durations != entry_member(listing_entry(editing, animation), "durations") ||
-           !read_slots(editing, animation).are_listed;
+    bool are_listed = durations == entry_member(listing_entry(editing, animation), "durations") &&
+                      read_slots(editing, animation).are_listed;
+    return are_listed ? NULL : durations;
+}
+
+// A list that does not fit is matched by how the other animations are numbered, so any loss may shift it.
+static inlay_status bind_durations(Editing *editing, const TextMap *going, const char *file) {
+    const inlay_build *build = editing->subject->build;
+    inlay_status status = editing_apply(editing);
+    const inlay_animation *animation = NULL;
+    for (size_t i = 0; !status && (animation = inlay_build_animation(build, i)); i++) {
+        const Json *list = durations_by_position(editing, animation);
+        bool may_shift = list && list->count != animation->frame_count;
+        for (size_t j = 0; list && j < animation->frame_count && !may_shift; j++) {
+            const inlay_frame *frame = inlay_build_frame(build, animation->frames[j]);
+            may_shift = text_map_find(going, frame->name) != TEXT_MAP_MISSING ||
+                        (file && frame->file && text_equal(frame->file, file));
+        }
+        status = may_shift ? store_durations(editing, animation, NULL) : INLAY_OK;
+    }
+    return status;
+}
+
+inlay_status editing_bind_durations_of_file(Editing *editing, const char *file) {
+    return bind_durations(editing, &(TextMap){0}, file);
 }
 
 inlay_status editing_bind_durations(Editing *editing, const Json *names) {
@@ -320,17 +343,7 @@ inlay_status editing_bind_durations(Editing *editing, const Json *names) {
     JSON_EACH (name, names) {
         editing->project->failed |= text_map_add(&going, name->text, 0) == TEXT_MAP_MISSING;
     }
-    inlay_status status = editing_apply(editing);
-    const inlay_animation *animation = NULL;
-    for (size_t i = 0; !status && (animation = inlay_build_animation(editing->subject->build, i)); i++) {
-        bool loses_frame = false;
-        for (size_t j = 0; j < animation->frame_count && !loses_frame; j++) {
-            loses_frame = text_map_find(&going, frame_name(editing, animation, j)) != TEXT_MAP_MISSING;
-        }
-        if (loses_frame && is_timed_by_position(editing, animation)) {
-            status = store_durations(editing, animation, NULL);
-        }
-    }
+    inlay_status status = bind_durations(editing, &going, NULL);
     text_map_free(&going);
     return status;
 }

@@ -139,6 +139,9 @@ inlay_status edit_sheet(Editing *editing, const Json **cursor) {
     }
     inlay_sheet *sheet = NULL;
     inlay_status status = inlay_sheet_open(editing->subject->options, file->text, &sheet, editing->log);
+    if (!status && editing->frames.count > 0) { // a preview knows no frames
+        status = editing_bind_durations_of_file(editing, file->text);
+    }
     status = status ? status : set_keys(editing, inlay_sheet_describe(sheet)->name, set);
     const Json *renamed = find_member(*cursor, "renamed");
     if (!status && renamed && renamed->type == JSON_OBJECT) {

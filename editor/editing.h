@@ -73,6 +73,9 @@ void remove_from_rule(JsonEdit *project, const Json *rules, const Json *rule, co
 /** Before these sprites are taken out: ties their animations' lists of durations to the frames' names. */
 inlay_status editing_bind_durations(Editing *editing, const Json *names);
 
+/** The same for the sprites of a file. */
+inlay_status editing_bind_durations_of_file(Editing *editing, const char *file);
+
 /** `renamed` maps old names of regions to new ones, in the picture `file`, whose own name is `name`. */
 inlay_status editing_follow_renames(Editing *editing, const char *file, const char *name,
                                     const Json *renamed);

@@ -143,6 +143,9 @@ void move_write_sprite_edits(Buffer *out, const Move *move, const inlay_build *a
             mend_sprite(out, mover_named(move, frame->name), frame);
         }
     }
+}
+
+void move_write_frame_edits(Buffer *out, const Move *move, const inlay_build *arrived) {
     const inlay_animation *animation = NULL;
     for (size_t i = 0; (animation = inlay_build_animation(move->from.subject->build, i)); i++) {
         if (move_takes_all(move, animation)) {

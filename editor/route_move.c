@@ -154,8 +154,9 @@ static inlay_status change_both(Workspace *workspace, Move *move, const Json *na
 
 static inlay_status move_sprites(Workspace *workspace, JsonEdit *project, const Json *request, size_t atlas,
                                  inlay_log *log) {
-    static void (*const mends[])(Buffer *, const Move *, const inlay_build *) = {move_write_sprite_edits,
-                                                                                 move_write_timing_edits};
+    // Frames go first, since shared pivots and durations depend on them.
+    static void (*const mends[])(Buffer *, const Move *, const inlay_build *) = {
+        move_write_frame_edits, move_write_sprite_edits, move_write_timing_edits};
     EditSubject subject = workspace_subject(workspace);
     Trial trial = {0};
     Move move = {{&subject, project, .log = log}, {&trial.subject, project, .log = log}};
