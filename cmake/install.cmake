@@ -12,7 +12,7 @@ add_dependencies(inlay_installed inlay inlay_shared inlay_static)
 install(TARGETS inlay)
 install(TARGETS inlay_shared inlay_static EXPORT inlay-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES include/inlay.h TYPE INCLUDE)
-install(FILES LICENSE TYPE DOC)
+install(FILES LICENSE CHANGELOG.md TYPE DOC)
 
 install(EXPORT inlay-targets NAMESPACE inlay:: DESTINATION ${package_folder})
 write_basic_package_version_file(${made}/inlay-config-version.cmake COMPATIBILITY SameMajorVersion)

@@ -7,7 +7,7 @@ name=inlay-$(sed -n 's/^#define INLAY_VERSION "\(.*\)"/\1/p' include/inlay.h)-wi
 folder=build/windows/$name
 rm -rf "$folder" && mkdir -p "$folder/example" build/packages
 
-cp -r build/windows/inlay.exe packaging/windows/README.txt docs integrations "$1/licences" "$folder"
+cp -r build/windows/inlay.exe packaging/windows/README.txt CHANGELOG.md docs integrations "$1/licences" "$folder"
 cp -r examples/demo/{inlay.json,sprites} "$folder/example"
 cp LICENSE "$folder/licences/inlay.txt"
 cp /usr/share/doc/mingw-w64-common/copyright "$folder/licences/mingw-w64.txt"

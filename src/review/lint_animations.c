@@ -87,7 +87,7 @@ void lint_frame_size(Lint *lint, const inlay_animation *animation) {
     for (size_t i = 0; i < animation->frame_count; i++) {
         odd_count += !sizes_equal(frame_at(lint, animation, i)->trimmed.source, usual);
     }
-    bool is_declared = animation->durations && !lint->run->settings->fps;
+    bool is_declared = animation->durations && lint->run->settings->fps == 0;
     bool is_regular = odd_count == 1 && animation->frame_count >= 3;
     for (size_t i = 0; (is_declared || is_regular) && i < animation->frame_count; i++) {
         const Sprite *sprite = frame_at(lint, animation, i);

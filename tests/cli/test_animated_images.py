@@ -36,7 +36,8 @@ def pack_project(inlay, **keys):
 def test_frames_become_sprites_and_an_animation(inlay, kind):
     animate(f"art/fx/boom.{kind}")
     animate(f"art/once.{kind}", loop=1)
-    atlas = pack_project(inlay, fps=5)
+    assert "fps does nothing" in inlay("pack", "art", "--fps", 5).stderr  # their own timing wins
+    atlas = Atlas()
     atlas.assert_holds({f"{name}_{i}": FRAMES[i] for name in ("fx/boom", "once") for i in range(3)})
     assert atlas.animations == {
         "fx/boom": [f"fx/boom_{i}" for i in range(3)],

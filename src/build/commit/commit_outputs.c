@@ -212,6 +212,7 @@ static void add_record(Commit *commit, const Run *first) {
     const FileRecord *old = record_of(ownership, first);
     const char *path = old->path ? arena_text(&commit->arena, old->path) : NULL;
     if (!text.size && !text.failed) { // it goes last, as a page does
+        buffer_free(&text);
         ownership->failed |=
             !path || !leftovers_add(&commit->leftovers, (Leftover){path, first, LEFTOVER_PAGE});
         return;
