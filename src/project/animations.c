@@ -98,17 +98,14 @@ static inlay_status draft_numbered(Drafting *drafting, const char *fallback) {
     inlay_status status = found && find_numbered(drafting->sprites, fallback, drafting->arena, found, &count)
                               ? INLAY_OK
                               : log_no_memory(drafting->log);
-    size_t from_zero = 0;
-    size_t from_one = 0;
     for (size_t i = 0; i < count && status == INLAY_OK; i++) {
         long number = name_number(name_list_at(drafting->sprites, found[i].frames[0]));
-        from_zero += number == 0;
-        from_one += number == 1;
+        drafting->timing.starts[0] += number == 0;
+        drafting->timing.starts[1] += number == 1;
         found[i].loop = found[i].name_is_found = true;
         found[i].origin = INLAY_FROM_NAMES;
         status = is_settled_by_file(drafting, &found[i]) ? INLAY_OK : add_draft(drafting, found[i]);
     }
-    drafting->timing.first_number = from_zero > 0 && from_zero >= from_one ? 0 : 1;
     free(found);
     return status;
 }

@@ -37,37 +37,71 @@ static bool times_entries(const AnimationRule *rule, const size_t *entries, size
     return does;
 }
 
-// With frames missing from a numbered series, the number that the first of `count` durations was meant for.
-// -1 if the numbers do not tell.
-static long first_timed_number(const Timing *timing, const inlay_animation *animation, size_t count) {
-    long low = name_number(frame_name(timing, animation, 0));
+static long frame_number(const Timing *timing, const inlay_animation *animation, size_t position) {
+    return name_number(frame_name(timing, animation, position));
+}
+
+// What the atlas's other series mostly start at, 0 or 1. If they do not tell, what this one starts at.
+static long usual_start(const Timing *timing, const inlay_animation *animation) {
+    long own = frame_number(timing, animation, 0);
+    size_t from_zero = timing->starts[0] - (own == 0 && timing->starts[0] > 0);
+    size_t from_one = timing->starts[1] - (own == 1 && timing->starts[1] > 0);
+    if (animation->origin == INLAY_FROM_FILE) {
+        return 0;
+    }
+    return from_zero == from_one ? own != 0 : from_zero < from_one;
+}
+
+/** The frame numbers that a list of durations was written for. */
+typedef struct Series {
+    long first;
+    long step; /**< 0 if the numbers do not tell. */
+} Series;
+
+static Series timed_series(const Timing *timing, const inlay_animation *animation, size_t count) {
+    long low = frame_number(timing, animation, 0);
     long high = low;
-    for (size_t i = 1; i < animation->frame_count && low >= 0; i++) {
-        long number = name_number(frame_name(timing, animation, i));
-        low = number > high ? low : -1;
-        high = number;
+    long step = 0; // the greatest that divides every gap
+    for (size_t i = 1; i < animation->frame_count; i++) {
+        long gap = frame_number(timing, animation, i) - high;
+        if (gap <= 0) {
+            return (Series){0};
+        }
+        for (high += gap; gap > 0;) {
+            long rest = step % gap;
+            step = gap;
+            gap = rest;
+        }
     }
-    if (low < 0 || (size_t)(high - low) >= count) {
-        return -1;
+    if (low < 0) {
+        return (Series){0};
     }
-    long usual = animation->origin == INLAY_FROM_FILE ? 0 : timing->first_number;
+    long usual = usual_start(timing, animation);
+    if (count < animation->frame_count) { // a frame 0 may have come before the first
+        return (Series){usual, low < usual && (size_t)frame_number(timing, animation, count) == count};
+    }
+    if ((size_t)(high - low) >= count) { // numbers such as 10, 30, 40
+        return (Series){low, (size_t)((high - low) / step) == count - 1 ? step : 0};
+    }
     long starts[] = {usual, 1 - usual};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         if (starts[i] <= low && (size_t)(high - starts[i]) < count) {
-            return starts[i];
+            return (Series){starts[i], 1};
         }
     }
-    return low;
+    return (Series){low, 1};
 }
 
 // The list was written for other frames than there are.
 static void fit_list(const Timing *timing, const AnimationRule *rule, const inlay_animation *animation,
                      double *durations) {
     size_t count = rule->duration_count;
-    long first = count > animation->frame_count ? first_timed_number(timing, animation, count) : -1;
-    for (size_t i = 0; i < animation->frame_count && i < count; i++) {
-        durations[i] =
-            rule->durations[first < 0 ? i : (size_t)(name_number(frame_name(timing, animation, i)) - first)];
+    Series series = timed_series(timing, animation, count);
+    for (size_t i = 0; i < animation->frame_count; i++) {
+        long at = series.step ? (frame_number(timing, animation, i) - series.first) / series.step : (long)i;
+        if (at >= 0 && (size_t)at < count) {
+            durations[i] = rule->durations[at];
+        }
     }
     size_t last = animation->frame_count - 1;
     Buffer example = {0};
@@ -76,7 +110,7 @@ static void fit_list(const Timing *timing, const AnimationRule *rule, const inla
     log_warning(timing->log, json_place(&timing->book->document, rule->name.at),
                 "\"%s\" has %zu frame%s but %zu durations, so they are matched %s. Give them by name, as %s}",
                 animation->name, animation->frame_count, plural(animation->frame_count), count,
-                first < 0 ? "from the start" : "by the frames' numbers", buffer_string(&example));
+                series.step ? "by the frames' numbers" : "from the start", buffer_string(&example));
     buffer_free(&example);
 }
 

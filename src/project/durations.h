@@ -9,7 +9,7 @@
 typedef struct Timing {
     const RuleBook *book;
     NameList sprites;
-    int first_number; /**< What this atlas's numbered frames mostly start at: 0 or 1. */
+    size_t starts[2]; /**< How many of this atlas's numbered series start at 0, and at 1. */
     Arena *arena;
     inlay_log *log;
 } Timing;

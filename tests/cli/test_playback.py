@@ -315,6 +315,24 @@ def test_a_list_starts_where_the_other_animations_do(inlay):
     assert Atlas().playback["attack"]["durations"] == [60, 70, 120]
 
 
+@pytest.mark.parametrize(
+    ("numbers", "others", "durations"),
+    [
+        ([0, 1, 2, 3, 4], "12", [100, 140, 60, 70, 120]),
+        ([0, 1, 2, 3, 4, 5], "12", [100, 140, 60, 70, 120, 100]),
+        ([0, 1, 2, 3, 4], "01", [140, 60, 70, 120, 100]),
+        ([0, 1, 2, 3, 4], "", [140, 60, 70, 120, 100]),
+        ([1, 2, 3, 4, 5], "01", [140, 60, 70, 120, 100]),
+        ([1, 3, 4], "12", [140, 70, 120]),
+        ([10, 30, 40], "", [140, 70, 120]),
+    ],
+)
+def test_a_frame_that_comes_or_goes_leaves_the_others_their_durations(inlay, numbers, others, durations):
+    draw(*(f"attack_{n}" for n in numbers), *(f"run_{n}" for n in others))
+    pack(inlay, animations=ATTACK)
+    assert Atlas().playback["attack"]["durations"] == durations
+
+
 def test_a_duration_for_no_frame_is_named(inlay):
     draw("run_1", "run_2")
     assert pack(inlay, animations={"run": {"durations": {"run_7": 10}}}) == ""
