@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "codec/decode.h"
 #include "project/name_search.h"
 
 static bool add_pattern(Exclusions *exclusions, Exclusion exclusion) {
@@ -98,10 +99,25 @@ static void try_patterns(void *context, const PatternEntry *entry) {
     }
 }
 
+// A path that ends in an image's extension is that of one file, so "./a.png" keeps "a.png.png".
+static size_t length_without_extension(const char *text, bool has_folder) {
+    const char *end = path_extension(text);
+    const char *dot = end;
+    while (has_folder && dot > text && *--dot != '.' && *dot != '/') {
+    }
+    char inner[16];
+    bool is_doubled = dot != end && *dot == '.' && (size_t)(end - dot) < sizeof inner;
+    if (is_doubled) {
+        memcpy(inner, dot, (size_t)(end - dot));
+        inner[end - dot] = '\0';
+    }
+    return is_doubled && codec_reads_extension(inner) ? strlen(text) : (size_t)(end - text);
+}
+
 // A part is named in full, so that leaving out "gem" keeps "gem.1".
 static bool is_matched(const Exclusions *exclusions, const char *text, bool has_folder) {
     size_t length = strlen(text);
-    size_t stem_length = exclusions->for_parts ? length : (size_t)(path_extension(text) - text);
+    size_t stem_length = exclusions->for_parts ? length : length_without_extension(text, has_folder);
     Trial trial = {exclusions, text, length, stem_length, .has_folder = has_folder};
     if (exclusions->index.entry_count > 0) {
         trial.clues = glob_clues_of_text(text, length);
