@@ -122,6 +122,67 @@ inlay_status edit_exclude(Editing *editing, const Json **cursor) {
     return status;
 }
 
+// The other atlas's input that has the file; NULL if none has.
+static const char *input_elsewhere(Editing *editing, const char *file) {
+    const inlay_options *options = NULL;
+    for (size_t i = 0; (options = inlay_project_options(editing->subject->project, i)); i++) {
+        const char *input = NULL;
+        for (size_t j = 0; (input = inlay_options_get(options, "input", j)); j++) {
+            if (editing_holds(editing, input, file)) {
+                return input;
+            }
+        }
+    }
+    return NULL;
+}
+
+// Once the rest of its folder has moved to another atlas, this one's inputs may not reach the file.
+static inlay_status reach(Editing *editing, const char *pattern) {
+    const char *file = editing_checked(editing, glob_unescape(&editing->arena, pattern));
+    Entries inputs;
+    Entries only;
+    inlay_status status = read_list(editing, option_named("input"), 1, &inputs);
+    status = status ? status : read_list(editing, option_named("only"), 1, &only);
+    if (status != INLAY_OK || file_kind(file) != FILE_REGULAR) {
+        return status;
+    }
+    size_t own = 0;
+    while (own < inputs.count && !editing_holds(editing, inputs.items[own], file)) {
+        own++;
+    }
+    const char *input = own < inputs.count ? inputs.items[own] : input_elsewhere(editing, file);
+    bool is_narrowed = own == inputs.count;
+    bool is_reached = !input;
+    for (size_t i = 0; input && i < only.count; i++) {
+        is_narrowed |= editing_holds(editing, input, only.items[i]);
+        is_reached |= editing_holds(editing, only.items[i], file);
+    }
+    if (is_reached || !is_narrowed) {
+        return INLAY_OK;
+    }
+    if (own == inputs.count) {
+        inputs.items[inputs.count++] = input;
+        set_list(editing, option_named("input"), inputs);
+    }
+    only.items[only.count++] = file;
+    set_list(editing, option_named("only"), only);
+    return editing_apply(editing);
+}
+
+static inlay_status reach_all(Editing *editing, const Json *patterns) {
+    const EditSubject *subject = editing->subject;
+    bool may_have_moved = !subject->flags || !inlay_options_is_set(subject->flags, "input");
+    may_have_moved &=
+        !inlay_options_get(subject->options, "input", 0) || inlay_options_get(subject->options, "only", 0);
+    may_have_moved &= inlay_project_options(subject->project, 1) != NULL;
+    inlay_status status = may_have_moved ? editing_apply(editing) : INLAY_OK;
+    for (const Json *each = patterns->first; may_have_moved && each && status == INLAY_OK;
+         each = each->next) {
+        status = reach(editing, each->text);
+    }
+    return status;
+}
+
 inlay_status edit_include(Editing *editing, const Json **cursor) {
     const inlay_option_info *option = option_named("exclude");
     const Json *wanted = editing_argument(editing, *cursor, "patterns", JSON_ARRAY);
@@ -141,8 +202,9 @@ inlay_status edit_include(Editing *editing, const Json **cursor) {
         }
     }
     text_map_free(&unwanted);
-    if (kept.count < patterns.count) {
-        set_list(editing, option, kept);
+    if (kept.count == patterns.count) {
+        return INLAY_OK;
     }
-    return INLAY_OK;
+    set_list(editing, option, kept);
+    return reach_all(editing, wanted);
 }

@@ -224,7 +224,7 @@ static const char *portable_path(Editing *editing, const char *path) {
     return is_far ? editing_checked(editing, path_tidy(&editing->arena, path)) : relative;
 }
 
-static bool holds(Editing *editing, const char *input, const char *path) {
+bool editing_holds(Editing *editing, const char *input, const char *path) {
     Arena *arena = &editing->arena;
     const char *folder = editing->subject->folder;
     const char *joined = editing_checked(editing, path_join(arena, folder, input));
@@ -243,7 +243,7 @@ inlay_status edit_add(Editing *editing, const Json **cursor) {
     }
     for (size_t i = 0; i < inputs.count; i++) {
         // An atlas is not packed just by lying in a folder.
-        if (holds(editing, inputs.items[i], path->text) &&
+        if (editing_holds(editing, inputs.items[i], path->text) &&
             !(inlay_atlas_detect(path->text, &editing->project->failed) &&
               !inlay_atlas_detect(inputs.items[i], &editing->project->failed))) {
             return log_error(editing->log, INLAY_USAGE, IN_FILE(path->text),

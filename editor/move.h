@@ -5,12 +5,20 @@
 #include "base/path_list.h"
 #include "editing.h"
 
+/** A sprite that is taken out. It keeps its rules, for when it is put back. */
+typedef struct Away {
+    inlay_frame frame; /**< Only its name, file and part. */
+    bool goes;         /**< It is part of a file that moves. */
+} Away;
+
 /** Both sides edit one text. Each has the build and the `frames` of its atlas before the move. */
 typedef struct Move {
     Editing from, to;
     bool *goes;       /**< By frame of `from`. All the sprites of a file go together. */
     TextMap files;    /**< Theirs. */
     PathList folders; /**< Those that go whole, so that art which is added to them later follows. */
+    Away *away;
+    size_t away_count;
 } Move;
 
 static inline const inlay_frame *move_frame(const Move *move, size_t index) {
@@ -24,6 +32,10 @@ static inline bool move_takes_all(const Move *move, const inlay_animation *anima
     }
     return i == animation->frame_count;
 }
+
+/** Lists `away`, and writes the edit that drops the exclusions of those that go, so that files leave whole.
+ */
+inlay_status move_find_away(Move *move, Buffer *edit);
 
 /** Makes the files a part of the other atlas. */
 inlay_status move_files_in(Move *move);

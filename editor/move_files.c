@@ -2,6 +2,7 @@
 // that names stay as they are.
 #include "base/file.h"
 #include "base/glob.h"
+#include "base/json_write.h"
 #include "base/path.h"
 #include "base/path_list.h"
 #include "base/text.h"
@@ -139,18 +140,75 @@ static const char *excluded_path(Move *move, const char *pattern) {
         &move->from, glob_unescape(&move->from.arena, pattern + (text_starts_with(pattern, "./") ? 2 : 0)));
 }
 
-static bool is_part_of_a_mover(const Move *move, const char *path) {
+// A moving sprite of the file in "FILE#NAME"; NULL if it has none.
+static const inlay_frame *mover_beside(const Move *move, const char *path) {
     for (const char *mark = strchr(path, '#'); mark; mark = strchr(mark + 1, '#')) {
-        if (text_map_find_start(&move->files, path, (size_t)(mark - path)) != TEXT_MAP_MISSING) {
-            return true;
+        size_t index = text_map_find_start(&move->files, path, (size_t)(mark - path));
+        if (index != TEXT_MAP_MISSING) {
+            return move_frame(move, index);
         }
     }
-    return false;
+    return NULL;
+}
+
+// Its name has the same folders and prefix as that of the other.
+static inlay_frame part_beside(Move *move, const inlay_frame *other, const char *part) {
+    size_t length = strlen(other->name);
+    size_t own = strlen(other->part);
+    size_t shared = own <= length && text_equal(other->name + length - own, other->part) ? length - own : 0;
+    const char *name = arena_printf(&move->from.arena, "%.*s%s", (int)shared, other->name, part);
+    return (inlay_frame){.name = editing_checked(&move->from, name), .file = other->file, .part = part};
+}
+
+// What the file, or "FILE#NAME", is called unless the naming options do more than add a prefix.
+static inlay_frame sprite_below(Move *move, const char *input, const char *path) {
+    Arena *arena = &move->from.arena;
+    const char *prefix = inlay_options_get(move->from.subject->options, "prefix", 0);
+    const char *folder = tidy(move, input);
+    const char *below = tidy(move, path);
+    size_t length = strlen(folder);
+    below += text_starts_with(below, folder) && below[length] == '/' ? length + 1 : 0;
+    const char *mark = file_kind(path) == FILE_MISSING ? strchr(below, '#') : NULL;
+    const char *file =
+        mark ? editing_checked(&move->from, arena_substring(arena, below, (size_t)(mark - below))) : below;
+    const char *end = mark ? path_name(file) : path_extension(file);
+    const char *name =
+        arena_printf(arena, "%s%.*s%s", prefix ? prefix : "", (int)(end - file), file, mark ? mark + 1 : "");
+    return (inlay_frame){
+        .name = editing_checked(&move->from, name), .file = file, .part = mark ? mark + 1 : NULL};
+}
+
+inlay_status move_find_away(Move *move, Buffer *edit) {
+    Lists from;
+    inlay_status status = read_lists(&move->from, 0, &from);
+    if (status != INLAY_OK) {
+        return status;
+    }
+    if (!(move->away = ARENA_ARRAY(&move->from.arena, Away, from.exclusions.count + 1))) {
+        return log_no_memory(move->from.log);
+    }
+    buffer_text(edit, ",{\"op\":\"include\",\"patterns\":[");
+    for (size_t i = 0, count = 0; i < from.exclusions.count; i++) {
+        const char *path = excluded_path(move, from.exclusions.items[i]);
+        const inlay_frame *other = mover_beside(move, path);
+        const char *input = first_holder(move, from.inputs, path);
+        if (other && other->part) {
+            move->away[move->away_count++] =
+                (Away){part_beside(move, other, path + strlen(other->file) + 1), true};
+            if (is_image_name(other->file)) { // an input atlas is only ever excluded by its parts
+                json_text(edit, count++ ? "," : "", from.exclusions.items[i]);
+            }
+        } else if (input) {
+            move->away[move->away_count++] = (Away){sprite_below(move, input, path), false};
+        }
+    }
+    buffer_text(edit, "]}");
+    return INLAY_OK;
 }
 
 static bool hides_a_mover(Move *move, const Helpers *helpers, const Editing *side, const char *pattern) {
     const char *path = excluded_path(move, pattern);
-    return text_map_find(&move->files, path) != TEXT_MAP_MISSING || is_part_of_a_mover(move, path) ||
+    return text_map_find(&move->files, path) != TEXT_MAP_MISSING || mover_beside(move, path) ||
            (is_image_name(path) && serves_a_mover(helpers, side->subject->options, path));
 }
 
@@ -307,7 +365,7 @@ inlay_status move_files_in(Move *move) {
         keep_exclusion(move, &helpers, to.exclusions.items[i], &kept);
     }
     for (size_t i = 0; i < from.exclusions.count; i++) {
-        if (is_part_of_a_mover(move, excluded_path(move, from.exclusions.items[i]))) {
+        if (mover_beside(move, excluded_path(move, from.exclusions.items[i]))) {
             path_list_add(&kept, from.exclusions.items[i]);
         }
     }

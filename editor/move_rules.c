@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "move.h"
+#include "request.h"
 
 /** Options of the atlas that decide what its sprites are. How they are packed is for the other atlas to say.
  */
@@ -38,6 +39,19 @@ static bool matches(const char *pattern, const inlay_frame *frame) {
     const char *name = frame->name;
     return glob_match(pattern, name, strlen(name)) ||
            glob_match(pattern, name, (size_t)(path_extension(name) - name)) || matches_file(pattern, frame);
+}
+
+// The atlas's sprites, and then those that are taken out. NULL past the last.
+static const inlay_frame *sprite_at(const Move *move, size_t index) {
+    size_t count = move->from.frames.count;
+    return index < count                      ? move_frame(move, index)
+           : index - count < move->away_count ? &move->away[index - count].frame
+                                              : NULL;
+}
+
+static bool sprite_goes(const Move *move, size_t index) {
+    size_t count = move->from.frames.count;
+    return index < count ? move->goes[index] : move->away[index - count].goes;
 }
 
 /** The items of a rule's "match". */
@@ -122,8 +136,8 @@ static bool carry_pattern(Move *move, const char *pattern, Matches *found) {
         return move->goes[named];
     }
     bool has[2] = {false, false}; // a sprite that stays; one that goes
-    for (size_t i = 0; move_frame(move, i); i++) {
-        has[move->goes[i]] = has[move->goes[i]] || matches(pattern, move_frame(move, i));
+    for (size_t i = 0; sprite_at(move, i); i++) {
+        has[sprite_goes(move, i)] = has[sprite_goes(move, i)] || matches(pattern, sprite_at(move, i));
     }
     bool is_whole = has[true] && !has[false];
     bool fits = is_whole;
@@ -134,8 +148,8 @@ static bool carry_pattern(Move *move, const char *pattern, Matches *found) {
         add_match(found, pattern);
     }
     const inlay_frame *frame = NULL;
-    for (size_t i = 0; !fits && has[true] && (frame = move_frame(move, i)); i++) {
-        if (move->goes[i] && matches(pattern, frame)) {
+    for (size_t i = 0; !fits && has[true] && (frame = sprite_at(move, i)); i++) {
+        if (sprite_goes(move, i) && matches(pattern, frame)) {
             add_match(found, pattern_for(move, frame, matches_file(pattern, frame)));
         }
     }
@@ -171,9 +185,40 @@ static bool carry_rule(Move *move, const Json *rule, Buffer *rules) {
     return is_spent;
 }
 
+static bool is_away(const Move *move, const Json *name) {
+    for (size_t i = 0; name->type == JSON_STRING && i < move->away_count; i++) {
+        if (move->away[i].goes && matches(name->text, &move->away[i].frame)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Whether it lists only frames that are taken out of the moving files, or is for an animation of such a file.
+static bool is_for_frames_away(const Move *move, const Json *entry) {
+    const Json *frames = entry->type == JSON_OBJECT ? find_member(entry, "frames") : entry;
+    if (frames && frames->type == JSON_ARRAY) {
+        const Json *name = frames->first;
+        while (name && is_away(move, name)) {
+            name = name->next;
+        }
+        return !name;
+    }
+    const char *name = entry->type == JSON_OBJECT ? request_text(entry, "from", entry->key) : entry->key;
+    for (size_t i = 0; i < move->away_count; i++) {
+        size_t length = move->away[i].goes ? file_name_length(&move->away[i].frame) : 0;
+        if (length && strncmp(name, move->away[i].frame.name, length) == 0 &&
+            (!name[length] || name[length] == '/')) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Whether an entry of "animations" is for some that move whole, and for no other.
-static bool entry_goes(const Move *move, const char *key) {
-    bool goes = false;
+static bool entry_goes(const Move *move, const Json *entry) {
+    const char *key = entry->key;
+    bool goes = is_for_frames_away(move, entry);
     const inlay_animation *animation = NULL;
     for (size_t i = 0; (animation = inlay_build_animation(move->from.subject->build, i)); i++) {
         if (text_equal(key, animation->name) || glob_match(key, animation->name, strlen(animation->name))) {
@@ -204,7 +249,7 @@ static bool is_free_key(const Move *move, const Json *entries, const char *key) 
 static void carry_animations(Move *move, const Json *entries, const Json *home) {
     JsonEdit *project = move->from.project;
     for (const Json *entry = entries ? entries->first : NULL; entry; entry = entry->next) {
-        if (entry_goes(move, entry->key)) {
+        if (entry_goes(move, entry)) {
             if (is_free_key(move, home, entry->key)) {
                 json_edit_append(project, home, entry->key, json_edit_format(project, entry));
             }

@@ -139,14 +139,18 @@ static inlay_status change_both(Workspace *workspace, Move *move, const Json *na
     Editing *from = &move->from;
     Buffer text = {0};
     const Json *exclusion = NULL;
+    const Json *inclusion = NULL;
     inlay_status status = list_frames(from);
     status = status ? status : list_frames(&move->to);
     status = status ? status : choose_movers(move, names, &text);
     status = status ? status : read_edits(&text, &from->arena, &exclusion, from->log);
+    status = status ? status : move_find_away(move, &text);
+    status = status ? status : read_edits(&text, &from->arena, &inclusion, from->log);
     buffer_free(&text);
     status =
         status ? status : pin_shared_pivots(workspace, from->subject, from->project, exclusion, from->log);
     status = status ? status : move_files_in(move);
+    status = status ? status : edits_apply(from->subject, from->project, inclusion, from->log);
     status = status ? status : edits_apply(from->subject, from->project, exclusion, from->log);
     status = status ? status : move_files_out(move);
     return status ? status : move_rules(move);

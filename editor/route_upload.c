@@ -126,7 +126,11 @@ static inlay_status make_way(Workspace *workspace, Exchange *exchange, const New
                          exists ? "it already exists" : "it would take the place of another file's sprites");
     }
     buffer_free(&exchange->files);
-    return edits.size || edits.failed ? make_edits_from_text(workspace, &edits, exchange) : INLAY_OK;
+    workspace->awaits_upload = true;
+    inlay_status status =
+        edits.size || edits.failed ? make_edits_from_text(workspace, &edits, exchange) : INLAY_OK;
+    workspace->awaits_upload = false;
+    return status;
 }
 
 static bool is_excluded_by(const inlay_options *options, const char *pattern) {

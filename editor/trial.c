@@ -54,7 +54,7 @@ bool edits_may_stop_export(const inlay_build *build, const Json *edits) {
     JSON_EACH (edit, edits) {
         const Json *set = find_member(edit, "set");
         if (edit_is(edit, "add-animation") || edit_is(edit, "rename-animation") || edit_is(edit, "include") ||
-            (edit_is(edit, "sheet") && set && find_member(set, "regions")) ||
+            edit_is(edit, "files") || (edit_is(edit, "sheet") && set && find_member(set, "regions")) ||
             (edit_is(edit, "option") && text_equal(request_text(edit, "name", ""), "format")) ||
             names_new_mark(build, set, false) || names_new_mark(build, set, true)) {
             return true;

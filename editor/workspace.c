@@ -302,17 +302,17 @@ static size_t count_errors(const inlay_log *log) {
     return count;
 }
 
-// An atlas whose inputs give no sprite would stop `inlay pack` for all the others.
-static inlay_status check_among_others(const Workspace *workspace, const Attempt *attempt) {
+// `inlay pack` stops at an atlas whose inputs give no sprite, and at two with one output.
+static inlay_status check_packable(const Workspace *workspace, const Attempt *attempt) {
     const Reading *before = &workspace->reading;
     const Reading *after = &attempt->reading;
     bool is_emptied = workspace->has_sprites && inlay_build_summary(workspace->build)->frame_count == 0 &&
                       text_equal(inlay_project_atlas_name(before->project, before->atlas),
                                  inlay_project_atlas_name(after->project, after->atlas));
-    if (is_emptied && inlay_project_options(after->project, 1) &&
-        inlay_options_get(after->options, "input", 0)) {
-        return log_error(attempt->log, INLAY_USAGE, NOWHERE,
-                         "this would leave the atlas with no sprite. Remove the atlas instead");
+    bool has_others = inlay_project_options(after->project, 1) != NULL;
+    if (is_emptied && !workspace->awaits_upload && inlay_options_get(after->options, "input", 0)) {
+        return log_error(attempt->log, INLAY_USAGE, NOWHERE, "this would leave the atlas with no sprite. %s",
+                         has_others ? "Remove the atlas instead" : "Add other art first");
     }
     return reading_check_output(before, NULL) == INLAY_OK ? reading_check_output(after, attempt->log)
                                                           : INLAY_OK;
@@ -325,7 +325,7 @@ inlay_status workspace_change(Workspace *workspace, Bytes text, bool may_add_err
     if (!attempt.status && !may_add_errors && count_errors(attempt.log) > count_errors(workspace->messages)) {
         attempt.status = INLAY_BAD_INPUT;
     }
-    attempt.status = attempt.status ? attempt.status : check_among_others(workspace, &attempt);
+    attempt.status = attempt.status ? attempt.status : check_packable(workspace, &attempt);
     // Mending a project that cannot be packed may take several edits.
     inlay_status status = attempt.was_read && workspace->is_stale ? INLAY_OK : attempt.status;
     if (status == INLAY_NO_MEMORY) {

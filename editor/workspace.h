@@ -33,10 +33,11 @@ typedef struct Workspace {
     Reading reading;      /**< The last that succeeded. */
     size_t default_atlas; /**< For requests that name none. */
     inlay_log *messages;
-    bool is_broken;   /**< The project file cannot be read. */
-    bool is_stale;    /**< The results are from before the last change. */
-    bool has_sprites; /**< Among the results. */
-    bool is_due;      /**< Files have changed since the last refresh. */
+    bool is_broken;     /**< The project file cannot be read. */
+    bool is_stale;      /**< The results are from before the last change. */
+    bool has_sprites;   /**< Among the results. */
+    bool awaits_upload; /**< The edit makes way for a file, so it may take out the last sprite. */
+    bool is_due;        /**< Files have changed since the last refresh. */
 
     inlay_build *build;
     inlay_build *spare_build; /**< Of the atlas before, so that two windows do not evict each other's art. */

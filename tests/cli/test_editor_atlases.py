@@ -7,6 +7,7 @@ from urllib.parse import quote
 import art
 import pytest
 from editor_client import frames, project, start
+from PIL import Image
 
 ATLASES = [{"name": "hero", "input": "art/hero"}, {"name": "tiles", "input": "art/tiles"}]
 NAMES = ["hero/run_1", "hero/run_2", "hero/run_3", "hero/hat", "tiles/grass", "tiles/sand"]
@@ -220,6 +221,48 @@ def test_moved_art_keeps_its_data_and_comes_back_the_same(editor, inlay):
     back = editor.get("state")
     assert (back["frames"], timing(back), back["excluded"]) == (before["frames"], timing(before), [])
     assert "warning" not in inlay("pack").stderr
+
+
+@pytest.mark.parametrize(("file", "away"), [("hero/spin", "hero/spin_1"), ("hero/sheet", "hero/sheet/b")])
+@pytest.mark.parametrize("route", [["more"], ["more", "game"]])
+def test_parts_that_are_taken_out_move_with_their_file(editor, inlay, file, away, route):
+    first, *rest = [Image.new("RGB", (8, 8), color) for color in ("red", "green", "blue")]
+    first.save("art/hero/spin.gif", save_all=True, append_images=rest)
+    art.save("art/hero/sheet.png", art.noise(16, 8))
+    rules = [
+        {"match": "hero/sheet", "regions": {"a": [0, 0, 8, 8], "b": [8, 0, 8, 8]}},
+        {"match": file, "outline": 6},
+        {"match": away, "points": {"hand": [2, 3]}},
+        {"match": "**[1b]", "boxes": {"hit": [1, 1, 2, 2]}},
+    ]
+    animations = {"still": {"frames": [away], "durations": [70]}}
+    write_project(input="art", output="dist/game", rules=rules, animations=animations)
+    before = editor.get("state")
+    other = next(name for name in frames(editor.edit({"op": "exclude", "names": [away]})) if file in name)
+    for source, to in zip(["game", *route], route, strict=False):
+        left = move(editor, source, to, other, create=to == "more")
+        assert all(each.get("moved") for each in left["excluded"])
+    patterns = [each["pattern"] for each in editor.get(f"state?atlas={to}")["excluded"]]
+    after = editor.post(f"edit?atlas={to}", edits=[{"op": "include", "patterns": patterns}])
+    assert logic(after, away) == logic(before, away) and "outlines" in frames(after)[away]
+    assert [each["durations"] for each in after["animations"] if each["name"] == "still"] == [[70]]
+    assert "warning" not in inlay("pack").stderr
+
+
+@pytest.mark.parametrize("comes_back", [False, True])
+def test_put_back_works_after_the_rest_of_the_folder_has_moved(editor, inlay, comes_back):
+    tiles = ATLASES[1] | {"rules": [{"match": "*", "pivot": "BC"}]}
+    write_project(output="dist/", atlases=[ATLASES[0], tiles])
+    editor.post("edit?atlas=tiles", edits=[{"op": "exclude", "names": ["sand"]}])
+    move(editor, "tiles", "hero", "grass")
+    inlay("pack")
+    edits = [{"op": "include", "patterns": ["art/tiles/sand.png"]}]
+    if comes_back:
+        move(editor, "hero", "tiles", "grass")
+    assert frames(editor.post("edit?atlas=tiles", edits=edits))["sand"]["pivot"] == [4, 8]
+    assert "warning" not in inlay("pack").stderr
+    assert exported("dist/tiles.json") == ["grass"] * comes_back + ["sand"]
+    assert "sand" not in exported("dist/hero.json")
 
 
 def test_all_of_a_folder_moves_as_the_folder(editor, inlay):

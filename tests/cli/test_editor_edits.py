@@ -290,6 +290,32 @@ def test_a_name_that_the_format_cannot_hold_is_refused(editor):
     assert '"a:b"' in editor.option("format", "libgdx", status=400)["message"]
 
 
+def test_put_back_is_refused_if_it_brings_a_name_that_the_format_cannot_hold(editor, inlay):
+    write_project(animations={"a:b": ["gem"]})
+    editor.edit({"op": "exclude", "names": ["gem"]})
+    editor.option("format", "libgdx")
+    assert '"a:b"' in editor.edit({"op": "include", "patterns": project()["exclude"]}, status=400)["message"]
+    inlay("pack")
+
+
+def test_the_last_sprite_cannot_be_taken_out(editor, inlay):
+    assert "Add other art first" in editor.edit({"op": "exclude", "names": NAMES}, status=400)["message"]
+    editor.edit({"op": "exclude", "names": NAMES[1:]})
+    editor.edit({"op": "exclude", "names": NAMES[:1]}, status=400)
+    editor.option("exclude", "*", status=400)
+    inlay("pack")
+
+
+@pytest.mark.parametrize("name", ["gem", "icon[1]"])
+def test_an_edit_spares_the_file_with_a_second_extension(editor, name):
+    art.save(f"sprites/{name}.png.png", art.noise(4, 4))
+    write_project()
+    assert [each["name"] for each in editor.set(name, slice=1)["frames"] if "slice" in each] == [name]
+    state = editor.edit({"op": "exclude", "names": [name]})
+    assert set(frames(state)) == {*NAMES, f"{name}.png"} - {name}
+    assert not any("slice" in each for each in state["frames"])
+
+
 def test_repeated_edits_do_not_grow_the_file(editor):
     write_project()
     for step in range(12):

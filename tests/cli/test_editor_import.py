@@ -206,24 +206,26 @@ def test_one_frame_of_a_file_is_taken_out_alone(inlay):
         assert [(each["frames"], len(each["durations"])) for each in state["animations"]] == [([0, 1], 2)]
         inlay("pack")
         assert list(Atlas().frames) == list(frames(state))
-        assert not take_out(editor, *frames(state))["frames"]
+        editor.upload("gem.png", save("gem.png", TILE).read_bytes())
+        assert list(frames(take_out(editor, *frames(state)))) == ["x/gem"]
         assert project()["exclude"] == [f"art/hero.aseprite#hero_{index}" for index in (1, 0, 2)]
-        assert len(editor.edit({"op": "include", "patterns": project()["exclude"]})["frames"]) == 3
+        assert len(editor.edit({"op": "include", "patterns": project()["exclude"]})["frames"]) == 4
 
 
 def test_sprites_of_an_atlas_are_taken_out_one_by_one(inlay):
     left = set(make_project())
     inlay("pack", "source.json", "-o", "old/game", "--format", "starling", "--max-size", "64x48")
     with start(inlay, "old/game.xml") as editor:
-        while left:
+        while len(left) > 1:
             assert set(frames(take_out(editor, left.pop()))) == left
 
 
 def test_a_working_file_does_not_replace_its_export_that_was_taken_out(inlay):
     write_dots(2, path="art/hero.aseprite")
     save("art/hero.png", TILE)
+    save("art/gem.png", TILE)
     with start(inlay, "art") as editor:
-        assert not take_out(editor, "hero")["frames"]
+        assert list(frames(take_out(editor, "hero"))) == ["gem"]
 
 
 def test_a_slice_of_a_file_with_one_frame_can_be_removed(inlay):

@@ -333,6 +333,19 @@ def upload_a_picture(walk):
     assert name in sprite_names(walk)
 
 
+def hand_over_taken_out(walk, files, to):
+    """A file's sprites that are taken out move with it."""
+    for key in [key for key in walk.taken_out if key[0] == walk.atlas]:
+        sprites = walk.taken_out.pop(key)
+        going = [pattern for pattern in key[1:] if "#" in pattern and pattern.partition("#")[0] in files]
+        staying = [pattern for pattern in key[1:] if pattern not in going]
+        if going:
+            parts = [pattern.partition("#")[2] for pattern in going]
+            walk.taken_out[to, *going] = {name: sprites.pop(name) for name in parts}
+        if staying:
+            walk.taken_out[walk.atlas, *staying] = sprites
+
+
 @kind
 def move_to_another_atlas(walk):
     chosen, frames = selection(walk), walk.state["frames"]
@@ -350,6 +363,7 @@ def move_to_another_atlas(walk):
     )
     assert names <= {frame["name"] for frame in walk.states[to]["frames"]}
     assert not names & set(sprite_names(walk))
+    hand_over_taken_out(walk, files, to)
     arrived = named_animations(walk.states[to])
     for name, each in touched.items():
         if set(each["frames"]) <= names and name not in theirs:
