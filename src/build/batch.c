@@ -71,6 +71,7 @@ static bool list_caches(Batch *batch, size_t count) {
 }
 
 static inlay_status run_batch(Batch batch, size_t count, inlay_log *log) {
+    bool was_complete = !log_is_incomplete(log);
     inlay_status status = list_caches(&batch, count) ? INLAY_OK : log_no_memory(log);
     status = status || count == 0 ? status : run_side_by_side(&batch, count, log);
     folder_index_free(&batch.caches);
@@ -81,6 +82,9 @@ static inlay_status run_batch(Batch batch, size_t count, inlay_log *log) {
     }
     if (runs.items && (status == INLAY_OK || status == INLAY_BAD_INPUT)) { // a typo may have left no sprites
         warn_of_idle_values(runs.items, count, !status && batch.last == INLAY_STAGE_ENCODE, log);
+    }
+    if (status == INLAY_OK && was_complete && log_is_incomplete(log)) { // a lost warning may hide a fault
+        status = log_no_memory(log);
     }
     if (status == INLAY_OK && batch.last == INLAY_STAGE_ENCODE) {
         status = make_depfiles(runs.items, runs.count, log);

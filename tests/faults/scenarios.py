@@ -284,7 +284,9 @@ def copy_sample(name):
     return name
 
 
-for sample in sorted(path.name for path in SAMPLES.iterdir() if path.is_file() and path.suffix != ".tps"):
+for sample in sorted(
+    path.name for path in SAMPLES.iterdir() if path.is_file() and path.suffix not in (".tps", ".aseprite")
+):
     SCENARIOS[f"unpack_{sample}"] = lambda name=sample: f"unpack {copy_sample(name)} -o sprites"
 
 

@@ -98,6 +98,13 @@ static int read_data(Ownership *ownership, const char *path, const char *name, D
     return error;
 }
 
+// A folder, a pipe or a circle of links is in the way of a write, which will say so.
+static FileOwner owner_of_unreadable(int error) {
+    bool is_no_file = error == ENOENT || error == ENOTDIR || error == EISDIR || error == ESPIPE ||
+                      error == ELOOP || error == ENAMETOOLONG || error == EINVAL;
+    return is_no_file ? OWNER_NONE : OWNER_UNKNOWN;
+}
+
 // A power cut leaves files of zeros.
 static bool is_blank(Bytes text) {
     size_t at = 0;
@@ -123,8 +130,8 @@ static FileOwner owner_by_page_mark(Ownership *ownership, const Run *run, const 
     uint8_t start[PNG_MARK_REACH];
     Bytes file = {start};
     int error = file_read_start(path_beside(ownership, run, name), start, sizeof start, &file.size);
-    if (error ? error == ENOENT || error == ENOTDIR || error == EISDIR : is_blank(file)) {
-        return OWNER_NONE;
+    if (error || is_blank(file)) {
+        return error ? owner_of_unreadable(error) : OWNER_NONE;
     }
     for (size_t i = 0; i < OWN_NAME_COUNT; i++) {
         if (mark_is_on(file, own_name(run, i), name)) {
@@ -352,11 +359,6 @@ static FileOwner owner_of_text(Ownership *ownership, const Run *run, const DataT
         return OWNER_OTHER_PACKER;
     }
     return OWNER_UNKNOWN;
-}
-
-// A folder is in the way of a write, which will say so.
-static FileOwner owner_of_unreadable(int error) {
-    return error == EACCES || error == EPERM || error == EFBIG || error == EIO ? OWNER_UNKNOWN : OWNER_NONE;
 }
 
 FileOwner owner_of_data(Ownership *ownership, const Run *run, const char *name) {

@@ -254,6 +254,9 @@ static void warn_of_unused(Parsing *parsing) {
 
 void import_libgdx(Parsing *parsing, inlay_atlas *atlas) {
     read_lines(parsing);
+    if (parsing->status != INLAY_OK) {
+        return;
+    }
     const Json *root = parsing->document.root;
     Steps steps = {parsing_got(parsing, ARENA_ARRAY(&parsing->scratch, Step, root->count))};
     PARSING_EACH (parsing, block, root) {
