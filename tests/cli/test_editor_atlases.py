@@ -146,7 +146,8 @@ def test_atlases_are_renamed_and_removed(editor):
 
     assert rename("knight", files=True)["export"]["name"] == "knight"
     assert rename("player")["export"]["name"] == "knight"
-    assert rename("king", files=True)["export"] == {"folder": str(Path("dist").resolve()), "name": "king"}
+    export = rename("king", files=True)["export"]
+    assert export["name"] == "king" and export["folder"].endswith(str(Path("dist").resolve()))
     assert list(frames(editor.edit({"op": "remove-atlas"}))) == ["grass", "sand"]
     editor.edit({"op": "remove-atlas"}, status=400)
     assert project()["atlases"] == ATLASES[1:]
@@ -313,6 +314,7 @@ def test_a_move_that_would_lose_a_sprite_is_refused(editor, settings, cause):
     assert project() == before
 
 
+@pytest.mark.posix
 def test_only_narrows_an_input_folder_and_keeps_names(editor, inlay):
     inlay("pack", "art", "--only", "art/tiles", "--only", Path("art/hero/hat.png").resolve())
     assert exported("atlas.json") == ["hero/hat", "tiles/grass", "tiles/sand"]

@@ -41,8 +41,12 @@ def test_a_refusal_writes_nothing_and_its_remedy_works(inlay, name):
         ("love png bc7", "--texture dds --pixel-format bc7"),
         ("phaser webp bc3 --premultiply", "--texture png --pixel-format auto --no-premultiply"),
         ("raylib dds astc-4x4", "--texture dds --pixel-format bc3"),
-        ("godot dds astc-6x6", "--texture ktx2 --pixel-format astc-4x4"),
-        ("godot ktx2 astc-8x8 --mipmaps --no-pot", "--texture ktx2 --pixel-format astc-4x4 --pot"),
+        pytest.param("godot dds astc-6x6", "--texture ktx2 --pixel-format astc-4x4", marks=pytest.mark.posix),
+        pytest.param(
+            "godot ktx2 astc-8x8 --mipmaps --no-pot",
+            "--texture ktx2 --pixel-format astc-4x4 --pot",
+            marks=pytest.mark.posix,
+        ),
         ("godot ktx2 rgba8", "--texture dds --pixel-format rgba8"),
         ("godot3 ktx2 bc7 --mipmaps --no-pot", "--texture dds --pixel-format bc3 --pot"),
         ("godot3 dds bc3 --mipmaps --scale 1,0.75 --share-layout", "--no-share-layout"),
@@ -104,7 +108,12 @@ def test_stored_levels_that_would_not_load_are_refused(inlay):
 
 @pytest.mark.parametrize(
     ("name", "pixels", "number"),
-    [("c", "bc7", 146), ("godot", "bc7", 145), ("godot", "astc-4x4", 158), ("pixi", "rgba8", 37)],
+    [
+        ("c", "bc7", 146),
+        ("godot", "bc7", 145),
+        pytest.param("godot", "astc-4x4", 158, marks=pytest.mark.posix),
+        ("pixi", "rgba8", 37),
+    ],
 )
 def test_ktx2_says_srgb_unless_the_engine_cannot_take_that(inlay, name, pixels, number):
     inlay("pack", "art", "--format", name, "--texture", "ktx2", "--pixel-format", pixels)

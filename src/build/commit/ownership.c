@@ -556,6 +556,9 @@ static FileOwner owner_of_output_text(Ownership *ownership, const Run *run, cons
 }
 
 FileOwner owner_of_output(Ownership *ownership, const Run *run, size_t index) {
+    if (PATHS_OF_WINDOWS && path_starts_with_device(path_name(run_file(run, index)->info.path))) {
+        return OWNER_NONE; // the write will refuse the name
+    }
     if (index < run->atlas.page_count) {
         return owner_of_page(ownership, run, run->atlas.pages[index].image, &(const char *){NULL});
     }
