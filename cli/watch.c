@@ -21,6 +21,7 @@ typedef struct Watch {
     WatchedFiles files;
     Round last; /**< The last that was built. Its builds hold the decoded pictures and compressed bands. */
     uint64_t last_said;
+    inlay_log *notes; /**< Those of the last round that succeeded. */
     bool has_packed;
 } Watch;
 
@@ -63,6 +64,32 @@ static uint64_t hash_outcome(const inlay_log *log, inlay_status status) {
     return hash;
 }
 
+// A note that still holds is not repeated at every save. Warnings are, until they are mended.
+static void drop_old_notes(Watch *watch) {
+    inlay_log *log = watch->invocation->log;
+    inlay_log *notes = inlay_log_create();
+    inlay_log *others = inlay_log_create();
+    const inlay_message *message = NULL;
+    for (size_t i = 0; notes && others && (message = inlay_log_message(log, i)); i++) {
+        log_repeat(message->severity == INLAY_NOTE ? notes : others, message, "");
+    }
+    if (notes && others && watch->notes) {
+        size_t first_new = 0;
+        while (inlay_log_message(watch->notes, first_new)) {
+            first_new++;
+        }
+        log_append_news(watch->notes, notes, "");
+        inlay_log_clear(log);
+        log_append(log, others);
+        while ((message = inlay_log_message(watch->notes, first_new++))) {
+            log_repeat(log, message, "");
+        }
+    }
+    inlay_log_destroy(others);
+    inlay_log_destroy(watch->notes);
+    watch->notes = notes;
+}
+
 // A round that wrote nothing, and has nothing new to say, is passed over in silence.
 static void tell(Watch *watch, inlay_status status, double started) {
     Invocation *invocation = watch->invocation;
@@ -74,6 +101,9 @@ static void tell(Watch *watch, inlay_status status, double started) {
         for (size_t j = 0; (variant = inlay_build_variant(job->builds[i], j)); j++) {
             is_news |= inlay_build_summary(variant)->written_count > 0;
         }
+    }
+    if (status == INLAY_OK && !invocation->json) {
+        drop_old_notes(watch);
     }
     if (is_news) {
         report_end(invocation, status ? status : pack_report(invocation, job, started));
@@ -126,6 +156,7 @@ inlay_status pack_and_watch(Invocation *invocation, const char *project) {
     while (status == INLAY_OK && !process_was_interrupted()) {
         status = go_round(&watch);
     }
+    inlay_log_destroy(watch.notes);
     round_free(&watch.last);
     watched_files_free(&watch.files);
     return status;

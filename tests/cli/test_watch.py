@@ -218,3 +218,21 @@ def test_variants_and_companions_follow_their_own_files(watch):
         watching.catches_up(*words)
     Path("s/n0@2x.png").unlink()
     watching.catches_up(*words)
+
+
+def test_a_note_that_still_holds_is_said_once(inlay):
+    save("s/a.png", noise(4, 4))
+    inlay("pack", "s", "-o", "s/other")
+    with subprocess.Popen(
+        [inlay.program, "pack", "s", "-o", "out/", "--watch"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as process:
+        first = process.stdout.readline()
+        save(".b.png", noise(5, 4)).rename("s/b.png")
+        second = process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        said = process.stderr.read()
+    assert "1 sprite" in first and "2 sprites" in second
+    assert said.count("a page of another inlay atlas") == 1
