@@ -230,9 +230,11 @@ static inlay_region read_region(ProjectReader *reader, const Json *value) {
                 reader, value->span.start,
                 "%s needs whole numbers of pixels up to %d, as %s: x and y from 0, and w and h from 1",
                 value->key, LIMIT_SOURCE_SIDE, BOX.example);
+        } else {
+            return (inlay_region){value->key, {(int)box[0], (int)box[1], (int)box[2], (int)box[3]}};
         }
     }
-    return (inlay_region){value->key, {(int)box[0], (int)box[1], (int)box[2], (int)box[3]}};
+    return (inlay_region){value->key};
 }
 
 static void read_regions(ProjectReader *reader, const Json *value, void *target) {
