@@ -76,6 +76,12 @@ void compare_outputs_with_disk(Run *const *runs, size_t count) {
     }
 }
 
+// On Windows, another program can keep a file from being read, and so from showing its mark.
+static bool is_held(const char *path) {
+    uint8_t first = 0;
+    return PATHS_OF_WINDOWS && file_read_start(path, &first, sizeof first, &(size_t){0}) == EBUSY;
+}
+
 // Only while the folders are locked does what is seen here stay true.
 static inlay_status check_owners(Commit *commit, bool only_reports) {
     Ownership *ownership = &commit->leftovers.ownership;
@@ -86,6 +92,9 @@ static inlay_status check_owners(Commit *commit, bool only_reports) {
         for (size_t j = 0; !run->settings->force && (output = run_file(run, j)); j++) {
             bool is_due = !output->is_on_disk && (!only_reports || output == &run->report);
             FileOwner owner = is_due ? owner_of_output(ownership, run, j) : OWNER_NONE;
+            if (owner == OWNER_UNKNOWN && is_held(output->info.path)) {
+                return fail(commit, output->info.path, EBUSY, false);
+            }
             if (owner >= OWNER_OTHER_OUTPUT && !ownership->failed && refused++ < MOST_FILES_NAMED) {
                 log_add(commit->log, INLAY_ERROR, INLAY_CANNOT_WRITE, IN_FILE(output->info.path),
                         "it already exists, and %s, so nothing was written. Choose another output, or "
