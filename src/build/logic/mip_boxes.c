@@ -15,7 +15,8 @@ inlay_status align_boxes_to_mips(Run *run) {
     if (texel == 1) {
         return INLAY_OK;
     }
-    for (Sprite *sprite = run->sprites.items; sprite < run->sprites.items + run->sprites.count; sprite++) {
+    for (size_t i = 0; i < run->sprites.count; i++) {
+        Sprite *sprite = &run->sprites.items[i];
         inlay_size source = sprite->trimmed.source;
         inlay_rect box = rect_overlap(rect_in_whole_cells(picture_box(sprite), texel),
                                       (inlay_rect){0, 0, source.w, source.h});
