@@ -12,7 +12,7 @@
 
 void atlas_mark(const char *output_name, char mark[ATLAS_MARK_SIZE]) {
     snprintf(mark, ATLAS_MARK_SIZE, ATLAS_MARK_START "%012llx",
-             (unsigned long long)(hash_bytes(output_name, strlen(output_name), 0) >> 16));
+             hash_for_mark(output_name, strlen(output_name)));
 }
 
 static bool is_numbered_zero(const char *path) {

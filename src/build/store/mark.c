@@ -17,18 +17,14 @@ char *mark_text(Arena *arena, const char *output_name, const char *file_name) {
     return arena_printf(arena, "%s/%s", output_name, file_name);
 }
 
-static unsigned long long short_hash(const char *text, size_t length) {
-    return hash_bytes(text, length, 0) >> 16;
-}
-
 // The page's own part comes first, so that it can be looked for alone.
 void mark_digest(const char *output_name, const char *file_name, char digest[TEXTURE_MARK_SIZE]) {
     memset(digest, 0, TEXTURE_MARK_SIZE);
     int length = snprintf(digest, TEXTURE_MARK_SIZE, "inlay %012llx",
-                          short_hash(file_name, length_before_hash(file_name)));
+                          hash_for_mark(file_name, length_before_hash(file_name)));
     if (output_name) {
         snprintf(digest + length, TEXTURE_MARK_SIZE - (size_t)length, "/%012llx",
-                 short_hash(output_name, strlen(output_name)));
+                 hash_for_mark(output_name, strlen(output_name)));
     }
 }
 
