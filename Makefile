@@ -29,7 +29,7 @@ ARM = -DCMAKE_TOOLCHAIN_FILE=packaging/arm/toolchain.cmake -DCMAKE_C_FLAGS_RELEA
 KERNEL_TESTS = test_inflate test_png_read test_png_write test_trim
 # The tests that start threads.
 THREAD_UNIT_TESTS = test_base test_layout test_library
-THREAD_TESTS = $(addprefix tests/cli/test_,threads.py all_options.py watch.py editor_routes.py)
+THREAD_TESTS = $(addprefix tests/cli/,host/test_threads.py pipeline/test_all_options.py host/test_watch.py editor/test_editor_routes.py)
 
 all:
 	@scripts/install-deps.sh build
@@ -62,7 +62,7 @@ coverage:
 	find build/coverage -name '*.gcda' -delete
 	$(call run_tests,build/coverage)
 	mkdir -p build/coverage/report
-	gcovr build/coverage -j $(JOBS) --filter '(src|cli|editor)/' --print-summary --html-details build/coverage/report/index.html
+	gcovr build/coverage -j $(JOBS) --filter '(src|host|cli|editor)/' --print-summary --html-details build/coverage/report/index.html
 
 test-faults:
 	@scripts/install-deps.sh build test

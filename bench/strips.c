@@ -4,7 +4,7 @@
 // rectangle. It prints the processor seconds taken, then each rectangle's x and y.
 #include "base/limits.h"
 #include "base/memory.h"
-#include "layout/layout.h"
+#include "pack/rect/layout.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
-#include "arguments.h"
+#include "cli/arguments.h"
 
 #include "base/text.h"
-#include "wildcards.h"
+#include "cli/wildcards.h"
 
 #include <stdlib.h>
 

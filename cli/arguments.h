@@ -3,7 +3,7 @@
 #define INLAY_CLI_ARGUMENTS_H
 
 #include "base/arena.h"
-#include "command.h"
+#include "cli/command.h"
 
 typedef struct FlagUse {
     const Flag *flag;

@@ -1,5 +1,5 @@
 // inlay check
-#include "findings.h"
+#include "cli/findings.h"
 
 // One new sprite can move thousands.
 enum { MOST_LISTED = 20 };

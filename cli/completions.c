@@ -1,8 +1,8 @@
 // inlay completions: scripts for shells, made from the tables of commands and options.
-#include "arguments.h"
 #include "base/text.h"
-#include "help.h"
-#include "report.h"
+#include "cli/arguments.h"
+#include "cli/help.h"
+#include "cli/report.h"
 
 /** How a shell's script is spelled. Each part is written in turn, for every command and each of its flags. */
 typedef struct Shell {

@@ -1,10 +1,10 @@
 // inlay edit
 #include "base/memory.h"
-#include "base/process.h"
-#include "editor.h"
-#include "formats.h"
-#include "job.h"
-#include "report.h"
+#include "cli/formats.h"
+#include "cli/job.h"
+#include "cli/report.h"
+#include "editor/server/editor.h"
+#include "host/process.h"
 
 #include <stdio.h>
 

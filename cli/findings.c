@@ -1,8 +1,8 @@
-#include "findings.h"
+#include "cli/findings.h"
 
 #include "base/json_write.h"
 #include "base/text.h"
-#include "report.h"
+#include "cli/report.h"
 
 enum { MOST_KINDS = 32 };
 

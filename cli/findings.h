@@ -2,7 +2,7 @@
 #ifndef INLAY_CLI_FINDINGS_H
 #define INLAY_CLI_FINDINGS_H
 
-#include "job.h"
+#include "cli/job.h"
 
 typedef struct Verdict {
     const char *all_clear;      /**< The last line if nothing was found. */

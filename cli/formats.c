@@ -1,9 +1,9 @@
 // inlay formats
-#include "formats.h"
+#include "cli/formats.h"
 
 #include "base/format_words.h"
 #include "base/json_write.h"
-#include "report.h"
+#include "cli/report.h"
 
 static const char *const file_plans[] = {"one", "per-page", "per-sprite"};
 

@@ -3,7 +3,7 @@
 #define INLAY_CLI_HELP_H
 
 #include "base/buffer.h"
-#include "command.h"
+#include "cli/command.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,4 @@
 // inlay init
-#include "arguments.h"
 #include "base/file.h"
 #include "base/json_read.h"
 #include "base/json_write.h"
@@ -7,9 +6,10 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/transaction.h"
-#include "file_kinds.h"
-#include "report.h"
-#include "schema.h"
+#include "cli/arguments.h"
+#include "cli/report.h"
+#include "cli/schema.h"
+#include "editor/core/file_kinds.h"
 
 #define SCHEMA "inlay.schema.json"
 
@@ -17,7 +17,7 @@
 static const char *guess_folder(void) {
     static const char *const usual[] = {"sprites", "art", "assets/sprites", "assets", "images"};
     for (size_t i = 0; i < COUNT_OF(usual); i++) {
-        if (file_kind(usual[i]) == FILE_FOLDER) {
+        if (file_kind(AMBIENT_FILES, usual[i]) == FILE_FOLDER) {
             return usual[i];
         }
     }
@@ -40,8 +40,8 @@ static void write_project(Buffer *out, const char *folder) {
 static bool is_other_schema(void) {
     uint8_t start[256];
     Bytes text = {start};
-    return file_kind(SCHEMA) == FILE_REGULAR &&
-           (file_read_start(SCHEMA, start, sizeof start, &text.size) != 0 ||
+    return file_kind(AMBIENT_FILES, SCHEMA) == FILE_REGULAR &&
+           (file_read_start(AMBIENT_FILES, SCHEMA, start, sizeof start, &text.size) != 0 ||
             (text.size > 0 && !bytes_contain(text, "\"inlay project\"")));
 }
 
@@ -55,7 +55,7 @@ static inlay_status write_files(const char *text, bool has_schema, inlay_log *lo
     FileToWrite files[] = {{USUAL_PROJECT, &contents[0], 1}, {SCHEMA, &contents[1], 1}};
     size_t failed = 0;
     bool has_memory = !project.failed && !schema.failed;
-    int error = has_memory ? files_write_together(files, has_schema ? 2 : 1, &failed) : 0;
+    int error = has_memory ? files_write_together(AMBIENT_FILES, files, has_schema ? 2 : 1, &failed) : 0;
     buffer_free(&project);
     buffer_free(&schema);
     if (error) {
@@ -70,21 +70,21 @@ static const char *relative_folder(Arena *arena, const char *folder) {
     if (!path_is_absolute(folder)) {
         return folder[0] == '~' ? arena_printf(arena, "./%s", folder) : folder;
     }
-    const char *here = file_resolve(arena, "");
+    const char *here = file_resolve(AMBIENT_FILES, arena, "");
     const char *typed = here ? path_relative(arena, here, folder) : NULL;
     if (!typed || !path_leads_out(typed)) {
         return typed;
     }
     // The shell's name for this folder may lead through a link.
     const char *parent = path_parent(arena, folder);
-    const char *resolved = parent ? file_resolve(arena, parent) : NULL;
+    const char *resolved = parent ? file_resolve(AMBIENT_FILES, arena, parent) : NULL;
     const char *real = resolved ? path_join(arena, resolved, path_name(folder)) : NULL;
-    const char *whole = file_resolve(arena, folder);
+    const char *whole = file_resolve(AMBIENT_FILES, arena, folder);
     return !real || !whole ? NULL : text_equal(whole, here) ? "." : path_relative(arena, here, real);
 }
 
 static inlay_status start_from_folder(const char *folder, Buffer *text, inlay_log *log) {
-    FileKind kind = file_kind(folder);
+    FileKind kind = file_kind(AMBIENT_FILES, folder);
     if (kind == FILE_MISSING) {
         return log_error(log, INLAY_NOT_FOUND, IN_FILE(folder),
                          "no such folder; name the one that holds the art");
@@ -145,7 +145,7 @@ static void write_as_atlases(Buffer *out, const Json *root, bool is_first) {
 }
 
 static bool is_tps_file(const char *path) {
-    return is_tps_name(path) && file_kind(path) != FILE_FOLDER;
+    return is_tps_name(path) && file_kind(AMBIENT_FILES, path) != FILE_FOLDER;
 }
 
 static inlay_status start_from_several(Arguments *arguments, Buffer *text, inlay_log *log) {
@@ -204,7 +204,7 @@ static inlay_status init(Invocation *invocation, Arguments *arguments) {
                               : (is_tps ? start_from_tps : start_from_folder)(input, &text, log);
     const char *project = buffer_string(&text);
     status = status || !text.failed ? status : log_no_memory(log);
-    if (status == INLAY_OK && file_kind(USUAL_PROJECT) != FILE_MISSING &&
+    if (status == INLAY_OK && file_kind(AMBIENT_FILES, USUAL_PROJECT) != FILE_MISSING &&
         !arguments_have(arguments, "force")) {
         inlay_log_clear(log);
         status = log_error(log, INLAY_CANNOT_WRITE, IN_FILE(USUAL_PROJECT),

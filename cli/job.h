@@ -2,7 +2,7 @@
 #ifndef INLAY_CLI_JOB_H
 #define INLAY_CLI_JOB_H
 
-#include "arguments.h"
+#include "cli/arguments.h"
 
 typedef struct Job {
     inlay_project *project; /**< NULL if the inputs were given directly. */

@@ -1,5 +1,5 @@
 // inlay lint
-#include "findings.h"
+#include "cli/findings.h"
 
 // The art is judged as it was drawn, and where it would be placed does not matter.
 static inlay_status lint(const Job *job, inlay_findings *findings, inlay_log *log) {

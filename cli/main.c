@@ -1,12 +1,12 @@
 #include "base/file.h"
 #include "base/path.h"
-#include "base/process.h"
-#include "base/terminal.h"
 #include "base/text.h"
 #include "base/unicode.h"
-#include "command.h"
-#include "help.h"
-#include "report.h"
+#include "cli/command.h"
+#include "cli/help.h"
+#include "cli/report.h"
+#include "host/process.h"
+#include "host/terminal.h"
 
 #include <stdio.h>
 
@@ -41,7 +41,7 @@ static inlay_status fail_unknown_command(const char *name, inlay_log *log) {
     for (size_t i = 0; commands[i]; i++) {
         suggestion_offer(&suggestion, commands[i]->name);
     }
-    if (*name && file_kind(name) != FILE_MISSING) {
+    if (*name && file_kind(AMBIENT_FILES, name) != FILE_MISSING) {
         return log_error(log, INLAY_USAGE, NOWHERE, "\"%s\" is not a command. Did you mean `inlay pack %s`?",
                          name, name);
     }

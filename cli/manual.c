@@ -1,7 +1,7 @@
 // inlay manual: the man page, made from the tables of commands and options.
 #include "base/text.h"
-#include "help.h"
-#include "report.h"
+#include "cli/help.h"
+#include "cli/report.h"
 
 static const char OPENING[] = ".SH NAME\n"
                               "inlay \\- pack sprites into texture atlases\n"

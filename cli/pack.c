@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "base/system.h"
 #include "base/text.h"
-#include "pack_steps.h"
-#include "watch.h"
+#include "cli/pack_steps.h"
+#include "cli/watch.h"
 
 static inlay_status run(Invocation *invocation) {
     double started = system_seconds();
@@ -17,7 +17,7 @@ static inlay_status run(Invocation *invocation) {
     // A project file with a fault in it can be mended while it is watched.
     bool watches = opened == INLAY_OK
                        ? job_wants(&job, "watch")
-                       : !status && project && file_kind(project) == FILE_REGULAR &&
+                       : !status && project && file_kind(AMBIENT_FILES, project) == FILE_REGULAR &&
                              text_equal(inlay_options_get(arguments.options, "watch", 0), "true");
     if (watches) {
         status = pack_and_watch(invocation, project);

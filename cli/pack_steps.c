@@ -1,9 +1,9 @@
-#include "pack_steps.h"
+#include "cli/pack_steps.h"
 
 #include "base/system.h"
-#include "progress.h"
-#include "report.h"
-#include "summary.h"
+#include "cli/progress.h"
+#include "cli/report.h"
+#include "cli/summary.h"
 
 inlay_status pack_build(Invocation *invocation, const Job *job) {
     invocation->json = job_wants(job, "json");

@@ -2,7 +2,7 @@
 #ifndef INLAY_CLI_PACK_STEPS_H
 #define INLAY_CLI_PACK_STEPS_H
 
-#include "job.h"
+#include "cli/job.h"
 
 /** Builds the job's atlases and commits them. Messages stay in the log. */
 inlay_status pack_build(Invocation *invocation, const Job *job);

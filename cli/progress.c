@@ -1,8 +1,8 @@
-#include "progress.h"
+#include "cli/progress.h"
 
 #include "base/buffer.h"
 #include "base/system.h"
-#include "base/terminal.h"
+#include "host/terminal.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
-#include "report.h"
+#include "cli/report.h"
 
-#include "arguments.h"
-#include "base/terminal.h"
+#include "cli/arguments.h"
+#include "host/terminal.h"
 
 #include <stdio.h>
 

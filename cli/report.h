@@ -3,7 +3,7 @@
 #define INLAY_CLI_REPORT_H
 
 #include "base/log_write.h"
-#include "command.h"
+#include "cli/command.h"
 
 /** Prints the log's messages; with `quiet`, only errors. */
 void report_messages(const inlay_log *log, bool quiet);

@@ -1,7 +1,7 @@
 // inlay schema
-#include "schema.h"
+#include "cli/schema.h"
 
-#include "report.h"
+#include "cli/report.h"
 
 void schema_write(Buffer *out) {
     size_t length = inlay_project_schema(NULL, 0);

@@ -1,8 +1,8 @@
-#include "summary.h"
+#include "cli/summary.h"
 
 #include "base/json_write.h"
 #include "base/text.h"
-#include "report.h"
+#include "cli/report.h"
 
 #include <stdio.h>
 

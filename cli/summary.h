@@ -3,7 +3,7 @@
 #define INLAY_CLI_SUMMARY_H
 
 #include "base/buffer.h"
-#include "job.h"
+#include "cli/job.h"
 
 /** One line for each atlas. */
 void summary_as_text(Buffer *out, const Job *job, double seconds);

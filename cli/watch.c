@@ -1,12 +1,12 @@
 // inlay pack --watch
-#include "watch.h"
+#include "cli/watch.h"
 #include "base/hash.h"
-#include "base/process.h"
 #include "base/system.h"
 #include "base/text.h"
-#include "pack_steps.h"
-#include "report.h"
-#include "watched_files.h"
+#include "cli/pack_steps.h"
+#include "cli/report.h"
+#include "cli/watched_files.h"
+#include "host/process.h"
 
 #include <stdio.h>
 

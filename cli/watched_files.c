@@ -1,11 +1,11 @@
-#include "watched_files.h"
+#include "cli/watched_files.h"
 
-#include "base/process.h"
 #include "base/text.h"
 #include "base/text_map.h"
 #include "base/transaction.h"
-#include "file_kinds.h"
-#include "watch_list.h"
+#include "editor/core/file_kinds.h"
+#include "editor/core/watch_list.h"
+#include "host/process.h"
 
 #include <stdlib.h>
 
@@ -21,7 +21,8 @@ static void add_record(WatchedFiles *files, const inlay_build *build, size_t ind
     uint64_t stamp = watch_stamp(output->path);
     uint8_t *bytes = arena_alloc(&files->arena, output->size + 1);
     files->failed |= !bytes || !inlay_build_copy_output(build, index, bytes);
-    if (!files->failed && file_is_written(&(FileToWrite){output->path, &(Bytes){bytes, output->size}, 1})) {
+    if (!files->failed &&
+        file_is_written(AMBIENT_FILES, &(FileToWrite){output->path, &(Bytes){bytes, output->size}, 1})) {
         files->record_stamps += stamp;
     }
     path_list_add(&files->records, arena_text(&files->arena, output->path));

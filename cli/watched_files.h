@@ -3,8 +3,8 @@
 #define INLAY_CLI_WATCHED_FILES_H
 
 #include "base/path_list.h"
-#include "base/watcher.h"
-#include "job.h"
+#include "cli/job.h"
+#include "host/watcher.h"
 
 /** Start it with its project, which may be NULL, and the rest zeroed. */
 typedef struct WatchedFiles {

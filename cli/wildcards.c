@@ -1,4 +1,4 @@
-#include "wildcards.h"
+#include "cli/wildcards.h"
 
 #include "base/file.h"
 #include "base/glob.h"
@@ -44,7 +44,7 @@ static bool visit(void *context, const char *name, FileKind kind) {
     } else if (name[0] == '.' && level->glob[0] != '.') {
         return true;
     } else if (text_equal(level->glob, "**")) {
-        if (kind == FILE_FOLDER && !file_is_link(path)) {
+        if (kind == FILE_FOLDER && !file_is_link(AMBIENT_FILES, path)) {
             expand(expansion, path, level->pattern);
         }
     } else if (glob_match(level->glob, compared, strlen(compared))) {
@@ -57,7 +57,7 @@ static void expand(Expansion *expansion, const char *folder, const char *pattern
     size_t length = strcspn(pattern, "/");
     const char *rest = pattern + length + strspn(pattern + length, "/");
     if (length == 0) {
-        if (file_kind(folder) != FILE_MISSING) {
+        if (file_kind(AMBIENT_FILES, folder) != FILE_MISSING) {
             path_list_add(expansion->paths, folder);
         }
     } else if (strcspn(pattern, "*?") >= length) {
@@ -76,7 +76,7 @@ static void expand(Expansion *expansion, const char *folder, const char *pattern
             expand(expansion, folder, rest);
         }
         if (glob) {
-            folder_list(folder, visit, &(Level){expansion, folder, glob, pattern, rest});
+            folder_list(AMBIENT_FILES, folder, visit, &(Level){expansion, folder, glob, pattern, rest});
         }
     }
 }
@@ -89,7 +89,7 @@ bool wildcards_expand(Arena *arena, const char *path, PathList *paths) {
     if (!root) {
         return false;
     }
-    if (strpbrk(pattern, "*?") && file_kind(pattern) == FILE_MISSING) {
+    if (strpbrk(pattern, "*?") && file_kind(AMBIENT_FILES, pattern) == FILE_MISSING) {
         expand(&expansion, root, pattern + strlen(root) + strspn(pattern + strlen(root), "/"));
     }
     if (paths->count == first) {

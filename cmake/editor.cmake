@@ -1,5 +1,5 @@
 # The editor's server, with the page in editor/web/ compiled into it.
-file(GLOB editor_sources CONFIGURE_DEPENDS editor/*.c)
+file(GLOB editor_sources CONFIGURE_DEPENDS editor/core/*.c editor/server/*.c)
 file(GLOB_RECURSE web_files CONFIGURE_DEPENDS editor/web/*)
 list(FILTER web_files INCLUDE REGEX "\\.(html|css|js|svg|png)$")
 
@@ -12,7 +12,6 @@ add_custom_command(OUTPUT web_files.c
   VERBATIM)
 
 add_library(inlay_editor STATIC ${editor_sources} ${PROJECT_BINARY_DIR}/web_files.c)
-target_include_directories(inlay_editor PUBLIC editor)
 target_link_libraries(inlay_editor PUBLIC inlay_core)
 
 # Where there is only a shared civetweb, `inlay edit` loads it, so that other commands start without it.

@@ -1,10 +1,10 @@
 // Any bytes as an entry of the cache, behind a right checksum. One that is accepted must survive being
 // written again, and is then offered to a run.
-#include "build/store/cache_entry.h"
+#include "host/cache/cache_entry.h"
 
 #include "base/hash.h"
 #include "base/path.h"
-#include "build/store/cache_folder.h"
+#include "host/cache/cache_folder.h"
 #include "support/harness.h"
 #include "support/scratch_folder.h"
 #include "support/sprites.h"
@@ -43,7 +43,8 @@ static uint64_t find_key(void) {
     scratch_folder_enter();
     write_sprite("a.tga", 0);
     inlay_build *build = run_with_cache();
-    REQUIRE(inlay_build_commit(build, NULL) == INLAY_OK && folder_list("cache", note_key, &key) == 0 && key);
+    REQUIRE(inlay_build_commit(build, NULL) == INLAY_OK &&
+            folder_list(AMBIENT_FILES, "cache", note_key, &key) == 0 && key);
     inlay_build_destroy(build);
     scratch_folder_leave();
     return key;

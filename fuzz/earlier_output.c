@@ -55,7 +55,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     REQUIRE(status == INLAY_OK || status == INLAY_BAD_INPUT);
     if (status == INLAY_OK) {
         Bytes first = tileset_of(build);
-        REQUIRE(file_remove("atlas.tsx") == 0);
+        REQUIRE(file_remove(AMBIENT_FILES, "atlas.tsx") == 0);
         write_file("atlas.tsx", first);
         REQUIRE(inlay_build_run(build, options, NULL) == INLAY_OK);
         free((void *)first.data);

@@ -1,6 +1,6 @@
 // The editor's edits. The first line is a list of them, and the rest is a project file.
 // Whatever they are, the text must stay JSON.
-#include "edits.h"
+#include "editor/core/edits.h"
 
 #include "support/harness.h"
 #include "support/sprites.h"

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/json_read.h"
 #include "base/text.h"
-#include "editor.h"
+#include "editor/server/editor.h"
 #include "support/confine.h"
 #include "support/harness.h"
 #include "support/scratch_folder.h"

@@ -41,7 +41,7 @@ def read_layers(page: str) -> Graph:
 
 
 def find_includes(texts: dict[str, str], file: str) -> set[str]:
-    folders = (Path(file).parent, Path("src"), Path("include"), Path("editor"), Path())
+    folders = (Path(file).parent, Path("src"), Path("include"), Path())
     paths = (normpath(folder / name) for name in INCLUDE.findall(texts[file]) for folder in folders)
     return {path for path in paths if path in texts}
 
@@ -107,7 +107,7 @@ def circles(graph: Graph) -> Iterator[str]:
 def faults(root: Path) -> Iterator[str]:
     below = read_layers((root / "CONTRIBUTING.md").read_text(encoding="utf-8"))
     paths = sorted(
-        path for top in ("include", "src", "cli", "editor") for path in (root / top).rglob("*.[ch]")
+        path for top in ("include", "src", "host", "cli", "editor") for path in (root / top).rglob("*.[ch]")
     )
     texts = {path.relative_to(root).as_posix(): path.read_text(encoding="utf-8") for path in paths}
     includes = {file: find_includes(texts, file) for file in texts}

@@ -34,7 +34,7 @@ clang_tidy() {
 # Without the sysroot, clang-tidy finds MinGW's headers only where its compiler is installed too.
 clang_tidy_for_windows() {
     printf '%s\0' "$@" | xargs -0 -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- --target=x86_64-w64-mingw32 \
-        --sysroot=/usr -std=c11 -Iinclude -Isrc -D_WIN32_WINNT=0x0A00 2> >(grep -v 'generated\.$' >&2)
+        --sysroot=/usr -std=c11 -Iinclude -Isrc -I. -D_WIN32_WINNT=0x0A00 2> >(grep -v 'generated\.$' >&2)
 }
 
 # Each folder is a program of its own.
@@ -56,7 +56,7 @@ type_check_page() {
 }
 
 check '\.[ch]$' clang-format --dry-run --Werror
-check '^(src|cli|editor)/.*\.[ch]$|^CONTRIBUTING\.md$' check_layers
+check '^(src|host|cli|editor)/.*\.[ch]$|^CONTRIBUTING\.md$' check_layers
 check '^(?!.*/windows/).*\.c$' clang_tidy
 check '/windows/.*\.c$' clang_tidy_for_windows
 check '\.py$' ruff check --quiet --no-cache

@@ -17,7 +17,8 @@ static bool replay_file(void *context, const char *name, FileKind kind) {
     Scratch scratch = {0};
     Bytes content = {0};
     const char *path = path_join(&arena, replay->folder, name);
-    REQUIRE(kind == FILE_REGULAR && path && file_read(path, INT32_MAX, &scratch, &content, NULL) == 0);
+    REQUIRE(kind == FILE_REGULAR && path &&
+            file_read(AMBIENT_FILES, path, INT32_MAX, &scratch, &content, NULL) == 0);
     uint8_t *exact = malloc(max_size(content.size, 1)); // so that a read past its end is seen
     REQUIRE(exact);
     fprintf(stderr, "%s\n", path);
@@ -33,7 +34,7 @@ int main(int count, char **words) {
     Replay replay = {0};
     for (int i = 1; i < count; i++) {
         replay.folder = words[i];
-        int error = folder_list(replay.folder, replay_file, &replay);
+        int error = folder_list(AMBIENT_FILES, replay.folder, replay_file, &replay);
         REQUIRE(error == 0 || error == ENOENT);
     }
     REQUIRE(replay.count > 0);

@@ -2,9 +2,9 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/process.h"
 #include "base/system.h"
 #include "harness.h"
+#include "host/process.h"
 
 #include <unistd.h>
 
@@ -16,15 +16,15 @@ static bool remove_entry(void *folder, const char *name, FileKind kind) {
     char *path = path_join(&arena, folder, name);
     REQUIRE(path);
     if (kind == FILE_FOLDER) {
-        folder_list(path, remove_entry, path);
+        folder_list(AMBIENT_FILES, path, remove_entry, path);
     }
-    file_remove(path);
+    file_remove(AMBIENT_FILES, path);
     arena_free(&arena);
     return true;
 }
 
 static void remove_own(void) {
-    file_remove(own_path);
+    file_remove(AMBIENT_FILES, own_path);
 }
 
 const char *scratch_folder(void) {
@@ -32,8 +32,8 @@ const char *scratch_folder(void) {
         const char *base = system_variable("TMPDIR");
         char *pattern = path_join(&lasting, base && *base ? base : "/tmp", "inlay-fuzz-XXXXXX");
         REQUIRE(pattern && mkdtemp(pattern));
-        own_path = file_resolve(&lasting, pattern);
-        former_path = file_resolve(&lasting, ".");
+        own_path = file_resolve(AMBIENT_FILES, &lasting, pattern);
+        former_path = file_resolve(AMBIENT_FILES, &lasting, ".");
         REQUIRE(own_path && former_path && atexit(remove_own) == 0);
     }
     return own_path;
@@ -45,7 +45,7 @@ void scratch_folder_enter(void) {
 
 void scratch_folder_leave(void) {
     REQUIRE(process_enter_folder(former_path) == 0);
-    folder_list(own_path, remove_entry, (char *)own_path);
+    folder_list(AMBIENT_FILES, own_path, remove_entry, (char *)own_path);
 }
 
 void write_file(const char *path, Bytes content) {

@@ -30,16 +30,23 @@ static inline int file_id_compare(FileId a, FileId b) {
     return (a.device > b.device) - (a.device < b.device);
 }
 
+/** Where files come from: the disk, memory, or a wrapper that records what was asked of either. */
+typedef struct Files Files;
+
+/** For code that is not yet given its Files: the disk, traced for the calling thread. */
+#define AMBIENT_FILES ((const Files *)NULL)
+
 /** Follows links. On failure the kind is FILE_MISSING. */
-int file_info(const char *path, FileInfo *info);
-FileKind file_kind(const char *path);
-bool file_is_link(const char *path);
+int file_info(const Files *fs, const char *path, FileInfo *info);
+FileKind file_kind(const Files *fs, const char *path);
+bool file_is_link(const Files *fs, const char *path);
 
 /** Reads a whole regular file into `scratch`. EFBIG if it is over `limit`. `info` may be NULL. */
-int file_read(const char *path, uint64_t limit, Scratch *scratch, Bytes *content, FileInfo *info);
+int file_read(const Files *fs, const char *path, uint64_t limit, Scratch *scratch, Bytes *content,
+              FileInfo *info);
 
 /** Reads up to `capacity` bytes from the start of a regular file. */
-int file_read_start(const char *path, uint8_t *start, size_t capacity, size_t *size);
+int file_read_start(const Files *fs, const char *path, uint8_t *start, size_t capacity, size_t *size);
 
 /** Writes `parts` to a file that must not exist yet. On failure no file is left. */
 int file_write_new(const char *path, const Bytes *parts, size_t part_count);
@@ -61,16 +68,16 @@ int file_set_aside(const char *path, const char *fresh, const char *spare);
 
 int file_rename(const char *from, const char *to);
 /** Removes a file or an empty folder. */
-int file_remove(const char *path);
+int file_remove(const Files *fs, const char *path);
 
 /** An absolute path with links followed. Its last parts need not exist. NULL if memory runs out. */
-char *file_resolve(Arena *arena, const char *path);
+char *file_resolve(const Files *fs, Arena *arena, const char *path);
 
 /** Return false to stop. A link has the kind of its target, or FILE_MISSING if it leads nowhere. */
 typedef bool (*FolderVisitor)(void *context, const char *name, FileKind kind);
 
 /** Visits each entry, in no set order. "" is the current folder. */
-int folder_list(const char *path, FolderVisitor visit, void *context);
+int folder_list(const Files *fs, const char *path, FolderVisitor visit, void *context);
 int folder_create(const char *path);
 
 /** The cause in lower-case words, the same in every locale. */

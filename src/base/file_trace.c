@@ -1,7 +1,7 @@
 #include "base/file_trace.h"
 
 #include "base/hash.h"
-#include "base/open_file.h"
+#include "host/open_file.h"
 
 #include <errno.h>
 #include <stdlib.h>

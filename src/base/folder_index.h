@@ -3,6 +3,7 @@
 #define INLAY_BASE_FOLDER_INDEX_H
 
 #include "base/arena.h"
+#include "base/file.h"
 #include "base/path_list.h"
 #include "base/text_map.h"
 
@@ -19,8 +20,8 @@ typedef struct FolderIndex {
  * The names in a folder that start with the first `length` bytes of `start`, in order. A folder that cannot
  * be read has none. Once a folder has been asked for, any number of threads may ask for it again.
  */
-const char **folder_index_find(FolderIndex *index, const char *folder, const char *start, size_t length,
-                               size_t *count);
+const char **folder_index_find(const Files *fs, FolderIndex *index, const char *folder, const char *start,
+                               size_t length, size_t *count);
 
 void folder_index_free(FolderIndex *index);
 

@@ -1,8 +1,8 @@
 #include "base/pool.h"
 
-#include "base/cores.h"
 #include "base/file_trace.h"
 #include "base/system.h"
+#include "host/cores.h"
 
 #include <pthread.h>
 #include <sched.h>

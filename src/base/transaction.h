@@ -4,6 +4,7 @@
 #define INLAY_BASE_TRANSACTION_H
 
 #include "base/arena.h"
+#include "base/file.h"
 
 typedef struct FileToWrite {
     const char *path; /**< Its folders are created, and a link is written through. */
@@ -14,7 +15,7 @@ typedef struct FileToWrite {
 } FileToWrite;
 
 /** Gives 0, or an errno value and the index of the file that failed. Interrupts wait until it ends. */
-int files_write_together(const FileToWrite *files, size_t count, size_t *failed);
+int files_write_together(const Files *fs, const FileToWrite *files, size_t count, size_t *failed);
 
 typedef struct FileChange {
     FileToWrite file;
@@ -35,12 +36,13 @@ typedef struct ChangeProgress {
 } ChangeProgress;
 
 /** The same, for changes whose order matters to what a kill leaves. They are made in the order given. */
-int files_change_together(FileChange *changes, size_t count, ChangeProgress progress, ChangeFailure *failure);
+int files_change_together(const Files *fs, FileChange *changes, size_t count, ChangeProgress progress,
+                          ChangeFailure *failure);
 
 /** Whether the file is there already, with exactly these bytes. */
-bool file_is_written(const FileToWrite *file);
+bool file_is_written(const Files *fs, const FileToWrite *file);
 
 /** Removes the hidden files that a killed process left in a folder, and none that may still be in use. */
-void folder_clear_abandoned(const char *folder);
+void folder_clear_abandoned(const Files *fs, const char *folder);
 
 #endif

@@ -24,9 +24,9 @@ inlay_status export_read_earlier(Export *export, const char *name, Bytes *conten
     FileTrace *trace = file_trace_enter(NULL);
     Scratch scratch = {0};
     Bytes file = {(const uint8_t *)"", 0};
-    int error = path ? file_read(path, MOST_EARLIER_BYTES, &scratch, &file, NULL) : ENOMEM;
+    int error = path ? file_read(AMBIENT_FILES, path, MOST_EARLIER_BYTES, &scratch, &file, NULL) : ENOMEM;
     // Whatever else is in the way, writing the output will say so.
-    if (error && error != ENOMEM && (error == ENOENT || file_kind(path) != FILE_REGULAR)) {
+    if (error && error != ENOMEM && (error == ENOENT || file_kind(AMBIENT_FILES, path) != FILE_REGULAR)) {
         file = (Bytes){(const uint8_t *)"", 0};
         error = 0;
     }
@@ -250,7 +250,10 @@ static inlay_status list_resources(Walk *walk) {
     for (size_t i = 0; i < walk->folders.count && !status; i++) {
         walk->folder = walk->folders.items[i];
         const char *path = path_join(&export->arena, export->folder, walk->folder);
-        int error = !path ? ENOMEM : i > 0 && file_is_link(path) ? 0 : folder_list(path, note_entry, walk);
+        int error = !path ? ENOMEM
+                    : i > 0 && file_is_link(AMBIENT_FILES, path)
+                        ? 0
+                        : folder_list(AMBIENT_FILES, path, note_entry, walk);
         status = error && error != ENOENT && error != ENOTDIR ? fail_unread(export, path, error) : INLAY_OK;
     }
     file_trace_enter(trace);

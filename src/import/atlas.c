@@ -26,7 +26,7 @@ static inlay_status read_files(inlay_atlas *atlas, inlay_log *log) {
     TextMap seen = {0};
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < atlas->file_count && status == INLAY_OK; i++) {
-        const char *resolved = file_resolve(&atlas->arena, atlas->files[i]);
+        const char *resolved = file_resolve(AMBIENT_FILES, &atlas->arena, atlas->files[i]);
         size_t first = resolved ? text_map_add(&seen, resolved, i) : TEXT_MAP_MISSING;
         if (first == TEXT_MAP_MISSING) {
             status = log_no_memory(log);

@@ -81,7 +81,7 @@ bool inlay_atlas_detect(const char *path, bool *lacks_memory) {
     const char *extension = path_extension(path);
     for (size_t i = 0; i < COUNT_OF(sure); i++) {
         if (text_equal_any_case(extension, sure[i])) {
-            return file_kind(path) == FILE_REGULAR;
+            return file_kind(AMBIENT_FILES, path) == FILE_REGULAR;
         }
     }
     bool is_possible = false;

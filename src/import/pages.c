@@ -32,7 +32,7 @@ const char *find_beside(Arena *arena, const char *data_path, const char *name, b
         const char *path = folder && guesses[i] ? path_join(arena, folder, guesses[i]) : NULL;
         *lacks_memory |= !path;
         // On Windows, even looking at //host/share would reach out to that host.
-        if (path && strspn(guesses[i], "/\\") < 2 && file_kind(path) == FILE_REGULAR) {
+        if (path && strspn(guesses[i], "/\\") < 2 && file_kind(AMBIENT_FILES, path) == FILE_REGULAR) {
             return path;
         }
     }
@@ -64,7 +64,7 @@ inlay_status image_load(const char *path, int threshold, Arena *arena, Image *im
     Bytes file;
     Decoded decoded;
     Decoder *decoder = decoder_create();
-    int error = decoder ? file_read(path, LIMIT_SOURCE_BYTES, &scratch, &file, NULL) : ENOMEM;
+    int error = decoder ? file_read(AMBIENT_FILES, path, LIMIT_SOURCE_BYTES, &scratch, &file, NULL) : ENOMEM;
     inlay_status status = error
                               ? INLAY_BAD_INPUT
                               : decoder_read(decoder, file, path_extension(path), threshold, arena, &decoded);

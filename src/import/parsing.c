@@ -15,7 +15,7 @@ static const char SEPARATORS[] = "{}, \t\r\n";
 
 inlay_status parsing_load(const char *path, Arena *scratch, Bytes *content, inlay_log *log) {
     Scratch file = {0};
-    int error = file_read(path, LIMIT_ATLAS_BYTES, &file, content, NULL);
+    int error = file_read(AMBIENT_FILES, path, LIMIT_ATLAS_BYTES, &file, content, NULL);
     if (!error && content->size && !(content->data = arena_copy(scratch, content->data, content->size))) {
         error = ENOMEM;
     }

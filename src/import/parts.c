@@ -67,7 +67,7 @@ static Parts *describe_parts(const inlay_atlas *atlas, Arena *arena) {
     for (size_t i = 0; i < imported_path_count(atlas); i++) {
         PartFile *file = &files[parts.file_count];
         file->path = imported_path(atlas, i);
-        parts.file_count += file->path && file_info(file->path, &file->info) == 0;
+        parts.file_count += file->path && file_info(AMBIENT_FILES, file->path, &file->info) == 0;
     }
     return arena_copy(arena, &parts, sizeof parts);
 }
@@ -83,7 +83,7 @@ static bool is_among_files(const inlay_atlas *atlas, const char *path) {
 
 static inlay_status warn_of_other_pages(const inlay_atlas *atlas, Arena *arena, inlay_log *log) {
     PathList pages = {0};
-    page_files_around(arena, atlas->files[0], &pages);
+    page_files_around(AMBIENT_FILES, arena, atlas->files[0], &pages);
     for (size_t i = 0; i < pages.count; i++) {
         if (!is_among_files(atlas, pages.items[i])) {
             log_warning(log, IN_FILE(atlas->files[0]),

@@ -41,7 +41,7 @@ void searcher_remark_unreadable(Searcher *searcher, const char *path, int error)
 }
 
 static void add_image(Searcher *searcher, const Folder *folder, const char *path, FileKind kind) {
-    if (kind == FILE_MISSING && file_info(path, &(FileInfo){0}) == EACCES) {
+    if (kind == FILE_MISSING && file_info(AMBIENT_FILES, path, &(FileInfo){0}) == EACCES) {
         searcher_remark_unreadable(searcher, path, EACCES);
         return;
     }
@@ -67,7 +67,7 @@ static void add_subfolder(Searcher *searcher, const Folder *parent, const char *
     Folder *kept = arena_copy(&searcher->arena, &folder, sizeof folder);
     searcher->subfolders = kept ? kept : searcher->subfolders;
     searcher->lacks_memory |= !kept;
-    searcher->link_count += file_is_link(path);
+    searcher->link_count += file_is_link(AMBIENT_FILES, path);
 }
 
 static bool goes_on(const Searcher *searcher) {
@@ -106,7 +106,7 @@ void searcher_list(Searcher *searcher, Folder *folder) {
         return;
     }
     FileInfo info;
-    int error = file_info(folder->path, &info);
+    int error = file_info(AMBIENT_FILES, folder->path, &info);
     folder->id = info.id;
     for (const Folder *above = folder->parent; above && !error; above = above->parent) {
         if (file_id_equal(above->id, folder->id)) {
@@ -114,7 +114,8 @@ void searcher_list(Searcher *searcher, Folder *folder) {
             return;
         }
     }
-    if (error || (error = folder_list(folder->path, visit_entry, &(Listing){searcher, folder}))) {
+    if (error ||
+        (error = folder_list(AMBIENT_FILES, folder->path, visit_entry, &(Listing){searcher, folder}))) {
         searcher_remark_unreadable(searcher, folder->path, error);
     }
 }

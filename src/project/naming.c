@@ -31,7 +31,7 @@ static bool is_nine_patch(Arena *arena, const char *path) {
     for (int number = 8; number <= 10; number += 2) {
         const char *sibling =
             arena_printf(arena, "%.*s%d%s", (int)(extension - path - 1), path, number, extension);
-        if (sibling && file_kind(sibling) == FILE_REGULAR) {
+        if (sibling && file_kind(AMBIENT_FILES, sibling) == FILE_REGULAR) {
             return false;
         }
     }
@@ -130,8 +130,8 @@ static int compare_sources(const void *first, const void *second) {
 static bool is_same_file(const Source *a, const Source *b) {
     FileInfo a_info;
     FileInfo b_info;
-    return a->path && b->path && file_info(a->path, &a_info) == 0 && file_info(b->path, &b_info) == 0 &&
-           file_id_equal(a_info.id, b_info.id);
+    return a->path && b->path && file_info(AMBIENT_FILES, a->path, &a_info) == 0 &&
+           file_info(AMBIENT_FILES, b->path, &b_info) == 0 && file_id_equal(a_info.id, b_info.id);
 }
 
 inlay_status fail_name_clash(const Source *first, const Source *second, inlay_log *log) {

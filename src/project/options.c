@@ -1,8 +1,8 @@
 #include "project/options.h"
 
 #include "base/path.h"
-#include "base/process.h"
 #include "base/text.h"
+#include "host/process.h"
 #include "project/option_value.h"
 
 #include <stdlib.h>

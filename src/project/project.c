@@ -218,7 +218,7 @@ inlay_status inlay_project_load(const char *path, inlay_project **project, inlay
     Scratch scratch = {0};
     Bytes text;
     *project = NULL;
-    int error = file_read(path, LIMIT_PROJECT_BYTES, &scratch, &text, NULL);
+    int error = file_read(AMBIENT_FILES, path, LIMIT_PROJECT_BYTES, &scratch, &text, NULL);
     inlay_status status =
         error ? INLAY_BAD_INPUT : inlay_project_parse(text.data, text.size, path, project, log);
     scratch_free(&scratch);

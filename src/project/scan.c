@@ -101,7 +101,8 @@ static inlay_status search_level(Scan *scan) {
 }
 
 static inlay_status scan_folder(Scan *scan, const char *input) {
-    const char *resolved = scan->settings->folders == FOLDERS_PREFIX ? file_resolve(scan->arena, input) : "";
+    const char *resolved =
+        scan->settings->folders == FOLDERS_PREFIX ? file_resolve(AMBIENT_FILES, scan->arena, input) : "";
     const char *path = text_equal(input, ".") ? "" : input;
     const char *with_slash = path_join(scan->arena, path, "");
     if (!resolved || !with_slash) {
@@ -130,7 +131,7 @@ static const char *absolute_path(const Scan *scan, const char *here, const char 
 // Lists the entries of "only" that lie in an input folder, as paths below it.
 static bool list_wanted(const Scan *scan, const char *input, TextMap *wanted) {
     TextList only = scan->settings->only;
-    const char *here = file_resolve(scan->arena, ".");
+    const char *here = file_resolve(AMBIENT_FILES, scan->arena, ".");
     const char *folder = absolute_path(scan, here, input);
     for (size_t i = 0; folder && i < only.count; i++) {
         const char *path = absolute_path(scan, here, only.items[i]);
@@ -182,7 +183,7 @@ static inlay_status scan_narrowed_folder(Scan *scan, const char *input) {
 static void warn_of_unmet_only(const Scan *scan) {
     for (size_t i = 0; i < scan->settings->only.count; i++) {
         const char *path = scan->settings->only.items[i];
-        if (!scan->only_is_held[i] || file_kind(path) == FILE_MISSING) {
+        if (!scan->only_is_held[i] || file_kind(AMBIENT_FILES, path) == FILE_MISSING) {
             log_warning(scan->log, IN_FILE(path), "--only names it, but %s. Correct or remove that entry",
                         scan->only_is_held[i] ? "it does not exist" : "it is in no input folder");
         }
@@ -197,7 +198,7 @@ static bool is_system_litter(const char *name) {
 
 static inlay_status scan_input(Scan *scan, const char *input) {
     FileInfo info;
-    int error = file_info(input, &info);
+    int error = file_info(AMBIENT_FILES, input, &info);
     if (error) {
         searcher_remark_unreadable(scan->searchers, input, error);
         return take_findings(scan, scan->searchers);

@@ -1,6 +1,6 @@
 #include "review/check.h"
 
-#include "build/commit/commit.h"
+#include "host/commit/commit.h"
 
 #include <stdlib.h>
 

@@ -2,9 +2,9 @@
 #ifndef INLAY_REVIEW_CHECK_H
 #define INLAY_REVIEW_CHECK_H
 
-#include "build/commit/leftovers.h"
-#include "build/run/handle.h"
 #include "codec/decode.h"
+#include "host/commit/leftovers.h"
+#include "pipeline/run/handle.h"
 #include "review/findings.h"
 
 /** Its images have no pixels where they cannot be decoded. */

@@ -4,8 +4,8 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "build/commit/commit.h"
 #include "codec/texture/texture.h"
+#include "host/commit/commit.h"
 #include "review/check.h"
 
 #include <errno.h>
@@ -20,7 +20,7 @@ static Image decode(Check *check, Bytes file, const char *path, Decoded *decoded
 Image check_read_image(Check *check, const char *path) {
     Bytes file;
     Decoded decoded;
-    int error = file_read(path, LIMIT_SOURCE_BYTES, &check->file, &file, NULL);
+    int error = file_read(AMBIENT_FILES, path, LIMIT_SOURCE_BYTES, &check->file, &file, NULL);
     check->findings->failed |= error == ENOMEM;
     return error ? (Image){0} : decode(check, file, path, &decoded);
 }
@@ -123,7 +123,7 @@ static Image decode_blocks(Check *check, Bytes file, size_t page) {
 // Gives whether it is current.
 static bool compare_with_disk(Check *check, const char *path, Bytes fresh, CheckedPage *page) {
     Bytes file;
-    int error = file_read(path, LIMIT_SOURCE_BYTES, &check->file, &file, NULL);
+    int error = file_read(AMBIENT_FILES, path, LIMIT_SOURCE_BYTES, &check->file, &file, NULL);
     check->findings->failed |= error == ENOMEM;
     if (error == ENOENT || error == ENOTDIR) {
         finding_add(check->findings, (inlay_finding){"missing", .file = path}, "it is not there");

@@ -122,7 +122,7 @@ static TextList files_on_disk(Check *check, const Export *export) {
     for (const DataFile *file = export->first; file && paths.items; file = file->next) {
         const char *path =
             findings_need(check->findings, path_join(&check->arena, export->folder, file->name));
-        if (path && file_kind(path) == FILE_REGULAR) {
+        if (path && file_kind(AMBIENT_FILES, path) == FILE_REGULAR) {
             paths.items[paths.count++] = path;
         }
     }

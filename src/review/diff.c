@@ -12,7 +12,7 @@ enum { LOSSY_TOLERANCE = 32, HEADER_REACH = 80 };
 static bool is_lossy(const char *path) {
     uint8_t start[HEADER_REACH] = {0};
     size_t size = 0;
-    file_read_start(path, start, sizeof start, &size);
+    file_read_start(AMBIENT_FILES, path, start, sizeof start, &size);
     Bytes header = {start, size};
     return memcmp(start, "\xFF\xD8\xFF", 3) == 0 ||
            (memcmp(start + 8, "WEBP", 4) == 0 &&

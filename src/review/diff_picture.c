@@ -4,9 +4,9 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/transaction.h"
-#include "build/store/mark.h"
 #include "codec/png_write_image.h"
 #include "geometry/rect.h"
+#include "pipeline/store/mark.h"
 
 #include <math.h>
 
@@ -172,7 +172,7 @@ static bool is_file_of(const inlay_atlas *atlas, FileId id) {
     for (size_t i = 0; i < imported_path_count(atlas); i++) {
         FileInfo info;
         const char *path = imported_path(atlas, i);
-        if (path && file_info(path, &info) == 0 && file_id_equal(info.id, id)) {
+        if (path && file_info(AMBIENT_FILES, path, &info) == 0 && file_id_equal(info.id, id)) {
             return true;
         }
     }
@@ -185,7 +185,7 @@ static inlay_status check_path(const Diff *diff, const char *path, bool replace,
         return log_error(log, INLAY_USAGE, IN_FILE(path),
                          "the picture is a PNG file; end its name with .png");
     }
-    if (file_info(path, &info) != 0) {
+    if (file_info(AMBIENT_FILES, path, &info) != 0) {
         return INLAY_OK;
     }
     if (is_file_of(diff->before, info.id) || is_file_of(diff->after, info.id)) {
@@ -209,7 +209,8 @@ static inlay_status save(Image image, const char *path, Arena *arena, inlay_log 
         encoder && mark && png_write_image(encoder, image, mark, &png) ? INLAY_OK : log_no_memory(log);
     Bytes content = buffer_bytes(&png);
     size_t failed = 0;
-    int error = status ? 0 : files_write_together(&(FileToWrite){path, &content, 1}, 1, &failed);
+    int error =
+        status ? 0 : files_write_together(AMBIENT_FILES, &(FileToWrite){path, &content, 1}, 1, &failed);
     png_encoder_destroy(encoder);
     buffer_free(&png);
     return error

@@ -1,8 +1,8 @@
 #include "review/lint.h"
 
 #include "base/text.h"
-#include "build/run/handle.h"
-#include "build/run/picture.h"
+#include "pipeline/run/handle.h"
+#include "pipeline/run/picture.h"
 
 /** Each has one of the three functions. */
 typedef struct Test {

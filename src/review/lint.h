@@ -2,7 +2,7 @@
 #ifndef INLAY_REVIEW_LINT_H
 #define INLAY_REVIEW_LINT_H
 
-#include "build/run/run.h"
+#include "pipeline/run/run.h"
 #include "review/findings.h"
 
 typedef struct Lint {

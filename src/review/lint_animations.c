@@ -1,8 +1,8 @@
 // Faults in an animation. Numbered names are as often a set of tiles or variants, which owe each other
 // nothing, so these tests look for the odd one out in what is otherwise regular.
-#include "build/run/picture.h"
 #include "geometry/rect.h"
 #include "image/landmarks.h"
+#include "pipeline/run/picture.h"
 #include "project/numbered.h"
 #include "review/changes.h"
 #include "review/lint.h"

@@ -1,7 +1,7 @@
 // Faults in one sprite's pixels.
-#include "build/run/picture.h"
-#include "build/variants/supplies.h"
 #include "geometry/rect.h"
+#include "pipeline/run/picture.h"
+#include "pipeline/views/supplies.h"
 #include "review/lint.h"
 
 #include <stdlib.h>

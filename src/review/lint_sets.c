@@ -2,7 +2,7 @@
 #include "base/path.h"
 #include "base/text_map.h"
 #include "base/unicode.h"
-#include "build/run/picture.h"
+#include "pipeline/run/picture.h"
 #include "review/changes.h"
 #include "review/lint.h"
 

@@ -41,8 +41,8 @@ TEST(an_atlas_gives_its_frames_animations_and_pixels) {
     assert_int_equal(inlay_atlas_copy_sprite(atlas, 2, (uint8_t *)restored, NULL), INLAY_USAGE);
     inlay_atlas_destroy(atlas);
 
-    file_remove("test_atlas_output.png");
-    file_remove(path);
+    file_remove(AMBIENT_FILES, "test_atlas_output.png");
+    file_remove(AMBIENT_FILES, path);
     assert_int_equal(inlay_atlas_open(&path, 1, &atlas, NULL), INLAY_NOT_FOUND);
     assert_null(atlas);
 }

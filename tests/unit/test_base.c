@@ -1,6 +1,5 @@
 #include "testing.h"
 
-#include "base/cores.h"
 #include "base/glob.h"
 #include "base/json_read.h"
 #include "base/path.h"
@@ -9,6 +8,7 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "base/text_map.h"
+#include "host/cores.h"
 
 #include <fnmatch.h>
 #include <stdatomic.h>

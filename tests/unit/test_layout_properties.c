@@ -2,7 +2,7 @@
 #include "testing.h"
 
 #include "base/random.h"
-#include "layout/layout.h"
+#include "pack/rect/layout.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -144,7 +144,7 @@ static void write_png(Fixture *fixture, const char *path, int side) {
     add_noise(fixture, maker, "a", side, 0);
     assert_int_equal(inlay_build_run(maker, fixture->options, NULL), INLAY_OK);
     Bytes png = output_of(fixture, maker, 0);
-    file_remove(path);
+    file_remove(AMBIENT_FILES, path);
     assert_int_equal(file_write_new(path, &png, 1), 0);
     inlay_build_destroy(maker);
 }
@@ -166,8 +166,8 @@ TEST(a_file_is_decoded_again_only_when_it_changes) {
     write_png(fixture, path, 6);
     assert_int_equal(inlay_build_arrange(fixture->build, fixture->options, NULL), INLAY_OK);
     assert_true(summary->reused_sources == 0 && inlay_build_frame(fixture->build, 0)->source.w == 6);
-    file_remove(path);
-    file_remove(folder);
+    file_remove(AMBIENT_FILES, path);
+    file_remove(AMBIENT_FILES, folder);
     assert_int_equal(inlay_build_arrange(fixture->build, fixture->options, fixture->log), INLAY_NOT_FOUND);
     assert_string_equal(inlay_log_message(fixture->log, 0)->sprite, "a");
     assert_null(inlay_build_frame(fixture->build, 0));
@@ -196,8 +196,8 @@ TEST(a_sheet_is_cut_again_only_when_its_grid_changes) {
     assert_int_equal(inlay_build_animation(fixture->build, 0)->frame_count, 4);
     assert_int_equal(arrange_with(fixture, "grid", "2"), 0);
     assert_int_equal(inlay_build_summary(fixture->build)->frame_count, 9);
-    file_remove(path);
-    file_remove(folder);
+    file_remove(AMBIENT_FILES, path);
+    file_remove(AMBIENT_FILES, folder);
 }
 
 static bool stop_at(void *user, inlay_stage stage, size_t done, size_t total) {
@@ -232,7 +232,7 @@ TEST(a_commit_that_is_cancelled_midway_leaves_nothing) {
     inlay_build_on_progress(fixture->build, stop_at_the_last_file, NULL);
     assert_int_equal(inlay_build_run(fixture->build, fixture->options, NULL), INLAY_OK);
     assert_int_equal(inlay_build_commit(fixture->build, NULL), INLAY_CANCELLED);
-    assert_int_equal(file_remove(folder), 0); // only if it is empty
+    assert_int_equal(file_remove(AMBIENT_FILES, folder), 0); // only if it is empty
 }
 
 static bool stop_while_reading(void *user, inlay_stage stage, size_t done, size_t total) {
@@ -256,8 +256,8 @@ TEST(a_file_that_changes_after_a_cancelled_run_is_read_again) {
     write_png(fixture, path, 6);
     assert_int_equal(arrange_with(fixture, "jobs", "1"), 0);
     assert_int_equal(inlay_build_frame(fixture->build, 0)->source.w, 6);
-    file_remove(path);
-    file_remove(folder);
+    file_remove(AMBIENT_FILES, path);
+    file_remove(AMBIENT_FILES, folder);
 }
 
 TEST(a_page_hash_follows_how_far_colour_bleeds) {

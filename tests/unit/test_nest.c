@@ -3,9 +3,9 @@
 
 #include "base/random.h"
 #include "geometry/rect.h"
-#include "layout/page_size.h"
-#include "nest/nest.h"
-#include "nest/terrain.h"
+#include "pack/nest/nest.h"
+#include "pack/nest/terrain.h"
+#include "pack/rect/page_size.h"
 
 #include <stdlib.h>
 

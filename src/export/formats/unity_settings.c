@@ -78,7 +78,7 @@ static void set_line(Opening *opening, const char *line) {
 // A hash of the page's path below Assets, so that atlases of one name differ and every checkout agrees.
 static const char *new_guid(const Opening *opening) {
     Arena *arena = &opening->export->arena;
-    const char *folder = file_resolve(arena, opening->export->folder);
+    const char *folder = file_resolve(AMBIENT_FILES, arena, opening->export->folder);
     const char *path = folder ? path_join(arena, folder, opening->page->image) : NULL;
     if (!path) {
         return NULL;
@@ -117,7 +117,7 @@ static inlay_status read_old_file(Opening *opening) {
     UnityMeta *old = opening->meta;
     Scratch scratch = {0};
     Bytes file = {0};
-    int error = file_read(opening->path, MOST_META_BYTES, &scratch, &file, NULL);
+    int error = file_read(AMBIENT_FILES, opening->path, MOST_META_BYTES, &scratch, &file, NULL);
     inlay_status status =
         error ? INLAY_OK : unity_meta_read(file, opening->path, &opening->export->arena, old, log);
     scratch_free(&scratch);
@@ -187,7 +187,7 @@ inlay_status unity_open_settings(Export *export, Plane plane, size_t page, Unity
     const Atlas *atlas = plane == PLANE_COLOR ? export->atlas : export->atlas->companions[plane];
     const TextureSettings *texture = &atlas->settings->texture;
     Opening opening = {export, plane, &atlas->pages[page], export->sidecars[plane][page], meta};
-    inlay_status status = page > 0 && file_kind(opening.path) == FILE_MISSING
+    inlay_status status = page > 0 && file_kind(AMBIENT_FILES, opening.path) == FILE_MISSING
                               ? inherit_settings(&opening, export->sidecars[plane][0])
                               : read_old_file(&opening);
     if (status != INLAY_OK) {

@@ -269,7 +269,7 @@ static inlay_status read_source(Arena *arena, ScriptFormat *script, inlay_log *l
     Place place = IN_FILE(script->format.script);
     Scratch scratch = {0};
     Bytes file = {0};
-    int error = file_read(place.file, MOST_SCRIPT_BYTES, &scratch, &file, NULL);
+    int error = file_read(AMBIENT_FILES, place.file, MOST_SCRIPT_BYTES, &scratch, &file, NULL);
     char *source = NULL;
     inlay_status status =
         error ? INLAY_OK : utf8_read_file(file, place.file, arena, &source, &script->source_size, log);

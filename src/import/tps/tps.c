@@ -33,7 +33,7 @@ static void write_inputs(Tps *tps, const char *before, const Json *inputs) {
     PARSING_EACH (tps->parsing, input, inputs) {
         const char *path = tps_path(tps, input->text);
         paths[count++] = tps_path_below(tps, tps->folder, path);
-        if (file_kind(tps_path_on_disk(tps, path)) == FILE_MISSING) {
+        if (file_kind(AMBIENT_FILES, tps_path_on_disk(tps, path)) == FILE_MISSING) {
             log_warning(tps->parsing->log, IN_FILE(tps->parsing->document.path),
                         "its input %s is missing; put it there, or correct \"input\" in the project", path);
         }
@@ -173,7 +173,7 @@ inlay_status tps_convert(Bytes file, const char *path, const char *folder, Buffe
 static const char *way_between(Arena *arena, const char *project_path, const char *path) {
     const char *folders[] = {path_parent(arena, project_path), path_parent(arena, path)};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        folders[i] = folders[i] ? file_resolve(arena, *folders[i] ? folders[i] : ".") : NULL;
+        folders[i] = folders[i] ? file_resolve(AMBIENT_FILES, arena, *folders[i] ? folders[i] : ".") : NULL;
     }
     return folders[0] && folders[1] ? path_relative(arena, folders[0], folders[1]) : NULL;
 }

@@ -23,7 +23,7 @@ static const char *find_below_input(const Tps *tps, const TextMap *inputs, const
         const char *below = path + (slash ? slash - folder + 1 : 0);
         const char *resolved =
             tps->prepends_folder
-                ? parsing_got(tps->parsing, file_resolve(arena, tps_path_on_disk(tps, folder)))
+                ? parsing_got(tps->parsing, file_resolve(AMBIENT_FILES, arena, tps_path_on_disk(tps, folder)))
                 : "";
         return resolved ? parsing_got(tps->parsing, path_join(arena, path_name(resolved), below)) : NULL;
     }

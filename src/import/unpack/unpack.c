@@ -126,7 +126,7 @@ static bool list_originals(Unpacking *unpacking, const char *folder, Originals *
         (pages->items = ARENA_ARRAY(&unpacking->arena, const char *, imported_path_count(atlas))) != NULL;
     for (size_t i = 0; i < imported_path_count(atlas) && done; i++) {
         const char *path = imported_path(atlas, i);
-        const char *resolved = path ? file_resolve(&unpacking->arena, path) : "";
+        const char *resolved = path ? file_resolve(AMBIENT_FILES, &unpacking->arena, path) : "";
         done = resolved && text_map_add(&originals->paths, resolved, i) != TEXT_MAP_MISSING;
         if (done && i >= atlas->file_count && below(folder, resolved)) {
             done = (pages->items[pages->count++] =
@@ -138,18 +138,20 @@ static bool list_originals(Unpacking *unpacking, const char *folder, Originals *
 
 static inlay_status check_file(Unpacking *unpacking, const FileToWrite *file, const char *folder,
                                const Originals *originals, bool replace) {
-    const char *resolved = file_resolve(&unpacking->arena, file->path);
+    const char *resolved = file_resolve(AMBIENT_FILES, &unpacking->arena, file->path);
     const char *fault = NULL;
     if (!resolved) {
         return log_no_memory(unpacking->log);
     }
-    if (file_is_link(file->path) || !below(folder, resolved)) {
+    if (file_is_link(AMBIENT_FILES, file->path) || !below(folder, resolved)) {
         fault = "it would be written through a link. Remove the link, or unpack into another folder";
     } else if (text_map_find(&originals->paths, resolved) != TEXT_MAP_MISSING) {
         fault = "it is part of the atlas, and would be overwritten. Unpack into another folder";
-    } else if (file_kind(file->path) != FILE_MISSING && file_kind(file->path) != FILE_REGULAR) {
+    } else if (file_kind(AMBIENT_FILES, file->path) != FILE_MISSING &&
+               file_kind(AMBIENT_FILES, file->path) != FILE_REGULAR) {
         fault = "something that is not a file is in the way. Move it, or unpack into another folder";
-    } else if (!replace && file_kind(file->path) == FILE_REGULAR && !file_is_written(file)) {
+    } else if (!replace && file_kind(AMBIENT_FILES, file->path) == FILE_REGULAR &&
+               !file_is_written(AMBIENT_FILES, file)) {
         fault = "it already exists, so nothing was written. Unpack into another folder, or replace what is "
                 "there with --force";
     }
@@ -175,7 +177,7 @@ static size_t list_files(Unpacking *unpacking, const Originals *originals, FileT
 static inlay_status unpack(Unpacking *unpacking, Originals *originals, bool replace) {
     Arena *arena = &unpacking->arena;
     const inlay_atlas *atlas = unpacking->atlas;
-    const char *folder = file_resolve(arena, unpacking->folder);
+    const char *folder = file_resolve(AMBIENT_FILES, arena, unpacking->folder);
     FileToWrite *files = ARENA_ARRAY(arena, FileToWrite, atlas->frame_count * PLANE_COUNT + 1);
     unpacking->images = arena_zeroed(arena, atlas->frame_count, sizeof *unpacking->images);
     if (!folder || !files || !unpacking->images || !list_originals(unpacking, folder, originals) ||
@@ -189,7 +191,7 @@ static inlay_status unpack(Unpacking *unpacking, Originals *originals, bool repl
         status = check_file(unpacking, &files[i], folder, originals, replace);
     }
     size_t failed = 0;
-    int error = status ? 0 : files_write_together(files, count, &failed);
+    int error = status ? 0 : files_write_together(AMBIENT_FILES, files, count, &failed);
     return error ? log_error(unpacking->log, INLAY_CANNOT_WRITE, IN_FILE(files[failed].path),
                              "cannot be written: %s. Nothing was changed", file_error_text(error))
                  : status;

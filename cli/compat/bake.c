@@ -1,0 +1,90 @@
+// inlay bake: the command line of Texture Atlas Baker.
+#include "base/limits.h"
+#include "base/path.h"
+#include "cli/compat/python_style.h"
+#include "cli/compat/stand_in.h"
+#include "cli/report.h"
+
+static const Tool baker = {
+    .format = "baker",
+    .layout = "shelf",
+    .suffixes = (const char *const[]){".png", NULL},
+    .size_remedy = "Raise --width, lower --padding, or bake fewer or smaller sprites",
+    .keys = {"sprites", NULL, "image", "width", "height"},
+};
+
+typedef struct Request {
+    const char *input, *output;
+    SheetSettings sheet;
+} Request;
+
+static inlay_status check_ranges(SheetSettings sheet, inlay_log *log) {
+    if (sheet.row_width < 1 || sheet.row_width > LIMIT_PAGE_SIDE) {
+        return log_error(log, INLAY_USAGE, NOWHERE, "--width must be from 1 to %d", LIMIT_PAGE_SIDE);
+    }
+    return sheet.padding < 0 ? log_error(log, INLAY_USAGE, NOWHERE, "--padding cannot be negative")
+                             : INLAY_OK;
+}
+
+static inlay_status name_outputs(StandIn *job, const char *typed) {
+    const char *folder = python_path(&job->arena, typed);
+    job->sheet_path = folder ? path_join(&job->arena, folder, "atlas.png") : NULL;
+    job->data_path = folder ? path_join(&job->arena, folder, "atlas.json") : NULL;
+    return job->sheet_path && job->data_path ? INLAY_OK : log_no_memory(job->log);
+}
+
+static inlay_status print_summary(const StandIn *job) {
+    inlay_size size = inlay_build_page(job->build, 0)->size;
+    Buffer result = {0};
+    buffer_printf(&result,
+                  "Texture Atlas Baker\n--------------------\nFound %zu sprites.\nAtlas size: %dx%d\n"
+                  "Created: %s\nCreated: %s\nDone.\n",
+                  job->file_count, size.w, size.h, job->sheet_path, job->data_path);
+    return report_result(&(Invocation){.log = job->log}, &result);
+}
+
+static inlay_status bake(StandIn *job, const Request *request) {
+    inlay_status status = check_ranges(request->sheet, job->log);
+    status = status ? status : stand_in_choose_folder(job, request->input);
+    status = status ? status : name_outputs(job, request->output);
+    status = status ? status : stand_in_find_files(job);
+    status = status ? status : stand_in_run(job, request->sheet);
+    status = status ? status : stand_in_commit(job);
+    return status ? status : print_summary(job);
+}
+
+static const Flag flags[] = {
+    {"input", "DIR", "The folder of PNG sprites (default: assets/sprites)"},
+    {"output", "DIR", "The folder for atlas.png and atlas.json (default: output)"},
+    {"width", "N", "The atlas is exactly this wide (default: 2048)"},
+    {"padding", "N", "Gap between sprites and at the atlas's edge (default: 2)"},
+    {NULL},
+};
+
+static int run_alone(char **words) {
+    Request request = {"assets/sprites", "output", {.padding = 2, .row_width = 2048}};
+    const FlagTarget targets[COUNT_OF(flags)] = {
+        {.text = &request.input},
+        {.text = &request.output},
+        {.number = &request.sheet.row_width},
+        {.number = &request.sheet.padding},
+    };
+    int exit_status = 0;
+    if (python_read_arguments(&bake_command, words, targets, NULL, &exit_status)) {
+        StandIn job;
+        inlay_status status = stand_in_open(&job, &baker);
+        status = status ? status : bake(&job, &request);
+        exit_status = report_end(&(Invocation){.log = job.log}, status);
+        stand_in_close(&job);
+    }
+    return exit_status;
+}
+
+const Command bake_command = {
+    .name = "bake",
+    .operands = "[--input DIR] [--output DIR] [--width N] [--padding N]",
+    .summary = "Stand in for Texture Atlas Baker",
+    .details = "Sets the PNG files of one folder in rows, tallest first, untrimmed.\n",
+    .flags = flags,
+    .run_alone = run_alone,
+};

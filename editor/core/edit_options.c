@@ -1,0 +1,256 @@
+// Edits to an atlas's options, its inputs among them.
+#include "base/json_write.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "editor/core/editing.h"
+
+void option_write_text(Buffer *out, const inlay_option_info *option, const char *text) {
+    size_t digits = strspn(text, "0123456789");
+    size_t decimals = text[digits] == '.' ? strspn(text + digits + 1, "0123456789") : 0;
+    bool is_number = digits && (*text != '0' || digits == 1) && !text[digits + decimals + (decimals > 0)];
+    bool is_truth = text_equal(text, "true") || text_equal(text, "false");
+    bool takes_number =
+        option->type == INLAY_OPTION_NUMBER ||
+        (!decimals && (option->type == INLAY_OPTION_INTEGER || option->type == INLAY_OPTION_SIZE));
+    if ((takes_number && is_number) || (option->type == INLAY_OPTION_SWITCH && is_truth)) {
+        buffer_text(out, text);
+    } else {
+        json_string(out, text);
+    }
+}
+
+const char *editing_option_text(Editing *editing, const inlay_option_info *option, const char *text) {
+    Buffer out = {0};
+    option_write_text(&out, option, text);
+    return json_edit_keep(editing->project, &out);
+}
+
+static const char *entry_text(Editing *editing, const inlay_option_info *option, const Json *item) {
+    bool is_path = option->type == INLAY_OPTION_PATH || option->type == INLAY_OPTION_PATTERN;
+    return item->type != JSON_STRING ? "" : is_path ? editing_path(editing, item->span) : item->text;
+}
+
+// Appends the entries of `list`, which may be NULL.
+static void take_entries(Editing *editing, const inlay_option_info *option, const Json *list,
+                         Entries *entries) {
+    for (const Json *item = first_pattern(list); item; item = next_pattern(list, item)) {
+        if (item->type != JSON_NULL) {
+            entries->items[entries->count++] = entry_text(editing, option, item);
+        }
+    }
+}
+
+// The top level's list, if the atlas's own adds to it.
+static const Json *added_to(const Editing *editing, const Json *atlas, const inlay_option_info *option) {
+    const Json *own = find_member(atlas, option->name);
+    return option->adds_up && !(own && json_list_starts_afresh(own))
+               ? editing_inherited(editing, option->name)
+               : NULL;
+}
+
+static void write_list(Editing *editing, const Json *scope, const inlay_option_info *option,
+                       Entries entries) {
+    const Json *own = find_member(scope, option->name);
+    bool stays_apart = option->adds_up && own && json_list_starts_afresh(own) && entries.count > 0 &&
+                       scope != editing->project->document.root && editing_inherited(editing, option->name);
+    Buffer out = {0};
+    buffer_text(&out, stays_apart ? "[null, " : "[");
+    for (size_t i = 0; i < entries.count; i++) {
+        json_text(&out, i ? ", " : "", entries.items[i]);
+    }
+    buffer_char(&out, ']');
+    editing_put(editing, scope, option->name, json_edit_keep(editing->project, &out));
+}
+
+// `replaces` is whether an empty list has to stay, to hide that of the top level.
+static void put_list(Editing *editing, const Json *scope, const inlay_option_info *option, Entries entries,
+                     bool replaces) {
+    const Json *list = find_member(scope, option->name);
+    if (entries.count == 0 && !replaces && !(list && json_edit_has_comment(editing->project, list))) {
+        if (list) {
+            json_edit_remove(editing->project, scope, list);
+        }
+        return;
+    }
+    if (!list || list->type != JSON_ARRAY || list->count == 0) {
+        if (!list || entries.count != 1 || !text_equal(entry_text(editing, option, list), entries.items[0])) {
+            write_list(editing, scope, option, entries);
+        }
+        return;
+    }
+    size_t next = 0;
+    JSON_EACH (item, list) {
+        if (next < entries.count && text_equal(entry_text(editing, option, item), entries.items[next])) {
+            next++;
+        } else if (item->type != JSON_NULL) {
+            json_edit_remove(editing->project, list, item);
+        }
+    }
+    for (; next < entries.count; next++) {
+        json_edit_append(editing->project, list, NULL,
+                         json_edit_quote(editing->project, entries.items[next]));
+    }
+}
+
+static Entries room_for(Editing *editing, size_t count) {
+    Entries entries = {ARENA_ARRAY(&editing->arena, const char *, count + 1)};
+    editing->project->failed |= !entries.items;
+    return entries;
+}
+
+static size_t length_of(const Json *list) {
+    return list ? list->count + 1 : 0;
+}
+
+// Those of `entries` that are among `others`, or those that are not.
+static Entries sift(Editing *editing, Entries entries, Entries others, bool are_among) {
+    Entries kept = room_for(editing, entries.count);
+    TextMap set = {0};
+    editing->project->failed |= !text_map_reserve(&set, others.count);
+    for (size_t i = 0; i < others.count; i++) {
+        text_map_add(&set, others.items[i], 0);
+    }
+    for (size_t i = 0; kept.items && i < entries.count; i++) {
+        if ((text_map_find(&set, entries.items[i]) != TEXT_MAP_MISSING) == are_among) {
+            kept.items[kept.count++] = entries.items[i];
+        }
+    }
+    text_map_free(&set);
+    return kept;
+}
+
+// Exclusions that this atlas no longer shares go from the top level to each of the others.
+static void hand_down(Editing *editing, const inlay_option_info *option, Entries leaving) {
+    const Json *atlases = editing_inherited(editing, "atlases");
+    const Json *scope = editing_scope(editing);
+    JSON_EACH (atlas, atlases) {
+        const Json *own = find_member(atlas, option->name);
+        Entries entries = room_for(editing, length_of(own) + leaving.count);
+        if (atlas != scope && entries.items && added_to(editing, atlas, option)) {
+            take_entries(editing, option, own, &entries);
+            Entries news = sift(editing, leaving, entries, false);
+            for (size_t i = 0; i < news.count; i++) {
+                entries.items[entries.count++] = news.items[i];
+            }
+            put_list(editing, atlas, option, entries, false);
+        }
+    }
+}
+
+void set_list(Editing *editing, const inlay_option_info *option, Entries entries) {
+    const Json *scope = editing_scope(editing);
+    const Json *base = added_to(editing, scope, option);
+    Entries shared = room_for(editing, length_of(base));
+    if (!base || !shared.items) {
+        put_list(editing, scope, option, entries, editing_inherited(editing, option->name) != NULL);
+        return;
+    }
+    take_entries(editing, option, base, &shared);
+    Entries leaving = sift(editing, shared, entries, false);
+    if (leaving.count > 0) {
+        hand_down(editing, option, leaving);
+        put_list(editing, editing->project->document.root, option, sift(editing, shared, entries, true),
+                 false);
+    }
+    put_list(editing, scope, option, sift(editing, entries, shared, false), false);
+}
+
+static inlay_status set_list_from(Editing *editing, const inlay_option_info *option, const Json *edit) {
+    const Json *value = find_member(edit, "value");
+    bool is_one = value->type == JSON_STRING;
+    if (!is_one && !editing_argument(editing, edit, "value", JSON_ARRAY)) {
+        return INLAY_USAGE;
+    }
+    Entries entries = {ARENA_ARRAY(&editing->arena, const char *, value->count + 1)};
+    if (!entries.items) {
+        return log_no_memory(editing->log);
+    }
+    for (const Json *item = is_one ? value : value->first; item; item = is_one ? NULL : item->next) {
+        entries.items[entries.count++] = item->text;
+    }
+    set_list(editing, option, entries);
+    return INLAY_OK;
+}
+
+inlay_status edit_option(Editing *editing, const Json **cursor) {
+    const Json *name = editing_argument(editing, *cursor, "name", JSON_STRING);
+    const Json *value = find_member(*cursor, "value");
+    const inlay_option_info *option = name ? option_named(name->text) : NULL;
+    if (!option || !value) {
+        return log_error(editing->log, INLAY_USAGE, NOWHERE, "this edit needs an option's name and a value");
+    }
+    const Json *scope = editing_scope(editing);
+    const Json *member = find_member(scope, option->name);
+    bool clears = value->type == JSON_NULL || (value->type == JSON_STRING && !*value->text);
+    if (clears && member) {
+        json_edit_remove(editing->project, scope, member);
+    } else if (clears && value->type == JSON_STRING && editing_inherited(editing, option->name)) {
+        editing_put(editing, scope, option->name, "null"); // emptying the shared value asks for the default
+    } else if (!clears && option->is_list) {
+        return set_list_from(editing, option, *cursor);
+    } else if (!clears) {
+        editing_put(editing, scope, option->name,
+                    value->type == JSON_STRING ? editing_option_text(editing, option, value->text)
+                                               : json_edit_format(editing->project, value));
+    }
+    return INLAY_OK;
+}
+
+inlay_status read_list(Editing *editing, const inlay_option_info *option, size_t more, Entries *entries) {
+    if (editing->subject->flags && inlay_options_is_set(editing->subject->flags, option->name)) {
+        return log_error(
+            editing->log, INLAY_USAGE, NOWHERE,
+            "the command line sets \"%s\", so it cannot be changed here. Start the editor on the "
+            "project alone",
+            option->name);
+    }
+    const Json *list = find_member(editing_scope(editing), option->name);
+    const Json *base =
+        list ? added_to(editing, editing_scope(editing), option) : editing_inherited(editing, option->name);
+    *entries = room_for(editing, length_of(base) + length_of(list) + more);
+    if (!entries->items) {
+        return log_no_memory(editing->log);
+    }
+    take_entries(editing, option, base, entries);
+    take_entries(editing, option, list, entries);
+    return INLAY_OK;
+}
+
+// A path inside the project, or beside it, is kept relative, so that the project can be moved.
+static const char *portable_path(Editing *editing, const char *path) {
+    const char *relative =
+        editing_checked(editing, path_relative(&editing->arena, editing->subject->folder, path));
+    bool is_far = path_is_absolute(path) && text_starts_with(relative, "../../");
+    return is_far ? editing_checked(editing, path_tidy(&editing->arena, path)) : relative;
+}
+
+bool editing_holds(Editing *editing, const char *input, const char *path) {
+    Arena *arena = &editing->arena;
+    const char *folder = editing->subject->folder;
+    const char *joined = editing_checked(editing, path_join(arena, folder, input));
+    const char *below = path_relative(arena, editing_checked(editing, path_tidy(arena, joined)),
+                                      editing_checked(editing, path_join(arena, folder, path)));
+    return !path_leads_out(editing_checked(editing, below));
+}
+
+inlay_status edit_add(Editing *editing, const Json **cursor) {
+    const inlay_option_info *option = option_named("input");
+    const Json *path = editing_argument(editing, *cursor, "path", JSON_STRING);
+    Entries inputs;
+    inlay_status status = path ? read_list(editing, option, 1, &inputs) : INLAY_USAGE;
+    if (status != INLAY_OK) {
+        return status;
+    }
+    for (size_t i = 0; i < inputs.count; i++) {
+        // An atlas is not packed just by lying in a folder.
+        if (editing_holds(editing, inputs.items[i], path->text) &&
+            !(inlay_atlas_detect(path->text, &editing->project->failed) &&
+              !inlay_atlas_detect(inputs.items[i], &editing->project->failed))) {
+            return log_error(editing->log, INLAY_USAGE, IN_FILE(path->text),
+                             "the atlas already has it, through the input \"%s\"", inputs.items[i]);
+        }
+    }
+    inputs.items[inputs.count++] = portable_path(editing, path->text);
+    set_list(editing, option, inputs);
+    return INLAY_OK;
+}

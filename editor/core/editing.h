@@ -1,0 +1,98 @@
+// What the kinds of edit share.
+#ifndef INLAY_EDITOR_EDITING_H
+#define INLAY_EDITOR_EDITING_H
+
+#include "base/text_map.h"
+#include "editor/core/edits.h"
+#include "editor/core/sprite_settings.h"
+
+typedef struct Editing {
+    const EditSubject *subject;
+    JsonEdit *project;
+    TextMap frames; /**< By name. */
+    Arena arena;    /**< It lasts until all the edits are made. */
+    inlay_log *log;
+} Editing;
+
+/** Makes the edit at `*cursor`, and perhaps some that follow. It leaves the cursor on the last of them. */
+typedef inlay_status EditHandler(Editing *editing, const Json **cursor);
+
+EditHandler edit_sheet;
+EditHandler edit_option, edit_add, edit_exclude, edit_include, edit_sprites, edit_animation;
+EditHandler edit_folder, edit_files;
+EditHandler edit_add_atlas, edit_rename_atlas, edit_remove_atlas;
+EditHandler edit_add_animation, edit_rename_animation, edit_remove_animation, edit_animation_frames;
+
+/** The object that describes the atlas: its entry in "atlases", or else the top level. */
+const Json *editing_scope(const Editing *editing);
+
+/** A member of the top level that the atlas's own object builds on, or NULL. */
+const Json *editing_inherited(const Editing *editing, const char *key);
+
+/** Replaces a member's value, or adds the member. */
+void editing_put(Editing *editing, const Json *object, const char *key, const char *text);
+
+/** Makes the changes noted so far, after which every Json of the project is gone. */
+static inline inlay_status editing_apply(Editing *editing) {
+    return json_edit_apply(editing->project, editing->log);
+}
+
+/** A member that an edit must have. NULL, with an error, if it is of another type. A list is one of strings.
+ */
+const Json *editing_argument(const Editing *editing, const Json *edit, const char *key, JsonType type);
+
+/** Notes a lack of memory, for editing_apply to report, and gives "" in place of NULL. */
+const char *editing_checked(Editing *editing, const char *text);
+
+/** An option's text as JSON. */
+const char *editing_option_text(Editing *editing, const inlay_option_info *option, const char *text);
+
+/** A string of the project as a path or pattern. */
+static inline const char *editing_path(Editing *editing, JsonSpan string) {
+    return editing_checked(editing, json_path(&editing->project->arena, string));
+}
+
+/** How a project's pattern names this sprite or animation. */
+const char *editing_pattern(Editing *editing, const char *name);
+
+/** For going through one pattern or a list of them. */
+static inline const Json *first_pattern(const Json *match) {
+    return !match || match->type == JSON_STRING ? match : match->first;
+}
+
+static inline const Json *next_pattern(const Json *match, const Json *pattern) {
+    return pattern == match ? NULL : pattern->next;
+}
+
+/** As typed or with its wildcards, and with or without the name's extension. */
+bool pattern_may_match(const char *pattern, const char *name);
+
+/** The rule goes too if that leaves it with nothing to say, unless it holds a comment. */
+void remove_from_rule(JsonEdit *project, const Json *rules, const Json *rule, const Json *member);
+
+/** Before these sprites are taken out: ties their animations' lists of durations to the frames' names. */
+inlay_status editing_bind_durations(Editing *editing, const Json *names);
+
+/** The same for the sprites of a file. */
+inlay_status editing_bind_durations_of_file(Editing *editing, const char *file);
+
+/** `renamed` maps old names of regions to new ones, in the picture `file`, whose own name is `name`. */
+inlay_status editing_follow_renames(Editing *editing, const char *file, const char *name,
+                                    const Json *renamed);
+
+/** Paths, patterns or other entries of a list option. */
+typedef struct Entries {
+    const char **items;
+    size_t count;
+} Entries;
+
+/** The entries that the text now gives the atlas, with room for `more`. */
+inlay_status read_list(Editing *editing, const inlay_option_info *option, size_t more, Entries *entries);
+
+/** Whether the path is the input, or lies below it. */
+bool editing_holds(Editing *editing, const char *input, const char *path);
+
+/** Entries that stay are not touched, so their spelling and comments stay too. */
+void set_list(Editing *editing, const inlay_option_info *option, Entries entries);
+
+#endif

@@ -1,0 +1,26 @@
+#include "editor/core/file_kinds.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "inlay.h"
+
+static const inlay_codec_info *codec_for(const char *name) {
+    for (size_t i = 0; inlay_codec(i); i++) {
+        if (text_is_among_any_case(path_extension(name), inlay_codec(i)->extensions)) {
+            return inlay_codec(i);
+        }
+    }
+    return NULL;
+}
+
+bool is_image_name(const char *name) {
+    return codec_for(name) != NULL;
+}
+
+bool is_working_file_name(const char *name) {
+    return codec_for(name) && codec_for(name)->is_working_file;
+}
+
+bool is_tps_name(const char *name) {
+    return text_equal_any_case(path_extension(name), ".tps");
+}

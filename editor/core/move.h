@@ -1,0 +1,57 @@
+// Moving sprites from one atlas to another. No file moves, and the sprites keep their names.
+#ifndef INLAY_EDITOR_MOVE_H
+#define INLAY_EDITOR_MOVE_H
+
+#include "base/path_list.h"
+#include "editor/core/editing.h"
+
+/** A sprite that is taken out. It keeps its rules, for when it is put back. */
+typedef struct Away {
+    inlay_frame frame; /**< Only its name, file and part. */
+    bool goes;         /**< It is part of a file that moves. */
+} Away;
+
+/** Both sides edit one text. Each has the build and the `frames` of its atlas before the move. */
+typedef struct Move {
+    Editing from, to;
+    bool *goes;       /**< By frame of `from`. All the sprites of a file go together. */
+    TextMap files;    /**< Theirs. */
+    PathList folders; /**< Those that go whole, so that art which is added to them later follows. */
+    Away *away;
+    size_t away_count;
+} Move;
+
+static inline const inlay_frame *move_frame(const Move *move, size_t index) {
+    return inlay_build_frame(move->from.subject->build, index);
+}
+
+static inline bool move_takes_all(const Move *move, const inlay_animation *animation) {
+    size_t i = 0;
+    while (i < animation->frame_count && move->goes[animation->frames[i]]) {
+        i++;
+    }
+    return i == animation->frame_count;
+}
+
+/** Lists `away`, and writes the edit that drops the exclusions of those that go, so that files leave whole.
+ */
+inlay_status move_find_away(Move *move, Buffer *edit);
+
+/** Makes the files a part of the other atlas. */
+inlay_status move_files_in(Move *move);
+
+/** Once the sprites are excluded: drops the inputs that served only them, and so their exclusions. */
+inlay_status move_files_out(Move *move);
+
+/** Takes along the rules and the entries of "animations". */
+inlay_status move_rules(Move *move);
+
+/**
+ * The two atlases' own rules and options may still give other results. Each of these writes, each after a
+ * comma, the edits that undo that in `arrived`, the other atlas after the move. Make them in this order.
+ */
+void move_write_frame_edits(Buffer *out, const Move *move, const inlay_build *arrived);
+void move_write_sprite_edits(Buffer *out, const Move *move, const inlay_build *arrived);
+void move_write_timing_edits(Buffer *out, const Move *move, const inlay_build *arrived);
+
+#endif

@@ -1,0 +1,441 @@
+// The inputs and exclusions of a move. The other atlas gets the same input folder, narrowed with "only", so
+// that names stay as they are.
+#include "base/file.h"
+#include "base/glob.h"
+#include "base/json_write.h"
+#include "base/path.h"
+#include "base/path_list.h"
+#include "base/text.h"
+#include "editor/core/file_kinds.h"
+#include "editor/core/move.h"
+#include "editor/core/watch_list.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum { DEEPEST_LISTING = 32 };
+
+static const char *const suffix_options[] = {"normal-suffix", "emissive-suffix", "mask-suffix"};
+
+typedef struct Lists {
+    Entries inputs, only, exclusions;
+} Lists;
+
+/** Pictures that serve a sprite and are none themselves. */
+typedef struct Helpers {
+    TextMap stems; /**< Of the files that move. */
+    PathList paths;
+} Helpers;
+
+static const char *tidy(Move *move, const char *path) {
+    return editing_checked(&move->from, path_relative(&move->from.arena, move->from.subject->folder, path));
+}
+
+// It is called for many pairs, so it leaves nothing in the arena.
+static bool holds_tidy(Move *move, const char *folder, const char *path) {
+    Arena arena = {0};
+    bool is_held = input_holds(
+        folder, editing_checked(&move->from, path_relative(&arena, move->from.subject->folder, path)));
+    arena_free(&arena);
+    return is_held;
+}
+
+static bool holds(Move *move, const char *folder, const char *path) {
+    Arena arena = {0};
+    bool is_held = holds_tidy(
+        move, editing_checked(&move->from, path_relative(&arena, move->from.subject->folder, folder)), path);
+    arena_free(&arena);
+    return is_held;
+}
+
+static const char *first_holder(Move *move, Entries entries, const char *path) {
+    for (size_t i = 0; i < entries.count; i++) {
+        if (holds(move, entries.items[i], path)) {
+            return entries.items[i];
+        }
+    }
+    return NULL;
+}
+
+static bool holds_any(Move *move, const char *input, Entries paths) {
+    for (size_t i = 0; i < paths.count; i++) {
+        if (holds(move, input, paths.items[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static inlay_status read_lists(Editing *editing, size_t more, Lists *lists) {
+    inlay_status status = read_list(editing, option_named("input"), more, &lists->inputs);
+    status = status ? status : read_list(editing, option_named("only"), more, &lists->only);
+    return status ? status : read_list(editing, option_named("exclude"), more, &lists->exclusions);
+}
+
+static inlay_status write_lists(Editing *editing, const Lists *lists) {
+    if (lists->inputs.count > 0) {
+        set_list(editing, option_named("input"), lists->inputs);
+    } else {
+        editing_put(editing, editing_scope(editing), "input", "[]");
+    }
+    set_list(editing, option_named("only"), lists->only);
+    set_list(editing, option_named("exclude"), lists->exclusions);
+    return editing_apply(editing);
+}
+
+// Without its extension, and any scale or companion's suffix that the atlas has a use for.
+static size_t stem_length(const inlay_options *options, const char *path) {
+    size_t length = (size_t)(path_extension(path) - path);
+    const char *scale = strrchr(path_name(path), '@');
+    if (scale && (size_t)(scale - path) < length && inlay_options_get(options, "scale", 0)) {
+        length = (size_t)(scale - path);
+    }
+    for (size_t i = 0; i < COUNT_OF(suffix_options); i++) {
+        const char *suffix = inlay_options_get(options, suffix_options[i], 0);
+        if (suffix && strlen(suffix) < length && text_starts_with(path + length - strlen(suffix), suffix)) {
+            return length - strlen(suffix);
+        }
+    }
+    return length;
+}
+
+static bool serves_a_mover(const Helpers *helpers, const inlay_options *options, const char *path) {
+    return text_map_find_start(&helpers->stems, path, stem_length(options, path)) != TEXT_MAP_MISSING;
+}
+
+static void find_helpers(Move *move, Helpers *helpers) {
+    TextMap seen = {0};
+    bool *failed = &move->from.project->failed;
+    const inlay_frame *frame = NULL;
+    for (size_t i = 0; (frame = move_frame(move, i)); i++) {
+        *failed |= text_map_add(&seen, frame->file, 0) == TEXT_MAP_MISSING;
+        if (move->goes[i]) {
+            size_t length = (size_t)(path_extension(frame->file) - frame->file);
+            const char *stem = arena_substring(&move->from.arena, frame->file, length);
+            *failed |= !stem || text_map_add(&helpers->stems, stem, 0) == TEXT_MAP_MISSING;
+        }
+    }
+    const inlay_options *options = move->from.subject->options;
+    const char *path = NULL;
+    for (size_t i = 0; !*failed && (path = inlay_build_input(move->from.subject->build, i)); i++) {
+        if (is_image_name(path) && path[stem_length(options, path)] != '.' &&
+            serves_a_mover(helpers, options, path) && text_map_find(&seen, path) == TEXT_MAP_MISSING &&
+            file_kind(AMBIENT_FILES, path) == FILE_REGULAR) {
+            *failed |= text_map_add(&seen, path, 0) == TEXT_MAP_MISSING;
+            path_list_add(&helpers->paths, path);
+        }
+    }
+    *failed |= helpers->paths.failed;
+    text_map_free(&seen);
+}
+
+static void free_helpers(Helpers *helpers) {
+    text_map_free(&helpers->stems);
+    free(helpers->paths.items);
+}
+
+// The file that an exclusion names, if it is one that the editor writes.
+static const char *excluded_path(Move *move, const char *pattern) {
+    return editing_checked(
+        &move->from, glob_unescape(&move->from.arena, pattern + (text_starts_with(pattern, "./") ? 2 : 0)));
+}
+
+// A moving sprite of the file in "FILE#NAME"; NULL if it has none.
+static const inlay_frame *mover_beside(const Move *move, const char *path) {
+    for (const char *mark = strchr(path, '#'); mark; mark = strchr(mark + 1, '#')) {
+        size_t index = text_map_find_start(&move->files, path, (size_t)(mark - path));
+        if (index != TEXT_MAP_MISSING) {
+            return move_frame(move, index);
+        }
+    }
+    return NULL;
+}
+
+// Its name has the same folders and prefix as that of the other.
+static inlay_frame part_beside(Move *move, const inlay_frame *other, const char *part) {
+    size_t length = strlen(other->name);
+    size_t own = strlen(other->part);
+    size_t shared = own <= length && text_equal(other->name + length - own, other->part) ? length - own : 0;
+    const char *name = arena_printf(&move->from.arena, "%.*s%s", (int)shared, other->name, part);
+    return (inlay_frame){.name = editing_checked(&move->from, name), .file = other->file, .part = part};
+}
+
+// What the file, or "FILE#NAME", is called unless the naming options do more than add a prefix.
+static inlay_frame sprite_below(Move *move, const char *input, const char *path) {
+    Arena *arena = &move->from.arena;
+    const char *prefix = inlay_options_get(move->from.subject->options, "prefix", 0);
+    const char *folder = tidy(move, input);
+    const char *below = tidy(move, path);
+    size_t length = strlen(folder);
+    below += text_starts_with(below, folder) && below[length] == '/' ? length + 1 : 0;
+    const char *mark = file_kind(AMBIENT_FILES, path) == FILE_MISSING ? strchr(below, '#') : NULL;
+    const char *file =
+        mark ? editing_checked(&move->from, arena_substring(arena, below, (size_t)(mark - below))) : below;
+    const char *end = mark ? path_name(file) : path_extension(file);
+    const char *name =
+        arena_printf(arena, "%s%.*s%s", prefix ? prefix : "", (int)(end - file), file, mark ? mark + 1 : "");
+    return (inlay_frame){
+        .name = editing_checked(&move->from, name), .file = file, .part = mark ? mark + 1 : NULL};
+}
+
+inlay_status move_find_away(Move *move, Buffer *edit) {
+    Lists from;
+    inlay_status status = read_lists(&move->from, 0, &from);
+    if (status != INLAY_OK) {
+        return status;
+    }
+    if (!(move->away = ARENA_ARRAY(&move->from.arena, Away, from.exclusions.count + 1))) {
+        return log_no_memory(move->from.log);
+    }
+    buffer_text(edit, ",{\"op\":\"include\",\"patterns\":[");
+    for (size_t i = 0, count = 0; i < from.exclusions.count; i++) {
+        const char *path = excluded_path(move, from.exclusions.items[i]);
+        const inlay_frame *other = mover_beside(move, path);
+        const char *input = first_holder(move, from.inputs, path);
+        if (other && other->part) {
+            move->away[move->away_count++] =
+                (Away){part_beside(move, other, path + strlen(other->file) + 1), true};
+            if (is_image_name(other->file)) { // an input atlas is only ever excluded by its parts
+                json_text(edit, count++ ? "," : "", from.exclusions.items[i]);
+            }
+        } else if (input) {
+            move->away[move->away_count++] = (Away){sprite_below(move, input, path), false};
+        }
+    }
+    buffer_text(edit, "]}");
+    return INLAY_OK;
+}
+
+static bool hides_a_mover(Move *move, const Helpers *helpers, const Editing *side, const char *pattern) {
+    const char *path = excluded_path(move, pattern);
+    return text_map_find(&move->files, path) != TEXT_MAP_MISSING || mover_beside(move, path) ||
+           (is_image_name(path) && serves_a_mover(helpers, side->subject->options, path));
+}
+
+// Whether a file or folder has a sprite that goes, or else one that stays.
+static bool has_sprite(Move *move, const char *path, bool goes) {
+    const char *folder = tidy(move, path);
+    bool found = false;
+    for (size_t i = 0; !found && move_frame(move, i); i++) {
+        found = move->goes[i] == goes && holds_tidy(move, folder, move_frame(move, i)->file);
+    }
+    return found;
+}
+
+typedef struct Listing {
+    Move *move;
+    const char *folder;
+    int depth;
+    PathList *images;
+} Listing;
+
+static bool list_entry(void *context, const char *name, FileKind kind) {
+    const Listing *listing = context;
+    Listing below = *listing;
+    below.folder = path_join(&listing->move->from.arena, listing->folder, name);
+    if (!below.folder || (name[0] != '.' && kind != FILE_FOLDER && is_image_name(name))) {
+        path_list_add(listing->images, below.folder);
+    } else if (name[0] != '.' && kind == FILE_FOLDER && ++below.depth <= DEEPEST_LISTING) {
+        listing->images->failed |= folder_list(AMBIENT_FILES, below.folder, list_entry, &below) == ENOMEM;
+    }
+    return !listing->images->failed;
+}
+
+// The caller frees the items.
+static PathList images_below(Move *move, const char *folder) {
+    PathList images = {0};
+    int error = folder_list(AMBIENT_FILES, folder, list_entry, &(Listing){move, folder, 0, &images});
+    move->from.project->failed |= images.failed || error == ENOMEM;
+    images.count = texts_sort_unique(images.items, images.count);
+    return images;
+}
+
+static bool has_only_movers(Move *move, const Helpers *helpers, const char *folder) {
+    if (has_sprite(move, folder, false)) {
+        return false;
+    }
+    PathList images = images_below(move, folder);
+    size_t i = 0;
+    while (i < images.count && serves_a_mover(helpers, move->from.subject->options, images.items[i]) &&
+           serves_a_mover(helpers, move->to.subject->options, images.items[i])) {
+        i++;
+    }
+    free(images.items);
+    return i == images.count;
+}
+
+static const char *moving_folder(Move *move, const char *path) {
+    return first_holder(move, (Entries){move->folders.items, move->folders.count}, path);
+}
+
+// The outermost ones below the inputs.
+static void find_folders(Move *move, const Helpers *helpers, Entries inputs) {
+    TextMap tried = {0};
+    const inlay_frame *frame = NULL;
+    for (size_t i = 0; (frame = move_frame(move, i)); i++) {
+        const char *input = move->goes[i] ? first_holder(move, inputs, frame->file) : NULL;
+        for (const char *slash = frame->file; input && (slash = strchr(slash + 1, '/'));) {
+            size_t length = (size_t)(slash - frame->file);
+            if (text_map_find_start(&tried, frame->file, length) != TEXT_MAP_MISSING) {
+                continue;
+            }
+            const char *folder =
+                editing_checked(&move->from, arena_substring(&move->from.arena, frame->file, length));
+            move->from.project->failed |= text_map_add(&tried, folder, 0) == TEXT_MAP_MISSING;
+            if (holds(move, input, folder) && !holds(move, folder, input) && !moving_folder(move, folder) &&
+                has_only_movers(move, helpers, folder)) {
+                path_list_add(&move->folders, folder);
+            }
+        }
+    }
+    move->from.project->failed |= move->folders.failed;
+    text_map_free(&tried);
+}
+
+static const char *pattern_for_path(Move *move, const char *path) {
+    return editing_checked(&move->from, glob_for_file(&move->from.arena, path));
+}
+
+// An excluded folder that has a mover gives way to its other files.
+static void keep_exclusion(Move *move, const Helpers *helpers, const char *pattern, PathList *kept) {
+    const char *path = excluded_path(move, pattern);
+    if (file_kind(AMBIENT_FILES, path) != FILE_FOLDER || !has_sprite(move, path, true)) {
+        if (!hides_a_mover(move, helpers, &move->to, pattern)) {
+            path_list_add(kept, pattern);
+        }
+        return;
+    }
+    PathList images = images_below(move, path);
+    for (size_t i = 0; i < images.count; i++) {
+        if (!serves_a_mover(helpers, move->to.subject->options, images.items[i])) {
+            path_list_add(kept, pattern_for_path(move, images.items[i]));
+        }
+    }
+    free(images.items);
+}
+
+// Then the folder itself moves, and art that is added to it later follows.
+static bool moves_whole(Move *move, const Lists *from, const char *input) {
+    return from->exclusions.count == 0 && !holds_any(move, input, from->only) &&
+           !has_sprite(move, input, false);
+}
+
+static void add_file(Move *move, const Lists *from, Lists *to, const char *file) {
+    const char *input = first_holder(move, from->inputs, file);
+    const char *known = first_holder(move, to->inputs, file);
+    if (!input || (known && !holds_any(move, known, to->only))) {
+        return;
+    }
+    if (!known || (!text_equal(tidy(move, known), tidy(move, input)) && !holds(move, input, known))) {
+        to->inputs.items[to->inputs.count++] = input;
+        if (file_kind(AMBIENT_FILES, input) != FILE_FOLDER || moves_whole(move, from, input)) {
+            return;
+        }
+    }
+    if (!first_holder(move, to->only, file)) {
+        to->only.items[to->only.count++] = moving_folder(move, file) ? moving_folder(move, file) : file;
+    }
+}
+
+inlay_status move_files_in(Move *move) {
+    Helpers helpers = {0};
+    Lists from;
+    Lists to;
+    find_helpers(move, &helpers);
+    inlay_status status = read_lists(&move->from, 0, &from);
+    status = status ? status : read_lists(&move->to, move->files.count + helpers.paths.count, &to);
+    if (status != INLAY_OK) {
+        free_helpers(&helpers);
+        return status;
+    }
+    find_folders(move, &helpers, from.inputs);
+    const inlay_frame *frame = NULL;
+    for (size_t i = 0; (frame = move_frame(move, i)); i++) {
+        if (text_map_find(&move->files, frame->file) == i) {
+            add_file(move, &from, &to, frame->file);
+        }
+    }
+    for (size_t i = 0; i < helpers.paths.count; i++) {
+        if (serves_a_mover(&helpers, move->to.subject->options, helpers.paths.items[i])) {
+            add_file(move, &from, &to, helpers.paths.items[i]);
+        }
+    }
+    PathList kept = {0};
+    for (size_t i = 0; i < to.exclusions.count; i++) {
+        keep_exclusion(move, &helpers, to.exclusions.items[i], &kept);
+    }
+    for (size_t i = 0; i < from.exclusions.count; i++) {
+        if (mover_beside(move, excluded_path(move, from.exclusions.items[i]))) {
+            path_list_add(&kept, from.exclusions.items[i]);
+        }
+    }
+    to.exclusions = (Entries){kept.items, kept.count};
+    status = kept.failed ? log_no_memory(move->to.log) : write_lists(&move->to, &to);
+    free(kept.items);
+    free_helpers(&helpers);
+    return status;
+}
+
+// A folder that is left with no sprite may get new art, so it stays unless it moves, or the atlas is empty.
+static bool drops_input(Move *move, const Lists *before, const Lists *after, const char *input) {
+    bool is_emptied = true;
+    for (size_t i = 0; move_frame(move, i); i++) {
+        is_emptied &= move->goes[i];
+    }
+    if (is_emptied || holds_any(move, input, before->only)) {
+        return is_emptied || !holds_any(move, input, after->only);
+    }
+    return has_sprite(move, input, true) && (file_kind(AMBIENT_FILES, input) != FILE_FOLDER ||
+                                             (!inlay_options_get(move->from.subject->options, "exclude", 0) &&
+                                              !has_sprite(move, input, false)));
+}
+
+static bool reaches(Move *move, const Lists *lists, const char *path) {
+    const char *input = first_holder(move, lists->inputs, path);
+    return input && (!holds_any(move, input, lists->only) || first_holder(move, lists->only, path));
+}
+
+inlay_status move_files_out(Move *move) {
+    Helpers helpers = {0};
+    Lists before;
+    Lists after;
+    find_helpers(move, &helpers);
+    inlay_status status = read_lists(&move->from, 0, &before);
+    status = status ? status : read_lists(&move->from, helpers.paths.count + move->folders.count, &after);
+    if (status != INLAY_OK) {
+        free_helpers(&helpers);
+        return status;
+    }
+    after.inputs.count = after.only.count = after.exclusions.count = 0;
+    for (size_t i = 0; i < before.only.count; i++) {
+        const char *path = before.only.items[i];
+        bool served_movers = is_image_name(path) ? serves_a_mover(&helpers, move->from.subject->options, path)
+                                                 : has_sprite(move, path, true);
+        if (!served_movers || has_sprite(move, path, false)) {
+            after.only.items[after.only.count++] = path;
+        }
+    }
+    for (size_t i = 0; i < before.inputs.count; i++) {
+        if (!drops_input(move, &before, &after, before.inputs.items[i])) {
+            after.inputs.items[after.inputs.count++] = before.inputs.items[i];
+        }
+    }
+    after.only.count = after.inputs.count ? after.only.count : 0;
+    for (size_t i = 0; i < before.exclusions.count; i++) {
+        const char *pattern = before.exclusions.items[i];
+        const char *path = excluded_path(move, pattern);
+        if (!hides_a_mover(move, &helpers, &move->from, pattern) ||
+            (reaches(move, &after, path) && !moving_folder(move, path))) {
+            after.exclusions.items[after.exclusions.count++] = pattern;
+        }
+    }
+    for (size_t i = 0; i < helpers.paths.count + move->folders.count; i++) {
+        bool is_folder = i >= helpers.paths.count;
+        const char *path = is_folder ? move->folders.items[i - helpers.paths.count] : helpers.paths.items[i];
+        if (reaches(move, &after, path) && (is_folder || !moving_folder(move, path))) {
+            after.exclusions.items[after.exclusions.count++] = pattern_for_path(move, path);
+        }
+    }
+    free_helpers(&helpers);
+    return write_lists(&move->from, &after);
+}

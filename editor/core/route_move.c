@@ -1,0 +1,248 @@
+// The route that moves sprites to another atlas. The result is tried there, and saved only if all arrive.
+#include "base/json_write.h"
+#include "base/text.h"
+#include "editor/core/move.h"
+#include "editor/core/routes.h"
+#include "editor/core/shared_pivots.h"
+#include "editor/core/trial.h"
+
+#include <stdlib.h>
+
+/** The other atlas, as some text has it. */
+typedef struct Trial {
+    Reading reading;
+    EditSubject subject;
+    inlay_log *messages;
+} Trial;
+
+static void end_trial(Trial *trial) {
+    inlay_project_destroy(trial->reading.project);
+    inlay_log_destroy(trial->messages);
+    *trial = (Trial){0};
+}
+
+static inlay_status start_trial(Workspace *workspace, Bytes text, size_t atlas, Trial *trial,
+                                inlay_log *log) {
+    end_trial(trial);
+    trial->messages = inlay_log_create();
+    inlay_status status = trial->messages ? workspace_read_atlas(workspace, text, atlas, &trial->reading, log)
+                                          : log_no_memory(log);
+    if (status == INLAY_OK && !starts_at_full_scale(trial->reading.options)) {
+        status = put_full_scale_first(trial->reading.options, log);
+    }
+    if (status == INLAY_OK) {
+        status = inlay_build_arrange(workspace->spare_build, trial->reading.options, trial->messages);
+        log_append(status ? log : NULL, trial->messages);
+    }
+    trial->subject =
+        (EditSubject){workspace->folder,      atlas,           trial->reading.options, workspace->flags,
+                      workspace->spare_build, trial->messages, trial->reading.project};
+    return status;
+}
+
+// `text` is edits that each follow a comma. It is freed.
+static inlay_status read_edits(Buffer *text, Arena *arena, const Json **edits, inlay_log *log) {
+    JsonDocument document = {0};
+    const char *list = arena_printf(arena, "[%s]", text->size ? buffer_string(text) + 1 : "");
+    inlay_status status = list && !text->failed ? json_read((Bytes){(const uint8_t *)list, strlen(list)},
+                                                            "the edits", arena, &document, log)
+                                                : log_no_memory(log);
+    buffer_free(text);
+    *edits = document.root;
+    return status;
+}
+
+static inlay_status list_frames(Editing *side) {
+    const inlay_frame *frame = NULL;
+    for (size_t i = 0; (frame = inlay_build_frame(side->subject->build, i)); i++) {
+        const char *name = arena_text(&side->arena, frame->name);
+        if (!name || text_map_add(&side->frames, name, i) == TEXT_MAP_MISSING) {
+            return log_no_memory(side->log);
+        }
+    }
+    return INLAY_OK;
+}
+
+// Also writes the edit that takes them out.
+static inlay_status choose_movers(Move *move, const Json *names, Buffer *exclusion) {
+    Editing *from = &move->from;
+    TextMap files = {0};
+    move->goes = ARENA_ARRAY(&from->arena, bool, from->frames.count + 1);
+    inlay_status status = move->goes ? INLAY_OK : log_no_memory(from->log);
+    for (const Json *name = names->first; name && status == INLAY_OK; name = name->next) {
+        const inlay_frame *frame = move_frame(move, text_map_find(&from->frames, name->text));
+        if (!frame) {
+            status = log_error(from->log, INLAY_USAGE, NOWHERE, "there is no sprite \"%s\"", name->text);
+        } else if (text_map_add(&files, frame->file, 0) == TEXT_MAP_MISSING) {
+            status = log_no_memory(from->log);
+        }
+    }
+    buffer_text(exclusion, ",{\"op\":\"exclude\",\"names\":[");
+    const inlay_frame *frame = NULL;
+    for (size_t i = 0; status == INLAY_OK && (frame = move_frame(move, i)); i++) {
+        if (!(move->goes[i] = text_map_find(&files, frame->file) != TEXT_MAP_MISSING)) {
+            continue;
+        }
+        json_text(exclusion, move->files.count ? "," : "", frame->name);
+        const char *file = arena_text(&from->arena, frame->file);
+        if (text_map_find(&move->to.frames, frame->name) != TEXT_MAP_MISSING) {
+            status =
+                log_error(from->log, INLAY_USAGE, NOWHERE,
+                          "that atlas has a sprite \"%s\" already. Take it out there first", frame->name);
+        } else if (!file || text_map_add(&move->files, file, i) == TEXT_MAP_MISSING) {
+            status = log_no_memory(from->log);
+        }
+    }
+    buffer_text(exclusion, "]}");
+    text_map_free(&files);
+    return status;
+}
+
+static inlay_status explain_absence(const Trial *trial, const inlay_frame *frame, inlay_log *log) {
+    const inlay_message *message = NULL;
+    for (size_t i = 0; (message = inlay_log_message(trial->messages, i)); i++) {
+        if (message->status && message->file && text_equal(message->file, frame->file)) {
+            return log_error(log, INLAY_BAD_INPUT, IN_FILE(frame->file), "in that atlas, %s", message->text);
+        }
+    }
+    return log_error(log, INLAY_USAGE, NOWHERE,
+                     "\"%s\" would be left out of that atlas, or have another name there. Compare the two "
+                     "atlases' settings for exclusions and names",
+                     frame->name);
+}
+
+static inlay_status check_arrival(const Move *move, const Trial *trial, inlay_log *log) {
+    TextMap arrived = {0};
+    const inlay_frame *frame = NULL;
+    bool has_memory = true;
+    for (size_t i = 0; (frame = inlay_build_frame(trial->subject.build, i)); i++) {
+        has_memory &= text_map_add(&arrived, frame->name, i) != TEXT_MAP_MISSING;
+    }
+    inlay_status status = has_memory ? INLAY_OK : log_no_memory(log);
+    size_t expected = move->to.frames.count;
+    for (size_t i = 0; status == INLAY_OK && (frame = move_frame(move, i)); i++) {
+        expected += move->goes[i];
+        if (move->goes[i] && text_map_find(&arrived, frame->name) == TEXT_MAP_MISSING) {
+            status = explain_absence(trial, frame, log);
+        }
+    }
+    if (status == INLAY_OK && arrived.count != expected) {
+        status = log_error(log, INLAY_USAGE, NOWHERE,
+                           "that atlas would gain or lose other sprites too, since the two have overlapping "
+                           "input folders. Give them the same folder, or separate ones");
+    }
+    text_map_free(&arrived);
+    return status;
+}
+
+static inlay_status change_both(Workspace *workspace, Move *move, const Json *names) {
+    Editing *from = &move->from;
+    Buffer text = {0};
+    const Json *exclusion = NULL;
+    const Json *inclusion = NULL;
+    inlay_status status = list_frames(from);
+    status = status ? status : list_frames(&move->to);
+    status = status ? status : choose_movers(move, names, &text);
+    status = status ? status : read_edits(&text, &from->arena, &exclusion, from->log);
+    status = status ? status : move_find_away(move, &text);
+    status = status ? status : read_edits(&text, &from->arena, &inclusion, from->log);
+    buffer_free(&text);
+    status =
+        status ? status : pin_shared_pivots(workspace, from->subject, from->project, exclusion, from->log);
+    status = status ? status : move_files_in(move);
+    status = status ? status : edits_apply(from->subject, from->project, inclusion, from->log);
+    status = status ? status : edits_apply(from->subject, from->project, exclusion, from->log);
+    status = status ? status : move_files_out(move);
+    return status ? status : move_rules(move);
+}
+
+static inlay_status move_sprites(Workspace *workspace, JsonEdit *project, const Json *request, size_t atlas,
+                                 inlay_log *log) {
+    // Frames go first, since shared pivots and durations depend on them.
+    static void (*const mends[])(Buffer *, const Move *, const inlay_build *) = {
+        move_write_frame_edits, move_write_sprite_edits, move_write_timing_edits};
+    EditSubject subject = workspace_subject(workspace);
+    Trial trial = {0};
+    Move move = {{&subject, project, .log = log}, {&trial.subject, project, .log = log}};
+    const Json *names = editing_argument(&move.from, request, "names", JSON_ARRAY);
+    inlay_status status =
+        names ? start_trial(workspace, buffer_bytes(&project->file), atlas, &trial, log) : INLAY_USAGE;
+    status = status || names->count ? status : log_error(log, INLAY_USAGE, NOWHERE, "select sprites to move");
+    status = status ? status : change_both(workspace, &move, names);
+    for (size_t i = 0; i < COUNT_OF(mends) && status == INLAY_OK; i++) {
+        Buffer text = {0};
+        const Json *edits = NULL;
+        status = start_trial(workspace, buffer_bytes(&project->file), atlas, &trial, log);
+        status = status ? status : check_arrival(&move, &trial, log);
+        if (status == INLAY_OK) {
+            mends[i](&text, &move, trial.subject.build);
+            status = read_edits(&text, &move.to.arena, &edits, log);
+        }
+        status = status ? status : edits_apply(&trial.subject, project, edits, log);
+    }
+    end_trial(&trial);
+    text_map_free(&move.files);
+    free(move.folders.items);
+    text_map_free(&move.from.frames);
+    text_map_free(&move.to.frames);
+    arena_free(&move.from.arena);
+    arena_free(&move.to.arena);
+    return status;
+}
+
+static inlay_status choose_atlas(const Workspace *workspace, JsonEdit *project, const Json *request,
+                                 size_t *atlas, Exchange *exchange) {
+    const Reading *reading = &workspace->reading;
+    AtlasAddress to = {"", request_text(request, "to", ""),
+                       strtoul(request_text(request, "index", "0"), NULL, 10)};
+    if (!request_wants(request, "create")) {
+        return find_atlas(reading->project, to, atlas) && *atlas != reading->atlas
+                   ? INLAY_OK
+                   : log_error(exchange->log, INLAY_USAGE, NOWHERE, "the project has no other atlas \"%s\"",
+                               to.name);
+    }
+    while (inlay_project_atlas_name(reading->project, *atlas)) {
+        ++*atlas;
+    }
+    Buffer text = {0};
+    const Json *edits = NULL;
+    EditSubject subject = workspace_subject(workspace);
+    json_text(&text, ",{\"op\":\"add-atlas\",\"name\":", to.name);
+    buffer_char(&text, '}');
+    inlay_status status = read_edits(&text, &exchange->arena, &edits, exchange->log);
+    return status ? status : edits_apply(&subject, project, edits, exchange->log);
+}
+
+// The other atlas's format may not take the names that arrive.
+static inlay_status try_export_of(Workspace *workspace, size_t atlas, Bytes text, inlay_log *log) {
+    size_t shown = workspace->reading.atlas;
+    workspace->reading.atlas = atlas;
+    inlay_status status = trial_export(workspace, text, log);
+    workspace->reading.atlas = shown;
+    return status;
+}
+
+inlay_status route_move(Workspace *workspace, Exchange *exchange, const Json *request) {
+    inlay_log *log = exchange->log;
+    inlay_status status = workspace_require_project(workspace, log);
+    if (status == INLAY_OK && workspace->is_stale) {
+        return log_error(log, INLAY_USAGE, NOWHERE, "this atlas cannot be packed. Mend its errors first");
+    }
+    workspace_restore_build(workspace);
+    status = status || workspace->build_is_shown ? status : log_no_memory(log);
+    JsonEdit project = {0};
+    size_t atlas = 0;
+    status = status
+                 ? status
+                 : json_edit_open(&project, project_file_text(&workspace->file), workspace->file.path, log);
+    status = status ? status : choose_atlas(workspace, &project, request, &atlas, exchange);
+    status = status ? status : move_sprites(workspace, &project, request, atlas, log);
+    if (status != INLAY_OK && project.failed) { // a refusal may rest on what could not be read
+        inlay_log_clear(log);
+        status = log_no_memory(log);
+    }
+    status = status ? status : try_export_of(workspace, atlas, buffer_bytes(&project.file), log);
+    status = status ? status : workspace_change(workspace, buffer_bytes(&project.file), true, log);
+    json_edit_free(&project);
+    return status ? status : route_state(workspace, exchange, request);
+}

@@ -1,0 +1,344 @@
+#include "editor/core/workspace.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "editor/core/showing.h"
+#include "editor/core/state.h"
+#include "host/process.h"
+
+static bool should_go_on(void *user, inlay_stage stage, size_t done, size_t total) {
+    (void)stage;
+    (void)done;
+    (void)total;
+    Workspace *workspace = user;
+    bool is_cancelled = workspace->job != 0 && workspace->job == workspace->cancelled_job;
+    return !process_was_interrupted() && !is_cancelled && (!workspace->gives_way || workspace->waiting == 0);
+}
+
+static void describe(Workspace *workspace) {
+    buffer_free(&workspace->description);
+    buffer_free(&workspace->outputs);
+    state_write_description(&workspace->description, workspace);
+    uint64_t hash = hash_bytes(workspace->description.data, workspace->description.size,
+                               workspace->watching.other_stamps);
+    hash = hash_bytes(workspace->results.data, workspace->results.size, hash);
+    Bytes text = project_file_text(&workspace->file);
+    uint64_t text_hash = hash_bytes(text.data, text.size, 0);
+    workspace->revision +=
+        text_hash != workspace->text_hash || (workspace->state_hash && hash != workspace->state_hash);
+    workspace->state_hash = hash;
+    workspace->text_hash = text_hash;
+}
+
+static inlay_build *create_build(Workspace *workspace) {
+    inlay_build *build = inlay_build_create();
+    if (build) {
+        inlay_build_on_progress(build, should_go_on, workspace);
+        inlay_build_keep_going(build, true);
+    }
+    return build;
+}
+
+inlay_status workspace_start(Workspace *workspace, inlay_log *log) {
+    workspace->build = create_build(workspace);
+    workspace->spare_build = create_build(workspace);
+    if (!watching_start(&workspace->watching) || !workspace->build || !workspace->spare_build) {
+        return log_no_memory(log);
+    }
+    state_write_results(&workspace->results, NULL, NULL);
+    describe(workspace);
+    return INLAY_OK;
+}
+
+static void close_project(Workspace *workspace) {
+    project_file_free(&workspace->file);
+    inlay_project_destroy(workspace->reading.project);
+    inlay_options_destroy(workspace->flags);
+    arena_free(&workspace->arena);
+}
+
+void workspace_free(Workspace *workspace) {
+    close_project(workspace);
+    inlay_log_destroy(workspace->messages);
+    inlay_build_destroy(workspace->build);
+    inlay_build_destroy(workspace->spare_build);
+    buffer_free(&workspace->packed_text);
+    buffer_free(&workspace->description);
+    buffer_free(&workspace->results);
+    buffer_free(&workspace->outputs);
+    watching_free(&workspace->watching);
+}
+
+static void forget_results(Workspace *workspace) {
+    buffer_free(&workspace->packed_text);
+    buffer_free(&workspace->results);
+    state_write_results(&workspace->results, NULL, NULL);
+    workspace->is_due = true;
+}
+
+static inlay_status enter_folder(const char *folder, inlay_log *log) {
+    int error = process_enter_folder(folder);
+    return error ? log_error(log, INLAY_BAD_INPUT, IN_FILE(folder), "cannot be opened: %s",
+                             file_error_text(error))
+                 : INLAY_OK;
+}
+
+inlay_status workspace_open(Workspace *workspace, const char *path, Bytes draft, inlay_options *flags,
+                            inlay_log *log) {
+    Arena arena = {0};
+    const char *parent = path_parent(&arena, path);
+    const char *folder = parent ? file_resolve(AMBIENT_FILES, &arena, parent) : NULL;
+    const char *name = arena_text(&arena, path_name(path));
+    const char *whole = folder && name ? path_join(&arena, folder, name) : NULL;
+    ProjectFile file = {.path = path};
+    inlay_project *project = NULL;
+    bool has_changed = false;
+    inlay_status status = whole ? INLAY_OK : log_no_memory(log);
+    status = status || !draft.data ? status : project_file_draft(&file, draft, log);
+    status = status ? status : project_file_read(&file, &has_changed, log);
+    Bytes text = project_file_text(&file);
+    status = status ? status : inlay_project_parse(text.data, text.size, name, &project, log);
+    status = status ? status : enter_folder(folder, log);
+    if (status != INLAY_OK) {
+        inlay_project_destroy(project);
+        project_file_free(&file);
+        arena_free(&arena);
+        return status;
+    }
+    close_project(workspace);
+    workspace->arena = arena;
+    workspace->folder = folder;
+    workspace->path = whole;
+    workspace->file = file;
+    workspace->file.path = name;
+    workspace->flags = flags;
+    workspace->reading = (Reading){project, inlay_project_options(project, 0)};
+    workspace->default_atlas = 0;
+    workspace->exports = NULL;
+    forget_results(workspace);
+    return INLAY_OK;
+}
+
+void workspace_turn_to(Workspace *workspace, size_t index) {
+    Reading *reading = &workspace->reading;
+    index = inlay_project_atlas_name(reading->project, index) ? index : 0;
+    if (index == reading->atlas) {
+        return;
+    }
+    *reading = (Reading){reading->project, inlay_project_options(reading->project, index), index};
+    inlay_build *before = workspace->build;
+    workspace->build = workspace->spare_build;
+    workspace->spare_build = before;
+    workspace->build_is_shown = false;
+    workspace->state_hash = 0;
+    forget_results(workspace);
+}
+
+inlay_status workspace_choose_atlas(Workspace *workspace, size_t index, inlay_log *log) {
+    if (!workspace->folder || !inlay_project_atlas_name(workspace->reading.project, index)) {
+        return log_error(log, INLAY_USAGE, NOWHERE, "the project has no such atlas");
+    }
+    workspace->revision += index != workspace->default_atlas;
+    workspace->default_atlas = index;
+    workspace_turn_to(workspace, index);
+    return INLAY_OK;
+}
+
+bool find_atlas(const inlay_project *project, AtlasAddress address, size_t *index) {
+    const char *name = inlay_project_atlas_name(project, *index = address.index);
+    if (name && text_equal(name, address.name)) {
+        return true;
+    }
+    for (*index = 0; (name = inlay_project_atlas_name(project, *index)); ++*index) {
+        if (text_equal(name, address.name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+inlay_status workspace_address(Workspace *workspace, AtlasAddress address, inlay_log *log) {
+    if (!workspace->folder) {
+        return INLAY_OK;
+    }
+    if (*address.project && !text_equal(address.project, workspace->path)) {
+        return log_error(log, EDITOR_GONE, NOWHERE, "another window has opened a different project");
+    }
+    bool has_changed = false;
+    if (project_file_read(&workspace->file, &has_changed, NULL) != INLAY_OK || has_changed) {
+        workspace->is_due = true;
+        workspace_refresh(workspace);
+    }
+    size_t index = workspace->default_atlas;
+    if (*address.name && !find_atlas(workspace->reading.project, address, &index)) {
+        return log_error(log, EDITOR_GONE, NOWHERE, "the atlas \"%s\" has been renamed or removed",
+                         address.name);
+    }
+    size_t before = workspace->reading.atlas;
+    workspace_turn_to(workspace, index);
+    if (workspace->reading.atlas != before) {
+        workspace_refresh(workspace);
+    }
+    return INLAY_OK;
+}
+
+void workspace_take_news(Workspace *workspace, DiskNews news) {
+    int64_t before = workspace->revision;
+    workspace->is_due |= news.of_art || news.of_others;
+    workspace_refresh(workspace);
+    if (news.of_art && workspace->revision == before && workspace->folder &&
+        inlay_project_atlas_name(workspace->reading.project, 1)) {
+        workspace->revision++;
+        buffer_free(&workspace->outputs);
+    }
+}
+
+/** A text that has been tried, and may become the workspace's. */
+typedef struct Attempt {
+    Reading reading;
+    inlay_log *log;
+    inlay_status status;
+    bool was_read;
+    bool may_have_missed; /**< A change to a file that was not watched yet. */
+} Attempt;
+
+static void try_text(Workspace *workspace, Bytes text, Attempt *attempt) {
+    attempt->status =
+        attempt->log ? workspace_read(workspace, text, &attempt->reading, attempt->log) : INLAY_NO_MEMORY;
+    attempt->was_read = attempt->status == INLAY_OK;
+    if (!attempt->was_read) {
+        return;
+    }
+    const inlay_options *options = attempt->reading.options;
+    watching_follow_inputs(&workspace->watching, workspace->file.path, attempt->reading.project);
+    workspace->build_is_shown = false;
+    attempt->status = build_for_showing(workspace, text, options, inlay_build_arrange, attempt->log);
+    attempt->may_have_missed = watching_follow_others(&workspace->watching, workspace->build, options);
+}
+
+static void adopt(Workspace *workspace, Attempt *attempt) {
+    inlay_project_destroy(attempt->was_read ? workspace->reading.project : attempt->reading.project);
+    workspace->reading = attempt->was_read ? attempt->reading : workspace->reading;
+    inlay_log_destroy(workspace->messages);
+    workspace->messages = attempt->log;
+    workspace->is_broken = !attempt->was_read;
+    workspace->is_stale = attempt->status != INLAY_OK;
+    workspace->is_due = attempt->may_have_missed;
+    if (!workspace->is_stale) {
+        Bytes text = project_file_text(&workspace->file);
+        workspace->packed_text.size = workspace->results.size = 0;
+        workspace->packed_text.failed = workspace->results.failed = false;
+        buffer_append(&workspace->packed_text, text.data, text.size);
+        state_write_results(&workspace->results, workspace->build, workspace->reading.options);
+        workspace->build_is_shown = true;
+        workspace->has_sprites = inlay_build_summary(workspace->build)->frame_count > 0;
+    }
+    describe(workspace);
+    // There may be memory by the next request.
+    workspace->is_due |= attempt->status == INLAY_NO_MEMORY || workspace->packed_text.failed ||
+                         workspace->results.failed || workspace->description.failed;
+}
+
+void workspace_refresh(Workspace *workspace) {
+    if (!workspace->folder) {
+        return;
+    }
+    bool has_changed = false;
+    Attempt attempt = {.log = inlay_log_create()};
+    attempt.status = project_file_read(&workspace->file, &has_changed, attempt.log);
+    if (!has_changed && !workspace->is_due && !workspace->is_broken && attempt.status == INLAY_OK) {
+        inlay_log_destroy(attempt.log);
+        return;
+    }
+    if (attempt.status == INLAY_OK) {
+        try_text(workspace, project_file_text(&workspace->file), &attempt);
+    }
+    adopt(workspace, &attempt);
+}
+
+void workspace_restore_build(Workspace *workspace) {
+    if (workspace->build_is_shown || workspace->packed_text.size == 0) {
+        return;
+    }
+    Reading reading;
+    workspace->build_is_shown =
+        workspace_read(workspace, buffer_bytes(&workspace->packed_text), &reading, NULL) == INLAY_OK &&
+        build_for_showing(workspace, buffer_bytes(&workspace->packed_text), reading.options,
+                          inlay_build_arrange, NULL) == INLAY_OK;
+    inlay_project_destroy(reading.project);
+}
+
+inlay_status workspace_require_project(Workspace *workspace, inlay_log *log) {
+    if (!workspace->folder) {
+        return log_error(log, INLAY_USAGE, NOWHERE, "no project is open; open or create one first");
+    }
+    workspace_refresh(workspace);
+    if (workspace->is_broken) {
+        log_append(log, workspace->messages);
+        return EDITOR_CONFLICT;
+    }
+    return INLAY_OK;
+}
+
+// Their lines and columns are in a text that nobody will see.
+static void pass_on_errors(const Workspace *workspace, const inlay_log *from, inlay_log *log) {
+    const inlay_message *message = NULL;
+    for (size_t i = 0; (message = inlay_log_message(from, i)); i++) {
+        bool is_in_text = message->file && text_equal(message->file, workspace->file.path);
+        if (message->severity == INLAY_ERROR) {
+            log_add(log, INLAY_ERROR, message->status,
+                    (Place){is_in_text ? NULL : message->file, message->sprite}, "%s", message->text);
+        }
+    }
+}
+
+static size_t count_errors(const inlay_log *log) {
+    size_t count = 0;
+    for (size_t i = 0; inlay_log_message(log, i); i++) {
+        count += inlay_log_message(log, i)->severity == INLAY_ERROR;
+    }
+    return count;
+}
+
+// `inlay pack` stops at an atlas whose inputs give no sprite, and at two with one output.
+static inlay_status check_packable(const Workspace *workspace, const Attempt *attempt) {
+    const Reading *before = &workspace->reading;
+    const Reading *after = &attempt->reading;
+    bool is_emptied = workspace->has_sprites && inlay_build_summary(workspace->build)->frame_count == 0 &&
+                      text_equal(inlay_project_atlas_name(before->project, before->atlas),
+                                 inlay_project_atlas_name(after->project, after->atlas));
+    bool has_others = inlay_project_options(after->project, 1) != NULL;
+    if (is_emptied && !workspace->awaits_upload && inlay_options_get(after->options, "input", 0)) {
+        return log_error(attempt->log, INLAY_USAGE, NOWHERE, "this would leave the atlas with no sprite. %s",
+                         has_others ? "Remove the atlas instead" : "Add other art first");
+    }
+    return reading_check_output(before, NULL) == INLAY_OK ? reading_check_output(after, attempt->log)
+                                                          : INLAY_OK;
+}
+
+inlay_status workspace_change(Workspace *workspace, Bytes text, bool may_add_errors, inlay_log *log) {
+    Attempt attempt = {.log = inlay_log_create()};
+    uint64_t other_stamps = workspace->watching.other_stamps; // a refused text must not leave its own watched
+    try_text(workspace, text, &attempt);
+    if (!attempt.status && !may_add_errors && count_errors(attempt.log) > count_errors(workspace->messages)) {
+        attempt.status = INLAY_BAD_INPUT;
+    }
+    attempt.status = attempt.status ? attempt.status : check_packable(workspace, &attempt);
+    // Mending a project that cannot be packed may take several edits.
+    inlay_status status = attempt.was_read && workspace->is_stale ? INLAY_OK : attempt.status;
+    if (status == INLAY_NO_MEMORY) {
+        log_no_memory(log);
+    } else if (status != INLAY_OK) {
+        pass_on_errors(workspace, attempt.log, log);
+    } else if ((status = project_file_save(&workspace->file, text, log)) == INLAY_OK) {
+        adopt(workspace, &attempt);
+        return INLAY_OK;
+    }
+    workspace->is_due |= status == EDITOR_CONFLICT || workspace->watching.other_stamps != other_stamps;
+    watching_follow_inputs(&workspace->watching, workspace->file.path, workspace->reading.project);
+    inlay_project_destroy(attempt.reading.project);
+    inlay_log_destroy(attempt.log);
+    return status;
+}

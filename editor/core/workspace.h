@@ -1,0 +1,125 @@
+// The open project, and the one of its atlases that the current request is about. The current folder is the
+// project's, so paths mean what they do to `inlay pack` run there. For one thread at a time, except where it
+// says otherwise.
+#ifndef INLAY_EDITOR_WORKSPACE_H
+#define INLAY_EDITOR_WORKSPACE_H
+
+#include "base/arena.h"
+#include "editor/core/edits.h"
+#include "editor/core/file_kinds.h"
+#include "editor/core/project_file.h"
+#include "editor/server/watching.h"
+
+#include <stdatomic.h>
+
+/** One reading of a project's text. */
+typedef struct Reading {
+    inlay_project *project;
+    inlay_options *options; /**< Of the chosen atlas, with the flags. They belong to the project. */
+    size_t atlas;
+} Reading;
+
+typedef struct PastExport {
+    const char *place, *atlas;
+    const struct PastExport *earlier;
+} PastExport;
+
+typedef struct Workspace {
+    Arena arena;
+    const char *folder; /**< Absolute; NULL until a project is open. */
+    const char *path;   /**< Of the project file, absolute. */
+    ProjectFile file;
+    inlay_options *flags;
+    Reading reading;      /**< The last that succeeded. */
+    size_t default_atlas; /**< For requests that name none. */
+    inlay_log *messages;
+    bool is_broken;     /**< The project file cannot be read. */
+    bool is_stale;      /**< The results are from before the last change. */
+    bool has_sprites;   /**< Among the results. */
+    bool awaits_upload; /**< The edit makes way for a file, so it may take out the last sprite. */
+    bool is_due;        /**< Files have changed since the last refresh. */
+
+    inlay_build *build;
+    inlay_build *spare_build; /**< Of the atlas before, so that two windows do not evict each other's art. */
+    Buffer packed_text;       /**< The project that gave the results. */
+    bool build_is_shown;      /**< False while the build holds something else, such as an export. */
+
+    Buffer description, results; /**< Members of the state: the project's, and the atlas's. */
+    Buffer outputs;              /**< The answer to `outputs`, once it is known. */
+    uint64_t state_hash;         /**< 0 after a turn to another atlas, which is no news. */
+    uint64_t text_hash;
+    int64_t revision;
+
+    atomic_int waiting;       /**< For any thread: how many changes wait for their turn. */
+    bool gives_way;           /**< The build then stops. */
+    int job;                  /**< The number that the page gave the running export, or 0. */
+    atomic_int cancelled_job; /**< For any thread. */
+    const PastExport *exports;
+
+    Watching watching;
+} Workspace;
+
+/** Free it whether or not this succeeds. */
+inlay_status workspace_start(Workspace *workspace, inlay_log *log);
+void workspace_free(Workspace *workspace);
+
+/**
+ * Opens a project file, which need not exist if it is given a draft. The workspace takes over `flags`, which
+ * may be NULL, if it succeeds; otherwise it stays as it was.
+ */
+inlay_status workspace_open(Workspace *workspace, const char *path, Bytes draft, inlay_options *flags,
+                            inlay_log *log);
+
+/** Turns to an atlas, and makes it the default. */
+inlay_status workspace_choose_atlas(Workspace *workspace, size_t index, inlay_log *log);
+
+/** Turns to an atlas, or to the first if there is no such one. The next refresh packs it. */
+void workspace_turn_to(Workspace *workspace, size_t index);
+
+/** How a request names its atlas. A member that it leaves out is "". */
+typedef struct AtlasAddress {
+    const char *project; /**< The project file's absolute path. */
+    const char *name;
+    size_t index; /**< Decides between atlases of one name. */
+} AtlasAddress;
+
+bool find_atlas(const inlay_project *project, AtlasAddress address, size_t *index);
+
+/** Turns to the atlas and packs it, if it is another. Fails if the project or the atlas has gone. */
+inlay_status workspace_address(Workspace *workspace, AtlasAddress address, inlay_log *log);
+
+/** Takes up changes to art, which may be that of any atlas. */
+void workspace_take_news(Workspace *workspace, DiskNews news);
+
+/** The caller destroys the reading's project. */
+inlay_status workspace_read(const Workspace *workspace, Bytes text, Reading *reading, inlay_log *log);
+inlay_status workspace_read_atlas(const Workspace *workspace, Bytes text, size_t atlas, Reading *reading,
+                                  inlay_log *log);
+
+EditSubject workspace_subject(const Workspace *workspace);
+
+/** The folder, with its links followed, and the base name of an atlas's files. NULL if memory runs out. */
+const char *output_place(Arena *arena, const inlay_options *options);
+
+/** The name of another atlas that writes the pages of this one, or NULL. */
+const char *reading_rival(const Reading *reading, bool *lacks_memory);
+
+/** Fails if there is one. */
+inlay_status reading_check_output(const Reading *reading, inlay_log *log);
+
+/** Takes up any change to the project file, and packs again if that is due. */
+void workspace_refresh(Workspace *workspace);
+
+/** Makes the build hold the results in the state again, if it can. */
+void workspace_restore_build(Workspace *workspace);
+
+/** Refreshes, and fails unless a project is open and can be read. */
+inlay_status workspace_require_project(Workspace *workspace, inlay_log *log);
+
+/** Saves a new text for the project, unless that would stop it from being read or packed. */
+inlay_status workspace_change(Workspace *workspace, Bytes text, bool may_add_errors, inlay_log *log);
+
+/** The folder that takes uploads: the first input inside the project's folder. NULL if memory runs out. */
+const char *workspace_art_folder(const Workspace *workspace, Arena *arena, bool *is_input);
+
+#endif

@@ -1,0 +1,289 @@
+#include "editor/server/http.h"
+
+#include "base/json_write.h"
+#include "base/library.h"
+#include "base/log_write.h"
+#include "base/text.h"
+#include "host/process.h"
+
+#include <civetweb.h>
+#include <stdatomic.h>
+#include <stdio.h>
+
+enum { SECRET_BYTES = 16, SECRET_LENGTH = 2 * SECRET_BYTES, CHUNK_BYTES = 1 << 20, SEE_OTHER = 303 };
+
+// clang-format off
+#define CIVETWEB_FUNCTIONS(X) \
+    X(mg_init_library) X(mg_start) X(mg_get_server_ports) X(mg_get_request_info) \
+    X(mg_get_header) X(mg_get_var) X(mg_read) X(mg_write) X(mg_get_response_code_text)
+// clang-format on
+
+#ifdef INLAY_LINK_CIVETWEB
+#define CIVETWEB_FUNCTION LIBRARY_LINKED
+#else
+#define CIVETWEB_FUNCTION LIBRARY_FOUND
+#endif
+
+typedef struct CivetwebApi {
+    CIVETWEB_FUNCTIONS(LIBRARY_MEMBER)
+} CivetwebApi;
+
+/** A random first part of a path, and the address that it makes. */
+typedef struct Secret {
+    char digits[SECRET_LENGTH + 1];
+    char address[80];
+} Secret;
+
+struct HttpServer {
+    CivetwebApi api;
+    Library *library;
+    HttpHandler handler;
+    void *context;
+    Secret token, ticket;
+    atomic_bool ticket_is_spent;
+};
+
+typedef struct Failure {
+    inlay_status status;
+    int number;
+    const char *code; /**< NULL for the library's name. */
+} Failure;
+
+static const char JSON_TYPE[] = "application/json";
+
+static const char COMMON_HEADERS[] =
+    "Connection: close\r\n"
+    "Cache-Control: no-store\r\n"
+    "X-Content-Type-Options: nosniff\r\n"
+    "Referrer-Policy: same-origin\r\n"
+    "Cross-Origin-Resource-Policy: same-origin\r\n"
+    "Content-Security-Policy: default-src 'self'; img-src 'self' blob: data:; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors 'none'\r\n";
+
+static bool send_bytes(const Exchange *exchange, Bytes bytes) {
+    for (size_t at = 0; at < bytes.size; at += CHUNK_BYTES) {
+        size_t size = min_size(bytes.size - at, CHUNK_BYTES);
+        if (exchange->server->api.mg_write(exchange->connection, bytes.data + at, size) != (int)size) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool send_head(const Exchange *exchange, int number, const char *more_headers) {
+    char head[1024];
+    int size = snprintf(head, sizeof head, "HTTP/1.1 %d %s\r\nContent-Type: %s\r\n%s%s\r\n", number,
+                        exchange->server->api.mg_get_response_code_text(exchange->connection, number),
+                        exchange->type, COMMON_HEADERS, more_headers);
+    return send_bytes(exchange, (Bytes){(const uint8_t *)head, (size_t)size});
+}
+
+bool http_stream(Exchange *exchange, const char *text) {
+    exchange->type = "text/event-stream";
+    bool has_head = exchange->is_answered || send_head(exchange, 200, "");
+    exchange->is_answered = true;
+    return has_head && send_bytes(exchange, (Bytes){(const uint8_t *)text, strlen(text)});
+}
+
+static int describe_failure(Exchange *exchange, inlay_status status) {
+    static const Failure failures[] = {
+        {INLAY_CHECK_FAILED, 400},
+        {INLAY_USAGE, 400},
+        {INLAY_BAD_INPUT, 400},
+        {INLAY_NO_CODEC, 400},
+        {EDITOR_FORBIDDEN, 403, "FORBIDDEN"},
+        {INLAY_NOT_FOUND, 404},
+        {EDITOR_EXISTS, 409, "EXISTS"},
+        {EDITOR_CONFLICT, 409, "CONFLICT"},
+        {INLAY_CANCELLED, 409},
+        {EDITOR_GONE, 410, "GONE"},
+        {EDITOR_TOO_LARGE, 413, "TOO_LARGE"},
+    };
+    Failure failure = {status, 500};
+    for (size_t i = 0; i < COUNT_OF(failures); i++) {
+        failure = failures[i].status == status ? failures[i] : failure;
+    }
+    const char *files = arena_printf(&exchange->arena, ",\"files\":[%s]", buffer_string(&exchange->files));
+    buffer_free(&exchange->answer);
+    log_write_failure(&exchange->answer, exchange->log,
+                      failure.code ? failure.code : inlay_status_name(status), files ? files : "");
+    exchange->type = JSON_TYPE;
+    return failure.number;
+}
+
+static int send_answer(Exchange *exchange, inlay_status status) {
+    status = status || !exchange->answer.failed ? status : log_no_memory(exchange->log);
+    int number = status ? describe_failure(exchange, status) : 200;
+    char length[48];
+    snprintf(length, sizeof length, "Content-Length: %zu\r\n", exchange->answer.size);
+    if (send_head(exchange, number, length) && !text_equal(exchange->method, "HEAD")) {
+        send_bytes(exchange, buffer_bytes(&exchange->answer));
+    }
+    return number;
+}
+
+// A page elsewhere can point a name of its own at this machine, but then that name is in the Host header.
+static bool is_our_host(const char *host, int port) {
+    char suffix[16];
+    snprintf(suffix, sizeof suffix, ":%d", port);
+    bool is_loopback = host && (text_starts_with(host, "127.0.0.1") || text_starts_with(host, "localhost"));
+    const char *rest = is_loopback ? host + strlen("localhost") : NULL;
+    return rest && (text_equal(rest, suffix) || (port == 80 && !*rest));
+}
+
+// It takes as long wherever the first wrong digit is.
+static bool starts_with_secret(const char *path, const Secret *secret) {
+    if (!path || strlen(path) <= SECRET_LENGTH || path[0] != '/') {
+        return false;
+    }
+    int difference = 0;
+    for (size_t i = 0; i < SECRET_LENGTH; i++) {
+        difference |= path[i + 1] ^ secret->digits[i];
+    }
+    return difference == 0 && path[SECRET_LENGTH + 1] == '/';
+}
+
+static inlay_status check_origin(const Exchange *exchange, const struct mg_request_info *request) {
+    const HttpServer *server = exchange->server;
+    const char *host = server->api.mg_get_header(exchange->connection, "Host");
+    const char *origin = server->api.mg_get_header(exchange->connection, "Origin");
+    if (!is_our_host(host, request->server_port) ||
+        (origin && !(text_starts_with(origin, "http://") && text_equal(origin + strlen("http://"), host)))) {
+        return log_error(exchange->log, EDITOR_FORBIDDEN, NOWHERE, "the editor answers only its own page");
+    }
+    return INLAY_OK;
+}
+
+static inlay_status dispatch(HttpServer *server, Exchange *exchange, const char *path) {
+    if (starts_with_secret(path, &server->token)) {
+        exchange->path = path + SECRET_LENGTH + 2;
+        return server->handler(server->context, exchange);
+    }
+    if (!starts_with_secret(path, &server->ticket)) {
+        return log_error(
+            exchange->log, EDITOR_FORBIDDEN, NOWHERE,
+            "this is not the editor's address; use the whole of the one that `inlay edit` printed");
+    }
+    if (atomic_exchange(&server->ticket_is_spent, true)) {
+        return log_error(exchange->log, EDITOR_FORBIDDEN, NOWHERE,
+                         "this address opens the editor once, and was used. If that was not you, end `inlay "
+                         "edit` now; otherwise use the address that it printed");
+    }
+    char location[sizeof "Location: //\r\nContent-Length: 0\r\n" + SECRET_LENGTH];
+    snprintf(location, sizeof location, "Location: /%s/\r\nContent-Length: 0\r\n", server->token.digits);
+    send_head(exchange, SEE_OTHER, location);
+    exchange->is_answered = true;
+    return INLAY_OK;
+}
+
+// Never gives 0, which would let civetweb answer by itself.
+static int serve(HttpServer *server, struct mg_connection *connection) {
+    const struct mg_request_info *request = server->api.mg_get_request_info(connection);
+    Exchange exchange = {server, connection, request->request_method, .log = inlay_log_create(),
+                         .type = JSON_TYPE};
+    inlay_status status = exchange.log ? check_origin(&exchange, request) : INLAY_NO_MEMORY;
+    status = status ? status : dispatch(server, &exchange, request->local_uri);
+    int number = exchange.is_answered ? 200 : send_answer(&exchange, status);
+    buffer_free(&exchange.body);
+    buffer_free(&exchange.answer);
+    buffer_free(&exchange.files);
+    arena_free(&exchange.arena);
+    inlay_log_destroy(exchange.log);
+    return number;
+}
+
+// civetweb's callback has no argument for it, and finding it would take one of its own functions.
+static HttpServer the_server;
+
+static int begin_request(struct mg_connection *connection) {
+    return serve(&the_server, connection);
+}
+
+inlay_status http_read_body(Exchange *exchange, size_t limit) {
+    Buffer *body = &exchange->body;
+    long long declared = exchange->server->api.mg_get_request_info(exchange->connection)->content_length;
+    int got = 1;
+    while (declared <= (long long)limit && body->size <= limit && got > 0) {
+        uint8_t *room = buffer_reserve(body, CHUNK_BYTES / 16);
+        if (!room) {
+            return log_no_memory(exchange->log);
+        }
+        got = exchange->server->api.mg_read(exchange->connection, room, CHUNK_BYTES / 16);
+        body->size += (size_t)max_int(got, 0);
+    }
+    if (got > 0) {
+        return log_error(exchange->log, EDITOR_TOO_LARGE, NOWHERE,
+                         "this is more than the %zu MiB that the editor takes at once", limit >> 20);
+    }
+    if (got < 0 || (long long)body->size < declared) {
+        return log_error(exchange->log, INLAY_USAGE, NOWHERE, "the request was cut short; send it again");
+    }
+    return INLAY_OK;
+}
+
+char *http_query(Exchange *exchange, const char *name) {
+    const char *query = exchange->server->api.mg_get_request_info(exchange->connection)->query_string;
+    size_t length = query ? strlen(query) : 0;
+    char *value = arena_zeroed(&exchange->arena, length + 1, 1);
+    if (value && query) {
+        exchange->server->api.mg_get_var(query, length, name, value, length + 1);
+    }
+    return value;
+}
+
+static bool make_secret(Secret *secret) {
+    uint8_t bytes[SECRET_BYTES];
+    bool is_random = process_random_bytes(bytes, sizeof bytes);
+    for (size_t i = 0; is_random && i < sizeof bytes; i++) {
+        snprintf(secret->digits + 2 * i, 3, "%02x", bytes[i]);
+    }
+    return is_random;
+}
+
+static void set_address(Secret *secret, int port) {
+    snprintf(secret->address, sizeof secret->address, "http://127.0.0.1:%d/%s/", port, secret->digits);
+}
+
+static inlay_status start_listening(HttpServer *server, int port, inlay_log *log) {
+    char where[32];
+    char threads[16];
+    snprintf(where, sizeof where, "127.0.0.1:%d", port);
+    snprintf(threads, sizeof threads, "%d", HTTP_THREADS);
+    const char *options[] = {"listening_ports", where, "num_threads", threads, "tcp_nodelay", "1", NULL};
+    server->api.mg_init_library(0);
+    const struct mg_context *listener =
+        server->api.mg_start(&(struct mg_callbacks){.begin_request = begin_request}, NULL, options);
+    struct mg_server_port taken;
+    if (!listener || server->api.mg_get_server_ports(listener, 1, &taken) != 1) {
+        return log_error(log, INLAY_USAGE, NOWHERE,
+                         "cannot listen on %s; it may be in use. Choose another --port, or 0 for a free one",
+                         where);
+    }
+    set_address(&server->token, taken.port);
+    set_address(&server->ticket, taken.port);
+    return INLAY_OK;
+}
+
+inlay_status http_start(int port, HttpHandler handler, void *context, HttpServer **server, inlay_log *log) {
+    *server = &the_server;
+    the_server.handler = handler;
+    the_server.context = context;
+    Binding binding = {"civetweb", CIVETWEB_VERSION_MAJOR, &the_server.library};
+    the_server.api = (CivetwebApi){CIVETWEB_FUNCTIONS(CIVETWEB_FUNCTION)};
+    if (binding.lacks_function) {
+        return log_error(log, INLAY_NO_CODEC, NOWHERE,
+                         "the editor needs the civetweb library; install the package libcivetweb1");
+    }
+    if (!make_secret(&the_server.token) || !make_secret(&the_server.ticket)) {
+        return log_error(log, INLAY_BAD_INPUT, NOWHERE, "the system gave no random bytes for the address");
+    }
+    return start_listening(*server, port, log);
+}
+
+const char *http_address(const HttpServer *server) {
+    return server->token.address;
+}
+
+const char *http_launch_address(const HttpServer *server) {
+    return server->ticket.address;
+}

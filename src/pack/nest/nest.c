@@ -1,0 +1,177 @@
+// Fills one page after another. Each is offered a page's worth of area, and keeps what fits. If that would
+// part a group or a family, it is offered less.
+#include "pack/nest/nest.h"
+
+#include "pack/nest/search.h"
+#include "pack/nest/terrain.h"
+#include "pack/rect/page_size.h"
+
+#include <stdlib.h>
+
+typedef struct Pager {
+    LayoutJob job;
+    Piece *pieces;  /**< With their padding. */
+    Figure *all;    /**< Likewise by piece. */
+    PieceList left; /**< Families and groups lie together. */
+    FigureList chosen;
+    int64_t chosen_area;
+    bool has_ties;    /**< Some of the chosen must share a page. */
+    int64_t capacity; /**< About the area that a page has held; 0 until one is full. */
+    double work_for_area;
+    Layout *layout;
+} Pager;
+
+// Takes the first party, and the later ones that keep the area within `room`. Returns how many it took.
+static size_t choose_parties(Pager *pager, int64_t room) {
+    size_t party_count = 0;
+    pager->chosen.count = 0;
+    pager->chosen_area = 0;
+    pager->has_ties = false;
+    for (size_t first = 0; first < pager->left.count;) {
+        PieceList party = list_run(pager->left, first, BOND_FAMILY);
+        int64_t area = pager->chosen_area;
+        for (size_t i = 0; i < party.count; i++) {
+            Figure figure = pager->all[party.pieces[i] - pager->pieces];
+            pager->chosen.items[pager->chosen.count + i] = figure;
+            area += figure.area;
+        }
+        if (!first || area <= room) {
+            pager->chosen.count += party.count;
+            pager->chosen_area = area;
+            pager->has_ties |= party.count > 1;
+            party_count++;
+        }
+        first += party.count;
+    }
+    return party_count;
+}
+
+static void record_page(Pager *pager, inlay_size size) {
+    for (size_t i = 0; i < pager->chosen.count; i++) {
+        inlay_placement *at = &pager->chosen.items[i].piece->at;
+        at->page = at->page == NO_PAGE ? NO_PAGE : (int)pager->layout->page_count;
+    }
+    pager->layout->pages[pager->layout->page_count++] = size;
+    size_t kept = 0;
+    for (size_t i = 0; i < pager->left.count; i++) {
+        if (pager->left.pieces[i]->at.page == NO_PAGE) {
+            pager->left.pieces[kept++] = pager->left.pieces[i];
+        }
+    }
+    pager->left.count = kept;
+}
+
+// The first party is too large for a page.
+static void split_family(Pager *pager) {
+    PieceList party = list_run(pager->left, 0, BOND_FAMILY);
+    if (!party.pieces[0]->family) {
+        pager->job.outcome = LAYOUT_GROUP_TOO_LARGE;
+        pager->layout->culprit = (size_t)(party.pieces[0] - pager->pieces);
+    }
+    for (size_t i = 0; i < party.count; i++) {
+        party.pieces[i]->family = 0;
+    }
+}
+
+static bool parts_a_party(const Pager *pager) {
+    for (size_t first = 0; first < pager->left.count;) {
+        PieceList party = list_run(pager->left, first, BOND_FAMILY);
+        for (size_t i = 1; i < party.count; i++) {
+            if (party.pieces[i]->at.page != party.pieces[0]->at.page) {
+                return true;
+            }
+        }
+        first += party.count;
+    }
+    return false;
+}
+
+// Returns the area that had been placed.
+static int64_t withdraw_chosen(const Pager *pager) {
+    int64_t area = 0;
+    for (const Figure *figure = pager->chosen.items; figure < pager->chosen.items + pager->chosen.count;
+         figure++) {
+        area += figure->piece->at.page == NO_PAGE ? 0 : figure->area;
+        figure->piece->at.page = NO_PAGE;
+    }
+    return area;
+}
+
+// Whether the chosen parties gave a page.
+static bool offer_chosen(Pager *pager) {
+    if (pager->chosen_area > size_area(pager->job.room)) {
+        return false;
+    }
+    int64_t work = (int64_t)(pager->work_for_area * (double)pager->chosen_area);
+    inlay_size size = nest_on_one_page(&pager->job, pager->chosen, pager->has_ties, work);
+    if (job_failed(&pager->job) || parts_a_party(pager)) {
+        return false;
+    }
+    record_page(pager, size);
+    return true;
+}
+
+static void fill_page(Pager *pager) {
+    int64_t whole = size_area(pager->job.room);
+    choose_parties(pager, whole);
+    bool is_crowded = pager->has_ties && pager->chosen.count < pager->left.count;
+    int64_t room = pager->capacity && is_crowded ? pager->capacity : whole;
+    for (int misfits = 0; !job_failed(&pager->job); misfits++) {
+        size_t party_count = choose_parties(pager, room);
+        if (offer_chosen(pager)) {
+            pager->capacity = misfits ? min_int64(room + room / 64, whole) : pager->capacity;
+            return;
+        }
+        int64_t fitting = withdraw_chosen(pager);
+        if (party_count == 1 && !job_failed(&pager->job)) {
+            split_family(pager);
+            return;
+        }
+        room = min_int64(fitting - fitting * misfits / (misfits + 50), pager->chosen_area - 1);
+    }
+}
+
+static bool prepare_pager(Pager *pager, const Piece *given, const Poses *poses, size_t count, Arena *arena) {
+    LayoutJob *job = &pager->job;
+    int padding = job->rules->padding;
+    pager->pieces = JOB_ARRAY(job, arena, Piece, count);
+    pager->all = JOB_ARRAY(job, arena, Figure, count);
+    pager->chosen.items = JOB_ARRAY(job, arena, Figure, count);
+    pager->left = (PieceList){JOB_ARRAY(job, arena, Piece *, count), count};
+    if (!(pager->layout->pages = calloc(count, sizeof(inlay_size)))) {
+        job->outcome = LAYOUT_NO_MEMORY;
+    }
+    int64_t area = 0;
+    for (size_t i = 0; i < count && !job_failed(job); i++) {
+        Piece *piece = pager->left.pieces[i] = &pager->pieces[i];
+        *piece = given[i];
+        piece->size = (inlay_size){piece->size.w + padding, piece->size.h + padding};
+        piece->at.page = NO_PAGE;
+        pager->all[i] = figure_of(piece, &poses[i]);
+        area += pager->all[i].area;
+    }
+    pager->work_for_area = (double)nest_work(job->rules, area) / (double)(area + 1);
+    return !job_failed(job) && list_gather(job, pager->left, BOND_GROUP) &&
+           list_gather(job, pager->left, BOND_FAMILY);
+}
+
+LayoutOutcome nest_pieces(const LayoutRules *rules, Piece *pieces, const Poses *poses, size_t count,
+                          Pool *pool, Layout *layout) {
+    *layout = (Layout){0};
+    Pager pager = {{rules, page_room(rules, layout_largest_page(rules)), pool, .cpu = system_cpu_level()},
+                   .layout = layout};
+    if (max_int(pager.job.room.w, pager.job.room.h) > TERRAIN_MOST_SIDE) {
+        return LAYOUT_NO_SUCH_PAGE;
+    }
+    Arena arena = {0};
+    prepare_pager(&pager, pieces, poses, count, &arena);
+    while (!job_failed(&pager.job) && pager.left.count) {
+        fill_page(&pager);
+    }
+    for (size_t i = 0; i < count && !job_failed(&pager.job); i++) {
+        inlay_placement at = pager.pieces[i].at;
+        pieces[i].at = (inlay_placement){at.page, at.x + rules->border, at.y + rules->border, at.rotated};
+    }
+    arena_free(&arena);
+    return pager.job.outcome;
+}

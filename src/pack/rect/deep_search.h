@@ -1,0 +1,23 @@
+// The long search for one page, of the best effort. Work is counted as in page_search.
+#ifndef INLAY_LAYOUT_DEEP_SEARCH_H
+#define INLAY_LAYOUT_DEEP_SEARCH_H
+
+#include "pack/rect/job.h"
+
+typedef enum DeepGoal {
+    DEEP_ANY,          /**< Any arrangement that fits the largest page. */
+    DEEP_FROM_THE_TOP, /**< The smallest page that is filled from the top, which makes it tall. */
+    DEEP_SMALLER,      /**< A smaller page than the one that the pieces are on. */
+    DEEP_FAR_END,      /**< The same, moving only the pieces near the bottom. */
+} DeepGoal;
+
+/** The work that the best effort may spend on this many pieces. */
+int64_t deep_work(const LayoutRules *rules, size_t count);
+
+/**
+ * Whether it found what was asked for. If not, the places stay, though pieces of one size may exchange them.
+ * It ends early if no smaller page has the area for them.
+ */
+bool deep_search(LayoutJob *job, PieceList list, DeepGoal goal, int64_t work);
+
+#endif

@@ -1,0 +1,10 @@
+// The dense layout: shares pieces out over pages, then makes each page as small as it can.
+#ifndef INLAY_LAYOUT_DENSE_H
+#define INLAY_LAYOUT_DENSE_H
+
+#include "pack/rect/job.h"
+
+/** Places all the pieces, which come in name order. */
+void dense_lay_out(LayoutJob *job, PieceList list);
+
+#endif

@@ -1,0 +1,10 @@
+// Shares pieces out over as few of the largest pages as it can, with groups and families whole.
+#ifndef INLAY_LAYOUT_PAGING_H
+#define INLAY_LAYOUT_PAGING_H
+
+#include "pack/rect/job.h"
+
+/** Places pieces whose groups and families have been gathered, and returns the number of pages. */
+size_t paging_share_out(LayoutJob *job, PieceList list, int64_t work);
+
+#endif

@@ -1,0 +1,14 @@
+// From the atlas to its files, in memory.
+#ifndef INLAY_BUILD_ENCODE_ENCODE_H
+#define INLAY_BUILD_ENCODE_ENCODE_H
+
+#include "pipeline/run/run.h"
+#include "pipeline/store/band_store.h"
+
+/** Page tiles to stored tiles. */
+inlay_status finish_tiles(Run *run);
+
+/** The atlas to outputs. */
+inlay_status make_outputs(Run *run, BandStore *store);
+
+#endif

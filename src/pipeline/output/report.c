@@ -1,0 +1,275 @@
+#include "pipeline/output/report.h"
+
+#include "base/json_write.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "codec/png_write_image.h"
+#include "export/escape.h"
+#include "geometry/rect.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_WASTERS = 20, SMALL_PAGE = 400, MOST_ZOOM = 8 };
+
+/** One atlas's part of the page. */
+typedef struct Section {
+    Buffer *out;
+    const inlay_build *build;
+    const Run *run;
+    size_t number; /**< Keeps its ids apart from those of the others. */
+} Section;
+
+typedef struct Waster {
+    size_t frame;
+    double stored, clear; /**< In pixels. */
+} Waster;
+
+static void write_base64(Buffer *out, Bytes bytes) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t i = 0; i < bytes.size; i += 3) {
+        size_t count = min_size(3, bytes.size - i);
+        uint32_t group = 0;
+        for (size_t j = 0; j < 3; j++) {
+            group = group << 8 | (j < count ? bytes.data[i + j] : 0);
+        }
+        char text[] = "====";
+        for (size_t j = 0; j <= count; j++) {
+            text[j] = digits[group >> (18 - 6 * j) & 63];
+        }
+        buffer_append(out, text, 4);
+    }
+}
+
+static inlay_status texture_as_png(const Section *section, size_t page, Buffer *png, inlay_log *log) {
+    inlay_size size = section->run->atlas.pages[page].size;
+    Image image = {malloc((size_t)size.w * (size_t)size.h * sizeof(Pixel)), size.w, size.h};
+    PngEncoder *encoder = png_encoder_create();
+    inlay_status status = image.pixels && encoder ? INLAY_OK : log_no_memory(log);
+    if (status == INLAY_OK && section->run->settings->texture.premultiply) {
+        inlay_build_copy_page(section->build, page, (uint8_t *)image.pixels);
+    } else if (status == INLAY_OK) {
+        status = inlay_build_copy_texture(section->build, page, (uint8_t *)image.pixels, log);
+    }
+    status = status || png_write_image(encoder, image, NULL, png) ? status : log_no_memory(log);
+    png_encoder_destroy(encoder);
+    free(image.pixels);
+    return status;
+}
+
+// The page's own file, if a browser shows that rightly.
+static inlay_status write_image_url(const Section *section, size_t page, inlay_log *log) {
+    const TextureSettings *texture = &section->run->settings->texture;
+    const Output *output = &section->run->outputs[page];
+    bool is_shown = !texture_holds_blocks(texture) && !texture->premultiply;
+    Buffer file = {0};
+    inlay_status status = is_shown ? INLAY_OK : texture_as_png(section, page, &file, log);
+    for (size_t i = 0; is_shown && i < output->part_count; i++) {
+        buffer_append(&file, output->parts[i].data, output->parts[i].size);
+    }
+    const char *type = is_shown ? path_extension(output->info.path) + 1 : "png";
+    buffer_printf(section->out, "data:image/%s;base64,", text_equal(type, "jpg") ? "jpeg" : type);
+    write_base64(section->out, buffer_bytes(&file));
+    section->out->failed |= file.failed;
+    buffer_free(&file);
+    return status;
+}
+
+static void write_outline(Buffer *out, const inlay_frame *frame) {
+    const inlay_mesh *mesh = frame->mesh;
+    if (!mesh) {
+        inlay_rect block = frame_block(frame);
+        buffer_printf(out, "M%d %dh%dv%dh-%dz", block.x, block.y, block.w, block.h, block.w);
+        return;
+    }
+    size_t sides = mesh->is_diced ? 4 : 3;
+    size_t count = mesh->is_diced ? mesh->vertex_count : 3 * mesh->triangle_count;
+    for (size_t i = 0; i < count; i++) {
+        inlay_vector uv = mesh->uvs[mesh->is_diced ? i : mesh->indices[i]];
+        json_number(out, i % sides ? " " : "M", uv.x);
+        json_number(out, " ", uv.y);
+        buffer_text(out, i % sides == sides - 1 ? "z" : "");
+    }
+}
+
+static void write_shape(const Section *section, size_t index) {
+    Buffer *out = section->out;
+    const inlay_frame *frame = &section->run->atlas.frames[index];
+    buffer_printf(out, "<path id=\"s%zu-%zu\"", section->number, index);
+    xml_attribute(out, " data-name=", frame->name);
+    buffer_printf(out, " data-facts=\"%dx%d", frame->trim.w, frame->trim.h);
+    if (frame_is_trimmed(frame)) {
+        buffer_printf(out, " of %dx%d", frame->source.w, frame->source.h);
+    }
+    if (!frame->mesh) {
+        buffer_printf(out, " at %d,%d", frame->x, frame->y);
+    }
+    buffer_text(out, frame->rotation == INLAY_UPRIGHT ? "\" d=\"" : ", turned\" d=\"");
+    write_outline(out, frame);
+    buffer_text(out, "\"/>\n");
+}
+
+static inlay_status write_page(const Section *section, size_t page, inlay_log *log) {
+    Buffer *out = section->out;
+    const Atlas *atlas = &section->run->atlas;
+    inlay_size size = atlas->pages[page].size;
+    IndexList frames = atlas->page_frames[page];
+    xml_content(out, "<h2>", atlas->pages[page].image);
+    buffer_printf(out, " <span>%dx%d, %zu sprite%s, ", size.w, size.h, frames.count, plural(frames.count));
+    buffer_byte_count(out, section->run->outputs[page].info.size);
+    int longest = max_int(size.w, size.h);
+    int zoom = min_int(MOST_ZOOM, max_int(1, 2 * SMALL_PAGE / longest));
+    buffer_printf(out,
+                  "</span></h2>\n<div class=\"view\"><svg class=\"page\" viewBox=\"0 0 %d %d\" "
+                  "style=\"--fit:%dpx;--full:%dpx;--pixels:%s\">\n"
+                  "<image id=\"p%zu-%zu\" width=\"%d\" height=\"%d\" href=\"",
+                  size.w, size.h, size.w * zoom, size.w, zoom > 1 ? "pixelated" : "auto", section->number,
+                  page, size.w, size.h);
+    inlay_status status = write_image_url(section, page, log);
+    buffer_text(out, "\"/>\n");
+    for (size_t i = 0; i < frames.count; i++) {
+        write_shape(section, frames.items[i]);
+    }
+    buffer_text(out, "</svg></div>\n");
+    return status;
+}
+
+static double stored_area(const inlay_frame *frame) {
+    const inlay_mesh *mesh = frame->mesh;
+    double area = mesh ? 0 : (double)rect_area(frame->trim);
+    for (size_t i = 0; mesh && i < 3 * mesh->triangle_count; i += 3) {
+        inlay_vector a = mesh->vertices[mesh->indices[i]];
+        inlay_vector b = mesh->vertices[mesh->indices[i + 1]];
+        inlay_vector c = mesh->vertices[mesh->indices[i + 2]];
+        area += fabs((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)) / 2;
+    }
+    return area;
+}
+
+// The pictures that store the most clear pixels, the worst first. `wasters` has room for one more.
+static size_t find_wasters(const Run *run, Waster *wasters) {
+    size_t count = 0;
+    for (size_t i = 0; i < run->atlas.frame_count; i++) {
+        const Sprite *sprite = &run->sprites.items[i];
+        double stored = sprite->picture == i ? stored_area(&run->atlas.frames[i]) : 0;
+        double clear = stored > 0 ? stored - (double)image_visible_area(sprite->trimmed.image) : 0;
+        size_t at = count;
+        for (; at > 0 && wasters[at - 1].clear < clear; at--) {
+            wasters[at] = wasters[at - 1];
+        }
+        wasters[at] = (Waster){i, stored, clear};
+        count = min_size(count + (clear >= 1), MOST_WASTERS);
+    }
+    return count;
+}
+
+static void write_share(Buffer *out, const char *before, double share) {
+    buffer_text(out, before);
+    buffer_fixed(out, 100 * share, 1);
+    buffer_char(out, '%');
+}
+
+static void write_waster(const Section *section, Waster waster, double page_area) {
+    Buffer *out = section->out;
+    const inlay_frame *frame = &section->run->atlas.frames[waster.frame];
+    inlay_rect block = frame_block(frame);
+    buffer_printf(out, "<tr data-shape=\"s%zu-%zu\"><td>", section->number, waster.frame);
+    if (!frame->mesh || !frame->mesh->is_diced) { // the inner element cuts the neighbours away
+        buffer_printf(out,
+                      "<svg viewBox=\"0 0 %d %d\"><svg width=\"%d\" height=\"%d\">"
+                      "<use href=\"#p%zu-%d\" x=\"%d\" y=\"%d\"/></svg></svg>",
+                      block.w, block.h, block.w, block.h, section->number, frame->page, -block.x, -block.y);
+    }
+    xml_content(out, "<td>", frame->name);
+    buffer_printf(out, "<br><small>%dx%d</small>", frame->trim.w, frame->trim.h);
+    json_int(out, "<td>", (int64_t)waster.clear);
+    write_share(out, "<td>", waster.clear / waster.stored);
+    write_share(out, "<td>", waster.clear / page_area);
+    buffer_char(out, '\n');
+}
+
+static void write_wasters(const Section *section) {
+    const Atlas *atlas = &section->run->atlas;
+    double page_area = 0;
+    for (size_t i = 0; i < atlas->page_count; i++) {
+        page_area += (double)atlas->pages[i].size.w * atlas->pages[i].size.h;
+    }
+    Waster wasters[MOST_WASTERS + 1];
+    size_t count = find_wasters(section->run, wasters);
+    buffer_text(section->out, "<h2>Largest wasters <span>by the clear pixels that they store</span></h2>\n");
+    buffer_text(section->out, count
+                                  ? "<table><thead><tr><th><th>Sprite<th>Clear<th>Of it<th>Of pages<tbody>\n"
+                                  : "<p>No sprite stores a clear pixel.\n");
+    for (size_t i = 0; i < count; i++) {
+        write_waster(section, wasters[i], page_area);
+    }
+    buffer_text(section->out, count ? "</table><p><code>inlay lint</code> finds stray pixels that defeat "
+                                      "trimming; <code>--shape</code> packs hollow art more tightly.\n"
+                                    : "");
+}
+
+static void write_figures(Buffer *out, const inlay_summary *summary) {
+    buffer_printf(
+        out,
+        "<dl><div><dt>Sprites<dd>%zu</div><div><dt>Merged<dd>%zu</div><div><dt>Animations<dd>%zu</div>"
+        "<div><dt>Pages<dd>%zu</div>",
+        summary->frame_count, summary->merged_count, summary->animation_count, summary->page_count);
+    write_share(out, "<div><dt>Full<dd>", summary->occupancy);
+    buffer_text(out, "</div><div><dt>Files<dd>");
+    buffer_byte_count(out, summary->output_bytes);
+    buffer_text(out, "</div><div><dt>GPU memory<dd>");
+    buffer_byte_count(out, summary->gpu_bytes);
+    buffer_text(out, "</div></dl>\n");
+}
+
+static inlay_status write_section(const Section *section, inlay_log *log) {
+    const Run *run = section->run;
+    xml_content(section->out, "<section><h1>", run->atlas.name);
+    buffer_text(section->out, "</h1>\n");
+    write_figures(section->out, &run->summary);
+    buffer_text(section->out, "<div>\n");
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < run->atlas.page_count && status == INLAY_OK; i++) {
+        status = write_page(section, i, log);
+    }
+    buffer_text(section->out, "</div><div>\n");
+    if (!inlay_build_companion(section->build)) { // its colour decides what it stores
+        write_wasters(section);
+    }
+    buffer_text(section->out, "</div></section>\n");
+    return status;
+}
+
+static bool is_in_report(const inlay_build *build, const char *path) {
+    return build->run.settings->report && text_equal(build->run.settings->report, path);
+}
+
+static inlay_status make_report(inlay_build *const *builds, size_t count, inlay_log *log) {
+    Run *run = &builds[0]->run;
+    const char *path = run->settings->report;
+    Buffer page = {0};
+    buffer_text(&page, report_opening);
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0, number = 0; i < count; i++) {
+        const inlay_build *build = is_in_report(builds[i], path) ? builds[i] : NULL;
+        for (; build && status == INLAY_OK; build = inlay_build_variant(build, 1)) {
+            status = write_section(&(Section){&page, build, &build->run, number++}, log);
+        }
+    }
+    buffer_text(&page, report_closing);
+    run->report = output_of_text(path, &page, "--report", &run->arena);
+    return status || run->report.parts ? status : log_no_memory(log);
+}
+
+inlay_status make_reports(inlay_build *const *builds, size_t count, inlay_log *log) {
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < count && status == INLAY_OK; i++) {
+        const char *path = builds[i]->run.settings->report;
+        size_t first = 0;
+        while (path && !is_in_report(builds[first], path)) {
+            first++;
+        }
+        status = path && first == i ? make_report(builds + i, count - i, log) : INLAY_OK;
+    }
+    return status;
+}

@@ -1,0 +1,10 @@
+// From seats to the results that exporters and callers see.
+#ifndef INLAY_BUILD_ARRANGE_RECORD_ATLAS_H
+#define INLAY_BUILD_ARRANGE_RECORD_ATLAS_H
+
+#include "pipeline/cut/seating.h"
+
+/** Sets the atlas's pages and frames, the run's tiles, and their part of the summary. */
+inlay_status record_atlas(Run *run, const Seating *seating);
+
+#endif

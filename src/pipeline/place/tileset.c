@@ -1,0 +1,283 @@
+// Maps refer to tiles by number, so a sprite keeps its id from run to run, and in a grid its cell follows.
+#include "pipeline/place/tileset.h"
+
+#include "base/json_read.h"
+#include "base/limits.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "base/text_map.h"
+#include "export/formats/tiled.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#define REMEDY "Restore the file, or delete it to number the tiles afresh"
+
+// The root stays NULL if there is no such file. All variants go by the first one's.
+static inlay_status read_record(Run *run, JsonDocument *record) {
+    const char *name = arena_printf(&run->arena, "%s" TILE_IDS_EXTENSION, run->first->atlas.name);
+    const char *path = name ? path_join(&run->arena, run->output.folder, name) : NULL;
+    if (!path) {
+        return log_no_memory(run->log);
+    }
+    Scratch scratch = {0};
+    Bytes content;
+    int error = file_read(AMBIENT_FILES, path, LIMIT_PROJECT_BYTES, &scratch, &content, NULL);
+    bool is_empty = !error && content.size == 0;
+    inlay_status status =
+        error || is_empty ? INLAY_OK : json_read(content, path, &run->arena, record, run->log);
+    scratch_free(&scratch);
+    if (error && error != ENOENT && error != ENOTDIR) {
+        return log_error(run->log, INLAY_BAD_INPUT, IN_FILE(path), "cannot be read: %s. " REMEDY,
+                         file_error_text(error));
+    }
+    if (is_empty || (!status && record->root &&
+                     (record->root->type != JSON_ARRAY || record->root->count > LIMIT_SPRITES))) {
+        return log_error(run->log, INLAY_BAD_INPUT, IN_FILE(path),
+                         "it must be a list of at most %d sprite names. " REMEDY, LIMIT_SPRITES);
+    }
+    return status;
+}
+
+// Gives a name the next id, unless it has one.
+static size_t id_of(TextMap *known, TextList *names, const char *name) {
+    size_t id = text_map_add(known, name, names->count);
+    if (id == names->count) {
+        names->items[names->count++] = name;
+    }
+    return id;
+}
+
+/** An image that was cut by a grid. */
+typedef struct Sheet {
+    const Parts *parts;
+    const Sprite **cells; /**< NULL for each that is excluded. */
+    const Sprite *first;
+} Sheet;
+
+typedef struct Sheets {
+    Sheet *items; /**< In the order of their sprites. */
+    size_t count, cell_count;
+} Sheets;
+
+static size_t cell_of(const Sprite *sprite) {
+    return (size_t)(sprite->source->part - sprite->source->whole->parts->items);
+}
+
+static bool find_sheets(Run *run, Sheets *sheets) {
+    const Sources *files = &run->first->sources;
+    Sheet **by_file = ARENA_ARRAY(&run->arena, Sheet *, files->count);
+    *sheets = (Sheets){by_file ? ARENA_ARRAY(&run->arena, Sheet, files->count) : NULL};
+    for (size_t i = 0; sheets->items && i < run->sprites.count; i++) {
+        const Sprite *sprite = &run->sprites.items[i];
+        const Source *whole = sprite->source->whole;
+        if (!whole || !whole->parts->columns) {
+            continue;
+        }
+        Sheet **sheet = &by_file[whole - files->items];
+        if (!*sheet) {
+            *sheet = &sheets->items[sheets->count++];
+            **sheet =
+                (Sheet){whole->parts, ARENA_ARRAY(&run->arena, const Sprite *, whole->parts->count), sprite};
+            sheets->cell_count += whole->parts->count;
+        }
+        if (!(*sheet)->cells) {
+            return false;
+        }
+        (*sheet)->cells[cell_of(sprite)] = sprite;
+    }
+    return sheets->items != NULL;
+}
+
+// An excluded cell keeps its id too, under the name that it would have.
+static const char *name_of_cell(Arena *arena, const Sheet *sheet, size_t cell) {
+    if (sheet->cells[cell]) {
+        return sheet->cells[cell]->name.text;
+    }
+    Name known = sheet->first->name;
+    const char *ending = sheet->first->source->part->name;
+    size_t start = known.stem_length - min_size(strlen(ending), known.stem_length);
+    start = text_starts_with(known.text + start, ending) ? start : known.stem_length;
+    return arena_printf(arena, "%.*s%s%s", (int)start, known.text, sheet->parts->items[cell].name,
+                        known.text + known.stem_length);
+}
+
+// Sheets come before other sprites, so that maps that were made with the first one fit the tileset.
+static bool number_cells(Run *run, Sheets sheets, TextMap *known) {
+    TileNumbers *tiles = &run->atlas.tiles;
+    for (const Sheet *sheet = sheets.items; sheet < sheets.items + sheets.count; sheet++) {
+        bool is_in_place = true;
+        for (size_t cell = 0; cell < sheet->parts->count; cell++) {
+            const char *name = name_of_cell(&run->arena, sheet, cell);
+            if (!name) {
+                return false;
+            }
+            size_t id = id_of(known, &tiles->names, name);
+            is_in_place &= id == cell || cell >= (size_t)sheet->parts->columns;
+        }
+        tiles->sheet_columns =
+            is_in_place && !tiles->sheet_columns ? sheet->parts->columns : tiles->sheet_columns;
+    }
+    return true;
+}
+
+static inlay_status assign_ids(Run *run, const JsonDocument *record, TextMap *known) {
+    TileNumbers *tiles = &run->atlas.tiles;
+    Sheets sheets;
+    if (!find_sheets(run, &sheets)) {
+        return log_no_memory(run->log);
+    }
+    size_t most = run->sprites.count + sheets.cell_count + (record->root ? record->root->count : 0);
+    tiles->names.items = ARENA_ARRAY(&run->arena, const char *, most);
+    tiles->ids = ARENA_ARRAY(&run->arena, size_t, run->sprites.count);
+    if (!tiles->names.items || !tiles->ids || !text_map_reserve(known, most)) {
+        return log_no_memory(run->log);
+    }
+    for (const Json *item = record->root ? record->root->first : NULL; item; item = item->next) {
+        size_t next_id = tiles->names.count;
+        if (item->type != JSON_STRING || id_of(known, &tiles->names, item->text) != next_id) {
+            return log_error(run->log, INLAY_BAD_INPUT, json_place(record, item->span.start),
+                             "each entry must be a sprite name that is listed once. " REMEDY);
+        }
+    }
+    if (!number_cells(run, sheets, known)) {
+        return log_no_memory(run->log);
+    }
+    for (size_t i = 0; i < run->sprites.count; i++) {
+        tiles->ids[i] = id_of(known, &tiles->names, run->sprites.items[i].name.text);
+    }
+    size_t used = run->sprites.count;
+    for (const Sheet *sheet = sheets.items; sheet < sheets.items + sheets.count; sheet++) {
+        for (size_t cell = 0; cell < sheet->parts->count; cell++) {
+            used += !sheet->cells[cell];
+        }
+    }
+    size_t unused = tiles->names.count - min_size(used, tiles->names.count);
+    if (unused) {
+        log_note(run->log, IN_FILE(record->path),
+                 "it keeps %zu tile id%s for sprites that are gone. If one was renamed, rename it here too",
+                 unused, plural(unused));
+    }
+    return INLAY_OK;
+}
+
+// With --layout grid a smaller sprite may sit in a corner of its cell, unless its extrusion would show there.
+static const char *reason_against_cells(const Run *run) {
+    bool was_asked = options_was_set(run->options, "layout");
+    if (was_asked && run->settings->layout != LAYOUT_GRID) {
+        return "the layout is not grid";
+    }
+    if (run->settings->dedupe && options_was_set(run->options, "dedupe")) {
+        return "--dedupe lets tiles share pixels";
+    }
+    const Sprite *first = &run->sprites.items[0];
+    for (size_t i = 1; i < run->sprites.count; i++) {
+        const Sprite *sprite = &run->sprites.items[i];
+        int extrude = sprite_settings(sprite)->extrude;
+        if (extrude != sprite_settings(first)->extrude) {
+            return "the sprites differ in extrusion";
+        }
+        if ((!was_asked || extrude) && (sprite->trimmed.image.w != first->trimmed.image.w ||
+                                        sprite->trimmed.image.h != first->trimmed.image.h)) {
+            return "the sprites differ in size";
+        }
+    }
+    return NULL;
+}
+
+inlay_status number_tiles(Run *run) {
+    if (!run_numbers_tiles(run)) {
+        return INLAY_OK;
+    }
+    TileNumbers *tiles = &run->atlas.tiles;
+    tiles->why_no_cells = reason_against_cells(run);
+    tiles->has_cells = !tiles->why_no_cells;
+    tiles->extrude = sprite_settings(&run->sprites.items[0])->extrude;
+    if (tiles->has_cells) {
+        run->options->settings.layout = LAYOUT_GRID;
+        run->options->settings.dedupe = false;
+    }
+    JsonDocument record = {0};
+    TextMap known = {0};
+    inlay_status status = read_record(run, &record);
+    status = status ? status : assign_ids(run, &record, &known);
+    text_map_free(&known);
+    return status;
+}
+
+// The rows fill the page's width, since that is where a tileset's rows end.
+static void put_in_cells(const Run *run, inlay_size cell, Arrangement *arrangement) {
+    const LayoutRules *rules = &arrangement->rules;
+    inlay_size step = {cell.w + rules->padding, cell.h + rules->padding};
+    int columns = (arrangement->layout.pages[0].w - 2 * rules->border + rules->padding) / step.w;
+    for (size_t i = 0; i < run->sprites.count; i++) {
+        int id = (int)run->atlas.tiles.ids[i];
+        arrangement->pieces.items[arrangement->pieces.piece_of[i]].at = (inlay_placement){
+            0, rules->border + id % columns * step.w, rules->border + id / columns * step.h};
+    }
+}
+
+// The number of columns that leaves every tile where the lock has it; 0 if it does not tell.
+static int locked_columns(const Run *run, const LayoutRules *rules, inlay_size cell, Lock lock) {
+    const LockEntry *last = lock.count ? lock.entries : NULL;
+    for (const LockEntry *entry = last; last && entry < lock.entries + lock.count; entry++) {
+        last = entry->at.y > last->at.y || (entry->at.y == last->at.y && entry->at.x > last->at.x) ? entry
+                                                                                                   : last;
+    }
+    TextList names = run->atlas.tiles.names;
+    for (size_t id = 0; last && id < names.count; id++) {
+        if (text_equal(names.items[id], last->name)) {
+            int column = (last->at.x - rules->border) / (cell.w + rules->padding);
+            int row = (last->at.y - rules->border) / (cell.h + rules->padding);
+            int columns = row > 0 ? ((int)id - column) / row : column + 1;
+            bool agrees = column < columns && (size_t)row * (size_t)columns + (size_t)column == id;
+            return agrees && columns <= LIMIT_PAGE_SIDE / (cell.w + rules->padding) + 1 ? columns : 0;
+        }
+    }
+    return 0;
+}
+
+// With 0 columns, or a --row-width, the layout has its usual rows. True if they fit on a page.
+static bool lay_out_cells(Run *run, const LayoutRules *rules, Piece *cells, int columns,
+                          Arrangement *arrangement) {
+    arrangement->rules = *rules;
+    if (columns > 0 && !rules->row_width) {
+        arrangement->rules.row_width =
+            2 * rules->border + columns * (cells->size.w + rules->padding) - rules->padding;
+    }
+    arrangement->outcome = layout_pieces(&arrangement->rules, cells, run->atlas.tiles.names.count, run->pool,
+                                         &arrangement->layout);
+    if (arrangement->outcome == LAYOUT_DONE && arrangement->layout.page_count == 1) {
+        return true;
+    }
+    free(arrangement->layout.pages);
+    arrangement->layout = (Layout){0};
+    return false;
+}
+
+bool arrange_tiles(Run *run, const LayoutRules *rules, Lock lock, Arrangement *arrangement) {
+    TileNumbers *tiles = &run->atlas.tiles;
+    *arrangement = (Arrangement){.rules = *rules, .outcome = LAYOUT_NO_MEMORY};
+    if (!tiles->has_cells) {
+        return false;
+    }
+    Piece *cells = ARENA_ARRAY(&run->arena, Piece, tiles->names.count);
+    if (!cells || !pieces_cut(run, rules, MERGE_ALL, &arrangement->pieces)) {
+        return true;
+    }
+    inlay_size cell = grid_cell(run, rules);
+    for (size_t i = 0; i < tiles->names.count; i++) {
+        cells[i].size = cell;
+    }
+    int columns = locked_columns(run, rules, cell, lock);
+    columns = columns ? columns : tiles->sheet_columns;
+    tiles->has_cells = lay_out_cells(run, rules, cells, columns, arrangement) ||
+                       (columns && !arrangement_was_stopped(arrangement) &&
+                        lay_out_cells(run, rules, cells, 0, arrangement));
+    if (tiles->has_cells) {
+        put_in_cells(run, cell, arrangement);
+    } else {
+        tiles->why_no_cells = "the grid does not fit on one page";
+    }
+    return tiles->has_cells || arrangement_was_stopped(arrangement);
+}

@@ -1,0 +1,165 @@
+// One run of the pipeline: the values that its stages make.
+#ifndef INLAY_BUILD_RUN_RUN_H
+#define INLAY_BUILD_RUN_RUN_H
+
+#include "base/file.h"
+#include "base/output_path.h"
+#include "base/pool.h"
+#include "export/export.h"
+#include "host/cache/cache_entry.h"
+#include "host/cache/cache_folder.h"
+#include "image/compose.h"
+#include "model/source.h"
+#include "project/options.h"
+
+typedef struct Sprite {
+    Name name;
+    const Source *source;
+    FileId file;
+    TrimmedImage trimmed;
+    uint64_t hash;  /**< Of the trimmed image. */
+    size_t picture; /**< The first sprite that has the same trimmed image; with merging off, itself. */
+    const inlay_insets *slice, *content;
+    const inlay_logic *logic;
+    const struct Sprite *follower; /**< The next that takes its place from this one, in another variant. */
+    bool
+        stays_upright; /**< Turned, its mip levels would differ from those of its animation's other frames. */
+} Sprite;
+
+typedef struct Sprites {
+    Sprite *items;
+    size_t count;
+} Sprites;
+
+typedef struct TileList {
+    Tile *items;
+    size_t count;
+    const struct Census *census; /**< Of the page that they make, if it has been taken. */
+} TileList;
+
+/** What the formats of a run can express between them. */
+typedef struct Consumers {
+    const Format **formats;
+    size_t count;
+    inlay_rotation rotation; /**< Upright if sprites cannot be rotated. */
+    bool allows_trim, keeps_blanks_whole;
+    const Format *single_page; /**< One that holds only one page, or NULL. */
+} Consumers;
+
+/** A set of further pictures of the run's sprites: companions, or drawings for one scale. */
+typedef struct Supply {
+    int scale;
+    bool is_redrawn; /**< Its sources are the run's own vector files. */
+    Plane plane;
+    Sources sources, part_sources;
+    const Sprite **for_sprite; /**< By the run's sprites; NULL where it has none. */
+    struct Supply *next;
+} Supply;
+
+typedef struct RunCache {
+    const char *folder; /**< NULL if the run has no cache. */
+    CacheEntry entry;
+    bool is_due; /**< The entry is to be written. */
+    size_t first_message;
+
+    bool is_recalled; /**< The run has outputs and pages, but no sprites or frames. */
+    CacheFile file;
+    Scratch content;
+    FileId *sources; /**< The files that its sprites came from. */
+    size_t source_count;
+} RunCache;
+
+typedef struct Run {
+    Arena arena;
+    Arena *worker_arenas; /**< One for each of the pool's workers. */
+    int worker_count;
+    Pool *pool;     /**< Only while it runs. */
+    inlay_log *log; /**< Likewise. */
+    bool keeps_going;
+    Plane plane;
+
+    inlay_options *options; /**< Its own copy. */
+    const Settings *settings;
+    Consumers consumers;
+    OutputPath output;
+    const char *owner;   /**< The output's name in the marks of its pages. */
+    bool *patterns_used; /**< By Pattern.number. */
+    atomic_bool *exclusions_used;
+    bool *replacements_used;
+    OptionUse option_use;
+
+    struct Run *first, *next; /**< Its variants. Only the first has sources, facts and a cache. */
+    struct Run *leader;       /**< The variant whose layout it follows, or NULL. */
+
+    Supply *supplies;
+    Sprites originals;     /**< As they were read, once the variants have sprites of their own. */
+    TextList atlas_inputs; /**< The first one's source stands for them all. */
+    Sources sources;       /**< Files, and images in memory. */
+    Sources part_sources;  /**< One for each part of a file that has parts. */
+    FileAnimations file_animations;
+    Sprites sprites;
+    Atlas atlas;
+    TileList *page_tiles;
+    TileList *stored_tiles; /**< As the page files hold them. */
+    Export *exports;        /**< One for each format. */
+    Buffer lock;            /**< The new one, if the layout is kept. */
+    Output *outputs;
+    inlay_summary summary;
+    Facts facts;    /**< What it asked of the disk, if the cache, a depfile or watching needs that. */
+    Output depfile; /**< Set in the first run of those that share one. */
+    Output report;  /**< Likewise. */
+    RunCache cache;
+} Run;
+
+static inline const SpriteSettings *sprite_settings(const Sprite *sprite) {
+    return &sprite->source->traits->settings;
+}
+
+/** The next variant that is no companion; those come last. */
+static inline Run *next_scale(const Run *run) {
+    return run->next && run->next->plane == PLANE_COLOR ? run->next : NULL;
+}
+
+enum { MOST_SIDE_FILES = 2 };
+
+/** The outputs, then the depfile and the report; NULL past the last. */
+static inline const Output *run_file(const Run *run, size_t index) {
+    size_t count = run->summary.output_count;
+    if (index < count) {
+        return &run->outputs[index];
+    }
+    size_t side = index - count + !run->depfile.parts;
+    return side == 0 ? &run->depfile : side == 1 && run->report.parts ? &run->report : NULL;
+}
+
+static inline Place sprite_place(const Sprite *sprite) {
+    return (Place){sprite->source->path, sprite->name.text};
+}
+
+/** What is left of a failure, once the faulty inputs have been left out. */
+static inline inlay_status unless_tolerated(const Run *run, inlay_status status) {
+    bool is_about_inputs = status == INLAY_NOT_FOUND || status == INLAY_BAD_INPUT || status == INLAY_NO_CODEC;
+    return run->keeps_going && is_about_inputs ? INLAY_OK : status;
+}
+
+static inline inlay_status run_on_pool(Run *run, size_t count, PoolTask task, void *context) {
+    return pool_run(run->pool, count, task, context) ? INLAY_OK : INLAY_CANCELLED;
+}
+
+static inline bool keeps_layout(const Run *run) {
+    return run->settings->keep_layout || run->settings->repack;
+}
+
+static inline bool run_numbers_tiles(const Run *run) {
+    bool any = false;
+    for (size_t i = 0; i < run->consumers.count; i++) {
+        any |= run->consumers.formats[i]->numbers_tiles;
+    }
+    return any;
+}
+
+static inline size_t run_pattern_count(const Run *run) {
+    return run->options->book ? run->options->book->pattern_count : 0;
+}
+
+#endif
