@@ -22,21 +22,21 @@ static int read_number(void) {
     return scanf("%15s", word) == 1 ? parse_number(word) : 0;
 }
 
-static bool read_pieces(Piece **pieces, size_t *count) {
+static bool read_pieces(PackRect **pieces, size_t *count) {
     size_t capacity = 0;
     for (int width = read_number(); width; width = read_number()) {
         int height = read_number();
-        if (!height || !array_make_room(pieces, &capacity, *count, sizeof(Piece))) {
+        if (!height || !array_make_room(pieces, &capacity, *count, sizeof(PackRect))) {
             return false;
         }
-        (*pieces)[(*count)++] = (Piece){.size = {width, height}};
+        (*pieces)[(*count)++] = (PackRect){.size = {width, height}};
     }
     return feof(stdin);
 }
 
-static bool pack(const LayoutRules *rules, Piece *pieces, size_t count) {
+static bool pack(const LayoutRules *rules, PackRect *pieces, size_t count) {
     Pool *pool = pool_create(1);
-    Layout layout = {0};
+    RectLayout layout = {0};
     bool done = pool && layout_pieces(rules, pieces, count, pool, &layout) == LAYOUT_DONE;
     free(layout.pages);
     pool_destroy(pool);
@@ -50,7 +50,7 @@ int main(int argc, char **argv) {
                          .max_pages = 1,
                          .work_per_mille = argc == 3 ? parse_number(argv[1]) : 0};
     rules.size.w = rules.work_per_mille && freopen(argv[2], "r", stdin) ? read_number() : 0;
-    Piece *pieces = NULL;
+    PackRect *pieces = NULL;
     size_t count = 0;
     bool is_read = rules.size.w && read_pieces(&pieces, &count);
     bool is_packed = is_read && pack(&rules, pieces, count);

@@ -5,12 +5,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static inlay_status explain(LayoutOutcome outcome, const LayoutRules *rules, const Piece *pieces,
-                            const Layout *layout, inlay_log *log) {
+static inlay_status explain(LayoutOutcome outcome, const LayoutRules *rules, const PackRect *pieces,
+                            const RectLayout *layout, inlay_log *log) {
     if (outcome == LAYOUT_PIECE_TOO_LARGE) {
         char label[48];
         snprintf(label, sizeof label, "rectangle %zu", layout->culprit);
-        const Piece *piece = &pieces[layout->culprit];
+        const PackRect *piece = &pieces[layout->culprit];
         return fail_piece_too_large(rules, piece, piece->size, NOWHERE, label, log);
     }
     if (outcome == LAYOUT_TOO_MANY_PAGES) {
@@ -46,11 +46,11 @@ inlay_status inlay_pack_rects(const inlay_options *options, const inlay_size *si
         return status;
     }
     SpriteSettings each = options->settings.sprite;
-    Piece *pieces = calloc(count, sizeof *pieces);
+    PackRect *pieces = calloc(count, sizeof *pieces);
     Pool *pool = pool_create(options->settings.jobs);
-    Layout layout = {0};
+    RectLayout layout = {0};
     for (size_t i = 0; pieces && i < count; i++) {
-        pieces[i] = (Piece){{sizes[i].w + 2 * each.extrude, sizes[i].h + 2 * each.extrude}, each.rotate};
+        pieces[i] = (PackRect){{sizes[i].w + 2 * each.extrude, sizes[i].h + 2 * each.extrude}, each.rotate};
     }
     status = pieces && pool
                  ? explain(layout_pieces(&rules, pieces, count, pool, &layout), &rules, pieces, &layout, log)

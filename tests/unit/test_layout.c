@@ -8,9 +8,9 @@
 
 typedef struct Fixture {
     LayoutRules rules;
-    Piece *pieces;
+    PackRect *pieces;
     size_t count;
-    Layout layout;
+    RectLayout layout;
     Pool *pool;
 } Fixture;
 
@@ -20,7 +20,7 @@ static int set_up(void **state) {
     Fixture *fixture = calloc(1, sizeof(Fixture));
     assert_non_null(fixture);
     fixture->rules = (LayoutRules){.effort = EFFORT_GOOD, .max_size = {4096, 4096}, .align = 1};
-    fixture->pieces = calloc(MOST_PIECES, sizeof(Piece));
+    fixture->pieces = calloc(MOST_PIECES, sizeof(PackRect));
     fixture->pool = pool_create(2);
     *state = fixture;
     return !fixture->pieces || !fixture->pool;
@@ -42,7 +42,7 @@ static int tear_down(void **state) {
     }                                    \
     static void name##_with(Fixture *f)
 
-static void add(Fixture *f, int count, Piece piece) {
+static void add(Fixture *f, int count, PackRect piece) {
     while (count--) {
         f->pieces[f->count++] = piece;
     }
@@ -51,12 +51,12 @@ static void add(Fixture *f, int count, Piece piece) {
 static void add_random(Fixture *f, int count, int shortest, int longest) {
     for (Random random = {7}; count--;) {
         int width = random_between(&random, shortest, longest);
-        add(f, 1, (Piece){{width, random_between(&random, shortest, longest)}});
+        add(f, 1, (PackRect){{width, random_between(&random, shortest, longest)}});
     }
 }
 
 static LayoutOutcome run(Fixture *f) {
-    Layout layout;
+    RectLayout layout;
     LayoutOutcome outcome = layout_pieces(&f->rules, f->pieces, f->count, f->pool, &layout);
     free(f->layout.pages);
     f->layout = layout;
@@ -93,7 +93,7 @@ static double occupancy(const Fixture *f) {
 LAYOUT_TEST(padding_is_only_between_pieces) {
     f->rules.padding = 1;
     expect_pages(f, 0);
-    add(f, 2, (Piece){{4, 4}});
+    add(f, 2, (PackRect){{4, 4}});
     expect_pages(f, 1);
     expect_size(f->layout.pages[0], 9, 4);
     f->count = 1;
@@ -104,8 +104,8 @@ LAYOUT_TEST(padding_is_only_between_pieces) {
 
 LAYOUT_TEST(each_page_is_cut_to_its_own_size) {
     f->rules.max_size = (inlay_size){64, 64};
-    add(f, 1, (Piece){{8, 8}});
-    add(f, 1, (Piece){{64, 64}});
+    add(f, 1, (PackRect){{8, 8}});
+    add(f, 1, (PackRect){{64, 64}});
     expect_pages(f, 2);
     expect_size(f->layout.pages[1], 8, 8);
     f->rules.max_pages = 1;
@@ -127,7 +127,7 @@ LAYOUT_TEST(limits_hold_after_rounding) {
 
 LAYOUT_TEST(the_smallest_power_of_two_is_found) {
     f->rules.pot = true;
-    add(f, 128, (Piece){{64, 64}});
+    add(f, 128, (PackRect){{64, 64}});
     for (f->rules.method = LAYOUT_DENSE; f->rules.method <= LAYOUT_GRID; f->rules.method++) {
         expect_pages(f, 1);
         assert_int_equal(f->layout.pages[0].w * f->layout.pages[0].h, 1024 * 512);
@@ -137,7 +137,7 @@ LAYOUT_TEST(the_smallest_power_of_two_is_found) {
 LAYOUT_TEST(many_pieces_stay_within_two_to_one) {
     for (int count = 3; count < 60; count++) {
         f->count = 0;
-        add(f, count, (Piece){{10, 10}});
+        add(f, count, (PackRect){{10, 10}});
         for (f->rules.method = LAYOUT_DENSE; f->rules.method <= LAYOUT_GRID; f->rules.method++) {
             expect_pages(f, 1);
             inlay_size page = f->layout.pages[0];
@@ -147,7 +147,7 @@ LAYOUT_TEST(many_pieces_stay_within_two_to_one) {
 }
 
 LAYOUT_TEST(equal_pieces_are_in_reading_order) {
-    add(f, 12, (Piece){{10, 10}});
+    add(f, 12, (PackRect){{10, 10}});
     expect_pages(f, 1);
     int columns = f->layout.pages[0].w / 10;
     for (int i = 0; i < 12; i++) {
@@ -157,7 +157,7 @@ LAYOUT_TEST(equal_pieces_are_in_reading_order) {
 
 LAYOUT_TEST(a_piece_that_only_fits_turned_is_turned) {
     f->rules.max_size = (inlay_size){100, 20};
-    add(f, 1, (Piece){{10, 90}, .may_rotate = true});
+    add(f, 1, (PackRect){{10, 90}, .may_rotate = true});
     expect_pages(f, 1);
     expect_size(f->layout.pages[0], 90, 10);
     f->rules.method = LAYOUT_ROWS;
@@ -166,8 +166,8 @@ LAYOUT_TEST(a_piece_that_only_fits_turned_is_turned) {
 
 LAYOUT_TEST(a_family_shares_a_page_if_it_can) {
     f->rules.max_size = (inlay_size){64, 64};
-    add(f, 2, (Piece){{32, 32}});
-    add(f, 4, (Piece){{32, 32}, .family = 1});
+    add(f, 2, (PackRect){{32, 32}});
+    add(f, 4, (PackRect){{32, 32}, .family = 1});
     for (f->rules.method = LAYOUT_DENSE; f->rules.method <= LAYOUT_GRID; f->rules.method++) {
         expect_pages(f, 2);
         for (size_t i = 3; i < 6; i++) {
@@ -179,15 +179,15 @@ LAYOUT_TEST(a_family_shares_a_page_if_it_can) {
 LAYOUT_TEST(families_give_way_to_limits_but_groups_do_not) {
     f->rules.max_size = (inlay_size){64, 64};
     for (int family = 1; family <= 4; family++) {
-        add(f, 3, (Piece){{32, 32}, .family = family});
+        add(f, 3, (PackRect){{32, 32}, .family = family});
     }
     f->rules.max_pages = 3;
     expect_pages(f, 3);
     f->count = 0;
-    add(f, 5, (Piece){{32, 32}, .family = 1});
+    add(f, 5, (PackRect){{32, 32}, .family = 1});
     expect_pages(f, 2);
     f->count = 0;
-    add(f, 5, (Piece){{32, 32}, .group = 1, .family = 1});
+    add(f, 5, (PackRect){{32, 32}, .group = 1, .family = 1});
     assert_int_equal(run(f), LAYOUT_GROUP_TOO_LARGE);
 }
 
@@ -195,9 +195,9 @@ static void add_three_for_rows(Fixture *f, LayoutMethod method, int row_width) {
     f->rules.method = method;
     f->rules.padding = f->rules.border = 1;
     f->rules.row_width = row_width;
-    add(f, 1, (Piece){{4, 3}});
-    add(f, 1, (Piece){{6, 5}});
-    add(f, 1, (Piece){{2, 5}});
+    add(f, 1, (PackRect){{4, 3}});
+    add(f, 1, (PackRect){{6, 5}});
+    add(f, 1, (PackRect){{2, 5}});
 }
 
 LAYOUT_TEST(shelves_start_with_the_tallest) {
@@ -254,14 +254,14 @@ LAYOUT_TEST(a_watcher_can_cancel) {
 
 // Cuts a sheet at random, again and again, so that the pieces are known to fill it exactly.
 static void add_cut_sheet(Fixture *f, int count, inlay_size sheet, Random *random) {
-    Piece *first = f->pieces + f->count;
-    add(f, 1, (Piece){sheet});
+    PackRect *first = f->pieces + f->count;
+    add(f, 1, (PackRect){sheet});
     while (--count) {
-        Piece *largest = first;
-        for (Piece *piece = first; piece < f->pieces + f->count; piece++) {
+        PackRect *largest = first;
+        for (PackRect *piece = first; piece < f->pieces + f->count; piece++) {
             largest = piece->size.w * piece->size.h > largest->size.w * largest->size.h ? piece : largest;
         }
-        Piece rest = *largest;
+        PackRect rest = *largest;
         bool is_wide = rest.size.w > rest.size.h;
         int *side = is_wide ? &largest->size.w : &largest->size.h;
         *side = random_between(random, *side / 4, *side * 3 / 4);

@@ -11,10 +11,10 @@ enum { MOST_PIECES = 120 };
 
 typedef struct Problem {
     LayoutRules rules;
-    Piece pieces[MOST_PIECES];
+    PackRect pieces[MOST_PIECES];
     size_t count;
     LayoutOutcome outcome;
-    Layout layout;
+    RectLayout layout;
 } Problem;
 
 static bool one_in(Random *random, int chances) {
@@ -46,7 +46,7 @@ static Problem random_problem(uint64_t seed) {
     int longest = random_between(&random, 2, 64);
     bool bonded = one_in(&random, 2);
     for (int i = 0; i < count; i++) {
-        Piece *piece = &problem.pieces[problem.count++];
+        PackRect *piece = &problem.pieces[problem.count++];
         piece->size.w = random_between(&random, 1, longest);
         piece->size.h = random_between(&random, 1, longest);
         piece->size = i && one_in(&random, 3) ? piece[-1].size : piece->size;
@@ -60,20 +60,20 @@ static Problem random_problem(uint64_t seed) {
 static bool solve(Problem *problem, int workers) {
     Pool *pool = pool_create(workers);
     assert_non_null(pool);
-    Layout layout;
+    RectLayout layout;
     problem->outcome = layout_pieces(&problem->rules, problem->pieces, problem->count, pool, &layout);
     problem->layout = layout;
     pool_destroy(pool);
     return problem->outcome == LAYOUT_DONE || problem->outcome == LAYOUT_TOO_MANY_PAGES;
 }
 
-static inlay_rect rect_of(const Piece *piece) {
+static inlay_rect rect_of(const PackRect *piece) {
     inlay_size size = piece->size;
     return (inlay_rect){piece->at.x, piece->at.y, piece->at.rotated ? size.h : size.w,
                         piece->at.rotated ? size.w : size.h};
 }
 
-static int64_t total_area(const Layout *layout) {
+static int64_t total_area(const RectLayout *layout) {
     int64_t area = 0;
     for (size_t i = 0; i < layout->page_count; i++) {
         area += (int64_t)layout->pages[i].w * layout->pages[i].h;
@@ -114,13 +114,13 @@ static void check_page(const Problem *problem, int page) {
 }
 
 static void check_piece(const Problem *problem, size_t index) {
-    const Piece *piece = &problem->pieces[index];
+    const PackRect *piece = &problem->pieces[index];
     inlay_rect a = rect_of(piece);
     int gap = problem->rules.padding;
     assert_in_range(piece->at.page, 0, problem->layout.page_count - 1);
     assert_true(a.x >= problem->rules.border && a.y >= problem->rules.border);
     assert_true(!piece->at.rotated || (piece->may_rotate && problem->rules.method <= LAYOUT_SHELF));
-    for (const Piece *other = problem->pieces; other < piece; other++) {
+    for (const PackRect *other = problem->pieces; other < piece; other++) {
         inlay_rect b = rect_of(other);
         if (other->at.page == piece->at.page) {
             assert_true(a.x >= b.x + b.w + gap || b.x >= a.x + a.w + gap || a.y >= b.y + b.h + gap ||
@@ -141,11 +141,11 @@ static void check_layout(const Problem *problem) {
 }
 
 static void check_refusal(const Problem *problem) {
-    const Piece *culprit = &problem->pieces[problem->layout.culprit];
+    const PackRect *culprit = &problem->pieces[problem->layout.culprit];
     if (problem->outcome == LAYOUT_NO_SUCH_PAGE) {
         assert_int_equal(layout_largest_page(&problem->rules).w, 0);
     } else if (problem->outcome == LAYOUT_PIECE_TOO_LARGE) {
-        for (const Piece *piece = problem->pieces; piece <= culprit; piece++) {
+        for (const PackRect *piece = problem->pieces; piece <= culprit; piece++) {
             assert_int_equal(layout_piece_fits(&problem->rules, piece), piece != culprit);
         }
     } else {

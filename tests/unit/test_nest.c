@@ -20,11 +20,11 @@ typedef struct Grid {
 typedef struct Problem {
     LayoutRules rules;
     int cell;
-    Piece pieces[MOST_PIECES];
+    PackRect pieces[MOST_PIECES];
     Poses poses[MOST_PIECES];
     Grid grids[MOST_PIECES];
     size_t count;
-    Layout layout;
+    RectLayout layout;
 } Problem;
 
 static bool one_in(Random *random, int chances) {
@@ -81,7 +81,7 @@ static void add_piece(Problem *problem, Grid grid, bool may_rotate, Arena *arena
     const Span *rows = rows_of(grid, cell, arena), *columns = rows_of(transposed(grid, arena), cell, arena);
     problem->grids[problem->count] = grid;
     problem->poses[problem->count] = (Poses){{rows, columns}, {columns, rows}};
-    problem->pieces[problem->count++] = (Piece){{grid.size.w * cell, grid.size.h * cell}, may_rotate};
+    problem->pieces[problem->count++] = (PackRect){{grid.size.w * cell, grid.size.h * cell}, may_rotate};
 }
 
 static Problem random_problem(uint64_t seed, Arena *arena) {
@@ -147,7 +147,7 @@ static void check_layout(const Problem *problem, Arena *arena) {
         assert_true(seen > before);
     }
     assert_int_equal(seen, problem->count);
-    for (const Piece *piece = problem->pieces + 1; piece < problem->pieces + problem->count; piece++) {
+    for (const PackRect *piece = problem->pieces + 1; piece < problem->pieces + problem->count; piece++) {
         assert_true(!piece->group || piece->group != piece[-1].group || piece->at.page == piece[-1].at.page);
     }
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-Figure figure_of(Piece *piece, const Poses *poses) {
+Figure figure_of(PackRect *piece, const Poses *poses) {
     const Span *rows = poses->upright.rows;
     size_t bytes = rows ? (size_t)piece->size.h * sizeof(Span) : 0;
     Figure figure = {piece, poses, rows ? 0 : size_area(piece->size),

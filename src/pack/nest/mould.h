@@ -11,7 +11,7 @@ enum { NO_PAGE = -1 };
 
 /** A piece, with its padding. */
 typedef struct Figure {
-    Piece *piece;
+    PackRect *piece;
     const Poses *poses;
     int64_t area;  /**< Of its shape. */
     uint64_t hash; /**< Likewise. */
@@ -38,7 +38,7 @@ typedef struct Moulds {
     int cell; /**< Every lane and level is at a multiple of it. */
 } Moulds;
 
-Figure figure_of(Piece *piece, const Poses *poses);
+Figure figure_of(PackRect *piece, const Poses *poses);
 
 /** Sorts the figures. A typical one then spans `lanes` or a few more. False if the job has failed. */
 bool moulds_create(LayoutJob *job, FigureList figures, int lanes, Arena *arena, Moulds *moulds);

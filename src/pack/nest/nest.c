@@ -10,15 +10,15 @@
 
 typedef struct Pager {
     LayoutJob job;
-    Piece *pieces;  /**< With their padding. */
-    Figure *all;    /**< Likewise by piece. */
-    PieceList left; /**< Families and groups lie together. */
+    PackRect *pieces; /**< With their padding. */
+    Figure *all;      /**< Likewise by piece. */
+    RectList left;    /**< Families and groups lie together. */
     FigureList chosen;
     int64_t chosen_area;
     bool has_ties;    /**< Some of the chosen must share a page. */
     int64_t capacity; /**< About the area that a page has held; 0 until one is full. */
     double work_for_area;
-    Layout *layout;
+    RectLayout *layout;
 } Pager;
 
 // Takes the first party, and the later ones that keep the area within `room`. Returns how many it took.
@@ -28,7 +28,7 @@ static size_t choose_parties(Pager *pager, int64_t room) {
     pager->chosen_area = 0;
     pager->has_ties = false;
     for (size_t first = 0; first < pager->left.count;) {
-        PieceList party = list_run(pager->left, first, BOND_FAMILY);
+        RectList party = list_run(pager->left, first, BOND_FAMILY);
         int64_t area = pager->chosen_area;
         for (size_t i = 0; i < party.count; i++) {
             Figure figure = pager->all[party.pieces[i] - pager->pieces];
@@ -63,7 +63,7 @@ static void record_page(Pager *pager, inlay_size size) {
 
 // The first party is too large for a page.
 static void split_family(Pager *pager) {
-    PieceList party = list_run(pager->left, 0, BOND_FAMILY);
+    RectList party = list_run(pager->left, 0, BOND_FAMILY);
     if (!party.pieces[0]->family) {
         pager->job.outcome = LAYOUT_GROUP_TOO_LARGE;
         pager->layout->culprit = (size_t)(party.pieces[0] - pager->pieces);
@@ -75,7 +75,7 @@ static void split_family(Pager *pager) {
 
 static bool parts_a_party(const Pager *pager) {
     for (size_t first = 0; first < pager->left.count;) {
-        PieceList party = list_run(pager->left, first, BOND_FAMILY);
+        RectList party = list_run(pager->left, first, BOND_FAMILY);
         for (size_t i = 1; i < party.count; i++) {
             if (party.pieces[i]->at.page != party.pieces[0]->at.page) {
                 return true;
@@ -131,19 +131,20 @@ static void fill_page(Pager *pager) {
     }
 }
 
-static bool prepare_pager(Pager *pager, const Piece *given, const Poses *poses, size_t count, Arena *arena) {
+static bool prepare_pager(Pager *pager, const PackRect *given, const Poses *poses, size_t count,
+                          Arena *arena) {
     LayoutJob *job = &pager->job;
     int padding = job->rules->padding;
-    pager->pieces = JOB_ARRAY(job, arena, Piece, count);
+    pager->pieces = JOB_ARRAY(job, arena, PackRect, count);
     pager->all = JOB_ARRAY(job, arena, Figure, count);
     pager->chosen.items = JOB_ARRAY(job, arena, Figure, count);
-    pager->left = (PieceList){JOB_ARRAY(job, arena, Piece *, count), count};
+    pager->left = (RectList){JOB_ARRAY(job, arena, PackRect *, count), count};
     if (!(pager->layout->pages = calloc(count, sizeof(inlay_size)))) {
         job->outcome = LAYOUT_NO_MEMORY;
     }
     int64_t area = 0;
     for (size_t i = 0; i < count && !job_failed(job); i++) {
-        Piece *piece = pager->left.pieces[i] = &pager->pieces[i];
+        PackRect *piece = pager->left.pieces[i] = &pager->pieces[i];
         *piece = given[i];
         piece->size = (inlay_size){piece->size.w + padding, piece->size.h + padding};
         piece->at.page = NO_PAGE;
@@ -155,9 +156,9 @@ static bool prepare_pager(Pager *pager, const Piece *given, const Poses *poses, 
            list_gather(job, pager->left, BOND_FAMILY);
 }
 
-LayoutOutcome nest_pieces(const LayoutRules *rules, Piece *pieces, const Poses *poses, size_t count,
-                          Pool *pool, Layout *layout) {
-    *layout = (Layout){0};
+LayoutOutcome nest_pieces(const LayoutRules *rules, PackRect *pieces, const Poses *poses, size_t count,
+                          Pool *pool, RectLayout *layout) {
+    *layout = (RectLayout){0};
     Pager pager = {{rules, page_room(rules, layout_largest_page(rules)), pool, .cpu = system_cpu_level()},
                    .layout = layout};
     if (max_int(pager.job.room.w, pager.job.room.h) > TERRAIN_MOST_SIDE) {

@@ -16,7 +16,7 @@ typedef struct Poses {
 } Poses;
 
 /** As layout_pieces, for pieces that each fit on a page, but with no regard to max_pages. */
-LayoutOutcome nest_pieces(const LayoutRules *rules, Piece *pieces, const Poses *poses, size_t count,
-                          Pool *pool, Layout *layout);
+LayoutOutcome nest_pieces(const LayoutRules *rules, PackRect *pieces, const Poses *poses, size_t count,
+                          Pool *pool, RectLayout *layout);
 
 #endif

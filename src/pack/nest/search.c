@@ -180,7 +180,7 @@ static bool prepare_search(Search *search, FigureList figures, Arena *arena) {
     LayoutJob *job = search->job;
     const Budget *budget = &budgets[job->rules->effort];
     const Moulds *moulds = &search->moulds;
-    PieceList list = {JOB_ARRAY(job, arena, Piece *, figures.count), figures.count};
+    RectList list = {JOB_ARRAY(job, arena, PackRect *, figures.count), figures.count};
     if (!list.pieces || !moulds_create(job, figures, budget->lanes, arena, &search->moulds)) {
         return false;
     }

@@ -14,7 +14,7 @@ typedef struct Score {
 
 /** The best place that a page had for the last piece that was tried alone. All zero once the page changes. */
 typedef struct Offer {
-    Piece piece;
+    PackRect piece;
     Score score;
 } Offer;
 
@@ -25,7 +25,7 @@ typedef struct Filling {
     Offer *offers;
     size_t page_count;
     Holes trial;
-    Piece **loose; /**< Room for the pieces of one run that are not pinned. */
+    PackRect **loose; /**< Room for the pieces of one run that are not pinned. */
 } Filling;
 
 static const Score NO_FIT = {INT64_MAX, INT64_MAX};
@@ -35,7 +35,7 @@ static bool is_better(Score a, Score b) {
 }
 
 // Sets the piece at the corner of its best hole.
-static Score try_piece(const Filling *filling, const Holes *holes, Piece *piece) {
+static Score try_piece(const Filling *filling, const Holes *holes, PackRect *piece) {
     int64_t cost = page_cost(&filling->needs, holes->extent);
     inlay_size room = page_room(filling->job.rules, page_around(filling->job.rules, holes->extent));
     Score best = NO_FIT;
@@ -63,7 +63,7 @@ static Score try_piece(const Filling *filling, const Holes *holes, Piece *piece)
     return best;
 }
 
-static bool take(Filling *filling, Holes *holes, const Piece *piece) {
+static bool take(Filling *filling, Holes *holes, const PackRect *piece) {
     if (!holes_take(holes, piece_rect(piece))) {
         filling->job.outcome = LAYOUT_NO_MEMORY;
     }
@@ -71,7 +71,7 @@ static bool take(Filling *filling, Holes *holes, const Piece *piece) {
 }
 
 // Pieces of one size come in a row, and each changes only one page, so the others need no new search.
-static const Offer *find_offer(Filling *filling, int page, const Piece *piece) {
+static const Offer *find_offer(Filling *filling, int page, const PackRect *piece) {
     Offer *offer = &filling->offers[page];
     if (!sizes_equal(offer->piece.size, piece->size) || offer->piece.may_rotate != piece->may_rotate) {
         offer->piece = *piece;
@@ -80,7 +80,7 @@ static const Offer *find_offer(Filling *filling, int page, const Piece *piece) {
     return offer;
 }
 
-static Score try_page(Filling *filling, int page, PieceList list) {
+static Score try_page(Filling *filling, int page, RectList list) {
     if (list.count == 1) {
         return find_offer(filling, page, list.pieces[0])->score;
     }
@@ -101,7 +101,7 @@ static Score try_page(Filling *filling, int page, PieceList list) {
 }
 
 // They are known to fit.
-static void put_on_page(Filling *filling, int page, PieceList list) {
+static void put_on_page(Filling *filling, int page, RectList list) {
     for (size_t i = 0; i < list.count && !job_failed(&filling->job); i++) {
         list.pieces[i]->at = find_offer(filling, page, list.pieces[i])->piece.at;
         take(filling, &filling->pages[page], list.pieces[i]);
@@ -111,7 +111,7 @@ static void put_on_page(Filling *filling, int page, PieceList list) {
 }
 
 // On the page `home`, or on any if that is NO_PAGE.
-static bool place_together(Filling *filling, PieceList list, int home) {
+static bool place_together(Filling *filling, RectList list, int home) {
     Score best = NO_FIT;
     int chosen = NO_PAGE;
     for (int page = 0; page < (int)filling->page_count; page++) {
@@ -127,29 +127,29 @@ static bool place_together(Filling *filling, PieceList list, int home) {
     return chosen != NO_PAGE;
 }
 
-static int compare_pieces(const Piece *a, const Piece *b) {
+static int compare_pieces(const PackRect *a, const PackRect *b) {
     int64_t difference = size_area(b->size) - size_area(a->size);
     difference = difference ? difference : b->size.h - a->size.h;
     return difference ? (difference > 0) - (difference < 0) : (a > b) - (a < b);
 }
 
 static int compare_listed(const void *first, const void *second) {
-    return compare_pieces(*(Piece *const *)first, *(Piece *const *)second);
+    return compare_pieces(*(PackRect *const *)first, *(PackRect *const *)second);
 }
 
 // A family gives way when its page is full, or when no page may be added. A group never does.
-static void place_run(Filling *filling, PieceList run, Bond bond) {
-    PieceList loose = {filling->loose, 0};
+static void place_run(Filling *filling, RectList run, Bond bond) {
+    RectList loose = {filling->loose, 0};
     int home = NO_PAGE;
     for (size_t i = 0; i < run.count; i++) {
-        Piece *piece = run.pieces[i];
+        PackRect *piece = run.pieces[i];
         if (piece->is_pinned) {
             home = home == NO_PAGE || home == piece->at.page ? piece->at.page : SEVERAL_PAGES;
         } else {
             loose.pieces[loose.count++] = piece;
         }
     }
-    qsort(loose.pieces, loose.count, sizeof(Piece *), compare_listed);
+    qsort(loose.pieces, loose.count, sizeof(PackRect *), compare_listed);
     bool is_group_torn = bond == BOND_GROUP && home == SEVERAL_PAGES;
     if (!is_group_torn && (loose.count == 0 || place_together(filling, loose, home))) {
         return;
@@ -157,7 +157,7 @@ static void place_run(Filling *filling, PieceList run, Bond bond) {
     bool may_add_page = filling->page_count != (size_t)filling->job.rules->max_pages;
     if (bond == BOND_FAMILY && (home != NO_PAGE || !may_add_page)) {
         for (size_t first = 0; first < run.count && !job_failed(&filling->job);) {
-            PieceList group = list_run(run, first, BOND_GROUP);
+            RectList group = list_run(run, first, BOND_GROUP);
             place_run(filling, group, BOND_GROUP);
             first += group.count;
         }
@@ -168,20 +168,20 @@ static void place_run(Filling *filling, PieceList run, Bond bond) {
 }
 
 typedef struct Turn {
-    PieceList run;
-    const Piece *largest; /**< Of those that are not pinned. */
+    RectList run;
+    const PackRect *largest; /**< Of those that are not pinned. */
 } Turn;
 
 static int compare_turns(const void *first, const void *second) {
     return compare_pieces(((const Turn *)first)->largest, ((const Turn *)second)->largest);
 }
 
-static void place_runs(Filling *filling, PieceList list, Turn *turns) {
+static void place_runs(Filling *filling, RectList list, Turn *turns) {
     size_t count = 0;
     for (size_t first = 0; first < list.count;) {
         Turn turn = {list_run(list, first, BOND_FAMILY), NULL};
         for (size_t i = 0; i < turn.run.count; i++) {
-            const Piece *piece = turn.run.pieces[i];
+            const PackRect *piece = turn.run.pieces[i];
             if (!piece->is_pinned && (!turn.largest || compare_pieces(piece, turn.largest) < 0)) {
                 turn.largest = piece;
             }
@@ -196,10 +196,10 @@ static void place_runs(Filling *filling, PieceList list, Turn *turns) {
     }
 }
 
-static void find_holes(Filling *filling, PieceList list) {
+static void find_holes(Filling *filling, RectList list) {
     inlay_size least = {INT32_MAX, INT32_MAX};
     for (size_t i = 0; i < list.count; i++) {
-        const Piece *piece = list.pieces[i];
+        const PackRect *piece = list.pieces[i];
         inlay_size turned = size_turned(piece->size, piece->may_rotate);
         if (!piece->is_pinned) {
             least.w = min_int(least.w, min_int(piece->size.w, turned.w));
@@ -213,7 +213,7 @@ static void find_holes(Filling *filling, PieceList list) {
     }
     for (size_t page = 0; page < filling->page_count; page++) {
         bool is_empty = list.pieces[first]->at.page != (int)page;
-        PieceList placed = is_empty ? list_part(list, first, 0) : list_run(list, first, BOND_PAGE);
+        RectList placed = is_empty ? list_part(list, first, 0) : list_run(list, first, BOND_PAGE);
         if (!holes_find(&filling->pages[page], filling->job.room, placed, least)) {
             filling->job.outcome = LAYOUT_NO_MEMORY;
         }
@@ -221,11 +221,11 @@ static void find_holes(Filling *filling, PieceList list) {
     }
 }
 
-static void fill_pages(Filling *filling, Piece *padded, size_t count, Arena *arena) {
+static void fill_pages(Filling *filling, PackRect *padded, size_t count, Arena *arena) {
     LayoutJob *job = &filling->job;
-    PieceList list = {JOB_ARRAY(job, arena, Piece *, count), count};
+    RectList list = {JOB_ARRAY(job, arena, PackRect *, count), count};
     Turn *turns = JOB_ARRAY(job, arena, Turn, count);
-    filling->loose = JOB_ARRAY(job, arena, Piece *, count);
+    filling->loose = JOB_ARRAY(job, arena, PackRect *, count);
     filling->pages = JOB_ARRAY(job, arena, Holes, filling->page_count);
     filling->offers = JOB_ARRAY(job, arena, Offer, filling->page_count);
     if (!list.pieces || !turns || !filling->offers || !filling->loose || !filling->pages) {
@@ -246,15 +246,15 @@ static void fill_pages(Filling *filling, Piece *padded, size_t count, Arena *are
 }
 
 // Pieces that find no room are left on NO_PAGE.
-static LayoutOutcome use_old_pages(const LayoutRules *rules, Piece *pieces, size_t count, Layout *layout,
-                                   Arena *arena) {
+static LayoutOutcome use_old_pages(const LayoutRules *rules, PackRect *pieces, size_t count,
+                                   RectLayout *layout, Arena *arena) {
     Filling filling = {.job = {rules, page_room(rules, layout_largest_page(rules))},
                        .page_count = layout->page_count};
-    Piece *padded = arena_copy(arena, pieces, count * sizeof(Piece));
+    PackRect *padded = arena_copy(arena, pieces, count * sizeof(PackRect));
     if (!padded) {
         return LAYOUT_NO_MEMORY;
     }
-    for (Piece *piece = padded; piece < padded + count; piece++) {
+    for (PackRect *piece = padded; piece < padded + count; piece++) {
         piece->size = (inlay_size){piece->size.w + rules->padding, piece->size.h + rules->padding};
         piece->may_rotate &= layout_can_turn(rules);
         piece->at.page = piece->is_pinned ? piece->at.page : NO_PAGE;
@@ -277,9 +277,9 @@ static int renumber(int *numbers, int *last, int label) {
     return numbers[label];
 }
 
-static LayoutOutcome use_new_pages(const LayoutRules *rules, Piece *pieces, size_t count, Pool *pool,
-                                   Layout *layout, Arena *arena) {
-    Piece *rest = ARENA_ARRAY(arena, Piece, count);
+static LayoutOutcome use_new_pages(const LayoutRules *rules, PackRect *pieces, size_t count, Pool *pool,
+                                   RectLayout *layout, Arena *arena) {
+    PackRect *rest = ARENA_ARRAY(arena, PackRect, count);
     size_t *origins = ARENA_ARRAY(arena, size_t, count);
     int *groups = ARENA_ARRAY(arena, int, count + 1);
     int *families = ARENA_ARRAY(arena, int, count + 1);
@@ -292,14 +292,14 @@ static LayoutOutcome use_new_pages(const LayoutRules *rules, Piece *pieces, size
     for (size_t i = 0; i < count; i++) {
         if (pieces[i].at.page == NO_PAGE) {
             origins[rest_count] = i;
-            rest[rest_count++] =
-                (Piece){pieces[i].size, pieces[i].may_rotate, renumber(groups, &last_group, pieces[i].group),
-                        renumber(families, &last_family, pieces[i].family)};
+            rest[rest_count++] = (PackRect){pieces[i].size, pieces[i].may_rotate,
+                                            renumber(groups, &last_group, pieces[i].group),
+                                            renumber(families, &last_family, pieces[i].family)};
         }
     }
     LayoutRules own = *rules;
     own.max_pages = rules->max_pages ? max_int(rules->max_pages - (int)layout->page_count, 1) : 0;
-    Layout added;
+    RectLayout added;
     LayoutOutcome outcome = layout_pieces(&own, rest, rest_count, pool, &added);
     free(added.pages);
     for (size_t i = 0; i < rest_count; i++) {
@@ -311,12 +311,13 @@ static LayoutOutcome use_new_pages(const LayoutRules *rules, Piece *pieces, size
     return outcome;
 }
 
-static LayoutOutcome cut_pages(const LayoutRules *rules, const Piece *pieces, size_t count, Layout *layout) {
+static LayoutOutcome cut_pages(const LayoutRules *rules, const PackRect *pieces, size_t count,
+                               RectLayout *layout) {
     if (!(layout->pages = calloc(layout->page_count + 1, sizeof(inlay_size)))) {
         return LAYOUT_NO_MEMORY;
     }
     int gain = rules->padding - rules->border;
-    for (const Piece *piece = pieces; piece < pieces + count; piece++) {
+    for (const PackRect *piece = pieces; piece < pieces + count; piece++) {
         inlay_size *page = &layout->pages[piece->at.page];
         *page = size_covering(*page, piece->at.x + gain, piece->at.y + gain,
                               size_turned(piece->size, piece->at.rotated));
@@ -328,9 +329,9 @@ static LayoutOutcome cut_pages(const LayoutRules *rules, const Piece *pieces, si
                                                                              : LAYOUT_DONE;
 }
 
-LayoutOutcome layout_around(const LayoutRules *rules, Piece *pieces, size_t count, Pool *pool,
-                            Layout *layout) {
-    *layout = (Layout){0};
+LayoutOutcome layout_around(const LayoutRules *rules, PackRect *pieces, size_t count, Pool *pool,
+                            RectLayout *layout) {
+    *layout = (RectLayout){0};
     bool are_all_pinned = true;
     for (size_t i = 0; i < count; i++) {
         are_all_pinned &= pieces[i].is_pinned;

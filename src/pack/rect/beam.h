@@ -16,7 +16,7 @@ typedef struct BeamTask {
     const Stock *stock;
     inlay_size room;
     bool transposed;    /**< It works from the left instead of from the top. */
-    PieceList floor;    /**< Pieces of no stock that are in the room already. Not if transposed. */
+    RectList floor;     /**< Pieces of no stock that are in the room already. Not if transposed. */
     int64_t spare_area; /**< Of pieces that may be left out. A skyline that would leave more is dropped. */
     int breadth;        /**< The number of skylines kept. */
     uint64_t seed;      /**< Varies the weights. */

@@ -87,7 +87,7 @@ static void adopt_places(Deep *deep) {
     lane_adopt(&deep->lanes[1], packing, deep->goal != DEEP_FAR_END);
 }
 
-static bool prepare(Deep *deep, Arena *arena, PieceList list) {
+static bool prepare(Deep *deep, Arena *arena, RectList list) {
     LayoutJob *job = deep->job;
     deep->best.spots = JOB_ARRAY(job, arena, Spot, list.count);
     deep->scratches = JOB_ARRAY(job, arena, Scratch, (size_t)job_worker_count(job));
@@ -115,7 +115,7 @@ static bool search(Deep *deep, int64_t work) {
     return deep->cost < first_cost;
 }
 
-bool deep_search(LayoutJob *job, PieceList list, DeepGoal goal, int64_t work) {
+bool deep_search(LayoutJob *job, RectList list, DeepGoal goal, int64_t work) {
     Deep deep = {.job = job, .goal = goal, .needs = page_needs(job, list), .cost = INT64_MAX};
     Arena arena = {0};
     bool found =

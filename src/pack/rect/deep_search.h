@@ -18,6 +18,6 @@ int64_t deep_work(const LayoutRules *rules, size_t count);
  * Whether it found what was asked for. If not, the places stay, though pieces of one size may exchange them.
  * It ends early if no smaller page has the area for them.
  */
-bool deep_search(LayoutJob *job, PieceList list, DeepGoal goal, int64_t work);
+bool deep_search(LayoutJob *job, RectList list, DeepGoal goal, int64_t work);
 
 #endif

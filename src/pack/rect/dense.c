@@ -12,7 +12,7 @@ enum { WORK_FOR_TEN_PIXELS = 7, WORK_FOR_A_SIDE = 1400, WORK_FOR_A_PIECE = 700, 
 // A few pieces have few arrangements, however large they are.
 enum { MOST_WORK_FOR_A_PAIR = 5000 };
 
-static int64_t allowed_work(Effort effort, PieceList list) {
+static int64_t allowed_work(Effort effort, RectList list) {
     int64_t area = list_area(list);
     int64_t count = (int64_t)list.count;
     int64_t work = area * WORK_FOR_TEN_PIXELS / 10 + (int64_t)side_of_square(area) * WORK_FOR_A_SIDE +
@@ -21,12 +21,12 @@ static int64_t allowed_work(Effort effort, PieceList list) {
     return effort == EFFORT_FAST ? work / 10 : work;
 }
 
-static bool gather(LayoutJob *job, PieceList list) {
+static bool gather(LayoutJob *job, RectList list) {
     return list_gather(job, list, BOND_GROUP) && list_gather(job, list, BOND_FAMILY);
 }
 
 // The best effort goes on from the result of the usual one, so it is never worse.
-void dense_lay_out(LayoutJob *job, PieceList list) {
+void dense_lay_out(LayoutJob *job, RectList list) {
     int64_t work = allowed_work(job->rules->effort, list);
     size_t page_count = 1;
     if (!page_search(job, list, PAGE_SMALLEST, work) && !job_failed(job) && gather(job, list)) {

@@ -5,6 +5,6 @@
 #include "pack/rect/job.h"
 
 /** Places all the pieces, which come in name order. */
-void dense_lay_out(LayoutJob *job, PieceList list);
+void dense_lay_out(LayoutJob *job, RectList list);
 
 #endif

@@ -99,7 +99,7 @@ static int pop_segment(Greedy *greedy) {
     return end;
 }
 
-static void start_skyline(Greedy *greedy, int width, PieceList floor) {
+static void start_skyline(Greedy *greedy, int width, RectList floor) {
     Edge *edges = greedy->edges;
     int reach = list_extent(floor).w;
     uint16_t *levels = greedy->floor_levels;
@@ -147,7 +147,7 @@ static void take_piece(Greedy *greedy, int kind) {
     }
 }
 
-void greedy_fill(Greedy *greedy, inlay_size room, bool transposed, PieceList floor, Packing *packing) {
+void greedy_fill(Greedy *greedy, inlay_size room, bool transposed, RectList floor, Packing *packing) {
     room = size_turned(room, transposed);
     packing_clear(packing);
     start_skyline(greedy, room.w, floor);

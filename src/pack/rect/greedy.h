@@ -16,6 +16,6 @@ void greedy_restock(Greedy *greedy);
  * Fills a room with as many as it can of the pieces that it has left, clear of those in `floor`. If
  * `transposed`, it works from the left instead of from the top, and takes no floor.
  */
-void greedy_fill(Greedy *greedy, inlay_size room, bool transposed, PieceList floor, Packing *packing);
+void greedy_fill(Greedy *greedy, inlay_size room, bool transposed, RectList floor, Packing *packing);
 
 #endif

@@ -107,14 +107,14 @@ static int compare_places(inlay_rect a, inlay_rect b) {
 }
 
 static int compare_tops(const void *first, const void *second) {
-    return compare_places(piece_rect(*(Piece *const *)first), piece_rect(*(Piece *const *)second));
+    return compare_places(piece_rect(*(PackRect *const *)first), piece_rect(*(PackRect *const *)second));
 }
 
 // Going down the page, only the few holes that reach the current row need a look.
-bool holes_find(Holes *holes, inlay_size room, PieceList placed, inlay_size least) {
+bool holes_find(Holes *holes, inlay_size room, RectList placed, inlay_size least) {
     holes->least = least;
     bool done = add(holes, (inlay_rect){0, 0, room.w, room.h});
-    qsort(placed.pieces, placed.count, sizeof(Piece *), compare_tops);
+    qsort(placed.pieces, placed.count, sizeof(PackRect *), compare_tops);
     for (size_t i = 0, passed = 0; i < placed.count && done; i++) {
         inlay_rect taken = piece_rect(placed.pieces[i]);
         for (size_t j = passed; j < holes->count; j++) {

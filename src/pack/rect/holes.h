@@ -14,7 +14,7 @@ typedef struct Holes {
 } Holes;
 
 /** What `placed`, which it sorts, leaves free of `room`. */
-bool holes_find(Holes *holes, inlay_size room, PieceList placed, inlay_size least);
+bool holes_find(Holes *holes, inlay_size room, RectList placed, inlay_size least);
 
 bool holes_take(Holes *holes, inlay_rect taken);
 bool holes_copy(Holes *copy, const Holes *holes);

@@ -41,12 +41,12 @@ int side_of_square(int64_t area) {
     return (int)side;
 }
 
-void list_append(PieceList *list, PieceList more) {
-    memcpy(list->pieces + list->count, more.pieces, more.count * sizeof(Piece *));
+void list_append(RectList *list, RectList more) {
+    memcpy(list->pieces + list->count, more.pieces, more.count * sizeof(PackRect *));
     list->count += more.count;
 }
 
-int64_t list_area(PieceList list) {
+int64_t list_area(RectList list) {
     int64_t area = 0;
     for (size_t i = 0; i < list.count; i++) {
         area += size_area(list.pieces[i]->size);
@@ -54,7 +54,7 @@ int64_t list_area(PieceList list) {
     return area;
 }
 
-inlay_size list_largest(PieceList list) {
+inlay_size list_largest(RectList list) {
     inlay_size largest = {0, 0};
     for (size_t i = 0; i < list.count; i++) {
         largest = size_covering(largest, 0, 0, list.pieces[i]->size);
@@ -62,10 +62,10 @@ inlay_size list_largest(PieceList list) {
     return largest;
 }
 
-inlay_size list_extent(PieceList list) {
+inlay_size list_extent(RectList list) {
     inlay_size extent = {0, 0};
     for (size_t i = 0; i < list.count; i++) {
-        const Piece *piece = list.pieces[i];
+        const PackRect *piece = list.pieces[i];
         extent = size_covering(extent, piece->at.x, piece->at.y, size_turned(piece->size, piece->at.rotated));
     }
     return extent;
@@ -78,38 +78,38 @@ void levels_cover(uint16_t *levels, inlay_rect rect) {
     }
 }
 
-void list_levels(PieceList list, uint16_t *levels, int width) {
+void list_levels(RectList list, uint16_t *levels, int width) {
     memset(levels, 0, (size_t)width * sizeof(uint16_t));
     for (size_t i = 0; i < list.count; i++) {
         levels_cover(levels, piece_rect(list.pieces[i]));
     }
 }
 
-void list_set_page(PieceList list, int page) {
+void list_set_page(RectList list, int page) {
     for (size_t i = 0; i < list.count; i++) {
         list.pieces[i]->at.page = page;
     }
 }
 
 static int compare_pages(const void *first, const void *second) {
-    const Piece *a = *(Piece *const *)first;
-    const Piece *b = *(Piece *const *)second;
+    const PackRect *a = *(PackRect *const *)first;
+    const PackRect *b = *(PackRect *const *)second;
     return a->at.page != b->at.page ? a->at.page - b->at.page : (a > b) - (a < b);
 }
 
-void list_sort_by_page(PieceList list) {
-    qsort(list.pieces, list.count, sizeof(Piece *), compare_pages);
+void list_sort_by_page(RectList list) {
+    qsort(list.pieces, list.count, sizeof(PackRect *), compare_pages);
 }
 
-static int label_of(const Piece *piece, Bond bond) {
+static int label_of(const PackRect *piece, Bond bond) {
     return bond == BOND_PAGE ? piece->at.page + 1 : bond == BOND_FAMILY ? piece->family : piece->group;
 }
 
-bool list_gather(LayoutJob *job, PieceList list, Bond bond) {
+bool list_gather(LayoutJob *job, RectList list, Bond bond) {
     Arena arena = {0};
     size_t *members = JOB_ARRAY(job, &arena, size_t, list.count + 1);
     size_t *next_place = JOB_ARRAY(job, &arena, size_t, list.count + 1);
-    Piece **gathered = JOB_ARRAY(job, &arena, Piece *, list.count);
+    PackRect **gathered = JOB_ARRAY(job, &arena, PackRect *, list.count);
     if (members && next_place && gathered) {
         for (size_t i = 0; i < list.count; i++) {
             members[label_of(list.pieces[i], bond)]++;
@@ -122,13 +122,13 @@ bool list_gather(LayoutJob *job, PieceList list, Bond bond) {
             }
             gathered[next_place[label]++] = list.pieces[i];
         }
-        memcpy(list.pieces, gathered, list.count * sizeof(Piece *));
+        memcpy(list.pieces, gathered, list.count * sizeof(PackRect *));
     }
     arena_free(&arena);
     return !job_failed(job);
 }
 
-PieceList list_run(PieceList list, size_t first, Bond bond) {
+RectList list_run(RectList list, size_t first, Bond bond) {
     if (bond == BOND_FAMILY && !list.pieces[first]->family) {
         bond = BOND_GROUP;
     }

@@ -13,16 +13,16 @@ typedef struct LayoutJob {
     inlay_size room;       /**< Of the largest page. */
     Pool *pool;            /**< NULL inside a task of the pool. */
     LayoutOutcome outcome; /**< LAYOUT_DONE until something fails. */
-    const Piece *culprit;
+    const PackRect *culprit;
     CpuLevel cpu;
     uint64_t seed; /**< 0, or a number for one of many attempts at several pages. */
 } LayoutJob;
 
 /** Some pieces of one array, so that their addresses give their name order. */
-typedef struct PieceList {
-    Piece **pieces;
+typedef struct RectList {
+    PackRect **pieces;
     size_t count;
-} PieceList;
+} RectList;
 
 static inline bool job_failed(const LayoutJob *job) {
     return job->outcome != LAYOUT_DONE;
@@ -40,7 +40,7 @@ int job_worker_count(const LayoutJob *job);
 bool job_continues(LayoutJob *job);
 
 /** As placed. */
-static inline inlay_rect piece_rect(const Piece *piece) {
+static inline inlay_rect piece_rect(const PackRect *piece) {
     inlay_size size = size_turned(piece->size, piece->at.rotated);
     return (inlay_rect){piece->at.x, piece->at.y, size.w, size.h};
 }
@@ -53,30 +53,30 @@ static inline int64_t best_effort_share(const LayoutRules *rules, int64_t work) 
 /** The largest whole number whose square is at most `area`. */
 int side_of_square(int64_t area);
 
-static inline PieceList list_part(PieceList list, size_t first, size_t count) {
-    return (PieceList){list.pieces + first, count};
+static inline RectList list_part(RectList list, size_t first, size_t count) {
+    return (RectList){list.pieces + first, count};
 }
 
-void list_append(PieceList *list, PieceList more);
-int64_t list_area(PieceList list);
+void list_append(RectList *list, RectList more);
+int64_t list_area(RectList list);
 /** The greatest width and the greatest height. */
-inlay_size list_largest(PieceList list);
+inlay_size list_largest(RectList list);
 /** How far the pieces reach, as placed. */
-inlay_size list_extent(PieceList list);
+inlay_size list_extent(RectList list);
 /** Sets the level at each x below `width` to the far edge of the pieces there. */
-void list_levels(PieceList list, uint16_t *levels, int width);
+void list_levels(RectList list, uint16_t *levels, int width);
 void levels_cover(uint16_t *levels, inlay_rect rect);
-void list_set_page(PieceList list, int page);
+void list_set_page(RectList list, int page);
 
 /** Orders pieces by page, and by name within a page. */
-void list_sort_by_page(PieceList list);
+void list_sort_by_page(RectList list);
 
 typedef enum Bond { BOND_GROUP, BOND_FAMILY, BOND_PAGE } Bond;
 
 /** Moves the members of each group or family up behind its first. The list must hold every piece. */
-bool list_gather(LayoutJob *job, PieceList list, Bond bond);
+bool list_gather(LayoutJob *job, RectList list, Bond bond);
 
 /** The piece at `first` and those right after it that share its bond. A group counts as a family too. */
-PieceList list_run(PieceList list, size_t first, Bond bond);
+RectList list_run(RectList list, size_t first, Bond bond);
 
 #endif

@@ -10,7 +10,7 @@
 
 typedef struct Request {
     LayoutRules rules;
-    const Piece *pieces;
+    const PackRect *pieces;
     size_t count;
     Pool *pool;
     bool has_families, has_rotation;
@@ -20,7 +20,7 @@ typedef struct Request {
 typedef struct Plan {
     LayoutOutcome outcome;
     size_t culprit;
-    Piece *pieces;
+    PackRect *pieces;
     inlay_size *pages;
     size_t page_count;
     int64_t page_area;
@@ -32,12 +32,12 @@ static bool fits_upright(const LayoutRules *rules, inlay_size page, inlay_size s
     return size.w + margin <= page.w && size.h + margin <= page.h;
 }
 
-static bool fits_turned(const LayoutRules *rules, inlay_size page, const Piece *piece) {
+static bool fits_turned(const LayoutRules *rules, inlay_size page, const PackRect *piece) {
     return piece->may_rotate && layout_can_turn(rules) &&
            fits_upright(rules, page, size_turned(piece->size, true));
 }
 
-double layout_area(const Layout *layout, int padding) {
+double layout_area(const RectLayout *layout, int padding) {
     double area = 0;
     for (size_t i = 0; i < layout->page_count; i++) {
         area += (double)(layout->pages[i].w + padding) * (layout->pages[i].h + padding);
@@ -45,31 +45,31 @@ double layout_area(const Layout *layout, int padding) {
     return area;
 }
 
-bool layout_piece_fits(const LayoutRules *rules, const Piece *piece) {
+bool layout_piece_fits(const LayoutRules *rules, const PackRect *piece) {
     inlay_size page = layout_largest_page(rules);
     return fits_upright(rules, page, piece->size) || fits_turned(rules, page, piece);
 }
 
 // Whether a piece is turned before the method sees it: because it must be, or to lie flat on a shelf.
-static bool starts_turned(const LayoutRules *rules, inlay_size page, const Piece *piece, bool rotate) {
+static bool starts_turned(const LayoutRules *rules, inlay_size page, const PackRect *piece, bool rotate) {
     return !fits_upright(rules, page, piece->size) ||
            (rotate && rules->method == LAYOUT_SHELF && piece->size.h > piece->size.w &&
             fits_turned(rules, page, piece));
 }
 
-static void pad_pieces(const Request *request, const Plan *plan, PieceList list, bool rotate) {
+static void pad_pieces(const Request *request, const Plan *plan, RectList list, bool rotate) {
     const LayoutRules *rules = &request->rules;
     inlay_size page = layout_largest_page(rules);
     for (size_t i = 0; i < list.count; i++) {
-        const Piece *given = &request->pieces[i];
+        const PackRect *given = &request->pieces[i];
         bool turned = starts_turned(rules, page, given, rotate);
         inlay_size size = size_turned(given->size, turned);
-        plan->pieces[i] = (Piece){.size = {size.w + rules->padding, size.h + rules->padding},
-                                  .may_rotate = rotate && rules->method == LAYOUT_DENSE && !turned &&
-                                                size.w != size.h && fits_turned(rules, page, given),
-                                  .group = given->group,
-                                  .family = plan->ignores_families ? 0 : given->family,
-                                  .likeness = given->likeness};
+        plan->pieces[i] = (PackRect){.size = {size.w + rules->padding, size.h + rules->padding},
+                                     .may_rotate = rotate && rules->method == LAYOUT_DENSE && !turned &&
+                                                   size.w != size.h && fits_turned(rules, page, given),
+                                     .group = given->group,
+                                     .family = plan->ignores_families ? 0 : given->family,
+                                     .likeness = given->likeness};
         list.pieces[i] = &plan->pieces[i];
     }
     if (rules->method == LAYOUT_GRID) {
@@ -112,9 +112,9 @@ static Plan make_plan(Request *request, bool rotate, bool ignore_families) {
     const LayoutRules *rules = &request->rules;
     LayoutJob job = {rules, page_room(rules, layout_largest_page(rules)), request->pool,
                      .cpu = system_cpu_level()};
-    Plan plan = {.pieces = JOB_ARRAY(&job, &request->arena, Piece, request->count),
+    Plan plan = {.pieces = JOB_ARRAY(&job, &request->arena, PackRect, request->count),
                  .ignores_families = ignore_families};
-    PieceList list = {JOB_ARRAY(&job, &request->arena, Piece *, request->count), request->count};
+    RectList list = {JOB_ARRAY(&job, &request->arena, PackRect *, request->count), request->count};
     if (plan.pieces && list.pieces && job_continues(&job)) {
         pad_pieces(request, &plan, list, rotate);
         (rules->method == LAYOUT_DENSE ? dense_lay_out : rows_lay_out)(&job, list);
@@ -163,7 +163,7 @@ static Plan weigh_rotation(Request *request) {
     return no_worse && gains ? turned : upright;
 }
 
-static LayoutOutcome adopt(const Plan *plan, Piece *pieces, size_t count, Layout *layout) {
+static LayoutOutcome adopt(const Plan *plan, PackRect *pieces, size_t count, RectLayout *layout) {
     layout->culprit = plan->culprit;
     if (!is_complete(plan)) {
         return plan->outcome;
@@ -181,9 +181,9 @@ static LayoutOutcome adopt(const Plan *plan, Piece *pieces, size_t count, Layout
     return plan->outcome;
 }
 
-LayoutOutcome layout_pieces(const LayoutRules *rules, Piece *pieces, size_t count, Pool *pool,
-                            Layout *layout) {
-    *layout = (Layout){0};
+LayoutOutcome layout_pieces(const LayoutRules *rules, PackRect *pieces, size_t count, Pool *pool,
+                            RectLayout *layout) {
+    *layout = (RectLayout){0};
     inlay_size page = layout_largest_page(rules);
     if (!page.w) {
         return LAYOUT_NO_SUCH_PAGE;

@@ -28,7 +28,7 @@ typedef struct LayoutRules {
 } LayoutRules;
 
 /** One rectangle to place. Pieces come in name order, which breaks every tie. */
-typedef struct Piece {
+typedef struct PackRect {
     inlay_size size; /**< With any extrusion; at least 1 by 1. */
     bool may_rotate;
     int group;  /**< From 1 up to the piece count; 0 for none. Pieces of one group must share a page. */
@@ -37,7 +37,7 @@ typedef struct Piece {
     bool is_pinned;     /**< For layout_around: `at` is given, from ground_claim. */
     /** From 2, or 0. At EFFORT_BEST, pieces with consecutive numbers go side by side if that costs little. */
     int likeness;
-} Piece;
+} PackRect;
 
 typedef enum LayoutOutcome {
     LAYOUT_DONE,
@@ -49,11 +49,11 @@ typedef enum LayoutOutcome {
     LAYOUT_CANCELLED,
 } LayoutOutcome;
 
-typedef struct Layout {
+typedef struct RectLayout {
     inlay_size *pages; /**< From malloc; the caller frees it, whatever the outcome. */
     size_t page_count;
     size_t culprit;
-} Layout;
+} RectLayout;
 
 /**
  * Makes every place a multiple of `cell`, for GPU blocks and mip levels; the border and `align` must be such
@@ -76,20 +76,20 @@ static inline bool layout_can_turn(const LayoutRules *rules) {
 }
 
 /** Of all its pages, each with one padding. */
-double layout_area(const Layout *layout, int padding);
+double layout_area(const RectLayout *layout, int padding);
 
 /** Whether the piece fits on a page by itself. */
-bool layout_piece_fits(const LayoutRules *rules, const Piece *piece);
+bool layout_piece_fits(const LayoutRules *rules, const PackRect *piece);
 
 /** Places every piece, and cuts each page to its own size. The result does not depend on the pool's size. */
-LayoutOutcome layout_pieces(const LayoutRules *rules, Piece *pieces, size_t count, Pool *pool,
-                            Layout *layout);
+LayoutOutcome layout_pieces(const LayoutRules *rules, PackRect *pieces, size_t count, Pool *pool,
+                            RectLayout *layout);
 
 /**
  * The same, but pinned pieces stay, so a page may be left empty. The others fill holes, then grow a page,
  * then start new ones. For a grid, every piece must have the size of a cell.
  */
-LayoutOutcome layout_around(const LayoutRules *rules, Piece *pieces, size_t count, Pool *pool,
-                            Layout *layout);
+LayoutOutcome layout_around(const LayoutRules *rules, PackRect *pieces, size_t count, Pool *pool,
+                            RectLayout *layout);
 
 #endif

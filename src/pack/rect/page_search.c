@@ -79,7 +79,7 @@ static void run_greedy(void *context, size_t index, int worker) {
     (void)worker;
     Trial *trial = &((Search *)context)->trials[index];
     greedy_restock(trial->greedy);
-    greedy_fill(trial->greedy, trial->task.room, trial->task.transposed, (PieceList){0}, &trial->packing);
+    greedy_fill(trial->greedy, trial->task.room, trial->task.transposed, (RectList){0}, &trial->packing);
     trial->work = (int64_t)trial->packing.count * GREEDY_WORK_FOR_A_PIECE;
 }
 
@@ -253,7 +253,7 @@ static void search_page(Search *search, Arena *arena) {
     stock_hand_out(&search->stock, &search->best, NULL);
 }
 
-bool page_search(LayoutJob *job, PieceList list, PageGoal goal, int64_t work) {
+bool page_search(LayoutJob *job, RectList list, PageGoal goal, int64_t work) {
     Search search = {.job = job, .goal = goal, .needs = page_needs(job, list), .cost = INT64_MAX};
     if (search.needs.area > size_area(job->room)) {
         return false;

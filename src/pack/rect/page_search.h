@@ -11,6 +11,6 @@ typedef enum PageGoal {
 } PageGoal;
 
 /** Whether it found what was asked for. If not, the pieces keep their places. */
-bool page_search(LayoutJob *job, PieceList list, PageGoal goal, int64_t work);
+bool page_search(LayoutJob *job, RectList list, PageGoal goal, int64_t work);
 
 #endif

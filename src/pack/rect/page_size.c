@@ -47,7 +47,7 @@ inlay_size page_around(const LayoutRules *rules, inlay_size extent) {
     return page;
 }
 
-PageNeeds page_needs(const LayoutJob *job, PieceList list) {
+PageNeeds page_needs(const LayoutJob *job, RectList list) {
     PageNeeds needs = {.rules = job->rules, .room = job->room, .area = list_area(list)};
     for (size_t i = 0; i < list.count; i++) {
         inlay_size size = list.pieces[i]->size;

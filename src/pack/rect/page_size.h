@@ -19,7 +19,7 @@ typedef struct PageNeeds {
     int forced_side;  /**< A page no longer than this may have any shape. */
 } PageNeeds;
 
-PageNeeds page_needs(const LayoutJob *job, PieceList list);
+PageNeeds page_needs(const LayoutJob *job, RectList list);
 
 /** Whether the page around `extent` is within 2:1, or has reason not to be. */
 bool page_is_shapely(const PageNeeds *needs, inlay_size extent);

@@ -14,7 +14,7 @@ enum { MOST_MISFITS = 10 };
 
 // Pieces that stay together. Until they are given a page, their places show that they fit on one.
 typedef struct Bundle {
-    PieceList list;
+    RectList list;
     int64_t area;
     size_t next_free; // itself until it has a page; then some later bundle
 } Bundle;
@@ -26,38 +26,38 @@ typedef struct Paging {
     Bundle *bundles; // largest first, and a free one of no area past the end
     size_t bundle_count;
     size_t *chosen;
-    PieceList loose;
+    RectList loose;
     Stock stock; // of the loose pieces
     Greedy *greedy;
     Packing packing;
     Scratch scratch;
     Random random;
-    PieceList placed; // page after page
+    RectList placed; // page after page
     size_t page_count, last_page_start;
 } Paging;
 
-static size_t share_out(LayoutJob *job, PieceList list, Bond bond, int64_t work_for_a_piece);
+static size_t share_out(LayoutJob *job, RectList list, Bond bond, int64_t work_for_a_piece);
 
-static bool fit_on_a_page(Paging *paging, PieceList list) {
+static bool fit_on_a_page(Paging *paging, RectList list) {
     return page_search(paging->job, list, PAGE_ANY, paging->work_for_a_piece * (int64_t)list.count / 2);
 }
 
 // A group that does not fit is an error, so the best effort tries hard before it says so.
-static bool fit_group_by_all_means(LayoutJob *job, PieceList run) {
+static bool fit_group_by_all_means(LayoutJob *job, RectList run) {
     return job->rules->effort == EFFORT_BEST && !job->seed &&
            list_run(run, 0, BOND_GROUP).count == run.count &&
            deep_search(job, run, DEEP_ANY, deep_work(job->rules, run.count));
 }
 
-static void add_bundle(Paging *paging, PieceList list) {
+static void add_bundle(Paging *paging, RectList list) {
     paging->bundles[paging->bundle_count++] = (Bundle){list, list_area(list)};
 }
 
-static void add_family_in_parts(Paging *paging, PieceList family) {
+static void add_family_in_parts(Paging *paging, RectList family) {
     share_out(paging->job, family, BOND_GROUP, paging->work_for_a_piece);
     list_sort_by_page(family);
     for (size_t first = 0; first < family.count;) {
-        PieceList part = list_run(family, first, BOND_PAGE);
+        RectList part = list_run(family, first, BOND_PAGE);
         add_bundle(paging, part);
         first += part.count;
     }
@@ -72,15 +72,15 @@ static int compare_bundles(const void *first, const void *second) {
     return (a->list.pieces[0] > b->list.pieces[0]) - (a->list.pieces[0] < b->list.pieces[0]);
 }
 
-static void make_bundles(Paging *paging, PieceList list, Bond bond) {
+static void make_bundles(Paging *paging, RectList list, Bond bond) {
     LayoutJob *job = paging->job;
     bool has_runs = false;
     for (size_t first = 0; first < list.count && !has_runs; first++) {
         has_runs = list_run(list, first, bond).count > 1;
     }
     for (size_t first = 0; first < list.count && !job_failed(job);) {
-        PieceList run = list_run(list, first, bond);
-        Piece *piece = run.pieces[0];
+        RectList run = list_run(list, first, bond);
+        PackRect *piece = run.pieces[0];
         first += run.count;
         if (run.count == 1 &&
             (!has_runs || size_area(piece->size) < size_area(job->room) / LARGE_PIECE_DIVISOR)) {
@@ -118,8 +118,8 @@ static size_t find_bundle(Paging *paging, size_t first, int64_t area) {
 }
 
 // Adds bundles of up to `*area` in all, if they fit. It leaves the area that was tried in `*area`.
-static bool add_bundles_to_page(Paging *paging, PieceList *page, int64_t *area) {
-    PieceList larger = *page;
+static bool add_bundles_to_page(Paging *paging, RectList *page, int64_t *area) {
+    RectList larger = *page;
     size_t count = 0;
     int64_t left = *area;
     for (size_t i = find_bundle(paging, 0, left); i < paging->bundle_count;
@@ -143,7 +143,7 @@ static bool add_bundles_to_page(Paging *paging, PieceList *page, int64_t *area) 
 }
 
 // Starts with the largest bundle, then tries to add the rest of a page's worth, and less after each misfit.
-static void fill_with_bundles(Paging *paging, PieceList *page) {
+static void fill_with_bundles(Paging *paging, RectList *page) {
     size_t largest = find_bundle(paging, 0, INT64_MAX);
     if (largest == paging->bundle_count) {
         return;
@@ -164,10 +164,10 @@ static void fill_with_bundles(Paging *paging, PieceList *page) {
 }
 
 // Records a page whose pieces follow those placed before. It joins the page before it if both fit on one.
-static void close_page(Paging *paging, PieceList page) {
+static void close_page(Paging *paging, RectList page) {
     size_t start = paging->placed.count;
     paging->placed.count += page.count;
-    PieceList both =
+    RectList both =
         list_part(paging->placed, paging->last_page_start, paging->placed.count - paging->last_page_start);
     if (!paging->page_count || !fit_on_a_page(paging, both)) {
         paging->last_page_start = start;
@@ -177,7 +177,7 @@ static void close_page(Paging *paging, PieceList page) {
 }
 
 // A beam search fills the page if the work allows one. The greedy pass then adds whatever still fits.
-static void fill_with_loose_pieces(Paging *paging, PieceList *page) {
+static void fill_with_loose_pieces(Paging *paging, RectList *page) {
     LayoutJob *job = paging->job;
     Stock *stock = &paging->stock;
     BeamTask task = {stock, job->room, .floor = *page, .spare_area = INT64_MAX, .cpu = job->cpu};
@@ -207,7 +207,7 @@ static void fill_pages(Paging *paging, size_t piece_count) {
         paging->greedy = greedy_create(job, &paging->arena, &paging->stock);
     }
     while (paging->placed.count < piece_count && job_continues(job)) {
-        PieceList page = list_part(paging->placed, paging->placed.count, 0);
+        RectList page = list_part(paging->placed, paging->placed.count, 0);
         fill_with_bundles(paging, &page);
         fill_with_loose_pieces(paging, &page);
         close_page(paging, page);
@@ -215,12 +215,12 @@ static void fill_pages(Paging *paging, size_t piece_count) {
     scratch_free(&paging->scratch);
 }
 
-static size_t share_out(LayoutJob *job, PieceList list, Bond bond, int64_t work_for_a_piece) {
+static size_t share_out(LayoutJob *job, RectList list, Bond bond, int64_t work_for_a_piece) {
     Paging paging = {.job = job, .work_for_a_piece = work_for_a_piece, .random = {job->seed}};
     paging.bundles = JOB_ARRAY(job, &paging.arena, Bundle, list.count + 1);
     paging.chosen = JOB_ARRAY(job, &paging.arena, size_t, list.count);
-    paging.loose.pieces = JOB_ARRAY(job, &paging.arena, Piece *, list.count);
-    paging.placed.pieces = JOB_ARRAY(job, &paging.arena, Piece *, list.count);
+    paging.loose.pieces = JOB_ARRAY(job, &paging.arena, PackRect *, list.count);
+    paging.placed.pieces = JOB_ARRAY(job, &paging.arena, PackRect *, list.count);
     if (!job_failed(job)) {
         make_bundles(&paging, list, bond);
         fill_pages(&paging, list.count);
@@ -229,6 +229,6 @@ static size_t share_out(LayoutJob *job, PieceList list, Bond bond, int64_t work_
     return paging.page_count;
 }
 
-size_t paging_share_out(LayoutJob *job, PieceList list, int64_t work) {
+size_t paging_share_out(LayoutJob *job, RectList list, int64_t work) {
     return share_out(job, list, BOND_FAMILY, work / (int64_t)list.count);
 }

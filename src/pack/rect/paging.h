@@ -5,6 +5,6 @@
 #include "pack/rect/job.h"
 
 /** Places pieces whose groups and families have been gathered, and returns the number of pages. */
-size_t paging_share_out(LayoutJob *job, PieceList list, int64_t work);
+size_t paging_share_out(LayoutJob *job, RectList list, int64_t work);
 
 #endif

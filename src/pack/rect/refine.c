@@ -19,35 +19,35 @@ enum { LONG_BARS = 3, SHORT_BARS = 8 };
 // A search gives the places for one size to its pieces in the order of their addresses. Searching on copies
 // sets that order.
 typedef struct Copies {
-    PieceList list;
-    Piece *items;
-    Piece **originals;
+    RectList list;
+    PackRect *items;
+    PackRect **originals;
 } Copies;
 
 static int compare_likeness(const void *first, const void *second) {
-    const Piece *a = *(Piece *const *)first;
-    const Piece *b = *(Piece *const *)second;
+    const PackRect *a = *(PackRect *const *)first;
+    const PackRect *b = *(PackRect *const *)second;
     return a->likeness != b->likeness ? a->likeness - b->likeness : (a > b) - (a < b);
 }
 
 static int compare_places(const void *first, const void *second) {
-    inlay_placement a = (*(Piece *const *)first)->at;
-    inlay_placement b = (*(Piece *const *)second)->at;
+    inlay_placement a = (*(PackRect *const *)first)->at;
+    inlay_placement b = (*(PackRect *const *)second)->at;
     return a.y != b.y ? a.y - b.y : a.x - b.x;
 }
 
-static Copies copy_in_order(LayoutJob *job, Arena *arena, PieceList list,
+static Copies copy_in_order(LayoutJob *job, Arena *arena, RectList list,
                             int (*compare)(const void *, const void *)) {
-    Copies copies = {{JOB_ARRAY(job, arena, Piece *, list.count)},
-                     JOB_ARRAY(job, arena, Piece, list.count),
-                     JOB_ARRAY(job, arena, Piece *, list.count)};
+    Copies copies = {{JOB_ARRAY(job, arena, PackRect *, list.count)},
+                     JOB_ARRAY(job, arena, PackRect, list.count),
+                     JOB_ARRAY(job, arena, PackRect *, list.count)};
     if (job_failed(job)) {
         return (Copies){0};
     }
     for (size_t i = 0; i < list.count; i++) {
         copies.originals[i] = list.pieces[i];
     }
-    qsort(copies.originals, list.count, sizeof(Piece *), compare);
+    qsort(copies.originals, list.count, sizeof(PackRect *), compare);
     for (size_t i = 0; i < list.count; i++) {
         copies.items[i] = *copies.originals[i];
         copies.list.pieces[copies.list.count++] = &copies.items[i];
@@ -61,13 +61,13 @@ static void copy_back(Copies copies) {
     }
 }
 
-static bool follows(const Piece *piece) {
+static bool follows(const PackRect *piece) {
     return piece->likeness == piece[-1].likeness + 1 && piece->size.h == piece[-1].size.h;
 }
 
 // The pieces from `first` that make one bar. A long run is cut into bars of about one width.
 static size_t bar_length(Copies pieces, size_t first, int widest) {
-    const Piece *items = pieces.items;
+    const PackRect *items = pieces.items;
     int run = items[first].size.w;
     for (size_t i = first + 1; i < pieces.list.count && follows(&items[i]) && run < 2 * widest; i++) {
         run += items[i].size.w;
@@ -83,13 +83,13 @@ static size_t bar_length(Copies pieces, size_t first, int widest) {
 }
 
 // Returns no bars if too little would be joined.
-static PieceList join_bars(LayoutJob *job, Arena *arena, Copies pieces, int across) {
+static RectList join_bars(LayoutJob *job, Arena *arena, Copies pieces, int across) {
     int64_t area = list_area(pieces.list), joined = 0;
     int widest = min_int(side_of_square(area), job->room.w) / across;
-    Piece *items = JOB_ARRAY(job, arena, Piece, pieces.list.count);
-    PieceList bars = {JOB_ARRAY(job, arena, Piece *, pieces.list.count)};
+    PackRect *items = JOB_ARRAY(job, arena, PackRect, pieces.list.count);
+    RectList bars = {JOB_ARRAY(job, arena, PackRect *, pieces.list.count)};
     for (size_t first = 0; first < pieces.list.count && !job_failed(job);) {
-        Piece *bar = bars.pieces[bars.count] = &items[bars.count];
+        PackRect *bar = bars.pieces[bars.count] = &items[bars.count];
         bars.count++;
         *bar = pieces.items[first];
         for (size_t end = first + bar_length(pieces, first, widest); ++first < end;) {
@@ -98,11 +98,11 @@ static PieceList join_bars(LayoutJob *job, Arena *arena, Copies pieces, int acro
             joined += size_area(pieces.items[first].size);
         }
     }
-    return joined * LEAST_JOINED_SHARE >= area ? bars : (PieceList){0};
+    return joined * LEAST_JOINED_SHARE >= area ? bars : (RectList){0};
 }
 
-static void part_bars(PieceList bars, Copies pieces) {
-    Piece *piece = pieces.items;
+static void part_bars(RectList bars, Copies pieces) {
+    PackRect *piece = pieces.items;
     for (size_t i = 0; i < bars.count; i++) {
         for (int x = 0; x < bars.pieces[i]->size.w; x += piece++->size.w) {
             piece->at = bars.pieces[i]->at;
@@ -111,12 +111,12 @@ static void part_bars(PieceList bars, Copies pieces) {
     }
 }
 
-static int64_t page_area(const LayoutJob *job, PieceList list) {
+static int64_t page_area(const LayoutJob *job, RectList list) {
     return size_area(page_around(job->rules, list_extent(list)));
 }
 
 // Gives the pieces' originals new places, if it finds a page of at most `most_area`.
-static bool try_bars(LayoutJob *job, Arena *arena, PieceList bars, Copies pieces, int64_t work,
+static bool try_bars(LayoutJob *job, Arena *arena, RectList bars, Copies pieces, int64_t work,
                      int64_t most_area) {
     if (!bars.count || !deep_search(job, bars, DEEP_FROM_THE_TOP, work / 3 * 2)) {
         return false;
@@ -136,7 +136,7 @@ static bool try_bars(LayoutJob *job, Arena *arena, PieceList bars, Copies pieces
     return true;
 }
 
-static void shrink(LayoutJob *job, PieceList list, int64_t work) {
+static void shrink(LayoutJob *job, RectList list, int64_t work) {
     bool shuffles = shuffle_suits(job->rules, list.count);
     deep_search(job, list, DEEP_SMALLER, shuffles ? work / 2 : work);
     if (shuffles) {
@@ -144,11 +144,11 @@ static void shrink(LayoutJob *job, PieceList list, int64_t work) {
     }
 }
 
-void refine_page(LayoutJob *job, PieceList list, int64_t work) {
+void refine_page(LayoutJob *job, RectList list, int64_t work) {
     Arena arena = {0};
     int64_t first_area = page_area(job, list);
     Copies pieces = copy_in_order(job, &arena, list, compare_likeness);
-    PieceList bars = join_bars(job, &arena, pieces, LONG_BARS);
+    RectList bars = join_bars(job, &arena, pieces, LONG_BARS);
     if (!job_failed(job)) {
         shrink(job, pieces.list, bars.count ? work / 3 : work);
     }

@@ -5,6 +5,6 @@
 #include "pack/rect/job.h"
 
 /** Seeks a smaller page for pieces that are on one, with like ones side by side. It never grows. */
-void refine_page(LayoutJob *job, PieceList list, int64_t work);
+void refine_page(LayoutJob *job, RectList list, int64_t work);
 
 #endif

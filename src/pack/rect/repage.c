@@ -20,9 +20,9 @@ typedef struct Tally {
 
 typedef struct Attempt {
     LayoutJob job;
-    Piece *copies;
-    Piece **originals;
-    PieceList list;
+    PackRect *copies;
+    PackRect **originals;
+    RectList list;
     int *pages; // those taken, in order
     int page_count;
     size_t *marks; // for each page
@@ -32,7 +32,7 @@ typedef struct Attempt {
 
 typedef struct Repaging {
     LayoutJob *job;
-    PieceList list;
+    RectList list;
     int page_count;
     int *numbers; // for each page: its number within an attempt, or -1
     int64_t usual_work_for_a_piece, work_left;
@@ -42,10 +42,10 @@ typedef struct Repaging {
 } Repaging;
 
 // Each page's pieces must be together in the list.
-static Tally tally_of(const LayoutRules *rules, PieceList list) {
+static Tally tally_of(const LayoutRules *rules, RectList list) {
     Tally tally = {0};
     for (size_t first = 0; first < list.count; tally.pages++) {
-        PieceList page = list_run(list, first, BOND_PAGE);
+        RectList page = list_run(list, first, BOND_PAGE);
         tally.page_area += size_area(page_around(rules, list_extent(page)));
         tally.last_load = list_area(page);
         first += page.count;
@@ -64,7 +64,7 @@ static size_t count_family_parts(Attempt *attempt) {
     size_t parts = 0;
     memset(attempt->marks, 0, attempt->list.count * sizeof(size_t));
     for (size_t i = 0, run = 0; i < attempt->list.count; i++) {
-        const Piece *piece = &attempt->copies[i];
+        const PackRect *piece = &attempt->copies[i];
         run += !i || piece->family != piece[-1].family;
         parts += piece->family && attempt->marks[piece->at.page] != run;
         attempt->marks[piece->at.page] = run;
@@ -111,7 +111,7 @@ static void plan_attempt(Repaging *repaging, Attempt *attempt, int wanted) {
     }
     size_t count = 0;
     for (size_t i = 0; i < repaging->list.count; i++) {
-        Piece *piece = repaging->list.pieces[i];
+        PackRect *piece = repaging->list.pieces[i];
         if (repaging->numbers[piece->at.page] >= 0) {
             attempt->originals[count] = piece;
             attempt->copies[count] = *piece;
@@ -181,14 +181,14 @@ static void run_round(Repaging *repaging, size_t count) {
 }
 
 // A long search may get the last page's pieces onto the emptiest of the others.
-static void absorb_last_page(Repaging *repaging, PieceList *pages, int64_t work) {
+static void absorb_last_page(Repaging *repaging, RectList *pages, int64_t work) {
     size_t last = (size_t)repaging->page_count - 1;
     spread_order_pages(repaging->list, pages, last + 1);
     size_t emptiest = 0;
     for (size_t i = 1; i < last; i++) {
         emptiest = list_area(pages[i]) < list_area(pages[emptiest]) ? i : emptiest;
     }
-    PieceList both = {repaging->attempts->originals};
+    RectList both = {repaging->attempts->originals};
     list_append(&both, pages[emptiest]);
     list_append(&both, pages[last]);
     if (deep_search(repaging->job, both, DEEP_ANY, work)) {
@@ -202,16 +202,16 @@ static bool prepare(Repaging *repaging, Arena *arena) {
     size_t count = repaging->list.count;
     repaging->numbers = JOB_ARRAY(job, arena, int, (size_t)repaging->page_count);
     for (Attempt *attempt = repaging->attempts; attempt < repaging->attempts + ATTEMPTS; attempt++) {
-        attempt->copies = JOB_ARRAY(job, arena, Piece, count);
-        attempt->originals = JOB_ARRAY(job, arena, Piece *, count);
-        attempt->list.pieces = JOB_ARRAY(job, arena, Piece *, count);
+        attempt->copies = JOB_ARRAY(job, arena, PackRect, count);
+        attempt->originals = JOB_ARRAY(job, arena, PackRect *, count);
+        attempt->list.pieces = JOB_ARRAY(job, arena, PackRect *, count);
         attempt->marks = JOB_ARRAY(job, arena, size_t, count);
         attempt->pages = JOB_ARRAY(job, arena, int, (size_t)repaging->page_count);
     }
     return !job_failed(job);
 }
 
-static int fewest_pages(const LayoutJob *job, PieceList list) {
+static int fewest_pages(const LayoutJob *job, RectList list) {
     return (int)((list_area(list) - 1) / size_area(job->room) + 1);
 }
 
@@ -231,7 +231,7 @@ static void seek_better_shares(Repaging *repaging, int least_pages, int64_t work
 
 // Moving pieces off the last page loosens the others, so it is undone unless a page is saved.
 static void seek_fewer_pages(Repaging *repaging, Arena *arena, int64_t work) {
-    PieceList list = repaging->list;
+    RectList list = repaging->list;
     int fewest = fewest_pages(repaging->job, list);
     if (fewest == repaging->page_count) {
         return;
@@ -249,7 +249,7 @@ static void seek_fewer_pages(Repaging *repaging, Arena *arena, int64_t work) {
     }
 }
 
-static void refine_pages(const Repaging *repaging, const PieceList *pages, int64_t work) {
+static void refine_pages(const Repaging *repaging, const RectList *pages, int64_t work) {
     LayoutJob *job = repaging->job;
     for (int i = 0; i < repaging->page_count && !job_failed(job); i++) {
         int64_t share = work / (int64_t)repaging->list.count * (int64_t)pages[i].count;
@@ -258,12 +258,12 @@ static void refine_pages(const Repaging *repaging, const PieceList *pages, int64
 }
 
 // No work is spent on a layout that is bound to be refused for its number of pages.
-void repage(LayoutJob *job, PieceList list, size_t page_count, int64_t usual_work) {
+void repage(LayoutJob *job, RectList list, size_t page_count, int64_t usual_work) {
     int64_t work = deep_work(job->rules, list.count);
     Repaging repaging = {job, list, (int)page_count,
                          .usual_work_for_a_piece = usual_work / (int64_t)list.count};
     Arena arena = {0};
-    PieceList *pages = JOB_ARRAY(job, &arena, PieceList, page_count);
+    RectList *pages = JOB_ARRAY(job, &arena, RectList, page_count);
     if (!is_over_limit(job, fewest_pages(job, list)) && prepare(&repaging, &arena)) {
         if (job->rules->max_pages != 1) {
             seek_fewer_pages(&repaging, &arena, work / 4);

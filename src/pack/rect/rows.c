@@ -13,9 +13,9 @@ typedef struct Cursor {
 } Cursor;
 
 // Moves the cursor past the pieces, and places them if `place` is set. False if the page ends first.
-static bool flow(Cursor *cursor, PieceList list, bool place) {
+static bool flow(Cursor *cursor, RectList list, bool place) {
     for (size_t i = 0; i < list.count; i++) {
-        Piece *piece = list.pieces[i];
+        PackRect *piece = list.pieces[i];
         if (cursor->x && cursor->x + piece->size.w > cursor->limit.w) {
             cursor->x = 0;
             cursor->y = cursor->extent.h;
@@ -33,7 +33,7 @@ static bool flow(Cursor *cursor, PieceList list, bool place) {
     return true;
 }
 
-static bool fits(Cursor cursor, PieceList list) {
+static bool fits(Cursor cursor, RectList list) {
     return flow(&cursor, list, false);
 }
 
@@ -53,7 +53,7 @@ typedef struct RowChoice {
 } RowChoice;
 
 // Among pages of one cost the squarer wins, then the wider.
-static void try_width(const PageNeeds *needs, PieceList list, int width, RowChoice *best) {
+static void try_width(const PageNeeds *needs, RectList list, int width, RowChoice *best) {
     Cursor cursor = {.limit = {width, needs->room.h}};
     if (!flow(&cursor, list, false)) {
         return;
@@ -70,7 +70,7 @@ static bool has_free_size(const LayoutRules *rules) {
     return !rules->pot && !rules->square && !rules->size.w && !rules->size.h && rules->align == 1;
 }
 
-static RowChoice choose_width(const LayoutJob *job, PieceList list) {
+static RowChoice choose_width(const LayoutJob *job, RectList list) {
     const LayoutRules *rules = job->rules;
     PageNeeds needs = page_needs(job, list);
     RowChoice best = {.cost = INT64_MAX};
@@ -100,15 +100,15 @@ static RowChoice choose_width(const LayoutJob *job, PieceList list) {
 }
 
 static int compare_heights(const void *first, const void *second) {
-    const Piece *a = *(Piece *const *)first;
-    const Piece *b = *(Piece *const *)second;
+    const PackRect *a = *(PackRect *const *)first;
+    const PackRect *b = *(PackRect *const *)second;
     return a->size.h != b->size.h ? b->size.h - a->size.h : (a > b) - (a < b);
 }
 
 // Sets the pieces on one page, in the method's order. If they do not fit, they keep their places.
-static bool set_page(const LayoutJob *job, PieceList list) {
+static bool set_page(const LayoutJob *job, RectList list) {
     if (job->rules->method == LAYOUT_SHELF) {
-        qsort(list.pieces, list.count, sizeof(Piece *), compare_heights);
+        qsort(list.pieces, list.count, sizeof(PackRect *), compare_heights);
     }
     RowChoice choice = choose_width(job, list);
     return choice.cost != INT64_MAX && flow(&(Cursor){.limit = {choice.width, job->room.h}}, list, true);
@@ -121,9 +121,9 @@ typedef struct Pager {
 } Pager;
 
 // A run that does not fit on this page starts the next. A family too large for that is set in parts.
-static void flow_over_pages(Pager *pager, PieceList list, Bond bond) {
+static void flow_over_pages(Pager *pager, RectList list, Bond bond) {
     for (size_t first = 0; first < list.count && !job_failed(pager->job);) {
-        PieceList run = list_run(list, first, bond);
+        RectList run = list_run(list, first, bond);
         first += run.count;
         if (!fits(pager->cursor, run) && fits(pager->fresh, run)) {
             pager->cursor = pager->fresh;
@@ -141,7 +141,7 @@ static void flow_over_pages(Pager *pager, PieceList list, Bond bond) {
     }
 }
 
-void rows_lay_out(LayoutJob *job, PieceList list) {
+void rows_lay_out(LayoutJob *job, RectList list) {
     if (set_page(job, list) || !list_gather(job, list, BOND_GROUP) ||
         (job->rules->method == LAYOUT_SHELF && !list_gather(job, list, BOND_FAMILY))) {
         return;
@@ -150,7 +150,7 @@ void rows_lay_out(LayoutJob *job, PieceList list) {
     flow_over_pages(&pager, list, BOND_FAMILY);
     list_sort_by_page(list);
     for (size_t first = 0; first < list.count && !job_failed(job);) {
-        PieceList page = list_run(list, first, BOND_PAGE);
+        RectList page = list_run(list, first, BOND_PAGE);
         first += page.count;
         set_page(job, page);
     }

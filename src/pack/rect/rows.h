@@ -5,6 +5,6 @@
 #include "pack/rect/job.h"
 
 /** Places all the pieces, which come in name order. For a grid, each has the size of a cell. */
-void rows_lay_out(LayoutJob *job, PieceList list);
+void rows_lay_out(LayoutJob *job, RectList list);
 
 #endif

@@ -24,7 +24,7 @@ typedef struct Walk {
 } Walk;
 
 typedef struct Shuffle {
-    PieceList list;
+    RectList list;
     PageNeeds needs;
     int64_t steps; /**< Of each walk. */
     Walk walks[WALKS];
@@ -37,13 +37,13 @@ bool shuffle_suits(const LayoutRules *rules, size_t count) {
 
 // A piece lies right of those that are before it in both orders, and below those that are so only in the
 // first. Both arrays are staircases, by rank.
-static inlay_size settle(PieceList list, const Orders *orders, inlay_placement *places) {
+static inlay_size settle(RectList list, const Orders *orders, inlay_placement *places) {
     int count = (int)list.count;
     int rights[MOST_PIECES] = {0}, bottoms[MOST_PIECES] = {0};
     inlay_size extent = {0, 0};
     for (int i = 0; i < count; i++) {
         int number = orders->first[i], rank = orders->second[number];
-        const Piece *piece = list.pieces[number];
+        const PackRect *piece = list.pieces[number];
         inlay_placement at = {piece->at.page, rights[rank], bottoms[rank], orders->is_turned[number]};
         inlay_size size = size_turned(piece->size, at.rotated);
         for (int other = rank; other < count && rights[other] < at.x + size.w; other++) {
@@ -76,7 +76,7 @@ static void move_piece(Orders *orders, int count, int from, int to, int rank) {
     }
 }
 
-static void take_step(PieceList list, Random *random, Orders *orders) {
+static void take_step(RectList list, Random *random, Orders *orders) {
     enum { TURN, MOVE, EXCHANGE_RANKS, EXCHANGE_PLACES, STEP_KINDS };
     int count = (int)list.count;
     int a = random_below(random, count), b = random_below(random, count - 1);
@@ -156,7 +156,7 @@ static bool has_hope(const PageNeeds *needs, int64_t cost) {
     return false;
 }
 
-void shuffle_page(LayoutJob *job, PieceList list, int64_t work) {
+void shuffle_page(LayoutJob *job, RectList list, int64_t work) {
     Shuffle shuffle = {list, page_needs(job, list),
                        work / WALKS / WORK_TO_SETTLE_A_PIECE / (int64_t)list.count};
     int64_t cost = page_cost(&shuffle.needs, list_extent(list));

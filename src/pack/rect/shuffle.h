@@ -7,6 +7,6 @@
 bool shuffle_suits(const LayoutRules *rules, size_t count);
 
 /** Moves the pieces of a page that it suits, if it finds a smaller one. Work is counted as in page_search. */
-void shuffle_page(LayoutJob *job, PieceList list, int64_t work);
+void shuffle_page(LayoutJob *job, RectList list, int64_t work);
 
 #endif

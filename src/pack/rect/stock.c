@@ -7,14 +7,14 @@ static int compare_sizes(inlay_size a, inlay_size b) {
     return a.w != b.w ? b.w - a.w : b.h - a.h;
 }
 
-static int compare_kinds(const Piece *a, const Piece *b) {
+static int compare_kinds(const PackRect *a, const PackRect *b) {
     int order = compare_sizes(a->size, b->size);
     return order ? order : a->may_rotate - b->may_rotate;
 }
 
 static int compare_pieces(const void *first, const void *second) {
-    const Piece *a = *(Piece *const *)first;
-    const Piece *b = *(Piece *const *)second;
+    const PackRect *a = *(PackRect *const *)first;
+    const PackRect *b = *(PackRect *const *)second;
     int order = compare_kinds(a, b);
     return order ? order : (a > b) - (a < b);
 }
@@ -68,16 +68,16 @@ static bool list_shapes(Stock *stock, LayoutJob *job, Arena *arena, bool transpo
     return true;
 }
 
-bool stock_create(Stock *stock, LayoutJob *job, Arena *arena, PieceList list) {
+bool stock_create(Stock *stock, LayoutJob *job, Arena *arena, RectList list) {
     *stock = (Stock){.piece_count = (int)list.count};
-    Piece **sorted = JOB_ARRAY(job, arena, Piece *, list.count);
+    PackRect **sorted = JOB_ARRAY(job, arena, PackRect *, list.count);
     if (!sorted) {
         return false;
     }
     for (size_t i = 0; i < list.count; i++) {
         sorted[i] = list.pieces[i];
     }
-    qsort(sorted, list.count, sizeof(Piece *), compare_pieces);
+    qsort(sorted, list.count, sizeof(PackRect *), compare_pieces);
     size_t kind_count = 1;
     for (size_t i = 1; i < list.count; i++) {
         kind_count += compare_kinds(sorted[i - 1], sorted[i]) != 0;
@@ -96,12 +96,12 @@ bool stock_create(Stock *stock, LayoutJob *job, Arena *arena, PieceList list) {
     return list_shapes(stock, job, arena, false) && list_shapes(stock, job, arena, true);
 }
 
-void stock_hand_out(Stock *stock, Packing *packing, PieceList *placed) {
+void stock_hand_out(Stock *stock, Packing *packing, RectList *placed) {
     qsort(packing->spots, (size_t)packing->count, sizeof(Spot), compare_spots);
     for (int i = 0; i < packing->count; i++) {
         Spot spot = packing->spots[i];
         Kind *kind = &stock->kinds[spot.kind];
-        Piece *piece = *kind->pieces++;
+        PackRect *piece = *kind->pieces++;
         kind->count--;
         piece->at = (inlay_placement){piece->at.page, spot.x, spot.y, spot.rotated};
         if (placed) {

@@ -8,7 +8,7 @@ typedef struct Kind {
     inlay_size size;
     bool may_rotate;
     int count;
-    Piece **pieces; /**< Those not yet given a place, in name order. */
+    PackRect **pieces; /**< Those not yet given a place, in name order. */
 } Kind;
 
 /** One way to set a kind down. */
@@ -62,12 +62,12 @@ void packing_copy(Packing *to, const Packing *from);
 /** Copies the pieces that lie in `room` with their middles no further on than `cut`. `to` may be `from`. */
 void packing_cut(Packing *to, Packing from, const Stock *stock, inlay_size room, bool transposed, int cut);
 
-bool stock_create(Stock *stock, LayoutJob *job, Arena *arena, PieceList list);
+bool stock_create(Stock *stock, LayoutJob *job, Arena *arena, RectList list);
 
 /**
  * Gives the spots to the next pieces of their kinds, in reading order, so that similar frames end up side
  * by side. If `placed` is not NULL, the pieces are added to it.
  */
-void stock_hand_out(Stock *stock, Packing *packing, PieceList *placed);
+void stock_hand_out(Stock *stock, Packing *packing, RectList *placed);
 
 #endif

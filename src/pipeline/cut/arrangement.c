@@ -19,7 +19,7 @@ size_t count_split_animations(const Run *run, const Arrangement *arrangement) {
 }
 
 // With pages of a fixed size, equal areas are usual; the shape must then save a page.
-bool beats_plain(const Run *run, Layout shaped, const Arrangement *plain) {
+bool beats_plain(const Run *run, RectLayout shaped, const Arrangement *plain) {
     int most_pages = run->settings->max_pages;
     if (!shaped.page_count || (most_pages && shaped.page_count > (size_t)most_pages)) {
         return false;

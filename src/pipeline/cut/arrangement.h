@@ -8,7 +8,7 @@
 typedef struct Arrangement {
     LayoutRules rules;
     Pieces pieces;
-    Layout layout;
+    RectLayout layout;
     LayoutOutcome outcome;
     bool is_kept;             /**< It was made around the places in a lock. */
     const int *earlier_pages; /**< By sprite, the page that it is to stay on, or -1; NULL if none is. */
@@ -28,7 +28,7 @@ size_t count_split_animations(const Run *run, const Arrangement *arrangement);
 size_t count_page_changes(const Run *run, const Arrangement *arrangement, const int *earlier_pages);
 
 /** Whether a shape's pages are allowed, and better than those of plain rectangles. */
-bool beats_plain(const Run *run, Layout shaped, const Arrangement *plain);
+bool beats_plain(const Run *run, RectLayout shaped, const Arrangement *plain);
 
 /** Says why it failed, if it did. */
 inlay_status explain_arrangement(const Run *run, const Arrangement *arrangement);

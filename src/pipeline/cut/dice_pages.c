@@ -30,9 +30,9 @@ typedef struct Pager {
     size_t *dice, die_count;
     bool *is_on_page; /**< By die. */
     int64_t area;
-    Piece *pieces;  /**< In the order of `dice`. */
-    Tile *tiles;    /**< By die. */
-    int *twin_page; /**< For the first of equal sprites: the last page, from 1, that holds one of them. */
+    PackRect *pieces; /**< In the order of `dice`. */
+    Tile *tiles;      /**< By die. */
+    int *twin_page;   /**< For the first of equal sprites: the last page, from 1, that holds one of them. */
 } Pager;
 
 static inlay_size die_size(const Pager *pager, size_t index) {
@@ -118,9 +118,9 @@ static LayoutOutcome lay_out_with(Pager *pager, Effort effort) {
     rules.work_per_mille = share_of_work(pager);
     for (size_t i = 0; i < pager->die_count; i++) {
         size_t die = pager->dice[i];
-        pager->pieces[i] = (Piece){die_size(pager, die), pager->set->dice[die].may_rotate};
+        pager->pieces[i] = (PackRect){die_size(pager, die), pager->set->dice[die].may_rotate};
     }
-    Layout layout;
+    RectLayout layout;
     LayoutOutcome outcome = layout_pieces(&rules, pager->pieces, pager->die_count, pager->run->pool, &layout);
     if (outcome == LAYOUT_DONE) {
         pager->seating->pages[pager->seating->page_count] = layout.pages[0];
@@ -213,7 +213,7 @@ static bool prepare_pager(Pager *pager) {
            (pager->twin_page = ARENA_ARRAY(arena, int, sprite_count)) &&
            (pager->dice = ARENA_ARRAY(arena, size_t, die_count)) &&
            (pager->is_on_page = ARENA_ARRAY(arena, bool, die_count)) &&
-           (pager->pieces = ARENA_ARRAY(arena, Piece, die_count)) &&
+           (pager->pieces = ARENA_ARRAY(arena, PackRect, die_count)) &&
            (pager->tiles = ARENA_ARRAY(arena, Tile, die_count)) && tie_sprites(pager->run, &pager->ties);
 }
 

@@ -11,7 +11,7 @@ static const char *raise_word(const Arrangement *arrangement) {
 }
 
 // `*count` is of those that do not fit; only the first few are reported.
-static bool check_fit(const Run *run, const LayoutRules *rules, const Sprite *sprite, const Piece *piece,
+static bool check_fit(const Run *run, const LayoutRules *rules, const Sprite *sprite, const PackRect *piece,
                       int scale, size_t *count) {
     bool fits = layout_piece_fits(rules, piece);
     if (!fits && ++*count <= MOST_LISTED) {
@@ -47,7 +47,7 @@ static bool check_fit_at_scale(const Run *run, const LayoutRules *rules, Sprite 
         image->w = max_int((int)((int64_t)image->w * scale / SCALE_ONE), 1);
         image->h = max_int((int)((int64_t)image->h * scale / SCALE_ONE), 1);
     }
-    Piece piece = {sprite_piece_size(run, rules, &sprite), .may_rotate = sprite_may_rotate(run, &sprite)};
+    PackRect piece = {sprite_piece_size(run, rules, &sprite), .may_rotate = sprite_may_rotate(run, &sprite)};
     return check_fit(run, rules, &sprite, &piece, scale, count);
 }
 

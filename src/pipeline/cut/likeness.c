@@ -12,7 +12,7 @@ enum { SKETCH_SIZE = 128, EMPTY = UINT16_MAX, MOST_CANDIDATES = 2048, LEAST_PERC
 
 typedef struct Sketch {
     uint16_t least[SKETCH_SIZE]; // the least hash in each part of the range
-    Piece *piece;
+    PackRect *piece;
     Image image;
 } Sketch;
 
@@ -50,8 +50,8 @@ static int percent_shared(const Sketch *a, const Sketch *b) {
 }
 
 static int compare_heights(const void *first, const void *second) {
-    const Piece *a = (*(Sketch *const *)first)->piece;
-    const Piece *b = (*(Sketch *const *)second)->piece;
+    const PackRect *a = (*(Sketch *const *)first)->piece;
+    const PackRect *b = (*(Sketch *const *)second)->piece;
     return a->size.h != b->size.h ? a->size.h - b->size.h : (a > b) - (a < b);
 }
 

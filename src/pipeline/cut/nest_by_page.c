@@ -10,8 +10,8 @@ typedef struct Paging {
     Run *run;
     Arrangement *arrangement;
     const Poses *all_poses;
-    int *groups;   /**< By group: its number among the pieces of a trial. */
-    Piece *pieces; /**< These three are of a trial. */
+    int *groups;      /**< By group: its number among the pieces of a trial. */
+    PackRect *pieces; /**< These three are of a trial. */
     Poses *poses;
     size_t *origins;
     size_t count;
@@ -26,16 +26,16 @@ static bool try_page(Paging *paging, int page, bool takes_loose) {
     memset(paging->groups, 0, (all->count + 1) * sizeof *paging->groups);
     paging->count = 0;
     for (size_t i = 0; i < all->count; i++) {
-        const Piece *piece = &all->items[i];
+        const PackRect *piece = &all->items[i];
         if (piece->at.page == page || (takes_loose && piece->at.page == NO_PAGE)) {
             int *group = &paging->groups[piece->group];
             *group = *group || !piece->group ? *group : ++last_group;
-            paging->pieces[paging->count] = (Piece){piece->size, piece->may_rotate, *group, *group};
+            paging->pieces[paging->count] = (PackRect){piece->size, piece->may_rotate, *group, *group};
             paging->poses[paging->count] = paging->all_poses[i];
             paging->origins[paging->count++] = i;
         }
     }
-    Layout layout = {0};
+    RectLayout layout = {0};
     if (paging->count) {
         arrangement->outcome = nest_pieces(&arrangement->rules, paging->pieces, paging->poses, paging->count,
                                            paging->run->pool, &layout);
@@ -79,13 +79,13 @@ static int assign_pages(const Run *run, Arrangement *arrangement, int *group_pag
         pieces->items[i].at.page = NO_PAGE;
     }
     for (size_t i = run->sprites.count; i-- > 0;) {
-        Piece *piece = &pieces->items[pieces->piece_of[i]];
+        PackRect *piece = &pieces->items[pieces->piece_of[i]];
         if (arrangement->earlier_pages[i] != NO_PAGE) {
             piece->at.page = arrangement->earlier_pages[i];
             group_pages[piece->group] = piece->at.page + 1;
         }
     }
-    for (Piece *piece = pieces->items; piece < pieces->items + pieces->count; piece++) {
+    for (PackRect *piece = pieces->items; piece < pieces->items + pieces->count; piece++) {
         piece->at.page = piece->group ? group_pages[piece->group] - 1 : piece->at.page;
         page_count = max_int(page_count, piece->at.page + 1);
     }
@@ -107,11 +107,11 @@ void nest_by_page(Run *run, const Poses *poses, Arrangement *arrangement) {
                      arrangement,
                      poses,
                      ARENA_ARRAY(arena, int, count + 1),
-                     ARENA_ARRAY(arena, Piece, count),
+                     ARENA_ARRAY(arena, PackRect, count),
                      ARENA_ARRAY(arena, Poses, count),
                      ARENA_ARRAY(arena, size_t, count)};
-    Layout *layout = &arrangement->layout;
-    *layout = (Layout){0};
+    RectLayout *layout = &arrangement->layout;
+    *layout = (RectLayout){0};
     arrangement->outcome = LAYOUT_NO_MEMORY;
     if (!paging.groups || !paging.pieces || !paging.poses || !paging.origins) {
         return;

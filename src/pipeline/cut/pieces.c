@@ -81,7 +81,7 @@ static size_t find_or_add_piece(const Cutting *cutting, size_t index) {
         }
     }
     pieces->items[pieces->count] =
-        (Piece){sprite_piece_size(cutting->run, cutting->rules, sprite), .may_rotate = true};
+        (PackRect){sprite_piece_size(cutting->run, cutting->rules, sprite), .may_rotate = true};
     pieces->sprite_of[pieces->count] = index;
     cutting->earlier_copy[pieces->count] = cutting->latest_copy[sprite->picture];
     cutting->latest_copy[sprite->picture] = ++pieces->count;
@@ -91,7 +91,7 @@ static size_t find_or_add_piece(const Cutting *cutting, size_t index) {
 static bool assign_pieces(Run *run, const LayoutRules *rules, const int *homes, Pieces *pieces) {
     size_t count = run->sprites.count;
     Arena *arena = &run->arena;
-    *pieces = (Pieces){ARENA_ARRAY(arena, Piece, count), 0, ARENA_ARRAY(arena, size_t, count),
+    *pieces = (Pieces){ARENA_ARRAY(arena, PackRect, count), 0, ARENA_ARRAY(arena, size_t, count),
                        ARENA_ARRAY(arena, size_t, count)};
     Cutting cutting = {
         run, rules, pieces, homes, ARENA_ARRAY(arena, size_t, count), ARENA_ARRAY(arena, size_t, count)};

@@ -6,7 +6,7 @@
 #include "pipeline/run/run.h"
 
 typedef struct Pieces {
-    Piece *items;
+    PackRect *items;
     size_t count;
     size_t *sprite_of; /**< For each piece, the first sprite that uses it. */
     size_t *piece_of;  /**< For each sprite. */

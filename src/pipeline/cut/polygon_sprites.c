@@ -65,7 +65,7 @@ static void cut_piece(void *context, size_t index, int worker) {
     Poses *poses = &cutting->poses[index];
     Arena *arena = &run->worker_arenas[worker];
     const LayoutRules *rules = &cutting->plain->rules;
-    const Piece *piece = &cutting->plain->pieces.items[index];
+    const PackRect *piece = &cutting->plain->pieces.items[index];
     Spacing spacing = {{piece->size.w + rules->padding, piece->size.h + rules->padding},
                        run->settings->padding,
                        rules->cell};
@@ -179,7 +179,7 @@ static inlay_status arrange_cutouts(Cutting *cutting, Seating *seating) {
                           .earlier_pages = plain->earlier_pages};
     if (plain->rules.method == LAYOUT_DENSE) {
         Pieces *pieces = &nested.pieces;
-        pieces->items = arena_copy(&run->arena, pieces->items, pieces->count * sizeof(Piece));
+        pieces->items = arena_copy(&run->arena, pieces->items, pieces->count * sizeof(PackRect));
         nested.outcome = pieces->items ? nest_pieces(&nested.rules, pieces->items, cutting->poses,
                                                      pieces->count, run->pool, &nested.layout)
                                        : LAYOUT_NO_MEMORY;

@@ -15,7 +15,7 @@ static bool make_tile_lists(Run *run, const Pieces *pieces, Seating *seating) {
 
 bool seat_pieces(Run *run, const Arrangement *arrangement, Seating *seating, Tile **tiles) {
     const Pieces *pieces = &arrangement->pieces;
-    const Layout *layout = &arrangement->layout;
+    const RectLayout *layout = &arrangement->layout;
     int padding = run->settings->padding;
     *seating =
         (Seating){arena_copy(&run->arena, layout->pages, layout->page_count * sizeof(inlay_size)),

@@ -79,7 +79,7 @@ inlay_status seat_by_shape(Run *run, const Arrangement *plain, Seating *seating)
     if (status != INLAY_OK) {
         return status == INLAY_NO_MEMORY ? log_no_memory(run->log) : status;
     }
-    if (!seating->draws_less && !beats_plain(run, (Layout){seating->pages, seating->page_count}, plain)) {
+    if (!seating->draws_less && !beats_plain(run, (RectLayout){seating->pages, seating->page_count}, plain)) {
         *seating = (Seating){0};
         if (plain->outcome == LAYOUT_DONE) {
             log_note(run->log, NOWHERE, "--shape %s saves no area here, so the sprites are plain rectangles",

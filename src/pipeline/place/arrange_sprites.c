@@ -53,7 +53,7 @@ static Arrangement arrange_afresh(Run *run, const LayoutRules *rules) {
 }
 
 static bool drop_empty_pages(Run *run, Arrangement *arrangement) {
-    Layout *layout = &arrangement->layout;
+    RectLayout *layout = &arrangement->layout;
     const Pieces *pieces = &arrangement->pieces;
     int *numbers = ARENA_ARRAY(&run->arena, int, layout->page_count);
     if (!numbers) {

@@ -54,7 +54,7 @@ static bool lay_out(Run *run, Lock lock, Pin *pins, Arrangement *arrangement) {
     inlay_size cell = grid_cell(run, &arrangement->rules);
     bool is_any_pinned = false;
     for (size_t i = 0; i < run->sprites.count; i++) {
-        Piece *piece = &pieces->items[pieces->piece_of[i]];
+        PackRect *piece = &pieces->items[pieces->piece_of[i]];
         piece->size = cell.w ? cell : piece->size;
         if (pins[i].is_set) {
             piece->at = pins[i].at;
@@ -107,12 +107,12 @@ static void suggest_repack(Run *run, const Arrangement *kept) {
     for (size_t i = 0; i < kept->pieces.count; i++) {
         filled += (double)(kept->pieces.items[i].size.w + padding) * (kept->pieces.items[i].size.h + padding);
     }
-    Piece *pieces = filled < worthwhile
-                        ? arena_copy(&run->arena, kept->pieces.items, kept->pieces.count * sizeof(Piece))
-                        : NULL;
+    PackRect *pieces = filled < worthwhile ? arena_copy(&run->arena, kept->pieces.items,
+                                                        kept->pieces.count * sizeof(PackRect))
+                                           : NULL;
     LayoutRules rules = kept->rules;
     rules.effort = EFFORT_FAST;
-    Layout fresh = {0};
+    RectLayout fresh = {0};
     if (pieces && layout_pieces(&rules, pieces, kept->pieces.count, run->pool, &fresh) == LAYOUT_DONE &&
         layout_area(&fresh, padding) < worthwhile) {
         log_note(run->log, IN_FILE(lock_path(run)),

@@ -8,8 +8,8 @@
 typedef struct Keeping {
     Run *run;
     const Arrangement *fresh;
-    Piece *pieces; /**< Room for those of one page. */
-    size_t *slots; /**< For each piece of `fresh`, its index there plus one, or 0. */
+    PackRect *pieces; /**< Room for those of one page. */
+    size_t *slots;    /**< For each piece of `fresh`, its index there plus one, or 0. */
     LayoutOutcome outcome;
 } Keeping;
 
@@ -22,15 +22,15 @@ static void compact_page(Keeping *keeping, LockEntry *places, int page, bool dro
     size_t count = 0;
     memset(keeping->slots, 0, all->count * sizeof *keeping->slots);
     for (size_t i = 0; i < run->sprites.count; i++) {
-        const Piece *piece = &all->items[all->piece_of[i]];
+        const PackRect *piece = &all->items[all->piece_of[i]];
         if (places[i].name && places[i].at.page == page && !keeping->slots[all->piece_of[i]]) {
-            keeping->pieces[count] = (Piece){cell.w ? cell : piece->size, piece->may_rotate};
+            keeping->pieces[count] = (PackRect){cell.w ? cell : piece->size, piece->may_rotate};
             keeping->slots[all->piece_of[i]] = ++count;
         }
     }
     LayoutRules rules = keeping->fresh->rules;
     rules.max_pages = 0;
-    Layout layout;
+    RectLayout layout;
     keeping->outcome = layout_pieces(&rules, keeping->pieces, count, run->pool, &layout);
     free(layout.pages);
     bool is_used = keeping->outcome == LAYOUT_DONE && (layout.page_count == 1 || drops_overflow);
@@ -102,7 +102,7 @@ void keep_pages(Run *run, EarlierPages earlier, Arrangement *arrangement) {
     if (arrangement->outcome != LAYOUT_DONE || changes == 0) {
         return;
     }
-    Keeping keeping = {run, arrangement, ARENA_ARRAY(&run->arena, Piece, arrangement->pieces.count),
+    Keeping keeping = {run, arrangement, ARENA_ARRAY(&run->arena, PackRect, arrangement->pieces.count),
                        ARENA_ARRAY(&run->arena, size_t, arrangement->pieces.count)};
     Arrangement kept =
         arrange_by_page(&keeping, keeping.pieces && keeping.slots ? earlier.places : NULL, false);

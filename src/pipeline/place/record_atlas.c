@@ -53,7 +53,7 @@ static bool record_frames(Run *run, const Seating *seating) {
         run->summary.mesh_count += seat->mesh != NULL;
         run->summary.vertex_count += seat->mesh ? seat->mesh->vertex_count : 0;
     }
-    Layout layout = {seating->pages, seating->page_count};
+    RectLayout layout = {seating->pages, seating->page_count};
     run->summary.frame_count = atlas->frame_count;
     run->summary.page_count = atlas->page_count;
     run->summary.animation_count = atlas->animation_count;

@@ -238,7 +238,7 @@ static int locked_columns(const Run *run, const LayoutRules *rules, inlay_size c
 }
 
 // With 0 columns, or a --row-width, the layout has its usual rows. True if they fit on a page.
-static bool lay_out_cells(Run *run, const LayoutRules *rules, Piece *cells, int columns,
+static bool lay_out_cells(Run *run, const LayoutRules *rules, PackRect *cells, int columns,
                           Arrangement *arrangement) {
     arrangement->rules = *rules;
     if (columns > 0 && !rules->row_width) {
@@ -251,7 +251,7 @@ static bool lay_out_cells(Run *run, const LayoutRules *rules, Piece *cells, int 
         return true;
     }
     free(arrangement->layout.pages);
-    arrangement->layout = (Layout){0};
+    arrangement->layout = (RectLayout){0};
     return false;
 }
 
@@ -261,7 +261,7 @@ bool arrange_tiles(Run *run, const LayoutRules *rules, Lock lock, Arrangement *a
     if (!tiles->has_cells) {
         return false;
     }
-    Piece *cells = ARENA_ARRAY(&run->arena, Piece, tiles->names.count);
+    PackRect *cells = ARENA_ARRAY(&run->arena, PackRect, tiles->names.count);
     if (!cells || !pieces_cut(run, rules, MERGE_ALL, &arrangement->pieces)) {
         return true;
     }

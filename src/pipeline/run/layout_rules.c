@@ -38,7 +38,7 @@ inlay_status layout_rules_from(const inlay_options *options, LayoutRules *rules,
     return INLAY_OK;
 }
 
-inlay_status fail_piece_too_large(const LayoutRules *rules, const Piece *piece, inlay_size picture,
+inlay_status fail_piece_too_large(const LayoutRules *rules, const PackRect *piece, inlay_size picture,
                                   Place place, const char *label, inlay_log *log) {
     inlay_size page = layout_largest_page(rules);
     inlay_size needed = {piece->size.w + 2 * rules->border, piece->size.h + 2 * rules->border};

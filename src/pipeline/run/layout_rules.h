@@ -10,7 +10,7 @@
 inlay_status layout_rules_from(const inlay_options *options, LayoutRules *rules, inlay_log *log);
 
 /** `label` names the piece, and `picture` is its size before extrusion. */
-inlay_status fail_piece_too_large(const LayoutRules *rules, const Piece *piece, inlay_size picture,
+inlay_status fail_piece_too_large(const LayoutRules *rules, const PackRect *piece, inlay_size picture,
                                   Place place, const char *label, inlay_log *log);
 
 /** The flag that limits the size of a page. */
