@@ -1,7 +1,7 @@
 // Where threads run. A system may queue a new or woken thread behind the one that woke it, for some
 // milliseconds, while other cores are idle; a whole pack can be over by then. Only Linux is told otherwise.
-#ifndef INLAY_BASE_CORES_H
-#define INLAY_BASE_CORES_H
+#ifndef INLAY_HOST_CORES_H
+#define INLAY_HOST_CORES_H
 
 #include <pthread.h>
 

@@ -1,6 +1,6 @@
 // Taking turns at folders with other runs. The locks are advisory, leave no file, and end with their process.
-#ifndef INLAY_BASE_FOLDER_LOCKS_H
-#define INLAY_BASE_FOLDER_LOCKS_H
+#ifndef INLAY_HOST_FOLDER_LOCKS_H
+#define INLAY_HOST_FOLDER_LOCKS_H
 
 #include "host/open_file.h"
 

@@ -1,6 +1,6 @@
 // Room for work on another library's threads, whose stacks may be tiny.
-#ifndef INLAY_BASE_LARGE_STACK_H
-#define INLAY_BASE_LARGE_STACK_H
+#ifndef INLAY_HOST_LARGE_STACK_H
+#define INLAY_HOST_LARGE_STACK_H
 
 #include "base/common.h"
 

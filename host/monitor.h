@@ -1,6 +1,6 @@
 // A lock with a signal, for threads that share state and wait for it to change.
-#ifndef INLAY_BASE_MONITOR_H
-#define INLAY_BASE_MONITOR_H
+#ifndef INLAY_HOST_MONITOR_H
+#define INLAY_HOST_MONITOR_H
 
 typedef struct Monitor Monitor;
 

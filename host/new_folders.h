@@ -1,6 +1,6 @@
 // Making folders in a way that can be taken back.
-#ifndef INLAY_BASE_NEW_FOLDERS_H
-#define INLAY_BASE_NEW_FOLDERS_H
+#ifndef INLAY_HOST_NEW_FOLDERS_H
+#define INLAY_HOST_NEW_FOLDERS_H
 
 #include "base/file.h"
 

@@ -1,6 +1,6 @@
 // What each system gives file_common.c for reading files. Errors are as in file.h.
-#ifndef INLAY_BASE_OPEN_FILE_H
-#define INLAY_BASE_OPEN_FILE_H
+#ifndef INLAY_HOST_OPEN_FILE_H
+#define INLAY_HOST_OPEN_FILE_H
 
 #include "base/file.h"
 

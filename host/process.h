@@ -1,6 +1,6 @@
 // What a long-running program needs from the system. The library itself asks only for the home folder.
-#ifndef INLAY_BASE_PROCESS_H
-#define INLAY_BASE_PROCESS_H
+#ifndef INLAY_HOST_PROCESS_H
+#define INLAY_HOST_PROCESS_H
 
 #include "base/arena.h"
 

@@ -1,6 +1,6 @@
 // What a command-line program needs from the system. The library itself calls none of this.
-#ifndef INLAY_BASE_TERMINAL_H
-#define INLAY_BASE_TERMINAL_H
+#ifndef INLAY_HOST_TERMINAL_H
+#define INLAY_HOST_TERMINAL_H
 
 #include "base/system.h"
 

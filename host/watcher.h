@@ -1,7 +1,7 @@
 // Noticing that files change: by the system's notifications where it has them, and otherwise by comparing
 // stamps. INLAY_WATCH=poll asks for the second, which network drives need.
-#ifndef INLAY_BASE_WATCHER_H
-#define INLAY_BASE_WATCHER_H
+#ifndef INLAY_HOST_WATCHER_H
+#define INLAY_HOST_WATCHER_H
 
 #include "base/common.h"
 

@@ -1,6 +1,6 @@
 // Flags, numbers and paths as Python reads them, for the commands that stand in for Python programs.
-#ifndef INLAY_CLI_STAND_INS_PYTHON_STYLE_H
-#define INLAY_CLI_STAND_INS_PYTHON_STYLE_H
+#ifndef INLAY_CLI_COMPAT_PYTHON_STYLE_H
+#define INLAY_CLI_COMPAT_PYTHON_STYLE_H
 
 #include "base/arena.h"
 #include "cli/command.h"

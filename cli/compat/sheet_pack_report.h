@@ -1,6 +1,6 @@
 // What sheet-pack.py prints, which other programs read.
-#ifndef INLAY_CLI_STAND_INS_SHEET_PACK_REPORT_H
-#define INLAY_CLI_STAND_INS_SHEET_PACK_REPORT_H
+#ifndef INLAY_CLI_COMPAT_SHEET_PACK_REPORT_H
+#define INLAY_CLI_COMPAT_SHEET_PACK_REPORT_H
 
 #include "cli/compat/stand_in.h"
 

@@ -1,6 +1,6 @@
 // What `sheet-pack` and `bake` share: the images directly in one folder become one sheet and one JSON file.
-#ifndef INLAY_CLI_STAND_INS_STAND_IN_H
-#define INLAY_CLI_STAND_INS_STAND_IN_H
+#ifndef INLAY_CLI_COMPAT_STAND_IN_H
+#define INLAY_CLI_COMPAT_STAND_IN_H
 
 #include "base/arena.h"
 #include "base/log.h"

@@ -1,7 +1,7 @@
 // An animation's own entry in the atlas's "animations". Each change is applied at once, so no Json of the
 // project outlasts it, and a text that is passed in must not be in the project's arena.
-#ifndef INLAY_EDITOR_ANIMATION_ENTRY_H
-#define INLAY_EDITOR_ANIMATION_ENTRY_H
+#ifndef INLAY_EDITOR_CORE_ANIMATION_ENTRY_H
+#define INLAY_EDITOR_CORE_ANIMATION_ENTRY_H
 
 #include "editor/core/editing.h"
 

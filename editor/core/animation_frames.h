@@ -1,6 +1,6 @@
 // Storing which frames an animation shows, and for how long.
-#ifndef INLAY_EDITOR_ANIMATION_FRAMES_H
-#define INLAY_EDITOR_ANIMATION_FRAMES_H
+#ifndef INLAY_EDITOR_CORE_ANIMATION_FRAMES_H
+#define INLAY_EDITOR_CORE_ANIMATION_FRAMES_H
 
 #include "editor/core/editing.h"
 

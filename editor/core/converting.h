@@ -1,6 +1,6 @@
 // Opening another tool's atlas or project as a project of ours.
-#ifndef INLAY_EDITOR_CONVERTING_H
-#define INLAY_EDITOR_CONVERTING_H
+#ifndef INLAY_EDITOR_CORE_CONVERTING_H
+#define INLAY_EDITOR_CORE_CONVERTING_H
 
 #include "base/path_list.h"
 #include "editor/core/workspace.h"

@@ -1,6 +1,6 @@
 // What the kinds of edit share.
-#ifndef INLAY_EDITOR_EDITING_H
-#define INLAY_EDITOR_EDITING_H
+#ifndef INLAY_EDITOR_CORE_EDITING_H
+#define INLAY_EDITOR_CORE_EDITING_H
 
 #include "base/text_map.h"
 #include "editor/core/edits.h"

@@ -1,6 +1,6 @@
 // The edits of docs/editor-routes.md, as the least changes to a project's text. Nothing here writes a file.
-#ifndef INLAY_EDITOR_EDITS_H
-#define INLAY_EDITOR_EDITS_H
+#ifndef INLAY_EDITOR_CORE_EDITS_H
+#define INLAY_EDITOR_CORE_EDITS_H
 
 #include "base/json_edit.h"
 

@@ -1,6 +1,6 @@
 // What exporting and its preview share: where the files go, and the run that makes them.
-#ifndef INLAY_EDITOR_EXPORTING_H
-#define INLAY_EDITOR_EXPORTING_H
+#ifndef INLAY_EDITOR_CORE_EXPORTING_H
+#define INLAY_EDITOR_CORE_EXPORTING_H
 
 #include "editor/core/workspace.h"
 #include "editor/server/http.h"

@@ -1,6 +1,6 @@
 // What a file's name says that it is. The command line uses this too.
-#ifndef INLAY_EDITOR_FILE_KINDS_H
-#define INLAY_EDITOR_FILE_KINDS_H
+#ifndef INLAY_EDITOR_CORE_FILE_KINDS_H
+#define INLAY_EDITOR_CORE_FILE_KINDS_H
 
 #include <stdbool.h>
 

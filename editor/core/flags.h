@@ -1,6 +1,6 @@
 // The options of the editor's command line. A function that gives a copy gives NULL if memory runs out.
-#ifndef INLAY_EDITOR_FLAGS_H
-#define INLAY_EDITOR_FLAGS_H
+#ifndef INLAY_EDITOR_CORE_FLAGS_H
+#define INLAY_EDITOR_CORE_FLAGS_H
 
 #include "base/buffer.h"
 #include "inlay.h"

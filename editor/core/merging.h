@@ -1,6 +1,6 @@
 // Bringing the atlases of a converted project into the open one.
-#ifndef INLAY_EDITOR_MERGING_H
-#define INLAY_EDITOR_MERGING_H
+#ifndef INLAY_EDITOR_CORE_MERGING_H
+#define INLAY_EDITOR_CORE_MERGING_H
 
 #include "editor/core/workspace.h"
 

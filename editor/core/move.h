@@ -1,6 +1,6 @@
 // Moving sprites from one atlas to another. No file moves, and the sprites keep their names.
-#ifndef INLAY_EDITOR_MOVE_H
-#define INLAY_EDITOR_MOVE_H
+#ifndef INLAY_EDITOR_CORE_MOVE_H
+#define INLAY_EDITOR_CORE_MOVE_H
 
 #include "base/path_list.h"
 #include "editor/core/editing.h"

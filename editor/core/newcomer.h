@@ -1,6 +1,6 @@
 // Trying a file before it joins the atlas: whether it can be packed, and whose place it would take.
-#ifndef INLAY_EDITOR_NEWCOMER_H
-#define INLAY_EDITOR_NEWCOMER_H
+#ifndef INLAY_EDITOR_CORE_NEWCOMER_H
+#define INLAY_EDITOR_CORE_NEWCOMER_H
 
 #include "base/text_map.h"
 #include "editor/core/workspace.h"

@@ -1,6 +1,6 @@
 // Choosing the project that a command line or a folder stands for.
-#ifndef INLAY_EDITOR_OPENING_H
-#define INLAY_EDITOR_OPENING_H
+#ifndef INLAY_EDITOR_CORE_OPENING_H
+#define INLAY_EDITOR_CORE_OPENING_H
 
 #include "editor/core/workspace.h"
 #include "editor/server/editor.h"

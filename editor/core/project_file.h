@@ -1,6 +1,6 @@
 // The project file's bytes, kept in step with the disk, and their earlier and later versions for undo.
-#ifndef INLAY_EDITOR_PROJECT_FILE_H
-#define INLAY_EDITOR_PROJECT_FILE_H
+#ifndef INLAY_EDITOR_CORE_PROJECT_FILE_H
+#define INLAY_EDITOR_CORE_PROJECT_FILE_H
 
 #include "base/buffer.h"
 #include "editor/core/status.h"

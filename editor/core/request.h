@@ -1,6 +1,6 @@
 // Reading the values of a request.
-#ifndef INLAY_EDITOR_REQUEST_H
-#define INLAY_EDITOR_REQUEST_H
+#ifndef INLAY_EDITOR_CORE_REQUEST_H
+#define INLAY_EDITOR_CORE_REQUEST_H
 
 #include "base/json_read.h"
 

@@ -1,6 +1,6 @@
 // The routes of docs/editor-routes.md that use the workspace. Each has it to itself while it runs.
-#ifndef INLAY_EDITOR_ROUTES_H
-#define INLAY_EDITOR_ROUTES_H
+#ifndef INLAY_EDITOR_CORE_ROUTES_H
+#define INLAY_EDITOR_CORE_ROUTES_H
 
 #include "editor/core/request.h"
 #include "editor/core/workspace.h"

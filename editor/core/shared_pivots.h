@@ -1,7 +1,7 @@
 // A shared pivot is found from all the frames of an animation, so an edit of one frame, or of which frames
 // belong together, would move the pivots of sprites that it does not name.
-#ifndef INLAY_EDITOR_SHARED_PIVOTS_H
-#define INLAY_EDITOR_SHARED_PIVOTS_H
+#ifndef INLAY_EDITOR_CORE_SHARED_PIVOTS_H
+#define INLAY_EDITOR_CORE_SHARED_PIVOTS_H
 
 #include "editor/core/edits.h"
 #include "editor/core/workspace.h"

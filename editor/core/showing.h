@@ -1,7 +1,7 @@
 // Making the build hold what the page shows. Sprites are edited in source pixels, so scale 1 always comes
 // first.
-#ifndef INLAY_EDITOR_SHOWING_H
-#define INLAY_EDITOR_SHOWING_H
+#ifndef INLAY_EDITOR_CORE_SHOWING_H
+#define INLAY_EDITOR_CORE_SHOWING_H
 
 #include "editor/core/workspace.h"
 

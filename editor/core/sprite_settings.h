@@ -1,6 +1,6 @@
 // What the options and rules come to for each sprite and each working file, as the state gives it.
-#ifndef INLAY_EDITOR_SPRITE_SETTINGS_H
-#define INLAY_EDITOR_SPRITE_SETTINGS_H
+#ifndef INLAY_EDITOR_CORE_SPRITE_SETTINGS_H
+#define INLAY_EDITOR_CORE_SPRITE_SETTINGS_H
 
 #include "base/buffer.h"
 #include "inlay.h"

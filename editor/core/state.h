@@ -1,6 +1,6 @@
 // The editor's state and tables as JSON, in the shapes of docs/editor-routes.md.
-#ifndef INLAY_EDITOR_STATE_H
-#define INLAY_EDITOR_STATE_H
+#ifndef INLAY_EDITOR_CORE_STATE_H
+#define INLAY_EDITOR_CORE_STATE_H
 
 #include "editor/core/workspace.h"
 

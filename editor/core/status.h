@@ -1,6 +1,6 @@
 // Failures that only the editor has. They travel like the library's own.
-#ifndef INLAY_EDITOR_STATUS_H
-#define INLAY_EDITOR_STATUS_H
+#ifndef INLAY_EDITOR_CORE_STATUS_H
+#define INLAY_EDITOR_CORE_STATUS_H
 
 #include "base/log.h"
 

@@ -1,6 +1,6 @@
 // Building a text of the project only to learn what would come of it.
-#ifndef INLAY_EDITOR_TRIAL_H
-#define INLAY_EDITOR_TRIAL_H
+#ifndef INLAY_EDITOR_CORE_TRIAL_H
+#define INLAY_EDITOR_CORE_TRIAL_H
 
 #include "base/json_read.h"
 #include "editor/core/showing.h"

@@ -1,6 +1,6 @@
 // What must be watched, to notice a change to anything that a build reads. The command line uses this too.
-#ifndef INLAY_EDITOR_WATCH_LIST_H
-#define INLAY_EDITOR_WATCH_LIST_H
+#ifndef INLAY_EDITOR_CORE_WATCH_LIST_H
+#define INLAY_EDITOR_CORE_WATCH_LIST_H
 
 #include "base/path_list.h"
 #include "inlay.h"

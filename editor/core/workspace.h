@@ -1,8 +1,8 @@
 // The open project, and the one of its atlases that the current request is about. The current folder is the
 // project's, so paths mean what they do to `inlay pack` run there. For one thread at a time, except where it
 // says otherwise.
-#ifndef INLAY_EDITOR_WORKSPACE_H
-#define INLAY_EDITOR_WORKSPACE_H
+#ifndef INLAY_EDITOR_CORE_WORKSPACE_H
+#define INLAY_EDITOR_CORE_WORKSPACE_H
 
 #include "base/arena.h"
 #include "editor/core/edits.h"

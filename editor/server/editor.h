@@ -1,6 +1,6 @@
 // The visual editor: a server on the loopback address, for the page in editor/web/.
-#ifndef INLAY_EDITOR_EDITOR_H
-#define INLAY_EDITOR_EDITOR_H
+#ifndef INLAY_EDITOR_SERVER_EDITOR_H
+#define INLAY_EDITOR_SERVER_EDITOR_H
 
 #include "inlay.h"
 

@@ -1,6 +1,6 @@
 // HTTP on the loopback address, by civetweb. Only requests that pass the guards reach the handler.
-#ifndef INLAY_EDITOR_HTTP_H
-#define INLAY_EDITOR_HTTP_H
+#ifndef INLAY_EDITOR_SERVER_HTTP_H
+#define INLAY_EDITOR_SERVER_HTTP_H
 
 #include "base/arena.h"
 #include "base/buffer.h"

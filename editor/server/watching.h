@@ -1,6 +1,6 @@
 // Noticing changes on disk to what the editor's atlas is made from.
-#ifndef INLAY_EDITOR_WATCHING_H
-#define INLAY_EDITOR_WATCHING_H
+#ifndef INLAY_EDITOR_SERVER_WATCHING_H
+#define INLAY_EDITOR_SERVER_WATCHING_H
 
 #include "base/arena.h"
 #include "base/path_list.h"

@@ -1,6 +1,6 @@
 // The files of editor/web/, which cmake/embed.cmake compiles in.
-#ifndef INLAY_EDITOR_WEB_FILES_H
-#define INLAY_EDITOR_WEB_FILES_H
+#ifndef INLAY_EDITOR_SERVER_WEB_FILES_H
+#define INLAY_EDITOR_SERVER_WEB_FILES_H
 
 #include "base/common.h"
 

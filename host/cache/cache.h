@@ -1,7 +1,7 @@
 // Taking a whole run from the cache. The key stands for the code, the options and the rules; the entry lists
 // what the run asked of the disk, and is good while every answer is the same.
-#ifndef INLAY_BUILD_CACHE_CACHE_H
-#define INLAY_BUILD_CACHE_CACHE_H
+#ifndef INLAY_HOST_CACHE_CACHE_H
+#define INLAY_HOST_CACHE_CACHE_H
 
 #include "pipeline/run/run.h"
 

@@ -1,10 +1,10 @@
 // One run as a file of the cache: a checksum, what the run read and said, and its outputs.
-#ifndef INLAY_BUILD_STORE_CACHE_ENTRY_H
-#define INLAY_BUILD_STORE_CACHE_ENTRY_H
+#ifndef INLAY_HOST_CACHE_CACHE_ENTRY_H
+#define INLAY_HOST_CACHE_CACHE_ENTRY_H
 
 #include "base/buffer.h"
 #include "base/file_trace.h"
-#include "model/option_use.h"
+#include "model/source.h"
 #include "pipeline/store/output.h"
 
 typedef struct CacheEntry {

@@ -1,7 +1,7 @@
 // The cache on disk. An entry's name holds its key, when it was last used and its size, so one listing is
 // enough to find and to evict. Entries appear whole or not at all and never change, so runs need no lock.
-#ifndef INLAY_BUILD_STORE_CACHE_FOLDER_H
-#define INLAY_BUILD_STORE_CACHE_FOLDER_H
+#ifndef INLAY_HOST_CACHE_CACHE_FOLDER_H
+#define INLAY_HOST_CACHE_CACHE_FOLDER_H
 
 #include "base/folder_index.h"
 

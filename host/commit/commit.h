@@ -1,6 +1,6 @@
 // From outputs in memory to files on disk.
-#ifndef INLAY_BUILD_COMMIT_COMMIT_H
-#define INLAY_BUILD_COMMIT_COMMIT_H
+#ifndef INLAY_HOST_COMMIT_COMMIT_H
+#define INLAY_HOST_COMMIT_COMMIT_H
 
 #include "base/transaction.h"
 #include "pipeline/run/run.h"

@@ -1,8 +1,8 @@
 // A hidden file beside the pages lists the files that can show no mark: those of a Lua exporter, and surplus
 // pages that an optimiser saved. An exporter's have a hash of their content, so that a file which has since
 // taken the name is not mistaken for one.
-#ifndef INLAY_BUILD_COMMIT_FILE_RECORD_H
-#define INLAY_BUILD_COMMIT_FILE_RECORD_H
+#ifndef INLAY_HOST_COMMIT_FILE_RECORD_H
+#define INLAY_HOST_COMMIT_FILE_RECORD_H
 
 #include "base/buffer.h"
 #include "base/json_read.h"

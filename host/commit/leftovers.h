@@ -1,6 +1,6 @@
 // The files of earlier runs that a run makes wrong or needless.
-#ifndef INLAY_BUILD_COMMIT_LEFTOVERS_H
-#define INLAY_BUILD_COMMIT_LEFTOVERS_H
+#ifndef INLAY_HOST_COMMIT_LEFTOVERS_H
+#define INLAY_HOST_COMMIT_LEFTOVERS_H
 
 #include "host/commit/ownership.h"
 

@@ -1,7 +1,7 @@
 // Whose file is this? One rule decides what a run may replace or remove: the file is this output's, by its
 // mark or record; or it is another packer's atlas under the very name that the user gave; or the run stops.
-#ifndef INLAY_BUILD_COMMIT_OWNERSHIP_H
-#define INLAY_BUILD_COMMIT_OWNERSHIP_H
+#ifndef INLAY_HOST_COMMIT_OWNERSHIP_H
+#define INLAY_HOST_COMMIT_OWNERSHIP_H
 
 #include "base/folder_index.h"
 #include "host/commit/file_record.h"

@@ -1,6 +1,6 @@
 // Between our UTF-8 and errno values, and the UTF-16 and error codes of Windows.
-#ifndef INLAY_BASE_WINDOWS_WIN32_H
-#define INLAY_BASE_WINDOWS_WIN32_H
+#ifndef INLAY_HOST_WINDOWS_WIN32_H
+#define INLAY_HOST_WINDOWS_WIN32_H
 
 #include "base/arena.h"
 

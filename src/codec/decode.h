@@ -2,8 +2,7 @@
 #ifndef INLAY_CODEC_DECODE_H
 #define INLAY_CODEC_DECODE_H
 
-#include "model/option_use.h"
-#include "model/parts.h"
+#include "model/source.h"
 
 /** One worker's buffers and loaded libraries, reused from file to file. */
 typedef struct Decoder Decoder;

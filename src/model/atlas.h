@@ -2,7 +2,8 @@
 #ifndef INLAY_MODEL_ATLAS_H
 #define INLAY_MODEL_ATLAS_H
 
-#include "model/scale.h"
+#include "base/arena.h"
+#include "inlay.h"
 #include "model/settings.h"
 
 typedef struct IndexList {
@@ -104,5 +105,8 @@ static inline const inlay_animation *animation_unrolled_from(const Atlas *atlas,
 static inline int animation_page(const Atlas *atlas, const inlay_animation *animation) {
     return atlas->frames[animation->frames[0]].page;
 }
+
+/** The boundary of a mesh: the loops of edges that only one triangle has. Returns 0 if memory runs out. */
+size_t mesh_outlines(const inlay_mesh *mesh, Arena *arena, const inlay_polygon **outlines);
 
 #endif

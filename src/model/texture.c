@@ -1,5 +1,7 @@
 #include "model/texture.h"
 
+const char *const plane_names[PLANE_COUNT] = {NULL, "normal", "emissive", "mask"};
+
 const char *const texture_names[] = {"png", "png8", "webp", "jpg", "ktx2", "dds", NULL};
 const char *const texture_extensions[] = {".png", ".png", ".webp", ".jpg", ".ktx2", ".dds", NULL};
 

@@ -1,9 +1,25 @@
-// How pages are stored.
+// What a page holds (colour, normals and so on), and how it is stored.
 #ifndef INLAY_MODEL_TEXTURE_H
 #define INLAY_MODEL_TEXTURE_H
 
 #include "base/common.h"
 #include "inlay.h"
+
+/** The images that a sprite can have: its colour, and companions that share its place on the page. */
+typedef enum Plane { PLANE_COLOR, PLANE_NORMAL, PLANE_EMISSIVE, PLANE_MASK, PLANE_COUNT } Plane;
+
+/** NULL for the colour. */
+extern const char *const plane_names[PLANE_COUNT];
+
+/** The pixel to use where a sprite has no such companion: flat, or clear. */
+static inline uint32_t plane_neutral(Plane plane) {
+    return plane == PLANE_NORMAL ? 0xFFFF8080 : 0;
+}
+
+/** Its pixels are data, so gamma and colour profiles do not apply. */
+static inline bool plane_is_data(Plane plane) {
+    return plane == PLANE_NORMAL || plane == PLANE_MASK;
+}
 
 /** Levels that keep sprites apart; and those of a whole chain, for the largest page. */
 enum { MOST_MIP_LEVELS = 8, MOST_STORED_LEVELS = 16 };

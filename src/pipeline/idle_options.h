@@ -1,6 +1,6 @@
 // An option that has no effect is most likely mistyped, or lacks its partner.
-#ifndef INLAY_BUILD_IDLE_OPTIONS_H
-#define INLAY_BUILD_IDLE_OPTIONS_H
+#ifndef INLAY_PIPELINE_IDLE_OPTIONS_H
+#define INLAY_PIPELINE_IDLE_OPTIONS_H
 
 #include "pipeline/run/run.h"
 

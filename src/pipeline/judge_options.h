@@ -1,6 +1,6 @@
 // Tries each value of a run's options against what it needs.
-#ifndef INLAY_BUILD_JUDGE_OPTIONS_H
-#define INLAY_BUILD_JUDGE_OPTIONS_H
+#ifndef INLAY_PIPELINE_JUDGE_OPTIONS_H
+#define INLAY_PIPELINE_JUDGE_OPTIONS_H
 
 #include "pipeline/option_needs.h"
 

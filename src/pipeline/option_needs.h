@@ -1,6 +1,6 @@
 // What each option needs in order to have an effect.
-#ifndef INLAY_BUILD_OPTION_NEEDS_H
-#define INLAY_BUILD_OPTION_NEEDS_H
+#ifndef INLAY_PIPELINE_OPTION_NEEDS_H
+#define INLAY_PIPELINE_OPTION_NEEDS_H
 
 #include "pipeline/run/run.h"
 #include "project/exclusions.h"

@@ -126,9 +126,9 @@ static inlay_status find_sources(inlay_build *build, Pool *pool) {
     status = status ? status
                     : unless_tolerated(run, name_sources(run->settings, &run->arena, &run->sources,
                                                          run->replacements_used, run->log));
-    return status
-               ? status
-               : assign_traits(run->options, &run->arena, &run->sources, NULL, run->patterns_used, run->log);
+    return status ? status
+                  : assign_sprite_options(run->options, &run->arena, &run->sources, NULL, run->patterns_used,
+                                          run->log);
 }
 
 typedef struct Scanning {

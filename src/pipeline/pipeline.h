@@ -1,6 +1,6 @@
 // The stages in order.
-#ifndef INLAY_BUILD_BUILD_H
-#define INLAY_BUILD_BUILD_H
+#ifndef INLAY_PIPELINE_PIPELINE_H
+#define INLAY_PIPELINE_PIPELINE_H
 
 #include "pipeline/run/handle.h"
 

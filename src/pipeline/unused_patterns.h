@@ -1,6 +1,6 @@
 // A pattern that matches nothing is most likely mistyped.
-#ifndef INLAY_BUILD_UNUSED_PATTERNS_H
-#define INLAY_BUILD_UNUSED_PATTERNS_H
+#ifndef INLAY_PIPELINE_UNUSED_PATTERNS_H
+#define INLAY_PIPELINE_UNUSED_PATTERNS_H
 
 #include "pipeline/run/run.h"
 

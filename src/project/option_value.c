@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "export/script/script_format.h"
-#include "model/scale.h"
+#include "model/settings.h"
 #include "project/budget.h"
 #include "project/color_key.h"
 #include "project/pivot.h"

@@ -3,7 +3,7 @@
 #define INLAY_PROJECT_RULE_BOOK_H
 
 #include "base/json_read.h"
-#include "model/rules.h"
+#include "model/source.h"
 
 #include <stdatomic.h>
 

@@ -59,7 +59,7 @@ static bool add_texts(Arena *arena, TextList *list, TextList more) {
     return items != NULL;
 }
 
-static bool apply_rule(Arena *arena, Traits *traits, Room *room, const Rule *rule) {
+static bool apply_rule(Arena *arena, SpriteOptions *traits, Room *room, const Rule *rule) {
     Bits rest = rule->options_set;
     for (size_t row = 0; bits_take(&rest, &row);) {
         const Option *option = option_at(row);
@@ -88,7 +88,7 @@ static bool apply_rule(Arena *arena, Traits *traits, Room *room, const Rule *rul
 typedef struct Assigning {
     Arena *arena;
     Sources *sources;
-    const Traits *common;
+    const SpriteOptions *common;
     const Sources *files; /**< If the sources are parts: those that they came from. */
     Room *rooms;          /**< By source. */
     size_t *first_part;   /**< By file. Like the next, an index plus one. */
@@ -97,15 +97,15 @@ typedef struct Assigning {
 } Assigning;
 
 // Sources share the common traits until something touches them.
-static Traits *own_traits(const Assigning *assigning, Source *source) {
+static SpriteOptions *own_traits(const Assigning *assigning, Source *source) {
     if (source->traits == assigning->common) {
-        source->traits = arena_copy(assigning->arena, assigning->common, sizeof(Traits));
+        source->traits = arena_copy(assigning->arena, assigning->common, sizeof(SpriteOptions));
     }
-    return (Traits *)source->traits;
+    return (SpriteOptions *)source->traits;
 }
 
 static bool apply_to_source(const Assigning *assigning, size_t index, const Rule *rule) {
-    Traits *own = own_traits(assigning, &assigning->sources->items[index]);
+    SpriteOptions *own = own_traits(assigning, &assigning->sources->items[index]);
     return own && apply_rule(assigning->arena, own, &assigning->rooms[index], rule);
 }
 
@@ -132,7 +132,7 @@ static bool apply_by_file(const Assigning *assigning, const Rule *rule, const Pa
     return done;
 }
 
-static bool start_from_file(Arena *arena, Traits *traits, const inlay_logic *logic) {
+static bool start_from_file(Arena *arena, SpriteOptions *traits, const inlay_logic *logic) {
     Entry *entries = ARENA_ARRAY(arena, Entry, logic->point_count + logic->box_count + 1);
     if (!traits || !entries) {
         return false;
@@ -180,9 +180,9 @@ bool index_names_for_rules(const RuleLists *lists, NameIndex *index, NameList *n
     return name_index_finish(index, names);
 }
 
-inlay_status assign_traits(const inlay_options *options, Arena *arena, Sources *sources, const Sources *files,
-                           bool *used, inlay_log *log) {
-    Traits *common = arena_copy(arena, &(Traits){options->settings.sprite}, sizeof *common);
+inlay_status assign_sprite_options(const inlay_options *options, Arena *arena, Sources *sources,
+                                   const Sources *files, bool *used, inlay_log *log) {
+    SpriteOptions *common = arena_copy(arena, &(SpriteOptions){options->settings.sprite}, sizeof *common);
     size_t ruled_count = options->lists.rule_count ? sources->count : 0;
     Assigning assigning = {arena, sources, common, files, ARENA_ARRAY(arena, Room, ruled_count)};
     for (size_t i = 0; i < sources->count; i++) {
@@ -206,7 +206,7 @@ inlay_status assign_traits(const inlay_options *options, Arena *arena, Sources *
     name_index_free(&indices[0]);
     name_index_free(&indices[1]);
     for (size_t i = 0; done && i < ruled_count; i++) {
-        Traits *traits = (Traits *)sources->items[i].traits;
+        SpriteOptions *traits = (SpriteOptions *)sources->items[i].traits;
         Room room = assigning.rooms[i];
         done = drop_replaced(&traits->points, room.points) && drop_replaced(&traits->boxes, room.boxes) &&
                drop_replaced(&traits->data, room.data);

@@ -9,8 +9,8 @@
  * Gives each source its traits, and sets `used[pattern.number]` for each pattern that matches something.
  * `files` is NULL unless the sources are parts of those files.
  */
-inlay_status assign_traits(const inlay_options *options, Arena *arena, Sources *sources, const Sources *files,
-                           bool *used, inlay_log *log);
+inlay_status assign_sprite_options(const inlay_options *options, Arena *arena, Sources *sources,
+                                   const Sources *files, bool *used, inlay_log *log);
 
 /** Readies `names` for the patterns of all the rules. False if memory runs out; free the index either way. */
 bool index_names_for_rules(const RuleLists *lists, NameIndex *index, NameList *names);

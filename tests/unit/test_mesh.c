@@ -1,4 +1,4 @@
-#include "model/mesh.h"
+#include "model/atlas.h"
 #include "testing.h"
 
 TEST(each_island_has_one_outline_without_its_inner_edges) {

@@ -7,7 +7,7 @@
 #include "export/formats/built_in.h"
 #include "export/formats/unity_edits.h"
 #include "export/formats/unity_settings.h"
-#include "model/mesh.h"
+#include "model/atlas.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "import/project_text.h"
 #include "import/tps/tps.h"
-#include "model/scale.h"
+#include "model/settings.h"
 
 #include <math.h>
 

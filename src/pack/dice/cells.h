@@ -1,6 +1,6 @@
 // A picture as a grid of trimmed cells, and the blocks of cells that repeat in a set of them.
-#ifndef INLAY_DICE_CELLS_H
-#define INLAY_DICE_CELLS_H
+#ifndef INLAY_PACK_DICE_CELLS_H
+#define INLAY_PACK_DICE_CELLS_H
 
 #include "pack/dice/subject.h"
 

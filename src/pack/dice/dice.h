@@ -1,6 +1,6 @@
 // Cutting a set of pictures into the rectangles that store it in the least area.
-#ifndef INLAY_DICE_DICE_H
-#define INLAY_DICE_DICE_H
+#ifndef INLAY_PACK_DICE_DICE_H
+#define INLAY_PACK_DICE_DICE_H
 
 #include "base/effort.h"
 #include "base/pool.h"

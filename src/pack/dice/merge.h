@@ -1,6 +1,6 @@
 // Merging the cells that are not shared into the cheapest pieces.
-#ifndef INLAY_DICE_MERGE_H
-#define INLAY_DICE_MERGE_H
+#ifndef INLAY_PACK_DICE_MERGE_H
+#define INLAY_PACK_DICE_MERGE_H
 
 #include "base/memory.h"
 #include "pack/dice/cells.h"

@@ -1,6 +1,6 @@
 // A picture that is to be diced, and what a piece of it costs.
-#ifndef INLAY_DICE_SUBJECT_H
-#define INLAY_DICE_SUBJECT_H
+#ifndef INLAY_PACK_DICE_SUBJECT_H
+#define INLAY_PACK_DICE_SUBJECT_H
 
 #include "image/trim.h"
 

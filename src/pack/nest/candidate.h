@@ -1,7 +1,7 @@
 // A piece that waits for its turn, with a cost for each place. Costs are estimated on a coarse relief, and
 // made exact only when they come first. They are kept until the terrain changes there.
-#ifndef INLAY_NEST_CANDIDATE_H
-#define INLAY_NEST_CANDIDATE_H
+#ifndef INLAY_PACK_NEST_CANDIDATE_H
+#define INLAY_PACK_NEST_CANDIDATE_H
 
 #include "pack/nest/survey.h"
 

@@ -1,7 +1,7 @@
 // One of the independent searches for a small page. It holds a room that would beat the best page, and the
 // fullest heap in such a room so far.
-#ifndef INLAY_NEST_CLIMBER_H
-#define INLAY_NEST_CLIMBER_H
+#ifndef INLAY_PACK_NEST_CLIMBER_H
+#define INLAY_PACK_NEST_CLIMBER_H
 
 #include "base/random.h"
 #include "pack/nest/pass.h"

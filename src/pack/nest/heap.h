@@ -1,6 +1,6 @@
 // Pieces at their places in a room.
-#ifndef INLAY_NEST_HEAP_H
-#define INLAY_NEST_HEAP_H
+#ifndef INLAY_PACK_NEST_HEAP_H
+#define INLAY_PACK_NEST_HEAP_H
 
 #include "pack/nest/mould.h"
 

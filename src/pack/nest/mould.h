@@ -1,6 +1,6 @@
 // The different shapes among the pieces of a page. Equal pieces are weighed once.
-#ifndef INLAY_NEST_MOULD_H
-#define INLAY_NEST_MOULD_H
+#ifndef INLAY_PACK_NEST_MOULD_H
+#define INLAY_PACK_NEST_MOULD_H
 
 #include "pack/nest/nest.h"
 #include "pack/nest/profile.h"

@@ -1,6 +1,6 @@
 // Laying out pieces by their true shapes, so that their boxes may overlap.
-#ifndef INLAY_NEST_NEST_H
-#define INLAY_NEST_NEST_H
+#ifndef INLAY_PACK_NEST_NEST_H
+#define INLAY_PACK_NEST_NEST_H
 
 #include "geometry/scan.h"
 #include "pack/rect/layout.h"

@@ -1,6 +1,6 @@
 // One attempt at filling a room with the pieces that are not in it yet.
-#ifndef INLAY_NEST_PASS_H
-#define INLAY_NEST_PASS_H
+#ifndef INLAY_PACK_NEST_PASS_H
+#define INLAY_PACK_NEST_PASS_H
 
 #include "pack/nest/heap.h"
 

@@ -1,6 +1,6 @@
 // A piece as a terrain sees it: the levels that it takes in each of its lanes.
-#ifndef INLAY_NEST_PROFILE_H
-#define INLAY_NEST_PROFILE_H
+#ifndef INLAY_PACK_NEST_PROFILE_H
+#define INLAY_PACK_NEST_PROFILE_H
 
 #include "geometry/scan.h"
 #include "inlay.h"

@@ -1,6 +1,6 @@
 // Finding a small page for some figures.
-#ifndef INLAY_NEST_SEARCH_H
-#define INLAY_NEST_SEARCH_H
+#ifndef INLAY_PACK_NEST_SEARCH_H
+#define INLAY_PACK_NEST_SEARCH_H
 
 #include "pack/nest/mould.h"
 

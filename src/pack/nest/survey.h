@@ -1,6 +1,6 @@
 // Where a piece would come to rest on a terrain, and how snugly, for several neighbouring places at once.
-#ifndef INLAY_NEST_SURVEY_H
-#define INLAY_NEST_SURVEY_H
+#ifndef INLAY_PACK_NEST_SURVEY_H
+#define INLAY_PACK_NEST_SURVEY_H
 
 #include "base/system.h"
 #include "pack/nest/terrain.h"

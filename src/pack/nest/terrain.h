@@ -1,6 +1,6 @@
 // The free space of a page, as lanes side by side, each with exact levels. Pieces sink towards level 0.
-#ifndef INLAY_NEST_TERRAIN_H
-#define INLAY_NEST_TERRAIN_H
+#ifndef INLAY_PACK_NEST_TERRAIN_H
+#define INLAY_PACK_NEST_TERRAIN_H
 
 #include "pack/nest/profile.h"
 

@@ -1,6 +1,6 @@
 // A beam search over skylines: it adds one piece at a time to several of them, and keeps the most promising.
-#ifndef INLAY_LAYOUT_BEAM_H
-#define INLAY_LAYOUT_BEAM_H
+#ifndef INLAY_PACK_RECT_BEAM_H
+#define INLAY_PACK_RECT_BEAM_H
 
 #include "base/memory.h"
 #include "base/system.h"

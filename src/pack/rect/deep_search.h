@@ -1,6 +1,6 @@
 // The long search for one page, of the best effort. Work is counted as in page_search.
-#ifndef INLAY_LAYOUT_DEEP_SEARCH_H
-#define INLAY_LAYOUT_DEEP_SEARCH_H
+#ifndef INLAY_PACK_RECT_DEEP_SEARCH_H
+#define INLAY_PACK_RECT_DEEP_SEARCH_H
 
 #include "pack/rect/job.h"
 

@@ -1,6 +1,6 @@
 // The dense layout: shares pieces out over pages, then makes each page as small as it can.
-#ifndef INLAY_LAYOUT_DENSE_H
-#define INLAY_LAYOUT_DENSE_H
+#ifndef INLAY_PACK_RECT_DENSE_H
+#define INLAY_PACK_RECT_DENSE_H
 
 #include "pack/rect/job.h"
 

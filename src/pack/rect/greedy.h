@@ -1,6 +1,6 @@
 // One pass of a best-fit skyline (after Burke, Kendall and Whitwell, 2004), in O(log n) for each piece.
-#ifndef INLAY_LAYOUT_GREEDY_H
-#define INLAY_LAYOUT_GREEDY_H
+#ifndef INLAY_PACK_RECT_GREEDY_H
+#define INLAY_PACK_RECT_GREEDY_H
 
 #include "pack/rect/stock.h"
 

@@ -1,6 +1,6 @@
 // The pixels that are taken on each page, for settling which pieces may stay where they were.
-#ifndef INLAY_LAYOUT_GROUND_H
-#define INLAY_LAYOUT_GROUND_H
+#ifndef INLAY_PACK_RECT_GROUND_H
+#define INLAY_PACK_RECT_GROUND_H
 
 #include "base/arena.h"
 #include "pack/rect/layout.h"

@@ -1,7 +1,7 @@
 // The free space of a page as its maximal empty rectangles, which overlap (Jylänki, "A Thousand Ways to Pack
 // the Bin", 2010).
-#ifndef INLAY_LAYOUT_HOLES_H
-#define INLAY_LAYOUT_HOLES_H
+#ifndef INLAY_PACK_RECT_HOLES_H
+#define INLAY_PACK_RECT_HOLES_H
 
 #include "pack/rect/job.h"
 

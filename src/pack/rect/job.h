@@ -1,7 +1,7 @@
 // What the layout methods share. They work on padded pieces, which may touch, in the room inside a page's
 // border. That room is one padding larger than it looks, since none is kept at the edge.
-#ifndef INLAY_LAYOUT_JOB_H
-#define INLAY_LAYOUT_JOB_H
+#ifndef INLAY_PACK_RECT_JOB_H
+#define INLAY_PACK_RECT_JOB_H
 
 #include "base/arena.h"
 #include "base/system.h"

@@ -1,7 +1,7 @@
 // One of the independent searches of deep_search. It holds a room that would beat the best page, and the
 // fullest packing of that room so far.
-#ifndef INLAY_LAYOUT_LANE_H
-#define INLAY_LAYOUT_LANE_H
+#ifndef INLAY_PACK_RECT_LANE_H
+#define INLAY_PACK_RECT_LANE_H
 
 #include "base/random.h"
 #include "pack/rect/beam.h"

@@ -1,6 +1,6 @@
 // Sizes in, positions out.
-#ifndef INLAY_LAYOUT_LAYOUT_H
-#define INLAY_LAYOUT_LAYOUT_H
+#ifndef INLAY_PACK_RECT_LAYOUT_H
+#define INLAY_PACK_RECT_LAYOUT_H
 
 #include "base/effort.h"
 #include "base/pool.h"

@@ -1,6 +1,6 @@
 // The search for a dense arrangement of given pieces on one page. A unit of work is about one shape rated.
-#ifndef INLAY_LAYOUT_PAGE_SEARCH_H
-#define INLAY_LAYOUT_PAGE_SEARCH_H
+#ifndef INLAY_PACK_RECT_PAGE_SEARCH_H
+#define INLAY_PACK_RECT_PAGE_SEARCH_H
 
 #include "pack/rect/job.h"
 

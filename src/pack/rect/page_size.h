@@ -1,6 +1,6 @@
 // Which page sizes the rules allow, and which of them are preferred.
-#ifndef INLAY_LAYOUT_PAGE_SIZE_H
-#define INLAY_LAYOUT_PAGE_SIZE_H
+#ifndef INLAY_PACK_RECT_PAGE_SIZE_H
+#define INLAY_PACK_RECT_PAGE_SIZE_H
 
 #include "pack/rect/job.h"
 

@@ -1,6 +1,6 @@
 // Shares pieces out over as few of the largest pages as it can, with groups and families whole.
-#ifndef INLAY_LAYOUT_PAGING_H
-#define INLAY_LAYOUT_PAGING_H
+#ifndef INLAY_PACK_RECT_PAGING_H
+#define INLAY_PACK_RECT_PAGING_H
 
 #include "pack/rect/job.h"
 

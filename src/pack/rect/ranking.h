@@ -1,6 +1,6 @@
 // Rates every shape for a gap at once. This is the inner loop of the beam search.
-#ifndef INLAY_LAYOUT_RANKING_H
-#define INLAY_LAYOUT_RANKING_H
+#ifndef INLAY_PACK_RECT_RANKING_H
+#define INLAY_PACK_RECT_RANKING_H
 
 #include "base/system.h"
 #include "pack/rect/skyline.h"

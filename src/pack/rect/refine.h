@@ -1,6 +1,6 @@
 // What the best effort does with one page.
-#ifndef INLAY_LAYOUT_REFINE_H
-#define INLAY_LAYOUT_REFINE_H
+#ifndef INLAY_PACK_RECT_REFINE_H
+#define INLAY_PACK_RECT_REFINE_H
 
 #include "pack/rect/job.h"
 

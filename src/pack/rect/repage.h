@@ -1,6 +1,6 @@
 // What the best effort does with several pages.
-#ifndef INLAY_LAYOUT_REPAGE_H
-#define INLAY_LAYOUT_REPAGE_H
+#ifndef INLAY_PACK_RECT_REPAGE_H
+#define INLAY_PACK_RECT_REPAGE_H
 
 #include "pack/rect/job.h"
 

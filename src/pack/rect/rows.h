@@ -1,6 +1,6 @@
 // The layouts that set pieces in rows, like text: shelf, rows and grid.
-#ifndef INLAY_LAYOUT_ROWS_H
-#define INLAY_LAYOUT_ROWS_H
+#ifndef INLAY_PACK_RECT_ROWS_H
+#define INLAY_PACK_RECT_ROWS_H
 
 #include "pack/rect/job.h"
 

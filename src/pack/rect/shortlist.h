@@ -1,7 +1,7 @@
 // The best moves of one generation of a beam search. Of those with one hash only the best is kept, or they
 // would crowd out the rest.
-#ifndef INLAY_LAYOUT_SHORTLIST_H
-#define INLAY_LAYOUT_SHORTLIST_H
+#ifndef INLAY_PACK_RECT_SHORTLIST_H
+#define INLAY_PACK_RECT_SHORTLIST_H
 
 #include "base/common.h"
 

@@ -1,6 +1,6 @@
 // A search for the page of a few pieces. Skylines suit those badly, since so much hangs on the exact room.
-#ifndef INLAY_LAYOUT_SHUFFLE_H
-#define INLAY_LAYOUT_SHUFFLE_H
+#ifndef INLAY_PACK_RECT_SHUFFLE_H
+#define INLAY_PACK_RECT_SHUFFLE_H
 
 #include "pack/rect/job.h"
 

@@ -1,6 +1,6 @@
 // The outline of a partly filled room, small enough to copy at each step of a search, and its score.
-#ifndef INLAY_LAYOUT_SKYLINE_H
-#define INLAY_LAYOUT_SKYLINE_H
+#ifndef INLAY_PACK_RECT_SKYLINE_H
+#define INLAY_PACK_RECT_SKYLINE_H
 
 #include "pack/rect/job.h"
 

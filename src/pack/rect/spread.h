@@ -1,6 +1,6 @@
 // Dense layouts of several pages.
-#ifndef INLAY_LAYOUT_SPREAD_H
-#define INLAY_LAYOUT_SPREAD_H
+#ifndef INLAY_PACK_RECT_SPREAD_H
+#define INLAY_PACK_RECT_SPREAD_H
 
 #include "pack/rect/job.h"
 

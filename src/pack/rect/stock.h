@@ -1,6 +1,6 @@
 // Pieces sorted into kinds. Those of one kind are interchangeable, so a search need only count them.
-#ifndef INLAY_LAYOUT_STOCK_H
-#define INLAY_LAYOUT_STOCK_H
+#ifndef INLAY_PACK_RECT_STOCK_H
+#define INLAY_PACK_RECT_STOCK_H
 
 #include "pack/rect/job.h"
 

@@ -1,6 +1,6 @@
 // One attempt at laying out a run's sprites.
-#ifndef INLAY_BUILD_PIECES_ARRANGEMENT_H
-#define INLAY_BUILD_PIECES_ARRANGEMENT_H
+#ifndef INLAY_PIPELINE_CUT_ARRANGEMENT_H
+#define INLAY_PIPELINE_CUT_ARRANGEMENT_H
 
 #include "pipeline/cut/pieces.h"
 #include "pipeline/run/layout_rules.h"

@@ -1,6 +1,6 @@
 // --shape dice: from sprites to the distinct pieces that are stored, and from those to pages and meshes.
-#ifndef INLAY_BUILD_SHAPES_DICE_SPRITES_H
-#define INLAY_BUILD_SHAPES_DICE_SPRITES_H
+#ifndef INLAY_PIPELINE_CUT_DICE_SPRITES_H
+#define INLAY_PIPELINE_CUT_DICE_SPRITES_H
 
 #include "pack/dice/merge.h"
 #include "pipeline/cut/shape.h"

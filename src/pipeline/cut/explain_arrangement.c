@@ -1,7 +1,7 @@
 // Why sprites did not fit, in words.
 #include "pipeline/cut/arrangement.h"
 
-#include "model/scale.h"
+#include "model/settings.h"
 #include "pipeline/run/picture.h"
 
 enum { MOST_LISTED = 20, MOST_NAMED = 5 };

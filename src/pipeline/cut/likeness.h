@@ -1,6 +1,6 @@
 // Which pieces would compress better side by side.
-#ifndef INLAY_BUILD_PIECES_LIKENESS_H
-#define INLAY_BUILD_PIECES_LIKENESS_H
+#ifndef INLAY_PIPELINE_CUT_LIKENESS_H
+#define INLAY_PIPELINE_CUT_LIKENESS_H
 
 #include "pipeline/cut/pieces.h"
 

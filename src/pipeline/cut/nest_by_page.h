@@ -1,6 +1,6 @@
 // Nesting pieces that are to stay on the pages where they were.
-#ifndef INLAY_BUILD_SHAPES_NEST_BY_PAGE_H
-#define INLAY_BUILD_SHAPES_NEST_BY_PAGE_H
+#ifndef INLAY_PIPELINE_CUT_NEST_BY_PAGE_H
+#define INLAY_PIPELINE_CUT_NEST_BY_PAGE_H
 
 #include "pack/nest/nest.h"
 #include "pipeline/cut/arrangement.h"

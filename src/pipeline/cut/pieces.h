@@ -1,6 +1,6 @@
 // From sprites to the rectangles that are laid out.
-#ifndef INLAY_BUILD_PIECES_PIECES_H
-#define INLAY_BUILD_PIECES_PIECES_H
+#ifndef INLAY_PIPELINE_CUT_PIECES_H
+#define INLAY_PIPELINE_CUT_PIECES_H
 
 #include "pack/rect/layout.h"
 #include "pipeline/run/run.h"

@@ -1,6 +1,6 @@
 // --shape polygon: from sprites to outlines, and from those to pages and meshes.
-#ifndef INLAY_BUILD_SHAPES_POLYGON_SPRITES_H
-#define INLAY_BUILD_SHAPES_POLYGON_SPRITES_H
+#ifndef INLAY_PIPELINE_CUT_POLYGON_SPRITES_H
+#define INLAY_PIPELINE_CUT_POLYGON_SPRITES_H
 
 #include "pack/nest/nest.h"
 #include "pipeline/cut/shape.h"

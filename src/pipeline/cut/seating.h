@@ -1,6 +1,6 @@
 // Sprites at their places, whatever laid them out.
-#ifndef INLAY_BUILD_PIECES_SEATING_H
-#define INLAY_BUILD_PIECES_SEATING_H
+#ifndef INLAY_PIPELINE_CUT_SEATING_H
+#define INLAY_PIPELINE_CUT_SEATING_H
 
 #include "pipeline/cut/arrangement.h"
 

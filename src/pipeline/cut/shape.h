@@ -1,6 +1,6 @@
 // The seam for --shape: a shape turns the run's sprites into pages, tiles and meshes.
-#ifndef INLAY_BUILD_SHAPES_SHAPE_H
-#define INLAY_BUILD_SHAPES_SHAPE_H
+#ifndef INLAY_PIPELINE_CUT_SHAPE_H
+#define INLAY_PIPELINE_CUT_SHAPE_H
 
 #include "pipeline/cut/seating.h"
 

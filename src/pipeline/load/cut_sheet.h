@@ -1,6 +1,6 @@
 // Cutting a sheet into sprites, by a grid, islands or named regions, after clearing its colour key.
-#ifndef INLAY_BUILD_READ_CUT_SHEET_H
-#define INLAY_BUILD_READ_CUT_SHEET_H
+#ifndef INLAY_PIPELINE_LOAD_CUT_SHEET_H
+#define INLAY_PIPELINE_LOAD_CUT_SHEET_H
 
 #include "model/settings.h"
 #include "pipeline/store/picture_store.h"

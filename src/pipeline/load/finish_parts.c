@@ -1,7 +1,7 @@
 // The work on a file's parts that follows its reading. The frames of one file are drawn side by side.
 #include "base/hash.h"
 #include "base/path.h"
-#include "model/scale.h"
+#include "model/settings.h"
 #include "pipeline/load/cut_sheet.h"
 #include "pipeline/load/reading.h"
 

@@ -1,6 +1,6 @@
 // Pivots, points, boxes, slices and outlines, in pixels of the untrimmed sprite.
-#ifndef INLAY_BUILD_LOGIC_LOGIC_H
-#define INLAY_BUILD_LOGIC_LOGIC_H
+#ifndef INLAY_PIPELINE_LOAD_LOGIC_H
+#define INLAY_PIPELINE_LOAD_LOGIC_H
 
 #include "pipeline/run/run.h"
 

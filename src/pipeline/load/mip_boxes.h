@@ -1,6 +1,6 @@
 // Trimmed boxes for a page with mip levels.
-#ifndef INLAY_BUILD_LOGIC_MIP_BOXES_H
-#define INLAY_BUILD_LOGIC_MIP_BOXES_H
+#ifndef INLAY_PIPELINE_LOAD_MIP_BOXES_H
+#define INLAY_PIPELINE_LOAD_MIP_BOXES_H
 
 #include "pipeline/run/run.h"
 

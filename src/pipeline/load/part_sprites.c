@@ -220,8 +220,8 @@ inlay_status add_part_sprites(Run *run, const StoredPicture *files) {
     status = unless_tolerated(
         run, name_sources(run->settings, &run->arena, &run->part_sources, run->replacements_used, run->log));
     status = status ? status
-                    : assign_traits(run->options, &run->arena, &run->part_sources, &run->sources,
-                                    run->patterns_used, run->log);
+                    : assign_sprite_options(run->options, &run->arena, &run->part_sources, &run->sources,
+                                            run->patterns_used, run->log);
     if (status != INLAY_OK) {
         return status;
     }

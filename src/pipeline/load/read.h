@@ -1,6 +1,6 @@
 // From the sources that the scan found to sprites, in the order of the steps.
-#ifndef INLAY_BUILD_READ_READ_H
-#define INLAY_BUILD_READ_READ_H
+#ifndef INLAY_PIPELINE_LOAD_READ_H
+#define INLAY_PIPELINE_LOAD_READ_H
 
 #include "pipeline/run/run.h"
 #include "pipeline/store/picture_store.h"

@@ -1,6 +1,6 @@
 // What the steps that read the sources share.
-#ifndef INLAY_BUILD_READ_READING_H
-#define INLAY_BUILD_READ_READING_H
+#ifndef INLAY_PIPELINE_LOAD_READING_H
+#define INLAY_PIPELINE_LOAD_READING_H
 
 #include "codec/decode.h"
 #include "pipeline/load/read.h"

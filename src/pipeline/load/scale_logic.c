@@ -1,5 +1,5 @@
 // Logic data is settled once, at scale 1, so that a game plays the same with every variant.
-#include "model/scale.h"
+#include "model/settings.h"
 #include "pipeline/load/logic.h"
 
 typedef struct LogicScaling {

@@ -19,7 +19,7 @@ static bool find_drawn_outlines(const Sprite *sprite, Outlines *outlines) {
 }
 
 static bool has_logic(const Sprite *sprite) {
-    const Traits *traits = sprite->source->traits;
+    const SpriteOptions *traits = sprite->source->traits;
     return traits->settings.pivot.kind != PIVOT_UNSET || traits->settings.outline ||
            find_drawn_outlines(sprite, &(Outlines){0}) || sprite->slice || traits->points.count ||
            traits->boxes.count || traits->data.count;
@@ -41,7 +41,7 @@ static void place_pivot(const Sprite *sprite, OwnLogic *own) {
     own->logic.pivot = pivot.kind == PIVOT_UNSET ? NULL : &own->pivot;
 }
 
-static bool list_points_and_boxes(const Traits *traits, Arena *arena, inlay_logic *logic) {
+static bool list_points_and_boxes(const SpriteOptions *traits, Arena *arena, inlay_logic *logic) {
     inlay_point *points = ARENA_ARRAY(arena, inlay_point, traits->points.count);
     inlay_box *boxes = ARENA_ARRAY(arena, inlay_box, traits->boxes.count);
     for (size_t i = 0; points && i < traits->points.count; i++) {

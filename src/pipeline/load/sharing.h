@@ -1,6 +1,6 @@
 // What the frames of an animation share.
-#ifndef INLAY_BUILD_LOGIC_SHARING_H
-#define INLAY_BUILD_LOGIC_SHARING_H
+#ifndef INLAY_PIPELINE_LOAD_SHARING_H
+#define INLAY_PIPELINE_LOAD_SHARING_H
 
 #include "base/sets.h"
 #include "pipeline/run/run.h"

@@ -1,7 +1,7 @@
 // Keeping a page within a palette, when bleeding has given its clear pixels more colours than there is room
 // for.
-#ifndef INLAY_BUILD_ENCODE_CLEAR_PALETTE_H
-#define INLAY_BUILD_ENCODE_CLEAR_PALETTE_H
+#ifndef INLAY_PIPELINE_OUTPUT_CLEAR_PALETTE_H
+#define INLAY_PIPELINE_OUTPUT_CLEAR_PALETTE_H
 
 #include "pipeline/run/run.h"
 

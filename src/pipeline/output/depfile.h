@@ -1,6 +1,6 @@
 // What the outputs were made from, as a rule in the syntax that Make, Ninja and CMake share.
-#ifndef INLAY_BUILD_DEPFILE_H
-#define INLAY_BUILD_DEPFILE_H
+#ifndef INLAY_PIPELINE_OUTPUT_DEPFILE_H
+#define INLAY_PIPELINE_OUTPUT_DEPFILE_H
 
 #include "pipeline/run/run.h"
 

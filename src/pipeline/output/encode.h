@@ -1,6 +1,6 @@
 // From the atlas to its files, in memory.
-#ifndef INLAY_BUILD_ENCODE_ENCODE_H
-#define INLAY_BUILD_ENCODE_ENCODE_H
+#ifndef INLAY_PIPELINE_OUTPUT_ENCODE_H
+#define INLAY_PIPELINE_OUTPUT_ENCODE_H
 
 #include "pipeline/run/run.h"
 #include "pipeline/store/band_store.h"

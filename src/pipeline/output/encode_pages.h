@@ -1,6 +1,6 @@
 // Pages to files. For PNG no whole page is ever in memory: each band is drawn and compressed by itself.
-#ifndef INLAY_BUILD_ENCODE_ENCODE_PAGES_H
-#define INLAY_BUILD_ENCODE_ENCODE_PAGES_H
+#ifndef INLAY_PIPELINE_OUTPUT_ENCODE_PAGES_H
+#define INLAY_PIPELINE_OUTPUT_ENCODE_PAGES_H
 
 #include "pipeline/run/run.h"
 #include "pipeline/store/band_store.h"

@@ -1,6 +1,6 @@
 // Pages to files of any kind but PNG. Each page is drawn whole.
-#ifndef INLAY_BUILD_ENCODE_ENCODE_TEXTURES_H
-#define INLAY_BUILD_ENCODE_ENCODE_TEXTURES_H
+#ifndef INLAY_PIPELINE_OUTPUT_ENCODE_TEXTURES_H
+#define INLAY_PIPELINE_OUTPUT_ENCODE_TEXTURES_H
 
 #include "pipeline/run/run.h"
 

@@ -1,6 +1,6 @@
 // Work on all the tiles of a page.
-#ifndef INLAY_BUILD_ENCODE_PAGE_TILES_H
-#define INLAY_BUILD_ENCODE_PAGE_TILES_H
+#ifndef INLAY_PIPELINE_OUTPUT_PAGE_TILES_H
+#define INLAY_PIPELINE_OUTPUT_PAGE_TILES_H
 
 #include "image/census.h"
 #include "pipeline/run/run.h"

@@ -1,6 +1,6 @@
 // For png8: gives each page a palette of its own, unless it already has few enough colours.
-#ifndef INLAY_BUILD_ENCODE_QUANTISE_TILES_H
-#define INLAY_BUILD_ENCODE_QUANTISE_TILES_H
+#ifndef INLAY_PIPELINE_OUTPUT_QUANTISE_TILES_H
+#define INLAY_PIPELINE_OUTPUT_QUANTISE_TILES_H
 
 #include "pipeline/run/run.h"
 

@@ -1,6 +1,6 @@
 // The "report" option: one web page that shows the atlases and needs no other file.
-#ifndef INLAY_BUILD_REPORT_H
-#define INLAY_BUILD_REPORT_H
+#ifndef INLAY_PIPELINE_OUTPUT_REPORT_H
+#define INLAY_PIPELINE_OUTPUT_REPORT_H
 
 #include "pipeline/run/handle.h"
 

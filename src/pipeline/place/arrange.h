@@ -1,6 +1,6 @@
 // From sprites to their places on pages.
-#ifndef INLAY_BUILD_ARRANGE_ARRANGE_H
-#define INLAY_BUILD_ARRANGE_ARRANGE_H
+#ifndef INLAY_PIPELINE_PLACE_ARRANGE_H
+#define INLAY_PIPELINE_PLACE_ARRANGE_H
 
 #include "pipeline/run/run.h"
 

@@ -1,7 +1,7 @@
 // Which page each sprite had, where a game refers to it by that: by the page's guid in Unity, or by the
 // page's data file in a format whose files do not name each other.
-#ifndef INLAY_BUILD_ARRANGE_EARLIER_PAGES_H
-#define INLAY_BUILD_ARRANGE_EARLIER_PAGES_H
+#ifndef INLAY_PIPELINE_PLACE_EARLIER_PAGES_H
+#define INLAY_PIPELINE_PLACE_EARLIER_PAGES_H
 
 #include "pipeline/run/run.h"
 #include "project/lock.h"

@@ -1,6 +1,6 @@
 // Laying out around the places that the lock records, and recording them anew.
-#ifndef INLAY_BUILD_ARRANGE_KEEP_LAYOUT_H
-#define INLAY_BUILD_ARRANGE_KEEP_LAYOUT_H
+#ifndef INLAY_PIPELINE_PLACE_KEEP_LAYOUT_H
+#define INLAY_PIPELINE_PLACE_KEEP_LAYOUT_H
 
 #include "pipeline/cut/arrangement.h"
 #include "project/lock.h"

@@ -1,6 +1,6 @@
 // Laying out so that sprites stay on their earlier pages.
-#ifndef INLAY_BUILD_ARRANGE_KEEP_PAGES_H
-#define INLAY_BUILD_ARRANGE_KEEP_PAGES_H
+#ifndef INLAY_PIPELINE_PLACE_KEEP_PAGES_H
+#define INLAY_PIPELINE_PLACE_KEEP_PAGES_H
 
 #include "pipeline/cut/seating.h"
 #include "pipeline/place/earlier_pages.h"

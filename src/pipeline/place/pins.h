@@ -1,6 +1,6 @@
 // Which sprites stay where the lock has them.
-#ifndef INLAY_BUILD_ARRANGE_PINS_H
-#define INLAY_BUILD_ARRANGE_PINS_H
+#ifndef INLAY_PIPELINE_PLACE_PINS_H
+#define INLAY_PIPELINE_PLACE_PINS_H
 
 #include "pipeline/cut/pieces.h"
 #include "project/lock.h"

@@ -1,6 +1,6 @@
 // From seats to the results that exporters and callers see.
-#ifndef INLAY_BUILD_ARRANGE_RECORD_ATLAS_H
-#define INLAY_BUILD_ARRANGE_RECORD_ATLAS_H
+#ifndef INLAY_PIPELINE_PLACE_RECORD_ATLAS_H
+#define INLAY_PIPELINE_PLACE_RECORD_ATLAS_H
 
 #include "pipeline/cut/seating.h"
 

@@ -92,7 +92,7 @@ static bool set_extrusion(Sprite *sprite, int extrude, Arena *arena) {
         return true;
     }
     Source *source = arena_copy(arena, sprite->source, sizeof *source);
-    Traits *traits = arena_copy(arena, sprite->source->traits, sizeof *traits);
+    SpriteOptions *traits = arena_copy(arena, sprite->source->traits, sizeof *traits);
     if (source && traits) {
         traits->settings.extrude = extrude;
         source->traits = traits;

@@ -1,7 +1,7 @@
 // One layout for all the variants. The largest is laid out on a grid whose lines fall on whole pixels at
 // every scale, and the others follow it.
-#ifndef INLAY_BUILD_ARRANGE_SHARED_LAYOUT_H
-#define INLAY_BUILD_ARRANGE_SHARED_LAYOUT_H
+#ifndef INLAY_PIPELINE_PLACE_SHARED_LAYOUT_H
+#define INLAY_PIPELINE_PLACE_SHARED_LAYOUT_H
 
 #include "pipeline/cut/seating.h"
 

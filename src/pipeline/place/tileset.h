@@ -1,6 +1,6 @@
 // Sprites as the numbered tiles of a tileset.
-#ifndef INLAY_BUILD_ARRANGE_TILESET_H
-#define INLAY_BUILD_ARRANGE_TILESET_H
+#ifndef INLAY_PIPELINE_PLACE_TILESET_H
+#define INLAY_PIPELINE_PLACE_TILESET_H
 
 #include "pipeline/cut/arrangement.h"
 #include "project/lock.h"

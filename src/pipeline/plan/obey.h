@@ -1,6 +1,6 @@
 // Fitting a run's options to its formats and its texture, before any file is read.
-#ifndef INLAY_BUILD_OPTIONS_OBEY_H
-#define INLAY_BUILD_OPTIONS_OBEY_H
+#ifndef INLAY_PIPELINE_PLAN_OBEY_H
+#define INLAY_PIPELINE_PLAN_OBEY_H
 
 #include "pipeline/run/run.h"
 

@@ -118,7 +118,7 @@ static LogicKinds logic_asked_for(const Run *run) {
     bool outlines = run->settings->sprite.outline > 0;
     bool data = false;
     for (size_t i = 0; i < lists->rule_count; i++) {
-        const Traits *traits = &rule_at(lists, i)->traits;
+        const SpriteOptions *traits = &rule_at(lists, i)->traits;
         pivots |= traits->settings.pivot.kind != PIVOT_UNSET;
         slices |= traits->slice != NULL;
         boxes |= traits->points.count > 0 || traits->boxes.count > 0;

@@ -1,6 +1,6 @@
 // Sprites that the caller adds to a build, from memory or by path.
-#ifndef INLAY_BUILD_RUN_ADDITIONS_H
-#define INLAY_BUILD_RUN_ADDITIONS_H
+#ifndef INLAY_PIPELINE_RUN_ADDITIONS_H
+#define INLAY_PIPELINE_RUN_ADDITIONS_H
 
 #include "base/text_map.h"
 #include "pipeline/run/run.h"

@@ -1,7 +1,7 @@
 // An engine keeps a page's id and import settings in a sidecar file, which must follow the page to a new
 // name.
-#ifndef INLAY_BUILD_RUN_EARLIER_PAGE_H
-#define INLAY_BUILD_RUN_EARLIER_PAGE_H
+#ifndef INLAY_PIPELINE_RUN_EARLIER_PAGE_H
+#define INLAY_PIPELINE_RUN_EARLIER_PAGE_H
 
 #include "pipeline/run/run.h"
 

@@ -1,6 +1,6 @@
 // The build handle: a run, and what lasts from one run to the next.
-#ifndef INLAY_BUILD_RUN_HANDLE_H
-#define INLAY_BUILD_RUN_HANDLE_H
+#ifndef INLAY_PIPELINE_RUN_HANDLE_H
+#define INLAY_PIPELINE_RUN_HANDLE_H
 
 #include "pipeline/run/additions.h"
 #include "pipeline/store/band_store.h"

@@ -1,6 +1,6 @@
 // Between the options and the layout stage: its rules, and its failures in words.
-#ifndef INLAY_BUILD_RUN_LAYOUT_RULES_H
-#define INLAY_BUILD_RUN_LAYOUT_RULES_H
+#ifndef INLAY_PIPELINE_RUN_LAYOUT_RULES_H
+#define INLAY_PIPELINE_RUN_LAYOUT_RULES_H
 
 #include "base/log.h"
 #include "pack/rect/layout.h"

@@ -3,7 +3,7 @@
 #include "base/effort.h"
 #include "base/hash.h"
 #include "image/indexed.h"
-#include "model/scale.h"
+#include "model/settings.h"
 
 uint64_t picture_hash(Image image) {
     Bytes stored = image_storage(image);
@@ -38,7 +38,7 @@ bool images_equal(Image a, Image b) {
 }
 
 int trim_threshold(const Run *run, const Source *source) {
-    const Traits *traits = source->traits;
+    const SpriteOptions *traits = source->traits;
     bool trims =
         run->consumers.allows_trim && traits->settings.trim && !traits->slice && !source->is_nine_patch;
     return trims ? traits->settings.alpha_threshold : TRIM_OFF;

@@ -1,6 +1,6 @@
 // A sprite's trimmed pixels.
-#ifndef INLAY_BUILD_RUN_PICTURE_H
-#define INLAY_BUILD_RUN_PICTURE_H
+#ifndef INLAY_PIPELINE_RUN_PICTURE_H
+#define INLAY_PIPELINE_RUN_PICTURE_H
 
 #include "pipeline/run/run.h"
 

@@ -1,6 +1,6 @@
 // One run of the pipeline: the values that its stages make.
-#ifndef INLAY_BUILD_RUN_RUN_H
-#define INLAY_BUILD_RUN_RUN_H
+#ifndef INLAY_PIPELINE_RUN_RUN_H
+#define INLAY_PIPELINE_RUN_RUN_H
 
 #include "base/file.h"
 #include "base/output_path.h"

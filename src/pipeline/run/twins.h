@@ -1,6 +1,6 @@
 // Finding the sprites that have equal pictures.
-#ifndef INLAY_BUILD_RUN_TWINS_H
-#define INLAY_BUILD_RUN_TWINS_H
+#ifndef INLAY_PIPELINE_RUN_TWINS_H
+#define INLAY_PIPELINE_RUN_TWINS_H
 
 #include "pipeline/run/run.h"
 

@@ -1,6 +1,6 @@
 // The compressed bands of the last run, found again by what was drawn in them.
-#ifndef INLAY_BUILD_STORE_BAND_STORE_H
-#define INLAY_BUILD_STORE_BAND_STORE_H
+#ifndef INLAY_PIPELINE_STORE_BAND_STORE_H
+#define INLAY_PIPELINE_STORE_BAND_STORE_H
 
 #include "codec/png_write.h"
 

@@ -1,6 +1,6 @@
 // Page names that hold a hash of the file, as in atlas-0.9f86d081884c7d65.png.
-#ifndef INLAY_BUILD_STORE_HASHED_NAMES_H
-#define INLAY_BUILD_STORE_HASHED_NAMES_H
+#ifndef INLAY_PIPELINE_STORE_HASHED_NAMES_H
+#define INLAY_PIPELINE_STORE_HASHED_NAMES_H
 
 #include "base/arena.h"
 

@@ -1,6 +1,6 @@
 // A file that a run has made.
-#ifndef INLAY_BUILD_STORE_OUTPUT_H
-#define INLAY_BUILD_STORE_OUTPUT_H
+#ifndef INLAY_PIPELINE_STORE_OUTPUT_H
+#define INLAY_PIPELINE_STORE_OUTPUT_H
 
 #include "base/buffer.h"
 #include "inlay.h"

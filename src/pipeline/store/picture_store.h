@@ -1,11 +1,10 @@
 // Decoded pictures, kept from one run to the next for as long as their files stay the same.
-#ifndef INLAY_BUILD_STORE_PICTURE_STORE_H
-#define INLAY_BUILD_STORE_PICTURE_STORE_H
+#ifndef INLAY_PIPELINE_STORE_PICTURE_STORE_H
+#define INLAY_PIPELINE_STORE_PICTURE_STORE_H
 
 #include "base/file.h"
 #include "base/text_map.h"
-#include "model/option_use.h"
-#include "model/parts.h"
+#include "model/source.h"
 
 typedef struct StoredPicture {
     const char *path; /**< NULL if it is not to be kept. */

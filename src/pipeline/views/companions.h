@@ -1,7 +1,7 @@
 // Companion pages. Each kind, at each scale, is a variant with no data files that follows the colour's
 // layout.
-#ifndef INLAY_BUILD_VARIANTS_COMPANIONS_H
-#define INLAY_BUILD_VARIANTS_COMPANIONS_H
+#ifndef INLAY_PIPELINE_VIEWS_COMPANIONS_H
+#define INLAY_PIPELINE_VIEWS_COMPANIONS_H
 
 #include "pipeline/run/run.h"
 

@@ -1,7 +1,7 @@
 // Makes each variant's sprites from those that were read. Each is scaled alone, so no neighbour bleeds in.
 #include "base/limits.h"
 #include "image/resample.h"
-#include "model/scale.h"
+#include "model/settings.h"
 #include "pipeline/load/logic.h"
 #include "pipeline/run/picture.h"
 #include "pipeline/views/supplies.h"

@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "model/scale.h"
+#include "model/settings.h"
 #include "pipeline/load/reading.h"
 #include "project/naming.h"
 #include "project/scan.h"
@@ -87,7 +87,7 @@ static bool borrow_islands(Run *run, Source *source, SheetSettings *sheet) {
 // Rules measure a sheet's grid at scale 1.
 static bool fit_sheet(Run *run, Source *source, int scale) {
     Arena *arena = &run->arena;
-    Traits *traits = arena_copy(arena, source->traits, sizeof *traits);
+    SpriteOptions *traits = arena_copy(arena, source->traits, sizeof *traits);
     if (!traits || !borrow_islands(run, source, &traits->settings.sheet)) {
         return false;
     }
@@ -110,7 +110,8 @@ static inlay_status name_supply(Run *run, Supply *supply) {
     inlay_status status =
         unless_tolerated(run, name_sources(run->settings, &run->arena, sources, NULL, run->log));
     status = status ? status
-                    : assign_traits(run->options, &run->arena, sources, NULL, run->patterns_used, run->log);
+                    : assign_sprite_options(run->options, &run->arena, sources, NULL, run->patterns_used,
+                                            run->log);
     for (size_t i = 0; i < sources->count && status == INLAY_OK; i++) {
         if (source_is_sheet(&sources->items[i]) && !fit_sheet(run, &sources->items[i], supply->scale)) {
             status = log_no_memory(run->log);

@@ -1,7 +1,7 @@
 // Further pictures of a run's sprites: companions, files drawn by hand for a scale, and vector art drawn
 // again. Each set is read like the run's own sources, under the names of the sprites that it is for.
-#ifndef INLAY_BUILD_VARIANTS_SUPPLIES_H
-#define INLAY_BUILD_VARIANTS_SUPPLIES_H
+#ifndef INLAY_PIPELINE_VIEWS_SUPPLIES_H
+#define INLAY_PIPELINE_VIEWS_SUPPLIES_H
 
 #include "pipeline/run/handle.h"
 

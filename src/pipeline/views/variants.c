@@ -1,7 +1,7 @@
 #include "pipeline/views/variants.h"
 
 #include "base/limits.h"
-#include "model/scale.h"
+#include "model/settings.h"
 #include "pipeline/place/shared_layout.h"
 #include "pipeline/store/mark.h"
 #include "pipeline/views/companions.h"

@@ -1,7 +1,7 @@
 // Scale variants. Each is a build of its own, chained to the caller's, which is also the first. Only that one
 // finds and reads files; the others borrow its sprites.
-#ifndef INLAY_BUILD_VARIANTS_VARIANTS_H
-#define INLAY_BUILD_VARIANTS_VARIANTS_H
+#ifndef INLAY_PIPELINE_VIEWS_VARIANTS_H
+#define INLAY_PIPELINE_VIEWS_VARIANTS_H
 
 #include "pipeline/run/handle.h"
 

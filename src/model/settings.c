@@ -1,4 +1,4 @@
-#include "model/scale.h"
+#include "model/settings.h"
 
 #include "base/text.h"
 
