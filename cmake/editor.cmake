@@ -14,10 +14,6 @@ add_custom_command(OUTPUT web_files.c
 add_library(inlay_editor STATIC ${editor_sources} ${PROJECT_BINARY_DIR}/web_files.c)
 target_link_libraries(inlay_editor PUBLIC inlay_core)
 
-# Where there is only a shared civetweb, `inlay edit` loads it, so that other commands start without it.
 inlay_use_header(civetweb civetweb.h)
-find_library(civetweb_ARCHIVE NAMES libcivetweb.a)
-if(civetweb_ARCHIVE)
-  target_compile_definitions(inlay_editor PRIVATE INLAY_LINK_CIVETWEB)
-  target_link_libraries(inlay_editor PRIVATE ${civetweb_ARCHIVE} $<$<PLATFORM_ID:Windows>:ws2_32>)
-endif()
+find_library(civetweb_LIBRARY NAMES libcivetweb.a civetweb REQUIRED)
+target_link_libraries(inlay_editor PRIVATE ${civetweb_LIBRARY} $<$<PLATFORM_ID:Windows>:ws2_32>)

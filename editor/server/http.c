@@ -1,7 +1,6 @@
 #include "editor/server/http.h"
 
 #include "base/json_write.h"
-#include "base/library.h"
 #include "base/log_write.h"
 #include "base/text.h"
 #include "host/process.h"
@@ -12,22 +11,6 @@
 
 enum { SECRET_BYTES = 16, SECRET_LENGTH = 2 * SECRET_BYTES, CHUNK_BYTES = 1 << 20, SEE_OTHER = 303 };
 
-// clang-format off
-#define CIVETWEB_FUNCTIONS(X) \
-    X(mg_init_library) X(mg_start) X(mg_get_server_ports) X(mg_get_request_info) \
-    X(mg_get_header) X(mg_get_var) X(mg_read) X(mg_write) X(mg_get_response_code_text)
-// clang-format on
-
-#ifdef INLAY_LINK_CIVETWEB
-#define CIVETWEB_FUNCTION LIBRARY_LINKED
-#else
-#define CIVETWEB_FUNCTION LIBRARY_FOUND
-#endif
-
-typedef struct CivetwebApi {
-    CIVETWEB_FUNCTIONS(LIBRARY_MEMBER)
-} CivetwebApi;
-
 /** A random first part of a path, and the address that it makes. */
 typedef struct Secret {
     char digits[SECRET_LENGTH + 1];
@@ -35,8 +18,6 @@ typedef struct Secret {
 } Secret;
 
 struct HttpServer {
-    CivetwebApi api;
-    Library *library;
     HttpHandler handler;
     void *context;
     Secret token, ticket;
@@ -63,7 +44,7 @@ static const char COMMON_HEADERS[] =
 static bool send_bytes(const Exchange *exchange, Bytes bytes) {
     for (size_t at = 0; at < bytes.size; at += CHUNK_BYTES) {
         size_t size = min_size(bytes.size - at, CHUNK_BYTES);
-        if (exchange->server->api.mg_write(exchange->connection, bytes.data + at, size) != (int)size) {
+        if (mg_write(exchange->connection, bytes.data + at, size) != (int)size) {
             return false;
         }
     }
@@ -73,8 +54,8 @@ static bool send_bytes(const Exchange *exchange, Bytes bytes) {
 static bool send_head(const Exchange *exchange, int number, const char *more_headers) {
     char head[1024];
     int size = snprintf(head, sizeof head, "HTTP/1.1 %d %s\r\nContent-Type: %s\r\n%s%s\r\n", number,
-                        exchange->server->api.mg_get_response_code_text(exchange->connection, number),
-                        exchange->type, COMMON_HEADERS, more_headers);
+                        mg_get_response_code_text(exchange->connection, number), exchange->type,
+                        COMMON_HEADERS, more_headers);
     return send_bytes(exchange, (Bytes){(const uint8_t *)head, (size_t)size});
 }
 
@@ -144,9 +125,8 @@ static bool starts_with_secret(const char *path, const Secret *secret) {
 }
 
 static inlay_status check_origin(const Exchange *exchange, const struct mg_request_info *request) {
-    const HttpServer *server = exchange->server;
-    const char *host = server->api.mg_get_header(exchange->connection, "Host");
-    const char *origin = server->api.mg_get_header(exchange->connection, "Origin");
+    const char *host = mg_get_header(exchange->connection, "Host");
+    const char *origin = mg_get_header(exchange->connection, "Origin");
     if (!is_our_host(host, request->server_port) ||
         (origin && !(text_starts_with(origin, "http://") && text_equal(origin + strlen("http://"), host)))) {
         return log_error(exchange->log, EDITOR_FORBIDDEN, NOWHERE, "the editor answers only its own page");
@@ -177,8 +157,9 @@ static inlay_status dispatch(HttpServer *server, Exchange *exchange, const char 
 }
 
 // Never gives 0, which would let civetweb answer by itself.
-static int serve(HttpServer *server, struct mg_connection *connection) {
-    const struct mg_request_info *request = server->api.mg_get_request_info(connection);
+static int serve(struct mg_connection *connection) {
+    const struct mg_request_info *request = mg_get_request_info(connection);
+    HttpServer *server = request->user_data;
     Exchange exchange = {server, connection, request->request_method, .log = inlay_log_create(),
                          .type = JSON_TYPE};
     inlay_status status = exchange.log ? check_origin(&exchange, request) : INLAY_NO_MEMORY;
@@ -192,23 +173,16 @@ static int serve(HttpServer *server, struct mg_connection *connection) {
     return number;
 }
 
-// civetweb's callback has no argument for it, and finding it would take one of its own functions.
-static HttpServer the_server;
-
-static int begin_request(struct mg_connection *connection) {
-    return serve(&the_server, connection);
-}
-
 inlay_status http_read_body(Exchange *exchange, size_t limit) {
     Buffer *body = &exchange->body;
-    long long declared = exchange->server->api.mg_get_request_info(exchange->connection)->content_length;
+    long long declared = mg_get_request_info(exchange->connection)->content_length;
     int got = 1;
     while (declared <= (long long)limit && body->size <= limit && got > 0) {
         uint8_t *room = buffer_reserve(body, CHUNK_BYTES / 16);
         if (!room) {
             return log_no_memory(exchange->log);
         }
-        got = exchange->server->api.mg_read(exchange->connection, room, CHUNK_BYTES / 16);
+        got = mg_read(exchange->connection, room, CHUNK_BYTES / 16);
         body->size += (size_t)max_int(got, 0);
     }
     if (got > 0) {
@@ -222,11 +196,11 @@ inlay_status http_read_body(Exchange *exchange, size_t limit) {
 }
 
 char *http_query(Exchange *exchange, const char *name) {
-    const char *query = exchange->server->api.mg_get_request_info(exchange->connection)->query_string;
+    const char *query = mg_get_request_info(exchange->connection)->query_string;
     size_t length = query ? strlen(query) : 0;
     char *value = arena_zeroed(&exchange->arena, length + 1, 1);
     if (value && query) {
-        exchange->server->api.mg_get_var(query, length, name, value, length + 1);
+        mg_get_var(query, length, name, value, length + 1);
     }
     return value;
 }
@@ -250,11 +224,11 @@ static inlay_status start_listening(HttpServer *server, int port, inlay_log *log
     snprintf(where, sizeof where, "127.0.0.1:%d", port);
     snprintf(threads, sizeof threads, "%d", HTTP_THREADS);
     const char *options[] = {"listening_ports", where, "num_threads", threads, "tcp_nodelay", "1", NULL};
-    server->api.mg_init_library(0);
+    mg_init_library(0);
     const struct mg_context *listener =
-        server->api.mg_start(&(struct mg_callbacks){.begin_request = begin_request}, NULL, options);
+        mg_start(&(struct mg_callbacks){.begin_request = serve}, server, options);
     struct mg_server_port taken;
-    if (!listener || server->api.mg_get_server_ports(listener, 1, &taken) != 1) {
+    if (!listener || mg_get_server_ports(listener, 1, &taken) != 1) {
         return log_error(log, INLAY_USAGE, NOWHERE,
                          "cannot listen on %s; it may be in use. Choose another --port, or 0 for a free one",
                          where);
@@ -265,15 +239,10 @@ static inlay_status start_listening(HttpServer *server, int port, inlay_log *log
 }
 
 inlay_status http_start(int port, HttpHandler handler, void *context, HttpServer **server, inlay_log *log) {
+    static HttpServer the_server; // it serves until the process ends
     *server = &the_server;
     the_server.handler = handler;
     the_server.context = context;
-    Binding binding = {"civetweb", CIVETWEB_VERSION_MAJOR, &the_server.library};
-    the_server.api = (CivetwebApi){CIVETWEB_FUNCTIONS(CIVETWEB_FUNCTION)};
-    if (binding.lacks_function) {
-        return log_error(log, INLAY_NO_CODEC, NOWHERE,
-                         "the editor needs the civetweb library; install the package libcivetweb1");
-    }
     if (!make_secret(&the_server.token) || !make_secret(&the_server.ticket)) {
         return log_error(log, INLAY_BAD_INPUT, NOWHERE, "the system gave no random bytes for the address");
     }
