@@ -1,8 +1,8 @@
 // inlay edit
 #include "base/memory.h"
-#include "cli/formats.h"
 #include "cli/job.h"
 #include "cli/report.h"
+#include "cli/tables.h"
 #include "editor/server/editor.h"
 #include "host/process.h"
 

@@ -1,4 +1,4 @@
-// Help text, made from the tables of commands and options.
+// Help text and the man page, made from the tables of commands and options.
 #ifndef INLAY_CLI_HELP_H
 #define INLAY_CLI_HELP_H
 

@@ -8,7 +8,7 @@
 #include "base/transaction.h"
 #include "cli/arguments.h"
 #include "cli/report.h"
-#include "cli/schema.h"
+#include "cli/tables.h"
 #include "editor/core/file_kinds.h"
 
 #define SCHEMA "inlay.schema.json"

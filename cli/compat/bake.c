@@ -2,7 +2,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "cli/compat/python_style.h"
-#include "cli/compat/stand_in.h"
+#include "cli/compat/single_sheet.h"
 #include "cli/report.h"
 
 static const Tool baker = {
@@ -26,14 +26,14 @@ static inlay_status check_ranges(SheetSettings sheet, inlay_log *log) {
                              : INLAY_OK;
 }
 
-static inlay_status name_outputs(StandIn *job, const char *typed) {
+static inlay_status name_outputs(SheetJob *job, const char *typed) {
     const char *folder = python_path(&job->arena, typed);
     job->sheet_path = folder ? path_join(&job->arena, folder, "atlas.png") : NULL;
     job->data_path = folder ? path_join(&job->arena, folder, "atlas.json") : NULL;
     return job->sheet_path && job->data_path ? INLAY_OK : log_no_memory(job->log);
 }
 
-static inlay_status print_summary(const StandIn *job) {
+static inlay_status print_summary(const SheetJob *job) {
     inlay_size size = inlay_build_page(job->build, 0)->size;
     Buffer result = {0};
     buffer_printf(&result,
@@ -43,13 +43,13 @@ static inlay_status print_summary(const StandIn *job) {
     return report_result(&(Invocation){.log = job->log}, &result);
 }
 
-static inlay_status bake(StandIn *job, const Request *request) {
+static inlay_status bake(SheetJob *job, const Request *request) {
     inlay_status status = check_ranges(request->sheet, job->log);
-    status = status ? status : stand_in_choose_folder(job, request->input);
+    status = status ? status : sheet_job_choose_folder(job, request->input);
     status = status ? status : name_outputs(job, request->output);
-    status = status ? status : stand_in_find_files(job);
-    status = status ? status : stand_in_run(job, request->sheet);
-    status = status ? status : stand_in_commit(job);
+    status = status ? status : sheet_job_find_files(job);
+    status = status ? status : sheet_job_run(job, request->sheet);
+    status = status ? status : sheet_job_commit(job);
     return status ? status : print_summary(job);
 }
 
@@ -71,11 +71,11 @@ static int run_alone(char **words) {
     };
     int exit_status = 0;
     if (python_read_arguments(&bake_command, words, targets, NULL, &exit_status)) {
-        StandIn job;
-        inlay_status status = stand_in_open(&job, &baker);
+        SheetJob job;
+        inlay_status status = sheet_job_open(&job, &baker);
         status = status ? status : bake(&job, &request);
         exit_status = report_end(&(Invocation){.log = job.log}, status);
-        stand_in_close(&job);
+        sheet_job_close(&job);
     }
     return exit_status;
 }

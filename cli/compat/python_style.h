@@ -1,4 +1,4 @@
-// Flags, numbers and paths as Python reads them, for the commands that stand in for Python programs.
+// Flags, numbers and paths as Python reads them, for the commands that follow Python programs.
 #ifndef INLAY_CLI_COMPAT_PYTHON_STYLE_H
 #define INLAY_CLI_COMPAT_PYTHON_STYLE_H
 

@@ -1,12 +1,84 @@
-// inlay sheet-pack: the command line of sheet-pack.py.
+// inlay sheet-pack: the command line of sheet-pack.py, and what it prints, which other programs read.
 #include "base/file.h"
+#include "base/json_write.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/compat/python_style.h"
-#include "cli/compat/sheet_pack_report.h"
+#include "cli/compat/single_sheet.h"
+#include "cli/report.h"
 
 #include <stdio.h>
+
+#define SHEET_PACK_SCHEMA "claude-mods.isometric-ops.sheet-pack/v1"
+
+static const char *error_code(inlay_status status) {
+    return status == INLAY_BAD_INPUT  ? "VALIDATION"
+           : status == INLAY_NO_CODEC ? "MISSING_DEPENDENCY"
+                                      : inlay_status_name(status);
+}
+
+static void print_warnings(const inlay_log *log) {
+    const inlay_message *message = NULL;
+    for (size_t i = 0; (message = inlay_log_message(log, i)); i++) {
+        if (message->severity != INLAY_ERROR) {
+            Buffer line = {0};
+            log_write_message(&line, message);
+            fprintf(stderr, "WARNING: %s\n", buffer_string(&line));
+            buffer_free(&line);
+        }
+    }
+}
+
+// The envelope has one message, so each fault is a line of it.
+static void write_failure(Buffer *out, const inlay_log *log, inlay_status status, bool as_json) {
+    Buffer faults = {0};
+    const inlay_message *message = NULL;
+    for (size_t i = 0; (message = inlay_log_message(log, i)); i++) {
+        if (message->severity == INLAY_ERROR) {
+            buffer_text(&faults, faults.size ? "\n" : "");
+            log_write_message(&faults, message);
+        }
+    }
+    const char *text = *buffer_string(&faults) ? buffer_string(&faults) : "out of memory";
+    fprintf(stderr, "ERROR: %s\n", text);
+    if (as_json) {
+        json_text(out, "{\"error\": {\"code\": ", error_code(status));
+        json_ascii_text(out, ", \"message\": ", text);
+        buffer_text(out, ", \"details\": {}}}\n");
+    }
+    buffer_free(&faults);
+}
+
+static void write_success(Buffer *out, const SheetJob *job, SheetSettings settings, bool as_json) {
+    inlay_size size = inlay_build_page(job->build, 0)->size;
+    fprintf(stderr, "packed %zu frame(s) into %dx%d sheet (%spadding=%d%s)\n", job->file_count, size.w,
+            size.h, settings.trim ? "trimmed, " : "", settings.padding, settings.pot ? ", pot" : "");
+    if (!as_json) {
+        buffer_printf(out, "%s\n%s\n", job->sheet_path, job->data_path);
+        return;
+    }
+    json_ascii_text(out, "{\n  \"data\": {\n    \"sheet\": ", job->sheet_path);
+    json_ascii_text(out, ",\n    \"atlas\": ", job->data_path);
+    json_int(out, ",\n    \"frame_count\": ", (int64_t)job->file_count);
+    json_int(out, ",\n    \"size\": {\n      \"w\": ", size.w);
+    json_int(out, ",\n      \"h\": ", size.h);
+    buffer_text(out, "\n    }\n  },\n  \"meta\": {\n    \"schema\": \"" SHEET_PACK_SCHEMA "\"\n  }\n}\n");
+}
+
+// Prints the warnings, and then the result or the errors. Gives the exit status.
+static int sheet_pack_report(const SheetJob *job, SheetSettings settings, bool as_json, inlay_status status) {
+    Buffer out = {0};
+    print_warnings(job->log);
+    if (status == INLAY_OK) {
+        write_success(&out, job, settings, as_json);
+    } else {
+        write_failure(&out, job->log, status, as_json);
+    }
+    const Invocation without_log = {0};
+    inlay_status printing = report_result(&without_log, &out);
+    return report_end(&without_log, status ? status : printing);
+}
 
 static const Tool script = {
     .format = "sheet-pack",
@@ -36,7 +108,7 @@ static inlay_status check_ranges(const Request *request, inlay_log *log) {
 }
 
 // Scripts may rely on these names, so they stay.
-static void warn_of_surprising_name(const StandIn *job, const char *out, const char *dropped) {
+static void warn_of_surprising_name(const SheetJob *job, const char *out, const char *dropped) {
     const char *name = path_name(out);
     if (!*name || text_equal(name, ".") || text_equal(name, "..")) {
         log_warning(job->log, NOWHERE,
@@ -49,7 +121,7 @@ static void warn_of_surprising_name(const StandIn *job, const char *out, const c
     }
 }
 
-static inlay_status name_outputs(StandIn *job, const char *out) {
+static inlay_status name_outputs(SheetJob *job, const char *out) {
     const char *base = file_resolve(AMBIENT_FILES, &job->arena, out);
     if (!base) {
         return log_no_memory(job->log);
@@ -68,7 +140,7 @@ static inlay_status name_outputs(StandIn *job, const char *out) {
     return INLAY_OK;
 }
 
-static inlay_status refuse_existing(const StandIn *job, const char *path) {
+static inlay_status refuse_existing(const SheetJob *job, const char *path) {
     return file_kind(AMBIENT_FILES, path) == FILE_MISSING
                ? INLAY_OK
                : log_error(job->log, INLAY_BAD_INPUT, NOWHERE,
@@ -77,7 +149,7 @@ static inlay_status refuse_existing(const StandIn *job, const char *path) {
 
 // The build wraps at the limit of a page at the latest. Where --max-width asks for a longer row, that is a
 // different layout from the one asked for.
-static inlay_status refuse_early_wraps(StandIn *job, SheetSettings sheet) {
+static inlay_status refuse_early_wraps(SheetJob *job, SheetSettings sheet) {
     struct Row {
         int first_width, end;
     } *rows = ARENA_ARRAY(&job->arena, struct Row, LIMIT_PAGE_SIDE); // by their tops
@@ -102,7 +174,7 @@ static inlay_status refuse_early_wraps(StandIn *job, SheetSettings sheet) {
     return INLAY_OK;
 }
 
-static inlay_status check_width(StandIn *job, SheetSettings sheet) {
+static inlay_status check_width(SheetJob *job, SheetSettings sheet) {
     int width = inlay_build_page(job->build, 0)->size.w;
     if (width > sheet.row_width) {
         log_warning(job->log, NOWHERE,
@@ -113,18 +185,18 @@ static inlay_status check_width(StandIn *job, SheetSettings sheet) {
     return sheet.row_width > LIMIT_PAGE_SIDE ? refuse_early_wraps(job, sheet) : INLAY_OK;
 }
 
-static inlay_status pack(StandIn *job, const Request *request) {
+static inlay_status pack(SheetJob *job, const Request *request) {
     inlay_status status = check_ranges(request, job->log);
-    status = status ? status : stand_in_choose_folder(job, request->folder);
+    status = status ? status : sheet_job_choose_folder(job, request->folder);
     status = status ? status : name_outputs(job, request->out);
     status = status || request->sheet.force ? status : refuse_existing(job, job->sheet_path);
     status = status || request->sheet.force ? status : refuse_existing(job, job->data_path);
-    status = status ? status : stand_in_find_files(job);
+    status = status ? status : sheet_job_find_files(job);
     if (status != INLAY_OK) {
         return status;
     }
-    fprintf(stderr, "packing %zu tile(s) from %s...\n", job->file_count, stand_in_folder_label(job));
-    status = stand_in_run(job, request->sheet);
+    fprintf(stderr, "packing %zu tile(s) from %s...\n", job->file_count, sheet_job_folder_label(job));
+    status = sheet_job_run(job, request->sheet);
     status = status ? status : check_width(job, request->sheet);
     return status ? status : inlay_build_commit(job->build, job->log);
 }
@@ -153,11 +225,11 @@ static int run_alone(char **words) {
     };
     int exit_status = 0;
     if (python_read_arguments(&sheet_pack_command, words, targets, &request.folder, &exit_status)) {
-        StandIn job;
-        inlay_status status = stand_in_open(&job, &script);
+        SheetJob job;
+        inlay_status status = sheet_job_open(&job, &script);
         status = status ? status : pack(&job, &request);
         exit_status = sheet_pack_report(&job, request.sheet, request.json, status);
-        stand_in_close(&job);
+        sheet_job_close(&job);
     }
     return exit_status;
 }

@@ -1,5 +1,5 @@
-// inlay formats
-#include "cli/formats.h"
+// inlay formats and inlay schema: the commands that print the library's tables.
+#include "cli/tables.h"
 
 #include "base/format_words.h"
 #include "base/json_write.h"
@@ -108,7 +108,7 @@ static void write_tables(Buffer *out, const Invocation *invocation) {
     (invocation->json ? write_json : write_text)(out);
 }
 
-static inlay_status run(Invocation *invocation) {
+static inlay_status run_formats(Invocation *invocation) {
     return report_plainly(invocation, write_tables);
 }
 
@@ -119,5 +119,33 @@ const Command formats_command = {
     .operands = "[--json]",
     .summary = "List what can be read and written, and each consumer's limits",
     .flags = flags,
-    .run = run,
+    .run = run_formats,
+};
+
+// inlay schema
+
+void schema_write(Buffer *out) {
+    size_t length = inlay_project_schema(NULL, 0);
+    char *text = (char *)buffer_reserve(out, length + 1);
+    if (text && length > 0 && inlay_project_schema(text, length + 1) == length) {
+        out->size += length;
+    } else {
+        out->failed = true;
+    }
+}
+
+static void write_result(Buffer *out, const Invocation *invocation) {
+    (void)invocation;
+    schema_write(out);
+}
+
+static inlay_status run_schema(Invocation *invocation) {
+    return report_plainly(invocation, write_result);
+}
+
+const Command schema_command = {
+    .name = "schema",
+    .operands = "> inlay.schema.json",
+    .summary = "Print the JSON Schema of project files",
+    .run = run_schema,
 };

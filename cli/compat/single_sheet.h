@@ -1,6 +1,6 @@
 // What `sheet-pack` and `bake` share: the images directly in one folder become one sheet and one JSON file.
-#ifndef INLAY_CLI_COMPAT_STAND_IN_H
-#define INLAY_CLI_COMPAT_STAND_IN_H
+#ifndef INLAY_CLI_COMPAT_SINGLE_SHEET_H
+#define INLAY_CLI_COMPAT_SINGLE_SHEET_H
 
 #include "base/arena.h"
 #include "base/log.h"
@@ -25,7 +25,7 @@ typedef struct SheetSettings {
     bool trim, pot, force;
 } SheetSettings;
 
-typedef struct StandIn {
+typedef struct SheetJob {
     const Tool *tool;
     const char *folder; /**< "" for the current one. */
     const char *sheet_path, *data_path;
@@ -34,26 +34,26 @@ typedef struct StandIn {
     inlay_build *build;
     inlay_log *log;
     Arena arena;
-} StandIn;
+} SheetJob;
 
 /** Close it whether or not this succeeds. */
-inlay_status stand_in_open(StandIn *job, const Tool *tool);
-void stand_in_close(StandIn *job);
+inlay_status sheet_job_open(SheetJob *job, const Tool *tool);
+void sheet_job_close(SheetJob *job);
 
 /** Sets the folder, which must exist. */
-inlay_status stand_in_choose_folder(StandIn *job, const char *typed);
+inlay_status sheet_job_choose_folder(SheetJob *job, const char *typed);
 
-static inline const char *stand_in_folder_label(const StandIn *job) {
+static inline const char *sheet_job_folder_label(const SheetJob *job) {
     return *job->folder ? job->folder : ".";
 }
 
 /** Lists the files to pack, and warns of images that it leaves out. Needs the output paths. */
-inlay_status stand_in_find_files(StandIn *job);
+inlay_status sheet_job_find_files(SheetJob *job);
 
 /** Runs the build, ready to be committed. Its messages name only flags that the tool has. */
-inlay_status stand_in_run(StandIn *job, SheetSettings settings);
+inlay_status sheet_job_run(SheetJob *job, SheetSettings settings);
 
 /** For a tool that has no --force. */
-inlay_status stand_in_commit(StandIn *job);
+inlay_status sheet_job_commit(SheetJob *job);
 
 #endif

@@ -1,0 +1,338 @@
+// inlay check, lint and diff: the commands that print findings.
+#include "base/file.h"
+#include "base/json_write.h"
+#include "base/page_files.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "cli/job.h"
+#include "cli/report.h"
+
+#include <stdlib.h>
+
+typedef struct Listing {
+    const char *all_clear;      /**< The last line if nothing was found. */
+    const char *remedy;         /**< Otherwise, what follows the counts. */
+    size_t most_of_a_kind;      /**< That the text lists. */
+    const char *const *allowed; /**< Kinds to pass over, up to a NULL; or NULL. */
+} Listing;
+
+typedef inlay_status (*Review)(const Job *job, inlay_findings *findings, inlay_log *log);
+
+enum { MOST_KINDS = 32 };
+
+typedef struct Tally {
+    const char *kinds[MOST_KINDS];
+    size_t counts[MOST_KINDS];
+    size_t kind_count;
+} Tally;
+
+// Gives how many of its kind there have been.
+static size_t tally_add(Tally *tally, const char *kind) {
+    size_t at = 0;
+    while (at < min_size(tally->kind_count, MOST_KINDS - 1) && !text_equal(tally->kinds[at], kind)) {
+        at++;
+    }
+    tally->kinds[at] = kind;
+    tally->kind_count = max_size(tally->kind_count, at + 1);
+    return ++tally->counts[at];
+}
+
+static bool is_allowed(const inlay_finding *finding, const char *const *kinds) {
+    while (kinds && *kinds && !text_equal(*kinds, finding->kind)) {
+        kinds++;
+    }
+    return kinds && *kinds;
+}
+
+// The first from `*index` on that counts, or NULL. It leaves `*index` there.
+static const inlay_finding *find_from(const inlay_findings *findings, Listing listing, size_t *index) {
+    const inlay_finding *finding = NULL;
+    while ((finding = inlay_findings_item(findings, *index)) && is_allowed(finding, listing.allowed)) {
+        ++*index;
+    }
+    return finding;
+}
+
+static bool is_clear(const inlay_findings *findings, Listing listing) {
+    return !find_from(findings, listing, &(size_t){0});
+}
+
+static void write_text(Buffer *out, const inlay_findings *findings, Listing listing, bool quiet) {
+    Tally tally = {0};
+    size_t unlisted = 0;
+    const inlay_finding *finding = NULL;
+    for (size_t i = 0; (finding = find_from(findings, listing, &i)); i++) {
+        if (tally_add(&tally, finding->kind) > listing.most_of_a_kind) {
+            unlisted++;
+            continue;
+        }
+        buffer_printf(out, "%s: ", finding->kind);
+        log_write_message(out, &(inlay_message){.text = finding->text, .file = finding->file});
+        buffer_char(out, '\n');
+    }
+    if (unlisted) {
+        buffer_printf(out, "and %zu more, which --json lists\n", unlisted);
+    }
+    for (size_t i = 0; i < tally.kind_count && !quiet; i++) {
+        buffer_printf(out, "%s%zu %s", i ? ", " : "Found: ", tally.counts[i], tally.kinds[i]);
+    }
+    if (!quiet) {
+        buffer_printf(out, tally.kind_count ? ".%s%s\n" : "%s%s\n",
+                      tally.kind_count && *listing.remedy ? " " : "",
+                      tally.kind_count ? listing.remedy : listing.all_clear);
+    }
+}
+
+static void write_json(Buffer *out, const inlay_findings *findings, Listing listing, const inlay_log *log) {
+    Tally tally = {0};
+    json_bool(out, "{\"data\":{\"ok\":", is_clear(findings, listing));
+    buffer_text(out, ",\"findings\":[");
+    const inlay_finding *finding = NULL;
+    for (size_t i = 0; (finding = find_from(findings, listing, &i)); i++) {
+        json_text(out, tally.kind_count ? ",{\"kind\":" : "{\"kind\":", finding->kind);
+        tally_add(&tally, finding->kind);
+        json_text(out, ",\"message\":", finding->text);
+        const char *parts[][2] = {{",\"file\":", finding->file},
+                                  {",\"sprite\":", finding->sprite},
+                                  {",\"animation\":", finding->animation}};
+        for (size_t j = 0; j < COUNT_OF(parts); j++) {
+            if (parts[j][1]) {
+                json_text(out, parts[j][0], parts[j][1]);
+            }
+        }
+        buffer_char(out, '}');
+    }
+    buffer_text(out, "],\"counts\":{");
+    for (size_t i = 0; i < tally.kind_count; i++) {
+        json_text(out, i ? "," : "", tally.kinds[i]);
+        json_int(out, ":", (int64_t)tally.counts[i]);
+    }
+    buffer_text(out, "},\"messages\":");
+    log_write_json(out, log);
+    buffer_text(out, "}}\n");
+}
+
+// Gives INLAY_CHECK_FAILED if there are any findings.
+static inlay_status findings_report(Invocation *invocation, const inlay_findings *findings, Listing listing) {
+    Buffer result = {0};
+    if (invocation->json) {
+        write_json(&result, findings, listing, invocation->log);
+    } else {
+        write_text(&result, findings, listing, invocation->quiet);
+    }
+    inlay_status status = report_result(invocation, &result);
+    invocation->json = false; // the one object has been printed
+    return status || is_clear(findings, listing) ? status : INLAY_CHECK_FAILED;
+}
+
+// The whole of a command that takes the arguments of pack.
+static inlay_status findings_of_job(Invocation *invocation, Review review, Listing listing) {
+    Arguments arguments;
+    Job job = {0};
+    inlay_findings *findings = inlay_findings_create();
+    inlay_status status = arguments_read(invocation, SIZE_MAX, &arguments);
+    status = status || findings ? status : log_no_memory(invocation->log);
+    status = status ? status : job_open(&arguments, &job, invocation->log);
+    if (status == INLAY_OK) {
+        invocation->json = job_wants(&job, "json");
+        invocation->quiet = job_wants(&job, "quiet");
+        status = review(&job, findings, invocation->log);
+    }
+    status = status ? status : findings_report(invocation, findings, listing);
+    inlay_findings_destroy(findings);
+    job_free(&job);
+    arguments_free(&arguments);
+    return status;
+}
+
+// inlay check
+
+// One new sprite can move thousands.
+enum { MOST_LISTED = 20 };
+
+static inlay_status check(const Job *job, inlay_findings *findings, inlay_log *log) {
+    inlay_status status = job_run_builds(job, log);
+    return status ? status : inlay_builds_check(job->builds, job->count, findings, log);
+}
+
+static inlay_status run_check(Invocation *invocation) {
+    Listing listing = {"The outputs are up to date.",
+                       "`inlay pack` with the same arguments renews the outputs, if they are within budget.",
+                       MOST_LISTED};
+    return findings_of_job(invocation, check, listing);
+}
+
+const Command check_command = {
+    .name = "check",
+    .operands = "[INPUT...] [OPTIONS]",
+    .summary = "Tell whether the outputs are stale or wrong, and write nothing",
+    .details =
+        "It takes the arguments of `inlay pack`, rebuilds each sprite from the outputs on disk and compares\n"
+        "it with its source. The exit status is 1 if anything is missing, stale, wrong or over budget.\n\n"
+        "Examples:\n"
+        "  inlay check                                     Check ./inlay.json\n"
+        "  inlay check sprites -o dist/game --budget pages=2,gpu=32MB\n",
+    .flags = job_flags,
+    .takes_options = true,
+    .run = run_check,
+};
+
+// inlay lint
+
+// The art is judged as it was drawn, and where it would be placed does not matter.
+static inlay_status lint(const Job *job, inlay_findings *findings, inlay_log *log) {
+    inlay_options *plain = inlay_options_create();
+    inlay_status status = plain ? inlay_options_set(plain, "scale", "1", log) : log_no_memory(log);
+    status = status ? status : inlay_options_set(plain, "effort", "fast", log);
+    for (size_t i = 0; i < job->count && status == INLAY_OK; i++) {
+        status = inlay_options_override(job->options[i], plain, log);
+    }
+    status = status ? status
+                    : inlay_builds_arrange(job->builds, (const inlay_options *const *)job->options,
+                                           job->count, log);
+    for (size_t i = 0; i < job->count && status == INLAY_OK; i++) {
+        status = inlay_build_lint(job->builds[i], findings, log);
+    }
+    inlay_options_destroy(plain);
+    return status;
+}
+
+static inlay_status run_lint(Invocation *invocation) {
+    Listing listing = {"No faults found.", "What is meant can be passed with --allow KIND, or in a rule.",
+                       SIZE_MAX};
+    return findings_of_job(invocation, lint, listing);
+}
+
+const Command lint_command = {
+    .name = "lint",
+    .operands = "[INPUT...] [OPTIONS]",
+    .summary = "Find faults and waste in the art",
+    .details =
+        "It takes the arguments of `inlay pack` and writes nothing. It looks for these kinds: stray-pixel,\n"
+        "blank, duplicate, gap, frame-size, pivot-jump and name-clash; and on request normal-map,\n"
+        "tile-size, halo, edge-contact and colors. The exit status is 1 if it finds any.\n\n"
+        "Examples:\n"
+        "  inlay lint sprites --allow duplicate\n"
+        "  inlay lint tiles --tile-size 32 --max-colors 16 --max-halo 1\n",
+    .flags = job_flags,
+    .takes_options = true,
+    .run = run_lint,
+};
+
+// inlay diff
+
+enum { MOST_TOLERANCE = 255 };
+
+// NAME.json and NAME-0.json both stand for the files of all the pages.
+static inlay_status open_atlas(const char *path, Arena *arena, inlay_atlas **atlas, inlay_log *log) {
+    PathList files = {0};
+    if (page_file_is_first(AMBIENT_FILES, path) || file_kind(AMBIENT_FILES, path) == FILE_MISSING) {
+        page_files_list(AMBIENT_FILES, arena, page_files_base(arena, path), path_extension(path), &files);
+    }
+    if (files.count == 0) {
+        path_list_add(&files, path);
+    }
+    inlay_status status =
+        files.failed ? log_no_memory(log) : inlay_atlas_open(files.items, files.count, atlas, log);
+    free(files.items);
+    return status;
+}
+
+static const char *const kinds[] = {"added", "removed", "repainted", "logic", "moved", "animation"};
+
+static inlay_status allow_kinds(const char *list, bool *is_allowed, inlay_log *log) {
+    while (*(list += strspn(list, ", "))) {
+        size_t length = strcspn(list, ", ");
+        size_t kind = 0;
+        while (kind < COUNT_OF(kinds) &&
+               !(strlen(kinds[kind]) == length && text_starts_with_any_case(list, kinds[kind]))) {
+            kind++;
+        }
+        if (kind == COUNT_OF(kinds)) {
+            return log_error(
+                log, INLAY_USAGE, NOWHERE,
+                "allow takes added, removed, repainted, logic, moved and animation, not \"%.*s\"",
+                (int)length, list);
+        }
+        is_allowed[kind] = true;
+        list += length;
+    }
+    return INLAY_OK;
+}
+
+static inlay_status read_allowed(const Arguments *arguments, const char **allowed, inlay_log *log) {
+    bool is_allowed[COUNT_OF(kinds)] = {0};
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < arguments->use_count && status == INLAY_OK; i++) {
+        const FlagUse *use = &arguments->uses[i];
+        status = text_equal(use->flag->name, "allow") ? allow_kinds(use->value, is_allowed, log) : INLAY_OK;
+    }
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (is_allowed[i]) {
+            *allowed++ = kinds[i];
+        }
+    }
+    return status;
+}
+
+static inlay_status diff(Invocation *invocation, Arguments *arguments, inlay_findings *findings) {
+    inlay_log *log = invocation->log;
+    if (arguments->operand_count != 2) {
+        return log_error(log, INLAY_USAGE, NOWHERE,
+                         "name two data files, as in `inlay diff old/atlas.json new/atlas.json`");
+    }
+    invocation->quiet = arguments_have(arguments, "quiet");
+    inlay_atlas *atlases[2] = {0};
+    int tolerance = -1;
+    inlay_status status = arguments_number(arguments, "tolerance", MOST_TOLERANCE, &tolerance, log);
+    const char *allowed[COUNT_OF(kinds) + 1] = {0};
+    status = status ? status : read_allowed(arguments, allowed, log);
+    for (size_t i = 0; i < 2 && status == INLAY_OK; i++) {
+        status = open_atlas(arguments->operands[i], &arguments->arena, &atlases[i], log);
+    }
+    const char *picture = arguments_value(arguments, "picture");
+    status = status ? status
+                    : inlay_atlas_diff_replacing(atlases[0], atlases[1], tolerance, picture,
+                                                 arguments_have(arguments, "force"), findings, log);
+    inlay_atlas_destroy(atlases[0]);
+    inlay_atlas_destroy(atlases[1]);
+    Listing listing = {*allowed ? "No other differences." : "No differences.", "", SIZE_MAX, allowed};
+    return status ? status : findings_report(invocation, findings, listing);
+}
+
+static inlay_status run_diff(Invocation *invocation) {
+    Arguments arguments;
+    inlay_status status = arguments_read(invocation, 2, &arguments);
+    inlay_findings *findings = inlay_findings_create();
+    status = status || findings ? status : log_no_memory(invocation->log);
+    status = status ? status : diff(invocation, &arguments, findings);
+    inlay_findings_destroy(findings);
+    arguments_free(&arguments);
+    return status;
+}
+
+static const Flag flags[] = {
+    {"picture", "FILE", "Also draw the changes as a PNG file, with the old pages beside the new", 'o'},
+    {"allow", "KIND[,KIND]", "Pass over these: added, removed, repainted, logic, moved or animation"},
+    {"tolerance", "N", "Pass over colour errors up to N of 255; by default 0, or 32 with a lossy page"},
+    {"force", NULL, "Let the picture replace a file that is not an earlier one"},
+    {"json", NULL, "Print the result as one JSON object"},
+    {"quiet", NULL, "Print only the differences and errors"},
+    {NULL},
+};
+
+const Command diff_command = {
+    .name = "diff",
+    .operands = "OLD NEW [--picture FILE.png]",
+    .summary = "List the sprites that were added, removed, moved or repainted",
+    .details =
+        "OLD and NEW are data files that `inlay unpack` reads; the first page's stands for them all. "
+        "Changed\n"
+        "pivots, slices, points, boxes and animations are listed too. The exit status is 1 if they differ.\n"
+        "In the picture, green is added, red removed, amber repainted, magenta other logic data, blue "
+        "moved.\n\n"
+        "Examples:\n"
+        "  inlay diff old/game.json dist/game.json --allow moved    Do both draw the same?\n",
+    .flags = flags,
+    .run = run_diff,
+};
