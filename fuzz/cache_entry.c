@@ -1,10 +1,9 @@
 // Any bytes as an entry of the cache, behind a right checksum. One that is accepted must survive being
 // written again, and is then offered to a run.
-#include "host/cache/cache_entry.h"
+#include "host/cache_file.h"
 
 #include "base/hash.h"
 #include "base/path.h"
-#include "host/cache/cache_folder.h"
 #include "support/harness.h"
 #include "support/scratch_folder.h"
 #include "support/sprites.h"

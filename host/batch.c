@@ -1,6 +1,6 @@
 // Running and committing one or more builds as a whole.
-#include "host/cache/cache.h"
-#include "host/commit/commit.h"
+#include "host/cache.h"
+#include "pipeline/commit/commit.h"
 #include "pipeline/idle_options.h"
 #include "pipeline/output/depfile.h"
 #include "pipeline/output/report.h"
@@ -122,7 +122,7 @@ inlay_status inlay_build_check_budget(const inlay_build *build, inlay_log *log) 
     }
     inlay_status status = INLAY_OK;
     for (const Run *run = &build->run; run; run = run->next) {
-        inlay_status own = obey_budget(run, log);
+        inlay_status own = validate_budget(run, log);
         status = status ? status : own;
     }
     return status;
@@ -133,7 +133,7 @@ static inlay_status commit_within_budget(Run *const *runs, size_t count, ChangeP
                                          inlay_log *log) {
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < count; i++) {
-        inlay_status own = obey_budget(runs[i], log);
+        inlay_status own = validate_budget(runs[i], log);
         status = status ? status : own;
     }
     if (status == INLAY_CHECK_FAILED) {

@@ -1,8 +1,455 @@
-#include "review/check.h"
+// Checking the files on disk against a pack that has made them afresh in memory.
+#include "base/json_read.h"
+#include "base/limits.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "base/text_map.h"
+#include "codec/decode.h"
+#include "codec/texture/texture.h"
+#include "import/restore.h"
+#include "pipeline/commit/commit.h"
+#include "pipeline/commit/stale_outputs.h"
+#include "pipeline/run/handle.h"
+#include "review/changes.h"
 
-#include "host/commit/commit.h"
-
+#include <errno.h>
 #include <stdlib.h>
+
+/** Its images have no pixels where they cannot be decoded. */
+typedef struct CheckedPage {
+    Image on_disk, fresh;
+    bool is_current;
+} CheckedPage;
+
+typedef struct Check {
+    const inlay_build *build;
+    const Run *run;
+    inlay_findings *findings;
+    Arena arena;
+    Decoder *decoder;
+    Scratch file;
+    CheckedPage *pages;
+    const StaleOutputs *stale_outputs; /**< Of all the runs. */
+    bool has_stale_data;
+} Check;
+
+/* Files */
+
+// A file is current if it means what a fresh one would. Its bytes may differ: an optimiser recompresses
+// pages, git changes line ends, and a formatter lays JSON out anew.
+
+static Image decode(Check *check, Bytes file, const char *path, Decoded *decoded) {
+    Request request = {path_extension(path), TRIM_RAW};
+    inlay_status status = decoder_read_request(check->decoder, file, &request, &check->arena, decoded);
+    check->findings->failed |= status == INLAY_NO_MEMORY;
+    return status || decoded->is_damaged ? (Image){0} : decoded->trimmed.image;
+}
+
+// With the colours under its clear pixels; no pixels if it cannot be read.
+static Image read_image(Check *check, const char *path) {
+    Bytes file;
+    Decoded decoded;
+    int error = file_read(AMBIENT_FILES, path, LIMIT_SOURCE_BYTES, &check->file, &file, NULL);
+    check->findings->failed |= error == ENOMEM;
+    return error ? (Image){0} : decode(check, file, path, &decoded);
+}
+
+// A clear pixel's colour matters where the options ask for one: bled colour, premultiplied black or a mask's
+// numbers.
+static bool show_the_same(const Check *check, Image a, Image b) {
+    bool hidden_counts = check->run->settings->texture.bleed || check->run->settings->texture.premultiply ||
+                         plane_suffix(check->run->settings, PLANE_MASK);
+    for (size_t i = 0; i < (size_t)a.w * (size_t)a.h; i++) {
+        if (a.pixels[i] != b.pixels[i] && (hidden_counts || pixel_alpha(a.pixels[i] | b.pixels[i]))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void compare_images(Check *check, const char *path, Bytes file, CheckedPage *page) {
+    Decoded decoded;
+    Image found = page->on_disk = decode(check, file, path, &decoded);
+    inlay_finding stale = {"stale", .file = path};
+    if (!found.pixels) {
+        finding_add(check->findings, (inlay_finding){"damaged", .file = path}, "%s",
+                    decoded.is_damaged ? decoded.doubt : decoded.fault);
+    } else if (found.w != page->fresh.w || found.h != page->fresh.h) {
+        finding_add(check->findings, stale, "it is %dx%d, and should be %dx%d", found.w, found.h,
+                    page->fresh.w, page->fresh.h);
+    } else if (!(page->is_current = show_the_same(check, found, page->fresh))) {
+        finding_add(check->findings, stale, "its pixels are not those that the sprites and options give");
+    }
+}
+
+// The sheet-pack format records when it was written.
+static void forget_time(const Json *root) {
+    const Json *meta = root->type == JSON_OBJECT ? find_member(root, "meta") : NULL;
+    Json *time = meta && meta->type == JSON_OBJECT ? (Json *)find_member(meta, "generated_at") : NULL;
+    if (time && time->type == JSON_STRING) {
+        time->text = "";
+    }
+}
+
+static bool is_same_json(Check *check, Bytes a, Bytes b) {
+    Arena arena = {0};
+    Buffer texts[2] = {0};
+    bool is_json = true;
+    for (size_t i = 0; i < 2 && is_json; i++) {
+        JsonDocument document;
+        inlay_status status = json_read(i ? b : a, "", &arena, &document, NULL);
+        check->findings->failed |= status == INLAY_NO_MEMORY;
+        is_json = status == INLAY_OK && !document.comments;
+        if (is_json) {
+            forget_time(document.root);
+            json_write_value(&texts[i], document.root);
+        }
+    }
+    bool is_same = is_json && text_equal(buffer_string(&texts[0]), buffer_string(&texts[1]));
+    check->findings->failed |= texts[0].failed || texts[1].failed;
+    buffer_free(&texts[0]);
+    buffer_free(&texts[1]);
+    arena_free(&arena);
+    return is_same;
+}
+
+// 0 if only the line ends differ.
+static size_t first_other_line(Bytes a, Bytes b) {
+    size_t line = 1;
+    for (size_t i = 0, j = 0;; line += a.data[i++] == '\n', j++) {
+        i += i + 1 < a.size && a.data[i] == '\r' && a.data[i + 1] == '\n';
+        j += j + 1 < b.size && b.data[j] == '\r' && b.data[j + 1] == '\n';
+        if (i == a.size || j == b.size || a.data[i] != b.data[j]) {
+            return i == a.size && j == b.size ? 0 : line;
+        }
+    }
+}
+
+static bool compare_data(Check *check, const char *path, Bytes file, Bytes fresh) {
+    inlay_finding stale = {"stale", .file = path};
+    if (fresh.size && memchr(fresh.data, 0, fresh.size)) {
+        finding_add(check->findings, stale, "its bytes are not those that the sprites and options give");
+        return false;
+    }
+    size_t line = first_other_line(file, fresh);
+    if (line && !is_same_json(check, file, fresh)) {
+        finding_add(check->findings, stale, "from line %zu, it is not what the sprites and options give",
+                    line);
+        return false;
+    }
+    return true;
+}
+
+// The file must be as long as the fresh one.
+static Image decode_blocks(Check *check, Bytes file, size_t page) {
+    inlay_size size = check->run->atlas.pages[page].size;
+    Image image = {ARENA_ARRAY(&check->arena, Pixel, (size_t)size.w * (size_t)size.h), size.w, size.h};
+    bool done = findings_need(check->findings, image.pixels) &&
+                texture_read_blocks(&check->run->settings->texture, file, image, NULL) == INLAY_OK;
+    return done ? image : (Image){0};
+}
+
+// Gives whether it is current.
+static bool compare_with_disk(Check *check, const char *path, Bytes fresh, CheckedPage *page) {
+    Bytes file;
+    int error = file_read(AMBIENT_FILES, path, LIMIT_SOURCE_BYTES, &check->file, &file, NULL);
+    check->findings->failed |= error == ENOMEM;
+    if (error == ENOENT || error == ENOTDIR) {
+        finding_add(check->findings, (inlay_finding){"missing", .file = path}, "it is not there");
+    } else if (error) {
+        finding_add(check->findings, (inlay_finding){"damaged", .file = path}, "it cannot be read: %s",
+                    file_error_text(error));
+    } else if (page->fresh.pixels && codec_reads_extension(path_extension(path))) {
+        compare_images(check, path, file, page);
+        return page->is_current;
+    } else if (page->fresh.pixels && file.size == fresh.size) {
+        page->on_disk = decode_blocks(check, file, (size_t)(page - check->pages));
+    }
+    return !error && compare_data(check, path, file, fresh);
+}
+
+static void check_file(Check *check, size_t index, Scratch *scratch) {
+    const Output *output = &check->run->outputs[index];
+    const char *path = output->info.path;
+    bool is_page = index < check->run->atlas.page_count;
+    CheckedPage other = {0};
+    CheckedPage *page = is_page ? &check->pages[index] : &other;
+    page->is_current = output->is_on_disk;
+    if (page->is_current && !is_page) {
+        return;
+    }
+    uint8_t *bytes = findings_need(check->findings, scratch_reserve(scratch, output->info.size + 1));
+    Bytes fresh = {bytes, output->info.size};
+    if (!bytes || !inlay_build_copy_output(check->build, index, bytes)) {
+        return;
+    }
+    bool is_image = codec_reads_extension(path_extension(path));
+    Decoded decoded;
+    page->fresh = is_image  ? decode(check, fresh, path, &decoded)
+                  : is_page ? decode_blocks(check, fresh, index)
+                            : (Image){0};
+    page->on_disk = page->is_current ? page->fresh : (Image){0};
+    page->is_current = page->is_current || compare_with_disk(check, path, fresh, page);
+    check->has_stale_data |= !page->is_current && !is_page && !is_image;
+}
+
+// Finds the outputs that are missing or stale, and fills in the pages.
+static void check_files(Check *check) {
+    Scratch scratch = {0};
+    for (size_t i = 0; i < check->run->summary.output_count; i++) {
+        check_file(check, i, &scratch);
+    }
+    scratch_free(&scratch);
+}
+
+/* Sprites */
+
+// Each sprite is rebuilt from the outputs on disk. Their data is compared with the fresh data as one reader
+// sees both, so whatever a format rounds or leaves out is lost on both sides alike.
+
+/** What encoding does to a page. An altered one may be premultiplied, or laid on a background. */
+typedef enum Fidelity { EXACT, ALTERED, LOSSY } Fidelity;
+
+enum { NOISE_FLOOR = 8, STRIP_ROWS = 128 };
+
+typedef struct Rebuilding {
+    Check *check;
+    Fidelity *fidelity; /**< By page. */
+    TextMap sprites;
+    Scratch found, fresh;
+} Rebuilding;
+
+static Fidelity fidelity_of(Rebuilding *rebuilding, size_t page) {
+    const Check *check = rebuilding->check;
+    Image fresh = check->pages[page].fresh;
+    TileList tiles = check->run->page_tiles[page];
+    size_t size = (size_t)fresh.w * STRIP_ROWS * sizeof(Pixel);
+    Pixel *ideal = size ? findings_need(check->findings, scratch_reserve(&rebuilding->fresh, size)) : NULL;
+    Fidelity fidelity = EXACT;
+    for (int top = 0; ideal && top < fresh.h && fidelity != LOSSY; top += STRIP_ROWS) {
+        Canvas strip = {ideal, (size_t)fresh.w, fresh.w, top, min_int(STRIP_ROWS, fresh.h - top)};
+        canvas_clear(&strip);
+        for (size_t i = 0; i < tiles.count; i++) {
+            canvas_draw(&strip, &tiles.items[i]);
+        }
+        const Pixel *stored = fresh.pixels + (size_t)top * strip.stride;
+        for (size_t i = 0; i < (size_t)strip.rows * strip.stride && fidelity != LOSSY; i++) {
+            if (ideal[i] != stored[i] && pixel_alpha(ideal[i] | stored[i])) {
+                fidelity = pixel_alpha(ideal[i]) == 255 ? LOSSY : ALTERED;
+            }
+        }
+    }
+    return fidelity;
+}
+
+// A lossy codec errs differently at another place or beside other neighbours, but about as much.
+static bool is_beyond_noise(Difference difference, Difference noise) {
+    return difference.error > 2 * noise.error + NOISE_FLOOR ||
+           difference.opaque_error > 2 * noise.opaque_error + NOISE_FLOOR;
+}
+
+static void compare_pixels(Rebuilding *rebuilding, const ImportedFrame *on_disk, Image disk_page,
+                           const ImportedFrame *fresh) {
+    const Check *check = rebuilding->check;
+    const char *name = fresh->frame.name;
+    size_t index = text_map_find(&rebuilding->sprites, name);
+    const Sprite *sprite = index == TEXT_MAP_MISSING ? NULL : &check->run->sprites.items[index];
+    inlay_finding about = {"wrong", .file = sprite ? sprite->source->path : NULL, .sprite = name};
+    inlay_size was = on_disk->frame.source;
+    if (!sizes_equal(was, fresh->frame.source)) {
+        finding_add(check->findings, about, "\"%s\" is %dx%d in the outputs, and should be %dx%d", name,
+                    was.w, was.h, fresh->frame.source.w, fresh->frame.source.h);
+        return;
+    }
+    size_t page = (size_t)fresh->frame.page;
+    Image fresh_page = page < check->run->atlas.page_count ? check->pages[page].fresh : (Image){0};
+    if (!disk_page.pixels || !fresh_page.pixels || !frame_is_on_page(fresh, image_size(fresh_page))) {
+        return;
+    }
+    if (!frame_is_on_page(on_disk, image_size(disk_page))) {
+        finding_add(check->findings, about, "\"%s\" lies outside its page", name);
+        return;
+    }
+    TrimmedImage found;
+    TrimmedImage wanted;
+    if (!frame_rebuild(on_disk, disk_page, &rebuilding->found, &found) ||
+        !frame_rebuild(fresh, fresh_page, &rebuilding->fresh, &wanted)) {
+        check->findings->failed = true;
+        return;
+    }
+    Fidelity fidelity = rebuilding->fidelity[page];
+    // A mesh may leave out faint pixels inside the trim box.
+    bool is_whole = sprite && !(fresh->mesh.vertex_count && sprite_settings(sprite)->alpha_threshold);
+    Difference difference =
+        difference_between(&found, is_whole && fidelity == EXACT ? &sprite->trimmed : &wanted);
+    bool is_wrong = difference.pixel_count > 0;
+    if (is_wrong && fidelity == LOSSY) {
+        is_wrong = sprite && is_beyond_noise(difference, difference_between(&wanted, &sprite->trimmed));
+    }
+    if (is_wrong) {
+        const char *companion = inlay_build_companion(check->build);
+        about.file = companion ? check->run->outputs[page].info.path : about.file;
+        finding_add(check->findings, about, "\"%s\" is wrong in %zu pixel%s of the %s%s", name,
+                    difference.pixel_count, plural(difference.pixel_count), companion ? companion : "outputs",
+                    companion ? " page" : "");
+    }
+}
+
+// NULL if the format cannot be read back.
+static inlay_atlas *read_fresh(Check *check, const Export *export) {
+    inlay_atlas *atlas = findings_need(check->findings, calloc(1, sizeof *atlas));
+    inlay_status status = atlas ? INLAY_OK : INLAY_NO_MEMORY;
+    for (const DataFile *file = export->first; file && status == INLAY_OK; file = file->next) {
+        const char *path = path_join(&check->arena, export->folder, file->name);
+        status = path ? imported_parse(atlas, buffer_bytes(&file->content), path, NULL) : INLAY_NO_MEMORY;
+    }
+    status = status ? status : imported_settle(atlas, NULL);
+    check->findings->failed |= status == INLAY_NO_MEMORY;
+    if (status != INLAY_OK) {
+        inlay_atlas_destroy(atlas);
+    }
+    return status ? NULL : atlas;
+}
+
+// If the number of pages has changed, the last run's files go by other names.
+static TextList files_on_disk(Check *check, const Export *export) {
+    TextList paths = {
+        findings_need(check->findings, ARENA_ARRAY(&check->arena, const char *,
+                                                   export->file_count + check->stale_outputs->count))};
+    for (const DataFile *file = export->first; file && paths.items; file = file->next) {
+        const char *path =
+            findings_need(check->findings, path_join(&check->arena, export->folder, file->name));
+        if (path && file_kind(AMBIENT_FILES, path) == FILE_REGULAR) {
+            paths.items[paths.count++] = path;
+        }
+    }
+    bool lacks_files = paths.items && paths.count < export->file_count;
+    for (size_t i = 0; lacks_files && i < check->stale_outputs->count; i++) {
+        const StaleOutput *file = &check->stale_outputs->items[i];
+        const char *name = path_name(file->path);
+        if (file->run->first == check->run->first &&
+            text_equal(path_extension(name), export->format->info.extension) &&
+            text_starts_with(name, export->atlas->name) && name[strlen(export->atlas->name)] != '@') {
+            paths.items[paths.count++] = file->path;
+        }
+    }
+    return paths;
+}
+
+static inlay_atlas *read_from_disk(Check *check, const Export *export) {
+    TextList paths = files_on_disk(check, export);
+    inlay_atlas *atlas = NULL;
+    if (paths.count) { // what cannot be read has been found stale already
+        check->findings->failed |=
+            inlay_atlas_open(paths.items, paths.count, &atlas, NULL) == INLAY_NO_MEMORY;
+    }
+    return atlas;
+}
+
+static Image image_of(Check *check, const ImportedPage *page) {
+    for (size_t i = 0; page->path && i < check->run->atlas.page_count; i++) {
+        if (text_equal(page->path, check->run->outputs[i].info.path)) {
+            return check->pages[i].on_disk;
+        }
+    }
+    return page->path ? read_image(check, page->path) : (Image){0};
+}
+
+// Old data with a new page of the same size is known by the sprites that it puts elsewhere.
+static void check_pairing(const Check *check, const ImportedPage *page, Image image, bool has_moves) {
+    inlay_size stated = page->page.size;
+    inlay_finding about = {"mismatched", .file = page->data_path};
+    bool is_current = false;
+    for (size_t i = 0; image.pixels && i < check->run->atlas.page_count; i++) {
+        is_current |= check->pages[i].is_current && check->pages[i].on_disk.pixels == image.pixels;
+    }
+    if (image.pixels && stated.w > 0 && !sizes_equal(stated, image_size(image))) {
+        finding_add(check->findings, about, "it describes a page of %dx%d, but %s is %dx%d", stated.w,
+                    stated.h, page->page.image, image.w, image.h);
+    } else if (is_current && has_moves) {
+        finding_add(check->findings, about, "it describes another layout than that of %s", page->page.image);
+    }
+}
+
+static void compare_atlases(Rebuilding *rebuilding, const inlay_atlas *on_disk, const inlay_atlas *fresh) {
+    Check *check = rebuilding->check;
+    Image *images = findings_need(check->findings, ARENA_ARRAY(&check->arena, Image, on_disk->page_count));
+    bool *has_moves = findings_need(check->findings, ARENA_ARRAY(&check->arena, bool, on_disk->page_count));
+    if (!images || !has_moves) {
+        return;
+    }
+    Changes changes = find_changes(on_disk, fresh, &check->arena, check->findings);
+    for (size_t i = 0; i < changes.count; i++) {
+        if (changes.items[i].is_moved) {
+            has_moves[changes.items[i].before->frame.page] = true;
+        }
+    }
+    for (size_t i = 0; i < on_disk->page_count; i++) {
+        images[i] = image_of(check, &on_disk->pages[i]);
+        check_pairing(check, &on_disk->pages[i], images[i], has_moves[i]);
+    }
+    for (size_t i = 0; i < changes.count; i++) {
+        const Change *change = &changes.items[i];
+        if (change->before && change->after) {
+            compare_pixels(rebuilding, change->before, images[change->before->frame.page], change->after);
+        }
+    }
+}
+
+// Data that is current says what the build's own frames do, even if it cannot be read back.
+static void compare_at_own_places(Rebuilding *rebuilding) {
+    const Check *check = rebuilding->check;
+    for (size_t i = 0; i < check->run->atlas.frame_count; i++) {
+        ImportedFrame frame = {.frame = check->run->atlas.frames[i]};
+        const inlay_mesh *mesh = frame.frame.mesh;
+        if (mesh) {
+            frame.mesh = (ImportedMesh){(inlay_vector *)mesh->vertices, (inlay_vector *)mesh->uvs,
+                                        mesh->vertex_count, (int *)mesh->indices, 3 * mesh->triangle_count};
+        }
+        compare_pixels(rebuilding, &frame, check->pages[frame.frame.page].on_disk, &frame);
+    }
+}
+
+// Gives whether any format could be read back. The first to find something speaks for the rest.
+static bool compare_formats(Rebuilding *rebuilding) {
+    Check *check = rebuilding->check;
+    size_t finding_count = check->findings->count;
+    bool was_read = false;
+    for (size_t i = 0; i < check->run->consumers.count && check->findings->count == finding_count; i++) {
+        inlay_atlas *fresh = read_fresh(check, &check->run->exports[i]);
+        inlay_atlas *on_disk = fresh ? read_from_disk(check, &check->run->exports[i]) : NULL;
+        if (on_disk) {
+            compare_atlases(rebuilding, on_disk, fresh);
+            was_read = true;
+        }
+        inlay_atlas_destroy(on_disk);
+        inlay_atlas_destroy(fresh);
+    }
+    return was_read;
+}
+
+static void check_sprites(Check *check) {
+    const Atlas *atlas = &check->run->atlas;
+    Rebuilding rebuilding = {check, ARENA_ARRAY(&check->arena, Fidelity, atlas->page_count)};
+    if (!rebuilding.fidelity || !text_map_reserve(&rebuilding.sprites, atlas->frame_count)) {
+        check->findings->failed = true;
+        return;
+    }
+    for (size_t i = 0; i < atlas->frame_count; i++) {
+        text_map_add(&rebuilding.sprites, atlas->frames[i].name, i);
+    }
+    for (size_t i = 0; i < atlas->page_count; i++) {
+        rebuilding.fidelity[i] = fidelity_of(&rebuilding, i);
+    }
+    if (!compare_formats(&rebuilding) && !check->has_stale_data) {
+        compare_at_own_places(&rebuilding);
+    }
+    text_map_free(&rebuilding.sprites);
+    scratch_free(&rebuilding.found);
+    scratch_free(&rebuilding.fresh);
+}
+
+/* The whole check */
 
 // Data in other formats is still right if an optimiser only saved the pages again.
 static bool are_pages_current(const Check *check) {
@@ -13,21 +460,21 @@ static bool are_pages_current(const Check *check) {
     return are_current;
 }
 
-static void check_leftovers(const Check *check) {
+static void check_stale_outputs(const Check *check) {
     bool are_current = are_pages_current(check);
-    for (size_t i = 0; i < check->leftovers->count; i++) {
-        const Leftover *leftover = &check->leftovers->items[i];
-        if (leftover->run == check->run && (leftover->kind != LEFTOVER_OTHER_FORMAT || !are_current)) {
-            finding_add(check->findings, (inlay_finding){"leftover", .file = leftover->path}, "%s",
-                        leftover->kind == LEFTOVER_UNMARKED ? UNMARKED_LEFTOVER_WORDS
-                                                            : "it is left from an earlier run");
+    for (size_t i = 0; i < check->stale_outputs->count; i++) {
+        const StaleOutput *file = &check->stale_outputs->items[i];
+        if (file->run == check->run && (file->kind != STALE_OTHER_FORMAT || !are_current)) {
+            finding_add(check->findings, (inlay_finding){"leftover", .file = file->path}, "%s",
+                        file->kind == STALE_UNMARKED ? STALE_UNMARKED_TEXT
+                                                     : "it is left from an earlier run");
         }
     }
 }
 
 static void check_budget(const Check *check) {
     inlay_log *excesses = findings_need(check->findings, inlay_log_create());
-    check->findings->failed |= obey_budget(check->run, excesses) == INLAY_NO_MEMORY;
+    check->findings->failed |= validate_budget(check->run, excesses) == INLAY_NO_MEMORY;
     const inlay_message *message = NULL;
     for (size_t i = 0; excesses && (message = inlay_log_message(excesses, i)); i++) {
         finding_add(check->findings, (inlay_finding){"budget", .file = message->file}, "%s", message->text);
@@ -35,14 +482,14 @@ static void check_budget(const Check *check) {
     inlay_log_destroy(excesses);
 }
 
-static void check_build(const inlay_build *build, const Leftovers *leftovers, inlay_findings *findings) {
-    Check check = {build, &build->run, findings, .leftovers = leftovers,
+static void check_build(const inlay_build *build, const StaleOutputs *stale, inlay_findings *findings) {
+    Check check = {build, &build->run, findings, .stale_outputs = stale,
                    .decoder = findings_need(findings, decoder_create())};
     check.pages =
         findings_need(findings, ARENA_ARRAY(&check.arena, CheckedPage, build->run.atlas.page_count));
     if (check.pages && check.decoder) {
         check_files(&check);
-        check_leftovers(&check);
+        check_stale_outputs(&check);
         check_sprites(&check);
         check_budget(&check);
     }
@@ -61,15 +508,15 @@ inlay_status inlay_builds_check(inlay_build *const *builds, size_t count, inlay_
     }
     size_t first = findings->count;
     Runs runs = runs_of(builds, count);
-    Leftovers leftovers = {0};
+    StaleOutputs stale = {0};
     compare_outputs_with_disk(runs.items, runs.items ? runs.count : 0);
-    findings->failed |= !runs.items || !find_leftovers(&leftovers, runs.items, runs.count);
+    findings->failed |= !runs.items || !find_stale_outputs(&stale, runs.items, runs.count);
     for (size_t i = 0; !findings->failed && i < count; i++) {
         for (const inlay_build *build = builds[i]; build; build = inlay_build_variant(build, 1)) {
-            check_build(build, &leftovers, findings);
+            check_build(build, &stale, findings);
         }
     }
-    leftovers_free(&leftovers);
+    stale_outputs_free(&stale);
     free(runs.items);
     findings_put_moves_last(findings, first);
     return findings_status(findings, log);

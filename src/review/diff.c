@@ -1,10 +1,252 @@
-// Two atlases on disk, compared.
+// Comparing two stored atlases, and drawing the differences.
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "base/transaction.h"
+#include "codec/png_write_image.h"
+#include "geometry/rect.h"
 #include "import/pages.h"
-#include "review/diff_picture.h"
-#include "review/difference.h"
+#include "pipeline/output/mark.h"
+#include "review/changes.h"
+
+#include <math.h>
+
+typedef struct Diff {
+    const inlay_atlas *before, *after; /**< With their pages loaded, if those can be read. */
+    Changes changes;
+} Diff;
+
+/* The picture: old pages on the left, new ones on the right, and a coloured frame round each change */
+
+enum { GAP = 16, LINE = 2, CHECKER = 8, FULL = 255, FADED = 50 };
+enum { WANTED_PAGE_SIDE = 800, MOST_ZOOM = 8, MOST_WIDTH = 4096, MOST_HEIGHT = 8192 };
+
+// As 0xAABBGGRR.
+static const Pixel ADDED = 0xFF5EC522, REMOVED = 0xFF4444EF, REPAINTED = 0xFF0BB0FA, LOGIC = 0xFFEF46D9,
+                   MOVED = 0xFFF6923B, BACKDROP = 0xFF171312, CHECKER_SHADES[] = {0xFF2F2724, 0xFF39302C};
+
+typedef struct Panel {
+    const ImportedPage *page; /**< NULL if that atlas has fewer. */
+    int x, y;
+} Panel;
+
+typedef struct Drawing {
+    Image image;
+    double scale;
+    Panel (*rows)[2]; /**< For each page, the old and the new. */
+    size_t row_count;
+} Drawing;
+
+static Pixel color_of(const Change *change) {
+    return !change->before           ? ADDED
+           : !change->after          ? REMOVED
+           : change->is_repainted    ? REPAINTED
+           : change->has_other_logic ? LOGIC
+           : change->is_moved        ? MOVED
+                                     : 0;
+}
+
+static inlay_size panel_size(const Panel *panel) {
+    return panel->page ? panel->page->page.size : (inlay_size){0};
+}
+
+static inlay_rect on_picture(const Drawing *drawing, const Panel *panel, inlay_rect rect) {
+    int x = (int)floor(rect.x * drawing->scale);
+    int y = (int)floor(rect.y * drawing->scale);
+    inlay_rect scaled = {panel->x + x, panel->y + y, (int)ceil((rect.x + rect.w) * drawing->scale) - x,
+                         (int)ceil((rect.y + rect.h) * drawing->scale) - y};
+    return rect_overlap(scaled, (inlay_rect){0, 0, drawing->image.w, drawing->image.h});
+}
+
+static Pixel over(Pixel top, unsigned strength, Pixel ground) {
+    unsigned alpha = pixel_alpha(top) * strength / FULL;
+    Pixel mixed = pixel_make(0, 0, 0, 255);
+    for (int shift = 0; shift < 24; shift += 8) {
+        mixed |= ((top >> shift & 0xFF) * alpha + (ground >> shift & 0xFF) * (255 - alpha)) / 255 << shift;
+    }
+    return mixed;
+}
+
+static void draw_art(const Drawing *drawing, const Panel *panel, inlay_rect part, unsigned strength) {
+    inlay_rect area = on_picture(drawing, panel, part);
+    Image page = panel->page->pixels;
+    for (int y = area.y; y < area.y + area.h; y++) {
+        int v = (int)((y - panel->y + 0.5) / drawing->scale);
+        for (int x = area.x; x < area.x + area.w; x++) {
+            int u = (int)((x - panel->x + 0.5) / drawing->scale);
+            Pixel art =
+                u >= 0 && v >= 0 && u < page.w && v < page.h ? page.pixels[(size_t)v * page.w + u] : 0;
+            drawing->image.pixels[(size_t)y * drawing->image.w + x] =
+                over(art, strength, CHECKER_SHADES[(x / CHECKER + y / CHECKER) % 2]);
+        }
+    }
+}
+
+static void draw_frame(const Drawing *drawing, const Panel *panel, inlay_rect part, Pixel color) {
+    inlay_rect area = on_picture(drawing, panel, part);
+    int line = color == MOVED ? 1 : LINE; // a fresh pack moves nearly all, which must not drown the rest
+    for (int y = 0; y < area.h; y++) {
+        Pixel *row = drawing->image.pixels + (size_t)(area.y + y) * drawing->image.w + area.x;
+        for (int x = 0; x < area.w; x++) {
+            row[x] = y < line || y >= area.h - line || x < line || x >= area.w - line ? color : row[x];
+        }
+    }
+}
+
+static void mark_part(const Drawing *drawing, const Panel *panel, inlay_rect part, Pixel color) {
+    if (color != MOVED) {
+        draw_art(drawing, panel, part, FULL);
+    }
+    draw_frame(drawing, panel, part, color);
+}
+
+// The page pixels around some of a mesh's corners.
+static inlay_rect mesh_part(const ImportedMesh *mesh, size_t first, size_t count) {
+    PointSpan span = NO_SPAN;
+    for (size_t i = first; i < first + count; i++) {
+        span = span_with(span, mesh->uvs[mesh->corners[i]]);
+    }
+    return (inlay_rect){(int)span.low.x, (int)span.low.y, (int)(span.high.x - span.low.x),
+                        (int)(span.high.y - span.low.y)};
+}
+
+static void mark_sprite(const Drawing *drawing, const ImportedFrame *frame, int side, Pixel color) {
+    const Panel *panel = &drawing->rows[frame->frame.page][side];
+    const ImportedMesh *mesh = &frame->mesh;
+    if (mesh->corner_count == 0) {
+        mark_part(drawing, panel, frame_block(&frame->frame), color);
+        return;
+    }
+    // Diced quads have four vertices to two triangles; a polygon's triangles share more of theirs.
+    size_t step = mesh->vertex_count * 6 == mesh->corner_count * 4 ? 6 : mesh->corner_count;
+    for (size_t i = 0; i + step <= mesh->corner_count; i += step) {
+        mark_part(drawing, panel, mesh_part(mesh, i, step), color);
+    }
+}
+
+// Sets the scale, the panels and the picture's size.
+static void arrange_panels(const Diff *diff, Drawing *drawing) {
+    int widest = 1;
+    double height = 1;
+    for (size_t i = 0; i < drawing->row_count; i++) {
+        Panel *row = drawing->rows[i];
+        row[0].page = i < diff->before->page_count ? &diff->before->pages[i] : NULL;
+        row[1].page = i < diff->after->page_count ? &diff->after->pages[i] : NULL;
+        widest = max_int(widest, max_int(panel_size(&row[0]).w, panel_size(&row[1]).w));
+        height += max_int(panel_size(&row[0]).h, panel_size(&row[1]).h);
+    }
+    double zoom = fmax(1, fmin(MOST_ZOOM, floor(WANTED_PAGE_SIDE / fmax(widest, height))));
+    drawing->scale = fmin(zoom, fmin(MOST_WIDTH / 2.0 / widest, MOST_HEIGHT / height));
+    int column = (int)ceil(widest * drawing->scale) + GAP;
+    int gap = drawing->row_count > MOST_HEIGHT / GAP ? 0 : GAP;
+    double y = GAP;
+    for (size_t i = 0; i < drawing->row_count; i++) {
+        Panel *row = drawing->rows[i];
+        row[0] = (Panel){row[0].page, GAP, (int)y};
+        row[1] = (Panel){row[1].page, GAP + column, (int)y};
+        y += max_int(panel_size(&row[0]).h, panel_size(&row[1]).h) * drawing->scale + gap;
+    }
+    drawing->image = (Image){NULL, GAP + 2 * column, (int)ceil(y)};
+}
+
+static void draw_changes(const Diff *diff, const Drawing *drawing, bool moved_ones) {
+    for (size_t i = 0; i < diff->changes.count; i++) {
+        const Change *change = &diff->changes.items[i];
+        const ImportedFrame *frames[] = {change->before, change->after};
+        Pixel color = color_of(change);
+        for (int side = 0; side < 2 && color && (color == MOVED) == moved_ones; side++) {
+            if (frames[side]) {
+                mark_sprite(drawing, frames[side], side, color);
+            }
+        }
+    }
+}
+
+static void draw(const Diff *diff, const Drawing *drawing) {
+    for (size_t i = 0; i < (size_t)drawing->image.w * (size_t)drawing->image.h; i++) {
+        drawing->image.pixels[i] = BACKDROP;
+    }
+    for (size_t i = 0; i < 2 * drawing->row_count; i++) {
+        const Panel *panel = &drawing->rows[i / 2][i % 2];
+        if (panel->page) {
+            draw_art(drawing, panel, (inlay_rect){0, 0, panel_size(panel).w, panel_size(panel).h}, FADED);
+        }
+    }
+    draw_changes(diff, drawing, true);
+    draw_changes(diff, drawing, false);
+}
+
+static bool is_file_of(const inlay_atlas *atlas, FileId id) {
+    for (size_t i = 0; i < imported_path_count(atlas); i++) {
+        FileInfo info;
+        const char *path = imported_path(atlas, i);
+        if (path && file_info(AMBIENT_FILES, path, &info) == 0 && file_id_equal(info.id, id)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static inlay_status check_path(const Diff *diff, const char *path, bool replace, inlay_log *log) {
+    FileInfo info;
+    if (!text_equal_any_case(path_extension(path), ".png")) {
+        return log_error(log, INLAY_USAGE, IN_FILE(path),
+                         "the picture is a PNG file; end its name with .png");
+    }
+    if (file_info(AMBIENT_FILES, path, &info) != 0) {
+        return INLAY_OK;
+    }
+    if (is_file_of(diff->before, info.id) || is_file_of(diff->after, info.id)) {
+        return log_error(log, INLAY_USAGE, IN_FILE(path),
+                         "the picture would overwrite a page of an atlas. Choose another name");
+    }
+    if (!replace && info.kind == FILE_REGULAR && info.size > 0 &&
+        !mark_is_on_file(path, DIFF_PICTURE_OWNER)) {
+        return log_error(log, INLAY_CANNOT_WRITE, IN_FILE(path),
+                         "it already exists, and is no picture of an earlier diff. Choose another name, or "
+                         "replace it with --force");
+    }
+    return INLAY_OK;
+}
+
+static inlay_status save(Image image, const char *path, Arena *arena, inlay_log *log) {
+    const char *mark = mark_text(arena, DIFF_PICTURE_OWNER, path_name(path));
+    Buffer png = {0};
+    PngEncoder *encoder = png_encoder_create();
+    inlay_status status =
+        encoder && mark && png_write_image(encoder, image, mark, &png) ? INLAY_OK : log_no_memory(log);
+    Bytes content = buffer_bytes(&png);
+    size_t failed = 0;
+    int error =
+        status ? 0 : files_write_together(AMBIENT_FILES, &(FileToWrite){path, &content, 1}, 1, &failed);
+    png_encoder_destroy(encoder);
+    buffer_free(&png);
+    return error
+               ? log_error(log, INLAY_CANNOT_WRITE, IN_FILE(path),
+                           "cannot be written: %s. Fix that, or choose another name", file_error_text(error))
+               : status;
+}
+
+static inlay_status write_picture(const Diff *diff, const char *path, bool replace, inlay_log *log) {
+    inlay_status status = check_path(diff, path, replace, log);
+    if (status != INLAY_OK) {
+        return status;
+    }
+    Arena arena = {0};
+    Drawing drawing = {.row_count = max_size(diff->before->page_count, diff->after->page_count)};
+    if ((drawing.rows = arena_zeroed(&arena, drawing.row_count, sizeof *drawing.rows))) {
+        arrange_panels(diff, &drawing);
+        drawing.image.pixels = ARENA_ARRAY(&arena, Pixel, (size_t)drawing.image.w * (size_t)drawing.image.h);
+    }
+    if (drawing.image.pixels) {
+        draw(diff, &drawing);
+    }
+    status = drawing.image.pixels ? save(drawing.image, path, &arena, log) : log_no_memory(log);
+    arena_free(&arena);
+    return status;
+}
+
+/* The comparison */
 
 enum { LOSSY_TOLERANCE = 32, HEADER_REACH = 80 };
 
@@ -132,7 +374,7 @@ inlay_status inlay_atlas_diff_replacing(inlay_atlas *before, inlay_atlas *after,
     compare_companions(&diff, findings);
     findings_put_moves_last(findings, first);
     status = findings_status(findings, log);
-    status = status || !picture ? status : diff_write_picture(&diff, picture, replace, log);
+    status = status || !picture ? status : write_picture(&diff, picture, replace, log);
     arena_free(&arena);
     return status;
 }

@@ -4,9 +4,9 @@
 #include "image/nine_patch.h"
 #include "import/parts.h"
 #include "pipeline/load/reading.h"
+#include "pipeline/output/mark.h"
 #include "pipeline/run/layout_rules.h"
 #include "pipeline/run/picture.h"
-#include "pipeline/store/mark.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "base/path.h"
 #include "codec/decode.h"
 #include "pipeline/load/read.h"
-#include "pipeline/store/mark.h"
+#include "pipeline/output/mark.h"
 #include "project/scan.h"
 
 static const char *stem_of(Run *run, const char *path) {

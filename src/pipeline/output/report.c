@@ -1,5 +1,4 @@
 #include "pipeline/output/report.h"
-
 #include "base/json_write.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -9,6 +8,80 @@
 
 #include <math.h>
 #include <stdlib.h>
+
+/* What every report has: its style, its controls and their script */
+
+// The banner comes first, so that a page of the user's own is never replaced.
+static const char report_opening[] =
+    "<!--" CODE_BANNER "-->\n"
+    "<!doctype html>\n"
+    "<html lang=\"en\"><meta charset=\"utf-8\"><title>Atlas report</title>\n"
+    "<meta name=\"viewport\" content=\"width=device-width\"><link rel=\"icon\" href=\"data:,\">\n"
+    "<style>\n"
+    "html { margin: 0; background: #121317; color: #e7e9ef; font: 14px/1.4 system-ui, sans-serif;\n"
+    "  color-scheme: dark } body { margin: 0 }\n"
+    "header { position: sticky; top: 0; display: flex; gap: 20px; align-items: center; padding: 10px 24px;\n"
+    "  background: #1b1d23; border-bottom: 1px solid #2b2e37 }\n"
+    "header b { margin-right: auto }\n"
+    "section { display: grid; grid-template-columns: minmax(0, 1fr) 500px; gap: 0 28px; padding: 8px 24px }\n"
+    "@media (max-width: 900px) { section { display: block } }\n"
+    "h1, dl { grid-column: 1 / -1; margin: 12px 0 0 }\n"
+    "h1 { font-size: 22px } h2 { font-size: 14px; margin: 20px 0 8px } h2 span { font-weight: 400 }\n"
+    "dl { display: flex; flex-wrap: wrap; gap: 8px 32px } dd { margin: 0; font-size: 18px }\n"
+    "dt, th, small, p, h2 span { color: #969db0 }\n"
+    "svg { display: block; background: repeating-conic-gradient(#24272f 0 25%, #2c3039 0 50%) 0 0/16px 16px "
+    "}\n"
+    ".view { overflow: auto } .page { width: min(100%, var(--fit)); image-rendering: var(--pixels) }\n"
+    "body:has(#large:checked) .page { width: max(200%, var(--full)); image-rendering: pixelated }\n"
+    "body:has(#large:checked) .view { max-height: 85vh }\n"
+    "path { fill: transparent; stroke: #8f9aff99; vector-effect: non-scaling-stroke }\n"
+    "body:has(#outlines:not(:checked)) path:not(.lit, .found) { stroke: none }\n"
+    "path.found { fill: #4ade8055; stroke: #4ade80 }\n"
+    "path.lit { fill: #fbbf2444; stroke: #fbbf24; stroke-width: 2 }\n"
+    "table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }\n"
+    "th, td { padding: 4px 6px; text-align: right; font-weight: 400; border-bottom: 1px solid #2b2e37 }\n"
+    "tr > :nth-child(2) { text-align: left; overflow-wrap: anywhere; width: 100% }\n"
+    "tr > :nth-child(n + 3) { white-space: nowrap } td svg { width: 44px; height: 44px }\n"
+    "tbody tr:hover { background: #ffffff12; cursor: pointer }\n"
+    "#tip { position: fixed; padding: 6px 10px; border-radius: 6px; background: #2f333d; white-space: pre;\n"
+    "  pointer-events: none; box-shadow: 0 4px 16px #000a }\n"
+    "</style>\n"
+    "<header><b>inlay report</b><input id=\"find\" type=\"search\" placeholder=\"Find a sprite\"\n"
+    "aria-label=\"Find a sprite\"><label><input id=\"outlines\" type=\"checkbox\" checked> Outlines</label>\n"
+    "<label><input id=\"large\" type=\"checkbox\"> Enlarge</label></header>\n";
+
+static const char report_closing[] =
+    "<div id=\"tip\" hidden></div>\n"
+    "<script>\n"
+    "const MOST_NAMES = 8;\n"
+    "const tip = document.getElementById('tip');\n"
+    "const shapes = [...document.querySelectorAll('path')];\n"
+    "const shapeOf = (event) => "
+    "document.getElementById(event.target.closest('[data-shape]')?.dataset.shape);\n"
+    "let lit = [];\n"
+    "addEventListener('pointermove', (event) => {\n"
+    "  const under = document.elementsFromPoint(event.x, event.y).filter((each) => each.dataset.name);\n"
+    "  lit.forEach((shape) => shape.classList.remove('lit'));\n"
+    "  lit = [under[0] ?? shapeOf(event)].filter(Boolean);\n"
+    "  lit.forEach((shape) => shape.classList.add('lit'));\n"
+    "  const lines = under.reverse().slice(0, MOST_NAMES).map(({ dataset }) => `${dataset.name}  "
+    "(${dataset.facts})`);\n"
+    "  if (under.length > MOST_NAMES) lines.push(`and ${under.length - MOST_NAMES} more`);\n"
+    "  tip.textContent = lines.join('\\n');\n"
+    "  tip.hidden = !lines.length;\n"
+    "  tip.style.left = `${Math.max(0, Math.min(event.x + 14, innerWidth - tip.offsetWidth - 20))}px`;\n"
+    "  tip.style.top = `${Math.min(event.y + 18, innerHeight - tip.offsetHeight - 4)}px`;\n"
+    "});\n"
+    "addEventListener('click', (event) => shapeOf(event)?.scrollIntoView({ block: 'center' }));\n"
+    "document.getElementById('find').addEventListener('input', (event) => {\n"
+    "  const text = event.target.value.toLowerCase();\n"
+    "  for (const shape of shapes) {\n"
+    "    shape.classList.toggle('found', text !== '' && shape.dataset.name.toLowerCase().includes(text));\n"
+    "  }\n"
+    "});\n"
+    "</script></html>\n";
+
+/* The content */
 
 enum { MOST_WASTERS = 20, SMALL_PAGE = 400, MOST_ZOOM = 8 };
 

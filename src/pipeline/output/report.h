@@ -7,8 +7,4 @@
 /** Needs the outputs. Builds that name the same file share it, and the first one's run holds it. */
 inlay_status make_reports(inlay_build *const *builds, size_t count, inlay_log *log);
 
-/** The page up to its content, and what follows that. */
-extern const char report_opening[];
-extern const char report_closing[];
-
 #endif

@@ -7,8 +7,8 @@
 #include "export/formats/built_in.h"
 #include "export/formats/unity_meta.h"
 #include "export/xml_tree.h"
+#include "pipeline/output/mark.h"
 #include "pipeline/run/earlier_page.h"
-#include "pipeline/store/mark.h"
 
 #include <errno.h>
 

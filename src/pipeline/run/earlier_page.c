@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "pipeline/store/mark.h"
+#include "pipeline/output/mark.h"
 
 // A page that is missing, or that an optimiser has saved, cannot say whose its sidecar is.
 bool is_own_sidecar(const Run *run, const Format *format, const char *image, const char *sidecar) {

@@ -2,8 +2,8 @@
 #ifndef INLAY_PIPELINE_RUN_HANDLE_H
 #define INLAY_PIPELINE_RUN_HANDLE_H
 
+#include "pipeline/output/band_store.h"
 #include "pipeline/run/additions.h"
-#include "pipeline/store/band_store.h"
 #include "pipeline/store/picture_store.h"
 
 enum { STAGE_COUNT = INLAY_STAGE_COMMIT + 1 };

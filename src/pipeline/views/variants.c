@@ -1,9 +1,8 @@
 #include "pipeline/views/variants.h"
-
 #include "base/limits.h"
 #include "model/settings.h"
+#include "pipeline/output/mark.h"
 #include "pipeline/place/shared_layout.h"
-#include "pipeline/store/mark.h"
 #include "pipeline/views/companions.h"
 
 #include <stdlib.h>

@@ -1,0 +1,693 @@
+#include "pipeline/commit/ownership.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/json_write.h"
+#include "base/limits.h"
+#include "base/page_files.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "codec/png_write.h"
+#include "export/export.h"
+#include "export/formats/frames_json.h"
+#include "export/formats/tiled.h"
+#include "import/imported.h"
+#include "pipeline/output/mark.h"
+#include "project/lock.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define PAGE "page"
+#define SURPLUS "surplus"
+
+enum { HASH_SIZE = 17 };
+
+// White space is left out, since git changes line ends and formatters change the rest.
+static void hash_content(Bytes content, char text[HASH_SIZE]) {
+    uint8_t block[256];
+    size_t size = 0;
+    uint64_t hash = 0;
+    for (size_t i = 0; i < content.size; i++) {
+        block[size] = content.data[i];
+        size += !content.data[i] || !strchr(" \t\r\n", content.data[i]);
+        if (size == sizeof block) {
+            hash = hash_bytes(block, size, hash);
+            size = 0;
+        }
+    }
+    snprintf(text, HASH_SIZE, "%016" PRIx64, hash_bytes(block, size, hash));
+}
+
+static bool index_entries(FileRecord *record, const Json *list) {
+    if (!(record->values = ARENA_ARRAY(&record->arena, const char *, list->count)) ||
+        !text_map_reserve(&record->by_name, list->count)) {
+        return false;
+    }
+    size_t count = 0;
+    JSON_EACH (entry, list) {
+        record->values[count] = entry->type == JSON_STRING ? entry->text : "";
+        record->has_surplus |= text_equal(record->values[count], SURPLUS);
+        text_map_add(&record->by_name, entry->key, count++);
+    }
+    record->list = list;
+    return true;
+}
+
+bool file_record_load(FileRecord *record, const char *folder, const char *output_name) {
+    const char *name = arena_printf(&record->arena, ".%s.inlay-files", output_name);
+    record->path = name ? path_join(&record->arena, folder, name) : NULL;
+    Scratch scratch = {0};
+    Bytes file;
+    int error = record->path
+                    ? file_read(AMBIENT_FILES, record->path, LIMIT_PROJECT_BYTES, &scratch, &file, NULL)
+                    : ENOMEM;
+    record->exists = !error && bytes_contain(file, WRITER_MARK);
+    JsonDocument document;
+    inlay_status status =
+        record->exists ? json_read(file, record->path, &record->arena, &document, NULL) : INLAY_BAD_INPUT;
+    scratch_free(&scratch);
+    if (status == INLAY_OK && document.root->type == JSON_OBJECT) {
+        return index_entries(record, document.root);
+    }
+    return error != ENOMEM && status != INLAY_NO_MEMORY;
+}
+
+void file_record_free(FileRecord *record) {
+    text_map_free(&record->by_name);
+    arena_free(&record->arena);
+    *record = (FileRecord){0};
+}
+
+static const char *value_of(const FileRecord *record, const char *name) {
+    size_t index = text_map_find(&record->by_name, name);
+    return index == TEXT_MAP_MISSING ? NULL : record->values[index];
+}
+
+bool file_record_has(const FileRecord *record, const char *name, Bytes content) {
+    const char *value = value_of(record, name);
+    char hash[HASH_SIZE];
+    if (value) {
+        hash_content(content, hash);
+    }
+    return value && text_equal(value, hash);
+}
+
+bool file_record_has_page(const FileRecord *record, const char *name) {
+    const char *value = value_of(record, name);
+    return value && (text_equal(value, PAGE) || text_equal(value, SURPLUS));
+}
+
+static void write_entry(Buffer *out, const char *name, const char *value) {
+    json_text(out,
+              out->size ? ",\n  "
+                        : "// " WRITER_MARK ": the files that it may replace. Keep this with them.\n{\n  ",
+              name);
+    json_text(out, ": ", value);
+}
+
+void file_record_write(Buffer *out, const char *name, const Bytes *content) {
+    char hash[HASH_SIZE] = PAGE;
+    if (content) {
+        hash_content(*content, hash);
+    }
+    write_entry(out, name, hash);
+}
+
+void file_record_write_surplus(Buffer *out, const char *name) {
+    write_entry(out, name, SURPLUS);
+}
+
+void file_record_copy(Buffer *out, const Json *entry) {
+    write_entry(out, entry->key, entry->type == JSON_STRING ? entry->text : "");
+}
+
+void file_record_finish(Buffer *out) {
+    buffer_text(out, out->size ? "\n}\n" : "");
+}
+
+enum { MOST_DATA_BYTES = 1 << 30, MARK_REACH = 8192, OWN_NAME_COUNT = 3 };
+
+/** A file that has been read. */
+typedef struct DataText {
+    const char *name, *path;
+    Bytes text;
+    Scratch scratch;
+} DataText;
+
+void ownership_free(Ownership *ownership) {
+    folder_index_free(&ownership->folders);
+    file_record_free(&ownership->record);
+    arena_free(&ownership->arena);
+}
+
+const char *path_beside(Ownership *ownership, const Run *run, const char *name) {
+    const char *path = name ? path_join(&ownership->arena, run->output.folder, name) : NULL;
+    ownership->failed |= !path;
+    return path ? path : "";
+}
+
+TextList names_beside(Ownership *ownership, const Run *run, const char *start, size_t length) {
+    TextList names = {0};
+    names.items = folder_index_find(AMBIENT_FILES, &ownership->folders, run->output.folder, start, length,
+                                    &names.count);
+    ownership->failed |= ownership->folders.failed;
+    return names;
+}
+
+const char *joined_name(Ownership *ownership, const char *start, size_t length, const char *end) {
+    const char *name = arena_printf(&ownership->arena, "%.*s%s", (int)length, start, end);
+    ownership->failed |= !name;
+    return name ? name : "";
+}
+
+static void list_files_at(Ownership *ownership, const Run *run, const char *name, const TextMap *known,
+                          PathList *names) {
+    const char *path = path_beside(ownership, run, name);
+    bool is_known = known && text_map_find(known, path) != TEXT_MAP_MISSING;
+    FileKind kind =
+        is_known || file_is_link(AMBIENT_FILES, path) ? FILE_MISSING : file_kind(AMBIENT_FILES, path);
+    if (kind == FILE_REGULAR) {
+        path_list_add(names, name);
+    }
+    size_t count = 0;
+    const char **entries = kind == FILE_FOLDER
+                               ? folder_index_find(AMBIENT_FILES, &ownership->folders, path, "", 0, &count)
+                               : NULL;
+    ownership->failed |= names->failed || ownership->folders.failed;
+    const char *folder = count ? joined_name(ownership, name, strlen(name), "/") : "";
+    for (size_t i = 0; i < count && !ownership->failed; i++) {
+        list_files_at(ownership, run, joined_name(ownership, folder, strlen(folder), entries[i]), known,
+                      names);
+    }
+}
+
+void list_sprite_files(Ownership *ownership, const Run *run, const Format *format, const char *stem,
+                       const TextMap *known, PathList *names) {
+    for (size_t i = 0; format->sprite_files && format->sprite_files->places[i]; i++) {
+        const char *name = joined_name(ownership, stem, strlen(stem), format->sprite_files->places[i]);
+        if (names_beside(ownership, run, name, strlen(name) + 1).count > 0) {
+            list_files_at(ownership, run, name, known, names);
+        }
+    }
+}
+
+const FileRecord *record_of(Ownership *ownership, const Run *run) {
+    if (ownership->record_run != run->first) {
+        ownership->record_run = run->first;
+        file_record_free(&ownership->record);
+        ownership->failed |= !file_record_load(&ownership->record, run->output.folder, run->owner);
+    }
+    return &ownership->record;
+}
+
+bool is_page_name(const char *name) {
+    return text_is_among_any_case(path_extension(name), texture_extensions);
+}
+
+// Free its scratch in any case.
+static int read_data(Ownership *ownership, const char *path, const char *name, DataText *data) {
+    *data = (DataText){name, path};
+    int error = file_read(AMBIENT_FILES, path, MOST_DATA_BYTES, &data->scratch, &data->text, NULL);
+    ownership->failed |= error == ENOMEM;
+    return error;
+}
+
+// A folder, a pipe or a circle of links is in the way of a write, which will say so.
+static FileOwner owner_of_unreadable(int error) {
+    bool is_no_file = error == ENOENT || error == ENOTDIR || error == EISDIR || error == ESPIPE ||
+                      error == ELOOP || error == ENAMETOOLONG || error == EINVAL;
+    return is_no_file ? OWNER_NONE : OWNER_UNKNOWN;
+}
+
+// A power cut leaves files of zeros.
+static bool is_blank(Bytes text) {
+    size_t at = 0;
+    while (at < text.size && strchr(" \t\r\n", text.data[at])) {
+        at++;
+    }
+    return at == text.size;
+}
+
+// A variant is marked by another name when it is made alone than with others.
+static const char *own_name(const Run *run, size_t index) {
+    return index == 0 ? run->owner : index == 1 ? run->atlas.base_name : color_of(run)->output.name;
+}
+
+static bool has_stem(const char *name, const char *stem, size_t length) {
+    return length_before_hash(name) == length && memcmp(name, stem, length) == 0;
+}
+
+/* Pages with a mark */
+
+// OWNER_UNKNOWN for a page without one.
+static FileOwner owner_by_page_mark(Ownership *ownership, const Run *run, const char *name) {
+    uint8_t start[PNG_MARK_REACH];
+    Bytes file = {start};
+    int error =
+        file_read_start(AMBIENT_FILES, path_beside(ownership, run, name), start, sizeof start, &file.size);
+    if (error || is_blank(file)) {
+        return error ? owner_of_unreadable(error) : OWNER_NONE;
+    }
+    for (size_t i = 0; i < OWN_NAME_COUNT; i++) {
+        if (mark_is_on(file, own_name(run, i), name)) {
+            return OWNER_THIS;
+        }
+    }
+    return mark_is_on(file, NULL, name) ? OWNER_OTHER_OUTPUT : OWNER_UNKNOWN;
+}
+
+// game-1.json goes with game-1.png. OWNER_NONE if there is no such page.
+static FileOwner owner_by_namesake_page(Ownership *ownership, const Run *run, const char *name) {
+    size_t length = (size_t)(path_extension(name) - name);
+    TextList names = names_beside(ownership, run, name, length + 1);
+    FileOwner best = OWNER_NONE;
+    for (size_t i = 0; i < names.count; i++) {
+        if (is_page_name(names.items[i]) && has_stem(names.items[i], name, length)) {
+            FileOwner owner = owner_by_page_mark(ownership, run, names.items[i]);
+            best = best == OWNER_NONE || (owner != OWNER_NONE && owner < best) ? owner : best;
+        }
+    }
+    return best;
+}
+
+bool has_namesake_page(Ownership *ownership, const Run *run, const char *name) {
+    return owner_by_namesake_page(ownership, run, name) != OWNER_NONE;
+}
+
+/* What data says */
+
+static bool is_plain(char character) {
+    return char_is_letter_or_digit(character) || character == '-' || character == '_' || character == '.';
+}
+
+// Each format escapes odd characters in its own way, so only the plain end of a name is looked for.
+static bool names_file(Bytes text, const char *name) {
+    const char *end = name + strlen(name);
+    const char *plain = end;
+    while (plain > name && is_plain(plain[-1])) {
+        plain--;
+    }
+    size_t length = (size_t)(end - plain);
+    for (size_t at = 0; length > 0 && at + length <= text.size; at++) {
+        if (text.data[at] == (uint8_t)*plain && memcmp(text.data + at, plain, length) == 0 &&
+            (plain > name || at == 0 || !is_plain((char)text.data[at - 1]))) { // gui.png is not ui.png
+            return true;
+        }
+    }
+    return false;
+}
+
+bool data_mentions(Ownership *ownership, const Run *run, const char *name, const char *word) {
+    DataText data;
+    bool found = read_data(ownership, path_beside(ownership, run, name), name, &data) == 0 &&
+                 names_file(data.text, word);
+    scratch_free(&data.scratch);
+    return found;
+}
+
+// `mark` is as owner_by_page_mark gives it.
+static bool names_page_marked(Ownership *ownership, const Run *run, const DataText *data, FileOwner mark) {
+    TextList names = names_beside(ownership, run, run->output.pattern, output_fixed_length(&run->output));
+    for (size_t i = 0; i < names.count; i++) {
+        if (is_page_name(names.items[i]) && names_file(data->text, names.items[i]) &&
+            owner_by_page_mark(ownership, run, names.items[i]) == mark) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool names_own_page(Ownership *ownership, const Run *run, const DataText *data) {
+    return names_page_marked(ownership, run, data, OWNER_THIS);
+}
+
+/** What an atlas's data turned out to hold. */
+typedef struct Parsed {
+    bool is_atlas;
+    inlay_size page_size; /**< Of the page that was asked about; 0 by 0 if the data does not say. */
+} Parsed;
+
+// Naming an image is not enough, since scenes, levels and style sheets name images too. `page` may be NULL.
+static Parsed parse_atlas(Ownership *ownership, const DataText *data, const char *page) {
+    inlay_atlas *atlas = calloc(1, sizeof *atlas);
+    inlay_status status = atlas ? imported_parse(atlas, data->text, data->path, NULL) : INLAY_NO_MEMORY;
+    ownership->failed |= status == INLAY_NO_MEMORY;
+    // TexturePacker's sheet for Unity is the one common format that inlay does not read.
+    Parsed parsed = {text_equal(path_extension(data->name), ".tpsheet")};
+    for (size_t i = 0; status == INLAY_OK && i < atlas->page_count; i++) {
+        const char *image = atlas->pages[i].image;
+        parsed.is_atlas |= atlas->frame_count > 0 || image || bytes_contain(data->text, "\"meta\"");
+        if (page && image && text_equal(path_name(image), page)) {
+            parsed.page_size = atlas->pages[i].page.size;
+        }
+    }
+    inlay_atlas_destroy(atlas);
+    return parsed;
+}
+
+/* Data */
+
+// NAME.ext; with {n} in the output, also the name of each of its pages.
+static bool has_given_name(const Run *run, const char *name) {
+    size_t length = (size_t)(path_extension(name) - name);
+    bool found = strlen(run->output.name) == length && text_starts_with(name, run->output.name);
+    for (size_t i = 0; !found && output_numbers_all(&run->output) && i < run->atlas.page_count; i++) {
+        found = has_stem(run->atlas.pages[i].image, name, length);
+    }
+    return found;
+}
+
+static const char *own_file(Ownership *ownership, const Run *run, const char *extension) {
+    return joined_name(ownership, run->output.name, strlen(run->output.name), extension);
+}
+
+// The first page's data may list that of the others.
+static bool is_listed_by_first_page(Ownership *ownership, const Run *run, const char *name) {
+    const char *first = own_file(ownership, run, path_extension(name));
+    DataText data;
+    bool is_listed = read_data(ownership, path_beside(ownership, run, first), first, &data) == 0 &&
+                     names_file(data.text, name) && parse_atlas(ownership, &data, NULL).is_atlas;
+    scratch_free(&data.scratch);
+    return is_listed;
+}
+
+static bool has_sprite_file_mark(Ownership *ownership, const DataText *data, const SpriteFiles *files) {
+    Buffer mark = {0};
+    files->write_mark(&mark, data->name);
+    const char *words = buffer_string(&mark);
+    bool found =
+        !mark.failed && bytes_contain((Bytes){data->text.data, min_size(data->text.size, MARK_REACH)}, words);
+    ownership->failed |= mark.failed;
+    buffer_free(&mark);
+    return found;
+}
+
+static FileOwner owner_by_atlas_mark(const Run *run, Bytes text) {
+    if (!bytes_contain(text, ATLAS_MARK_START)) {
+        return OWNER_UNKNOWN;
+    }
+    for (size_t i = 0; i < OWN_NAME_COUNT; i++) {
+        char mark[ATLAS_MARK_SIZE];
+        atlas_mark(own_name(run, i), mark);
+        if (bytes_contain(text, mark)) {
+            return OWNER_THIS;
+        }
+    }
+    return OWNER_OTHER_OUTPUT;
+}
+
+// game.sprites/hero.tres belongs to game, or to a variant of it, and level-1.tres does not to level.
+static bool is_below_own_name(const Run *run, const char *name) {
+    const char *base = run->atlas.base_name;
+    return text_starts_with(name, base) && (name[strlen(base)] == '.' || name[strlen(base)] == '@');
+}
+
+// Marks that hold the output's or the file's own name.
+static FileOwner owner_by_named_mark(Ownership *ownership, const Run *run, const DataText *data) {
+    for (size_t i = 0; format_at(i); i++) {
+        const Format *format = format_at(i);
+        if (format->sprite_files && text_equal(path_extension(data->name), format->info.extension) &&
+            has_sprite_file_mark(ownership, data, format->sprite_files)) {
+            return is_below_own_name(run, data->name) ? OWNER_THIS : OWNER_OTHER_OUTPUT;
+        }
+    }
+    return file_record_has(record_of(ownership, run), data->name, data->text)
+               ? OWNER_THIS
+               : owner_by_atlas_mark(run, data->text);
+}
+
+static bool has_own_file(Ownership *ownership, const Run *run, const char *ending) {
+    return file_kind(AMBIENT_FILES, path_beside(ownership, run, own_file(ownership, run, ending))) !=
+           FILE_MISSING;
+}
+
+// An engine drops the mark from what it saves, and the page may have lost its own too. What is left to go by
+// is something beside it that only we make: a tileset's ids, or the folder of sprites.
+static bool is_in_own_place(Ownership *ownership, const Run *run, const Format *format,
+                            const DataText *data) {
+    if (format->numbers_tiles) {
+        return has_given_name(run, data->name) && has_own_file(ownership, run, TILE_IDS_EXTENSION);
+    }
+    const SpriteFiles *files = format->sprite_files;
+    return files && is_below_own_name(run, data->name) && has_own_file(ownership, run, files->main_place) &&
+           (names_file(data->text, own_file(ownership, run, files->page_place)) ||
+            names_page_marked(ownership, run, data, OWNER_UNKNOWN));
+}
+
+// Data with no mark counts if it is in one of our formats and describes a page that has the mark.
+static FileOwner owner_by_form(Ownership *ownership, const Run *run, const DataText *data) {
+    for (size_t i = 0; format_at(i); i++) {
+        const Format *format = format_at(i);
+        if (format->signature && !format->is_sidecar &&
+            text_equal(path_extension(data->name), format->info.extension) &&
+            bytes_contain(data->text, format->signature) &&
+            (names_own_page(ownership, run, data) || is_in_own_place(ownership, run, format, data))) {
+            return format->is_resaved ? OWNER_THIS_RESAVED : OWNER_THIS;
+        }
+    }
+    return OWNER_UNKNOWN;
+}
+
+static bool has_writer_mark(Bytes text) {
+    return bytes_contain((Bytes){text.data, min_size(text.size, MARK_REACH)}, WRITER_MARK) ||
+           bytes_contain(text, FRAMES_JSON_MARK) || bytes_contain(text, FRAMES_JSON_TIGHT_MARK);
+}
+
+static FileOwner owner_of_text(Ownership *ownership, const Run *run, const DataText *data) {
+    FileOwner owner = is_blank(data->text) ? OWNER_NONE : owner_by_named_mark(ownership, run, data);
+    if (owner != OWNER_UNKNOWN) {
+        return owner;
+    }
+    FileOwner of_page = owner_by_namesake_page(ownership, run, data->name);
+    if (of_page == OWNER_OTHER_OUTPUT) {
+        return of_page;
+    }
+    bool is_named = has_given_name(run, data->name);
+    if (has_writer_mark(data->text)) {
+        return of_page == OWNER_THIS || is_named || names_own_page(ownership, run, data) ? OWNER_THIS
+                                                                                         : OWNER_OTHER_OUTPUT;
+    }
+    if ((owner = owner_by_form(ownership, run, data)) != OWNER_UNKNOWN) {
+        return owner;
+    }
+    if ((is_named || of_page == OWNER_THIS || is_listed_by_first_page(ownership, run, data->name)) &&
+        parse_atlas(ownership, data, NULL).is_atlas) {
+        return OWNER_OTHER_PACKER;
+    }
+    return OWNER_UNKNOWN;
+}
+
+FileOwner owner_of_data(Ownership *ownership, const Run *run, const char *name) {
+    DataText data;
+    int error = read_data(ownership, path_beside(ownership, run, name), name, &data);
+    FileOwner owner = error ? owner_of_unreadable(error) : owner_of_text(ownership, color_of(run), &data);
+    scratch_free(&data.scratch);
+    return owner;
+}
+
+/* Pages without a mark */
+
+// 0 by 0 unless it is a PNG file. `*is_pointer` tells of one that Git LFS has not fetched.
+static inlay_size size_of_page(Ownership *ownership, const Run *run, const char *page, bool *is_pointer) {
+    uint8_t start[PNG_MARK_REACH];
+    Bytes file = {start};
+    file_read_start(AMBIENT_FILES, path_beside(ownership, run, page), start, sizeof start, &file.size);
+    *is_pointer = bytes_contain(file, "version https://git-lfs.");
+    return png_find_size(file);
+}
+
+// Art that was saved in a page's place is not the page.
+static bool has_size(Ownership *ownership, const Run *run, const char *page, inlay_size stated) {
+    bool is_pointer = false;
+    return !stated.w || !text_equal(path_extension(page), ".png") ||
+           sizes_equal(stated, size_of_page(ownership, run, page, &is_pointer)) || is_pointer;
+}
+
+// A sidecar goes by its page's name, and does not hold it.
+static FileOwner owner_of_sidecar(const Run *run, const DataText *data, const char *page) {
+    for (size_t i = 0; format_at(i) && text_starts_with(data->name, page); i++) {
+        const Format *format = format_at(i);
+        if (format->is_sidecar && text_equal(data->name + strlen(page), format->info.extension) &&
+            format->has_own_content(data->text)) {
+            FileOwner owner = owner_by_atlas_mark(run, data->text);
+            return owner == OWNER_UNKNOWN && has_given_name(run, page) ? OWNER_THIS : owner;
+        }
+    }
+    return OWNER_UNKNOWN;
+}
+
+static FileOwner owner_by_data(Ownership *ownership, const Run *run, const char *name, const char *page) {
+    DataText data = {0};
+    FileOwner owner = OWNER_UNKNOWN;
+    if (!is_page_name(name) && read_data(ownership, path_beside(ownership, run, name), name, &data) == 0) {
+        owner = owner_of_sidecar(run, &data, page);
+        if (owner == OWNER_UNKNOWN && names_file(data.text, page) &&
+            has_size(ownership, run, page, parse_atlas(ownership, &data, page).page_size)) {
+            owner = owner_of_text(ownership, run, &data);
+        }
+    }
+    scratch_free(&data.scratch);
+    return owner == OWNER_THIS ? OWNER_THIS_RESAVED : owner;
+}
+
+// The data that may describe it is named after the page or the output.
+static FileOwner owner_of_unmarked_page(Ownership *ownership, const Run *run, const char *page,
+                                        const char **data) {
+    PathList names = {0};
+    const char *stems[] = {joined_name(ownership, page, length_before_hash(page), "."),
+                           own_file(ownership, run, ".")};
+    for (size_t i = 0; i < COUNT_OF(stems); i++) {
+        TextList found = names_beside(ownership, run, stems[i], strlen(stems[i]));
+        for (size_t j = 0; j < found.count; j++) {
+            path_list_add(&names, found.items[j]);
+        }
+    }
+    for (size_t i = 0; format_at(i); i++) {
+        list_sprite_files(ownership, run, format_at(i), run->output.name, NULL, &names);
+    }
+    FileOwner owner = OWNER_UNKNOWN;
+    for (size_t i = 0; i < names.count && owner != OWNER_THIS_RESAVED; i++) {
+        FileOwner found = owner_by_data(ownership, run, names.items[i], page);
+        if (found < owner) {
+            owner = found;
+            *data = names.items[i];
+        }
+    }
+    ownership->failed |= names.failed;
+    free(names.items);
+    bool is_recorded = owner == OWNER_UNKNOWN && file_record_has_page(record_of(ownership, run), page);
+    return is_recorded ? OWNER_THIS_RESAVED : owner;
+}
+
+// Few formats name a companion page, so one without a mark goes with a colour page of its size that has none
+// either. Beside a colour page that still has its mark, it may well be a map that somebody painted.
+static FileOwner owner_by_color_page(Ownership *ownership, const Run *run, const char *page,
+                                     const char **data) {
+    const char *suffix = run->output.name + strlen(run->leader->output.name);
+    const char *last = NULL;
+    for (const char *at = page; *at && (at = strstr(at, suffix)); at++) {
+        last = at;
+    }
+    const char *color =
+        last ? joined_name(ownership, page, (size_t)(last - page), last + strlen(suffix)) : page;
+    bool is_pointer = false;
+    bool goes_with_it = owner_by_page_mark(ownership, run, color) == OWNER_UNKNOWN &&
+                        has_size(ownership, run, page, size_of_page(ownership, run, color, &is_pointer));
+    return goes_with_it ? owner_of_unmarked_page(ownership, run->leader, color, data) : OWNER_UNKNOWN;
+}
+
+FileOwner owner_of_page(Ownership *ownership, const Run *run, const char *name, const char **data) {
+    *data = NULL;
+    FileOwner owner = owner_by_page_mark(ownership, run, name);
+    owner = owner == OWNER_UNKNOWN ? owner_of_unmarked_page(ownership, color_of(run), name, data) : owner;
+    return owner == OWNER_UNKNOWN && run->plane != PLANE_COLOR
+               ? owner_by_color_page(ownership, run, name, data)
+               : owner;
+}
+
+/* Outputs */
+
+static bool is_lock(Ownership *ownership, Bytes text) {
+    Arena arena = {0};
+    Lock lock = {0};
+    ownership->failed |= lock_read(text, "", &arena, &lock, NULL) == INLAY_NO_MEMORY;
+    arena_free(&arena);
+    return lock.version > 0 || lock.count > 0;
+}
+
+// Make's syntax has comments, but Ninja's and CMake's have none. Ours is one rule with an input on each line,
+// indented by two, and after a blank line an empty rule for each input.
+static bool is_own_depfile(Bytes text) {
+    size_t counts[2] = {0};
+    bool is_past_rule = false;
+    const uint8_t *end = text.data + text.size;
+    const uint8_t *line = memchr(text.data, '\n', text.size);
+    for (const uint8_t *next = NULL; line && (next = memchr(line + 1, '\n', (size_t)(end - line - 1)));
+         line = next) {
+        size_t length = (size_t)(next - line - 1) - (next[-1] == '\r');
+        if (length && (is_past_rule ? line[length] != ':' : length < 3 || memcmp(line + 1, "  ", 2) != 0)) {
+            return false;
+        }
+        counts[is_past_rule] += length > 0;
+        is_past_rule |= length == 0;
+    }
+    return line == end - 1 && counts[0] > 0 && counts[0] == counts[1];
+}
+
+const Format *format_of_output(const Run *run, const Output *output) {
+    for (size_t i = 0; i < run->consumers.count; i++) {
+        if (text_equal(run->consumers.formats[i]->info.name, output->maker)) {
+            return run->consumers.formats[i];
+        }
+    }
+    return NULL;
+}
+
+// With no record, as when it was not committed, an exporter's files go together: with any one that names our
+// page, or is as it would be written.
+static bool has_script_run_here(Ownership *ownership, const Run *run) {
+    if (ownership->script_run == run) {
+        return ownership->has_script_run;
+    }
+    const char *record = record_of(ownership, run)->path;
+    bool lacks_record = record && file_kind(AMBIENT_FILES, record) == FILE_MISSING;
+    bool found = false;
+    for (size_t i = run->atlas.page_count; lacks_record && i < run->summary.output_count && !found; i++) {
+        const Output *output = &run->outputs[i];
+        const Format *format = format_of_output(run, output);
+        DataText data = {0};
+        found = format && format->script && read_data(ownership, output->info.path, "", &data) == 0 &&
+                !is_blank(data.text) && (output->is_on_disk || names_own_page(ownership, run, &data));
+        scratch_free(&data.scratch);
+    }
+    ownership->script_run = run;
+    return ownership->has_script_run = found;
+}
+
+static FileOwner owner_of_output_text(Ownership *ownership, const Run *run, const Output *output,
+                                      const DataText *data) {
+    const Format *format = format_of_output(run, output);
+    if (is_blank(data->text)) {
+        return OWNER_NONE;
+    }
+    if (!format) {
+        bool is_ours = output == &run->depfile  ? is_own_depfile(data->text)
+                       : output == &run->report ? has_writer_mark(data->text)
+                                                : is_lock(ownership, data->text);
+        return is_ours ? OWNER_THIS : OWNER_UNKNOWN;
+    }
+    // These were read back, and the new file holds what they held. The readers of the last two refuse others.
+    const char *extension = format->script ? "" : path_extension(data->name);
+    if (text_equal(extension, ".import") ? bytes_contain(data->text, "[remap]")
+                                         : format->is_sidecar || text_equal(extension, TILE_IDS_EXTENSION)) {
+        return OWNER_THIS_RESAVED;
+    }
+    if (format->has_own_content && format->has_own_content(data->text)) {
+        return OWNER_THIS;
+    }
+    FileOwner owner = owner_of_text(ownership, run, data);
+    bool is_from_script = owner == OWNER_UNKNOWN && format->script &&
+                          (names_own_page(ownership, run, data) || has_script_run_here(ownership, run));
+    return is_from_script ? OWNER_THIS_RESAVED : owner;
+}
+
+FileOwner owner_of_output(Ownership *ownership, const Run *run, size_t index) {
+    if (PATHS_OF_WINDOWS && path_starts_with_device(path_name(run_file(run, index)->info.path))) {
+        return OWNER_NONE; // the write will refuse the name
+    }
+    if (index < run->atlas.page_count) {
+        return owner_of_page(ownership, run, run->atlas.pages[index].image, &(const char *){NULL});
+    }
+    const Output *output = run_file(run, index);
+    const char *path = output->info.path;
+    DataText data;
+    int error =
+        read_data(ownership, path,
+                  index < run->summary.output_count ? name_below(run->output.folder, path) : path, &data);
+    FileOwner owner =
+        error ? owner_of_unreadable(error) : owner_of_output_text(ownership, run, output, &data);
+    scratch_free(&data.scratch);
+    return owner;
+}

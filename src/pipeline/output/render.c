@@ -1,0 +1,317 @@
+#include "pipeline/output/render.h"
+#include "base/hash.h"
+#include "image/alpha.h"
+#include "image/quantise/quantise.h"
+#include "pipeline/output/outputs.h"
+#include "pipeline/run/picture.h"
+
+#include <stdlib.h>
+
+/** With fewer entries than this for them, clear pixels would tint the edges that they touch. */
+enum { LEAST_CLEAR_ENTRIES = 32 };
+
+static void census_add_rim(Census *census, const TileRim *rim) {
+    for (size_t i = 0; rim && i < rim->count && !census_is_settled(census); i++) {
+        census_add(census, &rim->pixels[i].color, 1);
+    }
+}
+
+void take_census(TileList tiles, inlay_size size, Census *census) {
+    if (tiles.census) {
+        *census = *tiles.census;
+        return;
+    }
+    const Pixel clear = 0;
+    int64_t uncovered = (int64_t)size.w * size.h;
+    for (size_t i = 0; i < tiles.count; i++) {
+        inlay_rect bounds = tile_bounds(&tiles.items[i]);
+        uncovered -= tiles.items[i].mask ? 0 : (int64_t)bounds.w * bounds.h; // a mask may leave gaps
+    }
+    census_add(census, &clear, uncovered > 0);
+    // Neighbours tend to share their colours, so strides settle most pages sooner.
+    enum { STRIDE = 16 };
+    for (size_t first = 0; first < STRIDE; first++) {
+        for (size_t i = first; i < tiles.count; i += STRIDE) {
+            census_add_image(census, tiles.items[i].image);
+            census_add_rim(census, tiles.items[i].rim);
+        }
+    }
+}
+
+static inlay_status remake_tiles(Run *run, TileList *tiles, PoolTask task, void *context) {
+    tiles->census = NULL;
+    if (!(tiles->items = arena_copy(&run->arena, tiles->items, tiles->count * sizeof(Tile)))) {
+        return INLAY_NO_MEMORY;
+    }
+    inlay_status status = run_on_pool(run, tiles->count, task, context);
+    for (size_t i = 0; i < tiles->count && status == INLAY_OK; i++) {
+        status = tiles->items[i].image.pixels || tiles->items[i].rim ? INLAY_OK : INLAY_NO_MEMORY;
+    }
+    return status;
+}
+
+static int distance_between(Pixel a, Pixel b) {
+    int sum = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        int difference = (int)(a >> shift & 255) - (int)(b >> shift & 255);
+        sum += difference * difference;
+    }
+    return sum;
+}
+
+// Starts from black, which the space between sprites has, and adds the colour that is served worst (Gonzalez,
+// "Clustering to Minimize the Maximum Intercluster Distance", 1985).
+static void choose_clear_colors(const Palette *wanted, int room, Pixel *nearest) {
+    int distances[PALETTE_SIZE] = {0};
+    Pixel added = 0;
+    for (int count = 0; count < room; count++) {
+        int worst = 0;
+        for (int i = 0; i < wanted->count; i++) {
+            int distance = distance_between(wanted->colors[i], added);
+            if (count == 0 || distance < distances[i]) {
+                distances[i] = distance;
+                nearest[i] = added;
+            }
+            worst = distances[i] > distances[worst] ? i : worst;
+        }
+        added = wanted->colors[worst];
+    }
+}
+
+static void round_color(Pixel *pixel, const Palette *wanted, const Pixel *nearest) {
+    if (*pixel && !pixel_alpha(*pixel)) {
+        int entry = wanted->slots[palette_slot(wanted, *pixel)];
+        *pixel = entry ? nearest[entry - 1] : 0;
+    }
+}
+
+// A tile has either a rim, or a bled copy of its picture.
+static void round_clear_colors(TileList tiles, const Palette *wanted, const Pixel *nearest) {
+    size_t size = (size_t)wanted->count * sizeof(Pixel);
+    uint64_t rounding = hash_bytes(nearest, size, hash_bytes(wanted->colors, size, 0));
+    for (Tile *tile = tiles.items; tile < tiles.items + tiles.count; tile++) {
+        size_t count = tile->rim ? tile->rim->count : image_area(tile->image);
+        for (size_t i = 0; i < count; i++) {
+            round_color(tile->rim ? &tile->rim->pixels[i].color : &tile->image.pixels[i], wanted, nearest);
+        }
+        tile->hash += rounding;
+    }
+}
+
+static bool fit_clear_colors(Run *run, inlay_size page, TileList plain, TileList *bled) {
+    enum { PLAIN, BLED, CLEAR, CENSUS_COUNT };
+    Census *censuses = ARENA_ARRAY(&run->arena, Census, CENSUS_COUNT);
+    if (!censuses) {
+        return false;
+    }
+    take_census(*bled, page, &censuses[BLED]);
+    bled->census = &censuses[BLED];
+    if (!censuses[BLED].overflowed) {
+        return true;
+    }
+    take_census(plain, page, &censuses[PLAIN]);
+    const Palette *seen = &censuses[PLAIN].seen;
+    int room = PALETTE_SIZE;
+    for (int i = 0; i < seen->count; i++) {
+        room -= pixel_alpha(seen->colors[i]) > 0;
+        census_add(&censuses[CLEAR], &(Pixel){seen->colors[i] & pixel_make(255, 255, 255, 0)}, 1);
+    }
+    if (censuses[PLAIN].overflowed ||
+        room < (run->settings->texture.kind == TEXTURE_PNG8 ? 1 : LEAST_CLEAR_ENTRIES)) {
+        return true;
+    }
+    Palette wanted;
+    Pixel nearest[PALETTE_SIZE] = {0};
+    census_palette(&censuses[CLEAR], &wanted);
+    choose_clear_colors(&wanted, room, nearest);
+    round_clear_colors(*bled, &wanted, nearest);
+    bled->census = NULL;
+    return true;
+}
+
+typedef struct Quantising {
+    Run *run;
+    Shades palette;
+    TileList *tiles;
+    Scratch scratches[POOL_MOST_WORKERS];
+} Quantising;
+
+// Leaves the pixels NULL if memory runs out.
+static void remap_tile(void *context, size_t index, int worker) {
+    Quantising *quantising = context;
+    Tile *tile = &quantising->tiles->items[index];
+    Image *image = &tile->image;
+    image->pixels = arena_copy(&quantising->run->worker_arenas[worker], image->pixels, image_bytes(*image));
+    if (image->pixels && !quantising->run->settings->texture.dither) {
+        image_to_palette(*image, &quantising->palette);
+    } else if (image->pixels &&
+               !image_dither_to_palette(*image, &quantising->palette, &quantising->scratches[worker])) {
+        image->pixels = NULL;
+    }
+    tile->hash = image->pixels ? tile->hash * 3 + picture_hash(*image) : 0;
+}
+
+static inlay_status quantise_page(Quantising *quantising, size_t page) {
+    Run *run = quantising->run;
+    TileList *tiles = quantising->tiles = &run->stored_tiles[page];
+    Census *census = ARENA_ARRAY(&run->arena, Census, 1);
+    if (!census) {
+        return INLAY_NO_MEMORY;
+    }
+    take_census(*tiles, run->atlas.pages[page].size, census);
+    if (!census->overflowed) {
+        tiles->census = census;
+        return INLAY_OK;
+    }
+    int most = PALETTE_SIZE - (run->settings->texture.bleed ? LEAST_CLEAR_ENTRIES : 0);
+    inlay_status status = choose_palette(tiles->items, tiles->count, most, (Effort)run->settings->effort,
+                                         run->pool, &quantising->palette);
+    return status ? status : remake_tiles(run, tiles, remap_tile, quantising);
+}
+
+static inlay_status quantise_tiles(Run *run) {
+    Quantising *quantising = calloc(1, sizeof(Quantising));
+    if (!quantising) {
+        return log_no_memory(run->log);
+    }
+    quantising->run = run;
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < run->atlas.page_count && status == INLAY_OK; i++) {
+        status = quantise_page(quantising, i);
+    }
+    for (int i = 0; i < run->worker_count; i++) {
+        scratch_free(&quantising->scratches[i]);
+    }
+    free(quantising);
+    return status == INLAY_NO_MEMORY ? log_no_memory(run->log) : status;
+}
+
+// Bleeding and premultiplying, sprite by sprite, so that no colour crosses from one to another.
+
+typedef struct Worker {
+    Scratch picture, bleeding;
+    Buffer rim;
+} Worker;
+
+typedef struct Finishing {
+    Run *run;
+    inlay_size page;
+    TileList *tiles;
+    Worker workers[POOL_MOST_WORKERS];
+} Finishing;
+
+// Filtering reaches the next pixel of the smallest level, all of which must have colour.
+static int bleed_reach(const TextureSettings *texture) {
+    return texture->bleeds_fully ? 0 : 2 * texture_texel_side(texture) - 1;
+}
+
+// The tile's half of the padding, in whole pixels of the smallest level: one that is only partly filled would
+// mix in black.
+static inlay_rect area_to_bleed(const Tile *tile, const Settings *settings, inlay_size page) {
+    inlay_rect bounds = tile_bounds(tile);
+    int texel = texture_texel_side(&settings->texture);
+    int reach = settings->padding / 2 / texel * texel;
+    reach = settings->texture.bleeds_fully ? reach : min_int(reach, texel);
+    int left = max_int(bounds.x - reach, 0);
+    int top = max_int(bounds.y - reach, 0);
+    int right = min_int(round_up(bounds.x + bounds.w, texel) + reach, page.w);
+    int bottom = min_int(round_up(bounds.y + bounds.h, texel) + reach, page.h);
+    return (inlay_rect){left, top, right - left, bottom - top};
+}
+
+// An area of the page with only this tile on it. `pixels` may be NULL.
+static Image draw_alone(const Tile *tile, inlay_rect area, Pixel *pixels) {
+    Canvas canvas = {pixels, (size_t)area.w, area.w, area.y, area.h};
+    Tile moved = *tile;
+    moved.x -= area.x;
+    if (pixels) {
+        canvas_clear(&canvas);
+        canvas_draw(&canvas, &moved);
+    }
+    return (Image){pixels, area.w, area.h};
+}
+
+static size_t bytes_of(inlay_rect area) {
+    return (size_t)area.w * (size_t)area.h * sizeof(Pixel);
+}
+
+// Its pixels are NULL if memory runs out.
+static Tile flatten(const Tile *tile, inlay_rect area, Arena *arena) {
+    Tile flat = {draw_alone(tile, area, arena_alloc(arena, bytes_of(area))), .x = area.x, .y = area.y};
+    if (tile->mask) {
+        TileMask mask = *tile->mask;
+        mask.offset = (Point){mask.offset.x + tile->x - flat.x, mask.offset.y + tile->y - flat.y};
+        flat.mask = arena_copy(arena, &mask, sizeof mask);
+        flat.image.pixels = flat.mask ? flat.image.pixels : NULL;
+    }
+    return flat;
+}
+
+// NULL if memory runs out.
+static const TileRim *find_rim(const Tile *tile, inlay_rect area, Worker *worker, Arena *arena) {
+    Image image = draw_alone(tile, area, scratch_reserve(&worker->picture, bytes_of(area)));
+    worker->rim.size = 0;
+    if (!image.pixels || !image_bleed_rim(image, &worker->bleeding, &worker->rim)) {
+        return NULL;
+    }
+    size_t size = worker->rim.size;
+    TileRim rim = {area, size ? arena_copy(arena, worker->rim.data, size) : NULL, size / sizeof(RimPixel)};
+    return rim.pixels || !size ? arena_copy(arena, &rim, sizeof rim) : NULL;
+}
+
+static void finish_tile(void *context, size_t index, int worker_number) {
+    Finishing *finishing = context;
+    const Settings *settings = finishing->run->settings;
+    Worker *worker = &finishing->workers[worker_number];
+    Arena *arena = &finishing->run->worker_arenas[worker_number];
+    Tile *tile = &finishing->tiles->items[index];
+    bool spreads = settings->texture.bleed && !tile->holds_padding;
+    inlay_rect area = spreads ? area_to_bleed(tile, settings, finishing->page) : tile_bounds(tile);
+    int reach = settings->texture.premultiply ? -1 : bleed_reach(&settings->texture);
+    // The result follows from these, so its pixels need no hashing.
+    int32_t recipe[] = {area.x, area.w, area.h, reach};
+    uint64_t hash = hash_bytes(recipe, sizeof recipe, tile_key(tile, area.y));
+    if (reach == 1 && !tile->mask) {
+        tile->rim = find_rim(tile, area, worker, arena);
+        tile->image.pixels = tile->rim ? tile->image.pixels : NULL;
+    } else {
+        *tile = flatten(tile, area, arena);
+        if (tile->image.pixels && settings->texture.premultiply) {
+            image_premultiply(tile->image);
+        } else if (tile->image.pixels && !image_bleed(tile->image, reach, &worker->bleeding)) {
+            tile->image.pixels = NULL;
+        }
+    }
+    tile->hash = hash;
+}
+
+inlay_status finish_tiles(Run *run) {
+    const TextureSettings *texture = &run->settings->texture;
+    run->stored_tiles = arena_copy(&run->arena, run->page_tiles, run->atlas.page_count * sizeof(TileList));
+    inlay_status status = run->stored_tiles ? INLAY_OK : log_no_memory(run->log);
+    status = status || texture->kind != TEXTURE_PNG8 ? status : quantise_tiles(run);
+    if (!texture->bleed && !texture_multiplies_color(texture)) {
+        return status;
+    }
+    bool keeps_palette =
+        texture->bleed && texture->pixel_format == PIXEL_FORMAT_AUTO &&
+        (texture->kind == TEXTURE_PNG8 || (texture->kind == TEXTURE_PNG && !texture->bleeds_fully));
+    Finishing finishing = {run};
+    for (size_t i = 0; i < run->atlas.page_count && status == INLAY_OK; i++) {
+        finishing.page = run->atlas.pages[i].size;
+        finishing.tiles = &run->stored_tiles[i];
+        TileList plain = *finishing.tiles;
+        status = remake_tiles(run, finishing.tiles, finish_tile, &finishing);
+        if (status == INLAY_OK && keeps_palette &&
+            !fit_clear_colors(run, finishing.page, plain, finishing.tiles)) {
+            status = INLAY_NO_MEMORY;
+        }
+        status = status == INLAY_NO_MEMORY ? log_no_memory(run->log) : status;
+    }
+    for (int i = 0; i < run->worker_count; i++) {
+        scratch_free(&finishing.workers[i].picture);
+        scratch_free(&finishing.workers[i].bleeding);
+        buffer_free(&finishing.workers[i].rim);
+    }
+    return status;
+}
