@@ -119,7 +119,7 @@ static void find_data_of(Search *search, const char *page, StaleKind kind) {
 
 // The engine writes sidecars too, so they are ours only in a run that has their format.
 static void find_sidecars(Search *search, const char *page) {
-    const Consumers *consumers = &color_of(search->run)->consumers;
+    const FormatCaps *consumers = &color_of(search->run)->consumers;
     for (size_t i = 0; i < consumers->count; i++) {
         const Format *format = consumers->formats[i];
         const char *name = joined_name(search->ownership, page, strlen(page), format->info.extension);

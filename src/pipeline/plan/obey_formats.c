@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-static bool is_chosen(const Consumers *consumers, const char *name) {
+static bool is_chosen(const FormatCaps *consumers, const char *name) {
     for (size_t i = 0; i < consumers->count; i++) {
         const Format *format = consumers->formats[i];
         if (format->script ? text_equal(format->script, name) : format == format_find(name)) {
@@ -19,7 +19,7 @@ static bool is_chosen(const Consumers *consumers, const char *name) {
 
 static inlay_status choose_formats(Run *run) {
     TextList names = run->settings->format;
-    Consumers *consumers = &run->consumers;
+    FormatCaps *consumers = &run->consumers;
     consumers->formats = ARENA_ARRAY(&run->arena, const Format *, names.count);
     inlay_status status = consumers->formats ? INLAY_OK : log_no_memory(run->log);
     for (size_t i = 0; i < names.count && status == INLAY_OK; i++) {
@@ -45,7 +45,7 @@ static bool asked_for(const Run *run, const char *name) {
     return asked;
 }
 
-static const Format *first_with_geometry(const Consumers *consumers) {
+static const Format *first_with_geometry(const FormatCaps *consumers) {
     size_t i = 0;
     while (i + 1 < consumers->count && consumers->formats[i]->is_names_only) {
         i++;
@@ -54,7 +54,7 @@ static const Format *first_with_geometry(const Consumers *consumers) {
 }
 
 static void settle_rotation(Run *run) {
-    Consumers *consumers = &run->consumers;
+    FormatCaps *consumers = &run->consumers;
     const inlay_format_info *first = &first_with_geometry(consumers)->info;
     consumers->rotation = asked_for(run, "rotate") ? first->rotation : INLAY_UPRIGHT;
     for (size_t i = 0; i < consumers->count; i++) {
@@ -78,7 +78,7 @@ static void settle_rotation(Run *run) {
 }
 
 static void settle_trim_and_pages(Run *run) {
-    Consumers *consumers = &run->consumers;
+    FormatCaps *consumers = &run->consumers;
     consumers->allows_trim = true;
     for (size_t i = 0; i < consumers->count; i++) {
         const Format *format = consumers->formats[i];
@@ -87,6 +87,7 @@ static void settle_trim_and_pages(Run *run) {
                         format->info.name);
         }
         consumers->allows_trim &= format->info.trim;
+        consumers->numbers_tiles |= format->numbers_tiles;
         consumers->keeps_blanks_whole |= format->keeps_blanks_whole;
         if (!format->info.pages && options_was_set(run->options, "max-pages") &&
             run->settings->max_pages > 1) {

@@ -5,7 +5,7 @@
 /** Those that keep all levels of alpha, best first. */
 static const PixelFormat usual_pixel_formats[] = {PIXEL_FORMAT_BC7, PIXEL_FORMAT_BC3, PIXEL_FORMAT_RGBA8};
 
-static const inlay_format_info *first_not_loading(const Consumers *consumers, TextureKind kind,
+static const inlay_format_info *first_not_loading(const FormatCaps *consumers, TextureKind kind,
                                                   PixelFormat pixel_format) {
     for (size_t i = 0; i < consumers->count; i++) {
         if (!needs_allow_texture(consumers->formats[i]->info.needs, kind, pixel_format)) {
@@ -15,7 +15,7 @@ static const inlay_format_info *first_not_loading(const Consumers *consumers, Te
     return NULL;
 }
 
-static const inlay_format_info *first_not_blending(const Consumers *consumers, TextureKind kind) {
+static const inlay_format_info *first_not_blending(const FormatCaps *consumers, TextureKind kind) {
     for (size_t i = 0; i < consumers->count; i++) {
         if (!needs_allow_premultiplied(consumers->formats[i]->info.needs, kind)) {
             return &consumers->formats[i]->info;
@@ -25,7 +25,7 @@ static const inlay_format_info *first_not_blending(const Consumers *consumers, T
 }
 
 // Auto if there is none.
-static PixelFormat best_loaded_by_all(const Consumers *consumers, TextureKind kind) {
+static PixelFormat best_loaded_by_all(const FormatCaps *consumers, TextureKind kind) {
     for (size_t i = 0; i < COUNT_OF(usual_pixel_formats); i++) {
         if (!first_not_loading(consumers, kind, usual_pixel_formats[i])) {
             return usual_pixel_formats[i];
@@ -39,7 +39,7 @@ static bool kind_holds(TextureKind kind, PixelFormat pixel_format) {
            pixel_format <= (kind == TEXTURE_DDS ? PIXEL_FORMAT_BC7 : PIXEL_FORMAT_RGBA8);
 }
 
-static bool try_texture(const Consumers *consumers, TextureKind kind, PixelFormat pixel_format,
+static bool try_texture(const FormatCaps *consumers, TextureKind kind, PixelFormat pixel_format,
                         TextureSettings *texture) {
     texture->kind = (int)kind;
     texture->pixel_format = (int)pixel_format;
@@ -49,7 +49,7 @@ static bool try_texture(const Consumers *consumers, TextureKind kind, PixelForma
 
 // Whoever asked for a GPU's format is offered the same in the other file, then one for the same GPUs, then
 // any that saves video memory.
-static bool find_loaded_texture(const Consumers *consumers, TextureSettings *texture) {
+static bool find_loaded_texture(const FormatCaps *consumers, TextureSettings *texture) {
     PixelFormat asked = texture->pixel_format;
     PixelFormat formats[] = {asked, texture_is_astc(texture) ? PIXEL_FORMAT_ASTC_4X4 : asked,
                              PIXEL_FORMAT_BC7, PIXEL_FORMAT_BC3};
@@ -71,7 +71,7 @@ static bool find_loaded_texture(const Consumers *consumers, TextureSettings *tex
     return false;
 }
 
-static const inlay_format_info *first_needing_pot(const Consumers *consumers,
+static const inlay_format_info *first_needing_pot(const FormatCaps *consumers,
                                                   const TextureSettings *texture) {
     for (size_t i = 0; i < consumers->count && texture->mipmaps; i++) {
         const inlay_page_needs *needs = consumers->formats[i]->info.needs;

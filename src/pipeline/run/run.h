@@ -9,41 +9,16 @@
 #include "host/cache_file.h"
 #include "image/compose.h"
 #include "model/source.h"
+#include "pipeline/sprites.h"
+#include "pipeline/usage.h"
+#include "pipeline/work.h"
 #include "project/options.h"
-
-typedef struct Sprite {
-    Name name;
-    const Source *source;
-    FileId file;
-    TrimmedImage trimmed;
-    uint64_t hash;  /**< Of the trimmed image. */
-    size_t picture; /**< The first sprite that has the same trimmed image; with merging off, itself. */
-    const inlay_insets *slice, *content;
-    const inlay_logic *logic;
-    const struct Sprite *follower; /**< The next that takes its place from this one, in another variant. */
-    bool
-        stays_upright; /**< Turned, its mip levels would differ from those of its animation's other frames. */
-} Sprite;
-
-typedef struct Sprites {
-    Sprite *items;
-    size_t count;
-} Sprites;
 
 typedef struct TileList {
     Tile *items;
     size_t count;
     const struct Census *census; /**< Of the page that they make, if it has been taken. */
 } TileList;
-
-/** What the formats of a run can express between them. */
-typedef struct Consumers {
-    const Format **formats;
-    size_t count;
-    inlay_rotation rotation; /**< Upright if sprites cannot be rotated. */
-    bool allows_trim, keeps_blanks_whole;
-    const Format *single_page; /**< One that holds only one page, or NULL. */
-} Consumers;
 
 /** A set of further pictures of the run's sprites: companions, or drawings for one scale. */
 typedef struct Supply {
@@ -69,6 +44,8 @@ typedef struct RunCache {
 } RunCache;
 
 typedef struct Run {
+    const Plan *plan;
+    const View *view;
     Arena arena;
     Arena *worker_arenas; /**< One for each of the pool's workers. */
     int worker_count;
@@ -79,7 +56,7 @@ typedef struct Run {
 
     inlay_options *options; /**< Its own copy. */
     const Settings *settings;
-    Consumers consumers;
+    FormatCaps consumers;
     OutputPath output;
     const char *owner;   /**< The output's name in the marks of its pages. */
     bool *patterns_used; /**< By Pattern.number. */
@@ -110,10 +87,6 @@ typedef struct Run {
     RunCache cache;
 } Run;
 
-static inline const SpriteSettings *sprite_settings(const Sprite *sprite) {
-    return &sprite->source->traits->settings;
-}
-
 /** The next variant that is no companion; those come last. */
 static inline Run *next_scale(const Run *run) {
     return run->next && run->next->plane == PLANE_COLOR ? run->next : NULL;
@@ -129,10 +102,6 @@ static inline const Output *run_file(const Run *run, size_t index) {
     }
     size_t side = index - count + !run->depfile.parts;
     return side == 0 ? &run->depfile : side == 1 && run->report.parts ? &run->report : NULL;
-}
-
-static inline Place sprite_place(const Sprite *sprite) {
-    return (Place){sprite->source->path, sprite->name.text};
 }
 
 /** What is left of a failure, once the faulty inputs have been left out. */
@@ -159,6 +128,30 @@ static inline bool run_numbers_tiles(const Run *run) {
 
 static inline size_t run_pattern_count(const Run *run) {
     return run->options->book ? run->options->book->pattern_count : 0;
+}
+
+static inline Work run_work(Run *run) {
+    return (Work){&run->arena, run->worker_arenas, run->worker_count, run->pool, run->log};
+}
+
+static inline Sprites run_sprites(const Run *run) {
+    return (Sprites){run->sprites.items, run->sprites.count, run->atlas.animations,
+                     run->atlas.animation_count, run->view};
+}
+
+/** Of the views that take the layout of `leader`. It has no views if memory runs out. */
+static inline SpriteGroup run_group(Run *leader) {
+    Sprites *views = ARENA_ARRAY(&leader->arena, Sprites, leader->plan->view_count);
+    size_t count = 0;
+    if (views) {
+        views[count++] = run_sprites(leader);
+    }
+    for (const Run *run = leader->first; views && run; run = run->next) {
+        if (run != leader && run->view->leader == leader->view) {
+            views[count++] = run_sprites(run);
+        }
+    }
+    return (SpriteGroup){views, count};
 }
 
 #endif

@@ -3,6 +3,7 @@
 #include "model/settings.h"
 #include "pipeline/output/mark.h"
 #include "pipeline/place/shared_layout.h"
+#include "pipeline/run/layout_rules.h"
 #include "pipeline/views/companions.h"
 
 #include <stdlib.h>
@@ -79,6 +80,41 @@ static inlay_status add_scales(inlay_build **last) {
     return first->settings->share_layout && first->next ? plan_shared_layout(first) : INLAY_OK;
 }
 
+static inlay_status describe_plan(Run *first) {
+    size_t count = 0;
+    for (const Run *run = first; run; run = run->next) {
+        count++;
+    }
+    Plan *plan = ARENA_ARRAY(&first->arena, Plan, 1);
+    View *views = ARENA_ARRAY(&first->arena, View, count);
+    if (!plan || !views) {
+        return log_no_memory(first->log);
+    }
+    *plan = (Plan){first->options, first->settings, first->consumers, first->keeps_going, views};
+    for (Run *run = first; run; run = run->next) {
+        run->plan = plan;
+        run->view = &views[plan->view_count++];
+        plan->scale_count += run->plane == PLANE_COLOR;
+    }
+    for (const Run *run = first; run; run = run->next) {
+        const Run *color = run->plane == PLANE_COLOR ? run : run->leader;
+        size_t index = (size_t)(run->view - views);
+        views[index] = (View){index,
+                              run->atlas.scale,
+                              run->plane,
+                              color->view,
+                              color->leader ? color->leader->view : color->view,
+                              run->settings,
+                              run->consumers,
+                              .output = run->output,
+                              run->atlas.base_name,
+                              run->owner};
+        layout_rules_from(run->options, &views[index].rules, NULL);
+        layout_use_cells(&views[index].rules, texture_cell_side(&run->settings->texture));
+    }
+    return INLAY_OK;
+}
+
 inlay_status open_variants(inlay_build *build) {
     inlay_build *last = build;
     inlay_status status = check_companions(&build->run);
@@ -96,7 +132,7 @@ inlay_status open_variants(inlay_build *build) {
     }
     inlay_build_destroy(last->next);
     last->next = NULL;
-    return INLAY_OK;
+    return describe_plan(&build->run);
 }
 
 static inlay_status step_variant(inlay_build *variant, VariantStep step) {

@@ -1,0 +1,60 @@
+// The plan: an atlas's options with the limits of its formats applied, and the views to be made of it.
+#ifndef INLAY_PIPELINE_PLAN_H
+#define INLAY_PIPELINE_PLAN_H
+
+#include "base/output_path.h"
+#include "export/export.h"
+#include "pack/rect/layout.h"
+#include "project/options.h"
+
+/** The chosen formats, and what all of them can express. */
+typedef struct FormatCaps {
+    const Format **formats;
+    size_t count;
+    inlay_rotation rotation; /**< Upright if sprites cannot be rotated. */
+    bool allows_trim, keeps_blanks_whole;
+    bool numbers_tiles;        /**< One of them is a tileset. */
+    const Format *single_page; /**< One that holds only one page, or NULL. */
+} FormatCaps;
+
+/** A scale and a plane. It has pages of its own, and a colour view has data files too. */
+typedef struct View {
+    size_t index; /**< In the plan. */
+    int scale;
+    Plane plane;
+    const struct View *color;  /**< The colour view at its scale, which may be itself. */
+    const struct View *leader; /**< The view whose layout it takes, which may be itself. */
+
+    const Settings
+        *settings;         /**< The plan's, with the spacing for its scale and the texture for its plane. */
+    FormatCaps caps;       /**< A companion has the colour's limits, but no formats. */
+    LayoutRules rules;     /**< In whole cells of the texture. */
+    OutputPath output;     /**< Its name ends in the suffixes of the scale and the plane. */
+    const char *base_name; /**< The name without them. */
+    const char *owner;     /**< The atlas's name in the marks of its pages. */
+} View;
+
+typedef struct Plan {
+    const inlay_options *options; /**< Its own copy, for the rules and for which options were given. */
+    const Settings *settings;     /**< Spacing, texture and the lock differ by view, so ask the view. */
+    FormatCaps caps;
+    bool keeps_going;  /**< Faulty inputs are reported and left out, as for a preview. */
+    const View *views; /**< The colour at each scale, in the order given; then the companions of each. */
+    size_t view_count, scale_count;
+} Plan;
+
+static inline bool view_keeps_layout(const View *view) {
+    return view->settings->keep_layout || view->settings->repack;
+}
+
+static inline size_t plan_pattern_count(const Plan *plan) {
+    return plan->options->book ? plan->options->book->pattern_count : 0;
+}
+
+/** INLAY_OK in place of a failure that is about an input, if the plan goes on without such inputs. */
+static inline inlay_status unless_keeping_going(const Plan *plan, inlay_status status) {
+    bool is_about_inputs = status == INLAY_NOT_FOUND || status == INLAY_BAD_INPUT || status == INLAY_NO_CODEC;
+    return plan->keeps_going && is_about_inputs ? INLAY_OK : status;
+}
+
+#endif
