@@ -77,3 +77,18 @@ void remove_from_rule(JsonEdit *project, const Json *rules, const Json *rule, co
         json_edit_remove(project, rules, rule);
     }
 }
+
+bool is_packing_key(const char *key) {
+    return text_equal(key, "trim") || text_equal(key, "extrude") || text_equal(key, "rotate") ||
+           text_equal(key, "group");
+}
+
+const char *const file_list_keys[FILE_LIST_COUNT] = {"layers",       "exclude-layers", "split-layers", "tags",
+                                                     "exclude-tags", "split-tags",     "split-slices"};
+
+inlay_texts file_list(const inlay_sprite_settings *sprite, size_t index) {
+    const inlay_texts lists[FILE_LIST_COUNT] = {
+        sprite->layers,       sprite->exclude_layers, sprite->split_layers, sprite->tags,
+        sprite->exclude_tags, sprite->split_tags,     sprite->split_slices};
+    return lists[index];
+}

@@ -4,7 +4,6 @@
 
 #include "base/text_map.h"
 #include "editor/core/edits.h"
-#include "editor/core/sprite_settings.h"
 
 typedef struct Editing {
     const EditSubject *subject;
@@ -20,7 +19,7 @@ typedef inlay_status EditHandler(Editing *editing, const Json **cursor);
 EditHandler edit_sheet;
 EditHandler edit_option, edit_add, edit_exclude, edit_include, edit_sprites, edit_animation;
 EditHandler edit_folder, edit_files;
-EditHandler edit_add_atlas, edit_rename_atlas, edit_remove_atlas;
+
 EditHandler edit_add_animation, edit_rename_animation, edit_remove_animation, edit_animation_frames;
 
 /** The object that describes the atlas: its entry in "atlases", or else the top level. */
@@ -76,10 +75,6 @@ inlay_status editing_bind_durations(Editing *editing, const Json *names);
 /** The same for the sprites of a file. */
 inlay_status editing_bind_durations_of_file(Editing *editing, const char *file);
 
-/** `renamed` maps old names of regions to new ones, in the picture `file`, whose own name is `name`. */
-inlay_status editing_follow_renames(Editing *editing, const char *file, const char *name,
-                                    const Json *renamed);
-
 /** Paths, patterns or other entries of a list option. */
 typedef struct Entries {
     const char **items;
@@ -94,5 +89,8 @@ bool editing_holds(Editing *editing, const char *input, const char *path);
 
 /** Entries that stay are not touched, so their spelling and comments stay too. */
 void set_list(Editing *editing, const inlay_option_info *option, Entries entries);
+
+/** Whether it is one of a rule's keys that say only how a sprite is packed. */
+bool is_packing_key(const char *key);
 
 #endif

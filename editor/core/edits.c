@@ -1,5 +1,159 @@
+// Giving each edit to its handler, and the edits that add, rename and remove whole atlases.
+#include "base/json_write.h"
+#include "base/output_path.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "editor/core/editing.h"
+#include "editor/core/request.h"
+
+/** What a project's only atlas keeps to itself once there are others. They share the rest. */
+static const char *const own_keys[] = {"input",   "only",     "exclude", "output",    "report",
+                                       "depfile", "manifest", "rules",   "animations"};
+
+static inlay_status check_flags(const Editing *editing) {
+    const inlay_options *flags = editing->subject->flags;
+    if (flags && (inlay_options_is_set(flags, "input") || inlay_options_is_set(flags, "output"))) {
+        return log_error(editing->log, INLAY_USAGE, NOWHERE,
+                         "the command line sets the input or output of every atlas. Start the editor on the "
+                         "project alone");
+    }
+    return INLAY_OK;
+}
+
+// The name also becomes that of files, on any system. `own` is the atlas that may have it already.
+static const char *read_name(Editing *editing, const Json *edit, size_t own) {
+    const Json *member = editing_argument(editing, edit, "name", JSON_STRING);
+    const char *name = member ? member->text : NULL;
+    if (name && (!is_plain_name(name) || strpbrk(name, "/\\*?\"<>|{}~") || path_starts_with_device(name))) {
+        log_add(editing->log, INLAY_ERROR, INLAY_USAGE, NOWHERE,
+                "\"%s\" cannot name an atlas's files. Use letters, digits, - and _", name);
+        return NULL;
+    }
+    const char *other = NULL;
+    for (size_t i = 0; name && (other = inlay_project_atlas_name(editing->subject->project, i)); i++) {
+        if (i != own && text_equal_any_case(other, name)) {
+            log_add(editing->log, INLAY_ERROR, INLAY_USAGE, NOWHERE,
+                    "there is an atlas \"%s\" already. Choose another name", other);
+            return NULL;
+        }
+    }
+    return name;
+}
+
+static const char *current_name(const Editing *editing) {
+    return inlay_project_atlas_name(editing->subject->project, editing->subject->atlas);
+}
+
+static OutputPath current_output(Editing *editing) {
+    OutputPath output = {"", "", ""};
+    editing->project->failed |= !output_path_split(
+        &editing->arena, inlay_options_get(editing->subject->options, "output", 0), &output);
+    return editing->project->failed ? (OutputPath){"", "", ""} : output;
+}
+
+static const char *quote_output(Editing *editing, const char *name) {
+    const char *path = path_join(&editing->arena, current_output(editing).folder, name);
+    return json_edit_quote(editing->project, editing_checked(editing, path));
+}
+
+// As the project reader has it.
+static bool output_follows_name(Editing *editing) {
+    const Json *shared = editing_inherited(editing, "output");
+    return !find_member(editing_scope(editing), "output") &&
+           (!shared || shared->type != JSON_STRING || !*path_name(editing_path(editing, shared->span)));
+}
+
+// Two levels deeper, with its comments and line breaks.
+static void write_nested(Buffer *out, const char *source) {
+    for (; *source; source++) {
+        if (*source == '\n') {
+            buffer_text(out, "\n    ");
+        } else if (*source != '\r') {
+            buffer_char(out, *source);
+        }
+    }
+}
+
+static void make_first_entry(Editing *editing) {
+    JsonEdit *project = editing->project;
+    const Json *root = project->document.root;
+    Buffer out = {0};
+    json_text(&out, "[\n    {\n      \"name\": ", current_name(editing));
+    for (size_t i = 0; i < COUNT_OF(own_keys); i++) {
+        const Json *member = find_member(root, own_keys[i]);
+        if (member) {
+            buffer_printf(&out, ",\n      \"%s\": ", own_keys[i]);
+            write_nested(&out, editing_checked(editing, json_edit_source(project, member)));
+            json_edit_remove(project, root, member);
+        }
+    }
+    buffer_text(&out, "\n    }\n  ]");
+    if (find_member(root, "name")) {
+        json_edit_remove(project, root, find_member(root, "name"));
+    }
+    json_edit_append(project, root, "atlases", json_edit_keep(project, &out));
+}
+
+static inlay_status edit_add_atlas(Editing *editing, const Json **cursor) {
+    JsonEdit *project = editing->project;
+    const char *name = read_name(editing, *cursor, SIZE_MAX);
+    inlay_status status = name ? check_flags(editing) : INLAY_USAGE;
+    if (status == INLAY_OK && !find_member(project->document.root, "atlases")) {
+        make_first_entry(editing);
+        status = editing_apply(editing);
+    }
+    if (status != INLAY_OK) {
+        return status;
+    }
+    Buffer entry = {0};
+    json_text(&entry, "{\"name\": ", name);
+    buffer_text(&entry, ", \"input\": []");
+    if (!output_follows_name(editing)) {
+        buffer_printf(&entry, ", \"output\": %s", editing_checked(editing, quote_output(editing, name)));
+    }
+    buffer_char(&entry, '}');
+    json_edit_append(project, find_member(project->document.root, "atlases"), NULL,
+                     json_edit_keep(project, &entry));
+    return INLAY_OK;
+}
+
+static inlay_status edit_rename_atlas(Editing *editing, const Json **cursor) {
+    const char *name = read_name(editing, *cursor, editing->subject->atlas);
+    inlay_status status = name ? check_flags(editing) : INLAY_USAGE;
+    if (status != INLAY_OK || text_equal(name, current_name(editing))) {
+        return status;
+    }
+    const Json *scope = editing_scope(editing);
+    OutputPath output = current_output(editing);
+    bool renames_files = request_wants(*cursor, "files");
+    if (renames_files != output_follows_name(editing)) {
+        const char *pattern =
+            renames_files ? output_pattern_renamed(&editing->arena, &output, name) : output.pattern;
+        editing_put(editing, scope, "output", quote_output(editing, editing_checked(editing, pattern)));
+    }
+    editing_put(editing, scope, "name", json_edit_quote(editing->project, name));
+    return INLAY_OK;
+}
+
+static inlay_status edit_remove_atlas(Editing *editing, const Json **cursor) {
+    (void)cursor;
+    const Json *atlases = find_member(editing->project->document.root, "atlases");
+    if (!atlases || atlases->count < 2) {
+        return log_error(editing->log, INLAY_USAGE, NOWHERE, "a project keeps at least one atlas");
+    }
+    const inlay_options *other = NULL;
+    bool leaves_art = !inlay_options_get(editing->subject->options, "input", 0);
+    for (size_t i = 0; (other = inlay_project_options(editing->subject->project, i)); i++) {
+        leaves_art |= i != editing->subject->atlas && inlay_options_get(other, "input", 0);
+    }
+    if (!leaves_art) {
+        return log_error(
+            editing->log, INLAY_USAGE, NOWHERE,
+            "no other atlas has any art, so nothing would be left to pack. Add some to one first");
+    }
+    json_edit_remove(editing->project, atlases, editing_scope(editing));
+    return INLAY_OK;
+}
 
 bool edit_is(const Json *edit, const char *op) {
     const Json *member = find_member(edit, "op");

@@ -31,4 +31,12 @@ const inlay_option_info *option_named(const char *name);
 /** An option's text as the JSON value that a person would type: 4, true or "BC". */
 void option_write_text(Buffer *out, const inlay_option_info *option, const char *text);
 
+enum { FILE_LIST_COUNT = 7 };
+
+/** The options that list layers, tags or slices. */
+extern const char *const file_list_keys[FILE_LIST_COUNT];
+
+/** By the index of its key. */
+inlay_texts file_list(const inlay_sprite_settings *sprite, size_t index);
+
 #endif

@@ -1,4 +1,5 @@
 #include "editor/core/file_kinds.h"
+#include "base/file.h"
 
 #include "base/path.h"
 #include "base/text.h"
@@ -23,4 +24,9 @@ bool is_working_file_name(const char *name) {
 
 bool is_tps_name(const char *name) {
     return text_equal_any_case(path_extension(name), ".tps");
+}
+
+bool can_convert(const char *path) {
+    return is_tps_name(path) ? file_kind(AMBIENT_FILES, path) == FILE_REGULAR
+                             : inlay_atlas_detect(path, NULL);
 }

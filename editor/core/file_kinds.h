@@ -14,4 +14,7 @@ bool is_working_file_name(const char *name);
 /** A TexturePacker project. */
 bool is_tps_name(const char *name);
 
+/** Whether it is an atlas's data file or a TexturePacker project. */
+bool can_convert(const char *path);
+
 #endif

@@ -46,12 +46,4 @@ inlay_status move_files_out(Move *move);
 /** Takes along the rules and the entries of "animations". */
 inlay_status move_rules(Move *move);
 
-/**
- * The two atlases' own rules and options may still give other results. Each of these writes, each after a
- * comma, the edits that undo that in `arrived`, the other atlas after the move. Make them in this order.
- */
-void move_write_frame_edits(Buffer *out, const Move *move, const inlay_build *arrived);
-void move_write_sprite_edits(Buffer *out, const Move *move, const inlay_build *arrived);
-void move_write_timing_edits(Buffer *out, const Move *move, const inlay_build *arrived);
-
 #endif

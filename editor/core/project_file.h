@@ -3,7 +3,7 @@
 #define INLAY_EDITOR_CORE_PROJECT_FILE_H
 
 #include "base/buffer.h"
-#include "editor/core/status.h"
+#include "editor/core/request.h"
 
 enum { MOST_VERSIONS = 500 };
 

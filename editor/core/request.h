@@ -11,4 +11,11 @@ bool is_plain_name(const char *name);
 const char *request_text(const Json *request, const char *key, const char *otherwise);
 bool request_wants(const Json *request, const char *key);
 
+// Failures that only the editor has. They travel like the library's own.
+#define EDITOR_FORBIDDEN ((inlay_status)100)
+#define EDITOR_EXISTS ((inlay_status)101)
+#define EDITOR_CONFLICT ((inlay_status)102)
+#define EDITOR_TOO_LARGE ((inlay_status)103)
+#define EDITOR_GONE ((inlay_status)104)
+
 #endif

@@ -1,11 +1,258 @@
-// The routes that change the project.
+// The routes that change the project. An edit is first tried on a copy of the text, to see whether it would
+// move shared pivots or stop the export.
 #include "base/file.h"
+#include "base/json_write.h"
 #include "base/text.h"
+#include "base/text_map.h"
 #include "editor/core/edits.h"
 #include "editor/core/flags.h"
+#include "editor/core/request.h"
 #include "editor/core/routes.h"
-#include "editor/core/shared_pivots.h"
-#include "editor/core/trial.h"
+
+static inlay_status build_once(Workspace *workspace, Bytes text, BuildStep *step, bool cheaply,
+                               inlay_log *log) {
+    static const char *const cheapest[][2] = {
+        {"effort", "fast"}, {"texture", "png"}, {"pixel-format", "auto"}};
+    Reading reading;
+    inlay_status status = workspace_read(workspace, text, &reading, log);
+    for (size_t i = 0; cheaply && i < COUNT_OF(cheapest) && status == INLAY_OK; i++) {
+        status = inlay_options_set(reading.options, cheapest[i][0], cheapest[i][1], log);
+    }
+    if (status == INLAY_OK) {
+        workspace->build_is_shown = false;
+        status = build_for_showing(workspace, text, reading.options, step, log);
+    }
+    inlay_project_destroy(reading.project);
+    return status;
+}
+
+// Builds a text only to learn what would come of it: with the least effort and plain pages, if those will do.
+// The workspace's build holds the result until it is restored.
+static inlay_status trial_build(Workspace *workspace, Bytes text, BuildStep *step, inlay_log *log) {
+    inlay_status status = build_once(workspace, text, step, true, NULL);
+    // The cheap settings may be the cause of a failure, as with pages that only a better layout fills.
+    return status ? build_once(workspace, text, step, false, log) : INLAY_OK;
+}
+
+static bool has_mark(const inlay_build *build, bool is_box, const char *name) {
+    const inlay_frame *frame = NULL;
+    for (size_t i = 0; (frame = inlay_build_frame(build, i)); i++) {
+        const inlay_logic *logic = frame->logic;
+        for (size_t j = 0; j < (is_box ? logic->box_count : logic->point_count); j++) {
+            if (text_equal(is_box ? logic->boxes[j].name : logic->points[j].name, name)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool names_new_mark(const inlay_build *build, const Json *set, bool is_box) {
+    const Json *marks = set ? find_member(set, is_box ? "boxes" : "points") : NULL;
+    for (const Json *mark = marks ? marks->first : NULL; mark; mark = mark->next) {
+        if (mark->key && mark->type != JSON_NULL && !has_mark(build, is_box, mark->key)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Whether these edits may give the data files a name or a format that `build` does not have yet.
+static bool edits_may_stop_export(const inlay_build *build, const Json *edits) {
+    JSON_EACH (edit, edits) {
+        const Json *set = find_member(edit, "set");
+        if (edit_is(edit, "add-animation") || edit_is(edit, "rename-animation") || edit_is(edit, "include") ||
+            edit_is(edit, "files") || (edit_is(edit, "sheet") && set && find_member(set, "regions")) ||
+            (edit_is(edit, "option") && text_equal(request_text(edit, "name", ""), "format")) ||
+            names_new_mark(build, set, false) || names_new_mark(build, set, true)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+inlay_status trial_export(Workspace *workspace, Bytes text, inlay_log *log) {
+    inlay_log *faults = inlay_log_create();
+    inlay_status status = faults ? trial_build(workspace, text, inlay_build_run, faults) : INLAY_NO_MEMORY;
+    inlay_status before =
+        status ? trial_build(workspace, project_file_text(&workspace->file), inlay_build_run, NULL)
+               : INLAY_OK;
+    if (status == INLAY_NO_MEMORY || before == INLAY_NO_MEMORY) {
+        status = log_no_memory(log);
+    } else if (status != INLAY_OK && before == INLAY_OK) {
+        log_append(log, faults);
+    } else {
+        status = INLAY_OK;
+    }
+    inlay_log_destroy(faults);
+    return status;
+}
+
+/** A sprite that shares its pivot, before the edits. */
+typedef struct Sharer {
+    const char *name;
+    inlay_vector pivot;
+    size_t group;
+    bool gets_pivot; /**< From an edit. */
+    bool is_taken_out, stays;
+} Sharer;
+
+typedef struct Group {
+    bool moves, loses_one, keeps_one;
+} Group;
+
+typedef struct Pinning {
+    Arena arena;
+    Sharer *sharers;
+    size_t count;
+    TextMap by_name;
+    Group *groups; /**< By inlay_logic.pivot_group. */
+} Pinning;
+
+static bool list_sharers(Pinning *pinning, const inlay_build *build) {
+    size_t frame_count = inlay_build_summary(build)->frame_count;
+    pinning->sharers = ARENA_ARRAY(&pinning->arena, Sharer, frame_count + 1);
+    pinning->groups = ARENA_ARRAY(&pinning->arena, Group, frame_count + 1);
+    bool done = pinning->sharers && pinning->groups;
+    for (size_t i = 0; done && i < frame_count; i++) {
+        const inlay_frame *frame = inlay_build_frame(build, i);
+        if (frame->logic->pivot_group) {
+            const char *name = arena_text(&pinning->arena, frame->name);
+            done = name && text_map_add(&pinning->by_name, name, pinning->count) != TEXT_MAP_MISSING;
+            pinning->sharers[pinning->count++] =
+                (Sharer){name, *frame->logic->pivot, frame->logic->pivot_group};
+        }
+    }
+    return done;
+}
+
+static Sharer *sharer_named(const Pinning *pinning, const char *name) {
+    size_t index = name ? text_map_find(&pinning->by_name, name) : TEXT_MAP_MISSING;
+    return index == TEXT_MAP_MISSING ? NULL : &pinning->sharers[index];
+}
+
+static bool sets_only_marks(const Json *set) {
+    static const char *const marks[] = {"points", "boxes", "slice", "content", "outline", "outlines"};
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        count += find_member(set, marks[i]) != NULL;
+    }
+    return count == set->count;
+}
+
+// Whether sprites that share nothing yet may start to. A pivot in numbers is never shared.
+static bool may_start_sharing(const Json *set) {
+    const Json *pivot = find_member(set, "pivot");
+    return (pivot && pivot->type == JSON_STRING) || find_member(set, "share-pivot") ||
+           find_member(set, "find-animations");
+}
+
+// False if it cannot move a pivot that should stay. An option is for every sprite, and new art joins in the
+// sharing as it does when it appears on disk.
+static bool note_edit(const Pinning *pinning, const Json *edit) {
+    bool excludes = edit_is(edit, "exclude");
+    if (!excludes && !edit_is(edit, "sprites")) {
+        return !edit_is(edit, "option") && !edit_is(edit, "add") && !edit_is(edit, "include");
+    }
+    const Json *names = find_member(edit, "names");
+    const Json *set = find_member(edit, "set");
+    bool sets_pivot = set && (find_member(set, "pivot") || find_member(set, "share-pivot"));
+    bool may_move = set && may_start_sharing(set);
+    if (!excludes && set && sets_only_marks(set)) {
+        return false;
+    }
+    for (const Json *name = names ? names->first : NULL; name; name = name->next) {
+        Sharer *sharer = sharer_named(pinning, name->text);
+        if (sharer) {
+            sharer->gets_pivot |= sets_pivot;
+            sharer->is_taken_out |= excludes;
+            may_move = true;
+        }
+    }
+    return may_move;
+}
+
+static void note_results(const Pinning *pinning, const inlay_build *build) {
+    const inlay_frame *frame = NULL;
+    for (size_t i = 0; (frame = inlay_build_frame(build, i)); i++) {
+        Sharer *sharer = sharer_named(pinning, frame->name);
+        const inlay_vector *pivot = frame->logic->pivot;
+        if (sharer && !sharer->gets_pivot) {
+            sharer->stays = pinning->groups[sharer->group].keeps_one = true;
+            pinning->groups[sharer->group].moves |=
+                !pivot || pivot->x != sharer->pivot.x || pivot->y != sharer->pivot.y;
+        }
+    }
+    for (size_t i = 0; i < pinning->count; i++) {
+        pinning->groups[pinning->sharers[i].group].loses_one |= pinning->sharers[i].is_taken_out;
+    }
+}
+
+// Edits that fail are left for the real attempt to report.
+static inlay_status try_edits(const Pinning *pinning, Workspace *workspace, const EditSubject *subject,
+                              const Json *edits) {
+    JsonEdit trial;
+    inlay_status status =
+        json_edit_open(&trial, project_file_text(&workspace->file), workspace->file.path, NULL);
+    status = status ? status : edits_apply(subject, &trial, edits, NULL);
+    if (status == INLAY_OK) {
+        status = trial_build(workspace, buffer_bytes(&trial.file), inlay_build_arrange, NULL);
+        note_results(pinning, workspace->build);
+        workspace_restore_build(workspace);
+        status = workspace->build_is_shown ? status : INLAY_NO_MEMORY;
+    }
+    json_edit_free(&trial);
+    return status == INLAY_NO_MEMORY ? status : INLAY_OK;
+}
+
+// One that is taken out is pinned with the rest, so that it is in line with them when it is put back.
+static bool needs_pin(const Pinning *pinning, const Sharer *sharer) {
+    Group group = pinning->groups[sharer->group];
+    return (sharer->stays || sharer->is_taken_out) && (group.moves || (group.loses_one && group.keeps_one));
+}
+
+// Neighbours with one pivot share an edit, and so a rule.
+static void write_pins(Buffer *out, const Pinning *pinning) {
+    const Sharer *last = NULL;
+    for (const Sharer *each = pinning->sharers; each < pinning->sharers + pinning->count; each++) {
+        if (!needs_pin(pinning, each)) {
+            continue;
+        }
+        bool is_alike = last && last->pivot.x == each->pivot.x && last->pivot.y == each->pivot.y;
+        if (!is_alike) {
+            buffer_printf(out,
+                          "%s{\"op\":\"sprites\",\"set\":{\"pivot\":[\"%.12gpx\",\"%.12gpx\"]},\"names\":[",
+                          last ? "]}," : "[", each->pivot.x, each->pivot.y);
+        }
+        json_text(out, is_alike ? "," : "", each->name);
+        last = each;
+    }
+    buffer_text(out, last ? "]}]" : "[]");
+}
+
+inlay_status pin_shared_pivots(Workspace *workspace, const EditSubject *subject, JsonEdit *project,
+                               const Json *edits, inlay_log *log) {
+    Pinning pinning = {0};
+    inlay_status status = list_sharers(&pinning, subject->build) ? INLAY_OK : log_no_memory(log);
+    bool may_move = false;
+    for (const Json *edit = edits->first; edit && pinning.count > 0 && !status; edit = edit->next) {
+        may_move |= note_edit(&pinning, edit);
+    }
+    if (may_move) {
+        Buffer text = {0};
+        JsonDocument pins;
+        bool was_tried = try_edits(&pinning, workspace, subject, edits) == INLAY_OK;
+        write_pins(&text, &pinning);
+        status = was_tried && !text.failed
+                     ? json_read(buffer_bytes(&text), "the edits", &pinning.arena, &pins, log)
+                     : log_no_memory(log);
+        status = status ? status : edits_apply(subject, project, pins.root, log);
+        buffer_free(&text);
+    }
+    text_map_free(&pinning.by_name);
+    arena_free(&pinning.arena);
+    return status;
+}
 
 // A flag would hide an edit of its option, so the edit takes its place. `*flags` is a copy.
 static inlay_status drop_edited_flags(const Json *edits, inlay_options **flags, inlay_log *log) {
@@ -70,7 +317,8 @@ static inlay_status change_text(Workspace *workspace, const Json *edits, inlay_l
     return status;
 }
 
-inlay_status make_edits(Workspace *workspace, const Json *edits, inlay_log *log) {
+// Makes a list of edits and saves them, as one step to undo.
+static inlay_status make_edits(Workspace *workspace, const Json *edits, inlay_log *log) {
     if (!edits || edits->type != JSON_ARRAY) {
         return log_error(log, INLAY_USAGE, NOWHERE, "\"edits\" must be a list");
     }

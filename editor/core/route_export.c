@@ -1,11 +1,89 @@
-// The route that writes the output files.
+// The routes that make the output files: `export` writes them, and `outputs` lists them and their faults.
+// That and `findings` take long, so each gives way to a change.
 #include "base/file.h"
 #include "base/json_write.h"
+#include "base/log_write.h"
+#include "base/path.h"
 #include "base/text.h"
-#include "editor/core/exporting.h"
 #include "editor/core/routes.h"
+#include "editor/core/state.h"
+#include "editor/core/workspace.h"
 
 #include <stdlib.h>
+
+bool export_choice_of_query(Exchange *exchange, ExportChoice *choice) {
+    *choice = (ExportChoice){http_query(exchange, "folder"), http_query(exchange, "name"),
+                             http_query(exchange, "format")};
+    exchange->answer.failed |= !choice->folder || !choice->name || !choice->format;
+    return !exchange->answer.failed && (*choice->folder || *choice->name || *choice->format);
+}
+
+static inlay_status choose_output(const Workspace *workspace, ExportChoice choice, Arena *arena,
+                                  inlay_options *chosen, inlay_log *log) {
+    const char *folder = NULL;
+    const char *name = NULL;
+    if (!state_export_place(workspace, arena, &folder, &name)) {
+        return log_no_memory(log);
+    }
+    name = *choice.name ? choice.name : name;
+    if (strpbrk(name, "/\\") || text_equal(name, ".") || text_equal(name, "..")) {
+        return log_error(log, INLAY_USAGE, NOWHERE, "\"%s\" is not a file's name; leave out the folders",
+                         name);
+    }
+    const char *path = path_join(arena, *choice.folder ? choice.folder : folder, name);
+    const char *relative = path ? path_relative(arena, workspace->folder, path) : NULL;
+    if (!relative) {
+        return log_no_memory(log);
+    }
+    bool is_inside = !path_leads_out(relative) && !text_equal(relative, ".");
+    return inlay_options_set(chosen, "output", is_inside ? relative : path, log);
+}
+
+inlay_status export_read(const Workspace *workspace, ExportChoice choice, Reading *reading, inlay_log *log) {
+    Arena arena = {0};
+    *reading = (Reading){0};
+    inlay_options *chosen = inlay_options_create();
+    inlay_status status = chosen ? choose_output(workspace, choice, &arena, chosen, log) : log_no_memory(log);
+    status = status || !*choice.format ? status : inlay_options_set(chosen, "format", choice.format, log);
+    // An export asks before replacing a file, by a stricter rule than that of pack.
+    status = status ? status : inlay_options_set(chosen, "force", "true", log);
+    status = status ? status : workspace_read(workspace, project_file_text(&workspace->file), reading, log);
+    status = status ? status : inlay_options_override(reading->options, chosen, log);
+    inlay_options_destroy(chosen);
+    arena_free(&arena);
+    return status;
+}
+
+// Makes the files in memory as `inlay pack` does, where one bad file is a failure.
+static inlay_status run_strictly(Workspace *workspace, const inlay_options *options, inlay_log *log) {
+    workspace->build_is_shown = false;
+    inlay_build_keep_going(workspace->build, false);
+    inlay_status status = inlay_build_run(workspace->build, options, log);
+    inlay_build_keep_going(workspace->build, true);
+    return status;
+}
+
+// The members "files", "bytes" and "messages". With no build, there are no files.
+static void export_write_files(Buffer *out, const inlay_build *build, const inlay_log *log) {
+    const inlay_output *output = NULL;
+    buffer_text(out, "\"files\":[");
+    size_t bytes = 0;
+    for (const inlay_build *own = build; own; own = inlay_build_variant(own, 1)) {
+        bytes += inlay_build_summary(own)->output_bytes;
+        for (size_t i = 0; (output = inlay_build_output(own, i)); i++) {
+            json_text(out, i || own != build ? ",{\"path\":" : "{\"path\":", output->path);
+            json_int(out, ",\"bytes\":", (int64_t)output->size);
+            buffer_char(out, '}');
+        }
+    }
+    buffer_text(out, build ? "],\"bytes\":" : "],\"bytes\":null");
+    if (build) {
+        buffer_int(out, (int64_t)bytes);
+    }
+    buffer_text(out, ",\"messages\":");
+    log_write_json(out, log);
+    buffer_char(out, '}');
+}
 
 // A page's mark holds only its name, so it cannot tell apart the atlases that are exported under one name.
 static const char *other_atlas_at(const Workspace *workspace, const Reading *reading, const char *place,
@@ -72,4 +150,119 @@ inlay_status route_export(Workspace *workspace, Exchange *exchange, const Json *
     }
     inlay_project_destroy(reading.project);
     return status;
+}
+
+static void copy_message(inlay_log *log, const inlay_message *message) {
+    log_add(log, message->severity, message->status,
+            (Place){message->file, message->sprite, message->line, message->column}, "%s", message->text);
+}
+
+// `warnings` may be NULL.
+static bool sort_messages(const inlay_log *from, inlay_log *errors, inlay_log *warnings) {
+    const inlay_message *message = NULL;
+    for (size_t i = 0; (message = inlay_log_message(from, i)); i++) {
+        if (message->status != INLAY_CANCELLED) {
+            copy_message(message->status ? errors : warnings, message);
+        }
+    }
+    return inlay_log_message(errors, 0) != NULL;
+}
+
+// `choice` is NULL for the project's own.
+static inlay_status rehearse(Workspace *workspace, const ExportChoice *choice, inlay_log *log) {
+    Reading chosen = {0};
+    inlay_status status = choice ? export_read(workspace, *choice, &chosen, log) : INLAY_OK;
+    const inlay_options *options = choice ? chosen.options : workspace->reading.options;
+    if (status == INLAY_OK) {
+        workspace->gives_way = true;
+        status = run_strictly(workspace, options, log);
+        workspace->gives_way = false;
+        workspace->build_is_shown = status == INLAY_OK && !choice && starts_at_full_scale(options);
+    }
+    inlay_project_destroy(chosen.project);
+    // The files are worth listing in spite of these.
+    if (status == INLAY_OK) {
+        inlay_build_check_budget(workspace->build, log);
+    }
+    if (status == INLAY_OK && !choice) {
+        reading_check_output(&workspace->reading, log);
+    }
+    return status;
+}
+
+static inlay_status write_outputs(Buffer *out, Workspace *workspace, const ExportChoice *choice,
+                                  inlay_log *errors) {
+    inlay_log *log = inlay_log_create();
+    inlay_log *warnings = inlay_log_create();
+    out->failed |= !log || !warnings;
+    bool is_empty = workspace->build_is_shown && inlay_build_summary(workspace->build)->frame_count == 0;
+    bool is_hopeless = out->failed || !workspace->folder || workspace->is_broken || is_empty;
+    is_hopeless |= (!choice || is_hopeless) && sort_messages(workspace->messages, errors, NULL);
+    inlay_status status = is_hopeless ? INLAY_BAD_INPUT : rehearse(workspace, choice, log);
+    if (!is_hopeless) {
+        sort_messages(log, errors, warnings);
+    }
+    json_int(out, "{\"revision\":", workspace->revision);
+    state_write_pages(out, status ? NULL : workspace->build);
+    buffer_text(out, ",\"warnings\":");
+    log_write_json(out, warnings);
+    buffer_char(out, ',');
+    export_write_files(out, status ? NULL : workspace->build, errors);
+    inlay_log_destroy(log);
+    inlay_log_destroy(warnings);
+    return status;
+}
+
+inlay_status route_outputs(Workspace *workspace, Exchange *exchange, const Json *request) {
+    (void)request;
+    workspace_refresh(workspace);
+    ExportChoice choice;
+    if (export_choice_of_query(exchange, &choice)) {
+        write_outputs(&exchange->answer, workspace, &choice, exchange->log);
+        return INLAY_OK;
+    }
+    Buffer *known = &workspace->outputs;
+    inlay_status status = known->size ? INLAY_OK : write_outputs(known, workspace, NULL, exchange->log);
+    buffer_append(&exchange->answer, known->data, known->size);
+    exchange->answer.failed |= known->failed;
+    if (status == INLAY_CANCELLED || status == INLAY_NO_MEMORY || known->failed) {
+        buffer_free(known);
+    }
+    return INLAY_OK;
+}
+
+static void write_findings(Buffer *out, const inlay_findings *findings) {
+    const inlay_finding *finding = NULL;
+    buffer_char(out, '[');
+    for (size_t i = 0; (finding = inlay_findings_item(findings, i)); i++) {
+        json_text(out, i ? ",{\"kind\":" : "{\"kind\":", finding->kind);
+        json_text(out, ",\"message\":", finding->text);
+        json_text(out, ",\"file\":", finding->file);
+        json_text(out, ",\"sprite\":", finding->sprite);
+        json_text(out, ",\"animation\":", finding->animation);
+        buffer_char(out, '}');
+    }
+    buffer_char(out, ']');
+}
+
+inlay_status route_findings(Workspace *workspace, Exchange *exchange, const Json *request) {
+    (void)request;
+    inlay_findings *findings = inlay_findings_create();
+    if (!findings) {
+        return log_no_memory(exchange->log);
+    }
+    workspace_refresh(workspace);
+    workspace_restore_build(workspace);
+    bool has_art = workspace->build_is_shown && inlay_build_summary(workspace->build)->frame_count > 0;
+    workspace->gives_way = true;
+    inlay_status status = has_art ? inlay_build_lint(workspace->build, findings, exchange->log) : INLAY_OK;
+    workspace->gives_way = false;
+    json_int(&exchange->answer, "{\"revision\":", workspace->revision);
+    buffer_text(&exchange->answer, status ? ",\"findings\":null" : ",\"findings\":");
+    if (status == INLAY_OK) {
+        write_findings(&exchange->answer, findings);
+    }
+    buffer_char(&exchange->answer, '}');
+    inlay_findings_destroy(findings);
+    return status == INLAY_CANCELLED ? INLAY_OK : status;
 }

@@ -1,12 +1,387 @@
-// The route that opens a project, or chooses one of its atlases.
+// Choosing the project that a command line or the route `open` stands for. A folder of images, or another
+// tool's atlas or project, opens as a draft, which is not written until the first edit.
 #include "base/file.h"
+#include "base/glob.h"
 #include "base/json_write.h"
+#include "base/page_files.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "editor/core/converting.h"
-#include "editor/core/opening.h"
-#include "editor/core/recent.h"
+#include "editor/core/flags.h"
 #include "editor/core/routes.h"
+
+#include <stdlib.h>
+
+/** The data files of every page of an atlas. */
+typedef struct Pages {
+    PathList files;
+    const char *guess; /**< The pattern of their names, if nothing else says that they belong together. */
+} Pages;
+
+// Numbered files that cannot be read as one atlas, as when they share a sprite's name, are each their own.
+static Pages list_pages(const char *path, Arena *arena) {
+    Pages pages = {0};
+    PathList *files = &pages.files;
+    page_files_around(AMBIENT_FILES, arena, path, files);
+    if (files->count < 2) {
+        files->count = 0;
+        pages.guess = page_files_guess(AMBIENT_FILES, arena, path, files);
+    }
+    inlay_atlas *atlas = NULL;
+    inlay_status status =
+        files->count ? inlay_atlas_open(files->items, files->count, &atlas, NULL) : INLAY_NOT_FOUND;
+    inlay_atlas_destroy(atlas);
+    files->failed |= status == INLAY_NO_MEMORY;
+    if (status != INLAY_OK) {
+        files->count = 0;
+        pages.guess = NULL;
+        path_list_add(files, path);
+    }
+    return pages;
+}
+
+static inlay_status draft_for_atlas(Pages pages, Arena *arena, Buffer *draft, inlay_log *log) {
+    PathList files = pages.files;
+    const char *path = files.items[0];
+    const char *base = pages.guess ? pages.guess : page_files_base(arena, path);
+    bool numbers_all = !pages.guess && files.count > 1 && base && path_extension(path) != path + strlen(base);
+    const char *output =
+        base ? arena_printf(arena, "packed/%s%s", path_name(base), numbers_all ? "-{n}" : "") : NULL;
+    if (pages.guess) {
+        log_note(
+            log, IN_FILE(path),
+            "the %zu files from %s to %s were opened as pages of one atlas. If some are atlases of their "
+            "own, remove them from \"Input\" in the settings",
+            files.count, path_name(path), path_name(files.items[files.count - 1]));
+    }
+    json_text(draft, "{\n  \"version\": 1,\n  \"input\": [", path_name(path));
+    for (size_t page = 1; page < files.count; page++) {
+        json_text(draft, ", ", path_name(files.items[page]));
+    }
+    draft->failed |= !output;
+    json_text(draft, "],\n  \"output\": ", output);
+    buffer_text(draft, "\n}\n");
+    inlay_atlas *atlas = NULL;
+    inlay_status status = inlay_atlas_open(&path, 1, &atlas, NULL);
+    // Its warnings will come with the first pack, so it is read aloud only to say why it is refused.
+    status = status ? inlay_atlas_open(&path, 1, &atlas, log) : status;
+    inlay_atlas_destroy(atlas);
+    return status;
+}
+
+static inlay_status draft_for_tps(const char *path, const char *project_path, Buffer *draft, inlay_log *log) {
+    inlay_project *project = NULL;
+    inlay_status status = inlay_project_import(path, project_path, &project, log);
+    buffer_text(draft, project ? inlay_project_text(project) : "");
+    inlay_project_destroy(project);
+    return status;
+}
+
+// Opens PATH.inlay.json, or drafts it. What could not be carried over is in the log. The workspace takes over
+// `flags`, which may be NULL, if it succeeds.
+static inlay_status open_converted(Workspace *workspace, const char *path, inlay_options *flags,
+                                   inlay_log *log) {
+    Arena arena = {0};
+    Buffer draft = {0};
+    Pages pages = {0};
+    const char *project_path = arena_printf(&arena, "%s." USUAL_PROJECT, path);
+    if (project_path && file_kind(AMBIENT_FILES, project_path) == FILE_MISSING && !is_tps_name(path)) {
+        pages = list_pages(path, &arena); // only one can be chosen, and it brings along the rest
+        project_path =
+            pages.files.failed ? NULL : arena_printf(&arena, "%s." USUAL_PROJECT, pages.files.items[0]);
+    }
+    inlay_status status = project_path ? INLAY_OK : log_no_memory(log);
+    if (status == INLAY_OK && file_kind(AMBIENT_FILES, project_path) == FILE_MISSING) {
+        status = pages.files.count ? draft_for_atlas(pages, &arena, &draft, log)
+                                   : draft_for_tps(path, project_path, &draft, log);
+    }
+    status = status || !draft.failed ? status : log_no_memory(log);
+    status = status ? status : workspace_open(workspace, project_path, buffer_bytes(&draft), flags, log);
+    free(pages.files.items);
+    buffer_free(&draft);
+    arena_free(&arena);
+    return status;
+}
+
+/** What other tools have left at the top of a folder that has no project of ours. */
+typedef struct OldWork {
+    const char *project;     /**< A TexturePacker project, or NULL. */
+    const char *first_atlas; /**< Or NULL. */
+    PathList pages;          /**< The names of all its atlases' images. */
+} OldWork;
+
+typedef struct Listing {
+    Arena *arena;
+    const char *folder;
+    PathList files;
+    bool has_project;
+} Listing;
+
+static bool note_file(void *context, const char *name, FileKind kind) {
+    Listing *listing = context;
+    listing->has_project |= text_equal(name, USUAL_PROJECT);
+    if (kind == FILE_REGULAR && name[0] != '.' && !is_image_name(name)) {
+        path_list_add(&listing->files, path_join(listing->arena, listing->folder, name));
+    }
+    return !listing->has_project;
+}
+
+static bool old_work_has_page(const OldWork *old, const char *name) {
+    for (size_t i = 0; i < old->pages.count; i++) {
+        if (text_equal(old->pages.items[i], name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void note_pages(OldWork *old, const char *path, Arena *arena) {
+    inlay_atlas *atlas = NULL;
+    if (inlay_atlas_detect(path, &old->pages.failed)) {
+        old->pages.failed |= inlay_atlas_open(&path, 1, &atlas, NULL) == INLAY_NO_MEMORY;
+    }
+    for (size_t i = 0; atlas && inlay_atlas_page(atlas, i); i++) {
+        old->first_atlas = old->first_atlas ? old->first_atlas : path;
+        if (!old_work_has_page(old, inlay_atlas_page(atlas, i)->image)) {
+            path_list_add(&old->pages, arena_text(arena, inlay_atlas_page(atlas, i)->image));
+        }
+    }
+    inlay_atlas_destroy(atlas);
+}
+
+// Fails if there are several projects to choose from. Free `old` either way.
+static inlay_status old_work_find(OldWork *old, const char *folder, Arena *arena, inlay_log *log) {
+    *old = (OldWork){0};
+    Listing listing = {arena, folder};
+    folder_list(AMBIENT_FILES, folder, note_file, &listing);
+    size_t count = listing.has_project || !listing.files.count
+                       ? 0
+                       : texts_sort_unique(listing.files.items, listing.files.count);
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < count && status == INLAY_OK; i++) {
+        const char *path = listing.files.items[i];
+        if (!is_tps_name(path)) {
+            note_pages(old, path, arena);
+        } else if (!old->project) {
+            old->project = path;
+        } else {
+            status = log_error(
+                log, INLAY_USAGE, IN_FILE(folder),
+                "it holds several TexturePacker projects, such as %s and %s. Choose one of those files",
+                path_name(old->project), path_name(path));
+        }
+    }
+    free(listing.files.items);
+    return status || !(listing.files.failed || old->pages.failed) ? status : log_no_memory(log);
+}
+
+static void old_work_free(OldWork *old) {
+    free(old->pages.items);
+}
+
+static inlay_status old_work_exclude_pages(const OldWork *old, inlay_options *options, Arena *arena,
+                                           inlay_log *log) {
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < old->pages.count && status == INLAY_OK; i++) {
+        const char *pattern = *old->pages.items[i] ? glob_for_file(arena, old->pages.items[i]) : "";
+        status = !pattern   ? log_no_memory(log)
+                 : *pattern ? inlay_options_set(options, "exclude", pattern, log)
+                            : INLAY_OK;
+    }
+    return status;
+}
+
+enum { DEEPEST_SEARCH = 4 };
+
+typedef struct Search {
+    Arena *arena;
+    const char *folder;
+    const OldWork *old;
+    int depth;
+    bool has_found;
+} Search;
+
+static bool look_for_image(void *context, const char *name, FileKind kind) {
+    Search *search = context;
+    if (name[0] == '.') {
+        return true;
+    }
+    Search below = {search->arena, path_join(search->arena, search->folder, name), search->old,
+                    search->depth + 1};
+    if (kind == FILE_FOLDER && below.folder && below.depth <= DEEPEST_SEARCH) {
+        folder_list(AMBIENT_FILES, below.folder, look_for_image, &below);
+    }
+    search->has_found = kind == FILE_FOLDER ? below.has_found
+                                            : is_image_name(name) && !(search->depth == 0 &&
+                                                                       old_work_has_page(search->old, name));
+    return !search->has_found;
+}
+
+// Takes over `options`, which may be NULL for lack of memory. They override a project, or make a new one.
+static inlay_status open_with(Workspace *workspace, const char *path, inlay_options *options, bool may_draft,
+                              inlay_log *log) {
+    Buffer draft = {0};
+    bool is_new = options && path && may_draft && file_kind(AMBIENT_FILES, path) == FILE_MISSING;
+    if (is_new) {
+        flags_write_project(&draft, options);
+        inlay_options *rest = flags_for_running(options);
+        inlay_options_destroy(options);
+        options = rest;
+    }
+    inlay_status status = path && options && !draft.failed
+                              ? workspace_open(workspace, path, buffer_bytes(&draft), options, log)
+                              : log_no_memory(log);
+    if (status != INLAY_OK) {
+        inlay_options_destroy(options);
+    }
+    buffer_free(&draft);
+    return status;
+}
+
+static inlay_status draft_for_images(Workspace *workspace, const char *folder, const OldWork *old,
+                                     Arena *arena, inlay_log *log) {
+    const char *path = path_join(arena, folder, USUAL_PROJECT);
+    const char *sprites = path_join(arena, folder, "sprites");
+    inlay_options *options = inlay_options_create();
+    inlay_status status = INLAY_OK;
+    if (options && path && sprites && file_kind(AMBIENT_FILES, path) == FILE_MISSING) {
+        Search search = {arena, folder, old};
+        if (file_kind(AMBIENT_FILES, sprites) == FILE_FOLDER) {
+            status = inlay_options_set(options, "input", "sprites", log);
+        } else if (folder_list(AMBIENT_FILES, folder, look_for_image, &search) == 0 && search.has_found) {
+            status = inlay_options_set(options, "input", ".", log);
+            status = status ? status : old_work_exclude_pages(old, options, arena, log);
+        } else if (old->first_atlas) {
+            inlay_options_destroy(options);
+            return open_converted(workspace, old->first_atlas, NULL, log);
+        }
+    }
+    if (status != INLAY_OK) {
+        inlay_options_destroy(options);
+        return status;
+    }
+    return open_with(workspace, path, options, true, log);
+}
+
+// Opens the folder's project, or else its TexturePacker project, its images or its atlas.
+static inlay_status open_folder(Workspace *workspace, const char *folder, inlay_log *log) {
+    Arena arena = {0};
+    OldWork old;
+    inlay_status status = old_work_find(&old, folder, &arena, log);
+    if (status == INLAY_OK) {
+        status = old.project ? open_converted(workspace, old.project, NULL, log)
+                             : draft_for_images(workspace, folder, &old, &arena, log);
+    }
+    old_work_free(&old);
+    arena_free(&arena);
+    return status;
+}
+
+// Finds the first atlas of the usual project that has this input.
+static bool find_atlas_with(const char *input, size_t *atlas) {
+    FileInfo wanted;
+    FileInfo found;
+    inlay_project *project = NULL;
+    bool has_it = false;
+    if (file_info(AMBIENT_FILES, input, &wanted) == 0 &&
+        inlay_project_load(USUAL_PROJECT, &project, NULL) == INLAY_OK) {
+        for (size_t i = 0; !has_it && inlay_project_options(project, i); i++) {
+            const char *path = NULL;
+            for (size_t j = 0; (path = inlay_options_get(inlay_project_options(project, i), "input", j));
+                 j++) {
+                has_it |= file_info(AMBIENT_FILES, path, &found) == 0 && file_id_equal(found.id, wanted.id);
+            }
+            *atlas = has_it ? i : 0;
+        }
+    }
+    inlay_project_destroy(project);
+    return has_it;
+}
+
+// The project lies here, as `inlay init` would put it, unless a folder has its own or the one here is for
+// other art.
+static inlay_status open_inputs(Workspace *workspace, const inlay_options *flags, Arena *arena,
+                                inlay_log *log) {
+    const char *input = NULL;
+    size_t count = 0;
+    size_t atlas = 0;
+    bool is_known = true;
+    for (; (input = inlay_options_get(flags, "input", count)); count++) {
+        if (file_kind(AMBIENT_FILES, input) == FILE_MISSING) {
+            return log_error(log, INLAY_NOT_FOUND, IN_FILE(input), "no such file or folder; check the path");
+        }
+        is_known = is_known && find_atlas_with(input, &atlas);
+    }
+    input = inlay_options_get(flags, "input", 0);
+    const char *own = count == 1 && file_kind(AMBIENT_FILES, input) == FILE_FOLDER
+                          ? path_join(arena, input, USUAL_PROJECT)
+                          : NULL;
+    bool has_own = own && file_kind(AMBIENT_FILES, own) != FILE_MISSING;
+    if (own && (has_own || (!is_known && file_kind(AMBIENT_FILES, USUAL_PROJECT) != FILE_MISSING))) {
+        return open_with(workspace, own, flags_seen_from(flags, input, !has_own), true, log);
+    }
+    inlay_status status =
+        open_with(workspace, USUAL_PROJECT, flags_seen_from(flags, ".", !is_known), true, log);
+    return status || !is_known ? status : workspace_choose_atlas(workspace, atlas, log);
+}
+
+static inlay_status choose_by_name(Workspace *workspace, const char *wanted, inlay_log *log) {
+    const char *name = NULL;
+    for (size_t i = 0; workspace->folder && (name = inlay_project_atlas_name(workspace->reading.project, i));
+         i++) {
+        if (text_equal(name, wanted)) {
+            return workspace_choose_atlas(workspace, i, log);
+        }
+    }
+    return log_error(log, INLAY_USAGE, IN_FILE(workspace->file.path),
+                     "there is no atlas \"%s\"; check --atlas", wanted);
+}
+
+// A folder that holds a TexturePacker project stands for that, unless the project here has it as an input.
+static inlay_status find_convertible(const inlay_options *flags, Arena *arena, const char **path,
+                                     inlay_log *log) {
+    const char *input = inlay_options_get(flags, "input", 1) ? NULL : inlay_options_get(flags, "input", 0);
+    *path = input && can_convert(input) ? input : NULL;
+    if (!input || file_kind(AMBIENT_FILES, input) != FILE_FOLDER || find_atlas_with(input, &(size_t){0})) {
+        return INLAY_OK;
+    }
+    OldWork old;
+    inlay_status status = old_work_find(&old, input, arena, log);
+    *path = old.project;
+    old_work_free(&old);
+    return status;
+}
+
+inlay_status open_at_start(Workspace *workspace, const EditorStart *start, inlay_log *log) {
+    Arena arena = {0};
+    const char *input = NULL;
+    inlay_status status = start->project ? INLAY_OK : find_convertible(start->flags, &arena, &input, log);
+    const char *converted = input ? file_resolve(AMBIENT_FILES, &arena, input) : NULL;
+    if (status != INLAY_OK) {
+        arena_free(&arena);
+        return status;
+    }
+    if (start->project) {
+        const char *folder = path_parent(&arena, start->project);
+        status =
+            open_with(workspace, start->project, flags_seen_from(start->flags, folder, true), false, log);
+    } else if (input) {
+        const char *folder = path_parent(&arena, input);
+        inlay_options *flags = flags_seen_from(start->flags, folder, false);
+        status = flags ? open_converted(workspace, input, flags, log) : log_no_memory(log);
+        if (status != INLAY_OK) {
+            inlay_options_destroy(flags);
+        }
+    } else if (inlay_options_is_set(start->flags, "input")) {
+        status = open_inputs(workspace, start->flags, &arena, log);
+    } else if (flags_describe_an_atlas(start->flags)) {
+        status = open_with(workspace, USUAL_PROJECT, flags_seen_from(start->flags, ".", true), true, log);
+    }
+    if (status == INLAY_OK) {
+        recent_add(converted ? converted : workspace->path);
+    }
+    arena_free(&arena);
+    return status || !start->atlas ? status : choose_by_name(workspace, start->atlas, log);
+}
 
 static bool note_entry(void *context, const char *name, FileKind kind) {
     (void)kind;

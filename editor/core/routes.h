@@ -4,6 +4,7 @@
 
 #include "editor/core/request.h"
 #include "editor/core/workspace.h"
+#include "editor/server/editor.h"
 #include "editor/server/http.h"
 
 /** `request` is the body, an object, for the routes that take JSON. */
@@ -18,10 +19,34 @@ RouteHandler route_open, route_edit, route_move, route_undo, route_redo, route_u
 /** The state, with the log's messages as "notes". */
 RouteHandler route_state_with_notes;
 
-/** Makes a list of edits and saves them, as one step to undo. */
-inlay_status make_edits(Workspace *workspace, const Json *edits, inlay_log *log);
-
-/** The same from the JSON of the list, which it frees. */
+/** Makes the edits of a JSON list, which it frees, and saves them as one step to undo. */
 inlay_status make_edits_from_text(Workspace *workspace, Buffer *text, Exchange *exchange);
+
+/**
+ * A shared pivot is found from all the frames of an animation, so an edit of one frame may move the others'.
+ * This writes into `project`, in pixels, those that `edits` would move. Make the edits afterwards.
+ */
+inlay_status pin_shared_pivots(Workspace *workspace, const EditSubject *subject, JsonEdit *project,
+                               const Json *edits, inlay_log *log);
+
+/** Fails if the data files could be made from the project as it is, but not from `text`. */
+inlay_status trial_export(Workspace *workspace, Bytes text, inlay_log *log);
+
+/** A member that is "" is the project's. */
+typedef struct ExportChoice {
+    const char *folder, *name, *format;
+} ExportChoice;
+
+/** The choice in a request's query. False if it has none. */
+bool export_choice_of_query(Exchange *exchange, ExportChoice *choice);
+
+/** Reads the project with the choice laid over its atlas. The caller destroys the reading's project. */
+inlay_status export_read(const Workspace *workspace, ExportChoice choice, Reading *reading, inlay_log *log);
+
+/** With no project, inputs or options, nothing is opened. */
+inlay_status open_at_start(Workspace *workspace, const EditorStart *start, inlay_log *log);
+
+/** `path` is absolute, and something that the route `open` takes. A failure to keep it is not reported. */
+void recent_add(const char *path);
 
 #endif

@@ -23,4 +23,7 @@ void state_page_id(const inlay_build *build, size_t index, char id[PAGE_ID_SIZE]
 /** The folder, absolute, and the base name that the project's output means. False if memory runs out. */
 bool state_export_place(const Workspace *workspace, Arena *arena, const char **folder, const char **name);
 
+/** The folder that takes uploads: the first input inside the project's folder. NULL if memory runs out. */
+const char *workspace_art_folder(const Workspace *workspace, Arena *arena, bool *is_input);
+
 #endif

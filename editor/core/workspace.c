@@ -1,12 +1,127 @@
+// Keeping the open project, its build and the state in step with the files.
 #include "editor/core/workspace.h"
-
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "editor/core/showing.h"
 #include "editor/core/state.h"
 #include "host/process.h"
+
+inlay_status workspace_read_atlas(const Workspace *workspace, Bytes text, size_t atlas, Reading *reading,
+                                  inlay_log *log) {
+    *reading = (Reading){0};
+    inlay_status status =
+        inlay_project_parse(text.data, text.size, workspace->file.path, &reading->project, log);
+    if (status != INLAY_OK) {
+        return status;
+    }
+    reading->atlas = inlay_project_atlas_name(reading->project, atlas) ? atlas : 0;
+    reading->options = inlay_project_options(reading->project, reading->atlas);
+    status = workspace->flags ? inlay_options_override(reading->options, workspace->flags, log) : INLAY_OK;
+    // With this, a build lists the files that it reads.
+    return status ? status : inlay_options_set(reading->options, "watch", "true", log);
+}
+
+inlay_status workspace_read(const Workspace *workspace, Bytes text, Reading *reading, inlay_log *log) {
+    return workspace_read_atlas(workspace, text, workspace->reading.atlas, reading, log);
+}
+
+EditSubject workspace_subject(const Workspace *workspace) {
+    const Reading *reading = &workspace->reading;
+    return (EditSubject){workspace->folder, reading->atlas,      reading->options, workspace->flags,
+                         workspace->build,  workspace->messages, reading->project};
+}
+
+const char *output_place(Arena *arena, const inlay_options *options) {
+    OutputPath output;
+    const char *folder = output_path_split(arena, inlay_options_get(options, "output", 0), &output)
+                             ? file_resolve(AMBIENT_FILES, arena, output.folder)
+                             : NULL;
+    return folder ? path_join(arena, folder, output.name) : NULL;
+}
+
+static bool share_option(const inlay_options *first, const inlay_options *second, const char *name) {
+    const char *values[] = {inlay_options_get(first, name, 0), inlay_options_get(second, name, 0)};
+    return text_equal(values[0] ? values[0] : "", values[1] ? values[1] : "");
+}
+
+const char *reading_rival(const Reading *reading, bool *lacks_memory) {
+    if (!inlay_project_options(reading->project, 1)) {
+        return NULL;
+    }
+    Arena arena = {0};
+    const char *own = output_place(&arena, reading->options);
+    const char *rival = NULL;
+    const inlay_options *other = NULL;
+    for (size_t i = 0; !rival && (other = inlay_project_options(reading->project, i)); i++) {
+        const char *place = output_place(&arena, other);
+        *lacks_memory |= !own || !place;
+        // With another texture or scale, the pages have other names.
+        if (i != reading->atlas && own && place && text_equal(own, place) &&
+            share_option(reading->options, other, "texture") &&
+            share_option(reading->options, other, "scale")) {
+            rival = inlay_project_atlas_name(reading->project, i);
+        }
+    }
+    arena_free(&arena);
+    return rival;
+}
+
+inlay_status reading_check_output(const Reading *reading, inlay_log *log) {
+    bool lacks_memory = false;
+    const char *rival = reading_rival(reading, &lacks_memory);
+    if (rival) {
+        return log_error(log, INLAY_USAGE, NOWHERE, "the atlas \"%s\" has the same output. Give each its own",
+                         rival);
+    }
+    return lacks_memory ? log_no_memory(log) : INLAY_OK;
+}
+
+static bool starts_with_one(const char *scales) {
+    double scale = 0;
+    return text_read_number(&scales, &scale) && scale == 1;
+}
+
+bool starts_at_full_scale(const inlay_options *options) {
+    const char *scales = inlay_options_get(options, "scale", 0);
+    return !scales || starts_with_one(scales);
+}
+
+inlay_status put_full_scale_first(inlay_options *options, inlay_log *log) {
+    Buffer list = {0};
+    buffer_char(&list, '1');
+    const char *scales = NULL;
+    for (size_t i = 0; (scales = inlay_options_get(options, "scale", i)); i++) {
+        for (size_t length = 0; *scales; scales += length + (scales[length] == ',')) {
+            length = strcspn(scales, ",");
+            if (!starts_with_one(scales)) {
+                buffer_printf(&list, ",%.*s", (int)length, scales);
+            }
+        }
+    }
+    inlay_options *own = inlay_options_create();
+    const char *text = buffer_string(&list);
+    inlay_status status =
+        own && !list.failed ? inlay_options_set(own, "scale", text, log) : log_no_memory(log);
+    status = status ? status : inlay_options_override(options, own, log);
+    inlay_options_destroy(own);
+    buffer_free(&list);
+    return status;
+}
+
+inlay_status build_for_showing(Workspace *workspace, Bytes text, const inlay_options *options,
+                               BuildStep *step, inlay_log *log) {
+    if (starts_at_full_scale(options)) {
+        return step(workspace->build, options, log);
+    }
+    Reading reading;
+    inlay_status status = workspace_read(workspace, text, &reading, NULL);
+    status = status ? log_no_memory(log) : put_full_scale_first(reading.options, log);
+    status = status ? status : step(workspace->build, reading.options, log);
+    inlay_project_destroy(reading.project);
+    return status;
+}
 
 static bool should_go_on(void *user, inlay_stage stage, size_t done, size_t total) {
     (void)stage;

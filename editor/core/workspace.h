@@ -119,7 +119,16 @@ inlay_status workspace_require_project(Workspace *workspace, inlay_log *log);
 /** Saves a new text for the project, unless that would stop it from being read or packed. */
 inlay_status workspace_change(Workspace *workspace, Bytes text, bool may_add_errors, inlay_log *log);
 
-/** The folder that takes uploads: the first input inside the project's folder. NULL if memory runs out. */
-const char *workspace_art_folder(const Workspace *workspace, Arena *arena, bool *is_input);
+/** Sprites are edited in source pixels, so the page always shows scale 1 first. */
+bool starts_at_full_scale(const inlay_options *options);
+
+inlay_status put_full_scale_first(inlay_options *options, inlay_log *log);
+
+/** inlay_build_arrange or inlay_build_run. */
+typedef inlay_status BuildStep(inlay_build *build, const inlay_options *options, inlay_log *log);
+
+/** `options` were read from `text`. */
+inlay_status build_for_showing(Workspace *workspace, Bytes text, const inlay_options *options,
+                               BuildStep *step, inlay_log *log);
 
 #endif

@@ -5,7 +5,6 @@
 #include "base/path.h"
 #include "base/system.h"
 #include "base/text.h"
-#include "editor/core/opening.h"
 #include "editor/core/routes.h"
 #include "editor/core/state.h"
 #include "editor/server/web_files.h"

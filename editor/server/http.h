@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "base/buffer.h"
-#include "editor/core/status.h"
+#include "editor/core/request.h"
 
 /** Each stream holds a thread, and the others must be enough for a browser's ordinary connections. */
 enum { HTTP_THREADS = 24, HTTP_MOST_STREAMS = 12 };

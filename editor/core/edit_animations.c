@@ -1,0 +1,710 @@
+// Making, renaming, removing and timing animations, by changing their entries in the atlas's "animations".
+// Each change is applied at once, so no Json of the project outlasts it, and a text that is passed in must
+// not be in the project's arena.
+#include "base/glob.h"
+#include "base/json_write.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "editor/core/editing.h"
+
+enum { LONGEST_FRAME_MS = 3600000 };
+static const double USUAL_DURATION = 100;
+
+// A copy that lasts until all the edits are made.
+static const char *editing_keep(Editing *editing, const char *text) {
+    return editing_checked(editing, text ? arena_text(&editing->arena, text) : NULL);
+}
+
+// NULL if there is no entry, or it lacks the key. An entry that is only a list stands for its "frames".
+static const Json *entry_member(const Json *entry, const char *key) {
+    if (entry && (entry->type == JSON_ARRAY || entry->type == JSON_STRING)) {
+        return text_equal(key, "frames") ? entry : NULL;
+    }
+    return entry && entry->type == JSON_OBJECT ? find_member(entry, key) : NULL;
+}
+
+// Whether the entry makes an animation, and is not only about those that its name matches.
+static bool makes_animation(const Json *entry) {
+    return entry_member(entry, "frames") || entry_member(entry, "from");
+}
+
+static const Json *own_animations(const Editing *editing) {
+    return find_member(editing_scope(editing), "animations");
+}
+
+static const Json *find_entry(Editing *editing, const Json *animations, const char *name) {
+    const Json *as_path = NULL;
+    for (const Json *entry = animations ? animations->first : NULL; entry; entry = entry->next) {
+        if (text_equal(entry->key, name)) {
+            return entry;
+        }
+        as_path = !makes_animation(entry) && text_equal(editing_path(editing, entry->key_span), name)
+                      ? entry
+                      : as_path;
+    }
+    return as_path;
+}
+
+static const Json *entry_own(Editing *editing, const char *name) {
+    return find_entry(editing, own_animations(editing), name);
+}
+
+static const Json *entry_inherited(Editing *editing, const char *name) {
+    return find_entry(editing, editing_inherited(editing, "animations"), name);
+}
+
+// The other way of saying the same thing.
+static const char *rival_of(const char *key) {
+    static const char *const pairs[] = {"fps", "durations", "loop", "repeat"};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        if (text_equal(pairs[i], key)) {
+            return pairs[i ^ 1];
+        }
+    }
+    return NULL;
+}
+
+static bool is_about(Editing *editing, const Json *entry, const char *name) {
+    return text_equal(entry->key, name) ||
+           (!makes_animation(entry) &&
+            glob_match(editing_path(editing, entry->key_span), name, strlen(name)));
+}
+
+// The last member from `entry` on that decides what `key` does.
+static const Json *find_deciding(Editing *editing, const Json *entry, const Json *skipped, const char *name,
+                                 const char *key) {
+    const Json *deciding = NULL;
+    for (const char *rival = rival_of(key); entry; entry = entry->next) {
+        const Json *member = entry_member(entry, key);
+        member = member || !rival ? member : entry_member(entry, rival);
+        deciding = member && entry != skipped && is_about(editing, entry, name) ? member : deciding;
+    }
+    return deciding;
+}
+
+// The member of the last entry, other than its own, that gives this key to an animation of this name.
+static const Json *entry_member_elsewhere(Editing *editing, const char *name, const char *key) {
+    const Json *own = own_animations(editing);
+    const Json *shared = editing_inherited(editing, "animations");
+    const Json *member = own ? find_deciding(editing, own->first, entry_own(editing, name), name, key) : NULL;
+    return member || !shared ? member : find_deciding(editing, shared->first, NULL, name, key);
+}
+
+// Removes the entry; with a `text`, adds that as the last.
+static inlay_status entry_replace(Editing *editing, const char *name, const char *text) {
+    const Json *entry = entry_own(editing, name);
+    if (entry) {
+        json_edit_remove(editing->project, own_animations(editing), entry);
+    } else if (text && !own_animations(editing)) {
+        json_edit_append(editing->project, editing_scope(editing), "animations", "{}");
+    }
+    inlay_status status = editing_apply(editing);
+    if (status != INLAY_OK || !text) {
+        return status;
+    }
+    json_edit_append(editing->project, own_animations(editing), name, text);
+    return editing_apply(editing);
+}
+
+// An entry that is left empty goes too.
+static inlay_status entry_clear(Editing *editing, const char *name, const char *key) {
+    const Json *entry = entry_own(editing, name);
+    const Json *member = entry_member(entry, key);
+    if (member && member != entry && (entry->count > 1 || json_edit_has_comment(editing->project, entry))) {
+        json_edit_remove(editing->project, entry, member);
+    } else if (member) {
+        json_edit_remove(editing->project, own_animations(editing), entry);
+    }
+    return editing_apply(editing);
+}
+
+static inlay_status make_entry_an_object(Editing *editing, const char *name) {
+    const Json *entry = entry_own(editing, name);
+    if (!entry || entry->type == JSON_BOOLEAN) {
+        return entry_replace(editing, name, "{}");
+    }
+    if (entry->type != JSON_OBJECT) {
+        const char *frames = editing_checked(editing, json_edit_source(editing->project, entry));
+        json_edit_replace(editing->project, entry,
+                          arena_printf(&editing->arena, "{ \"frames\": %s }", frames));
+    }
+    return editing_apply(editing);
+}
+
+// Members that later entries override are dropped, or the move would bring them back to life.
+static inlay_status move_past_overrides(Editing *editing, const char *name, const char *key) {
+    const Json *entry = entry_own(editing, name);
+    if (!entry || !find_deciding(editing, entry->next, NULL, name, key)) {
+        return editing_apply(editing);
+    }
+    JSON_EACH (member, entry) {
+        const Json *later = find_deciding(editing, entry->next, NULL, name, member->key);
+        if (later && later->type != JSON_OBJECT && *member->key != '$') {
+            json_edit_remove(editing->project, entry, member);
+        }
+    }
+    inlay_status status = editing_apply(editing);
+    entry = status ? NULL : entry_own(editing, name);
+    return entry ? entry_replace(editing, name,
+                                 editing_keep(editing, json_edit_source(editing->project, entry)))
+                 : editing_apply(editing);
+}
+
+// Sets a member so that it wins over other entries, and clears what it cannot stand beside.
+static inlay_status entry_set(Editing *editing, const char *name, const char *key, const char *text) {
+    const Json *entry = entry_own(editing, name);
+    if (entry && entry == entry_member(entry, key)) {
+        json_edit_replace(editing->project, entry, text);
+        return editing_apply(editing);
+    }
+    inlay_status status = make_entry_an_object(editing, name);
+    status = status ? status : move_past_overrides(editing, name, key);
+    entry = status ? NULL : entry_own(editing, name);
+    if (!entry) {
+        return status ? status : editing_apply(editing);
+    }
+    // Durations by name leave the other frames to the rate.
+    const Json *rival = rival_of(key) && *text != '{' ? find_member(entry, rival_of(key)) : NULL;
+    if (rival) {
+        json_edit_remove(editing->project, entry, rival);
+    }
+    editing_put(editing, entry, key, text);
+    return editing_apply(editing);
+}
+
+/** An item of "frames" that stands for one sprite. */
+typedef struct Slot {
+    const char *pattern;
+    double duration;
+    bool is_away; /**< Its sprite is not in the atlas, and takes this place again when it comes back. */
+} Slot;
+
+typedef struct Slots {
+    Slot *items;
+    size_t count;
+    bool are_listed; /**< They are the items of the project's list. */
+} Slots;
+
+static const char *frame_name(const Editing *editing, const inlay_animation *animation, size_t position) {
+    return inlay_build_frame(editing->subject->build, animation->frames[position])->name;
+}
+
+static double duration_at(const inlay_animation *animation, size_t position) {
+    return animation->durations ? animation->durations[position] : USUAL_DURATION;
+}
+
+static const Json *listing_entry(Editing *editing, const inlay_animation *animation) {
+    const Json *own = entry_own(editing, animation->name);
+    return animation->origin != INLAY_FROM_PROJECT ? NULL
+           : entry_member(own, "frames")           ? own
+                                                   : entry_inherited(editing, animation->name);
+}
+
+static bool names_sprite(Editing *editing, const char *pattern, const char *name) {
+    size_t stem_length = (size_t)(path_extension(name) - name);
+    return text_equal(pattern, editing_pattern(editing, name)) ||
+           (strncmp(pattern, name, stem_length) == 0 && !pattern[stem_length]);
+}
+
+static double away_duration(const Json *durations, const Json *parallel, const char *pattern, double usual) {
+    const Json *value = parallel;
+    for (const Json *member = durations && durations->type == JSON_OBJECT ? durations->first : NULL; member;
+         member = member->next) {
+        value = text_equal(member->key, pattern) ? member : value;
+    }
+    double duration = 0;
+    const char *text = value ? value->text : NULL;
+    return text && text_read_number(&text, &duration) ? duration : usual;
+}
+
+// False if the list has wildcards, so that its items are not the frames.
+static bool read_listed_slots(Editing *editing, const inlay_animation *animation, const Json *entry,
+                              Slots *slots) {
+    const Json *list = entry_member(entry, "frames");
+    const Json *durations = entry_member(entry, "durations");
+    bool is_parallel = durations && durations->type == JSON_ARRAY && durations->count == list->count;
+    const Json *parallel = is_parallel ? durations->first : NULL;
+    double usual = animation->fps > 0 ? 1000 / animation->fps : USUAL_DURATION;
+    size_t position = 0;
+    JSON_EACH (item, list) {
+        const char *pattern = editing_keep(editing, editing_path(editing, item->span));
+        if (position < animation->frame_count &&
+            names_sprite(editing, pattern, frame_name(editing, animation, position))) {
+            slots->items[slots->count++] = (Slot){pattern, duration_at(animation, position++)};
+        } else if (!pattern[glob_literal_length(pattern)]) {
+            slots->items[slots->count++] =
+                (Slot){pattern, away_duration(durations, parallel, pattern, usual), .is_away = true};
+        } else {
+            return false;
+        }
+        parallel = parallel ? parallel->next : NULL;
+    }
+    return position == animation->frame_count;
+}
+
+// They are left empty if memory runs out.
+static Slots read_slots(Editing *editing, const inlay_animation *animation) {
+    const Json *entry = listing_entry(editing, animation);
+    const Json *list = entry_member(entry, "frames");
+    Slots slots = {ARENA_ARRAY(&editing->arena, Slot, animation->frame_count + (list ? list->count : 0))};
+    if (!slots.items) {
+        editing->project->failed = true;
+        return slots;
+    }
+    slots.are_listed =
+        list && list->type == JSON_ARRAY && read_listed_slots(editing, animation, entry, &slots);
+    for (size_t i = 0; !slots.are_listed && i < animation->frame_count; i++) {
+        slots.items[i] =
+            (Slot){editing_pattern(editing, frame_name(editing, animation, i)), duration_at(animation, i)};
+    }
+    slots.count = slots.are_listed ? slots.count : animation->frame_count;
+    return slots;
+}
+
+static inlay_status store_text(Editing *editing, const char *name, const char *key, Buffer *text) {
+    return entry_set(editing, name, key, editing_checked(editing, buffer_move_text(text, &editing->arena)));
+}
+
+static inlay_status store_slots(Editing *editing, const char *name, Slots slots, bool with_durations) {
+    Buffer frames = {0};
+    Buffer durations = {0};
+    for (size_t i = 0; i < slots.count; i++) {
+        json_text(&frames, i ? ", " : "[", slots.items[i].pattern);
+        json_number(&durations, i ? ", " : "[", slots.items[i].duration);
+    }
+    buffer_char(&frames, ']');
+    buffer_char(&durations, ']');
+    bool is_stored = slots.are_listed && entry_member(entry_own(editing, name), "frames");
+    inlay_status status = is_stored ? INLAY_OK : store_text(editing, name, "frames", &frames);
+    status = status || !with_durations ? status : store_text(editing, name, "durations", &durations);
+    buffer_free(&frames);
+    buffer_free(&durations);
+    return status;
+}
+
+static inlay_status store_playback(Editing *editing, const inlay_animation *animation, const char *key) {
+    static const char *const directions[] = {"forward", "reverse", "pingpong", "pingpong-reverse"};
+    Buffer text = {0};
+    if (text_equal(key, "direction")) {
+        json_string(&text, directions[animation->direction]);
+    } else if (text_equal(key, "fps")) {
+        buffer_number(&text, animation->fps);
+    } else if (!animation->loop && animation->repeat > 0) {
+        key = "repeat";
+        buffer_int(&text, animation->repeat);
+    } else {
+        json_bool(&text, "", animation->loop);
+    }
+    return store_text(editing, animation->name, key, &text);
+}
+
+// A list takes the place of the file's animation, so it must say how that played.
+static inlay_status keep_playback_of_file(Editing *editing, const inlay_animation *animation) {
+    const char *const keys[] = {animation->fps > 0 ? "fps" : NULL, animation->loop ? NULL : "loop",
+                                animation->direction == INLAY_FORWARD ? NULL : "direction"};
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < COUNT_OF(keys) && animation->origin == INLAY_FROM_FILE && !status; i++) {
+        status = keys[i] ? store_playback(editing, animation, keys[i]) : INLAY_OK;
+    }
+    return status;
+}
+
+// Whether a sprite that is shown twice lasts as long each time.
+static bool has_one_duration_each(Editing *editing, Slots slots) {
+    TextMap seen = {0};
+    bool has = true;
+    for (size_t i = 0; i < slots.count && has; i++) {
+        size_t first = text_map_add(&seen, slots.items[i].pattern, i);
+        editing->project->failed |= first == TEXT_MAP_MISSING;
+        has = first != TEXT_MAP_MISSING && slots.items[first].duration == slots.items[i].duration;
+    }
+    text_map_free(&seen);
+    return has;
+}
+
+// The names that are there stay, before those that change, so that none overrides these.
+static inlay_status store_by_name(Editing *editing, const char *name, Slots slots, const bool *changes) {
+    const Json *before = entry_member(entry_own(editing, name), "durations");
+    TextMap changed = {0};
+    Buffer own = {0};
+    for (size_t i = 0; i < slots.count; i++) {
+        bool is_needed = changes[i] || (before && before->type == JSON_ARRAY);
+        size_t first = is_needed ? text_map_add(&changed, slots.items[i].pattern, i) : slots.count;
+        own.failed |= first == TEXT_MAP_MISSING;
+        if (first == i) {
+            json_text(&own, own.size ? ", " : "", slots.items[i].pattern);
+            json_number(&own, ": ", slots.items[i].duration);
+        }
+    }
+    Buffer text = {.failed = own.failed};
+    buffer_text(&text, "{ ");
+    if (before && before->text) {
+        buffer_printf(&text, "\"**\": %s, ",
+                      editing_checked(editing, json_edit_source(editing->project, before)));
+    }
+    for (const Json *member = before && before->type == JSON_OBJECT ? before->first : NULL; member;
+         member = member->next) {
+        const char *pattern = editing_path(editing, member->key_span);
+        if (text_map_find(&changed, pattern) == TEXT_MAP_MISSING) {
+            json_string(&text, pattern);
+            buffer_printf(&text, ": %s, ",
+                          editing_checked(editing, json_edit_source(editing->project, member)));
+        }
+    }
+    buffer_printf(&text, "%s }", buffer_string(&own));
+    buffer_free(&own);
+    text_map_free(&changed);
+    return store_text(editing, name, "durations", &text);
+}
+
+// Stores a duration for each frame that has one above 0 in `durations`; the others keep theirs. With no
+// `durations`, it stores those that the frames have.
+static inlay_status store_durations(Editing *editing, const inlay_animation *animation,
+                                    const double *durations) {
+    Slots slots = read_slots(editing, animation);
+    bool *changes = ARENA_ARRAY(&editing->arena, bool, slots.count);
+    if (!changes || editing->project->failed) {
+        return log_no_memory(editing->log);
+    }
+    size_t change_count = 0;
+    for (size_t i = 0, position = 0; i < slots.count; position += !slots.items[i++].is_away) {
+        changes[i] = !slots.items[i].is_away && (!durations || durations[position] > 0);
+        slots.items[i].duration = changes[i] && durations ? durations[position] : slots.items[i].duration;
+        change_count += changes[i];
+    }
+    const char *name = animation->name;
+    const Json *before = entry_member(entry_own(editing, name), "durations");
+    if (change_count == 0) {
+        return INLAY_OK;
+    }
+    if ((slots.are_listed && before && before->type == JSON_ARRAY) ||
+        !has_one_duration_each(editing, slots)) {
+        inlay_status status = keep_playback_of_file(editing, animation);
+        return status ? status : store_slots(editing, name, slots, true);
+    }
+    inlay_status status =
+        change_count == animation->frame_count ? entry_clear(editing, name, "fps") : INLAY_OK;
+    return status ? status : store_by_name(editing, name, slots, changes);
+}
+
+// Stores the rate or the durations, the loop or the repeat count, or the direction that it has.
+static inlay_status store_current(Editing *editing, const inlay_animation *animation, const char *key) {
+    if (text_equal(key, "fps") && animation->fps == 0) {
+        return animation->durations ? store_durations(editing, animation, NULL) : INLAY_OK;
+    }
+    return store_playback(editing, animation, key);
+}
+
+static bool check_sprite_name(const Editing *editing, const Json *name) {
+    if (name->type == JSON_STRING && text_map_find(&editing->frames, name->text) != TEXT_MAP_MISSING) {
+        return true;
+    }
+    log_add(editing->log, INLAY_ERROR, INLAY_USAGE, NOWHERE, "there is no sprite \"%s\"",
+            name->text ? name->text : "");
+    return false;
+}
+
+// A sprite that is new to the animation lasts as long as the one before it.
+static inlay_status read_order(Editing *editing, const inlay_animation *animation, const Json *order,
+                               Slot *slots) {
+    double duration = duration_at(animation, 0);
+    JSON_EACH (item, order) {
+        const char *name = item->text;
+        double position = 0;
+        if (item->type == JSON_NUMBER && text_read_number(&name, &position)) {
+            if (position < 0 || position >= (double)animation->frame_count) {
+                return log_error(editing->log, INLAY_USAGE, NOWHERE, "\"%s\" has no frame at %s",
+                                 animation->name, item->text);
+            }
+            name = frame_name(editing, animation, (size_t)position);
+            duration = duration_at(animation, (size_t)position);
+        } else if (!check_sprite_name(editing, item)) {
+            return INLAY_USAGE;
+        }
+        *slots++ = (Slot){editing_pattern(editing, name), duration};
+    }
+    return INLAY_OK;
+}
+
+// A frame that is away keeps its place in the list.
+static inlay_status reorder(Editing *editing, const inlay_animation *animation, const Json *order,
+                            Slots *slots) {
+    Slot *wanted = ARENA_ARRAY(&editing->arena, Slot, order->count);
+    Slots merged = {ARENA_ARRAY(&editing->arena, Slot, order->count + slots->count)};
+    inlay_status status =
+        wanted && merged.items ? read_order(editing, animation, order, wanted) : log_no_memory(editing->log);
+    for (size_t i = 0, next = 0; status == INLAY_OK && (i < slots->count || next < order->count); i++) {
+        if (i < slots->count && slots->items[i].is_away) {
+            merged.items[merged.count++] = slots->items[i];
+        } else if (next < order->count) {
+            merged.items[merged.count++] = wanted[next++];
+        }
+    }
+    *slots = merged;
+    return status;
+}
+
+static void forget_missing(Slots *slots) {
+    size_t kept = 0;
+    for (size_t i = 0; i < slots->count; i++) {
+        if (!slots->items[i].is_away) {
+            slots->items[kept++] = slots->items[i];
+        }
+    }
+    *slots = (Slots){slots->items, kept};
+}
+
+// Lists the frames in the project. Each item of `order` is a position in the animation, whose duration goes
+// along, or a sprite's name. With no `order` they stay as they are. Listed frames that are not in the atlas
+// keep their places, unless it `forgets` them.
+static inlay_status store_frames(Editing *editing, const inlay_animation *animation, const Json *order,
+                                 bool forgets) {
+    Slots slots = read_slots(editing, animation);
+    if (forgets) {
+        forget_missing(&slots);
+    }
+    inlay_status status = order ? reorder(editing, animation, order, &slots) : INLAY_OK;
+    const Json *before = entry_member(entry_own(editing, animation->name), "durations");
+    bool with_durations = animation->durations && animation->fps == 0 && !(before && before->text);
+    // A list that a later entry overrides would no longer fit.
+    if (status == INLAY_OK && before && !before->text && !with_durations) {
+        status = entry_clear(editing, animation->name, "durations");
+    }
+    status = status ? status : keep_playback_of_file(editing, animation);
+    return status ? status : store_slots(editing, animation->name, slots, with_durations);
+}
+
+// Its durations, if they are a list that says nothing about which frame each is for.
+static const Json *durations_by_position(Editing *editing, const inlay_animation *animation) {
+    const Json *own = entry_own(editing, animation->name);
+    const Json *durations = entry_member(own, "durations");
+    durations = durations ? durations : entry_member_elsewhere(editing, animation->name, "durations");
+    if (animation->fps > 0 || !durations || durations->type != JSON_ARRAY || durations->count < 2) {
+        return NULL;
+    }
+    bool are_listed = durations == entry_member(listing_entry(editing, animation), "durations") &&
+                      read_slots(editing, animation).are_listed;
+    return are_listed ? NULL : durations;
+}
+
+// A list that does not fit is matched by how the other animations are numbered, so any loss may shift it.
+static inlay_status bind_durations(Editing *editing, const TextMap *going, const char *file) {
+    const inlay_build *build = editing->subject->build;
+    inlay_status status = editing_apply(editing);
+    const inlay_animation *animation = NULL;
+    for (size_t i = 0; !status && (animation = inlay_build_animation(build, i)); i++) {
+        const Json *list = durations_by_position(editing, animation);
+        bool may_shift = list && list->count != animation->frame_count;
+        for (size_t j = 0; list && j < animation->frame_count && !may_shift; j++) {
+            const inlay_frame *frame = inlay_build_frame(build, animation->frames[j]);
+            may_shift = text_map_find(going, frame->name) != TEXT_MAP_MISSING ||
+                        (file && frame->file && text_equal(frame->file, file));
+        }
+        status = may_shift ? store_durations(editing, animation, NULL) : INLAY_OK;
+    }
+    return status;
+}
+
+inlay_status editing_bind_durations_of_file(Editing *editing, const char *file) {
+    return bind_durations(editing, &(TextMap){0}, file);
+}
+
+inlay_status editing_bind_durations(Editing *editing, const Json *names) {
+    TextMap going = {0};
+    JSON_EACH (name, names) {
+        editing->project->failed |= text_map_add(&going, name->text, 0) == TEXT_MAP_MISSING;
+    }
+    inlay_status status = bind_durations(editing, &going, NULL);
+    text_map_free(&going);
+    return status;
+}
+
+static const inlay_animation *find_animation(const Editing *editing, const char *name) {
+    const inlay_animation *animation = NULL;
+    for (size_t i = 0; (animation = inlay_build_animation(editing->subject->build, i)); i++) {
+        if (text_equal(animation->name, name)) {
+            break;
+        }
+    }
+    return animation;
+}
+
+// The one that the edit names. NULL, with an error, if there is none.
+static const inlay_animation *subject_of(const Editing *editing, const Json *edit) {
+    const Json *name = editing_argument(editing, edit, "name", JSON_STRING);
+    const inlay_animation *animation = name ? find_animation(editing, name->text) : NULL;
+    if (name && !animation) {
+        log_add(editing->log, INLAY_ERROR, INLAY_USAGE, NOWHERE, "there is no animation \"%s\"", name->text);
+    }
+    return animation;
+}
+
+static inlay_status set_durations(Editing *editing, const inlay_animation *animation, const Json *list) {
+    if (list->count != animation->frame_count) {
+        return log_error(editing->log, INLAY_USAGE, NOWHERE, "\"%s\" has %zu frame%s but %zu durations",
+                         animation->name, animation->frame_count, plural(animation->frame_count),
+                         (size_t)list->count);
+    }
+    double *durations = ARENA_ARRAY(&editing->arena, double, list->count);
+    if (!durations) {
+        return log_no_memory(editing->log);
+    }
+    double *next = durations;
+    JSON_EACH (item, list) {
+        const char *text = item->type == JSON_NUMBER ? item->text : "";
+        if (item->type != JSON_NULL &&
+            (!text_read_number(&text, next) || *next < 0.001 || *next > LONGEST_FRAME_MS)) {
+            return log_error(editing->log, INLAY_USAGE, NOWHERE,
+                             "a frame must last more than 0 ms, and an hour at most");
+        }
+        next++;
+    }
+    return store_durations(editing, animation, durations);
+}
+
+static inlay_status fail_no_frames(const Editing *editing) {
+    return log_error(editing->log, INLAY_USAGE, NOWHERE, "an animation needs at least one frame");
+}
+
+static inlay_status set_member(Editing *editing, const inlay_animation *animation, const Json *member) {
+    static const char *const keys[] = {"fps", "durations", "loop", "repeat", "direction"};
+    if (text_equal(member->key, "durations") && member->type == JSON_ARRAY) {
+        return set_durations(editing, animation, member);
+    }
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (text_equal(keys[i], member->key)) {
+            return member->type == JSON_NULL
+                       ? entry_clear(editing, animation->name, keys[i])
+                       : entry_set(editing, animation->name, keys[i],
+                                   editing_keep(editing, json_edit_format(editing->project, member)));
+        }
+    }
+    return log_error(editing->log, INLAY_USAGE, NOWHERE,
+                     "an animation takes fps, durations, loop, repeat and direction, not \"%s\"",
+                     member->key);
+}
+
+inlay_status edit_animation(Editing *editing, const Json **cursor) {
+    const inlay_animation *animation = subject_of(editing, *cursor);
+    const Json *set = animation ? editing_argument(editing, *cursor, "set", JSON_OBJECT) : NULL;
+    inlay_status status = set ? INLAY_OK : INLAY_USAGE;
+    for (const Json *member = set ? set->first : NULL; member && !status; member = member->next) {
+        status = set_member(editing, animation, member);
+    }
+    return status;
+}
+
+inlay_status edit_animation_frames(Editing *editing, const Json **cursor) {
+    const inlay_animation *animation = subject_of(editing, *cursor);
+    const Json *frames = find_member(*cursor, "frames");
+    const Json *forget = find_member(*cursor, "forget");
+    bool forgets = forget && forget->type == JSON_BOOLEAN && text_equal(forget->text, "true");
+    if (!animation) {
+        return INLAY_USAGE;
+    }
+    return frames && frames->type == JSON_ARRAY && frames->count > 0
+               ? store_frames(editing, animation, frames, forgets)
+               : fail_no_frames(editing);
+}
+
+static inlay_status check_new_name(Editing *editing, const char *name) {
+    if (!name[strspn(name, " ")]) {
+        return log_error(editing->log, INLAY_USAGE, NOWHERE, "an animation needs a name");
+    }
+    if (find_animation(editing, name)) {
+        return log_error(editing->log, INLAY_USAGE, NOWHERE, "there is already an animation \"%s\"", name);
+    }
+    if (makes_animation(entry_own(editing, name))) {
+        return log_error(editing->log, INLAY_USAGE, NOWHERE,
+                         "\"%s\" is the name of an animation whose frames are missing or taken out", name);
+    }
+    return INLAY_OK;
+}
+
+inlay_status edit_add_animation(Editing *editing, const Json **cursor) {
+    const Json *name = editing_argument(editing, *cursor, "name", JSON_STRING);
+    const Json *frames = name ? editing_argument(editing, *cursor, "frames", JSON_ARRAY) : NULL;
+    inlay_status status = !frames              ? INLAY_USAGE
+                          : frames->count == 0 ? fail_no_frames(editing)
+                                               : check_new_name(editing, name->text);
+    Buffer list = {0};
+    for (const Json *frame = status ? NULL : frames->first; frame && !status; frame = frame->next) {
+        status = check_sprite_name(editing, frame) ? INLAY_OK : INLAY_USAGE;
+        json_text(&list, list.size ? ", " : "[", editing_pattern(editing, frame->text));
+    }
+    buffer_char(&list, ']');
+    const char *text = editing_checked(editing, buffer_move_text(&list, &editing->arena));
+    return status ? status : entry_replace(editing, name->text, text);
+}
+
+// A wildcard in the name must not take others with it, once that animation's frames are gone.
+static inlay_status store_removal(Editing *editing, const char *name) {
+    bool is_plain = !name[glob_literal_length(name)];
+    return entry_replace(
+        editing, is_plain ? name : editing_checked(editing, glob_escape(&editing->arena, name)), "false");
+}
+
+// The name under which it was found, if the project gave it another.
+static const char *former_name(Editing *editing, const Json *entry) {
+    const Json *from = entry_member(entry, "from");
+    return from && from->text ? editing_keep(editing, from->text) : NULL;
+}
+
+inlay_status edit_remove_animation(Editing *editing, const Json **cursor) {
+    const inlay_animation *animation = subject_of(editing, *cursor);
+    if (!animation) {
+        return INLAY_USAGE;
+    }
+    const char *name = animation->name;
+    const char *former = former_name(editing, entry_own(editing, name));
+    bool would_return = animation->name_is_found || makes_animation(entry_inherited(editing, name));
+    inlay_status status = entry_replace(editing, name, NULL);
+    status = status || !would_return ? status : store_removal(editing, name);
+    return status || !former || makes_animation(entry_own(editing, former)) ? status
+                                                                            : store_removal(editing, former);
+}
+
+// What other entries say about either name must neither stay behind nor come along.
+static inlay_status make_self_contained(Editing *editing, const inlay_animation *animation, const char *to) {
+    static const char *const keys[] = {"fps", "loop", "direction"};
+    const char *name = animation->name;
+    bool is_listed_elsewhere =
+        animation->origin == INLAY_FROM_PROJECT && !entry_member(entry_own(editing, name), "frames");
+    inlay_status status = is_listed_elsewhere ? store_frames(editing, animation, NULL, false) : INLAY_OK;
+    for (size_t i = 0; i < COUNT_OF(keys) && status == INLAY_OK; i++) {
+        if (entry_member_elsewhere(editing, name, keys[i]) || entry_member_elsewhere(editing, to, keys[i])) {
+            status = store_current(editing, animation, keys[i]);
+        }
+    }
+    return status;
+}
+
+// One that was found goes on following its files.
+static inlay_status store_source(Editing *editing, const char *name, const char *source, const char *to) {
+    if (text_equal(source, to)) {
+        return entry_clear(editing, name, "from");
+    }
+    return entry_set(editing, name, "from", editing_keep(editing, json_edit_quote(editing->project, source)));
+}
+
+inlay_status edit_rename_animation(Editing *editing, const Json **cursor) {
+    const inlay_animation *animation = subject_of(editing, *cursor);
+    const Json *to = animation ? editing_argument(editing, *cursor, "to", JSON_STRING) : NULL;
+    inlay_status status = to ? check_new_name(editing, to->text) : INLAY_USAGE;
+    if (status != INLAY_OK) {
+        return status;
+    }
+    const char *name = animation->name;
+    const char *source = former_name(editing, entry_own(editing, name));
+    source = source ? source : former_name(editing, entry_inherited(editing, name));
+    bool would_return =
+        makes_animation(entry_inherited(editing, name)) || (source && animation->name_is_found);
+    source = source || !animation->name_is_found ? source : name;
+    status = make_self_contained(editing, animation, to->text);
+    status = status || !source ? status : store_source(editing, name, source, to->text);
+    const Json *entry = status ? NULL : entry_own(editing, name);
+    const char *text = entry ? editing_keep(editing, json_edit_source(editing->project, entry)) : NULL;
+    status = status ? status : entry_replace(editing, name, NULL);
+    status = status || !would_return ? status : store_removal(editing, name);
+    return status ? status : entry_replace(editing, to->text, text);
+}
