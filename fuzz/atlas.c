@@ -1,7 +1,7 @@
 // Any bytes as an atlas's data file. What is accepted is cut from a small page, and written as a project,
 // which must be readable.
-#include "import/restore.h"
-#include "import/unpack/unpack.h"
+#include "import/pages.h"
+#include "import/unpack.h"
 #include "support/harness.h"
 
 enum { PAGE_SIDE = 32, MOST_PIXELS = 1 << 14 };

@@ -1,5 +1,5 @@
 // Any bytes as a Lua pattern and its subject. The first byte is the length of the subject.
-#include "export/script/pattern_trial.h"
+#include "export/script/pattern_cost.h"
 #include "support/harness.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

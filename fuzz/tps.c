@@ -1,5 +1,5 @@
 // Any bytes as a TexturePacker project. What it becomes must be JSON.
-#include "import/tps/tps.h"
+#include "import/tps.h"
 #include "support/harness.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

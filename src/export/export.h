@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/log.h"
+#include "export/escape.h"
 #include "export/format.h"
 #include "model/atlas.h"
 
@@ -61,5 +62,67 @@ static inline inlay_vector pivot_or_center(const inlay_frame *frame) {
     return frame->logic->pivot ? *frame->logic->pivot
                                : (inlay_vector){frame->source.w / 2.0, frame->source.h / 2.0};
 }
+
+// An animation as a plain list of steps, for consumers that can only play forward.
+
+typedef struct AnimationStep {
+    size_t frame; /**< Among the atlas's frames. */
+    double milliseconds;
+} AnimationStep;
+
+/**
+ * The steps of one round. A ping-pong that loops shows its ends once in each; one that does not loop ends
+ * where it began.
+ */
+static inline size_t animation_step_count(const inlay_animation *animation) {
+    size_t count = animation->frame_count;
+    return animation_turns(animation) ? 2 * count - 1 - animation->loop : count;
+}
+
+static inline AnimationStep animation_step(const inlay_animation *animation, size_t step) {
+    size_t at = animation_position(animation, step);
+    return (AnimationStep){animation->frames[at],
+                           animation->durations ? animation->durations[at] : USUAL_STEP_MS};
+}
+
+/** How long one round takes. */
+static inline double animation_milliseconds(const inlay_animation *animation) {
+    double total = 0;
+    for (size_t step = 0; step < animation_step_count(animation); step++) {
+        total += animation_step(animation, step).milliseconds;
+    }
+    return total;
+}
+
+/** Whether it says no more than its frames' names do: level1 and level2 are often no animation at all. */
+bool animation_is_plain(const Atlas *atlas, const inlay_animation *animation);
+
+/**
+ * Gives the export an atlas in which each animation whose repeats the format cannot count is one that plays
+ * forward once, through all its steps.
+ */
+inlay_status export_unroll_repeats(Export *export);
+
+// Refusing names that a format cannot hold.
+
+/** Logs an error if `fault` refuses `name`. `kind` is a word such as "animation"; `frame` may be NULL. */
+inlay_status export_check_name(Export *export, NameFault fault, const char *kind, const char *name,
+                               const inlay_frame *frame);
+
+/** Checks the names of the output and of every sprite. */
+inlay_status export_check_names(Export *export, NameFault fault);
+
+inlay_status export_check_animation_names(Export *export, NameFault fault);
+
+/** Those of points and boxes. */
+inlay_status export_check_logic_names(Export *export, NameFault fault);
+
+// What the formats that a browser loads have in common.
+
+/** A file's name as a relative URL; an ordinary name stays as it is. If memory runs out, the export fails. */
+const char *web_url(Export *export, const char *file_name);
+
+/** For engines that keep sprites as the properties of a JavaScript object. */
+const char *web_property_fault(const char *name);
 
 #endif

@@ -1,12 +1,129 @@
-// The public handle of an atlas that was read from files.
+#include "import/atlas.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/page_files.h"
 #include "base/path.h"
+#include "base/system.h"
+#include "base/text.h"
 #include "base/text_map.h"
 #include "import/pages.h"
-#include "import/restore.h"
 
 #include <stdlib.h>
+
+static bool cut_part(const ImportedFrame *frame, Image page, Scratch *scratch, Arena *arena, Part *part) {
+    inlay_rect trim = frame->frame.trim;
+    inlay_size size = {max_int(trim.w, 1), max_int(trim.h, 1)};
+    size_t row_bytes = (size_t)size.w * sizeof(Pixel);
+    Pixel *pixels = scratch_reserve(scratch, row_bytes * (size_t)size.h);
+    if (!pixels) {
+        return false;
+    }
+    memset(pixels, 0, row_bytes * (size_t)size.h);
+    frame_restore(frame, page, pixels, (size_t)size.w);
+    *part = (Part){frame->name.text, .logic = frame->logic};
+    if (!image_trim(system_cpu_level(), (const uint8_t *)pixels, size, row_bytes, 0, arena, &part->trimmed)) {
+        return false;
+    }
+    part->trimmed.source = frame->frame.source;
+    part->trimmed.x += part->trimmed.blank ? 0 : trim.x;
+    part->trimmed.y += part->trimmed.blank ? 0 : trim.y;
+    return true;
+}
+
+static inlay_status cut_parts(inlay_atlas *atlas, Arena *arena, Part *parts, inlay_log *log) {
+    Scratch scratch = {0};
+    inlay_status status = INLAY_OK;
+    for (size_t page = 0; page < atlas->page_count && status == INLAY_OK; page++) {
+        IndexList frames = atlas->pages[page].frames;
+        status = frames.count ? page_load(atlas, &atlas->pages[page], log) : INLAY_OK;
+        for (size_t i = 0; i < frames.count && status == INLAY_OK; i++) {
+            size_t index = frames.items[i];
+            if (!cut_part(&atlas->frames[index], atlas->pages[page].pixels, &scratch, arena, &parts[index])) {
+                status = log_no_memory(log);
+            }
+        }
+        page_unload(&atlas->pages[page]);
+    }
+    scratch_free(&scratch);
+    return status;
+}
+
+static Parts *describe_parts(const inlay_atlas *atlas, Arena *arena) {
+    PartFile *files = ARENA_ARRAY(arena, PartFile, imported_path_count(atlas));
+    Parts parts = {ARENA_ARRAY(arena, Part, atlas->frame_count),
+                   atlas->frame_count,
+                   ARENA_ARRAY(arena, inlay_animation, atlas->animation_count),
+                   atlas->animation_count,
+                   atlas->lists_all_animations,
+                   files};
+    parts.art_scale = atlas->art_scale;
+    parts.filter = atlas->filter;
+    parts.has_mipmaps = atlas->has_mipmaps;
+    if (!files || !parts.items || !parts.animations) {
+        return NULL;
+    }
+    for (size_t i = 0; i < atlas->animation_count; i++) {
+        parts.animations[i] = atlas->animations[i].animation;
+    }
+    for (size_t i = 0; i < imported_path_count(atlas); i++) {
+        PartFile *file = &files[parts.file_count];
+        file->path = imported_path(atlas, i);
+        parts.file_count += file->path && file_info(AMBIENT_FILES, file->path, &file->info) == 0;
+    }
+    return arena_copy(arena, &parts, sizeof parts);
+}
+
+static bool is_among_files(const inlay_atlas *atlas, const char *path) {
+    for (size_t i = 0; i < atlas->file_count; i++) {
+        if (text_equal(path_name(atlas->files[i]), path_name(path))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static inlay_status warn_of_other_pages(const inlay_atlas *atlas, Arena *arena, inlay_log *log) {
+    PathList pages = {0};
+    page_files_around(AMBIENT_FILES, arena, atlas->files[0], &pages);
+    for (size_t i = 0; i < pages.count; i++) {
+        if (!is_among_files(atlas, pages.items[i])) {
+            log_warning(log, IN_FILE(atlas->files[0]),
+                        "%s looks like another page of this atlas. To have its sprites, add it to the inputs",
+                        path_name(pages.items[i]));
+            break;
+        }
+    }
+    free(pages.items);
+    return pages.failed ? log_no_memory(log) : INLAY_OK;
+}
+
+static void warn_of_companions(const inlay_atlas *atlas, inlay_log *log) {
+    for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT; plane++) {
+        const ImportedPage *companion = imported_companion(atlas, plane);
+        if (companion) {
+            log_warning(log, IN_FILE(companion->data_path),
+                        "its %s map %s is left out. To keep it, run `inlay unpack` and pack that project",
+                        plane_names[plane], companion->image);
+        }
+    }
+}
+
+inlay_status import_parts(TextList paths, Arena *arena, Parts **parts, inlay_log *log) {
+    inlay_atlas *atlas = NULL;
+    inlay_status status = inlay_atlas_open(paths.items, paths.count, &atlas, log);
+    if (status != INLAY_OK) {
+        return status;
+    }
+    *parts = describe_parts(atlas, arena);
+    status = *parts ? cut_parts(atlas, arena, (*parts)->items, log) : log_no_memory(log);
+    status = status ? status : warn_of_other_pages(atlas, arena, log);
+    warn_of_companions(atlas, log);
+    arena_absorb(arena, &atlas->arena); // it holds the names and the logic data
+    inlay_atlas_destroy(atlas);
+    return status;
+}
+
+// The public handle of an atlas that was read from files.
 
 static inlay_status read_file(inlay_atlas *atlas, const char *path, inlay_log *log) {
     Arena scratch = {0};

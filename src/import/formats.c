@@ -2,8 +2,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "import/parsing.h"
 #include "import/readers/readers.h"
-#include "import/xml.h"
 
 typedef void (*ReadFormat)(Parsing *parsing, inlay_atlas *atlas);
 

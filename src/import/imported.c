@@ -1,10 +1,13 @@
 #include "import/imported.h"
-
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "base/text_map.h"
+#include "geometry/outlines.h"
+#include "project/naming.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 // Fractions are written to as few as six digits, which moves a pivot off its whole or half pixel.
 static const double FRACTION_ERROR = 1e-6;
@@ -158,4 +161,418 @@ bool imported_make_mesh(Parsing *parsing, ImportedMesh *mesh, size_t vertex_coun
                            PARSING_ARRAY(parsing, inlay_vector, vertex_count), vertex_count,
                            PARSING_ARRAY(parsing, int, corner_count), corner_count};
     return parsing->status == INLAY_OK;
+}
+
+// Checking a frame that was read, and mending what other tools are known to get wrong.
+
+static void check_mesh(Parsing *parsing, inlay_atlas *atlas, const Json *at, const ImportedFrame *frame) {
+    const ImportedMesh *mesh = &frame->mesh;
+    bool is_sound = mesh->corner_count % 3 == 0;
+    for (size_t i = 0; i < mesh->corner_count; i++) {
+        is_sound &= mesh->corners[i] >= 0 && (size_t)mesh->corners[i] < mesh->vertex_count;
+    }
+    if (!is_sound) {
+        parsing_fail(parsing, at, "a triangle lacks one of its vertices; export the file again");
+    }
+    for (size_t i = 0; is_sound && i < mesh->corner_count; i += 3) {
+        inlay_rect bounds = mesh_triangle_bounds(mesh, i, frame->frame.trim);
+        atlas->pixel_count += (uint64_t)bounds.w * (uint64_t)bounds.h;
+    }
+}
+
+static bool spans_exactly(const ImportedMesh *mesh, inlay_rect box) {
+    PointSpan span = NO_SPAN;
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        span = span_with(span, mesh->vertices[i]);
+    }
+    return span.low.x == box.x && span.low.y == box.y && span.high.x == box.x + box.w &&
+           span.high.y == box.y + box.h;
+}
+
+// Some packers measure vertices from the trimmed corner.
+static void settle_mesh_origin(ImportedFrame *frame) {
+    ImportedMesh *mesh = &frame->mesh;
+    inlay_rect trim = frame->frame.trim;
+    if (spans_exactly(mesh, trim)) {
+        return;
+    }
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        inlay_vector uv =
+            frame_to_page(frame, (inlay_vector){mesh->vertices[i].x + trim.x, mesh->vertices[i].y + trim.y});
+        if (uv.x != mesh->uvs[i].x || uv.y != mesh->uvs[i].y) {
+            return;
+        }
+    }
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        mesh->vertices[i].x += trim.x;
+        mesh->vertices[i].y += trim.y;
+    }
+}
+
+// Adobe Animate lets the stored part stick out of the source. Games lay out by the stated size, so that
+// stays.
+static void cut_to_source(inlay_atlas *atlas, ImportedFrame *imported) {
+    inlay_frame *frame = &imported->frame;
+    inlay_rect trim = frame->trim;
+    frame->source.w = frame->source.w ? frame->source.w : max_int(trim.x + trim.w, 1);
+    frame->source.h = frame->source.h ? frame->source.h : max_int(trim.y + trim.h, 1);
+    inlay_rect kept = {max_int(trim.x, 0), max_int(trim.y, 0)};
+    kept.w = min_int(trim.x + trim.w, frame->source.w) - kept.x;
+    kept.h = min_int(trim.y + trim.h, frame->source.h) - kept.y;
+    if (kept.w != trim.w || kept.h != trim.h) {
+        imported->uncut_block = frame_block(frame);
+        atlas->pixel_count += (uint64_t)trim.w * (uint64_t)trim.h;
+        inlay_vector a = frame_to_page(imported, (inlay_vector){kept.x, kept.y});
+        inlay_vector b = frame_to_page(imported, (inlay_vector){kept.x + kept.w, kept.y + kept.h});
+        frame->x = (int)fmin(a.x, b.x);
+        frame->y = (int)fmin(a.y, b.y);
+    }
+    frame->trim = kept.w > 0 && kept.h > 0 ? kept : (inlay_rect){0};
+}
+
+static void drop_unless_fits(Parsing *parsing, const inlay_frame *frame, const inlay_insets **insets) {
+    if (*insets && !insets_fit(**insets, frame->source)) {
+        log_warning(parsing->log, ((Place){frame->file, frame->name}),
+                    "the nine-slice borders of \"%s\" do not fit in it, and are left out", frame->name);
+        *insets = NULL;
+    }
+}
+
+static void check_limits(Parsing *parsing, inlay_atlas *atlas, const Json *at, inlay_size source) {
+    uint64_t pixels = (uint64_t)source.w * (uint64_t)source.h;
+    if (max_int(source.w, source.h) > LIMIT_SOURCE_SIDE || pixels > LIMIT_SOURCE_PIXELS) {
+        parsing_fail(parsing, at,
+                     "the size %dx%d is past the limit of %d pixels a side and 268 million in all", source.w,
+                     source.h, LIMIT_SOURCE_SIDE);
+    }
+    if ((atlas->pixel_count += pixels) > LIMIT_ATLAS_PIXELS) {
+        parsing_fail(parsing, at,
+                     "the sprites pass the limit of 4,294 million pixels in all; split the atlas");
+    }
+    if (atlas->frame_count >= LIMIT_SPRITES) {
+        parsing_fail(parsing, at, "the atlas passes the limit of %d sprites; split it", LIMIT_SPRITES);
+    }
+}
+
+void imported_add_frame(Parsing *parsing, inlay_atlas *atlas, const Json *at, ImportedFrame frame) {
+    inlay_frame *own = &frame.frame;
+    own->name = parsing->sprite;
+    own->file = parsing->document.path;
+    own->page = (int)atlas->page_count - 1;
+    frame.number = atlas->frame_count;
+    if (!own->name || !*own->name) {
+        parsing->sprite = NULL;
+        parsing_fail(parsing, at, "this frame has no name; give it one");
+    } else if (min_int(min_int(own->trim.w, own->trim.h), min_int(own->source.w, own->source.h)) < 0) {
+        parsing_fail(parsing, at, "a size is negative; export the file again");
+    }
+    if (parsing->status == INLAY_OK) {
+        settle_mesh_origin(&frame);
+        cut_to_source(atlas, &frame);
+        drop_unless_fits(parsing, own, &frame.logic.slice);
+        drop_unless_fits(parsing, own, &frame.logic.content);
+        check_mesh(parsing, atlas, at, &frame);
+        check_limits(parsing, atlas, at, own->source);
+    }
+    if (parsing_make_room(parsing, &atlas->frames, &atlas->frame_capacity, atlas->frame_count,
+                          sizeof frame)) {
+        atlas->frames[atlas->frame_count++] = frame;
+    }
+    parsing->sprite = NULL;
+}
+
+// Other tools' files can say what no project file could, such as two points of one name.
+
+/** Leaves that out of a frame's logic data, with a warning. False if memory runs out. */
+bool sift_logic(ImportedFrame *frame, Arena *arena, inlay_log *log);
+
+static bool is_in_range(double x, double y) {
+    return fabs(x) <= LIMIT_COORDINATE && fabs(y) <= LIMIT_COORDINATE;
+}
+
+static bool sift_points(inlay_logic *logic) {
+    TextMap names = {0};
+    inlay_point *points = (inlay_point *)logic->points;
+    bool done = logic->point_count == 0 || text_map_reserve(&names, logic->point_count);
+    for (size_t i = 0; done && i < logic->point_count; i++) {
+        if (is_in_range(points[i].x, points[i].y)) {
+            points[text_map_add(&names, points[i].name, names.count)] = points[i];
+        }
+    }
+    logic->point_count = names.count;
+    text_map_free(&names);
+    return done;
+}
+
+static bool sift_boxes(inlay_logic *logic) {
+    TextMap names = {0};
+    inlay_box *boxes = (inlay_box *)logic->boxes;
+    bool done = logic->box_count == 0 || text_map_reserve(&names, logic->box_count);
+    for (size_t i = 0; done && i < logic->box_count; i++) {
+        if (is_in_range(boxes[i].x, boxes[i].y) && boxes[i].w >= 0 && boxes[i].h >= 0) {
+            boxes[text_map_add(&names, boxes[i].name, names.count)] = boxes[i];
+        }
+    }
+    logic->box_count = names.count;
+    text_map_free(&names);
+    return done;
+}
+
+static bool sift_data(inlay_logic *logic) {
+    Arena arena = {0};
+    JsonDocument document;
+    Bytes text = {(const uint8_t *)logic->data, strlen(logic->data)};
+    inlay_status status = json_read(text, "", &arena, &document, NULL);
+    logic->data = status == INLAY_OK ? logic->data : NULL;
+    arena_free(&arena);
+    return status != INLAY_NO_MEMORY;
+}
+
+static bool sift_outlines(inlay_logic *logic, Arena *arena) {
+    Outlines made;
+    OutlineFault fault = outlines_from_polygons(logic->outlines, logic->outline_count, arena, &made);
+    made = fault ? (Outlines){0} : made;
+    logic->outlines = made.outlines;
+    logic->outline_count = made.outline_count;
+    logic->convex_parts = made.convex_parts;
+    logic->convex_part_count = made.convex_part_count;
+    return fault != OUTLINE_NO_MEMORY;
+}
+
+bool sift_logic(ImportedFrame *frame, Arena *arena, inlay_log *log) {
+    inlay_logic *logic = &frame->logic;
+    inlay_logic before = *logic;
+    if (!sift_points(logic) || !sift_boxes(logic) || !sift_outlines(logic, arena) ||
+        (logic->data && !sift_data(logic))) {
+        return false;
+    }
+    logic->pivot = logic->pivot && is_in_range(logic->pivot->x, logic->pivot->y) ? logic->pivot : NULL;
+    const char *lost = logic->point_count < before.point_count ? "a point"
+                       : logic->box_count < before.box_count   ? "a box"
+                       : logic->data != before.data            ? "the data"
+                       : logic->pivot != before.pivot          ? "the pivot"
+                                                               : NULL;
+    if (logic->outline_count < before.outline_count) {
+        log_warning(log, ((Place){frame->frame.file, frame->frame.name}),
+                    "the outlines of \"%s\" are left out, since one is no simple polygon or is out of range",
+                    frame->frame.name);
+    }
+    if (lost) {
+        log_warning(log, ((Place){frame->frame.file, frame->frame.name}),
+                    "%s of \"%s\" is left out, since it repeats a name or is out of range", lost,
+                    frame->frame.name);
+    }
+    return true;
+}
+
+// From frames and animations as they were read to the order and names that callers see.
+
+bool make_distinct(Arena *arena, const char **names, size_t count) {
+    TextMap taken = {0};
+    size_t *repeats = ARENA_ARRAY(arena, size_t, count);
+    bool done = repeats && text_map_reserve(&taken, count);
+    for (size_t i = 0; i < count && done; i++) {
+        text_map_add(&taken, names[i], i);
+    }
+    for (size_t i = 0; i < count && done; i++) {
+        size_t first = text_map_find(&taken, names[i]);
+        for (size_t owner = first; done && owner != i;) {
+            names[i] = arena_printf(arena, "%s_%zu", names[first], 1 + ++repeats[first]);
+            done = names[i] && (owner = text_map_add(&taken, names[i], i)) != TEXT_MAP_MISSING;
+        }
+    }
+    text_map_free(&taken);
+    return done;
+}
+
+// An image's extension is not part of the stem, as when --keep-extension adds it.
+static bool set_name(Arena *arena, const char *text, Name *name) {
+    const char *extension = path_extension(text);
+    size_t stem_length = codec_reads_extension(extension) ? (size_t)(extension - text) : strlen(text);
+    *name = (Name){text, stem_length, text_natural_key(arena, text, stem_length)};
+    return name->key != NULL;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return name_compare(a, b);
+}
+
+static bool is_repeat(const ImportedFrame *first, const ImportedFrame *second) {
+    const inlay_frame *a = &first->frame;
+    const inlay_frame *b = &second->frame;
+    return first->mirrors_x == second->mirrors_x && first->mirrors_y == second->mirrors_y &&
+           a->page == b->page && a->x == b->x && a->y == b->y && a->rotation == b->rotation &&
+           memcmp(&a->trim, &b->trim, sizeof a->trim) == 0 && a->source.w == b->source.w &&
+           a->source.h == b->source.h;
+}
+
+// A frame that is listed twice is one frame. `same_as` leads from each number to the one that stays.
+static void drop_repeats(inlay_atlas *atlas, const TextMap *by_name, size_t *same_as) {
+    for (size_t i = 0; i < atlas->frame_count; i++) {
+        size_t first = text_map_find(by_name, atlas->frames[i].frame.name);
+        same_as[i] = is_repeat(&atlas->frames[first], &atlas->frames[i]) ? first : i;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < atlas->frame_count; i++) {
+        if (same_as[i] == i) {
+            atlas->frames[kept++] = atlas->frames[i];
+        }
+    }
+    atlas->frame_count = kept;
+}
+
+static bool sort_frames(inlay_atlas *atlas, inlay_log *log) {
+    const char **names = ARENA_ARRAY(&atlas->arena, const char *, atlas->frame_count);
+    for (size_t i = 0; names && i < atlas->frame_count; i++) {
+        names[i] = atlas->frames[i].frame.name;
+    }
+    bool done = names && make_distinct(&atlas->arena, names, atlas->frame_count);
+    for (size_t i = 0; i < atlas->frame_count && done; i++) {
+        inlay_frame *frame = &atlas->frames[i].frame;
+        if (names[i] != frame->name) {
+            log_warning(log, ((Place){frame->file, names[i]}),
+                        "two frames are named \"%s\"; the later one becomes \"%s\"", frame->name, names[i]);
+        }
+        frame->name = names[i];
+        done = set_name(&atlas->arena, names[i], &atlas->frames[i].name);
+    }
+    if (done) {
+        qsort(atlas->frames, atlas->frame_count, sizeof(ImportedFrame), compare_names);
+    }
+    return done;
+}
+
+static bool find_frames(ImportedAnimation *animation, const TextMap *by_name, inlay_log *log) {
+    for (size_t i = 0; animation->frame_names && i < animation->animation.frame_count; i++) {
+        if ((animation->frames[i] = text_map_find(by_name, animation->frame_names[i])) == TEXT_MAP_MISSING) {
+            log_warning(log, IN_FILE(animation->data_path),
+                        "the animation \"%s\" is left out, since its frame \"%s\" is missing. If that is on "
+                        "another page, name that page's data file too",
+                        animation->animation.name, animation->frame_names[i]);
+            return false;
+        }
+    }
+    return animation->animation.frame_count > 0;
+}
+
+// A time that is missing, or that no project could hold, leaves the whole animation untimed.
+static void settle_timing(inlay_animation *animation) {
+    bool is_timed = animation->durations != NULL;
+    for (size_t i = 0; is_timed && i < animation->frame_count; i++) {
+        is_timed = animation->durations[i] >= 0.001 && animation->durations[i] <= LIMIT_COORDINATE;
+    }
+    animation->durations = is_timed ? animation->durations : NULL;
+    animation->fps = animation->fps >= 0.001 && animation->fps <= 1000 ? animation->fps : 0;
+    animation->repeat = animation->repeat > 0 && animation_has_count(animation)
+                            ? min_int(animation->repeat, LIMIT_REPEAT)
+                            : 0;
+}
+
+// Each page's file may list the same animation.
+static bool is_listed(const inlay_atlas *atlas, TextMap *listed, size_t index) {
+    const inlay_animation *own = &atlas->animations[index].animation;
+    size_t first = text_map_add(listed, own->name, index);
+    const inlay_animation *other = &atlas->animations[first].animation;
+    return first != index && other->frame_count == own->frame_count &&
+           memcmp(other->frames, own->frames, own->frame_count * sizeof(size_t)) == 0;
+}
+
+static bool settle_animations(inlay_atlas *atlas, const TextMap *by_name, const size_t *places,
+                              inlay_log *log) {
+    TextMap listed = {0};
+    const char **names = ARENA_ARRAY(&atlas->arena, const char *, atlas->animation_count);
+    bool done = names && text_map_reserve(&listed, atlas->animation_count);
+    size_t kept = 0;
+    for (size_t i = 0; i < atlas->animation_count && done; i++) {
+        ImportedAnimation *animation = &atlas->animations[kept];
+        *animation = atlas->animations[i];
+        if (find_frames(animation, by_name, log)) {
+            for (size_t step = 0; step < animation->animation.frame_count; step++) {
+                animation->frames[step] = places[animation->frames[step]];
+            }
+            animation->animation.frames = animation->frames;
+            settle_timing(&animation->animation);
+            names[kept] = animation->animation.name;
+            kept += !is_listed(atlas, &listed, kept);
+        }
+    }
+    text_map_free(&listed);
+    atlas->animation_count = kept;
+    done = done && make_distinct(&atlas->arena, names, kept);
+    for (size_t i = 0; i < kept && done; i++) {
+        size_t length = strlen(names[i]);
+        atlas->animations[i].animation.name = names[i];
+        atlas->animations[i].name =
+            (Name){names[i], length, text_natural_key(&atlas->arena, names[i], length)};
+        done = atlas->animations[i].name.key != NULL;
+    }
+    if (done && kept > 1) {
+        qsort(atlas->animations, kept, sizeof(ImportedAnimation), compare_names);
+    }
+    return done;
+}
+
+static bool list_frames_by_page(inlay_atlas *atlas) {
+    size_t *indices = ARENA_ARRAY(&atlas->arena, size_t, atlas->frame_count);
+    if (!indices) {
+        return false;
+    }
+    for (size_t i = 0; i < atlas->frame_count; i++) {
+        atlas->pages[atlas->frames[i].frame.page].frames.count++;
+    }
+    for (size_t i = 0; i < atlas->page_count; i++) {
+        size_t count = atlas->pages[i].frames.count;
+        atlas->pages[i].frames = (IndexList){indices};
+        indices += count;
+    }
+    for (size_t i = 0; i < atlas->frame_count; i++) {
+        IndexList *list = &atlas->pages[atlas->frames[i].frame.page].frames;
+        list->items[list->count++] = i;
+    }
+    return true;
+}
+
+// Within one file a repeat is that tool's slip; between files, two atlases have been named together.
+static inlay_status check_names(const inlay_atlas *atlas, TextMap *by_name, inlay_log *log) {
+    for (size_t i = 0; i < atlas->frame_count; i++) {
+        const inlay_frame *frame = &atlas->frames[i].frame;
+        const inlay_frame *first = &atlas->frames[text_map_add(by_name, frame->name, i)].frame;
+        if (first->file != frame->file) {
+            return log_error(
+                log, INLAY_BAD_INPUT, ((Place){frame->file, frame->name}),
+                "it has a sprite named \"%s\", and so has %s. Take the two atlases one at a time",
+                frame->name, first->file);
+        }
+    }
+    return INLAY_OK;
+}
+
+inlay_status imported_settle(inlay_atlas *atlas, inlay_log *log) {
+    size_t count = atlas->frame_count;
+    if (count == 0) {
+        return log_error(log, INLAY_BAD_INPUT, IN_FILE(atlas->file_count ? atlas->files[0] : NULL),
+                         "it lists no frames; export the atlas again");
+    }
+    TextMap by_name = {0};
+    size_t *same_as = ARENA_ARRAY(&atlas->arena, size_t, count);
+    size_t *places = ARENA_ARRAY(&atlas->arena, size_t, count); // by number
+    bool done = same_as && places && text_map_reserve(&by_name, count);
+    inlay_status status = done ? check_names(atlas, &by_name, log) : log_no_memory(log);
+    if (status != INLAY_OK) {
+        text_map_free(&by_name);
+        return status;
+    }
+    drop_repeats(atlas, &by_name, same_as);
+    done = sort_frames(atlas, log) && list_frames_by_page(atlas);
+    for (size_t i = 0; i < atlas->frame_count && done; i++) {
+        atlas->frames[i].frame.logic = &atlas->frames[i].logic;
+        places[atlas->frames[i].number] = i;
+        done = sift_logic(&atlas->frames[i], &atlas->arena, log);
+    }
+    for (size_t i = 0; i < count && done; i++) {
+        places[i] = places[same_as[i]];
+    }
+    done = done && settle_animations(atlas, &by_name, places, log);
+    text_map_free(&by_name);
+    return done ? INLAY_OK : log_no_memory(log);
 }

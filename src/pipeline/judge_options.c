@@ -1,7 +1,7 @@
 #include "pipeline/judge_options.h"
 
 #include "base/text.h"
-#include "project/traits.h"
+#include "project/sprite_options.h"
 
 #include <stdlib.h>
 

@@ -3,8 +3,8 @@
 #define INLAY_PIPELINE_OPTION_NEEDS_H
 
 #include "pipeline/run/run.h"
-#include "project/exclusions.h"
 #include "project/name_search.h"
+#include "project/scan.h"
 
 struct Trial;
 

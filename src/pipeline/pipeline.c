@@ -21,7 +21,7 @@
 #include "project/animations.h"
 #include "project/naming.h"
 #include "project/scan.h"
-#include "project/traits.h"
+#include "project/sprite_options.h"
 
 const char *inlay_version(void) {
     return INLAY_VERSION;

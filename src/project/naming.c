@@ -1,14 +1,295 @@
+// What a name must hold for a regular expression to match it, so that most expressions need not be tried.
 #include "project/naming.h"
-
+#include "base/buffer.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "base/pattern_index.h"
 #include "base/text.h"
 #include "base/text_map.h"
 #include "base/unicode.h"
 #include "codec/decode.h"
-#include "project/replace.h"
 
 #include <stdlib.h>
+
+/**
+ * Appends a wildcard pattern with the plain text that every match of a valid PCRE2 expression holds, letter
+ * case aside. It is "*" for an expression with syntax that is not understood here.
+ */
+void regex_as_glob(const char *regex, const char *end, Buffer *glob);
+
+enum { DEEPEST_GROUP = 6 }; // within the depth of braces that a pattern may have
+
+typedef struct Translation {
+    const char *at, *end;
+    Buffer *glob;
+    bool ignores_case;
+    bool is_lost;
+} Translation;
+
+static bool take(Translation *translation, const char *text) {
+    bool is_there = (size_t)(translation->end - translation->at) >= strlen(text) &&
+                    text_starts_with(translation->at, text);
+    translation->at += is_there ? strlen(text) : 0;
+    return is_there;
+}
+
+static void replace_with_gap(Translation *translation, size_t start) {
+    translation->glob->size = min_size(start, translation->glob->size);
+    buffer_char(translation->glob, '?');
+}
+
+// Where case is ignored, K and S also match the Kelvin sign and the long s.
+static void read_character(Translation *translation) {
+    const char *start = translation->at++;
+    while (translation->at < translation->end && (*translation->at & 0xC0) == 0x80) {
+        translation->at++;
+    }
+    bool has_other_cases = (uint8_t)*start >= 0x80 || strchr("kKsS", *start);
+    if (strchr("*?[{},", *start) || (translation->ignores_case && has_other_cases)) {
+        buffer_char(translation->glob, '?');
+    } else {
+        buffer_append(translation->glob, start, (size_t)(translation->at - start));
+    }
+}
+
+static void read_escape(Translation *translation) {
+    if (!char_is_letter_or_digit(*translation->at)) {
+        read_character(translation);
+        return;
+    }
+    translation->is_lost |= !strchr("dDwWsShHbBAzZ", *translation->at++);
+    buffer_char(translation->glob, '?');
+}
+
+static void read_class(Translation *translation) {
+    take(translation, "^");
+    take(translation, "]");
+    while (translation->at < translation->end && !take(translation, "]")) {
+        bool is_escape = take(translation, "\\");
+        translation->is_lost |= strchr(is_escape ? "QEc" : "[", *translation->at) != NULL;
+        translation->at++;
+    }
+    buffer_char(translation->glob, '?');
+}
+
+static void read_alternatives(Translation *translation, int depth);
+
+static void read_group(Translation *translation, int depth) {
+    size_t start = translation->glob->size;
+    bool only_looks = take(translation, "?=") || take(translation, "?!") || take(translation, "?<=") ||
+                      take(translation, "?<!");
+    if (!only_looks && !take(translation, "?:")) {
+        translation->is_lost |= strchr("?*", *translation->at) != NULL;
+    }
+    translation->is_lost |= depth == DEEPEST_GROUP;
+    if (!translation->is_lost) {
+        read_alternatives(translation, depth + 1);
+        take(translation, ")");
+    }
+    if (only_looks) {
+        replace_with_gap(translation, start);
+    }
+}
+
+// What may be absent, or repeated, becomes a gap.
+static void read_quantifiers(Translation *translation, size_t start) {
+    while (translation->at < translation->end && strchr("*?+{", *translation->at)) {
+        if (*translation->at++ == '{') {
+            translation->at += strspn(translation->at, "0123456789,");
+            translation->is_lost |= !take(translation, "}");
+        }
+        replace_with_gap(translation, start);
+    }
+}
+
+static void read_atom(Translation *translation, int depth) {
+    if (take(translation, "(")) {
+        read_group(translation, depth);
+    } else if (take(translation, "[")) {
+        read_class(translation);
+    } else if (take(translation, "\\")) {
+        read_escape(translation);
+    } else if (take(translation, ".") || take(translation, "^") || take(translation, "$")) {
+        buffer_char(translation->glob, '?');
+    } else {
+        read_character(translation);
+    }
+}
+
+// Braces are written only round a real choice, since those within a choice count as a gap.
+static void read_alternatives(Translation *translation, int depth) {
+    Buffer *glob = translation->glob;
+    size_t opening = glob->size;
+    bool has_choice = false;
+    buffer_char(glob, '{');
+    while (translation->at < translation->end && *translation->at != ')' && !translation->is_lost) {
+        size_t start = glob->size;
+        if (take(translation, "|")) {
+            has_choice = true;
+            buffer_char(glob, ',');
+        } else {
+            read_atom(translation, depth);
+            read_quantifiers(translation, start);
+        }
+    }
+    if (has_choice) {
+        buffer_char(glob, '}');
+    } else if (!glob->failed) {
+        memmove(glob->data + opening, glob->data + opening + 1, --glob->size - opening);
+    }
+}
+
+void regex_as_glob(const char *regex, const char *end, Buffer *glob) {
+    size_t start = glob->size;
+    Translation translation = {regex, end, glob};
+    translation.ignores_case = take(&translation, "(?i)");
+    read_alternatives(&translation, 0);
+    if (translation.is_lost || translation.at != end) {
+        glob->size = start;
+        buffer_char(glob, '*');
+    }
+}
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#define PCRE2_STATIC
+#include <pcre2.h>
+
+enum { LONGEST_NAME = 4096, LONGEST_REASON = 160 };
+
+struct Replacer {
+    TextList replacements;
+    PatternIndex index;
+    uint64_t *candidates; /**< Room for replacer_apply. */
+    bool *used;
+    pcre2_code *patterns[];
+};
+
+// The last = divides the two, since a pattern may hold one, as in (?=x).
+static const char *text_of(const char *replacement) {
+    const char *divider = strrchr(replacement, '=');
+    return divider && divider != replacement ? divider + 1 : NULL;
+}
+
+static pcre2_code *compile(const char *replacement, int *error) {
+    PCRE2_SIZE offset = 0;
+    size_t length = (size_t)(text_of(replacement) - replacement) - 1;
+    return pcre2_compile((PCRE2_SPTR)replacement, length, PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C, error, &offset,
+                         NULL);
+}
+
+bool replacement_check(const char *replacement, Buffer *fault) {
+    if (!text_of(replacement)) {
+        buffer_printf(fault, "replace must be REGEX=TEXT, such as \"^old_=new_\", not \"%s\"", replacement);
+        return false;
+    }
+    int error = 0;
+    pcre2_code *pattern = compile(replacement, &error);
+    if (!pattern) {
+        PCRE2_UCHAR reason[LONGEST_REASON];
+        pcre2_get_error_message(error, reason, sizeof reason);
+        buffer_printf(fault, "replace \"%s\" does not start with a valid regular expression: %s", replacement,
+                      (const char *)reason);
+        fault->failed |= error == PCRE2_ERROR_HEAP_FAILED;
+        return false;
+    }
+    pcre2_code_free(pattern);
+    return true;
+}
+
+Replacer *replacer_create(TextList replacements, bool *used) {
+    Replacer *replacer = calloc(1, sizeof(Replacer) + replacements.count * sizeof(pcre2_code *));
+    if (!replacer) {
+        return NULL;
+    }
+    replacer->replacements = replacements;
+    replacer->used = used;
+    Buffer glob = {0};
+    bool done = (replacer->candidates = calloc(replacements.count / 64 + 1, sizeof(uint64_t))) != NULL;
+    for (size_t i = 0; i < replacements.count && done; i++) {
+        const char *replacement = replacements.items[i];
+        int error = 0;
+        done = (replacer->patterns[i] = compile(replacement, &error)) != NULL;
+        glob.size = 0;
+        regex_as_glob(replacement, text_of(replacement) - 1, &glob);
+        pattern_index_add(&replacer->index, buffer_string(&glob), i);
+    }
+    done = done && !glob.failed && pattern_index_finish(&replacer->index);
+    buffer_free(&glob);
+    if (!done) {
+        replacer_destroy(replacer);
+    }
+    return done ? replacer : NULL;
+}
+
+void replacer_destroy(Replacer *replacer) {
+    for (size_t i = 0; replacer && i < replacer->replacements.count; i++) {
+        pcre2_code_free(replacer->patterns[i]);
+    }
+    if (replacer) {
+        pattern_index_free(&replacer->index);
+        free(replacer->candidates);
+    }
+    free(replacer);
+}
+
+/** The replacements that may match one name. */
+typedef struct Candidates {
+    const PatternIndex *index;
+    uint64_t *words; /**< A bit for each replacement. */
+} Candidates;
+
+static void mark_candidates(void *context, const PatternEntry *entry) {
+    const Candidates *candidates = context;
+    for (; entry; entry = pattern_index_next(candidates->index, entry)) {
+        candidates->words[entry->pattern / 64] |= UINT64_C(1) << entry->pattern % 64;
+    }
+}
+
+static inlay_status apply_one(const Replacer *replacer, size_t index, Arena *arena, const char **name,
+                              inlay_log *log) {
+    const char *replacement = replacer->replacements.items[index];
+    PCRE2_UCHAR result[LONGEST_NAME];
+    PCRE2_SIZE length = sizeof result;
+    int count = pcre2_substitute(
+        replacer->patterns[index], (PCRE2_SPTR)*name, PCRE2_ZERO_TERMINATED, 0,
+        PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_UNSET_EMPTY | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH, NULL, NULL,
+        (PCRE2_SPTR)text_of(replacement), PCRE2_ZERO_TERMINATED, result, &length);
+    if (count == PCRE2_ERROR_NOMEMORY && length == PCRE2_UNSET) { // else the name is too long
+        return log_no_memory(log);
+    }
+    if (count < 0) {
+        pcre2_get_error_message(count, result, LONGEST_REASON);
+        return log_error(log, INLAY_USAGE, ((Place){.sprite = *name}),
+                         "replace \"%s\" fails on \"%s\": %s. $1 is the first group, and $$ a dollar sign",
+                         replacement, *name, (const char *)result);
+    }
+    if (count > 0 && replacer->used) {
+        replacer->used[index] = true;
+    }
+    if (count > 0 && !(*name = arena_substring(arena, (const char *)result, length))) {
+        return log_no_memory(log);
+    }
+    return INLAY_OK;
+}
+
+// A new name may bring in replacements that the old one ruled out.
+inlay_status replacer_apply(Replacer *replacer, Arena *arena, const char **name, inlay_log *log) {
+    size_t count = replacer->replacements.count;
+    Candidates candidates = {&replacer->index, replacer->candidates};
+    const char *searched = NULL;
+    inlay_status status = INLAY_OK;
+    memset(candidates.words, 0, (count / 64 + 1) * sizeof(uint64_t));
+    for (size_t i = 0; i < count && status == INLAY_OK; i++) {
+        if (*name != searched) {
+            searched = *name;
+            pattern_index_search(&replacer->index, searched, mark_candidates, &candidates);
+        }
+        uint64_t rest = candidates.words[i / 64] >> i % 64;
+        i = rest ? i + (size_t)__builtin_ctzll(rest) : i | 63;
+        status = rest ? apply_one(replacer, i, arena, name, log) : INLAY_OK;
+    }
+    return status;
+}
 
 typedef struct Naming {
     const Settings *settings;

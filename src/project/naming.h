@@ -3,6 +3,9 @@
 #define INLAY_PROJECT_NAMING_H
 
 #include "base/arena.h"
+#include "base/buffer.h"
+#include "base/log.h"
+#include "model/settings.h"
 #include "model/source.h"
 
 // `used` may be NULL. It gets true for each of the replacements that matches a name.
@@ -20,5 +23,22 @@ inlay_status fail_name_clash(const Source *first, const Source *second, inlay_lo
 
 /** Natural order, in which only equal names tie. */
 int name_compare(const Name *a, const Name *b);
+
+// Renaming by regular expression. A replacement is written REGEX=TEXT.
+
+/** On failure `fault` says what is wrong. */
+bool replacement_check(const char *replacement, Buffer *fault);
+
+typedef struct Replacer Replacer;
+
+/**
+ * From replacements that were checked. `used` may be NULL; it gets true for each that matches a name. NULL if
+ * memory runs out.
+ */
+Replacer *replacer_create(TextList replacements, bool *used);
+void replacer_destroy(Replacer *replacer);
+
+/** Applies each replacement in turn to `*name`, which must be UTF-8. */
+inlay_status replacer_apply(Replacer *replacer, Arena *arena, const char **name, inlay_log *log);
 
 #endif

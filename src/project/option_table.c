@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "project/pivot.h"
+#include "project/option_value.h"
 
 static const char *const layouts[] = {"dense", "shelf", "rows", "grid", NULL};
 static const char *const scale_filters[] = {"smooth", "nearest", NULL};

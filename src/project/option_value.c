@@ -1,17 +1,167 @@
 #include "project/option_value.h"
-
+#include "base/color.h"
+#include "base/limits.h"
 #include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "export/script/script_format.h"
 #include "model/settings.h"
-#include "project/budget.h"
-#include "project/color_key.h"
-#include "project/pivot.h"
-#include "project/replace.h"
+#include "project/naming.h"
 
 #include <math.h>
+
+enum { PRESET_COUNT = 9, FEET = 2 * PRESET_COUNT, CENTROID, FARTHEST_FRACTION = 1000 };
+
+const char *const pivot_names[] = {"top-left",
+                                   "top-center",
+                                   "top-right",
+                                   "center-left",
+                                   "center",
+                                   "center-right",
+                                   "bottom-left",
+                                   "bottom-center",
+                                   "bottom-right",
+                                   "TL",
+                                   "TC",
+                                   "TR",
+                                   "CL",
+                                   "C",
+                                   "CR",
+                                   "BL",
+                                   "BC",
+                                   "BR",
+                                   "feet",
+                                   "centroid",
+                                   NULL};
+
+static Pivot preset(int column, int row) {
+    return (Pivot){PIVOT_FRACTIONS, {column * 0.5, row * 0.5}};
+}
+
+// Other ways to say a preset: "bottom", "left top", "middleRight", "centre", "ML".
+static bool parse_words(const char *text, Pivot *pivot) {
+    static const struct {
+        const char *word;
+        int column, row;
+    } words[] = {{"left", -1, 0},  {"right", 1, 0},  {"top", 0, -1}, {"bottom", 0, 1}, {"center", 0, 0},
+                 {"centre", 0, 0}, {"middle", 0, 0}, {"l", -1, 0},   {"r", 1, 0},      {"t", 0, -1},
+                 {"b", 0, 1},      {"c", 0, 0},      {"m", 0, 0}};
+    int column = 0;
+    int row = 0;
+    int word_count = 0;
+    for (; *(text += strspn(text, " -_")); word_count++) {
+        size_t i = 0;
+        while (i < COUNT_OF(words) && !text_starts_with_any_case(text, words[i].word)) {
+            i++;
+        }
+        if (i == COUNT_OF(words) || (column && words[i].column) || (row && words[i].row)) {
+            return false;
+        }
+        column += words[i].column;
+        row += words[i].row;
+        text += strlen(words[i].word);
+    }
+    *pivot = preset(column + 1, row + 1);
+    return word_count == 1 || word_count == 2;
+}
+
+static bool read_coordinate(const char **cursor, double *value, bool *in_pixels) {
+    if (!text_read_number(cursor, value)) {
+        return false;
+    }
+    if (text_starts_with_any_case(*cursor, "px")) {
+        *in_pixels = true;
+        *cursor += 2;
+    } else if (**cursor == '%') {
+        *value /= 100;
+        ++*cursor;
+    }
+    *cursor += strspn(*cursor, " ");
+    return fabs(*value) <= (*in_pixels ? LIMIT_COORDINATE : FARTHEST_FRACTION);
+}
+
+static bool parse_numbers(const char *text, Pivot *pivot) {
+    bool x_in_pixels = false;
+    bool y_in_pixels = false;
+    if (!read_coordinate(&text, &pivot->at.x, &x_in_pixels) || *text++ != ',' ||
+        !read_coordinate(&text, &pivot->at.y, &y_in_pixels) || *text) {
+        return false;
+    }
+    pivot->kind = x_in_pixels ? PIVOT_PIXELS : PIVOT_FRACTIONS;
+    return x_in_pixels == y_in_pixels;
+}
+
+bool pivot_parse(const char *text, Pivot *pivot) {
+    if (parse_numbers(text, pivot) || parse_words(text, pivot)) {
+        return true;
+    }
+    *pivot = (Pivot){0};
+    if (text_same_words(text, pivot_names[FEET])) {
+        pivot->kind = PIVOT_FEET;
+    } else if (text_same_words(text, pivot_names[CENTROID])) {
+        pivot->kind = PIVOT_CENTROID;
+    }
+    return pivot->kind != PIVOT_UNSET || text_same_words(text, "none");
+}
+
+typedef struct Word {
+    const char *text;
+    uint64_t value;
+} Word;
+
+static const Word kinds[] = {{"pages", BUDGET_PAGES}, {"gpu", BUDGET_GPU}, {"bytes", BUDGET_BYTES}, {NULL}};
+
+// Each comes before any that it starts with.
+static const Word units[] = {
+    {"KiB", 1 << 10}, {"MiB", 1 << 20}, {"GiB", 1 << 30},  {"kB", 1000}, {"MB", 1000000}, {"GB", 1000000000},
+    {"k", 1000},      {"M", 1000000},   {"G", 1000000000}, {"B", 1},     {NULL}};
+
+static const double LARGEST_LIMIT = 1e15;
+
+static bool read_word(const char **cursor, const Word *words, uint64_t *value) {
+    *cursor += strspn(*cursor, " ");
+    while (words->text && !text_starts_with_any_case(*cursor, words->text)) {
+        words++;
+    }
+    if (words->text) {
+        *cursor += strlen(words->text);
+        *cursor += strspn(*cursor, " ");
+        *value = words->value;
+    }
+    return words->text != NULL;
+}
+
+static bool read_limit(const char **cursor, Budget *budget) {
+    uint64_t kind = 0;
+    uint64_t unit = 1;
+    double number = 0;
+    if (!read_word(cursor, kinds, &kind) || *(*cursor)++ != '=' || !text_read_number(cursor, &number)) {
+        return false;
+    }
+    if (kind != BUDGET_PAGES) {
+        read_word(cursor, units, &unit);
+    }
+    double limit = round(number * (double)unit);
+    bool is_valid = limit >= 1 && limit <= LARGEST_LIMIT && (unit > 1 || limit == number);
+    budget->limits[kind] = is_valid ? (uint64_t)limit : 0;
+    return is_valid;
+}
+
+bool budget_parse(const char *text, Budget *budget) {
+    while (read_limit(&text, budget)) {
+        if (*text != ',') {
+            return *text == '\0';
+        }
+        text++;
+    }
+    return false;
+}
+
+bool color_key_parse(const char *text, Pixel *color) {
+    *color = 0;
+    return text_equal_any_case(text, "corner") || color_parse(text, color);
+}
 
 enum { LONGEST_FORMAT_NAME = 32, LONGEST_PATH = 1024 };
 

@@ -1,11 +1,28 @@
 #include "project/options.h"
-
 #include "base/path.h"
 #include "base/text.h"
 #include "host/process.h"
 #include "project/option_value.h"
 
 #include <stdlib.h>
+
+RuleBook *rule_book_create(void) {
+    return rule_book_retain(calloc(1, sizeof(RuleBook)));
+}
+
+RuleBook *rule_book_retain(RuleBook *book) {
+    if (book) {
+        book->holders++;
+    }
+    return book;
+}
+
+void rule_book_release(RuleBook *book) {
+    if (book && --book->holders == 0) {
+        arena_free(&book->arena);
+        free(book);
+    }
+}
 
 static void *field_of(inlay_options *options, const Option *option) {
     return (char *)&options->settings + option->offset;

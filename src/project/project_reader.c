@@ -1,6 +1,8 @@
 #include "project/project_reader.h"
-
+#include "base/path.h"
 #include "base/text.h"
+#include "export/script/script_format.h"
+#include "project/option_value.h"
 
 enum { MOST_ERRORS = 50 };
 
@@ -112,4 +114,142 @@ void read_section(ProjectReader *reader, const Json *object, const Section *sect
         }
         bits_add(seen, row);
     }
+}
+
+// The values of a project file: options, numbers and patterns.
+
+static const char USUAL_OUTLINE[] = "16";
+
+// [a, b], or an object with two given keys, as "a,b".
+static const char *read_pair(ProjectReader *reader, const inlay_option_info *option, const Json *value) {
+    bool is_size = option->type == INLAY_OPTION_SIZE;
+    const Json *first = value->first;
+    const Json *second = first ? first->next : NULL;
+    if (value->type == JSON_OBJECT) {
+        first = find_member(value, is_size ? "w" : "x");
+        second = find_member(value, is_size ? "h" : "y");
+    }
+    if (value->count != 2 || !first || !second || !first->text || !second->text) {
+        reader_fail(reader, value->span.start, "%s needs two numbers, as %s", option->name,
+                    is_size ? "[2048, 1024]" : "[0.5, 1]");
+        return NULL;
+    }
+    return reader_check_memory(reader, arena_printf(reader->arena, "%s,%s", first->text, second->text));
+}
+
+static const char *read_path(ProjectReader *reader, const inlay_option_info *option, const Json *value) {
+    char *path = json_path(reader->arena, value->span);
+    bool is_relative_to_file =
+        path && *path && option->type == INLAY_OPTION_PATH && !path_starts_at_home(path);
+    return reader_check_memory(reader,
+                               is_relative_to_file ? path_join(reader->arena, reader->folder, path) : path);
+}
+
+// Scripts are found from the project file's folder.
+static const char *read_formats(ProjectReader *reader, const Json *value) {
+    // Without the "./", a folder such as "css,old" would read as a format and a script.
+    const char *start = strchr(reader->folder, ',') && !path_is_absolute(reader->folder) ? "./" : "";
+    const char *rest = json_path(reader->arena, value->span);
+    Buffer list = {.failed = !rest};
+    for (bool has_more = rest != NULL; has_more; rest++) {
+        size_t length = option_first_format(rest);
+        if (format_is_script(rest, length) && !path_is_absolute(rest) && !path_starts_at_home(rest) &&
+            *reader->folder) {
+            buffer_printf(&list, "%s%s/", start, reader->folder);
+        }
+        has_more = rest[length] == ',';
+        buffer_append(&list, rest, length + has_more);
+        rest += length;
+    }
+    return reader_check_memory(reader, buffer_move_text(&list, reader->arena));
+}
+
+const char *read_option_text(ProjectReader *reader, const inlay_option_info *option, const Json *value) {
+    static const char *const expected[] = {
+        [INLAY_OPTION_SWITCH] = "true or false",
+        [INLAY_OPTION_INTEGER] = "a whole number",
+        [INLAY_OPTION_NUMBER] = "a number",
+        [INLAY_OPTION_CHOICE] = "a name in quotes",
+        [INLAY_OPTION_SIZE] = "a number or \"WxH\"",
+        [INLAY_OPTION_TEXT] = "text in quotes",
+        [INLAY_OPTION_PATH] = "a path in quotes",
+        [INLAY_OPTION_PATTERN] = "a pattern in quotes",
+        [INLAY_OPTION_FORMAT] = "a format's name in quotes",
+        [INLAY_OPTION_PIVOT] = "[x, y] or a name in quotes",
+    };
+    inlay_option_type type = option->type;
+    if (value->type == JSON_STRING && type == INLAY_OPTION_FORMAT) {
+        return read_formats(reader, value);
+    }
+    if (value->type == JSON_STRING) {
+        bool is_path = type == INLAY_OPTION_PATH || type == INLAY_OPTION_PATTERN;
+        return is_path ? read_path(reader, option, value) : value->text;
+    }
+    if (!value->text && (type == INLAY_OPTION_SIZE || type == INLAY_OPTION_PIVOT)) {
+        return read_pair(reader, option, value);
+    }
+    if (value->type == JSON_BOOLEAN && value->text && text_equal(option->name, "outline")) {
+        return text_equal(value->text, "true") ? USUAL_OUTLINE : "0";
+    }
+    if (value->type == JSON_BOOLEAN && value->text && text_equal(option->name, "cache")) {
+        return value->text;
+    }
+    bool takes_number = type == INLAY_OPTION_INTEGER || type == INLAY_OPTION_NUMBER ||
+                        type == INLAY_OPTION_SIZE || type == INLAY_OPTION_SWITCH ||
+                        text_equal(option->name, "scale");
+    if ((value->type == JSON_NUMBER && takes_number) ||
+        (value->type == JSON_BOOLEAN && type == INLAY_OPTION_SWITCH)) {
+        return value->text;
+    }
+    reader_fail_type(reader, value, option->name,
+                     text_equal(option->name, "scale") ? "a number, or a list of them" : expected[type]);
+    return NULL;
+}
+
+bool read_as_option(ProjectReader *reader, const inlay_option_info *option, const Json *value, void *field) {
+    const char *text = read_option_text(reader, option, value);
+    Buffer fault = {0};
+    bool valid = text && option_parse(option, text, field, &fault);
+    reader_take_fault(reader, value, text && !valid ? INLAY_USAGE : INLAY_OK, &fault);
+    return valid;
+}
+
+bool read_number(ProjectReader *reader, const Json *value, const char *name, int low, int high,
+                 double *number) {
+    if (value->type != JSON_NUMBER && value->type != JSON_STRING) {
+        reader_fail_type(reader, value, name, "a number");
+        return false;
+    }
+    const char *rest = value->text;
+    if (!text_read_number(&rest, number) || (*rest && !text_equal_any_case(rest, "px")) || *number < low ||
+        *number > high) {
+        reader_fail(reader, value->span.start,
+                    "%s needs a number from %d to %d, such as 12 or 1.5, not \"%s\"", name, low, high,
+                    value->text);
+        return false;
+    }
+    return true;
+}
+
+Pattern read_pattern(ProjectReader *reader, JsonSpan span) {
+    const char *text = reader_check_memory(reader, json_path(reader->arena, span));
+    return (Pattern){text ? text : "", span.start, reader->book->pattern_count++, reader->atlas_count};
+}
+
+const Pattern *read_patterns(ProjectReader *reader, const Json *value, size_t *count) {
+    bool is_list = value->type == JSON_ARRAY && value->count > 0;
+    size_t length = is_list ? value->count : 1;
+    Pattern *patterns = reader_check_memory(reader, ARENA_ARRAY(reader->arena, Pattern, length));
+    const Json *item = is_list ? value->first : value;
+    for (size_t i = 0; patterns && i < length; i++, item = item->next) {
+        if (item->type != JSON_STRING) {
+            reader_fail(reader, item->span.start,
+                        "%s needs one or more names or patterns in quotes, as \"hero/*\"",
+                        value->key ? value->key : "this");
+            return NULL;
+        }
+        patterns[i] = read_pattern(reader, item->span);
+    }
+    *count = patterns ? length : 0;
+    return patterns;
 }

@@ -5,7 +5,7 @@
 #include "export/logic_json.h"
 #include "geometry/rect.h"
 #include "image/indexed.h"
-#include "import/restore.h"
+#include "import/pages.h"
 #include "project/naming.h"
 
 #include <math.h>

@@ -6,7 +6,7 @@
 #include "base/text_map.h"
 #include "codec/decode.h"
 #include "codec/texture/texture.h"
-#include "import/restore.h"
+#include "import/pages.h"
 #include "pipeline/commit/commit.h"
 #include "pipeline/commit/stale_outputs.h"
 #include "pipeline/run/handle.h"

@@ -8,7 +8,7 @@
 #include "pipeline/run/handle.h"
 #include "pipeline/run/picture.h"
 #include "pipeline/views/supplies.h"
-#include "project/numbered.h"
+#include "project/animations.h"
 #include "review/changes.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "project/name_search.h"
-#include "project/replace.h"
+#include "project/naming.h"
 #include "testing.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8

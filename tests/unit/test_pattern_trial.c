@@ -1,7 +1,7 @@
 // The trial bounds Lua's matcher only if it makes the same moves, so the two must find the same matches.
 #include "base/buffer.h"
 #include "base/random.h"
-#include "export/script/pattern_trial.h"
+#include "export/script/pattern_cost.h"
 #include "testing.h"
 
 #include <lauxlib.h>

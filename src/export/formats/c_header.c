@@ -1,11 +1,10 @@
 // A header of constant tables for C99 and C++. It names no engine's types.
 #include "base/json_write.h"
 #include "base/text.h"
-#include "export/earlier.h"
 #include "export/escape.h"
+#include "export/export.h"
 #include "export/formats/built_in.h"
-#include "export/formats/code_tables.h"
-#include "export/steps.h"
+#include "export/previous_output.h"
 
 // Shared by every atlas in a program, so that one drawing function serves them all.
 static const char TYPES[] =

@@ -1,8 +1,8 @@
 // The property list of cocos2d-x and Axmol, in its format 3.
 #include "base/json_write.h"
 #include "base/text.h"
+#include "export/export.h"
 #include "export/formats/built_in.h"
-#include "export/name_check.h"
 #include "export/xml_tree.h"
 
 #include <stdlib.h>

@@ -1,11 +1,10 @@
 // A style sheet with a class for each sprite and each animation.
 #include "base/text.h"
 #include "base/unicode.h"
-#include "export/earlier.h"
 #include "export/escape.h"
+#include "export/export.h"
 #include "export/formats/built_in.h"
-#include "export/steps.h"
-#include "export/web.h"
+#include "export/previous_output.h"
 
 typedef struct StyleSheet {
     Buffer *out;

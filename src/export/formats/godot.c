@@ -1,16 +1,325 @@
+// A frame as the properties of an AtlasTexture or MeshTexture, in the spelling of Godot 3 or 4.
+#include "base/buffer.h"
+#include "base/file_trace.h"
+#include "base/json_write.h"
+#include "export/escape.h"
+#include "export/export.h"
+#include "export/formats/built_in.h"
+#include "export/previous_output.h"
+#include "inlay.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct GodotDialect {
+    int format;
+    const char *texture_type, *polygon_type;
+    const char *id_quote;
+    const char *name_sign;    /**< Before the name of an animation. */
+    const char *slice_prefix; /**< Of a style box's borders. */
+    const char *meta_start, *meta_key_start, *meta_key_end, *meta_between, *meta_end;
+    const char *mipmaps_key; /**< In a page's import settings, from the start of its line. */
+    bool has_durations;      /**< A frame of an animation can last longer than the others. */
+} GodotDialect;
+
+/** Writes `before`, then a resource's id. Pages and frames are numbered from 1. */
+void godot_id(Buffer *out, const GodotDialect *dialect, const char *before, size_t index);
+
+/** Writes `before`, then a Rect2. */
+void godot_rect(Buffer *out, const char *before, double x, double y, double w, double h);
+
+/** How a sprite lies in its texture. */
+typedef struct GodotPlacing {
+    inlay_vector origin; /**< The point of the source that is the texture's centre. */
+    inlay_vector size;
+    inlay_vector shift; /**< Where the source's top-left is. */
+} GodotPlacing;
+
+GodotPlacing godot_placing(const inlay_frame *frame);
+
+static inline const char *godot_texture_type(const inlay_frame *frame) {
+    return frame->mesh ? "MeshTexture" : "AtlasTexture";
+}
+
+/** `mesh_id` is that of the ArrayMesh, if the frame has a mesh. */
+void godot_texture(Buffer *out, const GodotDialect *dialect, const inlay_frame *frame, size_t mesh_id);
+
+void godot_id(Buffer *out, const GodotDialect *dialect, const char *before, size_t index) {
+    buffer_text(out, before);
+    json_int(out, dialect->id_quote, (int64_t)index + 1);
+    buffer_text(out, dialect->id_quote);
+}
+
+void godot_rect(Buffer *out, const char *before, double x, double y, double w, double h) {
+    buffer_text(out, before);
+    json_number(out, "Rect2(", x);
+    json_number(out, ", ", y);
+    json_number(out, ", ", w);
+    json_number(out, ", ", h);
+    buffer_char(out, ')');
+}
+
+static void write_vector(Buffer *out, const char *before, double x, double y) {
+    buffer_text(out, before);
+    json_number(out, "Vector2(", x);
+    json_number(out, ", ", y);
+    buffer_char(out, ')');
+}
+
+typedef struct Metadata {
+    Buffer *out;
+    const GodotDialect *dialect;
+    inlay_vector origin; /**< Where a centred node's origin lies in the source. */
+    bool is_open;
+} Metadata;
+
+static void start_entry(Metadata *meta, const char *key) {
+    const GodotDialect *dialect = meta->dialect;
+    buffer_printf(meta->out, "%s%s%s%s", meta->is_open ? dialect->meta_between : dialect->meta_start,
+                  dialect->meta_key_start, key, dialect->meta_key_end);
+    meta->is_open = true;
+}
+
+static void write_points(Metadata *meta, const inlay_logic *logic) {
+    start_entry(meta, "points");
+    for (size_t i = 0; i < logic->point_count; i++) {
+        const inlay_point *point = &logic->points[i];
+        godot_text(meta->out, i ? ", " : "{", point->name);
+        write_vector(meta->out, ": ", point->x - meta->origin.x, point->y - meta->origin.y);
+    }
+    buffer_char(meta->out, '}');
+}
+
+static void write_boxes(Metadata *meta, const inlay_logic *logic) {
+    start_entry(meta, "boxes");
+    for (size_t i = 0; i < logic->box_count; i++) {
+        const inlay_box *box = &logic->boxes[i];
+        godot_text(meta->out, i ? ", " : "{", box->name);
+        godot_rect(meta->out, ": ", box->x - meta->origin.x, box->y - meta->origin.y, box->w, box->h);
+    }
+    buffer_char(meta->out, '}');
+}
+
+static void write_polygons(Metadata *meta, const char *key, const inlay_polygon *polygons, size_t count) {
+    start_entry(meta, key);
+    for (size_t i = 0; i < count; i++) {
+        buffer_text(meta->out, i ? ", " : "[");
+        buffer_text(meta->out, meta->dialect->polygon_type);
+        for (size_t j = 0; j < polygons[i].vertex_count; j++) {
+            json_number(meta->out, j ? ", " : "(", polygons[i].vertices[j].x - meta->origin.x);
+            json_number(meta->out, ", ", polygons[i].vertices[j].y - meta->origin.y);
+        }
+        buffer_char(meta->out, ')');
+    }
+    buffer_char(meta->out, ']');
+}
+
+static void write_metadata(Metadata *meta, const inlay_logic *logic) {
+    if (logic->pivot) {
+        start_entry(meta, "pivot");
+        write_vector(meta->out, "", logic->pivot->x, logic->pivot->y);
+    }
+    if (logic->point_count) {
+        write_points(meta, logic);
+    }
+    if (logic->box_count) {
+        write_boxes(meta, logic);
+    }
+    if (logic->outline_count) {
+        write_polygons(meta, "outlines", logic->outlines, logic->outline_count);
+    }
+    if (logic->convex_part_count) {
+        write_polygons(meta, "convex_parts", logic->convex_parts, logic->convex_part_count);
+    }
+    if (logic->data) {
+        start_entry(meta, "data");
+        godot_text(meta->out, "", logic->data);
+    }
+    buffer_text(meta->out, meta->is_open ? meta->dialect->meta_end : "");
+}
+
+// The least whole size that holds the source when `middle` is its middle.
+static double size_around(double middle, int source) {
+    const double rounding_error = 1e-6;
+    return ceil(2 * fmax(middle, source - middle) - rounding_error);
+}
+
+// Godot centres a sprite on its node, so the margin grows until the pivot is the centre. A nine-slice keeps
+// its size, from whose edges its borders are measured.
+GodotPlacing godot_placing(const inlay_frame *frame) {
+    const inlay_logic *logic = frame->logic;
+    inlay_vector center = {frame->source.w / 2.0, frame->source.h / 2.0};
+    inlay_vector origin = logic->pivot && !logic->slice ? *logic->pivot : center;
+    inlay_vector size = {size_around(origin.x, frame->source.w), size_around(origin.y, frame->source.h)};
+    return (GodotPlacing){origin, size, {size.x / 2 - origin.x, size.y / 2 - origin.y}};
+}
+
+void godot_texture(Buffer *out, const GodotDialect *dialect, const inlay_frame *frame, size_t mesh_id) {
+    GodotPlacing placing = godot_placing(frame);
+    inlay_rect trim = frame->trim;
+    if (frame->mesh) {
+        godot_id(out, dialect, "mesh = SubResource(", mesh_id);
+        godot_id(out, dialect, ")\nbase_texture = ExtResource(", (size_t)frame->page);
+        write_vector(out, ")\nimage_size = ", placing.size.x, placing.size.y);
+        buffer_char(out, '\n');
+    } else {
+        godot_id(out, dialect, "atlas = ExtResource(", (size_t)frame->page);
+        godot_rect(out, ")\nregion = ", frame->x, frame->y, trim.w, trim.h);
+        godot_rect(out, "\nmargin = ", placing.shift.x + trim.x, placing.shift.y + trim.y,
+                   placing.size.x - trim.w, placing.size.y - trim.h);
+        buffer_text(out, "\nfilter_clip = true\n");
+    }
+    write_metadata(&(Metadata){out, dialect, placing.origin}, frame->logic);
+}
+
+// A frame's mesh as the properties of an ArrayMesh.
+
+void godot_mesh(Buffer *out, const GodotDialect *dialect, const inlay_frame *frame, inlay_size page);
+
+// A surface is saved as the bytes of its GPU buffers: 32-bit floats and 16-bit indices, little-endian.
+
+// The flags for flat vertices, texture coordinates and indices. Godot 4's include the layout of 4.2.
+#define GODOT3_SURFACE \
+    "\"format\": 262417,\n\"primitive\": 4,\n\"blend_shape_data\": [],\n\"skeleton_aabb\": []"
+#define GODOT4_SURFACE "\"format\": 34393296913,\n\"primitive\": 3,\n\"2d\": true"
+
+typedef struct Surface {
+    Buffer *out;
+    const inlay_mesh *mesh;
+    inlay_vector shift; /**< From the source to the texture. */
+    inlay_size page;
+    const char *before; /**< The next byte. */
+} Surface;
+
+static void write_bytes(Surface *surface, uint32_t value, int count) {
+    for (; count > 0; count--, value >>= 8, surface->before = ", ") {
+        json_int(surface->out, surface->before, value & 0xFF);
+    }
+}
+
+static void write_floats(Surface *surface, double x, double y) {
+    float pair[] = {(float)x, (float)y};
+    uint32_t bits[2];
+    memcpy(bits, pair, sizeof bits);
+    write_bytes(surface, bits[0], 4);
+    write_bytes(surface, bits[1], 4);
+}
+
+static void write_vertices(Surface *surface, const char *opening, bool with_places, bool with_uvs) {
+    const inlay_mesh *mesh = surface->mesh;
+    surface->before = opening;
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        if (with_places) {
+            write_floats(surface, mesh->vertices[i].x + surface->shift.x,
+                         mesh->vertices[i].y + surface->shift.y);
+        }
+        if (with_uvs) {
+            write_floats(surface, mesh->uvs[i].x / surface->page.w, mesh->uvs[i].y / surface->page.h);
+        }
+    }
+    buffer_text(surface->out, "),\n");
+}
+
+static void write_indices(Surface *surface, const char *opening) {
+    surface->before = opening;
+    for (size_t i = 0; i < 3 * surface->mesh->triangle_count; i++) {
+        write_bytes(surface, surface->mesh->indices[i], 2);
+    }
+    buffer_text(surface->out, "),\n");
+}
+
+void godot_mesh(Buffer *out, const GodotDialect *dialect, const inlay_frame *frame, inlay_size page) {
+    GodotPlacing placing = godot_placing(frame);
+    Surface surface = {out, frame->mesh, placing.shift, page};
+    bool is_godot3 = dialect->format == 2;
+    if (is_godot3) {
+        write_vertices(&surface, "surfaces/0 = {\n\"array_data\": PoolByteArray(", true, true);
+        write_indices(&surface, "\"array_index_data\": PoolByteArray(");
+    } else {
+        write_vertices(&surface, "_surfaces = [{\n\"vertex_data\": PackedByteArray(", true, false);
+        write_vertices(&surface, "\"attribute_data\": PackedByteArray(", false, true);
+        write_indices(&surface, "\"index_data\": PackedByteArray(");
+    }
+    json_int(out, "\"vertex_count\": ", (int64_t)frame->mesh->vertex_count);
+    json_int(out, ",\n\"index_count\": ", 3 * (int64_t)frame->mesh->triangle_count);
+    json_number(out, ",\n\"aabb\": AABB(0, 0, 0, ", placing.size.x);
+    json_number(out, ", ", placing.size.y);
+    buffer_text(out, is_godot3 ? ", 0),\n" GODOT3_SURFACE "\n}\n" : ", 0),\n" GODOT4_SURFACE "\n}]\n");
+}
+
+// What Godot's editor keeps in files: the uids by which scenes refer to resources, and a page's import
+// settings.
+
+/**
+ * Writes ` uid="…"` if the resource file that has this name below the output's folder has one. If that file
+ * cannot be read, it sets the export's status.
+ */
+void godot_copy_uid(Export *export, Buffer *out, const char *name);
+
+/** Has the editor make mip levels for each page that it imports, and keeps its other settings. */
+inlay_status godot_import_with_mipmaps(Export *export, const GodotDialect *dialect);
+
+void godot_copy_uid(Export *export, Buffer *out, const char *name) {
+    static const char key[] = " uid=\"uid://";
+    Bytes file = {0};
+    if (export->status || (export->status = export_read_earlier(export, name, &file))) {
+        return;
+    }
+    const char *header = (const char *)file.data;
+    const char *uid = strstr(header, key);
+    size_t length = uid ? strlen(key) + strspn(uid + strlen(key), "abcdefghijklmnopqrstuvwxyz0123456789") : 0;
+    if (uid && uid < header + strcspn(header, "\n") && uid[length] == '"') {
+        buffer_append(out, uid, length + 1);
+        file_trace_spoil();
+    }
+}
+
+// The editor fills in all that is left out. Its file ends with the section that has this key.
+static void write_settings(Buffer *out, const char *old, const char *key) {
+    const char *line = strstr(old, key);
+    if (line) {
+        const char *value = line + strlen(key);
+        buffer_append(out, old, (size_t)(value - old));
+        buffer_printf(out, "true%s", value + strcspn(value, "\r\n"));
+    } else {
+        buffer_printf(out, "%s%s%strue\n", *old ? old : "[remap]\n\nimporter=\"texture\"\n",
+                      strstr(old, "\n[params]") ? "" : "\n[params]\n", key);
+    }
+}
+
+static inlay_status write_import(Export *export, const char *image, const char *key) {
+    const char *name = arena_printf(&export->arena, "%s.import", image);
+    Bytes old = {0};
+    inlay_status status = export_read_earlier(export, name, &old);
+    if (status == INLAY_OK) {
+        write_settings(export_file(export, name), (const char *)old.data, key);
+        file_trace_spoil(); // the editor is about to complete it
+    }
+    return status;
+}
+
+static inlay_status write_imports(Export *export, const Atlas *atlas, const char *key) {
+    inlay_status status = INLAY_OK;
+    bool is_imported = !texture_holds_blocks(&atlas->settings->texture);
+    for (size_t i = 0; is_imported && i < atlas->page_count && status == INLAY_OK; i++) {
+        status = write_import(export, atlas->pages[i].image, key);
+    }
+    return status;
+}
+
+inlay_status godot_import_with_mipmaps(Export *export, const GodotDialect *dialect) {
+    inlay_status status = write_imports(export, export->atlas, dialect->mipmaps_key);
+    for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT && status == INLAY_OK; plane++) {
+        const Atlas *companion = export->atlas->companions[plane];
+        status = companion ? write_imports(export, companion, dialect->mipmaps_key) : INLAY_OK;
+    }
+    return status;
+}
+
 // Resource files that Godot loads with no plug-in.
 // NAME.sprites/ has a texture for each sprite, NAME.styles/ a StyleBoxTexture for each nine-slice, and
 // NAME.tres is the SpriteFrames of all the animations. With a filter, NAME.pages/ has a CanvasTexture for
 // each page, which they all share so that they are still drawn in one batch.
-#include "base/json_write.h"
-#include "export/earlier.h"
-#include "export/escape.h"
-#include "export/formats/built_in.h"
-#include "export/formats/godot_import.h"
-#include "export/formats/godot_mesh.h"
-#include "export/steps.h"
-
-#include <math.h>
 
 #define EXTENSION ".tres"
 #define SPRITES ".sprites"

@@ -3,9 +3,8 @@
 #include "base/text.h"
 #include "base/text_map.h"
 #include "base/unicode.h"
+#include "export/export.h"
 #include "export/formats/built_in.h"
-#include "export/name_check.h"
-#include "export/steps.h"
 
 #include <math.h>
 #include <stdlib.h>

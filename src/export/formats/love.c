@@ -2,9 +2,8 @@
 #include "base/json_read.h"
 #include "base/json_write.h"
 #include "export/escape.h"
+#include "export/export.h"
 #include "export/formats/built_in.h"
-#include "export/formats/code_tables.h"
-#include "export/steps.h"
 
 // LuaJIT allows a function 65,536 constants, so a longer table is built in parts, each by its own function.
 enum { ENTRIES_IN_PART = 1000 };

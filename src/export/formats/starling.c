@@ -1,8 +1,8 @@
 // Starling's (Sparrow's) XML, which HaxeFlixel also reads.
 #include "base/json_write.h"
 #include "base/text.h"
+#include "export/export.h"
 #include "export/formats/built_in.h"
-#include "export/name_check.h"
 #include "export/xml_tree.h"
 
 #include <stdlib.h>

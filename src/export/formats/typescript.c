@@ -1,8 +1,8 @@
 // The names in an atlas, as TypeScript constants and types.
 #include "base/json_write.h"
 #include "base/text_map.h"
-#include "export/earlier.h"
 #include "export/formats/built_in.h"
+#include "export/previous_output.h"
 
 // No identifier has two underscores in a row, so none is __proto__; keywords are allowed as properties.
 static void write_constant(Buffer *out, const char *identifier, const char *name) {

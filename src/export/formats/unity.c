@@ -1,15 +1,393 @@
-// The .meta file from which Unity slices a texture. Where one exists, only its sprites are replaced: the
-// guid and the sprites' ids, by which scenes refer to them, and the user's import settings all stay.
+// A page's guid and import settings for Unity: those of its .meta file, or else new ones.
+#include "base/buffer.h"
+#include "base/file.h"
 #include "base/hash.h"
 #include "base/json_write.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "export/escape.h"
+#include "export/export.h"
 #include "export/formats/built_in.h"
-#include "export/formats/unity_edits.h"
-#include "export/formats/unity_settings.h"
+#include "export/formats/unity_meta.h"
 #include "model/atlas.h"
 
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+
+#define MAPS_KEY "    secondaryTextures:"
+
+/** Gives the file's lines, changed only where the options or the plane demand it. They have a guid. */
+inlay_status unity_open_settings(Export *export, Plane plane, size_t page, UnityMeta *meta);
+
+#define ASSETS "/Assets/"
+
+// The keys that are left empty depend on what the page holds.
+static const char NEW_FILE[] = "fileFormatVersion: 2\n"
+                               "guid: %s\n"
+                               "TextureImporter:\n"
+                               "  internalIDToNameTable:\n"
+                               "  externalObjects: {}\n"
+                               "  serializedVersion: 11\n"
+                               "  mipmaps:\n"
+                               "    enableMipMap: 0\n"
+                               "    sRGBTexture: 1\n"
+                               "  maxTextureSize: 16384\n"
+                               "  textureSettings:\n"
+                               "    serializedVersion: 2\n"
+                               "    filterMode: 1\n"
+                               "    aniso: 1\n"
+                               "    mipBias: 0\n"
+                               "    wrapU: 1\n"
+                               "    wrapV: 1\n"
+                               "    wrapW: 1\n"
+                               "  nPOTScale: 0\n"
+                               "  spriteMode:\n"
+                               "  spriteExtrude: 1\n"
+                               "  spriteMeshType: 0\n"
+                               "  spritePixelsToUnits: %s\n"
+                               "  spriteGenerateFallbackPhysicsShape: 1\n"
+                               "  alphaUsage: 1\n"
+                               "  alphaIsTransparency: 1\n"
+                               "  textureType:\n"
+                               "  textureShape: 1\n"
+                               "  platformSettings:\n"
+                               "  - serializedVersion: 3\n"
+                               "    buildTarget: DefaultTexturePlatform\n"
+                               "    maxTextureSize: 16384\n"
+                               "    textureFormat: -1\n"
+                               "    textureCompression: 0\n"
+                               "  spriteSheet:\n"
+                               "    serializedVersion: 2\n"
+                               "    sprites:\n";
+
+typedef struct Opening {
+    Export *export;
+    Plane plane;
+    const inlay_page *page;
+    const char *path;
+    UnityMeta *meta;
+    bool lacks_memory;
+} Opening;
+
+static bool has_key(const UnityMeta *meta, const char *key) {
+    return unity_meta_find(meta, 0, key) < meta->line_count;
+}
+
+// Replaces the line that has the same key, if there is one.
+static void set_line(Opening *opening, const char *line) {
+    Arena *arena = &opening->export->arena;
+    const char *key = arena_substring(arena, line, strcspn(line, ":") + 1);
+    char *copy = key ? arena_text(arena, line) : NULL;
+    size_t at = copy ? unity_meta_find(opening->meta, 0, key) : SIZE_MAX;
+    if (at < opening->meta->line_count) {
+        opening->meta->lines[at] = copy;
+    }
+    opening->lacks_memory |= !copy;
+}
+
+// A hash of the page's path below Assets, so that atlases of one name differ and every checkout agrees.
+static const char *new_guid(const Opening *opening) {
+    Arena *arena = &opening->export->arena;
+    const char *folder = file_resolve(AMBIENT_FILES, arena, opening->export->folder);
+    const char *path = folder ? path_join(arena, folder, opening->page->image) : NULL;
+    if (!path) {
+        return NULL;
+    }
+    const char *below = opening->page->image;
+    for (const char *at = path; (at = strstr(at, ASSETS)); at++) {
+        below = at + strlen(ASSETS);
+    }
+    return arena_printf(arena, "%016" PRIx64 "%016" PRIx64, hash_bytes(below, strlen(below), 1),
+                        hash_bytes(below, strlen(below), 2));
+}
+
+static inlay_status start_new_file(Opening *opening, const char *guid) {
+    Arena *arena = &opening->export->arena;
+    guid = guid ? guid : new_guid(opening);
+    Buffer unit = {0}; // a sprite is as large in the world at every scale
+    buffer_number(&unit, 100 * atlas_stated_scale(opening->export->atlas));
+    const char *text = guid ? arena_printf(arena, NEW_FILE, guid, buffer_string(&unit)) : NULL;
+    text = unit.failed ? NULL : text;
+    buffer_free(&unit);
+    inlay_status status = text ? unity_meta_read((Bytes){(const uint8_t *)text, strlen(text)}, opening->path,
+                                                 arena, opening->meta, opening->export->log)
+                               : log_no_memory(opening->export->log);
+    if (status == INLAY_OK && opening->plane != PLANE_COLOR) {
+        set_line(opening, "  internalIDToNameTable: []");
+        set_line(opening, "  spriteMode: 0");
+        set_line(opening, "  alphaIsTransparency: 0");
+        set_line(opening, opening->plane == PLANE_NORMAL ? "  textureType: 1" : "  textureType: 0");
+        set_line(opening, "    sprites: []");
+    }
+    return status;
+}
+
+static inlay_status read_old_file(Opening *opening) {
+    inlay_log *log = opening->export->log;
+    UnityMeta *old = opening->meta;
+    Scratch scratch = {0};
+    Bytes file = {0};
+    int error = file_read(AMBIENT_FILES, opening->path, MOST_META_BYTES, &scratch, &file, NULL);
+    inlay_status status =
+        error ? INLAY_OK : unity_meta_read(file, opening->path, &opening->export->arena, old, log);
+    scratch_free(&scratch);
+    if (status != INLAY_OK) {
+        return status;
+    }
+    if (error == ENOENT || error == ENOTDIR || (!error && old->line_count == 0)) {
+        return start_new_file(opening, NULL);
+    }
+    if (error) {
+        return error == ENOMEM ? log_no_memory(log)
+                               : log_error(log, INLAY_BAD_INPUT, IN_FILE(opening->path),
+                                           "cannot be read: %s. Fix that, since it holds the sprites' ids",
+                                           file_error_text(error));
+    }
+    if (!has_key(old, "fileFormatVersion:") || !has_key(old, "guid:") || has_key(old, "<<<<<<<")) {
+        return log_error(log, INLAY_BAD_INPUT, IN_FILE(opening->path),
+                         "it %s, so the ids that scenes use cannot be kept. Repair it, or delete it to start "
+                         "afresh",
+                         has_key(old, "<<<<<<<") ? "has a merge conflict" : "is not a Unity .meta file");
+    }
+    return has_key(old, "    sprites:")
+               ? INLAY_OK
+               : start_new_file(opening, unity_meta_value(old->lines[unity_meta_find(old, 0, "guid:")]));
+}
+
+// A new page is imported as the first one is, but has a guid of its own and none of that page's maps.
+static inlay_status inherit_settings(Opening *opening, const char *first_path) {
+    const char *own_path = opening->path;
+    opening->path = first_path;
+    inlay_status status = read_old_file(opening);
+    opening->path = own_path;
+    if (status != INLAY_OK) {
+        return status;
+    }
+    UnityMeta *old = opening->meta;
+    const char *guid = new_guid(opening);
+    char *line = guid ? arena_printf(&opening->export->arena, "guid: %s", guid) : NULL;
+    char *no_maps = arena_text(&opening->export->arena, MAPS_KEY " []");
+    if (!line || !no_maps) {
+        return log_no_memory(opening->export->log);
+    }
+    old->lines[unity_meta_find(old, 0, "guid:")] = line;
+    size_t maps = unity_meta_find(old, 0, MAPS_KEY);
+    if (maps < old->line_count) {
+        size_t end = unity_meta_block_end(old, maps);
+        old->lines[maps++] = no_maps;
+        memmove(old->lines + maps, old->lines + end, (old->line_count - end) * sizeof *old->lines);
+        old->line_count -= end - maps;
+    }
+    return INLAY_OK;
+}
+
+static void warn_of_shrinking(const Opening *opening) {
+    const UnityMeta *old = opening->meta;
+    size_t line = unity_meta_find(old, 0, "    maxTextureSize:"); // the first platform is the default
+    long most = line < old->line_count ? strtol(unity_meta_value(old->lines[line]), NULL, 10) : 0;
+    if (most > 0 && most < max_int(opening->page->size.w, opening->page->size.h)) {
+        log_warning(opening->export->log, IN_FILE(opening->path),
+                    "Unity will shrink this %dx%d page to its Max Size of %ld. Raise that, or pack with "
+                    "--max-size %ld",
+                    opening->page->size.w, opening->page->size.h, most, most);
+    }
+}
+
+inlay_status unity_open_settings(Export *export, Plane plane, size_t page, UnityMeta *meta) {
+    const Atlas *atlas = plane == PLANE_COLOR ? export->atlas : export->atlas->companions[plane];
+    const TextureSettings *texture = &atlas->settings->texture;
+    Opening opening = {export, plane, &atlas->pages[page], export->sidecars[plane][page], meta};
+    inlay_status status = page > 0 && file_kind(AMBIENT_FILES, opening.path) == FILE_MISSING
+                              ? inherit_settings(&opening, export->sidecars[plane][0])
+                              : read_old_file(&opening);
+    if (status != INLAY_OK) {
+        return status;
+    }
+    if (texture->filter) {
+        set_line(&opening,
+                 texture->filter == PAGE_FILTER_NEAREST ? "    filterMode: 0" : "    filterMode: 1");
+    }
+    if (texture->mipmaps) {
+        set_line(&opening, "    enableMipMap: 1");
+    }
+    if (plane_is_data(plane)) {
+        set_line(&opening, "    sRGBTexture: 0");
+    }
+    warn_of_shrinking(&opening);
+    return opening.lacks_memory ? log_no_memory(export->log) : INLAY_OK;
+}
+
+// Keeping what was set for single sprites in Unity's Sprite Editor. To tell that from what an earlier run
+// wrote, the .meta file's userData holds a hash of each pivot, border and shape that we wrote.
+
+#define USER_KEY "  userData:"
+
+/** What both inlay and the Sprite Editor can set. */
+typedef enum SpritePart { PART_PIVOT, PART_BORDER, PART_OUTLINE, PART_PHYSICS_SHAPE, PART_COUNT } SpritePart;
+
+typedef struct UnityEdits {
+    const UnityMeta *old;
+    TextMap written; /**< The hashes in the old file. */
+    bool has_hashes;
+    Buffer user_data; /**< For the new file. */
+} UnityEdits;
+
+/** False if memory runs out. Free it in any case. */
+bool unity_edits_open(UnityEdits *edits, const UnityMeta *old, Arena *arena);
+void unity_edits_free(UnityEdits *edits);
+
+/** Whether the line is a userData that is empty, or ours. */
+bool unity_is_own_user_data(const char *line);
+
+/**
+ * `out` holds our lines for a part from `start` on, each after a line break. If the project leaves that part
+ * open and it was set in Unity, Unity's lines take their place.
+ */
+void unity_edits_merge(UnityEdits *edits, Buffer *out, size_t start, const inlay_frame *frame,
+                       SpritePart part, bool is_from_project);
+
+/** Adds the keys of the sprite that only Unity writes, such as its bones, each after a line break. */
+void unity_edits_copy_rest(const UnityEdits *edits, Buffer *out, const char *name);
+
+#define HASHES_START "inlay-wrote-"
+#define PIVOT_KEY "pivot:"
+
+enum { HASH_DIGITS = 8, KEY_COLUMN = 6, CENTER = 0, CUSTOM = 9, THOUSANDTHS = 1000 };
+
+static const char *const part_keys[PART_COUNT] = {[PART_PIVOT] = "alignment:",
+                                                  [PART_BORDER] = "border:",
+                                                  [PART_OUTLINE] = "outline:",
+                                                  [PART_PHYSICS_SHAPE] = "physicsShape:"};
+
+/** The numbers in a part's lines. */
+typedef struct Numbers {
+    char hash[HASH_DIGITS + 1];
+    double first;
+    bool is_usual; /**< It is what a sprite has if nobody sets it. */
+} Numbers;
+
+bool unity_is_own_user_data(const char *line) {
+    return text_starts_with(line, USER_KEY) &&
+           (!*unity_meta_value(line) || text_starts_with(unity_meta_value(line), HASHES_START));
+}
+
+bool unity_edits_open(UnityEdits *edits, const UnityMeta *old, Arena *arena) {
+    *edits = (UnityEdits){old};
+    buffer_text(&edits->user_data, USER_KEY " " HASHES_START);
+    size_t line = unity_meta_find(old, 0, USER_KEY " " HASHES_START);
+    edits->has_hashes = line < old->line_count;
+    const char *hashes = edits->has_hashes ? unity_meta_value(old->lines[line]) + strlen(HASHES_START) : "";
+    for (size_t at = 0, end = strspn(hashes, "0123456789abcdef"); at + HASH_DIGITS <= end;
+         at += HASH_DIGITS) {
+        const char *hash = arena_substring(arena, hashes + at, HASH_DIGITS);
+        if (!hash || text_map_add(&edits->written, hash, 0) == TEXT_MAP_MISSING) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void unity_edits_free(UnityEdits *edits) {
+    text_map_free(&edits->written);
+    buffer_free(&edits->user_data);
+}
+
+// Unity holds them as floats, and spells them in its own way.
+static Numbers read_numbers(const char *text, const char *name, SpritePart part) {
+    Numbers numbers = {.is_usual = true};
+    uint64_t hash = hash_bytes(name, strlen(name), part);
+    size_t count = 0;
+    for (double value = 0; (text = strstr(text, ": "));) {
+        text += strlen(": ");
+        if (text_read_number(&text, &value) && fabs(value) < INT32_MAX) {
+            hash = hash_bytes("", 0, hash + (uint64_t)llround((double)(float)value * THOUSANDTHS));
+            numbers.first = count ? numbers.first : value;
+            numbers.is_usual &= value == (part != PART_PIVOT ? 0 : count ? 0.5 : CUSTOM);
+            count++;
+        }
+    }
+    numbers.is_usual |= part == PART_PIVOT && numbers.first == CENTER;
+    snprintf(numbers.hash, sizeof numbers.hash, "%08lx", (unsigned long)(hash >> 32));
+    return numbers;
+}
+
+static bool is_of_part(const char *key, SpritePart part) {
+    return text_starts_with(key, part_keys[part]) || (part == PART_PIVOT && text_starts_with(key, PIVOT_KEY));
+}
+
+static bool is_unitys_own(const char *key) {
+    static const char *const ours[] = {"serializedVersion:", "name:", "rect:", "spriteID:", "internalID:"};
+    bool is_ours = false;
+    for (size_t i = 0; i < COUNT_OF(ours); i++) {
+        is_ours |= text_starts_with(key, ours[i]);
+    }
+    for (SpritePart part = PART_PIVOT; part < PART_COUNT; part++) {
+        is_ours |= is_of_part(key, part);
+    }
+    return !is_ours;
+}
+
+// PART_COUNT stands for the keys that only Unity writes.
+static void copy_lines(const UnityMeta *old, size_t sprite, SpritePart part, Buffer *out) {
+    bool is_wanted = false;
+    for (size_t i = old->ids[sprite].line + 1; i < old->line_count; i++) {
+        const char *line = old->lines[i];
+        size_t indent = strspn(line, " ");
+        if (indent < KEY_COLUMN) {
+            return;
+        }
+        if (indent == KEY_COLUMN && line[indent] != '-') {
+            is_wanted = part == PART_COUNT ? is_unitys_own(line + indent) : is_of_part(line + indent, part);
+        }
+        if (is_wanted) {
+            buffer_char(out, '\n');
+            buffer_text(out, line);
+        }
+    }
+}
+
+// With no hashes to go by, a custom pivot may be the one that we gave a trimmed sprite.
+static bool was_set_in_unity(const UnityEdits *edits, Numbers found, size_t sprite, const inlay_frame *frame,
+                             SpritePart part) {
+    inlay_rect rect = edits->old->rects[sprite];
+    bool may_be_ours = edits->has_hashes ? text_map_find(&edits->written, found.hash) != TEXT_MAP_MISSING
+                                         : part == PART_PIVOT && found.first == CUSTOM &&
+                                               (rect.w != frame->source.w || rect.h != frame->source.h);
+    return !found.is_usual && !may_be_ours;
+}
+
+void unity_edits_merge(UnityEdits *edits, Buffer *out, size_t start, const inlay_frame *frame,
+                       SpritePart part, bool is_from_project) {
+    const char *text = buffer_string(out);
+    Numbers ours = read_numbers(out->failed ? "" : text + start, frame->name, part);
+    size_t sprite = text_map_find(&edits->old->sprite_names, frame->name);
+    if (!is_from_project && sprite != TEXT_MAP_MISSING && !out->failed) {
+        size_t end = out->size;
+        copy_lines(edits->old, sprite, part, out);
+        text = buffer_string(out);
+        Numbers found = read_numbers(out->failed ? "" : text + end, frame->name, part);
+        if (!text_equal(found.hash, ours.hash) && was_set_in_unity(edits, found, sprite, frame, part)) {
+            memmove(out->data + start, out->data + end, out->size - end);
+            out->size -= end - start;
+            return;
+        }
+        out->size = end;
+    }
+    buffer_text(&edits->user_data, ours.is_usual ? "" : ours.hash);
+}
+
+void unity_edits_copy_rest(const UnityEdits *edits, Buffer *out, const char *name) {
+    size_t sprite = text_map_find(&edits->old->sprite_names, name);
+    if (sprite != TEXT_MAP_MISSING) {
+        copy_lines(edits->old, sprite, PART_COUNT, out);
+    }
+}
+
+// The .meta file from which Unity slices a texture. Where one exists, only its sprites are replaced: the
+// guid and the sprites' ids, by which scenes refer to them, and the user's import settings all stay.
 
 enum { USUAL_SPRITE_BYTES = 640 };
 

@@ -1,9 +1,10 @@
 #include "export/script/sandbox.h"
-
 #include "base/system.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "export/script/pattern_cost.h"
 
+#include <lualib.h>
 #include <stdlib.h>
 
 enum {
@@ -220,4 +221,234 @@ inlay_status sandbox_run(Sandbox *sandbox, lua_CFunction body, void *context) {
     buffer_free(&sandbox->text);
     arena_free(&sandbox->arena);
     return status;
+}
+
+// Lua's own order of keys changes from run to run, and its sort picks pivots by the clock.
+static const char REPEATABLE[] =
+    "local any_next, type, error = next, type, error\n"
+    "local ranks = {number = 1, string = 2, boolean = 3}\n"
+    "local function is_before(a, b)\n"
+    "  local first, second = ranks[type(a)], ranks[type(b)]\n"
+    "  if not (first and second) then error('keys that are tables or functions have no order') end\n"
+    "  if first ~= second then return first < second end\n"
+    "  if first == ranks.boolean then return b and not a end\n"
+    "  return a < b\n"
+    "end\n"
+    "local function need_table(value, name)\n"
+    "  if type(value) ~= 'table' then error(name .. ' needs a table, not ' .. type(value)) end\n"
+    "end\n"
+    "local function is_less(a, b) return a < b end\n"
+    "local function merge_sort(list, low, high, less, spare)\n"
+    "  if low >= high then return end\n"
+    "  local middle = (low + high) // 2\n"
+    "  merge_sort(list, low, middle, less, spare)\n"
+    "  merge_sort(list, middle + 1, high, less, spare)\n"
+    "  for i = low, middle do spare[i - low + 1] = list[i] end\n"
+    "  local left, right = 1, middle + 1\n"
+    "  for to = low, high do\n"
+    "    if to == right then return end\n"
+    "    if right <= high and less(list[right], spare[left]) then\n"
+    "      list[to], right = list[right], right + 1\n"
+    "    else\n"
+    "      list[to], left = spare[left], left + 1\n"
+    "    end\n"
+    "  end\n"
+    "end\n"
+    "function table.sort(list, less)\n"
+    "  need_table(list, 'table.sort')\n"
+    "  merge_sort(list, 1, #list, less or is_less, {})\n"
+    "end\n"
+    "function pairs(map)\n"
+    "  need_table(map, 'pairs')\n"
+    "  local keys, at = {}, 0\n"
+    "  for key in any_next, map do keys[#keys + 1] = key end\n"
+    "  merge_sort(keys, 1, #keys, is_before, {})\n"
+    "  return function()\n"
+    "    repeat at = at + 1 until keys[at] == nil or map[keys[at]] ~= nil\n"
+    "    if keys[at] ~= nil then return keys[at], map[keys[at]] end\n"
+    "  end\n"
+    "end\n"
+    "function next(map, after)\n"
+    "  need_table(map, 'next')\n"
+    "  local least, found\n"
+    "  for key, value in any_next, map do\n"
+    "    if (after == nil or is_before(after, key)) and (least == nil or is_before(key, least)) then\n"
+    "      least, found = key, value\n"
+    "    end\n"
+    "  end\n"
+    "  return least, found\n"
+    "end\n";
+
+static Bytes text_argument(lua_State *lua, int index) {
+    Bytes text = {0};
+    text.data = (const uint8_t *)luaL_checklstring(lua, index, &text.size);
+    return text;
+}
+
+static PatternSearch search_from(lua_State *lua, lua_Integer start, int64_t most_matches) {
+    PatternSearch search = {text_argument(lua, 1), text_argument(lua, 2), .most_matches = most_matches,
+                            .most_steps = sandbox_of(lua)->steps_left};
+    lua_Integer size = (lua_Integer)search.subject.size;
+    search.start = (size_t)(start > 0 ? start - 1 : start == 0 || start < -size ? 0 : size + start);
+    return search;
+}
+
+static PatternCost try_with_anchor(PatternSearch search) {
+    search.is_anchored = !search.is_plain && *search.pattern.data == '^';
+    search.pattern =
+        (Bytes){search.pattern.data + search.is_anchored, search.pattern.size - search.is_anchored};
+    return pattern_trial(&search);
+}
+
+static double cost_of_match(lua_State *lua) {
+    return (double)try_with_anchor(search_from(lua, luaL_optinteger(lua, 3, 1), 1)).steps;
+}
+
+static double cost_of_find(lua_State *lua) {
+    static const char special[] = "^$*+?.([%-";
+    PatternSearch search = search_from(lua, luaL_optinteger(lua, 3, 1), 1);
+    size_t plain = 0;
+    while (plain < search.pattern.size && !memchr(special, search.pattern.data[plain], sizeof special - 1)) {
+        plain++;
+    }
+    search.is_plain = lua_toboolean(lua, 4) || plain == search.pattern.size;
+    return (double)plain + (double)try_with_anchor(search).steps;
+}
+
+static double cost_of_gmatch(lua_State *lua) {
+    PatternSearch search = search_from(lua, luaL_optinteger(lua, 3, 1), INT64_MAX);
+    return (double)pattern_trial(&search).steps;
+}
+
+static double cost_of_gsub(lua_State *lua) {
+    PatternCost cost = try_with_anchor(search_from(lua, 1, luaL_optinteger(lua, 4, LUA_MAXINTEGER)));
+    double replacement = lua_type(lua, 3) == LUA_TSTRING ? (double)lua_rawlen(lua, 3) : 1;
+    return (double)cost.steps + (double)cost.matches * replacement;
+}
+
+static double cost_of_rep(lua_State *lua) {
+    double count = (double)luaL_checkinteger(lua, 2);
+    size_t separator = 0;
+    luaL_optlstring(lua, 3, "", &separator);
+    sandbox_expect_bytes(lua, count * (double)(text_argument(lua, 1).size + separator));
+    return count / 4;
+}
+
+static double cost_of_scan(lua_State *lua) {
+    return lua_type(lua, 1) == LUA_TSTRING ? (double)lua_rawlen(lua, 1) / BYTES_PER_STEP : 0;
+}
+
+// A __len could give one length here and another to the function itself.
+static double list_length(lua_State *lua) {
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    luaL_argcheck(lua, luaL_getmetafield(lua, 1, "__len") == LUA_TNIL, 1, "it cannot have a __len");
+    return (double)lua_rawlen(lua, 1);
+}
+
+static double cost_of_insert(lua_State *lua) {
+    return lua_gettop(lua) > 2 ? list_length(lua) - (double)luaL_checkinteger(lua, 2) : 0;
+}
+
+static double cost_of_remove(lua_State *lua) {
+    double length = list_length(lua);
+    return lua_isnoneornil(lua, 2) ? 0 : length - (double)luaL_checkinteger(lua, 2);
+}
+
+static double span(lua_Integer first, lua_Integer last) {
+    return last > first ? (double)((lua_Unsigned)last - (lua_Unsigned)first) : 0;
+}
+
+static double cost_of_concat(lua_State *lua) {
+    list_length(lua);
+    return span(luaL_optinteger(lua, 3, 1), luaL_optinteger(lua, 4, (lua_Integer)lua_rawlen(lua, 1)));
+}
+
+static double cost_of_move(lua_State *lua) {
+    return span(luaL_checkinteger(lua, 2), luaL_checkinteger(lua, 3));
+}
+
+// A finaliser runs where nothing is counted, and a weak table would show when garbage is collected.
+static double cost_of_setmetatable(lua_State *lua) {
+    static const char *const refused[] = {"__gc", "__mode"};
+    for (size_t i = 0; i < COUNT_OF(refused) && lua_istable(lua, 2); i++) {
+        lua_pushstring(lua, refused[i]);
+        if (lua_rawget(lua, 2) != LUA_TNIL) {
+            luaL_error(lua, "an exporter cannot use %s", refused[i]);
+        }
+        lua_pop(lua, 1);
+    }
+    return 0;
+}
+
+/** A function that can work for long without allocating. Each of its results costs a step too. */
+typedef struct Metered {
+    const char *library, *name;
+    double (*cost)(lua_State *lua);
+} Metered;
+
+static const Metered metered[] = {
+    {"string", "find", cost_of_find},
+    {"string", "match", cost_of_match},
+    {"string", "gmatch", cost_of_gmatch},
+    {"string", "gsub", cost_of_gsub},
+    {"string", "rep", cost_of_rep},
+    {"string", "byte"},
+    {"string", "pack", cost_of_scan},
+    {"string", "packsize", cost_of_scan},
+    {"string", "unpack", cost_of_scan},
+    {"table", "insert", cost_of_insert},
+    {"table", "remove", cost_of_remove},
+    {"table", "concat", cost_of_concat},
+    {"table", "move", cost_of_move},
+    {"table", "unpack"},
+    {"utf8", "len", cost_of_scan},
+    {"utf8", "offset", cost_of_scan},
+    {"utf8", "codepoint"},
+    {LUA_GNAME, "tonumber", cost_of_scan},
+    {LUA_GNAME, "setmetatable", cost_of_setmetatable},
+};
+
+// xpcall's handler would run uncounted after a cap.
+static const Metered removed[] = {
+    {LUA_GNAME, "dofile"}, {LUA_GNAME, "loadfile"}, {LUA_GNAME, "load"}, {LUA_GNAME, "collectgarbage"},
+    {LUA_GNAME, "xpcall"}, {"string", "dump"},      {"math", "random"},  {"math", "randomseed"},
+};
+
+// The original is called in this frame, so that its errors keep their function's name and line.
+static int call_metered(lua_State *lua) {
+    const Metered *function = &metered[lua_tointeger(lua, lua_upvalueindex(2))];
+    sandbox_spend(lua, function->cost ? function->cost(lua) : 0);
+    int result_count = lua_tocfunction(lua, lua_upvalueindex(1))(lua);
+    sandbox_of(lua)->steps_left -= result_count;
+    return result_count;
+}
+
+void script_open_library(lua_State *lua) {
+    static const luaL_Reg libraries[] = {{LUA_GNAME, luaopen_base},
+                                         {"string", luaopen_string},
+                                         {"table", luaopen_table},
+                                         {"math", luaopen_math},
+                                         {"utf8", luaopen_utf8}};
+    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
+        luaL_requiref(lua, libraries[i].name, libraries[i].func, true);
+        lua_pop(lua, 1);
+    }
+    for (size_t i = 0; i < COUNT_OF(removed); i++) {
+        lua_getglobal(lua, removed[i].library);
+        lua_pushnil(lua);
+        lua_setfield(lua, -2, removed[i].name);
+        lua_pop(lua, 1);
+    }
+    for (size_t i = 0; i < COUNT_OF(metered); i++) {
+        lua_getglobal(lua, metered[i].library);
+        lua_getfield(lua, -1, metered[i].name);
+        lua_pushinteger(lua, (lua_Integer)i);
+        lua_pushcclosure(lua, call_metered, 2);
+        lua_setfield(lua, -2, metered[i].name);
+        lua_pop(lua, 1);
+    }
+    if (luaL_loadbufferx(lua, REPEATABLE, sizeof REPEATABLE - 1, "=" LIBRARY_CHUNK, "t") != LUA_OK) {
+        lua_error(lua);
+    }
+    lua_call(lua, 0, 0);
 }

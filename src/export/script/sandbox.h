@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/buffer.h"
 #include "base/log.h"
+#include "model/atlas.h"
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -67,5 +68,16 @@ void sandbox_push_text(lua_State *lua);
 
 /** Raises an error if an allocation outside Lua failed. */
 void sandbox_check_memory(lua_State *lua, bool was_enough);
+
+// What a script is given.
+
+/** The parts of Lua's library that reach nothing outside, with their work counted and their results
+ * repeatable. */
+void script_open_library(lua_State *lua);
+
+/** The table `inlay`, and print and warn. */
+void script_open_helpers(lua_State *lua);
+
+void script_push_atlas(lua_State *lua, const Atlas *atlas);
 
 #endif

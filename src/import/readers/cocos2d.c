@@ -1,7 +1,7 @@
 // cocos2d's plist, formats 0 to 3.
 #include "base/text.h"
+#include "import/parsing.h"
 #include "import/readers/readers.h"
-#include "import/xml.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -6,7 +6,7 @@
 #include "base/unicode.h"
 #include "pipeline/commit/commit.h"
 #include "pipeline/commit/ownership.h"
-#include "project/budget.h"
+#include "project/option_value.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "geometry/rect.h"
 #include "image/figures.h"
-#include "project/color_key.h"
+#include "project/option_value.h"
 
 #include <stdlib.h>
 

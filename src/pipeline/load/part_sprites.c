@@ -3,10 +3,9 @@
 #include "base/text.h"
 #include "pipeline/load/reading.h"
 #include "pipeline/run/picture.h"
-#include "project/exclusions.h"
 #include "project/naming.h"
 #include "project/scan.h"
-#include "project/traits.h"
+#include "project/sprite_options.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "image/nine_patch.h"
-#include "import/parts.h"
+#include "import/atlas.h"
 #include "pipeline/load/reading.h"
 #include "pipeline/output/mark.h"
 #include "pipeline/run/layout_rules.h"

@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/text_map.h"
-#include "export/formats/tiled.h"
+#include "export/formats/built_in.h"
 
 #include <errno.h>
 #include <stdlib.h>

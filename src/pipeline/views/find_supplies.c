@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "base/text_map.h"
 #include "pipeline/views/supplies.h"
-#include "project/exclusions.h"
 #include "project/scan.h"
 
 // Less its extension, and a nine-patch's ".9".

@@ -6,7 +6,7 @@
 #include "pipeline/load/reading.h"
 #include "project/naming.h"
 #include "project/scan.h"
-#include "project/traits.h"
+#include "project/sprite_options.h"
 
 #include <stdlib.h>
 

@@ -1,0 +1,168 @@
+// Texture Atlas Baker: the page's size, and a rectangle for each name.
+#include "base/json_write.h"
+#include "base/system.h"
+#include "base/unicode.h"
+#include "export/formats/built_in.h"
+
+static inlay_status write_baker(Export *export) {
+    const Atlas *atlas = export->atlas;
+    Buffer *out = export_page_file(export, 0);
+    json_ascii_text(out, "{\n    \"image\": ", atlas->pages[0].image);
+    json_int(out, ",\n    \"width\": ", atlas->pages[0].size.w);
+    json_int(out, ",\n    \"height\": ", atlas->pages[0].size.h);
+    buffer_text(out, atlas->settings->texture.premultiply ? ",\n    \"premultipliedAlpha\": true" : "");
+    buffer_text(out, ",\n    \"sprites\": {");
+    for (size_t i = 0; i < atlas->frame_count; i++) {
+        const inlay_frame *frame = &atlas->frames[i];
+        json_ascii_text(out, i ? ",\n        " : "\n        ", frame->name);
+        json_int(out, ": {\n            \"x\": ", frame->x);
+        json_int(out, ",\n            \"y\": ", frame->y);
+        json_int(out, ",\n            \"width\": ", frame->trim.w);
+        json_int(out, ",\n            \"height\": ", frame->trim.h);
+        buffer_text(out, "\n        }");
+    }
+    buffer_text(out, "\n    }\n}\n");
+    return INLAY_OK;
+}
+
+static const OptionDefault baker_defaults[] = {{"pixel-format", "rgba8"}, {NULL}};
+
+const Format baker_format = {
+    .info = {.name = "baker",
+             .needs = &any_needs,
+             .description = "Texture Atlas Baker JSON",
+             .extension = ".json"},
+    .write = write_baker,
+    .signature = "\n    \"sprites\": {",
+    .defaults = baker_defaults,
+    .order_key = arena_text,
+    .fills_row_width = true,
+};
+
+// LogicAtlas: a list of rectangles, each with a pivot.
+
+enum { PIVOT_DECIMALS = 3 };
+
+// The format has no offsets, so a trimmed sprite stays in place through a pivot measured on what is left.
+static void write_pivot(Buffer *out, const inlay_frame *frame) {
+    inlay_vector pivot = pivot_or_center(frame);
+    buffer_text(out, ",\n      \"pivot_x\": ");
+    buffer_fixed(out, (pivot.x - frame->trim.x) / frame->trim.w, PIVOT_DECIMALS);
+    buffer_text(out, ",\n      \"pivot_y\": ");
+    buffer_fixed(out, (pivot.y - frame->trim.y) / frame->trim.h, PIVOT_DECIMALS);
+}
+
+static inlay_status write_logicatlas(Export *export) {
+    const Atlas *atlas = export->atlas;
+    Buffer *out = export_page_file(export, 0);
+    json_text(out, "{\n  \"atlas\": ", atlas->pages[0].image);
+    buffer_text(out, atlas->settings->texture.premultiply ? ",\n  \"premultipliedAlpha\": true" : "");
+    buffer_text(out, ",\n  \"sprites\": [");
+    for (size_t i = 0; i < atlas->frame_count; i++) {
+        const inlay_frame *frame = &atlas->frames[i];
+        buffer_text(out, i ? ",\n    {" : "\n    {");
+        json_text(out, "\n      \"name\": ", frame->name);
+        json_int(out, ",\n      \"x\": ", frame->x);
+        json_int(out, ",\n      \"y\": ", frame->y);
+        json_int(out, ",\n      \"w\": ", frame->trim.w);
+        json_int(out, ",\n      \"h\": ", frame->trim.h);
+        write_pivot(out, frame);
+        buffer_text(out, "\n    }");
+    }
+    buffer_text(out, "\n  ]\n}\n");
+    return INLAY_OK;
+}
+
+static const OptionDefault logicatlas_defaults[] = {{"pixel-format", "rgba8"}, {"trim", "false"}, {NULL}};
+
+const Format logicatlas_format = {
+    .info = {.name = "logicatlas",
+             .needs = &any_needs,
+             .description = "LogicAtlas JSON; trims only when asked, by moving pivots",
+             .extension = ".json",
+             .trim = true,
+             .pivots = true},
+    .write = write_logicatlas,
+    .signature = "\n      \"pivot_x\": ",
+    .defaults = logicatlas_defaults,
+};
+
+// The JSON of sheet-pack.py, byte for byte.
+
+enum { USUAL_FRAME_BYTES = 400 };
+
+static void write_size_members(Buffer *out, int w, int h) {
+    json_int(out, "\n        \"w\": ", w);
+    json_int(out, ",\n        \"h\": ", h);
+    buffer_text(out, "\n      }");
+}
+
+static void write_rect(Buffer *out, const char *before, inlay_rect rect) {
+    buffer_text(out, before);
+    json_int(out, "{\n        \"x\": ", rect.x);
+    json_int(out, ",\n        \"y\": ", rect.y);
+    buffer_char(out, ',');
+    write_size_members(out, rect.w, rect.h);
+}
+
+static void write_frame(Buffer *out, const inlay_frame *frame) {
+    write_rect(out, ": {\n      \"frame\": ", frame_block(frame));
+    buffer_text(out, ",\n      \"sourceSize\": {");
+    write_size_members(out, frame->source.w, frame->source.h);
+    write_rect(out, ",\n      \"spriteSourceSize\": ", frame->trim);
+    json_int(out, ",\n      \"sourceW\": ", frame->source.w);
+    json_int(out, ",\n      \"sourceH\": ", frame->source.h);
+    json_bool(out, ",\n      \"trimmed\": ", frame_is_trimmed(frame));
+    buffer_text(out, ",\n      \"rotated\": false\n    }");
+}
+
+static void write_meta(Buffer *out, const Atlas *atlas, const char *timestamp) {
+    buffer_text(out, "{\n  \"meta\": {\n    \"schema\": \"claude-mods.isometric-ops.sheet-pack/v1\"");
+    json_ascii_text(out, ",\n    \"image\": ", atlas->pages[0].image);
+    json_int(out, ",\n    \"size\": {\n      \"w\": ", atlas->pages[0].size.w);
+    json_int(out, ",\n      \"h\": ", atlas->pages[0].size.h);
+    json_int(out, "\n    },\n    \"padding\": ", atlas->settings->padding);
+    json_bool(out, ",\n    \"trimmed\": ", atlas->settings->sprite.trim);
+    json_bool(out, ",\n    \"pot\": ", atlas->settings->pot);
+    json_number(out, ",\n    \"scale\": ", atlas_stated_scale(atlas));
+    buffer_text(out, atlas->settings->texture.premultiply ? ",\n    \"premultipliedAlpha\": true" : "");
+    buffer_text(out, ",\n    \"app\": \"isometric-ops/sheet-pack.py\"");
+    json_text(out, ",\n    \"generated_at\": ", timestamp);
+    buffer_text(out, "\n  }");
+}
+
+static inlay_status write_sheet_pack(Export *export) {
+    const Atlas *atlas = export->atlas;
+    char timestamp[TIMESTAMP_SIZE];
+    if (!system_timestamp(timestamp)) {
+        return log_error(
+            export->log, INLAY_USAGE, NOWHERE,
+            "SOURCE_DATE_EPOCH must be a whole number of seconds since 1970; fix it, or unset it");
+    }
+    Buffer *out = export_page_file(export, 0);
+    buffer_reserve(out, atlas->frame_count * USUAL_FRAME_BYTES);
+    write_meta(out, atlas, timestamp);
+    buffer_text(out, ",\n  \"frames\": {");
+    for (size_t i = 0; i < atlas->frame_count; i++) {
+        const inlay_frame *frame = &atlas->frames[atlas->format_order[i]];
+        json_ascii_text(out, i ? ",\n    " : "\n    ", frame->name);
+        write_frame(out, frame);
+    }
+    buffer_text(out, "\n  }\n}\n");
+    return INLAY_OK;
+}
+
+static const OptionDefault defaults[] = {{"pixel-format", "rgba8"}, {NULL}};
+
+const Format sheet_pack_format = {
+    .info = {.name = "sheet-pack",
+             .needs = &any_needs,
+             .description = "The JSON of sheet-pack.py",
+             .extension = ".json",
+             .trim = true},
+    .write = write_sheet_pack,
+    .signature = "sheet-pack/v1",
+    .defaults = defaults,
+    .order_key = unicode_lower,
+    .keeps_blanks_whole = true,
+};

@@ -1,0 +1,300 @@
+#include "export/previous_output.h"
+#include "base/file_trace.h"
+#include "base/json_token.h"
+#include "base/path.h"
+#include "base/path_list.h"
+#include "base/text.h"
+#include "base/unicode.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum { MOST_EARLIER_BYTES = 1 << 30, LAST_CODE_POINT = 0x10FFFF };
+
+static inlay_status fail_unread(const Export *export, const char *path, int error) {
+    return error == ENOMEM ? log_no_memory(export->log)
+                           : log_error(export->log, INLAY_BAD_INPUT, IN_FILE(path),
+                                       "cannot be read: %s. Fix that, since packing builds on what it holds",
+                                       file_error_text(error));
+}
+
+inlay_status export_read_earlier(Export *export, const char *name, Bytes *content) {
+    const char *path = name ? path_join(&export->arena, export->folder, name) : NULL;
+    FileTrace *trace = file_trace_enter(NULL);
+    Scratch scratch = {0};
+    Bytes file = {(const uint8_t *)"", 0};
+    int error = path ? file_read(AMBIENT_FILES, path, MOST_EARLIER_BYTES, &scratch, &file, NULL) : ENOMEM;
+    // Whatever else is in the way, writing the output will say so.
+    if (error && error != ENOMEM && (error == ENOENT || file_kind(AMBIENT_FILES, path) != FILE_REGULAR)) {
+        file = (Bytes){(const uint8_t *)"", 0};
+        error = 0;
+    }
+    file_trace_enter(trace);
+    char *copy = error ? NULL : arena_substring(&export->arena, (const char *)file.data, file.size);
+    *content = (Bytes){(const uint8_t *)copy, file.size};
+    scratch_free(&scratch);
+    return copy ? INLAY_OK : fail_unread(export, path, error ? error : ENOMEM);
+}
+
+inlay_status export_read_earlier_text(Export *export, const char **text) {
+    Bytes content = {0};
+    inlay_status status = export_read_earlier(
+        export, arena_printf(&export->arena, "%s%s", export->atlas->name, export->format->info.extension),
+        &content);
+    *text = status ? "" : (const char *)content.data;
+    return status;
+}
+
+static const char *next_line(const char *at) {
+    at += strcspn(at, "\n");
+    return at + (*at != '\0');
+}
+
+// The line after the first `start`, or the end of the text.
+static const char *line_after(const char *text, const char *start) {
+    const char *found = strstr(text, start);
+    return found ? next_line(found) : "";
+}
+
+static const char *word_end(const char *at) {
+    while (char_is_letter_or_digit(*at) || *at == '_') {
+        at++;
+    }
+    return at;
+}
+
+// The frames' names and then the animations'. NULL if memory runs out.
+static const char **all_names(Arena *arena, const Atlas *atlas) {
+    const char **names = ARENA_ARRAY(arena, const char *, atlas->frame_count + atlas->animation_count);
+    for (size_t i = 0; names && i < atlas->frame_count; i++) {
+        names[i] = atlas->frames[i].name;
+    }
+    for (size_t i = 0; names && i < atlas->animation_count; i++) {
+        names[atlas->frame_count + i] = atlas->animations[i].name;
+    }
+    return names;
+}
+
+static inlay_status name_both(Export *export, Spelling spelling, Holders sprites, Holders animations,
+                              AtlasNames *names) {
+    const Atlas *atlas = export->atlas;
+    const char **all = all_names(&export->arena, atlas);
+    names->sprites = stable_names(
+        &export->arena, (NameRequest){all, atlas->frame_count, spelling, NULL, sprites, .log = export->log});
+    names->animations = stable_names(&export->arena, (NameRequest){all ? all + atlas->frame_count : NULL,
+                                                                   atlas->animation_count, spelling, NULL,
+                                                                   animations, .log = export->log});
+    return names->sprites && names->animations ? INLAY_OK : log_no_memory(export->log);
+}
+
+// `at` follows the opening quote. Its escapes are those of c_text.
+static const char *read_c_string(Arena *arena, const char *at) {
+    Buffer text = {0};
+    for (; *at && *at != '"' && *at != '\n'; at++) {
+        if (*at == '\\' && strspn(at + 1, "01234567") >= 3) {
+            buffer_char(&text, (char)((at[1] - '0') * 64 + (at[2] - '0') * 8 + at[3] - '0'));
+            at += 3;
+        } else {
+            at += *at == '\\' && at[1];
+            buffer_char(&text, *at);
+        }
+    }
+    return buffer_move_text(&text, arena);
+}
+
+// The constants of one kind, and the rows of their table, are in the same order.
+static Holders read_c_constants(Arena *arena, const char *text, const char *prefix, const char *kind,
+                                const char *table) {
+    const char *start = arena_printf(arena, "%s_%s_", prefix, kind);
+    Holders holders = {.failed = !start};
+    const char *row = line_after(text, table);
+    for (const char *line = text; *line && !holders.failed; line = next_line(line)) {
+        const char *constant = text_skip_blanks(line);
+        if (text_starts_with(constant, start) && text_starts_with(text_skip_blanks(row), "{\"")) {
+            constant += strlen(start);
+            const char *name = read_c_string(arena, text_skip_blanks(row) + 2);
+            holders_add(&holders,
+                        name ? arena_substring(arena, constant, (size_t)(word_end(constant) - constant))
+                             : NULL,
+                        name);
+            row = next_line(row);
+        }
+    }
+    return holders;
+}
+
+inlay_status names_for_c(Export *export, const char *prefix, AtlasNames *names) {
+    Arena *arena = &export->arena;
+    const char *text = NULL;
+    inlay_status status = export_read_earlier_text(export, &text);
+    return status
+               ? status
+               : name_both(export, SPELL_CONSTANT,
+                           read_c_constants(arena, text, prefix, "SPRITE", "static const InlaySprite "),
+                           read_c_constants(arena, text, prefix, "ANIMATION", "static const InlayAnimation "),
+                           names);
+}
+
+// A formatter may have changed the quotes, or moved a long value to a line of its own.
+static Holders read_typescript_constants(Arena *arena, const char *text, const char *start) {
+    static const char blanks[] = " \t\r\n";
+    Holders holders = {0};
+    for (const char *at = line_after(text, start); !holders.failed;) {
+        const char *key = at + strspn(at, blanks);
+        const char *colon = word_end(key);
+        const char *value = *colon == ':' ? colon + 1 + strspn(colon + 1, blanks) : "";
+        const char *end = *value == '"' || *value == '\'' ? json_string_end(value) : NULL;
+        if (!end) {
+            break;
+        }
+        const char *name = json_string_content(arena, (JsonSpan){value, end});
+        holders_add(&holders, name ? arena_substring(arena, key, (size_t)(colon - key)) : NULL, name);
+        at = next_line(end);
+    }
+    return holders;
+}
+
+inlay_status names_for_typescript(Export *export, AtlasNames *names) {
+    Arena *arena = &export->arena;
+    const char *text = NULL;
+    inlay_status status = export_read_earlier_text(export, &text);
+    return status ? status
+                  : name_both(export, SPELL_IDENTIFIER,
+                              read_typescript_constants(arena, text, "const Sprites ="),
+                              read_typescript_constants(arena, text, "const Animations ="), names);
+}
+
+static const char *read_css_identifier(Arena *arena, const char *at) {
+    Buffer text = {0};
+    for (; (uint8_t)*at > ' '; at++) {
+        if (*at == '\\' && char_hex_value(at[1]) >= 0) {
+            char *end = NULL;
+            utf8_write(&text, (int32_t)min_size(strtoul(at + 1, &end, 16), LAST_CODE_POINT));
+            at = end - (*end != ' ');
+        } else {
+            at += *at == '\\' && at[1];
+            buffer_char(&text, *at);
+        }
+    }
+    return buffer_move_text(&text, arena);
+}
+
+// A class's owner is in a comment at the end of its line.
+static Holders read_css_classes(Arena *arena, const char *text) {
+    static const char comment[] = "} /* ";
+    Holders holders = {0};
+    for (const char *line = text; *line && !holders.failed; line = next_line(line)) {
+        if (*line == '.') {
+            const char *end = line + strcspn(line, "\n");
+            const char *at = line;
+            while (at < end && (*at != '}' || !text_starts_with(at, comment))) {
+                at++;
+            }
+            const char *owner = at < end ? read_css_identifier(arena, at + strlen(comment)) : NULL;
+            holders_add(&holders, owner || at == end ? read_css_identifier(arena, line + 1) : NULL, owner);
+        }
+    }
+    return holders;
+}
+
+// The output's name keeps the classes apart from a page's own.
+inlay_status names_for_css(Export *export, AtlasNames *names, AtlasNames *owners) {
+    const Atlas *atlas = export->atlas;
+    Arena *arena = &export->arena;
+    size_t count = atlas->frame_count + atlas->animation_count;
+    const char **all = all_names(arena, atlas);
+    const char **classes = all ? ARENA_ARRAY(arena, const char *, count) : NULL;
+    for (size_t i = 0; classes && i < count; i++) {
+        classes[i] = arena_printf(arena, "%s-%s", atlas->base_name, all[i]);
+        all[i] = i < atlas->frame_count ? all[i] : arena_printf(arena, "animation:%s", all[i]);
+        classes = classes[i] && all[i] ? classes : NULL;
+    }
+    const char *text = NULL;
+    inlay_status status = export_read_earlier_text(export, &text);
+    if (status != INLAY_OK) {
+        return status;
+    }
+    const char **given =
+        stable_names(arena, (NameRequest){classes, count, SPELL_CLASS, all, read_css_classes(arena, text),
+                                          .log = export->log});
+    if (!given || !all) {
+        return log_no_memory(export->log);
+    }
+    *names = (AtlasNames){given, given + atlas->frame_count};
+    *owners = (AtlasNames){all, all + atlas->frame_count};
+    return INLAY_OK;
+}
+
+/** The files and folders below a folder of resources, by their paths from the output's folder. */
+typedef struct Walk {
+    Export *export;
+    const char *folder; /**< The one being listed. */
+    PathList files, folders;
+} Walk;
+
+static bool note_entry(void *context, const char *entry, FileKind kind) {
+    Walk *walk = context;
+    if (kind == FILE_FOLDER ||
+        (kind == FILE_REGULAR && text_equal(path_extension(entry), walk->export->format->info.extension))) {
+        path_list_add(kind == FILE_FOLDER ? &walk->folders : &walk->files,
+                      path_join(&walk->export->arena, walk->folder, entry));
+    }
+    return true;
+}
+
+static inlay_status list_resources(Walk *walk) {
+    Export *export = walk->export;
+    FileTrace *trace = file_trace_enter(NULL);
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < walk->folders.count && !status; i++) {
+        walk->folder = walk->folders.items[i];
+        const char *path = path_join(&export->arena, export->folder, walk->folder);
+        int error = !path ? ENOMEM
+                    : i > 0 && file_is_link(AMBIENT_FILES, path)
+                        ? 0
+                        : folder_list(AMBIENT_FILES, path, note_entry, walk);
+        status = error && error != ENOENT && error != ENOTDIR ? fail_unread(export, path, error) : INLAY_OK;
+    }
+    file_trace_enter(trace);
+    if (walk->files.count) {
+        walk->files.count = texts_sort_unique(walk->files.items, walk->files.count);
+    }
+    return status || !(walk->files.failed || walk->folders.failed) ? status : log_no_memory(export->log);
+}
+
+// The sprite's name is the resource's, which Godot's editor keeps when it saves the file. A copy that the
+// user made is told by its path, which is not spelled from that name.
+static void add_resource(Arena *arena, const char *text, const char *path, Holders *holders) {
+    static const char key[] = "\nresource_name = ";
+    const char *value = strstr(text, key);
+    value = value ? value + strlen(key) : "";
+    const char *end = *value == '"' ? json_string_end(value) : NULL;
+    const char *name = end ? json_string_content(arena, (JsonSpan){value, end}) : NULL;
+    const char *plain = name ? identifier_of(arena, name, SPELL_PATH) : NULL;
+    holders->failed |= end && !plain;
+    if (!plain || text_starts_with(path, plain)) {
+        holders_add(holders, arena_substring(arena, path, (size_t)(path_extension(path) - path)), name);
+    }
+}
+
+inlay_status names_for_godot(Export *export, const char *folder, const char ***paths) {
+    const Atlas *atlas = export->atlas;
+    Arena *arena = &export->arena;
+    Walk walk = {export};
+    path_list_add(&walk.folders, arena_printf(arena, "%s%s", atlas->name, folder));
+    inlay_status status = list_resources(&walk);
+    Holders holders = {0};
+    for (size_t i = 0; i < walk.files.count && !status; i++) {
+        Bytes content = {0};
+        if ((status = export_read_earlier(export, walk.files.items[i], &content)) == INLAY_OK) {
+            add_resource(arena, (const char *)content.data,
+                         walk.files.items[i] + strlen(walk.folders.items[0]) + 1, &holders);
+        }
+    }
+    free(walk.files.items);
+    free(walk.folders.items);
+    holders.failed |= status != INLAY_OK;
+    *paths = stable_names(arena, (NameRequest){all_names(arena, atlas), atlas->frame_count, SPELL_PATH, NULL,
+                                               holders, .log = export->log});
+    return status || *paths ? status : log_no_memory(export->log);
+}

@@ -1,0 +1,32 @@
+// What the formats that name things in code or in file names learn from their earlier output.
+#ifndef INLAY_EXPORT_PREVIOUS_OUTPUT_H
+#define INLAY_EXPORT_PREVIOUS_OUTPUT_H
+
+#include "export/export.h"
+#include "export/identifiers.h"
+
+/**
+ * Reads a file below the output's folder, as it was before this run; it is empty if there is none. The file
+ * is no input, so the read is not traced: the format must set `reads_earlier`, and call file_trace_spoil if
+ * its result is not what it would be without the file. `name` may be NULL for lack of memory.
+ */
+inlay_status export_read_earlier(Export *export, const char *name, Bytes *content);
+
+/** The same for NAME.ext, as text. */
+inlay_status export_read_earlier_text(Export *export, const char **text);
+
+typedef struct AtlasNames {
+    const char **sprites, **animations;
+} AtlasNames;
+
+/** Each reads the format's earlier output, and names the atlas's sprites and animations. */
+inlay_status names_for_c(Export *export, const char *prefix, AtlasNames *names);
+inlay_status names_for_typescript(Export *export, AtlasNames *names);
+
+/** One list of classes serves both. `owners` gets what the comment beside each must say. */
+inlay_status names_for_css(Export *export, AtlasNames *names, AtlasNames *owners);
+
+/** Paths of sprites below `folder`, which follows the atlas's name, less the format's extension. */
+inlay_status names_for_godot(Export *export, const char *folder, const char ***paths);
+
+#endif

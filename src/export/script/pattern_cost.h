@@ -1,0 +1,24 @@
+// Lua's matcher can backtrack for years, and cannot be interrupted. So each search is first tried here, move
+// for move, with a count.
+#ifndef INLAY_EXPORT_SCRIPT_PATTERN_COST_H
+#define INLAY_EXPORT_SCRIPT_PATTERN_COST_H
+
+#include "base/common.h"
+
+typedef struct PatternSearch {
+    Bytes subject, pattern;
+    size_t start;
+    int64_t most_matches, most_steps;
+    bool is_plain;    /**< No character of the pattern is special. */
+    bool is_anchored; /**< The pattern, which no longer holds its ^, is tried only at the start. */
+} PatternSearch;
+
+typedef struct PatternCost {
+    int64_t steps; /**< Above most_steps if the trial was cut short. */
+    int64_t matches;
+} PatternCost;
+
+/** A malformed pattern costs what Lua would spend before it finds the fault. */
+PatternCost pattern_trial(const PatternSearch *search);
+
+#endif
