@@ -69,6 +69,19 @@ typedef struct inlay_region {
 
 typedef enum inlay_rotation { INLAY_UPRIGHT, INLAY_CLOCKWISE, INLAY_COUNTERCLOCKWISE } inlay_rotation;
 
+/* Memory */
+
+/**
+ * The caller's own memory. `allocate` gives a block aligned to 16 bytes, or NULL; `size` is never 0.
+ * `release` is never given NULL. Workers call both at the same time. It is not copied, so it must outlive all
+ * that uses it.
+ */
+typedef struct inlay_allocator {
+    void *(*allocate)(void *context, size_t size);
+    void (*release)(void *context, void *block);
+    void *context;
+} inlay_allocator;
+
 /* Status and messages */
 
 /** The values up to 6 are also the command line's exit statuses. */

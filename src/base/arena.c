@@ -1,7 +1,5 @@
 #include "base/arena.h"
 
-#include "base/memory.h"
-
 #include <stdio.h>
 #include <string.h>
 
@@ -10,6 +8,7 @@ enum { ALIGNMENT = 16, FIRST_BLOCK = 2 << 10, SMALL_BLOCK = 32 << 10, LARGEST_BL
 typedef struct ArenaBlock {
     _Alignas(ALIGNMENT) struct ArenaBlock *next;
     size_t size;
+    const Allocator *allocator; /**< Its own, since another arena may absorb it. */
 } ArenaBlock;
 
 static size_t next_block_size(const Arena *arena, size_t needed) {
@@ -30,11 +29,11 @@ static size_t next_block_size(const Arena *arena, size_t needed) {
 
 static bool add_block(Arena *arena, size_t size) {
     size_t block_size = next_block_size(arena, sizeof(ArenaBlock) + size);
-    ArenaBlock *block = memory_block_alloc(block_size);
+    ArenaBlock *block = memory_block_alloc(arena->allocator, block_size);
     if (!block) {
         return false;
     }
-    *block = (ArenaBlock){arena->blocks, block_size};
+    *block = (ArenaBlock){arena->blocks, block_size, arena->allocator};
     arena->blocks = block;
     arena->next = (uint8_t *)(block + 1);
     arena->room = block_size - sizeof *block;
@@ -103,14 +102,14 @@ void arena_absorb(Arena *arena, Arena *other) {
     }
     *end = other->blocks;
     arena->used += other->used;
-    *other = (Arena){0};
+    *other = (Arena){other->allocator};
 }
 
 void arena_free(Arena *arena) {
     while (arena->blocks) {
         ArenaBlock *block = arena->blocks;
         arena->blocks = block->next;
-        memory_block_free(block, block->size);
+        memory_block_free(block->allocator, block, block->size);
     }
-    *arena = (Arena){0};
+    *arena = (Arena){arena->allocator};
 }

@@ -2,12 +2,13 @@
 #ifndef INLAY_BASE_ARENA_H
 #define INLAY_BASE_ARENA_H
 
-#include "base/common.h"
+#include "base/memory.h"
 
 #include <stdarg.h>
 
-/** For one thread at a time. It starts zeroed, as {0}. */
+/** For one thread at a time. It starts as {allocator}. */
 typedef struct Arena {
+    const Allocator *allocator;
     struct ArenaBlock *blocks;
     uint8_t *next;
     size_t room;

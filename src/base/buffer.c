@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { MOST_DECIMALS = 8 };
 
@@ -14,7 +13,7 @@ uint8_t *buffer_reserve(Buffer *buffer, size_t size) {
     }
     if (!buffer->data || size >= buffer->capacity - buffer->size) {
         size_t capacity = max_size(buffer->size + size + 1, max_size(buffer->capacity * 2, 256));
-        uint8_t *grown = realloc(buffer->data, capacity);
+        uint8_t *grown = memory_resize(buffer->allocator, buffer->data, buffer->capacity, capacity);
         if (!grown) {
             buffer->failed = true;
             return NULL;
@@ -98,8 +97,8 @@ void buffer_byte_count(Buffer *buffer, uint64_t bytes) {
 }
 
 void buffer_free(Buffer *buffer) {
-    free(buffer->data);
-    *buffer = (Buffer){0};
+    memory_free(buffer->allocator, buffer->data);
+    *buffer = (Buffer){buffer->allocator};
 }
 
 Bytes buffer_move_to(Buffer *buffer, Arena *arena) {

@@ -6,8 +6,9 @@
 
 #include <string.h>
 
-/** It starts zeroed, as {0}. Running out of memory sets `failed` for good, so check once at the end. */
+/** It starts as {allocator}. Running out of memory sets `failed` for good, so check once at the end. */
 typedef struct Buffer {
+    const Allocator *allocator;
     uint8_t *data;
     size_t size;
     size_t capacity;

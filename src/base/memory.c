@@ -7,6 +7,39 @@
 #include <malloc.h>
 #endif
 
+void *memory_alloc(const Allocator *allocator, size_t size) {
+    size = max_size(size, 1);
+    return allocator ? allocator->allocate(allocator->context, size) : malloc(size);
+}
+
+void *memory_zeroed(const Allocator *allocator, size_t count, size_t item_size) {
+    if (!allocator) { // it need not touch fresh pages
+        return calloc(max_size(count, 1), item_size);
+    }
+    void *block = count <= SIZE_MAX / item_size ? memory_alloc(allocator, count * item_size) : NULL;
+    return block ? memset(block, 0, count * item_size) : NULL;
+}
+
+void *memory_resize(const Allocator *allocator, void *block, size_t used, size_t size) {
+    if (!allocator) {
+        return realloc(block, max_size(size, 1));
+    }
+    void *resized = memory_alloc(allocator, size);
+    if (resized && block) {
+        memcpy(resized, block, min_size(used, size));
+        memory_free(allocator, block);
+    }
+    return resized;
+}
+
+void memory_free(const Allocator *allocator, void *block) {
+    if (!allocator) {
+        free(block);
+    } else if (block) {
+        allocator->release(allocator->context, block);
+    }
+}
+
 // The address sanitiser watches only the heap.
 #if defined(__linux__) && !defined(INLAY_SANITIZED)
 #include <sys/mman.h>
@@ -15,9 +48,9 @@ static size_t whole_huge_pages(size_t size) {
     return (size + MEMORY_HUGE_PAGE - 1) & ~(size_t)(MEMORY_HUGE_PAGE - 1);
 }
 
-void *memory_block_alloc(size_t size) {
-    if (size < MEMORY_HUGE_PAGE) {
-        return malloc(max_size(size, 1));
+void *memory_block_alloc(const Allocator *allocator, size_t size) {
+    if (allocator || size < MEMORY_HUGE_PAGE) {
+        return memory_alloc(allocator, size);
     }
     if (size > SIZE_MAX / 2) {
         return NULL;
@@ -37,21 +70,21 @@ void *memory_block_alloc(size_t size) {
     return mapped + before;
 }
 
-void memory_block_free(void *block, size_t size) {
-    if (size < MEMORY_HUGE_PAGE) {
-        free(block);
+void memory_block_free(const Allocator *allocator, void *block, size_t size) {
+    if (allocator || size < MEMORY_HUGE_PAGE) {
+        memory_free(allocator, block);
     } else if (block) {
         munmap(block, whole_huge_pages(size));
     }
 }
 #else
-void *memory_block_alloc(size_t size) {
-    return malloc(max_size(size, 1));
+void *memory_block_alloc(const Allocator *allocator, size_t size) {
+    return memory_alloc(allocator, size);
 }
 
-void memory_block_free(void *block, size_t size) {
+void memory_block_free(const Allocator *allocator, void *block, size_t size) {
     (void)size;
-    free(block);
+    memory_free(allocator, block);
 }
 #endif
 
@@ -61,14 +94,14 @@ void *scratch_reserve(Scratch *scratch, size_t size) {
     }
     size_t capacity = max_size(size, min_size(scratch->capacity * 2, 8 * (size_t)MEMORY_HUGE_PAGE));
     scratch_free(scratch);
-    scratch->data = memory_block_alloc(capacity);
+    scratch->data = memory_block_alloc(scratch->allocator, capacity);
     scratch->capacity = scratch->data ? capacity : 0;
     return scratch->data;
 }
 
 void scratch_free(Scratch *scratch) {
-    memory_block_free(scratch->data, scratch->capacity);
-    *scratch = (Scratch){0};
+    memory_block_free(scratch->allocator, scratch->data, scratch->capacity);
+    *scratch = (Scratch){scratch->allocator};
 }
 
 bool array_make_room(void *items, size_t *capacity, size_t count, size_t item_size) {

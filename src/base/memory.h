@@ -1,15 +1,26 @@
-// Large blocks and reusable working memory.
+// Memory from the caller's allocator, or from the C library: single blocks, and reusable working memory.
 #ifndef INLAY_BASE_MEMORY_H
 #define INLAY_BASE_MEMORY_H
 
 #include "base/common.h"
+#include "inlay.h"
+
+/** Wherever one is taken or held, NULL means the C library's. */
+typedef inlay_allocator Allocator;
+
+/** These three give NULL if memory runs out. A block goes back to the allocator that it came from. */
+void *memory_alloc(const Allocator *allocator, size_t size);
+void *memory_zeroed(const Allocator *allocator, size_t count, size_t item_size);
+/** Keeps the first `used` bytes. `block` may be NULL, and is unchanged after a failure. */
+void *memory_resize(const Allocator *allocator, void *block, size_t used, size_t size);
+void memory_free(const Allocator *allocator, void *block);
 
 /** From this size a block is backed by huge pages, which spares hundreds of page faults for each. */
 enum { MEMORY_HUGE_PAGE = 2 << 20 };
 
-/** Uninitialised memory, or NULL. Free it with the same size. */
-void *memory_block_alloc(size_t size);
-void memory_block_free(void *block, size_t size);
+/** As memory_alloc, for a block that may be large. Free it with the same size. */
+void *memory_block_alloc(const Allocator *allocator, size_t size);
+void memory_block_free(const Allocator *allocator, void *block, size_t size);
 
 /**
  * For a program that runs long on many threads: what it frees goes back to the system, where the allocator
@@ -23,8 +34,9 @@ void memory_prefer_small_footprint(void);
  */
 void memory_prefer_speed(void);
 
-/** Working memory that is reused from one task to the next. It starts zeroed, as {0}. */
+/** Working memory that is reused from one task to the next. It starts as {allocator}. */
 typedef struct Scratch {
+    const Allocator *allocator;
     void *data;
     size_t capacity;
 } Scratch;

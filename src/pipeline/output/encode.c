@@ -61,13 +61,13 @@ static inlay_status draw_and_write(const Texturing *texturing, size_t index, inl
                       .file = page->image,       .log = log};
     mark_digest(run->owner, page->image, job.mark);
     size_t size = (size_t)page->size.w * (size_t)page->size.h * sizeof(Pixel);
-    Image image = {memory_block_alloc(size), page->size.w, page->size.h};
+    Image image = {memory_block_alloc(run->arena.allocator, size), page->size.w, page->size.h};
     if (!image.pixels) {
         return log_no_memory(log);
     }
     image_compose(image, run->stored_tiles[index].items, run->stored_tiles[index].count);
     inlay_status status = texture_write(&job, image, out);
-    memory_block_free(image.pixels, size);
+    memory_block_free(run->arena.allocator, image.pixels, size);
     return status;
 }
 
