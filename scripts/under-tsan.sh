@@ -16,12 +16,12 @@ for _ in {1..30}; do
             break # a fault of the program's own, which the tests will show
         fi
         cat >&2 <<EOF
-SKIPPED: $*
+error: not run: $*
 ThreadSanitizer cannot start here: ${complaint:-it crashed}
 It needs less random addresses, and \`setarch -R\` is missing or refused. Start the container with
 \`--security-opt seccomp=unconfined\`, or run \`sysctl vm.mmap_rnd_bits=28\` on its host.
 EOF
-        exit 0
+        exit 1
     fi
 done
 exec "$@"

@@ -1,4 +1,4 @@
-"""scripts/under-tsan.sh, with stand-ins for setarch and for the sanitised program."""
+"""scripts/under-tsan.sh, with mocks for setarch and for the sanitised program."""
 
 import os
 import subprocess
@@ -46,7 +46,7 @@ def test_the_tests_run_and_can_fail(repository, tmp_path, setarch, program, addr
     assert (result.returncode, result.stdout, result.stderr) == (3, f"{addresses}\n", "")
 
 
-def test_they_are_skipped_with_the_cause_where_the_program_does_not_always_start(repository, tmp_path):
+def test_it_fails_with_the_cause_where_the_program_does_not_always_start(repository, tmp_path):
     result = failing_tests(repository, tmp_path, REFUSED, STARTS_TWICE)
-    assert (result.returncode, result.stdout) == (0, "")
-    assert all(words in result.stderr for words in ("SKIPPED", "unexpected memory mapping", "seccomp"))
+    assert (result.returncode, result.stdout) == (1, "")
+    assert all(words in result.stderr for words in ("not run", "unexpected memory mapping", "seccomp"))
