@@ -1,12 +1,8 @@
 #!/usr/bin/env bash
-# under-wine.sh COMMAND...: runs a command with INLAY leading to build/windows/inlay.exe under Wine.
-# Wine gets a prefix of its own, whose server stays up meanwhile, since each cold start takes seconds.
-#
-# Should that server die, every program on it ends with status 0 and its work undone, so the command's results mean
-# nothing and it starts over. A command that fails while the server lives is never repeated.
+# under-wine.sh COMMAND...: runs pytest with INLAY leading to build/windows/inlay.exe under Wine.
+# This makes a prefix, from which tests/support/wine_server.py starts a server for each of pytest's workers.
 set -euo pipefail
 folder=$(cd "$(dirname "$0")/../../build/windows" && pwd)
-attempts=3
 
 # Debian's `wine` is a script that is slower than some tests.
 export WINE=/usr/lib/wine/wine64
@@ -22,30 +18,6 @@ printf '#!/bin/sh\nMALLOC_MMAP_THRESHOLD_=0 exec "%s" "%s" "$@"\n' "$WINE" "$fol
 chmod +x "$INLAY"
 mkdir -p "$WINEPREFIX"
 
-command_group=
-stop_all() {
-    [[ -z $command_group ]] || kill -KILL -- "-$command_group" 2>/dev/null || true
-    wineserver --kill || true
-    wineserver --wait
-}
-trap stop_all EXIT
-
-for ((attempt = 1; attempt <= attempts; attempt++)); do
-    stop_all
-    wineserver --persistent </dev/null >"$folder/wine.log" 2>&1
-    "$WINE" wineboot </dev/null >>"$folder/wine.log" 2>&1
-
-    set -m # a group of its own, in which interrupts work as usual
-    "$@" </dev/null &
-    command_group=$!
-    set +m
-    wineserver --wait &
-    server_ends=$!
-
-    status=0
-    wait -n -p first "$command_group" "$server_ends" || status=$?
-    [[ $first == "$server_ends" ]] || exit "$status"
-    echo "under-wine: Wine's own server died in attempt $attempt of $attempts. Its log:" >&2
-    cat "$folder/wine.log" >&2
-done
-exit 1
+"$WINE" wineboot </dev/null >"$folder/wine.log" 2>&1
+wineserver --wait
+WINE_TEMPLATE=$WINEPREFIX exec "$@"
