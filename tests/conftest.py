@@ -1,10 +1,15 @@
-"""For every suite: skips tests that are meant for another system, and clears up after those that pass."""
+"""Fixtures for every suite. Tests that are meant for another system are skipped."""
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
+from program import ROOT, Inlay
 from systems import SYSTEM, skip_unless
+
+pytest.register_assert_rewrite("oracle", "random_edits")
+pytest_plugins = ["wine_server"] if SYSTEM == "windows" else []
 
 
 def pytest_runtest_setup(item):
@@ -29,6 +34,34 @@ def tmp_path(tmp_path, request):
     yield tmp_path
     if request.session.testsfailed == failures:
         shutil.rmtree(tmp_path, ignore_errors=True)
+
+
+@pytest.fixture
+def inlay(tmp_path, monkeypatch):
+    """The program. The test and the program both work in one empty folder."""
+    runner = Inlay(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    return runner
+
+
+@pytest.fixture(scope="session")
+def inlay_in():
+    """Gives the program in a folder, for fixtures that outlast a test."""
+    return Inlay
+
+
+@pytest.fixture(scope="session")
+def test_data():
+    """The public test data; without it the test is skipped."""
+    folder = Path(os.environ.get("INLAY_TEST_DATA", ""))
+    if not (folder / "corpus").is_dir():
+        pytest.skip("INLAY_TEST_DATA does not lead to the public test data")
+    return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def repository():
+    return ROOT
 
 
 if SYSTEM == "windows":

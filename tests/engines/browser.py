@@ -14,7 +14,7 @@ from pathlib import Path
 
 import art
 import scene
-from cli.conftest import ROOT
+from program import ROOT
 
 HERE = Path(__file__).parent / "web"
 

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from cli.conftest import ROOT
+from program import ROOT
 
 UNSTABLE_ROOT = ROOT / "scripts/unstable-root.sh"
 CANNOT_RUN = 77

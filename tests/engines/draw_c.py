@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import scene
-from cli.conftest import ROOT
 from desktop import run
+from program import ROOT
 from views import saved_pictures
 
 TYPES = """

@@ -7,8 +7,8 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from cli.conftest import ROOT
 from desktop import run
+from program import ROOT
 from views import saved_pictures
 
 SCRIPTS = Path(__file__).parent / "godot"

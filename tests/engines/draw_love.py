@@ -6,8 +6,8 @@ import shutil
 from pathlib import Path
 
 import scene
-from cli.conftest import ROOT
 from desktop import run
+from program import ROOT
 from views import saved_pictures
 
 CONF = """

@@ -7,7 +7,7 @@ import shutil
 
 import browser
 import scene
-from cli.conftest import ROOT
+from program import ROOT
 
 
 def draw(driver, engine, views, **given):

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import art
 import numpy as np
-from cli.conftest import Inlay
 from oracle.needs import NEEDS
 from PIL import Image
+from program import Inlay
 from views import Item, View
 
 WHITE = (255, 255, 255, 255)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import art
 import numpy as np
-from cli.conftest import ROOT, Inlay
+from program import ROOT, Inlay
 
 _serials = itertools.count(1)
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import art
 import pytest
 from engines import scene
+from odd_names import NAMES_FOR_MARKUP, ODD_NAMES
 from PIL import Image
-from test_text_formats import NAMES_FOR_MARKUP, ODD_NAMES
 
 MAIN = """
 mod atlas;

@@ -10,9 +10,9 @@ import art
 import numpy as np
 import pytest
 import scene
-from cli.conftest import ROOT, Inlay
 from desktop import nudge
 from draw_godot import GODOT4, Godot
+from program import ROOT, Inlay
 from views import Item, View, posed
 
 NEAREST = {

@@ -6,7 +6,7 @@ import browser
 import numpy as np
 import pytest
 from art import BLUE, RED, on_canvas, save_all, solid
-from cli.conftest import ROOT
+from program import ROOT
 
 IMPORTS = '<script type="importmap">{"imports": {"three": "./three/build/three.module.js"}}</script>'
 

@@ -10,9 +10,9 @@ import draw_love
 import numpy as np
 import pytest
 import scene
-from cli.conftest import ROOT, Inlay
 from draw_c import LIBRARIES
 from draw_godot import GODOT3, GODOT4
+from program import ROOT, Inlay
 from views import View, posed
 
 SHAPES = ["dice", "polygon"]

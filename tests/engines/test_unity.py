@@ -9,7 +9,7 @@ import art
 import pytest
 from atlas import Atlas
 from engines import scene
-from test_text_formats import NAMES_FOR_MARKUP, ODD_NAMES
+from odd_names import NAMES_FOR_MARKUP, ODD_NAMES
 from text_atlases import read_all
 
 RECIPE = """using Inlay; using UnityEngine;

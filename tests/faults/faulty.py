@@ -11,7 +11,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from program import ROOT
+
 PROGRAM = Path(os.environ.get("INLAY", ROOT / "build/inlay")).resolve()
 FAULTY = PROGRAM.with_name("inlay-faulty")
 PATIENCE = 120

@@ -3,11 +3,10 @@
 import os
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
+from program import ROOT
 
-ROOT = Path(__file__).resolve().parents[2]
 # These builds prove that the steps work, so they are not optimised.
 QUICKLY = {"CMAKE_BUILD_TYPE": "None", "CMAKE_GENERATOR": "Ninja"}
 

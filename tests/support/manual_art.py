@@ -1,12 +1,11 @@
 """The files that the manual's examples speak of."""
 
 import shutil
-from pathlib import Path
 
 import aseprite_file as ase
 from art import load, noise, save, solid
+from program import ROOT
 
-ROOT = Path(__file__).resolve().parents[2]
 DEMO = ROOT / "examples/demo/sprites"
 
 TPS = """<data version="1.0"><struct type="Settings">

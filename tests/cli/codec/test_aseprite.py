@@ -7,32 +7,17 @@ import aseprite_file as ase
 import numpy as np
 import pytest
 from art import BLUE, CLEAR, GREEN, RED, load, noise, on_canvas, save, solid
+from aseprite_art import SIZE, cel, write, write_dots
 from atlas import Atlas
 
-SIZE = (8, 6)
 # Aseprite made these while it was still wrong about colours whose two lowest channels tie.
 OLD_EXPORTS = {"blend_hue", "blend_saturation"}
 # Pictures of that fault alone, and of tiles.
 NOT_FRAMES = {"blend_saturation_bug", "tileset"}
 
 
-def cel(index, pixels, x=0, y=0, **settings):
-    return ase.cel(index, (x, y), pixels.shape[1::-1], pixels.tobytes(), **settings)
-
-
 def dot(x, color=RED):
     return on_canvas(solid(1, 1, color), *SIZE, x, 0)
-
-
-def write(frames, path="a.aseprite", **settings):
-    Path(path).parent.mkdir(exist_ok=True)
-    Path(path).write_bytes(ase.document(SIZE, frames, **settings))
-
-
-def write_dots(count, *chunks, path="a.aseprite"):
-    """Frame n has a dot at x = n."""
-    frames = [[cel(0, solid(1, 1), x)] for x in range(count)]
-    write([[ase.layer("dot"), *chunks, *frames[0]], *frames[1:]], path)
 
 
 @pytest.fixture

@@ -7,11 +7,10 @@ from pathlib import Path
 import aseprite_file as ase
 import pytest
 from art import noise, save, snapshot
+from aseprite_art import write_dots
 from atlas import Atlas
 from editor_client import frames, project, start
-from test_aseprite import write_dots
-from test_tps import write_sample
-from test_unpack import TILE, make_project, sample
+from sample_files import TILE, make_project, sample, write_sample
 
 
 def drop(editor, files, status=200):

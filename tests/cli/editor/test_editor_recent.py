@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from art import noise, save
 from editor_client import start
-from test_tps import write_sample
+from sample_files import write_sample
 
 LIST = Path("state/inlay/recent.json")
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from art import hoop, noise, on_canvas, save_all
 from atlas import Atlas
-from test_godot_files import read
+from godot_resources import read
 from text_atlases import load_meta, read_all
 
 KEYS = ("vertices", "verticesUV", "triangles")

@@ -11,7 +11,7 @@ import pytest
 import yaml
 from atlas import Atlas
 from engines import scene
-from test_text_formats import NAMES_FOR_MARKUP, ODD_NAMES
+from odd_names import NAMES_FOR_MARKUP, ODD_NAMES
 
 AS_JSON = """
 local function encode(value)

@@ -7,42 +7,10 @@ import art
 import numpy as np
 import pytest
 from engines import scene
+from odd_names import NAMES_FOR_MARKUP, ODD_NAMES
 from text_atlases import READERS, read_all
 
 WITH_OFFSETS = ["libgdx", "spine", "cocos2d", "starling"]
-ODD_NAMES = [
-    *[
-        'say "hi"',
-        "it's",
-        "<a>&amp;</a>",
-        "]]>",
-        "-->",
-        "back\\slash",
-        "a,b",
-        "# c",
-        "- d",
-        "{e}",
-        "*f",
-        "%g",
-    ],
-    *[
-        "x..y",
-        "null",
-        "No",
-        "12",
-        "1e3",
-        "0x1F",
-        "2020-01-01",
-        "size",
-        "bounds",
-        "é",
-        "勇者",
-        "😀",
-        "a\tb",
-        "a\u2028b",
-    ],
-]
-NAMES_FOR_MARKUP = ["a: b", " padded ", "two\nlines", "c\rr"]
 
 
 def assert_holds(regions, sprites):

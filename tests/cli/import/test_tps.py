@@ -5,21 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from art import noise, save_all
 from atlas import Atlas
-
-SAMPLE = Path(__file__).resolve().parents[2] / "samples/game.tps"
-
-
-def write_sample(*changes):
-    text = SAMPLE.read_text("utf-8")
-    for old, new in changes:
-        assert old in text
-        text = text.replace(old, new)
-    names = ["art/héro/run_1", "art/héro/run_2", "art/coin", "art/old/junk", "panel"]
-    save_all("tp", {name: noise(10, 9, index) | 16 for index, name in enumerate(names)})
-    Path("tp/game.tps").write_text(text, "utf-8")
-    return "tp/game.tps"
+from sample_files import write_sample
 
 
 def convert(inlay, *changes):

@@ -1,7 +1,6 @@
 """Reading atlases: `inlay unpack`, and an atlas as an input to `inlay pack`."""
 
 import json
-import random
 import shutil
 from pathlib import Path
 
@@ -9,11 +8,9 @@ import numpy as np
 import pytest
 from art import load, noise, on_canvas, save, save_all, snapshot
 from atlas import Atlas
+from sample_files import PAGE, TILE, make_project, sample
 
-SAMPLES = Path(__file__).resolve().parents[2] / "samples"
-PAGE = noise(32, 32)
 HERO = on_canvas(np.rot90(PAGE[2:8, 12:16]), 16, 12, 3, 2)
-TILE = PAGE[20:28, 20:28]
 PIVOT = {"x": 0.25, "y": 1}
 BORDERS = {"left": 1, "top": 2, "right": 3, "bottom": 4}
 HIT = {"hit": {"x": 1, "y": 2, "w": 3, "h": 4}}
@@ -36,14 +33,6 @@ EXPECTED = {
     "defold.tpinfo": ("", {"pivot": PIVOT}, {}),
 }
 LOGIC_KEYS = ["pivot", "borders", "content", "points", "boxes", "data"]
-
-
-def sample(name, old="", new=""):
-    text = (SAMPLES / name).read_text("utf-8")
-    assert old in text
-    Path(name).write_text(text.replace(old, new), "utf-8")
-    save("page.png", PAGE)
-    return name
 
 
 def write_atlas(frames, page=PAGE, path="old.json", **more):
@@ -147,24 +136,6 @@ def test_aliases_blank_frames_and_pixels_that_stick_out(inlay):
         "stick out" in inlay("unpack", sample("starling.xml", 'frameX="-3"', 'frameX="2"'), "-o", "c").stderr
     )
     assert np.array_equal(load("c/héro.png"), on_canvas(HERO[2:6, 5:9], 16, 12, 0, 2))
-
-
-def make_project():
-    chance = random.Random(8)
-    sprites = {}
-    for index, name in enumerate(["run_1", "run_2", "run_3", "ui/a&b <é>", "tall", "wide", "other"]):
-        w, h = chance.randint(15, 30), chance.randint(15, 30)
-        sprites[name] = on_canvas(noise(w, h, index), 37, 35, chance.randint(0, 7), chance.randint(0, 5))
-    sprites["blank"] = on_canvas(noise(0, 0), 5, 4, 0, 0)
-    sprites["panel"] = noise(12, 10)
-    rules = [
-        {"match": "run_*", "pivot": ["11px", "35px"]},
-        {"match": "run_2", "points": {"hand": [5, 6]}, "boxes": {"hit": [1, 2, 3, 4]}},
-        {"match": "panel", "slice": [1, 2, 3, 4], "content": [2, 1, 0, 3]},
-    ]
-    project = {"input": "art", "rules": rules, "animations": {"run": {"durations": [40, 50, 60]}}}
-    Path("source.json").write_text(json.dumps({"version": 1, **project}))
-    return save_all("art", sprites)
 
 
 EVERYTHING = ["pivot", "borders", "content", "points", "boxes", "animations"]
