@@ -4,6 +4,7 @@
 // rectangle. It prints the processor seconds taken, then each rectangle's x and y.
 #include "base/limits.h"
 #include "base/memory.h"
+#include "host/system.h"
 #include "pack/rect/layout.h"
 
 #include <stdio.h>
@@ -35,7 +36,7 @@ static bool read_pieces(PackRect **pieces, size_t *count) {
 }
 
 static bool pack(const LayoutRules *rules, PackRect *pieces, size_t count) {
-    Pool *pool = pool_create(1);
+    Pool *pool = pool_create(&system_workers, 1);
     RectLayout layout = {0};
     bool done = pool && layout_pieces(rules, pieces, count, pool, &layout) == LAYOUT_DONE;
     free(layout.pages);

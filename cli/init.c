@@ -5,7 +5,6 @@
 #include "base/log_write.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/transaction.h"
 #include "cli/arguments.h"
 #include "cli/report.h"
 #include "cli/tables.h"

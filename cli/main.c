@@ -6,6 +6,7 @@
 #include "cli/help.h"
 #include "cli/report.h"
 #include "host/process.h"
+#include "host/system.h"
 #include "host/terminal.h"
 
 #include <stdio.h>
@@ -122,7 +123,7 @@ static int edit_from_desktop(char **dropped) {
     Arena arena = {0};
     const char *beside = dropped[0] ? path_parent(&arena, dropped[0]) : NULL;
     if (beside) {
-        process_enter_folder(beside);
+        files_enter_folder(&disk_files, beside);
     }
     arena_free(&arena);
     int exit_status = run_command(edit_command.name, dropped);

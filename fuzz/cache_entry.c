@@ -52,7 +52,7 @@ static uint64_t find_key(void) {
 // The input is missing, so there are outputs only if the entry was believed.
 static bool is_recalled(Bytes file, uint64_t key, Arena *arena) {
     scratch_folder_enter();
-    REQUIRE(folder_create("cache") == 0);
+    REQUIRE(folder_create(AMBIENT_FILES, "cache") == 0);
     write_file(cache_file_path(arena, "cache", (CacheFile){key, 0, file.size}), file);
     inlay_build *build = run_with_cache();
     size_t count = 0;
@@ -91,7 +91,7 @@ static bool offer(const uint8_t *data, size_t size) {
 
 // Laid over a good entry, a few bytes reach every field, however the format changes.
 static bool offer_as_damage(const uint8_t *data, size_t size) {
-    Fact fact = {"a.tga", .question = ASK_KIND, .kind = FILE_MISSING};
+    FileDependency fact = {"a.tga", .query = QUERY_KIND, .kind = FILE_MISSING};
     inlay_message message = {.text = "text", .file = "a.tga"};
     const char *name = "a";
     inlay_page page = {"atlas.png"};

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "export/export.h"
+#include "host/system.h"
 
 #include <stdlib.h>
 
@@ -46,7 +47,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             (const char *[]){"format", "tiled,c,typescript,css,godot", "fps", "5", "outline", "4", NULL});
     }
     scratch_folder_enter();
-    REQUIRE(folder_create("atlas.sprites") == 0);
+    REQUIRE(folder_create(AMBIENT_FILES, "atlas.sprites") == 0);
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         const Bytes parts[] = {{(const uint8_t *)banner, i > 0 ? strlen(banner) : 0}, {data, size}};
         REQUIRE(file_write_new(files[i], parts, COUNT_OF(parts)) == 0);

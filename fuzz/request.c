@@ -144,7 +144,7 @@ static int ask(Bytes request) {
 }
 
 static void open_fresh_project(void) {
-    REQUIRE(folder_create("game") == 0 && folder_create("game/sprites") == 0);
+    REQUIRE(folder_create(AMBIENT_FILES, "game") == 0 && folder_create(AMBIENT_FILES, "game/sprites") == 0);
     write_sprite("game/sprites/run_1.tga", 0);
     write_sprite("game/sprites/run_2.tga", 2);
     write_file("game/inlay.json", (Bytes){(const uint8_t *)PROJECT, strlen(PROJECT)});

@@ -1,5 +1,6 @@
 // Running and committing one or more builds as a whole.
 #include "host/cache.h"
+#include "host/system.h"
 #include "pipeline/commit/commit.h"
 #include "pipeline/idle_options.h"
 #include "pipeline/output/depfile.h"
@@ -41,7 +42,7 @@ static inlay_status run_side_by_side(Batch *batch, size_t count, inlay_log *log)
     // Twice a fair share each, so that a large atlas can use the cores that small ones leave.
     batch->jobs_each = min_int(jobs, 2 * jobs / at_once);
     batch->members = calloc(count, sizeof(Member));
-    Pool *pool = batch->members ? pool_create(at_once) : NULL;
+    Pool *pool = batch->members ? pool_create(&system_workers, at_once) : NULL;
     inlay_status status = pool ? INLAY_OK : log_no_memory(log);
     if (pool) {
         pool_run(pool, count, run_member, batch);

@@ -1,10 +1,11 @@
 // Where a run's cache is, and the key of its entries.
 #include "host/cache.h"
+#include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/text_map.h"
-#include "base/transaction.h"
+#include "host/system.h"
 
 #include <errno.h>
 
@@ -81,10 +82,10 @@ typedef struct Checker {
 } Checker;
 
 typedef struct Check {
-    Facts facts;
+    FileDependencies facts;
     FileId *ids;
     int64_t started_ns;
-    _Atomic(const Fact *) broken;
+    _Atomic(const FileDependency *) broken;
     atomic_bool has_new_stamps;
     Checker checkers[POOL_MOST_WORKERS];
 } Check;
@@ -127,12 +128,13 @@ static bool load_entry(Run *run, CacheFile file, CacheEntry *entry) {
 
 static void check_fact(void *context, size_t index, int worker) {
     Check *check = context;
-    Fact *fact = &check->facts.items[index];
+    FileDependency *fact = &check->facts.items[index];
     uint64_t stamp = fact->stamp;
     if (check->broken) {
         return;
     }
-    if (!fact_holds(fact, check->started_ns, &check->checkers[worker].file, &check->ids[index])) {
+    if (!dependency_holds(&disk_files, fact, check->started_ns, &check->checkers[worker].file,
+                          &check->ids[index])) {
         check->broken = fact;
     } else if (fact->stamp && fact->stamp != stamp) {
         check->has_new_stamps = true;
@@ -151,7 +153,7 @@ static inlay_status check_facts(Run *run, Check *check, const char **suspect) {
     for (int i = 0; i < run->worker_count; i++) {
         scratch_free(&check->checkers[i].file);
     }
-    const Fact *broken = check->broken;
+    const FileDependency *broken = check->broken;
     *suspect = broken ? arena_text(&run->arena, broken->path) : NULL;
     return status;
 }
@@ -257,9 +259,9 @@ static bool mark_sources(const Run *run) {
         }
     }
     for (size_t i = 0; done && i < run->facts.count; i++) {
-        Fact *fact = &run->facts.items[i];
+        FileDependency *fact = &run->facts.items[i];
         fact->is_source =
-            fact->question == ASK_CONTENT && text_map_find(&paths, fact->path) != TEXT_MAP_MISSING;
+            fact->query == QUERY_CONTENT && text_map_find(&paths, fact->path) != TEXT_MAP_MISSING;
     }
     text_map_free(&paths);
     return done;

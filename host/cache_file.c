@@ -3,9 +3,9 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
-#include "base/system.h"
 #include "base/text.h"
-#include "base/transaction.h"
+#include "host/system.h"
+#include "host/transaction.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -96,12 +96,12 @@ static void pass_names(Tape *tape, TextList *names) {
     }
 }
 
-static void pass_fact(Tape *tape, Fact *fact) {
+static void pass_fact(Tape *tape, FileDependency *fact) {
     pass_text(tape, &fact->path);
     PASS(tape, fact->answer);
     PASS(tape, fact->size);
     PASS(tape, fact->stamp);
-    fact->question = (uint8_t)pass_small(tape, fact->question, QUESTION_COUNT - 1);
+    fact->query = (uint8_t)pass_small(tape, fact->query, QUERY_COUNT - 1);
     fact->kind = (uint8_t)pass_small(tape, fact->kind, FILE_SPECIAL);
     fact->is_source = pass_small(tape, fact->is_source, 1);
 }
@@ -137,7 +137,7 @@ static void pass_results(Tape *tape, CacheEntry *entry) {
 
 static void pass_head(Tape *tape, CacheEntry *entry) {
     PASS(tape, entry->key);
-    entry->facts.items = pass_array(tape, entry->facts.items, &entry->facts.count, sizeof(Fact));
+    entry->facts.items = pass_array(tape, entry->facts.items, &entry->facts.count, sizeof(FileDependency));
     for (size_t i = 0; i < entry->facts.count; i++) {
         pass_fact(tape, &entry->facts.items[i]);
     }

@@ -3,14 +3,14 @@
 #define INLAY_HOST_CACHE_FILE_H
 
 #include "base/buffer.h"
-#include "base/file_trace.h"
+#include "base/file_recorder.h"
 #include "base/folder_index.h"
 #include "model/source.h"
 #include "pipeline/output/output.h"
 
 typedef struct CacheEntry {
     uint64_t key;
-    Facts facts;
+    FileDependencies facts;
     inlay_message *messages;
     size_t message_count;
     Bytes patterns_used;                    /**< A byte for each. */

@@ -1,6 +1,6 @@
 #include "host/folder_locks.h"
 
-#include "base/system.h"
+#include "host/system.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef INLAY_HOST_FOLDER_LOCKS_H
 #define INLAY_HOST_FOLDER_LOCKS_H
 
-#include "host/open_file.h"
+#include "host/disk.h"
 
 /** Each lock takes a file descriptor, and runs of one project exclude each other with any number. */
 enum { MOST_FOLDER_LOCKS = 64, FOLDER_LOCK_PATIENCE_S = 60 };

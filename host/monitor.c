@@ -1,6 +1,6 @@
 #include "host/monitor.h"
 
-#include "base/system.h"
+#include "host/system.h"
 
 #include <pthread.h>
 #include <stdlib.h>

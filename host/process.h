@@ -11,9 +11,6 @@ bool process_was_interrupted(void);
 /** An interrupt cuts it short. */
 void process_sleep(int milliseconds);
 
-/** Makes it the current folder. Gives 0 or an errno value. */
-int process_enter_folder(const char *path);
-
 /** The user's home folder, or NULL. */
 const char *process_home_folder(void);
 

@@ -2,7 +2,7 @@
 #ifndef INLAY_HOST_TERMINAL_H
 #define INLAY_HOST_TERMINAL_H
 
-#include "base/system.h"
+#include "host/system.h"
 
 #include <stdio.h>
 

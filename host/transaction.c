@@ -1,9 +1,9 @@
-#include "base/transaction.h"
-#include "base/path.h"
-#include "base/system.h"
-#include "base/text.h"
-#include "host/open_file.h"
 #include "host/transaction.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "host/disk.h"
+#include "host/system.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -23,7 +23,7 @@ static int make_folder(NewFolders *folders, const char *path) {
         return ENOMEM;
     }
     int error = text_equal(parent, path) ? ENOENT : new_folders_ensure(folders, parent, &(FileId){0});
-    if (!error && !(error = folder_create(path))) {
+    if (!error && !(error = folder_create(&disk_files, path))) {
         folder->earlier = folders->last;
         folders->last = folder;
     }
@@ -97,8 +97,8 @@ static int prepare(Transaction *transaction, Step *step) {
         step->path = file->path;
         return name_hidden(transaction, step, step->change->bin) ? 0 : ENOMEM;
     }
-    step->path = file_is_link(AMBIENT_FILES, file->path)
-                     ? file_resolve(AMBIENT_FILES, &transaction->arena, file->path)
+    step->path = file_is_link(&disk_files, file->path)
+                     ? file_resolve(&disk_files, &transaction->arena, file->path)
                      : file->path;
     const char *folder = step->path ? path_parent(&transaction->arena, step->path) : NULL;
     if (!folder) {
@@ -149,9 +149,9 @@ static bool undo(const Transaction *transaction) {
     for (size_t i = transaction->count; i-- > 0;) {
         const Step *step = &transaction->steps[i];
         if (step->fresh && !step->is_swapped) {
-            file_remove(AMBIENT_FILES, step->fresh);
+            file_remove(&disk_files, step->fresh);
         } else if (!error && (step->old || step->is_swapped)) {
-            error = step->old ? file_rename(step->old, step->path) : file_remove(AMBIENT_FILES, step->path);
+            error = step->old ? file_rename(step->old, step->path) : file_remove(&disk_files, step->path);
         }
     }
     for (size_t i = transaction->count; i-- > 0 && !error;) {
@@ -163,13 +163,13 @@ static bool undo(const Transaction *transaction) {
 
 static void discard_old(const Step *step) {
     if (step->early) {
-        file_remove(AMBIENT_FILES, step->early);
+        file_remove(&disk_files, step->early);
     }
     if (step->old) {
-        file_remove(AMBIENT_FILES, step->old);
+        file_remove(&disk_files, step->old);
     }
     if (step->change->removal_error) { // what cannot be moved to the bin may yet be removed
-        step->change->removal_error = file_remove(AMBIENT_FILES, step->path);
+        step->change->removal_error = file_remove(&disk_files, step->path);
     }
 }
 
@@ -197,8 +197,8 @@ static void carry_out(void *context) {
     new_folders_end(&transaction->new_folders, !transaction->error);
 }
 
-int files_change_together(const Files *fs, FileChange *changes, size_t count, ChangeProgress progress,
-                          ChangeFailure *failure) {
+int disk_change_together(const Files *fs, FileChange *changes, size_t count, ChangeProgress progress,
+                         ChangeFailure *failure) {
     (void)fs;
     Transaction transaction = {
         .count = count, .machine = system_machine_id(), .process = system_process_id(), .progress = progress};
@@ -215,20 +215,6 @@ int files_change_together(const Files *fs, FileChange *changes, size_t count, Ch
     return transaction.error;
 }
 
-int files_write_together(const Files *fs, const FileToWrite *files, size_t count, size_t *failed) {
-    (void)fs;
-    FileChange *changes = calloc(count + 1, sizeof *changes);
-    for (size_t i = 0; changes && i < count; i++) {
-        changes[i].file = files[i];
-    }
-    ChangeFailure failure = {0};
-    int error = changes ? files_change_together(AMBIENT_FILES, changes, count, (ChangeProgress){0}, &failure)
-                        : ENOMEM;
-    *failed = failure.index;
-    free(changes);
-    return error;
-}
-
 static bool holds_at(FileHandle file, uint64_t offset, Bytes part) {
     uint8_t found[COMPARED_AT_ONCE];
     for (size_t at = 0, size = 0; at < part.size; at += size) {
@@ -240,7 +226,7 @@ static bool holds_at(FileHandle file, uint64_t offset, Bytes part) {
     return true;
 }
 
-bool file_is_written(const Files *fs, const FileToWrite *file) {
+bool disk_is_written(const Files *fs, const FileToWrite *file) {
     (void)fs;
     uint64_t size = 0;
     for (size_t i = 0; i < file->part_count; i++) {
@@ -248,7 +234,7 @@ bool file_is_written(const Files *fs, const FileToWrite *file) {
     }
     FileInfo info;
     FileHandle handle;
-    if (file_info(AMBIENT_FILES, file->path, &info) != 0 || info.kind != FILE_REGULAR || info.size != size ||
+    if (file_info(&disk_files, file->path, &info) != 0 || info.kind != FILE_REGULAR || info.size != size ||
         open_file(file->path, &handle, &info) != 0) {
         return false;
     }
@@ -279,10 +265,10 @@ static bool clear_if_abandoned(void *folder, const char *name, FileKind kind) {
     Arena arena = {0};
     const char *path = path_join(&arena, folder, name);
     FileInfo info;
-    if (path && file_info(AMBIENT_FILES, path, &info) == 0 &&
+    if (path && file_info(&disk_files, path, &info) == 0 &&
         (system_time_ns() - info.changed_ns > LONGEST_USE_NS ||
          (machine == system_machine_id() && !system_process_is_running((long)process)))) {
-        file_remove(AMBIENT_FILES, path);
+        file_remove(&disk_files, path);
     }
     arena_free(&arena);
     return true;
@@ -290,5 +276,5 @@ static bool clear_if_abandoned(void *folder, const char *name, FileKind kind) {
 
 void folder_clear_abandoned(const Files *fs, const char *folder) {
     (void)fs;
-    folder_list(AMBIENT_FILES, folder, clear_if_abandoned, (char *)folder);
+    folder_list(&disk_files, folder, clear_if_abandoned, (char *)folder);
 }

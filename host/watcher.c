@@ -3,9 +3,9 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
-#include "base/system.h"
 #include "base/text.h"
 #include "host/process.h"
+#include "host/system.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -119,6 +119,10 @@ INLAY_API void inlay_log_destroy(inlay_log *log);
 INLAY_API void inlay_log_clear(inlay_log *log);
 INLAY_API const inlay_message *inlay_log_message(const inlay_log *log, size_t index);
 
+/* Hosts: where files and threads come from */
+
+typedef struct inlay_host inlay_host;
+
 /* Options */
 
 typedef struct inlay_options inlay_options;

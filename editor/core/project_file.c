@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/limits.h"
-#include "base/transaction.h"
 
 #include <errno.h>
 

@@ -3,7 +3,6 @@
 #include "base/json_write.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/transaction.h"
 #include "base/unicode.h"
 #include "editor/core/routes.h"
 #include "host/process.h"

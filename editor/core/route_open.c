@@ -408,7 +408,8 @@ static inlay_status check_unused(const char *path, Exchange *exchange) {
 }
 
 static inlay_status open_path(Workspace *workspace, const char *path, bool creates, inlay_log *log) {
-    int error = creates && file_kind(AMBIENT_FILES, path) == FILE_MISSING ? folder_create(path) : 0;
+    int error =
+        creates && file_kind(AMBIENT_FILES, path) == FILE_MISSING ? folder_create(AMBIENT_FILES, path) : 0;
     if (error) {
         return log_error(log, INLAY_CANNOT_WRITE, IN_FILE(path), "cannot be made: %s",
                          file_error_text(error));

@@ -5,13 +5,12 @@
 #include "base/json_edit.h"
 #include "base/json_write.h"
 #include "base/path.h"
-#include "base/system.h"
 #include "base/text.h"
 #include "base/text_map.h"
-#include "base/transaction.h"
 #include "editor/core/flags.h"
 #include "editor/core/routes.h"
 #include "editor/core/state.h"
+#include "host/system.h"
 
 /** A file that is packed alone before it joins the atlas, to learn whose place it would take. */
 typedef struct Newcomer {

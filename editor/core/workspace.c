@@ -194,7 +194,7 @@ static void forget_results(Workspace *workspace) {
 }
 
 static inlay_status enter_folder(const char *folder, inlay_log *log) {
-    int error = process_enter_folder(folder);
+    int error = files_enter_folder(AMBIENT_FILES, folder);
     return error ? log_error(log, INLAY_BAD_INPUT, IN_FILE(folder), "cannot be opened: %s",
                              file_error_text(error))
                  : INLAY_OK;

@@ -3,13 +3,13 @@
 #include "editor/server/editor.h"
 
 #include "base/path.h"
-#include "base/system.h"
 #include "base/text.h"
 #include "editor/core/routes.h"
 #include "editor/core/state.h"
 #include "editor/server/web_files.h"
 #include "host/large_stack.h"
 #include "host/process.h"
+#include "host/system.h"
 
 #include <inttypes.h>
 #include <stdio.h>

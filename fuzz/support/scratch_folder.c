@@ -2,9 +2,9 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/system.h"
 #include "harness.h"
 #include "host/process.h"
+#include "host/system.h"
 
 #include <unistd.h>
 
@@ -40,11 +40,11 @@ const char *scratch_folder(void) {
 }
 
 void scratch_folder_enter(void) {
-    REQUIRE(process_enter_folder(scratch_folder()) == 0);
+    REQUIRE(files_enter_folder(&disk_files, scratch_folder()) == 0);
 }
 
 void scratch_folder_leave(void) {
-    REQUIRE(process_enter_folder(former_path) == 0);
+    REQUIRE(files_enter_folder(&disk_files, former_path) == 0);
     folder_list(AMBIENT_FILES, own_path, remove_entry, (char *)own_path);
 }
 

@@ -1,9 +1,9 @@
 // Most changes to single bytes only break a text's syntax, so most of ours change a whole number, word,
 // string, group or line. Words come from the dictionary that INLAY_FUZZ_WORDS names.
 #include "base/file.h"
-#include "base/system.h"
 #include "base/text.h"
 #include "harness.h"
+#include "host/system.h"
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);

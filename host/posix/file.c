@@ -1,7 +1,6 @@
-#include "base/file.h"
+#include "host/disk.h"
 
 #include "base/path.h"
-#include "host/open_file.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -34,9 +33,9 @@ static const char *or_current_folder(const char *path) {
     return *path ? path : ".";
 }
 
-int system_file_info(const char *path, FileInfo *info) {
+int disk_info(const Files *fs, const char *path, FileInfo *info) {
+    (void)fs;
     struct stat status;
-    *info = (FileInfo){0};
     if (stat(or_current_folder(path), &status) != 0) {
         return errno;
     }
@@ -44,7 +43,7 @@ int system_file_info(const char *path, FileInfo *info) {
     return 0;
 }
 
-bool file_is_link(const Files *fs, const char *path) {
+bool disk_is_link(const Files *fs, const char *path) {
     (void)fs;
     struct stat status;
     return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
@@ -154,7 +153,7 @@ int file_swap_in(const char *fresh, const char *path, const char *spare, const c
     bool is_linked = link(path, spare) == 0;
     error = is_linked ? 0 : file_rename(path, spare);
     if (!error && (error = file_rename(fresh, path))) {
-        (void)(is_linked ? file_remove(AMBIENT_FILES, spare) : file_rename(spare, path));
+        (void)(is_linked ? file_remove(&disk_files, spare) : file_rename(spare, path));
     }
     *old = error ? NULL : spare;
     return error;
@@ -174,7 +173,7 @@ int file_rename(const char *from, const char *to) {
     return rename(from, to) == 0 ? 0 : errno;
 }
 
-int file_remove(const Files *fs, const char *path) {
+int disk_remove(const Files *fs, const char *path) {
     (void)fs;
     return remove(path) == 0 ? 0 : errno;
 }
@@ -207,7 +206,8 @@ static char *resolve(Arena *arena, const char *path, int *links_left) {
     return followed ? resolve(arena, followed, links_left) : NULL;
 }
 
-char *system_file_resolve(Arena *arena, const char *path) {
+char *disk_resolve(const Files *fs, Arena *arena, const char *path) {
+    (void)fs;
     int links_left = MOST_LINKS;
     return resolve(arena, path, &links_left);
 }
@@ -220,7 +220,8 @@ static FileKind entry_kind(DIR *folder, const struct dirent *entry) {
     return fstatat(dirfd(folder), entry->d_name, &status, 0) == 0 ? info_from(&status).kind : FILE_MISSING;
 }
 
-int system_folder_list(const char *path, FolderVisitor visit, void *context) {
+int disk_list(const Files *fs, const char *path, FolderVisitor visit, void *context) {
+    (void)fs;
     DIR *folder = opendir(or_current_folder(path));
     if (!folder) {
         return errno;
@@ -242,6 +243,12 @@ int system_folder_list(const char *path, FolderVisitor visit, void *context) {
     return error;
 }
 
-int folder_create(const char *path) {
+int disk_create_folder(const Files *fs, const char *path) {
+    (void)fs;
     return mkdir(path, 0777) == 0 ? 0 : errno;
+}
+
+int disk_enter_folder(const Files *fs, const char *path) {
+    (void)fs;
+    return chdir(path) == 0 ? 0 : errno;
 }

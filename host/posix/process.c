@@ -1,6 +1,6 @@
 #include "host/process.h"
 
-#include "base/system.h"
+#include "host/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -38,10 +38,6 @@ bool process_was_interrupted(void) {
 
 void process_sleep(int milliseconds) {
     nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000L}, NULL);
-}
-
-int process_enter_folder(const char *path) {
-    return chdir(path) == 0 ? 0 : errno;
 }
 
 const char *process_home_folder(void) {

@@ -1,7 +1,7 @@
 #include "host/terminal.h"
 
-#include "base/system.h"
 #include "base/text.h"
+#include "host/system.h"
 
 #include <signal.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "base/system.h"
+#include "host/system.h"
 
 #include "base/hash.h"
 

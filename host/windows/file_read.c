@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "host/open_file.h"
+#include "host/disk.h"
 #include "host/windows/win32.h"
 
 #include <errno.h>
@@ -18,7 +18,7 @@ static uint64_t join_halves(DWORD high, DWORD low) {
 // Some network and cloud drives number every file 0.
 static uint64_t number_from_path(const char *path) {
     Arena arena = {0};
-    const char *resolved = system_file_resolve(&arena, path);
+    const char *resolved = file_resolve(&disk_files, &arena, path);
     uint64_t number = hash_text(resolved ? resolved : path);
     arena_free(&arena);
     return number;
@@ -58,9 +58,9 @@ static int open_and_describe(const char *path, DWORD access, HANDLE *file, FileI
     return error;
 }
 
-int system_file_info(const char *path, FileInfo *info) {
+int disk_info(const Files *fs, const char *path, FileInfo *info) {
+    (void)fs;
     HANDLE file = NULL;
-    *info = (FileInfo){0};
     int error = open_and_describe(path, FILE_READ_ATTRIBUTES, &file, info);
     if (!error) {
         CloseHandle(file);
@@ -73,7 +73,7 @@ static bool is_link(DWORD attributes, DWORD tag) {
     return (attributes & FILE_ATTRIBUTE_REPARSE_POINT) && IsReparseTagNameSurrogate(tag);
 }
 
-bool file_is_link(const Files *fs, const char *path) {
+bool disk_is_link(const Files *fs, const char *path) {
     (void)fs;
     HANDLE file = win32_open(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, FILE_FLAG_OPEN_REPARSE_POINT);
     if (file == INVALID_HANDLE_VALUE) {
@@ -138,7 +138,8 @@ static char *resolve_absolute(Arena *arena, const char *path) {
     return parent && *path_name(path) ? path_join(arena, parent, path_name(path)) : parent;
 }
 
-char *system_file_resolve(Arena *arena, const char *path) {
+char *disk_resolve(const Files *fs, Arena *arena, const char *path) {
+    (void)fs;
     const char *absolute = plain_path(arena, win32_path(arena, path));
     return absolute ? resolve_absolute(arena, absolute) : path_tidy(arena, path);
 }
@@ -148,7 +149,7 @@ static FileKind entry_kind(Arena *arena, const char *folder, const char *name,
     if (is_link(entry->dwFileAttributes, entry->dwReserved0)) {
         const char *path = path_join(arena, folder, name);
         FileInfo target;
-        return path && system_file_info(path, &target) == 0 ? target.kind : FILE_MISSING;
+        return path && file_info(&disk_files, path, &target) == 0 ? target.kind : FILE_MISSING;
     }
     return entry->dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? FILE_FOLDER : FILE_REGULAR;
 }
@@ -182,7 +183,8 @@ static int list(Arena *arena, const char *path, FolderVisitor visit, void *conte
     return error;
 }
 
-int system_folder_list(const char *path, FolderVisitor visit, void *context) {
+int disk_list(const Files *fs, const char *path, FolderVisitor visit, void *context) {
+    (void)fs;
     Arena arena = {0};
     int error = list(&arena, path, visit, context);
     arena_free(&arena);

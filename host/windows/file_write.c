@@ -1,6 +1,6 @@
 // Making, moving and removing files, which other programs may be holding open.
-#include "base/file.h"
 #include "base/path.h"
+#include "host/disk.h"
 #include "host/windows/win32.h"
 
 #include <errno.h>
@@ -41,7 +41,7 @@ int file_write_new(const char *path, const Bytes *parts, size_t part_count) {
     }
     CloseHandle(file);
     if (error) {
-        file_remove(AMBIENT_FILES, path);
+        file_remove(&disk_files, path);
     }
     return error;
 }
@@ -58,7 +58,7 @@ static int move(const char *from, const char *to) {
 static int copy(const char *from, const char *to) {
     Scratch scratch = {0};
     Bytes content;
-    int error = file_read(AMBIENT_FILES, from, UINT64_MAX, &scratch, &content, NULL);
+    int error = file_read(&disk_files, from, UINT64_MAX, &scratch, &content, NULL);
     error = error ? error : file_write_new(to, &content, 1);
     scratch_free(&scratch);
     return error;
@@ -72,7 +72,7 @@ static int move_content(const char *from, const char *to) {
     }
     Scratch scratch = {0};
     Bytes content;
-    int error = file_read(AMBIENT_FILES, from, UINT64_MAX, &scratch, &content, NULL);
+    int error = file_read(&disk_files, from, UINT64_MAX, &scratch, &content, NULL);
     // The size comes first: it is what a full disk or a mapped file refuses, and then nothing has changed.
     FILE_END_OF_FILE_INFO end = {.EndOfFile.QuadPart = (LONGLONG)content.size};
     if (!error) {
@@ -83,7 +83,7 @@ static int move_content(const char *from, const char *to) {
     CloseHandle(file);
     scratch_free(&scratch);
     if (!error) {
-        file_remove(AMBIENT_FILES, from);
+        file_remove(&disk_files, from);
     }
     return error;
 }
@@ -98,7 +98,7 @@ int file_rename(const char *from, const char *to) {
     }
     for (DWORD wait = FIRST_WAIT_MS;; wait *= 2) {
         int error = move(from, to);
-        if (may_be_held(error) && file_kind(AMBIENT_FILES, to) == FILE_REGULAR) {
+        if (may_be_held(error) && file_kind(&disk_files, to) == FILE_REGULAR) {
             error = move_content(from, to);
         }
         if (!may_be_held(error) || wait > LAST_WAIT_MS) {
@@ -120,7 +120,7 @@ static int swap_into_held(const char *fresh, const char *path, const char *spare
     }
     error = file_rename(fresh, path);
     if (may_be_held(error)) {
-        file_remove(AMBIENT_FILES, spare);
+        file_remove(&disk_files, spare);
     } else if (error) { // some of it may have been written
         file_rename(spare, path);
     }
@@ -129,7 +129,7 @@ static int swap_into_held(const char *fresh, const char *path, const char *spare
 
 int file_swap_in(const char *fresh, const char *path, const char *spare, const char **old) {
     *old = NULL;
-    FileKind kind = is_forbidden(path) ? FILE_MISSING : file_kind(AMBIENT_FILES, path);
+    FileKind kind = is_forbidden(path) ? FILE_MISSING : file_kind(&disk_files, path);
     if (kind == FILE_MISSING || kind == FILE_FOLDER) {
         return kind == FILE_FOLDER ? EISDIR : file_rename(fresh, path);
     }
@@ -149,7 +149,7 @@ int file_replace(const char *fresh, const char *path) {
 
 int file_set_aside(const char *path, const char *fresh, const char *spare) {
     (void)fresh;
-    FileKind kind = is_forbidden(path) ? FILE_MISSING : file_kind(AMBIENT_FILES, path);
+    FileKind kind = is_forbidden(path) ? FILE_MISSING : file_kind(&disk_files, path);
     if (kind == FILE_MISSING || kind == FILE_FOLDER) {
         return kind == FILE_FOLDER ? EISDIR : ENOENT;
     }
@@ -168,7 +168,7 @@ static bool remove_wide(const wchar_t *path) {
     return attributes & FILE_ATTRIBUTE_DIRECTORY ? RemoveDirectoryW(path) : DeleteFileW(path);
 }
 
-int file_remove(const Files *fs, const char *path) {
+int disk_remove(const Files *fs, const char *path) {
     (void)fs;
     Arena arena = {0};
     const wchar_t *wide = win32_path(&arena, path);
@@ -181,13 +181,23 @@ int file_remove(const Files *fs, const char *path) {
     return error;
 }
 
-int folder_create(const char *path) {
+int disk_create_folder(const Files *fs, const char *path) {
+    (void)fs;
     Arena arena = {0};
     const wchar_t *wide = win32_path(&arena, path);
     const char *tidy = path_tidy(&arena, path);
     int error = tidy && is_forbidden(tidy)             ? EINVAL
                 : wide && CreateDirectoryW(wide, NULL) ? 0
                                                        : win32_error();
+    arena_free(&arena);
+    return error;
+}
+
+int disk_enter_folder(const Files *fs, const char *path) {
+    (void)fs;
+    Arena arena = {0};
+    const wchar_t *wide = win32_widen(&arena, path);
+    int error = wide && SetCurrentDirectoryW(wide) ? 0 : win32_error();
     arena_free(&arena);
     return error;
 }

@@ -1,7 +1,7 @@
 #include "host/process.h"
 
 #include "base/library.h"
-#include "base/system.h"
+#include "host/system.h"
 #include "host/windows/win32.h"
 
 #include <bcrypt.h>
@@ -28,14 +28,6 @@ void process_sleep(int milliseconds) {
     for (; milliseconds > 0 && !was_interrupted; milliseconds -= STEP_MS) {
         Sleep((DWORD)min_int(milliseconds, STEP_MS));
     }
-}
-
-int process_enter_folder(const char *path) {
-    Arena arena = {0};
-    const wchar_t *wide = win32_widen(&arena, path);
-    int error = wide && SetCurrentDirectoryW(wide) ? 0 : win32_error();
-    arena_free(&arena);
-    return error;
 }
 
 const char *process_home_folder(void) {

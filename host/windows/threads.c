@@ -1,5 +1,5 @@
 #include "base/hash.h"
-#include "base/system.h"
+#include "host/system.h"
 #include "host/windows/win32.h"
 
 int system_core_count(void) {

@@ -1,4 +1,5 @@
-// Files and folders. Paths are UTF-8. A function that returns an int gives 0 or an errno value.
+// Files and folders, wherever they are kept. Paths are UTF-8. A function that returns an int gives 0 or an
+// errno value. Any number of threads may read at once, but a change needs the files alone.
 #ifndef INLAY_BASE_FILE_H
 #define INLAY_BASE_FILE_H
 
@@ -19,6 +20,11 @@ typedef struct FileInfo {
     int64_t changed_ns;
 } FileInfo;
 
+/** A `changed_ns` for files that count their changes: one for each version, and long past by any clock. */
+static inline int64_t file_time_of_version(uint64_t version) {
+    return -(INT64_C(1) << 40) - (int64_t)(version % (UINT64_C(1) << 62));
+}
+
 static inline bool file_id_equal(FileId a, FileId b) {
     return a.device == b.device && a.number == b.number;
 }
@@ -30,11 +36,69 @@ static inline int file_id_compare(FileId a, FileId b) {
     return (a.device > b.device) - (a.device < b.device);
 }
 
-/** Where files come from: the disk, memory, or a wrapper that records what was asked of either. */
+typedef struct FileToWrite {
+    const char *path; /**< Its folders are created, and a link is written through. */
+    const Bytes *parts;
+    size_t part_count;
+    /** If written alone, it goes the slower way that file systems protect against a power cut. */
+    bool is_precious;
+} FileToWrite;
+
+static inline size_t file_size_to_write(const FileToWrite *file) {
+    size_t size = 0;
+    for (size_t i = 0; i < file->part_count; i++) {
+        size += file->parts[i].size;
+    }
+    return size;
+}
+
+typedef struct FileChange {
+    FileToWrite file;
+    const char *bin;   /**< If set, the file is to be removed, and waits in this folder until all is done. */
+    bool leaves_first; /**< The old file goes before any new one comes. */
+    int removal_error; /**< Set by the call. A file that cannot be removed does not fail the others. */
+} FileChange;
+
+typedef struct ChangeFailure {
+    size_t index;
+    bool is_half_done; /**< The disk refused the way back too, so it is as after a kill. */
+} ChangeFailure;
+
+/** Told of each hidden file that is ready, while nothing has changed yet. False gives ECANCELED. */
+typedef struct ChangeProgress {
+    bool (*tell)(void *context, size_t done, size_t total); /**< May be NULL. */
+    void *context;
+} ChangeProgress;
+
+/** Return false to stop. A link has the kind of its target, or FILE_MISSING if it leads nowhere. */
+typedef bool (*FolderVisitor)(void *context, const char *name, FileKind kind);
+
+/**
+ * A file system: the disk, memory, or a wrapper round another. An implementation makes this its first member.
+ * Users call the functions below, which say what each method must do.
+ */
 typedef struct Files Files;
+struct Files {
+    int (*info)(const Files *fs, const char *path, FileInfo *info);
+    int (*read)(const Files *fs, const char *path, uint64_t limit, Scratch *scratch, Bytes *content,
+                FileInfo *info);
+    int (*read_start)(const Files *fs, const char *path, uint8_t *start, size_t capacity, size_t *size);
+    int (*list)(const Files *fs, const char *path, FolderVisitor visit, void *context);
+    char *(*resolve)(const Files *fs, Arena *arena, const char *path);
+
+    // These may be NULL: there are then no links, files are compared by reading them, and changes give EROFS.
+    bool (*is_link)(const Files *fs, const char *path);
+    bool (*is_written)(const Files *fs, const FileToWrite *file);
+    int (*change_together)(const Files *fs, FileChange *changes, size_t count, ChangeProgress progress,
+                           ChangeFailure *failure);
+    int (*remove)(const Files *fs, const char *path);
+    int (*create_folder)(const Files *fs, const char *path);
+    int (*enter_folder)(const Files *fs, const char *path);
+};
 
 /** For code that is not yet given its Files: the disk, traced for the calling thread. */
 #define AMBIENT_FILES ((const Files *)NULL)
+const Files *or_ambient(const Files *fs);
 
 /** Follows links. On failure the kind is FILE_MISSING. */
 int file_info(const Files *fs, const char *path, FileInfo *info);
@@ -48,37 +112,30 @@ int file_read(const Files *fs, const char *path, uint64_t limit, Scratch *scratc
 /** Reads up to `capacity` bytes from the start of a regular file. */
 int file_read_start(const Files *fs, const char *path, uint8_t *start, size_t capacity, size_t *size);
 
-/** Writes `parts` to a file that must not exist yet. On failure no file is left. */
-int file_write_new(const char *path, const Bytes *parts, size_t part_count);
-
-/**
- * Moves `fresh` to `path`. If a file was there, it ends up at `spare` or at `fresh`, and `*old` says which;
- * otherwise `*old` is NULL. On failure nothing has moved.
- */
-int file_swap_in(const char *fresh, const char *path, const char *spare, const char **old);
-
-/** The same in one step that cannot be undone. It may fail where a swap would not. */
-int file_replace(const char *fresh, const char *path);
-
-/**
- * Moves a file to `spare`, to make way for `fresh`, which may be NULL. EBUSY if it is held open in a way that
- * forbids that.
- */
-int file_set_aside(const char *path, const char *fresh, const char *spare);
-
-int file_rename(const char *from, const char *to);
-/** Removes a file or an empty folder. */
-int file_remove(const Files *fs, const char *path);
-
 /** An absolute path with links followed. Its last parts need not exist. NULL if memory runs out. */
 char *file_resolve(const Files *fs, Arena *arena, const char *path);
 
-/** Return false to stop. A link has the kind of its target, or FILE_MISSING if it leads nowhere. */
-typedef bool (*FolderVisitor)(void *context, const char *name, FileKind kind);
-
 /** Visits each entry, in no set order. "" is the current folder. */
 int folder_list(const Files *fs, const char *path, FolderVisitor visit, void *context);
-int folder_create(const char *path);
+
+/** Whether the file is there already, with exactly these bytes. */
+bool file_is_written(const Files *fs, const FileToWrite *file);
+
+/** Writes all the files or none. On failure `*failed` is the index of the one at fault. */
+int files_write_together(const Files *fs, const FileToWrite *files, size_t count, size_t *failed);
+
+/** The same, for changes whose order matters to what a kill leaves. They are made in the order given. */
+int files_change_together(const Files *fs, FileChange *changes, size_t count, ChangeProgress progress,
+                          ChangeFailure *failure);
+
+/** Removes a file or an empty folder. */
+int file_remove(const Files *fs, const char *path);
+
+/** Its parent must exist. */
+int folder_create(const Files *fs, const char *path);
+
+/** Makes relative paths start from this folder. On the disk that holds for the whole process. */
+int files_enter_folder(const Files *fs, const char *path);
 
 /** The cause in lower-case words, the same in every locale. */
 const char *file_error_text(int error);

@@ -15,7 +15,7 @@ static bool add_name(void *context, const char *name, FileKind kind) {
 }
 
 // NULL if memory runs out.
-static const PathList *listing_of(FolderIndex *index, const char *folder) {
+static const PathList *listing_of(const Files *fs, FolderIndex *index, const char *folder) {
     size_t known = text_map_find(&index->by_path, folder);
     if (known != TEXT_MAP_MISSING) {
         return &index->listings[known];
@@ -28,7 +28,7 @@ static const PathList *listing_of(FolderIndex *index, const char *folder) {
     }
     PathList *listing = &index->listings[index->count++];
     *listing = (PathList){0};
-    int error = folder_list(AMBIENT_FILES, folder, add_name, index);
+    int error = folder_list(fs, folder, add_name, index);
     index->failed |= error == ENOMEM || listing->failed;
     listing->count = texts_sort_unique(listing->items, listing->count);
     return listing;
@@ -51,8 +51,7 @@ static size_t lower_bound(const PathList *listing, const char *start, size_t len
 
 const char **folder_index_find(const Files *fs, FolderIndex *index, const char *folder, const char *start,
                                size_t length, size_t *count) {
-    (void)fs;
-    const PathList *listing = listing_of(index, folder);
+    const PathList *listing = listing_of(fs, index, folder);
     size_t first = listing ? lower_bound(listing, start, length, 0) : 0;
     *count = listing ? lower_bound(listing, start, length, 1) - first : 0;
     return *count ? listing->items + first : NULL;

@@ -22,22 +22,21 @@ static bool is_numbered_zero(const char *path) {
 }
 
 // Without the mark, level-1.xml may well be an atlas of its own.
-static bool is_further_page(const char *path) {
+static bool is_further_page(const Files *fs, const char *path) {
     Scratch scratch = {0};
     Bytes text;
-    bool is_marked = path && file_read(AMBIENT_FILES, path, LIMIT_SOURCE_BYTES, &scratch, &text, NULL) == 0 &&
+    bool is_marked = path && file_read(fs, path, LIMIT_SOURCE_BYTES, &scratch, &text, NULL) == 0 &&
                      bytes_contain(text, ATLAS_MARK_START);
     scratch_free(&scratch);
     return is_marked;
 }
 
 bool page_file_is_first(const Files *fs, const char *path) {
-    (void)fs;
     Arena arena = {0};
     const char *extension = path_extension(path);
     bool is_first =
         is_numbered_zero(path) ||
-        is_further_page(arena_printf(&arena, "%.*s-1%s", (int)(extension - path), path, extension));
+        is_further_page(fs, arena_printf(&arena, "%.*s-1%s", (int)(extension - path), path, extension));
     arena_free(&arena);
     return is_first;
 }
@@ -49,15 +48,14 @@ char *page_files_base(Arena *arena, const char *path) {
 
 void page_files_list(const Files *fs, Arena *arena, const char *base, const char *extension,
                      PathList *files) {
-    (void)fs;
     const char *zero = base ? arena_printf(arena, "%s" FIRST "%s", base, extension) : NULL;
-    bool numbers_all = !zero || file_kind(AMBIENT_FILES, zero) == FILE_REGULAR;
+    bool numbers_all = !zero || file_kind(fs, zero) == FILE_REGULAR;
     for (size_t page = 0; !files->failed; page++) {
         const char *path = !zero                 ? NULL
                            : page || numbers_all ? arena_printf(arena, "%s-%zu%s", base, page, extension)
                                                  : arena_printf(arena, "%s%s", base, extension);
-        if (path && (page && !numbers_all ? !is_further_page(path)
-                                          : file_kind(AMBIENT_FILES, path) != FILE_REGULAR)) {
+        if (path &&
+            (page && !numbers_all ? !is_further_page(fs, path) : file_kind(fs, path) != FILE_REGULAR)) {
             return;
         }
         path_list_add(files, path);
@@ -82,22 +80,20 @@ static void empty_unless_among(PathList *files, const char *path) {
 }
 
 void page_files_around(const Files *fs, Arena *arena, const char *path, PathList *files) {
-    (void)fs;
     const char *extension = path_extension(path);
     const char *number = last_number(path);
     bool is_numbered = number < extension && number > path_name(path) && number[-1] == '-';
     const char *base = arena_substring(arena, path, (size_t)((is_numbered ? number - 1 : extension) - path));
-    page_files_list(AMBIENT_FILES, arena, base, extension, files);
+    page_files_list(fs, arena, base, extension, files);
     empty_unless_among(files, path);
 }
 
 const char *page_files_guess(const Files *fs, Arena *arena, const char *path, PathList *files) {
-    (void)fs;
     int before = (int)(last_number(path) - path);
     bool starts_at_one = false;
     for (size_t number = 0; !files->failed; number++) {
         const char *file = arena_printf(arena, "%.*s%zu%s", before, path, number, path_extension(path));
-        if (!file || file_kind(AMBIENT_FILES, file) == FILE_REGULAR) {
+        if (!file || file_kind(fs, file) == FILE_REGULAR) {
             path_list_add(files, file);
         } else if (number == 0) {
             starts_at_one = true;

@@ -2,7 +2,7 @@
 #ifndef INLAY_CODEC_PNG_WRITE_ROWS_H
 #define INLAY_CODEC_PNG_WRITE_ROWS_H
 
-#include "base/system.h"
+#include "base/host.h"
 #include "codec/png_write.h"
 
 typedef enum RowFilter {

@@ -1,6 +1,6 @@
 #include "export/identifiers.h"
 #include "base/buffer.h"
-#include "base/file_trace.h"
+#include "base/file_recorder.h"
 #include "base/hash.h"
 #include "base/json_token.h"
 #include "base/memory.h"

@@ -1,5 +1,5 @@
 #include "export/previous_output.h"
-#include "base/file_trace.h"
+#include "base/file_recorder.h"
 #include "base/json_token.h"
 #include "base/path.h"
 #include "base/path_list.h"
@@ -20,7 +20,7 @@ static inlay_status fail_unread(const Export *export, const char *path, int erro
 
 inlay_status export_read_earlier(Export *export, const char *name, Bytes *content) {
     const char *path = name ? path_join(&export->arena, export->folder, name) : NULL;
-    FileTrace *trace = file_trace_enter(NULL);
+    FileRecorder *trace = file_trace_enter(NULL);
     Scratch scratch = {0};
     Bytes file = {(const uint8_t *)"", 0};
     int error = path ? file_read(AMBIENT_FILES, path, MOST_EARLIER_BYTES, &scratch, &file, NULL) : ENOMEM;
@@ -244,7 +244,7 @@ static bool note_entry(void *context, const char *entry, FileKind kind) {
 
 static inlay_status list_resources(Walk *walk) {
     Export *export = walk->export;
-    FileTrace *trace = file_trace_enter(NULL);
+    FileRecorder *trace = file_trace_enter(NULL);
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < walk->folders.count && !status; i++) {
         walk->folder = walk->folders.items[i];

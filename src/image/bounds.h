@@ -2,7 +2,7 @@
 #ifndef INLAY_IMAGE_BOUNDS_H
 #define INLAY_IMAGE_BOUNDS_H
 
-#include "base/system.h"
+#include "base/host.h"
 #include "inlay.h"
 
 /** Rows of `w` bytes, `stride` bytes apart. */

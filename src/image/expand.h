@@ -2,7 +2,7 @@
 #ifndef INLAY_IMAGE_EXPAND_H
 #define INLAY_IMAGE_EXPAND_H
 
-#include "base/system.h"
+#include "base/host.h"
 #include "image/pixel.h"
 
 /** Copies RGBA, with every pixel of alpha 0 made all zero. */

@@ -9,11 +9,11 @@
 #include "base/pool.h"
 #include "base/text.h"
 #include "base/text_map.h"
-#include "base/transaction.h"
 #include "codec/png_write_image.h"
 #include "export/format.h"
 #include "export/identifiers.h"
 #include "export/page_needs.h"
+#include "host/system.h"
 #include "import/pages.h"
 #include "import/project_text.h"
 
@@ -451,7 +451,7 @@ static void make_sprite(void *context, size_t task, int worker_number) {
 // One page, with its companions, is in memory at a time.
 static inlay_status make_sprites(Unpacking *unpacking) {
     inlay_atlas *atlas = unpacking->atlas;
-    Pool *pool = pool_create(0);
+    Pool *pool = pool_create(&system_workers, 0);
     inlay_status status = pool ? INLAY_OK : log_no_memory(unpacking->log);
     for (size_t i = 0; i < atlas->page_count && status == INLAY_OK; i++) {
         ImportedPage *page = &atlas->pages[i];

@@ -1,5 +1,6 @@
 // The layout stage by itself, for callers that have no images.
 #include "base/limits.h"
+#include "host/system.h"
 #include "pipeline/run/layout_rules.h"
 
 #include <stdio.h>
@@ -47,7 +48,7 @@ inlay_status inlay_pack_rects(const inlay_options *options, const inlay_size *si
     }
     SpriteSettings each = options->settings.sprite;
     PackRect *pieces = calloc(count, sizeof *pieces);
-    Pool *pool = pool_create(options->settings.jobs);
+    Pool *pool = pool_create(&system_workers, options->settings.jobs);
     RectLayout layout = {0};
     for (size_t i = 0; pieces && i < count; i++) {
         pieces[i] = (PackRect){{sizes[i].w + 2 * each.extrude, sizes[i].h + 2 * each.extrude}, each.rotate};

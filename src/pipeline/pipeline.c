@@ -1,7 +1,7 @@
 #include "pipeline/pipeline.h"
-
 #include "base/unicode.h"
 #include "host/cache.h"
+#include "host/system.h"
 #include "pipeline/cut/shape.h"
 #include "pipeline/judge_options.h"
 #include "pipeline/load/logic.h"
@@ -48,14 +48,14 @@ static void start_trace(inlay_build *build, inlay_stage last) {
         cache_open(run);
     }
     if (run->cache.folder || run->settings->depfile || run->settings->watch) {
-        build->trace = (FileTrace){run->cache.folder != NULL, system_time_ns()};
-        build->trace.is_spoiled = build->pictures.count > 0; // what is reused from memory is not read
+        recorder_start(&build->trace, AMBIENT_FILES, run->cache.folder != NULL, system_time_ns());
+        build->trace.is_uncacheable = build->pictures.count > 0; // what is reused from memory is not read
         file_trace_enter(&build->trace);
     }
 }
 
 static inlay_status recall(inlay_build *build) {
-    FileTrace *trace = file_trace_enter(NULL);
+    FileRecorder *trace = file_trace_enter(NULL);
     inlay_status status = build->run.cache.folder ? cache_recall(&build->run, build->caches) : INLAY_OK;
     file_trace_enter(trace);
     return status;
@@ -66,11 +66,11 @@ static inlay_status end_trace(inlay_build *build, inlay_status status) {
     if (!file_trace_current() || run->cache.is_recalled) {
         return status;
     }
-    if (!file_trace_gather(&build->trace)) {
+    if (!recorder_gather(&build->trace)) {
         return status ? status : log_no_memory(run->log);
     }
-    run->facts = build->trace.facts;
-    if (status == INLAY_OK && run->cache.folder && !build->trace.is_spoiled) {
+    run->facts = build->trace.dependencies;
+    if (status == INLAY_OK && run->cache.folder && !build->trace.is_uncacheable) {
         cache_note_run(run);
     }
     return status;
@@ -79,7 +79,7 @@ static inlay_status end_trace(inlay_build *build, inlay_status status) {
 static inlay_status prepare(inlay_build *build, const inlay_options *options, inlay_stage last, int jobs) {
     Run *run = &build->run;
     run->options = options_copy(options);
-    run->pool = pool_create(jobs);
+    run->pool = pool_create(&system_workers, jobs);
     if (!run->options || !run->pool) {
         return log_no_memory(run->log);
     }
@@ -261,8 +261,8 @@ inlay_status build_run_stages(inlay_build *build, const inlay_options *options, 
     build_forget_run(build);
     run->log = log;
     run->keeps_going = build->keeps_going;
-    file_trace_free(&build->trace);
-    FileTrace *callers_trace = file_trace_enter(NULL);
+    recorder_free(&build->trace);
+    FileRecorder *callers_trace = file_trace_enter(NULL);
     inlay_status status = prepare(build, options, last, jobs);
     build->stage = INLAY_STAGE_SCAN;
     status = status ? status : recall(build);

@@ -115,7 +115,7 @@ const inlay_output *inlay_build_output(const inlay_build *build, size_t index) {
 }
 
 const char *inlay_build_input(const inlay_build *build, size_t index) {
-    return index < build->trace.input_count ? build->trace.facts.items[index].path : NULL;
+    return index < build->trace.input_count ? build->trace.dependencies.items[index].path : NULL;
 }
 
 bool inlay_build_copy_page(const inlay_build *build, size_t index, uint8_t *rgba) {

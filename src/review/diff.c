@@ -2,7 +2,6 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/transaction.h"
 #include "codec/png_write_image.h"
 #include "geometry/rect.h"
 #include "import/pages.h"

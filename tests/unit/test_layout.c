@@ -2,6 +2,7 @@
 #include "testing.h"
 
 #include "base/random.h"
+#include "host/system.h"
 #include "pack/rect/layout.h"
 
 #include <stdlib.h>
@@ -21,7 +22,7 @@ static int set_up(void **state) {
     assert_non_null(fixture);
     fixture->rules = (LayoutRules){.effort = EFFORT_GOOD, .max_size = {4096, 4096}, .align = 1};
     fixture->pieces = calloc(MOST_PIECES, sizeof(PackRect));
-    fixture->pool = pool_create(2);
+    fixture->pool = pool_create(&system_workers, 2);
     *state = fixture;
     return !fixture->pieces || !fixture->pool;
 }

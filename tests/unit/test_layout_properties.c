@@ -2,6 +2,7 @@
 #include "testing.h"
 
 #include "base/random.h"
+#include "host/system.h"
 #include "pack/rect/layout.h"
 
 #include <stdlib.h>
@@ -58,7 +59,7 @@ static Problem random_problem(uint64_t seed) {
 }
 
 static bool solve(Problem *problem, int workers) {
-    Pool *pool = pool_create(workers);
+    Pool *pool = pool_create(&system_workers, workers);
     assert_non_null(pool);
     RectLayout layout;
     problem->outcome = layout_pieces(&problem->rules, problem->pieces, problem->count, pool, &layout);

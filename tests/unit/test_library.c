@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/random.h"
+#include "host/system.h"
 #include "inlay.h"
 
 #include <spng.h>

@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "geometry/rect.h"
+#include "host/system.h"
 #include "pack/nest/nest.h"
 #include "pack/nest/terrain.h"
 #include "pack/rect/page_size.h"
@@ -167,7 +168,7 @@ TEST(every_nesting_obeys_its_rules) {
 }
 
 TEST(workers_change_nothing) {
-    Pool *pool = pool_create(3);
+    Pool *pool = pool_create(&system_workers, 3);
     assert_non_null(pool);
     for (uint64_t seed = 1000; seed < 1006; seed++) {
         Arena arena = {0};

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/system.h"
+#include "host/system.h"
 
 const char *test_data_path(Arena *arena, const char *relative) {
     const char *root = system_variable("INLAY_TEST_DATA");

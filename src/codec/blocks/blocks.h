@@ -3,7 +3,7 @@
 #define INLAY_CODEC_BLOCKS_BLOCKS_H
 
 #include "base/effort.h"
-#include "base/system.h"
+#include "base/host.h"
 #include "image/pixel.h"
 
 enum { BLOCK_SIDE = 4 };

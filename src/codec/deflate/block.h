@@ -2,7 +2,7 @@
 #ifndef INLAY_CODEC_DEFLATE_BLOCK_H
 #define INLAY_CODEC_DEFLATE_BLOCK_H
 
-#include "base/system.h"
+#include "base/host.h"
 #include "codec/deflate/token.h"
 
 /** Writes `tokens`, which stand for `raw`, with Huffman codes of their own; or stores `raw` if that is

@@ -3,7 +3,7 @@
 #ifndef INLAY_CODEC_DEFLATE_CANDIDATES_H
 #define INLAY_CODEC_DEFLATE_CANDIDATES_H
 
-#include "base/system.h"
+#include "base/host.h"
 #include "codec/deflate/format.h"
 
 enum { SPAN_PIXELS = 4096, GROUP_PIXELS = 64, SINGLE_HASH_BITS = 13, PAIR_HASH_BITS = 14 };

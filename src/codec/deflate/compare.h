@@ -2,7 +2,7 @@
 #ifndef INLAY_CODEC_DEFLATE_COMPARE_H
 #define INLAY_CODEC_DEFLATE_COMPARE_H
 
-#include "base/system.h"
+#include "base/host.h"
 #include "codec/deflate/format.h"
 
 /** The vector instructions that every processor of the architecture has. */

@@ -2,7 +2,7 @@
 #ifndef INLAY_CODEC_DEFLATE_DEFLATE_H
 #define INLAY_CODEC_DEFLATE_DEFLATE_H
 
-#include "base/system.h"
+#include "base/host.h"
 
 /** The bytes after the last row that must be there, and are overwritten. */
 enum { DEFLATE_MARGIN = 320 };

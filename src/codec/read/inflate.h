@@ -2,7 +2,7 @@
 #ifndef INLAY_CODEC_READ_INFLATE_H
 #define INLAY_CODEC_READ_INFLATE_H
 
-#include "base/system.h"
+#include "base/host.h"
 
 /** How far past its room the output may be written. */
 enum { INFLATE_SLACK = 384 };

@@ -2,7 +2,7 @@
 #ifndef INLAY_CODEC_READ_UNFILTER_H
 #define INLAY_CODEC_READ_UNFILTER_H
 
-#include "base/system.h"
+#include "base/host.h"
 
 /**
  * Restores `count` rows in place. Each is a filter byte and then `row_size` bytes, a multiple of `pixel_size`

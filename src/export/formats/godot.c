@@ -1,6 +1,6 @@
 // A frame as the properties of an AtlasTexture or MeshTexture, in the spelling of Godot 3 or 4.
 #include "base/buffer.h"
-#include "base/file_trace.h"
+#include "base/file_recorder.h"
 #include "base/json_write.h"
 #include "export/escape.h"
 #include "export/export.h"

@@ -1,8 +1,9 @@
 // Texture Atlas Baker: the page's size, and a rectangle for each name.
+#include "base/file_recorder.h"
 #include "base/json_write.h"
-#include "base/system.h"
 #include "base/unicode.h"
 #include "export/formats/built_in.h"
+#include "host/system.h"
 
 static inlay_status write_baker(Export *export) {
     const Atlas *atlas = export->atlas;
@@ -134,7 +135,8 @@ static void write_meta(Buffer *out, const Atlas *atlas, const char *timestamp) {
 static inlay_status write_sheet_pack(Export *export) {
     const Atlas *atlas = export->atlas;
     char timestamp[TIMESTAMP_SIZE];
-    if (!system_timestamp(timestamp)) {
+    files_mark_uncacheable(AMBIENT_FILES);
+    if (!host_timestamp(&system_host, timestamp)) {
         return log_error(
             export->log, INLAY_USAGE, NOWHERE,
             "SOURCE_DATE_EPOCH must be a whole number of seconds since 1970; fix it, or unset it");

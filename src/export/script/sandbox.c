@@ -1,8 +1,8 @@
 #include "export/script/sandbox.h"
-#include "base/system.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "export/script/pattern_cost.h"
+#include "host/system.h"
 
 #include <lualib.h>
 #include <stdlib.h>

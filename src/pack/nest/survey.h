@@ -2,7 +2,7 @@
 #ifndef INLAY_PACK_NEST_SURVEY_H
 #define INLAY_PACK_NEST_SURVEY_H
 
-#include "base/system.h"
+#include "base/host.h"
 #include "pack/nest/terrain.h"
 
 /** Low and snug places cost least. The lowest bits tell which place of a survey it belongs to. */

@@ -2,8 +2,8 @@
 #ifndef INLAY_PACK_RECT_BEAM_H
 #define INLAY_PACK_RECT_BEAM_H
 
+#include "base/host.h"
 #include "base/memory.h"
-#include "base/system.h"
 #include "pack/rect/stock.h"
 
 /** Changes to the usual weights: 1 doubles one, 2 triples it, and -1 halves it. */

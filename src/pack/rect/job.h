@@ -4,7 +4,7 @@
 #define INLAY_PACK_RECT_JOB_H
 
 #include "base/arena.h"
-#include "base/system.h"
+#include "base/host.h"
 #include "geometry/rect.h"
 #include "pack/rect/layout.h"
 

@@ -2,7 +2,7 @@
 #ifndef INLAY_PACK_RECT_RANKING_H
 #define INLAY_PACK_RECT_RANKING_H
 
-#include "base/system.h"
+#include "base/host.h"
 #include "pack/rect/skyline.h"
 
 enum { RANKING_MOST_SHAPES = 4096, RANKING_LANES = 8, RANK_NONE = INT32_MAX };

@@ -1,9 +1,9 @@
 // Writing the outputs and removing what earlier runs left, one run at a time. No system swaps several files
 // at once, so the order sees to it that a kill leaves a page missing, and never beside another run's data.
 #include "pipeline/commit/commit.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/transaction.h"
 #include "host/folder_locks.h"
 #include "host/transaction.h"
 #include "pipeline/commit/stale_outputs.h"

@@ -2,7 +2,7 @@
 #ifndef INLAY_PIPELINE_COMMIT_COMMIT_H
 #define INLAY_PIPELINE_COMMIT_COMMIT_H
 
-#include "base/transaction.h"
+#include "base/file.h"
 #include "pipeline/run/run.h"
 
 /** A file that a run reads. A run from the cache knows only the id. */

@@ -1,6 +1,7 @@
 // Reads, decodes, trims and hashes every source, side by side. Only trimmed pixels are kept.
 #include "base/limits.h"
 #include "base/path.h"
+#include "host/system.h"
 #include "image/nine_patch.h"
 #include "import/atlas.h"
 #include "pipeline/load/reading.h"

@@ -47,9 +47,10 @@ static void add_inputs(Depfile *depfile, const Run *run) {
         add_input(depfile, run->options->book->document.path);
     }
     for (size_t i = 0; i < run->facts.count; i++) {
-        const Fact *fact = &run->facts.items[i];
+        const FileDependency *fact = &run->facts.items[i];
         size_t is_page = text_map_find(&depfile->outputs, fact->path);
-        if (is_page == TEXT_MAP_MISSING ? fact_is_input(fact) && fact->kind != FILE_MISSING : !is_page) {
+        if (is_page == TEXT_MAP_MISSING ? dependency_is_input(fact) && fact->kind != FILE_MISSING
+                                        : !is_page) {
             add_input(depfile, *fact->path ? fact->path : ".");
         }
     }

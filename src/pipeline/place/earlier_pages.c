@@ -1,6 +1,6 @@
 #include "pipeline/place/earlier_pages.h"
 
-#include "base/file_trace.h"
+#include "base/file_recorder.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -161,7 +161,7 @@ static inlay_status read_data_files(Run *run, const Format *format, EarlierPages
     for (size_t i = 0; i < run->sprites.count && !error; i++) {
         text_map_add(&reading.by_name, run->sprites.items[i].name.text, i);
     }
-    FileTrace *trace = file_trace_enter(NULL);
+    FileRecorder *trace = file_trace_enter(NULL);
     for (; !error; reading.page++) {
         error = read_data_file(run, format, &reading);
     }

@@ -1,6 +1,6 @@
 #include "pipeline/place/keep_pages.h"
 
-#include "base/file_trace.h"
+#include "base/file_recorder.h"
 #include "pipeline/place/keep_layout.h"
 
 #include <stdlib.h>

@@ -21,7 +21,7 @@ void inlay_build_destroy(inlay_build *build) {
         additions_free(&build->additions);
         picture_store_free(&build->pictures);
         band_store_free(&build->bands);
-        file_trace_free(&build->trace);
+        recorder_free(&build->trace);
         free(build);
     }
 }

@@ -20,7 +20,7 @@ struct inlay_build {
     PictureStore pictures;
     BandStore bands;
     Run run;
-    FileTrace trace;     /**< Of the last run, even if that failed. */
+    FileRecorder trace;  /**< Of the last run, even if that failed. */
     FolderIndex *caches; /**< Only while it runs: the listings that the builds of a batch share. */
     inlay_progress progress;
     void *progress_user;

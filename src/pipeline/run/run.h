@@ -81,9 +81,9 @@ typedef struct Run {
     Buffer lock;            /**< The new one, if the layout is kept. */
     Output *outputs;
     inlay_summary summary;
-    Facts facts;    /**< What it asked of the disk, if the cache, a depfile or watching needs that. */
-    Output depfile; /**< Set in the first run of those that share one. */
-    Output report;  /**< Likewise. */
+    FileDependencies facts; /**< What it asked of the disk, if the cache, a depfile or watching needs that. */
+    Output depfile;         /**< Set in the first run of those that share one. */
+    Output report;          /**< Likewise. */
     RunCache cache;
 } Run;
 

@@ -1,6 +1,6 @@
 #include "pipeline/store/picture_store.h"
 
-#include "base/file_trace.h"
+#include "base/file_recorder.h"
 #include "image/indexed.h"
 
 #include <stdlib.h>
@@ -52,7 +52,7 @@ static bool is_unchanged(const char *path, const FileInfo *then) {
 void picture_store_check(PictureStore *store, size_t index) {
     StoredPicture *picture = &store->pictures[index];
     const Parts *parts = picture->parts;
-    FileTrace *trace = file_trace_enter(NULL); // it may be an input no longer
+    FileRecorder *trace = file_trace_enter(NULL); // it may be an input no longer
     bool is_same = picture->path && is_unchanged(picture->path, &picture->file);
     for (size_t i = 0; is_same && parts && i < parts->file_count; i++) {
         is_same = is_unchanged(parts->files[i].path, &parts->files[i].info);

@@ -1,12 +1,11 @@
-#include "base/system.h"
-
-#include "base/file_trace.h"
+#include "host/system.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
+// The environment variable INLAY_CPU ("portable" or "sse2") lowers it.
 CpuLevel system_cpu_level(void) {
     const char *cap = system_variable("INLAY_CPU");
     if (cap && strcmp(cap, "portable") == 0) {
@@ -44,12 +43,10 @@ const char *system_variable(const char *name) {
     return getenv(name);
 }
 
-bool system_timestamp(char text[TIMESTAMP_SIZE]) {
-    file_trace_spoil();
-    const char *given = system_variable("SOURCE_DATE_EPOCH");
-    bool is_given = given && *given;
-    time_t seconds = (time_t)(is_given ? strtoll(given, NULL, 10) : system_time_ns() / 1000000000);
-    struct tm parts;
-    return (!is_given || !given[strspn(given, "0123456789")]) && gmtime_r(&seconds, &parts) &&
-           strftime(text, TIMESTAMP_SIZE, "%Y-%m-%dT%H:%M:%SZ", &parts) > 0;
-}
+const Host system_host = {
+    .files = &disk_files,
+    .workers = &system_workers,
+    .seconds = system_seconds,
+    .time_ns = system_time_ns,
+    .variable = system_variable,
+};

@@ -1,0 +1,51 @@
+// The disk, as Files and in the smaller steps that transactions need. Errors are as in base/file.h.
+#ifndef INLAY_HOST_DISK_H
+#define INLAY_HOST_DISK_H
+
+#include "base/file.h"
+
+extern const Files disk_files;
+
+typedef union FileHandle {
+    void *handle;
+    int descriptor;
+} FileHandle;
+
+/** Opens a file of any kind, and never waits for a pipe. */
+int open_file(const char *path, FileHandle *file, FileInfo *info);
+
+/** Stops short of `capacity` only at the end of the file. Only the first read may start at 0. */
+int open_file_read(FileHandle file, uint64_t offset, uint8_t *data, size_t capacity, size_t *size);
+
+void open_file_close(FileHandle file);
+
+/** Writes `parts` to a file that must not exist yet. On failure no file is left. */
+int file_write_new(const char *path, const Bytes *parts, size_t part_count);
+
+/**
+ * Moves `fresh` to `path`. If a file was there, it ends up at `spare` or at `fresh`, and `*old` says which;
+ * otherwise `*old` is NULL. On failure nothing has moved.
+ */
+int file_swap_in(const char *fresh, const char *path, const char *spare, const char **old);
+
+/** The same in one step that cannot be undone. It may fail where a swap would not. */
+int file_replace(const char *fresh, const char *path);
+
+/**
+ * Moves a file to `spare`, to make way for `fresh`, which may be NULL. EBUSY if it is held open in a way that
+ * forbids that.
+ */
+int file_set_aside(const char *path, const char *fresh, const char *spare);
+
+int file_rename(const char *from, const char *to);
+
+// The methods of disk_files that each system has its own code for.
+int disk_info(const Files *fs, const char *path, FileInfo *info);
+int disk_list(const Files *fs, const char *path, FolderVisitor visit, void *context);
+char *disk_resolve(const Files *fs, Arena *arena, const char *path);
+bool disk_is_link(const Files *fs, const char *path);
+int disk_remove(const Files *fs, const char *path);
+int disk_create_folder(const Files *fs, const char *path);
+int disk_enter_folder(const Files *fs, const char *path);
+
+#endif

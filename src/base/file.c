@@ -1,0 +1,134 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+int file_info(const Files *fs, const char *path, FileInfo *info) {
+    fs = or_ambient(fs);
+    *info = (FileInfo){0};
+    return fs->info(fs, path, info);
+}
+
+FileKind file_kind(const Files *fs, const char *path) {
+    FileInfo info;
+    file_info(fs, path, &info);
+    return info.kind;
+}
+
+bool file_is_link(const Files *fs, const char *path) {
+    fs = or_ambient(fs);
+    return fs->is_link && fs->is_link(fs, path);
+}
+
+int file_read(const Files *fs, const char *path, uint64_t limit, Scratch *scratch, Bytes *content,
+              FileInfo *info) {
+    fs = or_ambient(fs);
+    FileInfo found = {0};
+    *content = (Bytes){0};
+    int error = fs->read(fs, path, limit < SIZE_MAX / 2 ? limit : SIZE_MAX / 2, scratch, content, &found);
+    if (info) {
+        *info = found;
+    }
+    return error;
+}
+
+int file_read_start(const Files *fs, const char *path, uint8_t *start, size_t capacity, size_t *size) {
+    fs = or_ambient(fs);
+    *size = 0;
+    return fs->read_start(fs, path, start, capacity, size);
+}
+
+char *file_resolve(const Files *fs, Arena *arena, const char *path) {
+    fs = or_ambient(fs);
+    return fs->resolve(fs, arena, path);
+}
+
+int folder_list(const Files *fs, const char *path, FolderVisitor visit, void *context) {
+    fs = or_ambient(fs);
+    return fs->list(fs, path, visit, context);
+}
+
+bool file_is_written(const Files *fs, const FileToWrite *file) {
+    fs = or_ambient(fs);
+    if (fs->is_written) {
+        return fs->is_written(fs, file);
+    }
+    size_t size = file_size_to_write(file);
+    Scratch scratch = {0};
+    Bytes found;
+    bool is_same = file_read(fs, file->path, size, &scratch, &found, NULL) == 0 && found.size == size;
+    for (size_t i = 0, at = 0; is_same && i < file->part_count; at += file->parts[i++].size) {
+        Bytes part = file->parts[i];
+        is_same = part.size == 0 || memcmp(found.data + at, part.data, part.size) == 0;
+    }
+    scratch_free(&scratch);
+    return is_same;
+}
+
+int files_change_together(const Files *fs, FileChange *changes, size_t count, ChangeProgress progress,
+                          ChangeFailure *failure) {
+    fs = or_ambient(fs);
+    *failure = (ChangeFailure){0};
+    return fs->change_together ? fs->change_together(fs, changes, count, progress, failure) : EROFS;
+}
+
+int files_write_together(const Files *fs, const FileToWrite *files, size_t count, size_t *failed) {
+    FileChange *changes = calloc(count + 1, sizeof *changes);
+    for (size_t i = 0; changes && i < count; i++) {
+        changes[i].file = files[i];
+    }
+    ChangeFailure failure = {0};
+    int error = changes ? files_change_together(fs, changes, count, (ChangeProgress){0}, &failure) : ENOMEM;
+    *failed = failure.index;
+    free(changes);
+    return error;
+}
+
+int file_remove(const Files *fs, const char *path) {
+    fs = or_ambient(fs);
+    return fs->remove ? fs->remove(fs, path) : EROFS;
+}
+
+int folder_create(const Files *fs, const char *path) {
+    fs = or_ambient(fs);
+    return fs->create_folder ? fs->create_folder(fs, path) : EROFS;
+}
+
+int files_enter_folder(const Files *fs, const char *path) {
+    fs = or_ambient(fs);
+    return fs->enter_folder ? fs->enter_folder(fs, path) : EROFS;
+}
+
+const char *file_error_text(int error) {
+    static const struct {
+        int error;
+        const char *text;
+    } texts[] = {
+        {ENOENT, "no such file or folder"},
+        {EACCES, "permission denied"},
+        {EPERM, "permission denied"},
+        {ENOTDIR, "a part of the path is a file, not a folder"},
+        {EISDIR, "it is a folder"},
+        {EEXIST, "a file is in the way"},
+        {ESPIPE, "it is a pipe or a device, not a file"},
+        {ELOOP, "its links lead in a circle"},
+        {ENOSPC, "the disk is full"},
+#ifdef EDQUOT
+        {EDQUOT, "the disk quota is used up"},
+#endif
+        {EROFS, "the disk is read-only"},
+        {EFBIG, "the file is too large"},
+        {ENAMETOOLONG, "the name is too long"},
+        {EMFILE, "too many files are open"},
+        {ENOMEM, "out of memory"},
+        {EBUSY, "another program is using it"},
+        {EINVAL, "this system does not allow that name"},
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        if (texts[i].error == error) {
+            return texts[i].text;
+        }
+    }
+    return "the disk reported an error";
+}
