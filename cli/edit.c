@@ -2,53 +2,51 @@
 #include "base/memory.h"
 #include "cli/job.h"
 #include "cli/report.h"
-#include "cli/tables.h"
-#include "editor/server/editor.h"
+#include "editor/server/server.h"
 #include "host/process.h"
 
 #include <stdio.h>
 
 enum { HIGHEST_PORT = 65535 };
 
-static inlay_status describe_start(const Arguments *arguments, EditorStart *start, inlay_log *log) {
+static inlay_status describe_start(const Arguments *arguments, EditorStart *start, int *port,
+                                   inlay_log *log) {
     inlay_status status = job_find_project(arguments, &start->project, log);
     for (size_t i = 0; i < arguments->operand_count && !start->project && status == INLAY_OK; i++) {
         status = inlay_options_set(arguments->options, "input", arguments->operands[i], log);
     }
     start->atlas = arguments_value(arguments, "atlas");
     start->flags = arguments->options;
-    return status ? status : arguments_number(arguments, "port", HIGHEST_PORT, &start->port, log);
+    return status ? status : arguments_number(arguments, "port", HIGHEST_PORT, port, log);
 }
 
-static void serve(Editor *editor, bool opens_window) {
-    puts(editor_address(editor));
+static void serve(Server *server, bool opens_window) {
+    puts(server_address(server));
     fflush(stdout);
-    bool has_window = opens_window && process_open_window(editor_launch_address(editor));
+    bool has_window = opens_window && process_open_window(server_launch_address(server));
     fputs(has_window ? "The editor is opening. Close its window, or press Ctrl+C, to end it.\n"
                      : "Open that address in a browser. Press Ctrl+C to end the editor.\n",
           stderr);
-    editor_run(editor, has_window);
+    server_run(server, has_window);
 }
 
 static inlay_status run(Invocation *invocation) {
     inlay_log *log = invocation->log;
-    Buffer tables = {0};
-    formats_write_members(&tables);
-    EditorStart start = {.format_tables = buffer_string(&tables)};
-    Editor *editor = NULL;
+    EditorStart start = {0};
+    int port = 0;
+    Server *server = NULL;
     Arguments arguments;
     inlay_status status = arguments_read(invocation, SIZE_MAX, &arguments);
-    status = status ? status : tables.failed ? log_no_memory(log) : describe_start(&arguments, &start, log);
+    status = status ? status : describe_start(&arguments, &start, &port, log);
     process_catch_interrupts();
     memory_prefer_small_footprint();
-    status = status ? status : editor_start(&start, &editor, log);
+    status = status ? status : server_start(&start, port, &server, log);
     if (status == INLAY_OK) {
         report_messages(log, false);
         inlay_log_clear(log);
-        serve(editor, !arguments_have(&arguments, "no-open"));
+        serve(server, !arguments_have(&arguments, "no-open"));
     }
     arguments_free(&arguments);
-    buffer_free(&tables);
     return status;
 }
 

@@ -9,7 +9,7 @@
 #include "cli/report.h"
 #include "cli/summary.h"
 #include "editor/core/file_kinds.h"
-#include "editor/core/watch_list.h"
+#include "editor/server/watching.h"
 #include "host/process.h"
 #include "host/system.h"
 #include "host/terminal.h"

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/json_read.h"
 #include "base/text.h"
-#include "editor/server/editor.h"
+#include "editor/server/server.h"
 #include "support/confine.h"
 #include "support/harness.h"
 #include "support/scratch_folder.h"
@@ -35,17 +35,17 @@ int LLVMFuzzerInitialize(int *count, char ***arguments) {
 }
 
 static void start_server(void) {
-    static Editor *editor;
+    static Server *editor;
     signal(SIGPIPE, SIG_IGN);
     unsetenv("XDG_STATE_HOME"); // with no home either, no list of recent projects is kept
     unsetenv("HOME");
     setenv("INLAY_WATCH", "poll", true); // closing a notifier takes milliseconds
     inlay_options *flags = inlay_options_create();
-    EditorStart start = {.flags = flags, .format_tables = "\"formats\":[]"};
-    REQUIRE(flags && editor_start(&start, &editor, NULL) == INLAY_OK);
+    EditorStart start = {.flags = flags};
+    REQUIRE(flags && server_start(&start, 0, &editor, NULL) == INLAY_OK);
     inlay_options_destroy(flags);
     char *root = NULL;
-    server.port = (int)strtol(strrchr(editor_address(editor), ':') + 1, &root, 10);
+    server.port = (int)strtol(strrchr(server_address(editor), ':') + 1, &root, 10);
     server.root = root;
 }
 

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/editing.h"
+#include "editor/core/file_kinds.h"
 #include "editor/core/request.h"
 
 /** What a project's only atlas keeps to itself once there are others. They share the rest. */

@@ -1,5 +1,6 @@
 #include "editor/core/file_kinds.h"
 #include "base/file.h"
+#include "base/unicode.h"
 
 #include "base/path.h"
 #include "base/text.h"
@@ -29,4 +30,25 @@ bool is_tps_name(const char *name) {
 bool can_convert(const char *path) {
     return is_tps_name(path) ? file_kind(AMBIENT_FILES, path) == FILE_REGULAR
                              : inlay_atlas_detect(path, NULL);
+}
+
+// No part may be empty or start with a dot, which rules out "..", a root, and files that packing would not
+// see.
+bool is_plain_name(const char *name) {
+    for (const char *at = name; *at; at++) {
+        bool starts_part = at == name || at[-1] == '/';
+        if ((uint8_t)*at < ' ' || *at == ':' || (starts_part && (*at == '/' || *at == '.'))) {
+            return false;
+        }
+    }
+    return *path_name(name) && utf8_is_valid(name);
+}
+
+bool input_holds(const char *input, const char *path) {
+    size_t length = strlen(input);
+    if (text_equal(input, ".") || length == 0) {
+        return !path_leads_out(path);
+    }
+    return text_starts_with(path, input) &&
+           (!path[length] || path[length] == '/' || input[length - 1] == '/');
 }

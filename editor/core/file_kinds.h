@@ -1,4 +1,4 @@
-// What a file's name says that it is. The command line uses this too.
+// What a file's name or path says about it. The command line uses this too.
 #ifndef INLAY_EDITOR_CORE_FILE_KINDS_H
 #define INLAY_EDITOR_CORE_FILE_KINDS_H
 
@@ -16,5 +16,11 @@ bool is_tps_name(const char *name);
 
 /** Whether it is an atlas's data file or a TexturePacker project. */
 bool can_convert(const char *path);
+
+/** Whether an uploaded file's name is a path that stays below its folder, and that packing would see. */
+bool is_plain_name(const char *name);
+
+/** Whether a tidy path is the input, or lies below it. */
+bool input_holds(const char *input, const char *path);
 
 #endif

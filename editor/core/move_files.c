@@ -8,7 +8,6 @@
 #include "base/text.h"
 #include "editor/core/file_kinds.h"
 #include "editor/core/move.h"
-#include "editor/core/watch_list.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -86,10 +86,9 @@ static void write_listing(Buffer *out, const Listing *listing) {
     out->failed |= listing->failed;
 }
 
-inlay_status route_folder(Workspace *workspace, Exchange *exchange, const Json *request) {
+inlay_status route_folder(Workspace *workspace, Exchange *exchange) {
     (void)workspace;
-    (void)request;
-    const char *path = http_query(exchange, "path");
+    const char *path = exchange_query(exchange, "path");
     Listing listing = {&exchange->arena, path ? file_resolve(AMBIENT_FILES, &exchange->arena, path) : NULL};
     if (listing.folder && file_kind(AMBIENT_FILES, listing.folder) == FILE_REGULAR) {
         listing.file = path_name(listing.folder);
@@ -137,8 +136,7 @@ static void append(Recent *recent, const char *path, const char *unwanted) {
 
 // Adds those on disk. A damaged list is started again, but one that cannot be read now is left alone.
 static void load(Recent *recent, Arena *arena, const char *unwanted) {
-    const char *folder = process_state_folder(arena);
-    const char *file = folder ? path_join(arena, folder, "inlay/recent.json") : NULL;
+    const char *file = recent->file;
     Scratch scratch = {0};
     Bytes text;
     JsonDocument list;
@@ -169,12 +167,12 @@ static int save(const Recent *recent) {
     return error;
 }
 
-void recent_add(const char *path) {
+void recent_add(const Workspace *workspace, const char *path) {
     if (!path || !utf8_is_valid(path)) {
         return;
     }
     Arena arena = {0};
-    Recent recent = {0};
+    Recent recent = {workspace->setup.recent_list};
     append(&recent, settled_path(&arena, path), "");
     load(&recent, &arena, "");
     save(&recent);
@@ -196,10 +194,9 @@ static void write_answer(Buffer *out, const Recent *recent) {
     buffer_text(out, "]}");
 }
 
-inlay_status route_recent(Workspace *workspace, Exchange *exchange, const Json *request) {
-    (void)workspace;
-    const char *unwanted = request ? request_text(request, "forget", "") : "";
-    Recent recent = {0};
+inlay_status route_recent(Workspace *workspace, Exchange *exchange) {
+    const char *unwanted = exchange->json ? request_text(exchange->json, "forget", "") : "";
+    Recent recent = {workspace->setup.recent_list};
     load(&recent, &exchange->arena, unwanted);
     int error = *unwanted ? save(&recent) : 0;
     write_answer(&exchange->answer, &recent);

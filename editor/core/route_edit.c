@@ -348,24 +348,22 @@ inlay_status make_edits_from_text(Workspace *workspace, Buffer *text, Exchange *
     return status ? status : make_edits(workspace, edits.root, exchange->log);
 }
 
-inlay_status route_edit(Workspace *workspace, Exchange *exchange, const Json *request) {
-    inlay_status status = make_edits(workspace, find_member(request, "edits"), exchange->log);
-    return status ? status : route_state(workspace, exchange, request);
+inlay_status route_edit(Workspace *workspace, Exchange *exchange) {
+    inlay_status status = make_edits(workspace, find_member(exchange->json, "edits"), exchange->log);
+    return status ? status : route_state(workspace, exchange);
 }
 
 static inlay_status step(Workspace *workspace, Exchange *exchange, int direction) {
     inlay_status status = workspace_require_project(workspace, exchange->log);
     status = status ? status : project_file_step(&workspace->file, direction, exchange->log);
     workspace->is_due = true;
-    return status ? status : route_state(workspace, exchange, NULL);
+    return status ? status : route_state(workspace, exchange);
 }
 
-inlay_status route_undo(Workspace *workspace, Exchange *exchange, const Json *request) {
-    (void)request;
+inlay_status route_undo(Workspace *workspace, Exchange *exchange) {
     return step(workspace, exchange, -1);
 }
 
-inlay_status route_redo(Workspace *workspace, Exchange *exchange, const Json *request) {
-    (void)request;
+inlay_status route_redo(Workspace *workspace, Exchange *exchange) {
     return step(workspace, exchange, 1);
 }

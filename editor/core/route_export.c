@@ -12,8 +12,8 @@
 #include <stdlib.h>
 
 bool export_choice_of_query(Exchange *exchange, ExportChoice *choice) {
-    *choice = (ExportChoice){http_query(exchange, "folder"), http_query(exchange, "name"),
-                             http_query(exchange, "format")};
+    *choice = (ExportChoice){exchange_query(exchange, "folder"), exchange_query(exchange, "name"),
+                             exchange_query(exchange, "format")};
     exchange->answer.failed |= !choice->folder || !choice->name || !choice->format;
     return !exchange->answer.failed && (*choice->folder || *choice->name || *choice->format);
 }
@@ -135,13 +135,14 @@ static inlay_status write_files(Workspace *workspace, const Reading *reading, bo
     return status;
 }
 
-inlay_status route_export(Workspace *workspace, Exchange *exchange, const Json *request) {
+inlay_status route_export(Workspace *workspace, Exchange *exchange) {
+    const Json *request = exchange->json;
     ExportChoice choice = {request_text(request, "folder", ""), request_text(request, "name", ""),
                            request_text(request, "format", "")};
     Reading reading = {0};
     inlay_status status = workspace_require_project(workspace, exchange->log);
     status = status ? status : export_read(workspace, choice, &reading, exchange->log);
-    workspace->job = (int)strtol(request_text(request, "job", "0"), NULL, 10);
+    workspace->job = exchange_job(exchange);
     status = status ? status : write_files(workspace, &reading, request_wants(request, "replace"), exchange);
     workspace->job = 0;
     if (status == INLAY_OK) {
@@ -174,9 +175,9 @@ static inlay_status rehearse(Workspace *workspace, const ExportChoice *choice, i
     inlay_status status = choice ? export_read(workspace, *choice, &chosen, log) : INLAY_OK;
     const inlay_options *options = choice ? chosen.options : workspace->reading.options;
     if (status == INLAY_OK) {
-        workspace->gives_way = true;
+        workspace->may_yield = true;
         status = run_strictly(workspace, options, log);
-        workspace->gives_way = false;
+        workspace->may_yield = false;
         workspace->build_is_shown = status == INLAY_OK && !choice && starts_at_full_scale(options);
     }
     inlay_project_destroy(chosen.project);
@@ -213,8 +214,7 @@ static inlay_status write_outputs(Buffer *out, Workspace *workspace, const Expor
     return status;
 }
 
-inlay_status route_outputs(Workspace *workspace, Exchange *exchange, const Json *request) {
-    (void)request;
+inlay_status route_outputs(Workspace *workspace, Exchange *exchange) {
     workspace_refresh(workspace);
     ExportChoice choice;
     if (export_choice_of_query(exchange, &choice)) {
@@ -245,8 +245,7 @@ static void write_findings(Buffer *out, const inlay_findings *findings) {
     buffer_char(out, ']');
 }
 
-inlay_status route_findings(Workspace *workspace, Exchange *exchange, const Json *request) {
-    (void)request;
+inlay_status route_findings(Workspace *workspace, Exchange *exchange) {
     inlay_findings *findings = inlay_findings_create();
     if (!findings) {
         return log_no_memory(exchange->log);
@@ -254,9 +253,9 @@ inlay_status route_findings(Workspace *workspace, Exchange *exchange, const Json
     workspace_refresh(workspace);
     workspace_restore_build(workspace);
     bool has_art = workspace->build_is_shown && inlay_build_summary(workspace->build)->frame_count > 0;
-    workspace->gives_way = true;
+    workspace->may_yield = true;
     inlay_status status = has_art ? inlay_build_lint(workspace->build, findings, exchange->log) : INLAY_OK;
-    workspace->gives_way = false;
+    workspace->may_yield = false;
     json_int(&exchange->answer, "{\"revision\":", workspace->revision);
     buffer_text(&exchange->answer, status ? ",\"findings\":null" : ",\"findings\":");
     if (status == INLAY_OK) {

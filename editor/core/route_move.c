@@ -457,7 +457,7 @@ static inlay_status try_export_of(Workspace *workspace, size_t atlas, Bytes text
     return status;
 }
 
-inlay_status route_move(Workspace *workspace, Exchange *exchange, const Json *request) {
+inlay_status route_move(Workspace *workspace, Exchange *exchange) {
     inlay_log *log = exchange->log;
     inlay_status status = workspace_require_project(workspace, log);
     if (status == INLAY_OK && workspace->is_stale) {
@@ -470,8 +470,8 @@ inlay_status route_move(Workspace *workspace, Exchange *exchange, const Json *re
     status = status
                  ? status
                  : json_edit_open(&project, project_file_text(&workspace->file), workspace->file.path, log);
-    status = status ? status : choose_atlas(workspace, &project, request, &atlas, exchange);
-    status = status ? status : move_sprites(workspace, &project, request, atlas, log);
+    status = status ? status : choose_atlas(workspace, &project, exchange->json, &atlas, exchange);
+    status = status ? status : move_sprites(workspace, &project, exchange->json, atlas, log);
     if (status != INLAY_OK && project.failed) { // a refusal may rest on what could not be read
         inlay_log_clear(log);
         status = log_no_memory(log);
@@ -479,5 +479,5 @@ inlay_status route_move(Workspace *workspace, Exchange *exchange, const Json *re
     status = status ? status : try_export_of(workspace, atlas, buffer_bytes(&project.file), log);
     status = status ? status : workspace_change(workspace, buffer_bytes(&project.file), true, log);
     json_edit_free(&project);
-    return status ? status : route_state(workspace, exchange, request);
+    return status ? status : route_state(workspace, exchange);
 }

@@ -377,7 +377,7 @@ inlay_status open_at_start(Workspace *workspace, const EditorStart *start, inlay
         status = open_with(workspace, USUAL_PROJECT, flags_seen_from(start->flags, ".", true), true, log);
     }
     if (status == INLAY_OK) {
-        recent_add(converted ? converted : workspace->path);
+        recent_add(workspace, converted ? converted : workspace->path);
     }
     arena_free(&arena);
     return status || !start->atlas ? status : choose_by_name(workspace, start->atlas, log);
@@ -421,7 +421,8 @@ static inlay_status open_path(Workspace *workspace, const char *path, bool creat
                               : project_file_save(&workspace->file, project_file_text(&workspace->file), log);
 }
 
-inlay_status route_open(Workspace *workspace, Exchange *exchange, const Json *request) {
+inlay_status route_open(Workspace *workspace, Exchange *exchange) {
+    const Json *request = exchange->json;
     const char *atlas = request_text(request, "atlas", NULL);
     const char *path = request_text(request, "path", atlas ? NULL : ".");
     double index = 0;
@@ -435,9 +436,9 @@ inlay_status route_open(Workspace *workspace, Exchange *exchange, const Json *re
     if (status == INLAY_OK && path &&
         (status = open_path(workspace, path, is_new || request_wants(request, "create"), exchange->log)) ==
             INLAY_OK) {
-        recent_add(workspace->file.is_saved ? workspace->path : whole);
+        recent_add(workspace, workspace->file.is_saved ? workspace->path : whole);
     }
     status = status ? status : workspace_choose_atlas(workspace, (size_t)index, exchange->log);
     workspace_refresh(workspace);
-    return status ? status : route_state_with_notes(workspace, exchange, request);
+    return status ? status : route_state_with_notes(workspace, exchange);
 }

@@ -113,8 +113,19 @@ static inlay_status check_place(Exchange *exchange, const char *art, const char 
     return below ? INLAY_OK : log_no_memory(exchange->log);
 }
 
+// `wanted`, or that with a number. NULL if memory runs out, or `wanted` is NULL.
+static const char *unused_path(Arena *arena, const char *wanted) {
+    const char *path = wanted;
+    for (size_t number = 2;
+         path && (file_kind(AMBIENT_FILES, path) != FILE_MISSING || file_is_link(AMBIENT_FILES, path));
+         number++) {
+        path = arena_printf(arena, "%s-%zu", wanted, number);
+    }
+    return path;
+}
+
 static inlay_status write_body(Exchange *exchange, const char *path) {
-    Bytes body = buffer_bytes(&exchange->body);
+    Bytes body = exchange->request->body;
     size_t failed = 0;
     int error = files_write_together(AMBIENT_FILES, &(FileToWrite){path, &body, 1}, 1, &failed);
     return error ? log_error(exchange->log, INLAY_CANNOT_WRITE, IN_FILE(path), "cannot be written: %s",
@@ -128,9 +139,8 @@ static inlay_status try_image(Newcomer *newcomer, const Workspace *workspace, Ex
                               const char *art, const char *name) {
     Arena *arena = &exchange->arena;
     const char *real_art = file_resolve(AMBIENT_FILES, arena, art);
-    const char *folder =
-        real_art ? arena_printf(arena, ".inlay-%ld.upload/%s", system_process_id(), path_name(real_art))
-                 : NULL;
+    const char *hidden = unused_path(arena, ".inlay-upload");
+    const char *folder = real_art && hidden ? path_join(arena, hidden, path_name(real_art)) : NULL;
     char *path = folder ? path_join(arena, folder, name) : NULL;
     char *emptied = path ? arena_text(arena, path) : NULL;
     if (!emptied) {
@@ -193,8 +203,8 @@ static void list_displaced(Workspace *workspace, Exchange *exchange, const Newco
 
 static inlay_status make_way(Workspace *workspace, Exchange *exchange, const Newcomer *newcomer,
                              const char *path) {
-    const char *replace = http_query(exchange, "replace");
-    const char *along = http_query(exchange, "along");
+    const char *replace = exchange_query(exchange, "replace");
+    const char *along = exchange_query(exchange, "along");
     if (!replace || !along) {
         return log_no_memory(exchange->log);
     }
@@ -250,8 +260,7 @@ static inlay_status take_in(Workspace *workspace, Exchange *exchange, const char
     return make_edits_from_text(workspace, &text, exchange);
 }
 
-inlay_status route_upload(Workspace *workspace, Exchange *exchange, const Json *request) {
-    (void)request;
+inlay_status route_upload(Workspace *workspace, Exchange *exchange) {
     inlay_log *log = exchange->log;
     // Packing again is left until a series of uploads has ended.
     inlay_status status =
@@ -261,7 +270,7 @@ inlay_status route_upload(Workspace *workspace, Exchange *exchange, const Json *
     }
     bool is_input = false;
     const char *art = workspace_art_folder(workspace, &exchange->arena, &is_input);
-    const char *name = path_use_slashes(http_query(exchange, "name"));
+    const char *name = path_use_slashes(exchange_query(exchange, "name"));
     const char *path =
         art && name ? path_join(&exchange->arena, text_equal(art, ".") ? "" : art, name) : NULL;
     Newcomer newcomer = {0};
@@ -446,8 +455,6 @@ static inlay_status merge_project(Workspace *workspace, const inlay_project *con
     return status ? status : workspace_choose_atlas(workspace, first_new, log);
 }
 
-#define IMPORTED "imported"
-
 typedef struct Drop {
     Exchange *exchange;
     const char *folder; /**< New, so nothing in it is replaced. */
@@ -455,17 +462,6 @@ typedef struct Drop {
     size_t count;
     bool lies_in_an_input; /**< The project's own folder is one. */
 } Drop;
-
-static const char *new_folder(Arena *arena, const char *first_name) {
-    const char *stem = path_stem(arena, first_name);
-    const char *folder = stem ? path_join(arena, IMPORTED, stem) : NULL;
-    for (size_t number = 2;
-         folder && (file_kind(AMBIENT_FILES, folder) != FILE_MISSING || file_is_link(AMBIENT_FILES, folder));
-         number++) {
-        folder = arena_printf(arena, IMPORTED "/%s-%zu", stem, number);
-    }
-    return folder;
-}
 
 static inlay_status fail_body(const Exchange *exchange) {
     return log_error(
@@ -477,7 +473,7 @@ static inlay_status fail_body(const Exchange *exchange) {
 static inlay_status read_body(Drop *drop) {
     Exchange *exchange = drop->exchange;
     Arena *arena = &exchange->arena;
-    Bytes rest = buffer_bytes(&exchange->body);
+    Bytes rest = exchange->request->body;
     const uint8_t *line_end = rest.size ? memchr(rest.data, '\n', rest.size) : NULL;
     Bytes line = {rest.data, line_end ? (size_t)(line_end - rest.data) + 1 : 0};
     JsonDocument list;
@@ -488,7 +484,8 @@ static inlay_status read_body(Drop *drop) {
     rest = (Bytes){rest.data + line.size, rest.size - line.size};
     Bytes *contents = ARENA_ARRAY(arena, Bytes, list.root->count);
     drop->files = ARENA_ARRAY(arena, FileToWrite, list.root->count);
-    drop->folder = new_folder(arena, list.root->first->key);
+    const char *stem = path_stem(arena, list.root->first->key);
+    drop->folder = stem ? unused_path(arena, path_join(arena, "imported", stem)) : NULL;
     JSON_EACH (entry, list.root) {
         double size = -1;
         const char *path = drop->folder ? path_join(arena, drop->folder, entry->key) : NULL;
@@ -726,7 +723,7 @@ static inlay_status add_atlas(Workspace *workspace, const Drop *drop) {
     return status;
 }
 
-inlay_status route_import(Workspace *workspace, Exchange *exchange, const Json *request) {
+inlay_status route_import(Workspace *workspace, Exchange *exchange) {
     Drop drop = {exchange};
     inlay_status status = workspace_require_project(workspace, exchange->log);
     status = status ? status : read_body(&drop);
@@ -749,5 +746,5 @@ inlay_status route_import(Workspace *workspace, Exchange *exchange, const Json *
     for (size_t i = 0; status != INLAY_OK && i < drop.count; i++) {
         remove_copy(&drop, drop.files[i].path);
     }
-    return status ? status : route_state_with_notes(workspace, exchange, request);
+    return status ? status : route_state_with_notes(workspace, exchange);
 }

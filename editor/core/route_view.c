@@ -9,16 +9,15 @@
 #include "editor/core/state.h"
 #include "editor/core/workspace.h"
 
-inlay_status route_state(Workspace *workspace, Exchange *exchange, const Json *request) {
-    (void)request;
+inlay_status route_state(Workspace *workspace, Exchange *exchange) {
     workspace_refresh(workspace);
     state_write(&exchange->answer, workspace);
     return INLAY_OK;
 }
 
-inlay_status route_state_with_notes(Workspace *workspace, Exchange *exchange, const Json *request) {
+inlay_status route_state_with_notes(Workspace *workspace, Exchange *exchange) {
     Buffer *answer = &exchange->answer;
-    inlay_status status = route_state(workspace, exchange, request);
+    inlay_status status = route_state(workspace, exchange);
     if (inlay_log_message(exchange->log, 0) && answer->size > 0) {
         answer->size--; // the closing brace
         buffer_text(answer, ",\"notes\":");
@@ -66,8 +65,7 @@ static size_t atlas_of_step(const Workspace *workspace, size_t version, Exchange
     return found;
 }
 
-inlay_status route_history(Workspace *workspace, Exchange *exchange, const Json *request) {
-    (void)request;
+inlay_status route_history(Workspace *workspace, Exchange *exchange) {
     size_t current = workspace->file.current;
     json_int(&exchange->answer, "{\"undo\":", (int64_t)atlas_of_step(workspace, current - 1, exchange));
     json_int(&exchange->answer, ",\"redo\":", (int64_t)atlas_of_step(workspace, current + 1, exchange));
@@ -119,8 +117,7 @@ static void arrange_as_chosen(Workspace *workspace, ExportChoice choice) {
     inlay_project_destroy(reading.project);
 }
 
-inlay_status route_pixels(Workspace *workspace, Exchange *exchange, const Json *request) {
-    (void)request;
+inlay_status route_pixels(Workspace *workspace, Exchange *exchange) {
     ExportChoice choice;
     bool has_textures = false;
     if (workspace->folder && export_choice_of_query(exchange, &choice)) {
@@ -131,7 +128,7 @@ inlay_status route_pixels(Workspace *workspace, Exchange *exchange, const Json *
         workspace_restore_build(workspace);
     }
     size_t index = 0;
-    const inlay_build *build = find_page(workspace->build, path_name(exchange->path), &index);
+    const inlay_build *build = find_page(workspace->build, path_name(exchange->request->path), &index);
     if (!build) {
         return log_error(exchange->log, INLAY_NOT_FOUND, NOWHERE, "the atlas no longer has this page");
     }
@@ -173,9 +170,8 @@ static inlay_status read_sheet(const inlay_options *options, const char *file, i
     return status ? status : inlay_sheet_read(*sheet, log);
 }
 
-inlay_status route_sheet_pixels(Workspace *workspace, Exchange *exchange, const Json *request) {
-    (void)request;
-    const char *file = http_query(exchange, "file");
+inlay_status route_sheet_pixels(Workspace *workspace, Exchange *exchange) {
+    const char *file = exchange_query(exchange, "file");
     inlay_sheet *sheet = NULL;
     inlay_status status =
         file ? workspace_require_project(workspace, exchange->log) : log_no_memory(exchange->log);
@@ -257,7 +253,8 @@ static inlay_status try_edit(Workspace *workspace, const Json *request, Reading 
 }
 
 // A cut that does not fit the picture is part of the answer, so that the cutter can open on it.
-inlay_status route_sheet(Workspace *workspace, Exchange *exchange, const Json *request) {
+inlay_status route_sheet(Workspace *workspace, Exchange *exchange) {
+    const Json *request = exchange->json;
     inlay_log *log = exchange->log;
     Reading tried = {0};
     inlay_sheet *sheet = NULL;

@@ -1,14 +1,33 @@
-// The routes of docs/editor-routes.md that use the workspace. Each has it to itself while it runs.
+// The routes of docs/editor-routes.md, and what they share. Each has the workspace to itself while it runs.
 #ifndef INLAY_EDITOR_CORE_ROUTES_H
 #define INLAY_EDITOR_CORE_ROUTES_H
 
 #include "editor/core/request.h"
 #include "editor/core/workspace.h"
-#include "editor/server/editor.h"
-#include "editor/server/http.h"
 
-/** `request` is the body, an object, for the routes that take JSON. */
-typedef inlay_status RouteHandler(Workspace *workspace, Exchange *exchange, const Json *request);
+#include <stdlib.h>
+
+/** One request, and the answer that is being made. */
+typedef struct Exchange {
+    const Request *request;
+    const Json *json; /**< The body, an object, for the routes that take JSON. */
+    Arena arena;
+    inlay_log *log; /**< Its errors explain a failure. */
+    Buffer answer;
+    const char *type; /**< Of the answer; JSON unless it is changed. */
+    Buffer files;     /**< For a failure: the items of a JSON list of paths. */
+} Exchange;
+
+static inline char *exchange_query(Exchange *exchange, const char *name) {
+    return request_query(exchange->request, name, &exchange->arena);
+}
+
+/** The number by which the page may cancel an export, or 0. */
+static inline int exchange_job(const Exchange *exchange) {
+    return (int)strtol(request_text(exchange->json, "job", "0"), NULL, 10);
+}
+
+typedef inlay_status RouteHandler(Workspace *workspace, Exchange *exchange);
 
 RouteHandler route_state, route_pixels, route_outputs, route_findings, route_history, route_folder,
     route_recent;
@@ -47,6 +66,6 @@ inlay_status export_read(const Workspace *workspace, ExportChoice choice, Readin
 inlay_status open_at_start(Workspace *workspace, const EditorStart *start, inlay_log *log);
 
 /** `path` is absolute, and something that the route `open` takes. A failure to keep it is not reported. */
-void recent_add(const char *path);
+void recent_add(const Workspace *workspace, const char *path);
 
 #endif

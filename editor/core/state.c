@@ -9,8 +9,8 @@
 #include "base/text.h"
 #include "base/text_map.h"
 #include "editor/core/edits.h"
+#include "editor/core/file_kinds.h"
 #include "editor/core/request.h"
-#include "editor/core/watch_list.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -186,40 +186,6 @@ void state_write(Buffer *out, const Workspace *workspace) {
     buffer_append(out, workspace->results.data, workspace->results.size);
     buffer_char(out, '}');
     out->failed |= workspace->description.failed || workspace->results.failed;
-}
-
-static void write_option(Buffer *out, const inlay_option_info *option) {
-    static const char *const types[] = {
-        [INLAY_OPTION_SWITCH] = "switch", [INLAY_OPTION_INTEGER] = "integer",
-        [INLAY_OPTION_CHOICE] = "choice", [INLAY_OPTION_SIZE] = "size",
-        [INLAY_OPTION_PATH] = "path",     [INLAY_OPTION_PATTERN] = "pattern",
-        [INLAY_OPTION_FORMAT] = "format", [INLAY_OPTION_PIVOT] = "pivot",
-        [INLAY_OPTION_NUMBER] = "number",
-    };
-    const char *type = (size_t)option->type < COUNT_OF(types) ? types[option->type] : NULL;
-    json_text(out, "{\"name\":", option->name);
-    json_text(out, ",\"section\":", option->section);
-    json_text(out, ",\"help\":", option->help);
-    json_bool(out, ",\"list\":", option->is_list);
-    json_text(out, ",\"default\":", option->default_value);
-    json_text(out, ",\"type\":", type ? type : "text");
-    json_text(out, ",\"valueName\":", option->value_name);
-    buffer_text(out, ",\"choices\":[");
-    for (size_t i = 0; option->choices && option->choices[i]; i++) {
-        json_text(out, i ? "," : "", option->choices[i]);
-    }
-    json_int(out, "],\"minimum\":", option->minimum);
-    json_int(out, ",\"maximum\":", option->maximum);
-    buffer_char(out, '}');
-}
-
-void state_write_tables(Buffer *out, const char *format_tables) {
-    json_text(out, "{\"version\":", inlay_version());
-    for (size_t i = 0; inlay_option(i); i++) {
-        buffer_text(out, i ? "," : ",\"options\":[");
-        write_option(out, inlay_option(i));
-    }
-    buffer_printf(out, "],%s}", format_tables);
 }
 
 static bool are_packed_alike(const inlay_sprite_settings *a, const inlay_sprite_settings *b) {

@@ -1,4 +1,4 @@
-// The editor's state and tables as JSON, in the shapes of docs/editor-routes.md.
+// The editor's state as JSON, in the shapes of docs/editor-routes.md.
 #ifndef INLAY_EDITOR_CORE_STATE_H
 #define INLAY_EDITOR_CORE_STATE_H
 
@@ -14,8 +14,6 @@ void state_write_results(Buffer *out, const inlay_build *build, const inlay_opti
 void state_write_pages(Buffer *out, const inlay_build *build);
 
 void state_write(Buffer *out, const Workspace *workspace);
-
-void state_write_tables(Buffer *out, const char *format_tables);
 
 enum { PAGE_ID_SIZE = 17 };
 void state_page_id(const inlay_build *build, size_t index, char id[PAGE_ID_SIZE]);

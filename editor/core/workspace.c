@@ -127,17 +127,17 @@ static bool should_go_on(void *user, inlay_stage stage, size_t done, size_t tota
     (void)stage;
     (void)done;
     (void)total;
-    Workspace *workspace = user;
-    bool is_cancelled = workspace->job != 0 && workspace->job == workspace->cancelled_job;
-    return !process_was_interrupted() && !is_cancelled && (!workspace->gives_way || workspace->waiting == 0);
+    const Workspace *workspace = user;
+    const EditorHooks *hooks = &workspace->setup.hooks;
+    return !hooks->should_stop || !hooks->should_stop(hooks->context, workspace->job, workspace->may_yield);
 }
 
 static void describe(Workspace *workspace) {
     buffer_free(&workspace->description);
     buffer_free(&workspace->outputs);
     state_write_description(&workspace->description, workspace);
-    uint64_t hash = hash_bytes(workspace->description.data, workspace->description.size,
-                               workspace->watching.other_stamps);
+    uint64_t hash =
+        hash_bytes(workspace->description.data, workspace->description.size, workspace->others_stamp);
     hash = hash_bytes(workspace->results.data, workspace->results.size, hash);
     Bytes text = project_file_text(&workspace->file);
     uint64_t text_hash = hash_bytes(text.data, text.size, 0);
@@ -156,10 +156,11 @@ static inlay_build *create_build(Workspace *workspace) {
     return build;
 }
 
-inlay_status workspace_start(Workspace *workspace, inlay_log *log) {
+inlay_status workspace_start(Workspace *workspace, const EditorSetup *setup, inlay_log *log) {
+    workspace->setup = *setup;
     workspace->build = create_build(workspace);
     workspace->spare_build = create_build(workspace);
-    if (!watching_start(&workspace->watching) || !workspace->build || !workspace->spare_build) {
+    if (!workspace->build || !workspace->spare_build) {
         return log_no_memory(log);
     }
     state_write_results(&workspace->results, NULL, NULL);
@@ -183,7 +184,6 @@ void workspace_free(Workspace *workspace) {
     buffer_free(&workspace->description);
     buffer_free(&workspace->results);
     buffer_free(&workspace->outputs);
-    watching_free(&workspace->watching);
 }
 
 static void forget_results(Workspace *workspace) {
@@ -299,14 +299,21 @@ inlay_status workspace_address(Workspace *workspace, AtlasAddress address, inlay
     return INLAY_OK;
 }
 
-void workspace_take_news(Workspace *workspace, DiskNews news) {
+void workspace_notice_changes(Workspace *workspace, ChangedFiles changed) {
     int64_t before = workspace->revision;
-    workspace->is_due |= news.of_art || news.of_others;
+    workspace->is_due |= changed.art || changed.others;
     workspace_refresh(workspace);
-    if (news.of_art && workspace->revision == before && workspace->folder &&
+    if (changed.art && workspace->revision == before && workspace->folder &&
         inlay_project_atlas_name(workspace->reading.project, 1)) {
         workspace->revision++;
         buffer_free(&workspace->outputs);
+    }
+}
+
+static void watch_inputs(const Workspace *workspace, inlay_project *project) {
+    const EditorHooks *hooks = &workspace->setup.hooks;
+    if (hooks->watch_inputs) {
+        hooks->watch_inputs(hooks->context, workspace->file.path, project);
     }
 }
 
@@ -327,10 +334,12 @@ static void try_text(Workspace *workspace, Bytes text, Attempt *attempt) {
         return;
     }
     const inlay_options *options = attempt->reading.options;
-    watching_follow_inputs(&workspace->watching, workspace->file.path, attempt->reading.project);
+    watch_inputs(workspace, attempt->reading.project);
     workspace->build_is_shown = false;
     attempt->status = build_for_showing(workspace, text, options, inlay_build_arrange, attempt->log);
-    attempt->may_have_missed = watching_follow_others(&workspace->watching, workspace->build, options);
+    const EditorHooks *hooks = &workspace->setup.hooks;
+    attempt->may_have_missed = hooks->watch_others && hooks->watch_others(hooks->context, workspace->build,
+                                                                          options, &workspace->others_stamp);
 }
 
 static void adopt(Workspace *workspace, Attempt *attempt) {
@@ -435,7 +444,7 @@ static inlay_status check_packable(const Workspace *workspace, const Attempt *at
 
 inlay_status workspace_change(Workspace *workspace, Bytes text, bool may_add_errors, inlay_log *log) {
     Attempt attempt = {.log = inlay_log_create()};
-    uint64_t other_stamps = workspace->watching.other_stamps; // a refused text must not leave its own watched
+    uint64_t others_stamp = workspace->others_stamp; // a refused text must not leave its own watched
     try_text(workspace, text, &attempt);
     if (!attempt.status && !may_add_errors && count_errors(attempt.log) > count_errors(workspace->messages)) {
         attempt.status = INLAY_BAD_INPUT;
@@ -451,8 +460,8 @@ inlay_status workspace_change(Workspace *workspace, Bytes text, bool may_add_err
         adopt(workspace, &attempt);
         return INLAY_OK;
     }
-    workspace->is_due |= status == EDITOR_CONFLICT || workspace->watching.other_stamps != other_stamps;
-    watching_follow_inputs(&workspace->watching, workspace->file.path, workspace->reading.project);
+    workspace->is_due |= status == EDITOR_CONFLICT || workspace->others_stamp != others_stamp;
+    watch_inputs(workspace, workspace->reading.project);
     inlay_project_destroy(attempt.reading.project);
     inlay_log_destroy(attempt.log);
     return status;

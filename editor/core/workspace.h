@@ -1,14 +1,13 @@
 // The open project, and the one of its atlases that the current request is about. The current folder is the
-// project's, so paths mean what they do to `inlay pack` run there. For one thread at a time, except where it
-// says otherwise.
+// project's, so paths mean what they do to `inlay pack` run there.
 #ifndef INLAY_EDITOR_CORE_WORKSPACE_H
 #define INLAY_EDITOR_CORE_WORKSPACE_H
 
 #include "base/arena.h"
+#include "editor/core/editor.h"
 #include "editor/core/edits.h"
 #include "editor/core/file_kinds.h"
 #include "editor/core/project_file.h"
-#include "editor/server/watching.h"
 
 #include <stdatomic.h>
 
@@ -25,6 +24,7 @@ typedef struct PastExport {
 } PastExport;
 
 typedef struct Workspace {
+    EditorSetup setup;
     Arena arena;
     const char *folder; /**< Absolute; NULL until a project is open. */
     const char *path;   /**< Of the project file, absolute. */
@@ -49,18 +49,15 @@ typedef struct Workspace {
     uint64_t state_hash;         /**< 0 after a turn to another atlas, which is no news. */
     uint64_t text_hash;
     int64_t revision;
+    uint64_t others_stamp; /**< Of the files, other than art, that the build read. */
 
-    atomic_int waiting;       /**< For any thread: how many changes wait for their turn. */
-    bool gives_way;           /**< The build then stops. */
-    int job;                  /**< The number that the page gave the running export, or 0. */
-    atomic_int cancelled_job; /**< For any thread. */
+    bool may_yield; /**< The running build may stop for a change. */
+    int job;        /**< The number that the page gave the running export, or 0. */
     const PastExport *exports;
-
-    Watching watching;
 } Workspace;
 
 /** Free it whether or not this succeeds. */
-inlay_status workspace_start(Workspace *workspace, inlay_log *log);
+inlay_status workspace_start(Workspace *workspace, const EditorSetup *setup, inlay_log *log);
 void workspace_free(Workspace *workspace);
 
 /**
@@ -89,7 +86,7 @@ bool find_atlas(const inlay_project *project, AtlasAddress address, size_t *inde
 inlay_status workspace_address(Workspace *workspace, AtlasAddress address, inlay_log *log);
 
 /** Takes up changes to art, which may be that of any atlas. */
-void workspace_take_news(Workspace *workspace, DiskNews news);
+void workspace_notice_changes(Workspace *workspace, ChangedFiles changed);
 
 /** The caller destroys the reading's project. */
 inlay_status workspace_read(const Workspace *workspace, Bytes text, Reading *reading, inlay_log *log);

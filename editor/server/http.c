@@ -1,7 +1,5 @@
 #include "editor/server/http.h"
 
-#include "base/json_write.h"
-#include "base/log_write.h"
 #include "base/text.h"
 #include "host/process.h"
 
@@ -24,14 +22,6 @@ struct HttpServer {
     atomic_bool ticket_is_spent;
 };
 
-typedef struct Failure {
-    inlay_status status;
-    int number;
-    const char *code; /**< NULL for the library's name. */
-} Failure;
-
-static const char JSON_TYPE[] = "application/json";
-
 static const char COMMON_HEADERS[] =
     "Connection: close\r\n"
     "Cache-Control: no-store\r\n"
@@ -41,7 +31,7 @@ static const char COMMON_HEADERS[] =
     "Content-Security-Policy: default-src 'self'; img-src 'self' blob: data:; base-uri 'none'; "
     "form-action 'none'; frame-ancestors 'none'\r\n";
 
-static bool send_bytes(const Exchange *exchange, Bytes bytes) {
+static bool send_bytes(const HttpExchange *exchange, Bytes bytes) {
     for (size_t at = 0; at < bytes.size; at += CHUNK_BYTES) {
         size_t size = min_size(bytes.size - at, CHUNK_BYTES);
         if (mg_write(exchange->connection, bytes.data + at, size) != (int)size) {
@@ -51,56 +41,29 @@ static bool send_bytes(const Exchange *exchange, Bytes bytes) {
     return true;
 }
 
-static bool send_head(const Exchange *exchange, int number, const char *more_headers) {
+static bool send_head(const HttpExchange *exchange, int number, const char *type, const char *more_headers) {
     char head[1024];
-    int size = snprintf(head, sizeof head, "HTTP/1.1 %d %s\r\nContent-Type: %s\r\n%s%s\r\n", number,
-                        mg_get_response_code_text(exchange->connection, number), exchange->type,
-                        COMMON_HEADERS, more_headers);
+    int size =
+        snprintf(head, sizeof head, "HTTP/1.1 %d %s\r\nContent-Type: %s\r\n%s%s\r\n", number,
+                 mg_get_response_code_text(exchange->connection, number), type, COMMON_HEADERS, more_headers);
     return send_bytes(exchange, (Bytes){(const uint8_t *)head, (size_t)size});
 }
 
-bool http_stream(Exchange *exchange, const char *text) {
-    exchange->type = "text/event-stream";
-    bool has_head = exchange->is_answered || send_head(exchange, 200, "");
+bool http_stream(HttpExchange *exchange, const char *text) {
+    bool has_head = exchange->is_answered || send_head(exchange, 200, "text/event-stream", "");
     exchange->is_answered = true;
     return has_head && send_bytes(exchange, (Bytes){(const uint8_t *)text, strlen(text)});
 }
 
-static int describe_failure(Exchange *exchange, inlay_status status) {
-    static const Failure failures[] = {
-        {INLAY_CHECK_FAILED, 400},
-        {INLAY_USAGE, 400},
-        {INLAY_BAD_INPUT, 400},
-        {INLAY_NO_CODEC, 400},
-        {EDITOR_FORBIDDEN, 403, "FORBIDDEN"},
-        {INLAY_NOT_FOUND, 404},
-        {EDITOR_EXISTS, 409, "EXISTS"},
-        {EDITOR_CONFLICT, 409, "CONFLICT"},
-        {INLAY_CANCELLED, 409},
-        {EDITOR_GONE, 410, "GONE"},
-        {EDITOR_TOO_LARGE, 413, "TOO_LARGE"},
-    };
-    Failure failure = {status, 500};
-    for (size_t i = 0; i < COUNT_OF(failures); i++) {
-        failure = failures[i].status == status ? failures[i] : failure;
-    }
-    const char *files = arena_printf(&exchange->arena, ",\"files\":[%s]", buffer_string(&exchange->files));
-    buffer_free(&exchange->answer);
-    log_write_failure(&exchange->answer, exchange->log,
-                      failure.code ? failure.code : inlay_status_name(status), files ? files : "");
-    exchange->type = JSON_TYPE;
-    return failure.number;
-}
-
-static int send_answer(Exchange *exchange, inlay_status status) {
-    status = status || !exchange->answer.failed ? status : log_no_memory(exchange->log);
-    int number = status ? describe_failure(exchange, status) : 200;
+static int send_response(const HttpExchange *exchange) {
+    const Response *response = &exchange->response;
     char length[48];
-    snprintf(length, sizeof length, "Content-Length: %zu\r\n", exchange->answer.size);
-    if (send_head(exchange, number, length) && !text_equal(exchange->method, "HEAD")) {
-        send_bytes(exchange, buffer_bytes(&exchange->answer));
+    snprintf(length, sizeof length, "Content-Length: %zu\r\n", response->body.size);
+    if (send_head(exchange, response->status, response->type, length) &&
+        !text_equal(exchange->request.method, "HEAD")) {
+        send_bytes(exchange, buffer_bytes(&response->body));
     }
-    return number;
+    return response->status;
 }
 
 // A page elsewhere can point a name of its own at this machine, but then that name is in the Host header.
@@ -124,7 +87,7 @@ static bool starts_with_secret(const char *path, const Secret *secret) {
     return difference == 0 && path[SECRET_LENGTH + 1] == '/';
 }
 
-static inlay_status check_origin(const Exchange *exchange, const struct mg_request_info *request) {
+static inlay_status check_origin(const HttpExchange *exchange, const struct mg_request_info *request) {
     const char *host = mg_get_header(exchange->connection, "Host");
     const char *origin = mg_get_header(exchange->connection, "Origin");
     if (!is_our_host(host, request->server_port) ||
@@ -134,9 +97,9 @@ static inlay_status check_origin(const Exchange *exchange, const struct mg_reque
     return INLAY_OK;
 }
 
-static inlay_status dispatch(HttpServer *server, Exchange *exchange, const char *path) {
+static inlay_status dispatch(HttpServer *server, HttpExchange *exchange, const char *path) {
     if (starts_with_secret(path, &server->token)) {
-        exchange->path = path + SECRET_LENGTH + 2;
+        exchange->request.path = path + SECRET_LENGTH + 2;
         return server->handler(server->context, exchange);
     }
     if (!starts_with_secret(path, &server->ticket)) {
@@ -151,7 +114,7 @@ static inlay_status dispatch(HttpServer *server, Exchange *exchange, const char 
     }
     char location[sizeof "Location: //\r\nContent-Length: 0\r\n" + SECRET_LENGTH];
     snprintf(location, sizeof location, "Location: /%s/\r\nContent-Length: 0\r\n", server->token.digits);
-    send_head(exchange, SEE_OTHER, location);
+    send_head(exchange, SEE_OTHER, JSON_MEDIA_TYPE, location);
     exchange->is_answered = true;
     return INLAY_OK;
 }
@@ -159,21 +122,22 @@ static inlay_status dispatch(HttpServer *server, Exchange *exchange, const char 
 // Never gives 0, which would let civetweb answer by itself.
 static int serve(struct mg_connection *connection) {
     const struct mg_request_info *request = mg_get_request_info(connection);
-    HttpServer *server = request->user_data;
-    Exchange exchange = {server, connection, request->request_method, .log = inlay_log_create(),
-                         .type = JSON_TYPE};
+    HttpExchange exchange = {
+        connection, {request->request_method, .query = request->query_string}, .log = inlay_log_create()};
     inlay_status status = exchange.log ? check_origin(&exchange, request) : INLAY_NO_MEMORY;
-    status = status ? status : dispatch(server, &exchange, request->local_uri);
-    int number = exchange.is_answered ? 200 : send_answer(&exchange, status);
+    status = status ? status : dispatch(request->user_data, &exchange, request->local_uri);
+    if (status != INLAY_OK) {
+        buffer_free(&exchange.response.body);
+        exchange.response = response_of_failure(status, exchange.log, "");
+    }
+    int number = exchange.is_answered ? 200 : send_response(&exchange);
     buffer_free(&exchange.body);
-    buffer_free(&exchange.answer);
-    buffer_free(&exchange.files);
-    arena_free(&exchange.arena);
+    buffer_free(&exchange.response.body);
     inlay_log_destroy(exchange.log);
     return number;
 }
 
-inlay_status http_read_body(Exchange *exchange, size_t limit) {
+inlay_status http_read_body(HttpExchange *exchange, size_t limit) {
     Buffer *body = &exchange->body;
     long long declared = mg_get_request_info(exchange->connection)->content_length;
     int got = 1;
@@ -192,17 +156,8 @@ inlay_status http_read_body(Exchange *exchange, size_t limit) {
     if (got < 0 || (long long)body->size < declared) {
         return log_error(exchange->log, INLAY_USAGE, NOWHERE, "the request was cut short; send it again");
     }
+    exchange->request.body = buffer_bytes(body);
     return INLAY_OK;
-}
-
-char *http_query(Exchange *exchange, const char *name) {
-    const char *query = mg_get_request_info(exchange->connection)->query_string;
-    size_t length = query ? strlen(query) : 0;
-    char *value = arena_zeroed(&exchange->arena, length + 1, 1);
-    if (value && query) {
-        mg_get_var(query, length, name, value, length + 1);
-    }
-    return value;
 }
 
 static bool make_secret(Secret *secret) {

@@ -1,11 +1,37 @@
 #include "editor/server/watching.h"
 
+#include "base/file.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "editor/core/file_kinds.h"
-#include "editor/core/watch_list.h"
 
 #include <stdlib.h>
+
+void watch_list_add_inputs(PathList *list, const inlay_options *options) {
+    const char *input = NULL;
+    for (size_t i = 0; (input = inlay_options_get(options, "input", i)); i++) {
+        path_list_add(list, input);
+    }
+}
+
+bool watch_list_covers(const PathList *inputs, const char *path) {
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (input_holds(inputs->items[i], path)) {
+            return text_equal(path, inputs->items[i]) ||
+                   (is_image_name(path) ? !file_is_link(AMBIENT_FILES, path)
+                                        : file_kind(AMBIENT_FILES, path) == FILE_FOLDER);
+        }
+    }
+    return false;
+}
+
+uint64_t watch_stamp(const char *path) {
+    FileInfo info;
+    file_info(AMBIENT_FILES, path, &info);
+    uint64_t stamp[] = {info.id.number, info.size, (uint64_t)info.changed_ns};
+    return hash_bytes(stamp, sizeof stamp, 0);
+}
 
 static bool is_usual_project(const char *name) {
     return text_equal(name, USUAL_PROJECT);
@@ -73,15 +99,16 @@ static void list_others(Watching *watching, const inlay_build *build, const Path
     watching->reads_hash = others->failed ? 0 : reads_hash;
 }
 
-bool watching_follow_others(Watching *watching, const inlay_build *build, const inlay_options *options) {
+bool watching_follow_others(Watching *watching, const inlay_build *build, const inlay_options *options,
+                            uint64_t *stamp) {
     PathList inputs = {0};
     const PathList *others = &watching->other_paths;
     watch_list_add_inputs(&inputs, options);
     monitor_enter(watching->lock);
     list_others(watching, build, &inputs);
-    watching->other_stamps = 0;
+    *stamp = 0;
     for (size_t i = 0; others->items && i < others->count; i++) {
-        watching->other_stamps += watch_stamp(others->items[i]);
+        *stamp += watch_stamp(others->items[i]);
     }
     uint64_t before = watcher_roots_hash(watching->others);
     watcher_watch(watching->others, others->items, others->count);
@@ -91,13 +118,13 @@ bool watching_follow_others(Watching *watching, const inlay_build *build, const 
     return are_new;
 }
 
-DiskNews watching_poll(Watching *watching) {
+ChangedFiles watching_poll(Watching *watching) {
     monitor_enter(watching->lock);
-    DiskNews news = {watcher_has_news(watching->project), watcher_has_news(watching->art),
-                     watcher_has_news(watching->others)};
-    if (news.of_art) { // a file may have become a link
+    ChangedFiles changed = {watcher_has_news(watching->project), watcher_has_news(watching->art),
+                            watcher_has_news(watching->others)};
+    if (changed.art) { // a file may have become a link
         watching->reads_hash = 0;
     }
     monitor_leave(watching->lock);
-    return news;
+    return changed;
 }
