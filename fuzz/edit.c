@@ -1,6 +1,7 @@
 // The editor's edits. The first line is a list of them, and the rest is a project file.
 // Whatever they are, the text must stay JSON.
 #include "editor/core/edits.h"
+#include "host/system.h"
 
 #include "support/harness.h"
 #include "support/sprites.h"
@@ -26,8 +27,8 @@ static void edit(Bytes text, inlay_project *project, const Json *edits) {
     inlay_log *messages = inlay_log_create();
     log_add(messages, INLAY_ERROR, INLAY_BAD_INPUT, (Place){"art/b*d.png", "bad"}, "it is damaged");
     size_t atlas = inlay_project_atlas_name(project, 1) != NULL;
-    EditSubject subject = {"/game",  atlas,  inlay_project_options(project, atlas), NULL, sprites(),
-                           messages, project};
+    EditSubject subject = {&system_host, "/game",   atlas,    inlay_project_options(project, atlas),
+                           NULL,         sprites(), messages, project};
     JsonEdit file;
     inlay_status status = json_edit_open(&file, text, "inlay.json", log);
     status = status ? status : edits_apply(&subject, &file, edits, log);

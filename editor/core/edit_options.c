@@ -287,7 +287,7 @@ static void exclude_working_files(Removal *removal, const char *file) {
              inlay_codec(i)->is_working_file && *extension && removal->patterns.count < end; extension++) {
             const char *path =
                 arena_printf(&removal->editing->arena, "%.*s%s", stem_length, file, *extension);
-            if (path && file_kind(AMBIENT_FILES, path) == FILE_REGULAR) {
+            if (path && file_kind(editing_files(removal->editing), path) == FILE_REGULAR) {
                 exclude(removal, path);
             }
         }
@@ -396,7 +396,7 @@ static inlay_status reach(Editing *editing, const char *pattern) {
     Entries only;
     inlay_status status = read_list(editing, option_named("input"), 1, &inputs);
     status = status ? status : read_list(editing, option_named("only"), 1, &only);
-    if (status != INLAY_OK || file_kind(AMBIENT_FILES, file) != FILE_REGULAR) {
+    if (status != INLAY_OK || file_kind(editing_files(editing), file) != FILE_REGULAR) {
         return status;
     }
     size_t own = 0;

@@ -22,6 +22,10 @@ EditHandler edit_folder, edit_files;
 
 EditHandler edit_add_animation, edit_rename_animation, edit_remove_animation, edit_animation_frames;
 
+static inline const Files *editing_files(const Editing *editing) {
+    return editing->subject->host->files;
+}
+
 /** The object that describes the atlas: its entry in "atlases", or else the top level. */
 const Json *editing_scope(const Editing *editing);
 

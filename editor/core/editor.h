@@ -3,6 +3,7 @@
 #ifndef INLAY_EDITOR_CORE_EDITOR_H
 #define INLAY_EDITOR_CORE_EDITOR_H
 
+#include "base/host.h"
 #include "editor/core/request.h"
 
 typedef struct Editor Editor;
@@ -33,6 +34,7 @@ typedef struct EditorHooks {
 
 /** What it points to must outlast the editor. */
 typedef struct EditorSetup {
+    const Host *host;
     const char *recent_list; /**< The absolute path of the list of recent projects; NULL to keep none. */
     EditorHooks hooks;
 } EditorSetup;

@@ -2,10 +2,12 @@
 #ifndef INLAY_EDITOR_CORE_EDITS_H
 #define INLAY_EDITOR_CORE_EDITS_H
 
+#include "base/host.h"
 #include "base/json_edit.h"
 
 /** The atlas that is edited, as it stands before the edits. */
 typedef struct EditSubject {
+    const Host *host;
     const char *folder; /**< The project's: absolute and tidy. */
     size_t atlas;
     const inlay_options *options;

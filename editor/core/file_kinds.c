@@ -1,5 +1,4 @@
 #include "editor/core/file_kinds.h"
-#include "base/file.h"
 #include "base/unicode.h"
 
 #include "base/path.h"
@@ -27,9 +26,8 @@ bool is_tps_name(const char *name) {
     return text_equal_any_case(path_extension(name), ".tps");
 }
 
-bool can_convert(const char *path) {
-    return is_tps_name(path) ? file_kind(AMBIENT_FILES, path) == FILE_REGULAR
-                             : inlay_atlas_detect(path, NULL);
+bool can_convert(const Host *host, const char *path) {
+    return is_tps_name(path) ? file_kind(host->files, path) == FILE_REGULAR : inlay_atlas_detect(path, NULL);
 }
 
 // No part may be empty or start with a dot, which rules out "..", a root, and files that packing would not

@@ -2,7 +2,7 @@
 #ifndef INLAY_EDITOR_CORE_FILE_KINDS_H
 #define INLAY_EDITOR_CORE_FILE_KINDS_H
 
-#include <stdbool.h>
+#include "base/host.h"
 
 #define USUAL_PROJECT "inlay.json"
 
@@ -15,7 +15,7 @@ bool is_working_file_name(const char *name);
 bool is_tps_name(const char *name);
 
 /** Whether it is an atlas's data file or a TexturePacker project. */
-bool can_convert(const char *path);
+bool can_convert(const Host *host, const char *path);
 
 /** Whether an uploaded file's name is a path that stays below its folder, and that packing would see. */
 bool is_plain_name(const char *name);

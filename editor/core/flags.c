@@ -7,10 +7,10 @@
 #include "editor/core/edits.h"
 
 // A path from the current folder, as seen from `folder`. A final slash, which an output may have, stays.
-static const char *seen_from(Arena *arena, const char *folder, const char *path) {
+static const char *seen_from(const Files *fs, Arena *arena, const char *folder, const char *path) {
     const char *parent = path_parent(arena, path);
-    const char *base = file_resolve(AMBIENT_FILES, arena, folder);
-    parent = parent ? file_resolve(AMBIENT_FILES, arena, parent) : NULL;
+    const char *base = file_resolve(fs, arena, folder);
+    parent = parent ? file_resolve(fs, arena, parent) : NULL;
     const char *whole = parent ? path_join(arena, parent, path_name(path)) : NULL;
     const char *relative = base && whole ? path_relative(arena, base, whole) : NULL;
     relative = relative && path_is_absolute(path) && path_leads_out(relative) ? whole : relative;
@@ -27,26 +27,26 @@ static bool is_built_in_format(const char *name) {
 }
 
 // The exporters among a list of formats are paths too. Any other comma is part of such a path.
-static const char *formats_seen_from(Arena *arena, const char *folder, const char *list) {
+static const char *formats_seen_from(const Files *fs, Arena *arena, const char *folder, const char *list) {
     for (size_t length = strcspn(list, ",");; length += 1 + strcspn(list + length + 1, ",")) {
         const char *first = arena_substring(arena, list, length);
         bool is_exporter = first && text_equal_any_case(path_extension(first), ".lua");
         if (first && !is_exporter && !is_built_in_format(first) && list[length]) {
             continue;
         }
-        first = is_exporter ? seen_from(arena, folder, first) : first;
+        first = is_exporter ? seen_from(fs, arena, folder, first) : first;
         if (!first || !list[length]) {
             return first;
         }
-        const char *rest = formats_seen_from(arena, folder, list + length + 1);
+        const char *rest = formats_seen_from(fs, arena, folder, list + length + 1);
         return rest ? arena_printf(arena, "%s,%s", first, rest) : NULL;
     }
 }
 
-static const char *value_seen_from(Arena *arena, const char *folder, const inlay_option_info *option,
-                                   const char *value) {
-    return option->type == INLAY_OPTION_PATH     ? seen_from(arena, folder, value)
-           : option->type == INLAY_OPTION_FORMAT ? formats_seen_from(arena, folder, value)
+static const char *value_seen_from(const Files *fs, Arena *arena, const char *folder,
+                                   const inlay_option_info *option, const char *value) {
+    return option->type == INLAY_OPTION_PATH     ? seen_from(fs, arena, folder, value)
+           : option->type == INLAY_OPTION_FORMAT ? formats_seen_from(fs, arena, folder, value)
                                                  : value;
 }
 
@@ -59,6 +59,7 @@ typedef struct Copying {
     const char *left_out; /**< The name of an option, or NULL. */
     bool only_running;
     const char *folder; /**< If not NULL, paths are restated from there. */
+    const Files *fs;
 } Copying;
 
 static inlay_options *copy_flags(const inlay_options *flags, Copying how) {
@@ -71,7 +72,7 @@ static inlay_options *copy_flags(const inlay_options *flags, Copying how) {
                        !(how.only_running && belongs_in_project(option));
         const char *value = NULL;
         for (size_t j = 0; copy && is_kept && (value = inlay_options_get(flags, option->name, j)); j++) {
-            value = how.folder ? value_seen_from(&arena, how.folder, option, value) : value;
+            value = how.folder ? value_seen_from(how.fs, &arena, how.folder, option, value) : value;
             if (!value || inlay_options_set(copy, option->name, value, NULL) != INLAY_OK) {
                 inlay_options_destroy(copy);
                 copy = NULL;
@@ -86,8 +87,10 @@ inlay_options *flags_without(const inlay_options *flags, const char *name) {
     return copy_flags(flags, (Copying){name});
 }
 
-inlay_options *flags_seen_from(const inlay_options *flags, const char *folder, bool with_inputs) {
-    return folder ? copy_flags(flags, (Copying){with_inputs ? NULL : "input", .folder = folder}) : NULL;
+inlay_options *flags_seen_from(const Files *fs, const inlay_options *flags, const char *folder,
+                               bool with_inputs) {
+    return folder ? copy_flags(flags, (Copying){with_inputs ? NULL : "input", .folder = folder, .fs = fs})
+                  : NULL;
 }
 
 inlay_options *flags_for_running(const inlay_options *flags) {

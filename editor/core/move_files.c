@@ -119,7 +119,7 @@ static void find_helpers(Move *move, Helpers *helpers) {
     for (size_t i = 0; !*failed && (path = inlay_build_input(move->from.subject->build, i)); i++) {
         if (is_image_name(path) && path[stem_length(options, path)] != '.' &&
             serves_a_mover(helpers, options, path) && text_map_find(&seen, path) == TEXT_MAP_MISSING &&
-            file_kind(AMBIENT_FILES, path) == FILE_REGULAR) {
+            file_kind(editing_files(&move->from), path) == FILE_REGULAR) {
             *failed |= text_map_add(&seen, path, 0) == TEXT_MAP_MISSING;
             path_list_add(&helpers->paths, path);
         }
@@ -167,7 +167,8 @@ static inlay_frame sprite_below(Move *move, const char *input, const char *path)
     const char *below = tidy(move, path);
     size_t length = strlen(folder);
     below += text_starts_with(below, folder) && below[length] == '/' ? length + 1 : 0;
-    const char *mark = file_kind(AMBIENT_FILES, path) == FILE_MISSING ? strchr(below, '#') : NULL;
+    const char *mark =
+        file_kind(editing_files(&move->from), path) == FILE_MISSING ? strchr(below, '#') : NULL;
     const char *file =
         mark ? editing_checked(&move->from, arena_substring(arena, below, (size_t)(mark - below))) : below;
     const char *end = mark ? path_name(file) : path_extension(file);
@@ -235,7 +236,8 @@ static bool list_entry(void *context, const char *name, FileKind kind) {
     if (!below.folder || (name[0] != '.' && kind != FILE_FOLDER && is_image_name(name))) {
         path_list_add(listing->images, below.folder);
     } else if (name[0] != '.' && kind == FILE_FOLDER && ++below.depth <= DEEPEST_LISTING) {
-        listing->images->failed |= folder_list(AMBIENT_FILES, below.folder, list_entry, &below) == ENOMEM;
+        listing->images->failed |=
+            folder_list(editing_files(&listing->move->from), below.folder, list_entry, &below) == ENOMEM;
     }
     return !listing->images->failed;
 }
@@ -243,7 +245,8 @@ static bool list_entry(void *context, const char *name, FileKind kind) {
 // The caller frees the items.
 static PathList images_below(Move *move, const char *folder) {
     PathList images = {0};
-    int error = folder_list(AMBIENT_FILES, folder, list_entry, &(Listing){move, folder, 0, &images});
+    int error =
+        folder_list(editing_files(&move->from), folder, list_entry, &(Listing){move, folder, 0, &images});
     move->from.project->failed |= images.failed || error == ENOMEM;
     images.count = texts_sort_unique(images.items, images.count);
     return images;
@@ -298,7 +301,7 @@ static const char *pattern_for_path(Move *move, const char *path) {
 // An excluded folder that has a mover gives way to its other files.
 static void keep_exclusion(Move *move, const Helpers *helpers, const char *pattern, PathList *kept) {
     const char *path = excluded_path(move, pattern);
-    if (file_kind(AMBIENT_FILES, path) != FILE_FOLDER || !has_sprite(move, path, true)) {
+    if (file_kind(editing_files(&move->from), path) != FILE_FOLDER || !has_sprite(move, path, true)) {
         if (!hides_a_mover(move, helpers, &move->to, pattern)) {
             path_list_add(kept, pattern);
         }
@@ -327,7 +330,7 @@ static void add_file(Move *move, const Lists *from, Lists *to, const char *file)
     }
     if (!known || (!text_equal(tidy(move, known), tidy(move, input)) && !holds(move, input, known))) {
         to->inputs.items[to->inputs.count++] = input;
-        if (file_kind(AMBIENT_FILES, input) != FILE_FOLDER || moves_whole(move, from, input)) {
+        if (file_kind(editing_files(&move->from), input) != FILE_FOLDER || moves_whole(move, from, input)) {
             return;
         }
     }
@@ -384,7 +387,7 @@ static bool drops_input(Move *move, const Lists *before, const Lists *after, con
     if (is_emptied || holds_any(move, input, before->only)) {
         return is_emptied || !holds_any(move, input, after->only);
     }
-    return has_sprite(move, input, true) && (file_kind(AMBIENT_FILES, input) != FILE_FOLDER ||
+    return has_sprite(move, input, true) && (file_kind(editing_files(&move->from), input) != FILE_FOLDER ||
                                              (!inlay_options_get(move->from.subject->options, "exclude", 0) &&
                                               !has_sprite(move, input, false)));
 }

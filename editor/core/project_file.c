@@ -56,7 +56,7 @@ inlay_status project_file_draft(ProjectFile *file, Bytes text, inlay_log *log) {
 inlay_status project_file_read(ProjectFile *file, bool *has_changed, inlay_log *log) {
     Scratch scratch = {0};
     Bytes text;
-    int error = file_read(AMBIENT_FILES, file->path, LIMIT_PROJECT_BYTES, &scratch, &text, NULL);
+    int error = file_read(file->fs, file->path, LIMIT_PROJECT_BYTES, &scratch, &text, NULL);
     bool differs = !error && !is_current(file, text);
     inlay_status status = differs ? project_file_draft(file, text, log) : INLAY_OK;
     scratch_free(&scratch);
@@ -81,8 +81,8 @@ static inlay_status write_text(ProjectFile *file, Bytes text, inlay_log *log) {
                                   "it was just changed elsewhere, and is left as it is. Try again");
     }
     size_t failed = 0;
-    int error = files_write_together(AMBIENT_FILES, &(FileToWrite){file->path, &text, 1, .is_precious = true},
-                                     1, &failed);
+    int error =
+        files_write_together(file->fs, &(FileToWrite){file->path, &text, 1, .is_precious = true}, 1, &failed);
     if (error) {
         return log_error(log, INLAY_CANNOT_WRITE, IN_FILE(file->path),
                          "cannot be written: %s. Nothing was changed", file_error_text(error));

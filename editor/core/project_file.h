@@ -3,12 +3,14 @@
 #define INLAY_EDITOR_CORE_PROJECT_FILE_H
 
 #include "base/buffer.h"
+#include "base/file.h"
 #include "editor/core/request.h"
 
 enum { MOST_VERSIONS = 500 };
 
-/** It starts zeroed but for its path, and holds nothing until it is read or given a draft. */
+/** It starts zeroed but for `fs` and `path`, and holds nothing until it is read or given a draft. */
 typedef struct ProjectFile {
+    const Files *fs;
     const char *path;
     Buffer versions[MOST_VERSIONS]; /**< Oldest first. */
     size_t count, current;

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "editor/core/routes.h"
-#include "host/process.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -20,6 +19,7 @@ typedef struct Item {
 } Item;
 
 typedef struct Listing {
+    const Host *host;
     Arena *arena;
     const char *folder;
     const char *file; /**< The name of the one in it that was asked for, or NULL. */
@@ -32,8 +32,9 @@ typedef struct Listing {
 static bool is_project(const Listing *listing, const char *name) {
     const char *path = path_join(listing->arena, listing->folder, name);
     FileInfo info;
-    bool is_small = path && file_info(AMBIENT_FILES, path, &info) == 0 && info.size <= LARGEST_TRIED_PROJECT;
-    if (text_equal(name, USUAL_PROJECT) || (is_small && can_convert(path))) {
+    bool is_small =
+        path && file_info(listing->host->files, path, &info) == 0 && info.size <= LARGEST_TRIED_PROJECT;
+    if (text_equal(name, USUAL_PROJECT) || (is_small && can_convert(listing->host, path))) {
         return true;
     }
     inlay_project *project = NULL;
@@ -73,7 +74,7 @@ static void write_listing(Buffer *out, const Listing *listing) {
     json_text(out, "{\"path\":", listing->folder);
     json_text(out, ",\"parent\":", parent && *parent && !text_equal(parent, listing->folder) ? parent : NULL);
     json_text(out, ",\"file\":", listing->file);
-    json_text(out, ",\"home\":", process_home_folder());
+    json_text(out, ",\"home\":", host_home_folder(listing->host));
     for (Group group = FOLDERS; group < GROUP_COUNT; group++) {
         buffer_text(out, starts[group]);
         for (size_t i = 0, count = 0; listing->items && i < listing->count; i++) {
@@ -87,17 +88,17 @@ static void write_listing(Buffer *out, const Listing *listing) {
 }
 
 inlay_status route_folder(Workspace *workspace, Exchange *exchange) {
-    (void)workspace;
     const char *path = exchange_query(exchange, "path");
-    Listing listing = {&exchange->arena, path ? file_resolve(AMBIENT_FILES, &exchange->arena, path) : NULL};
-    if (listing.folder && file_kind(AMBIENT_FILES, listing.folder) == FILE_REGULAR) {
+    Listing listing = {workspace->setup.host, &exchange->arena,
+                       path ? file_resolve(workspace->fs, &exchange->arena, path) : NULL};
+    if (listing.folder && file_kind(workspace->fs, listing.folder) == FILE_REGULAR) {
         listing.file = path_name(listing.folder);
         listing.folder = path_parent(listing.arena, listing.folder);
     }
     if (!listing.folder) {
         return log_no_memory(exchange->log);
     }
-    int error = folder_list(AMBIENT_FILES, listing.folder, add_item, &listing);
+    int error = folder_list(workspace->fs, listing.folder, add_item, &listing);
     if (listing.items) {
         qsort(listing.items, listing.count, sizeof(Item), compare_items);
     }
@@ -111,17 +112,17 @@ inlay_status route_folder(Workspace *workspace, Exchange *exchange) {
 enum { MOST_KEPT = 20, MOST_BYTES = 1 << 20 };
 
 typedef struct Recent {
+    const Host *host;
     const char *file; /**< NULL if the list cannot be kept. */
     const char *paths[MOST_KEPT];
     size_t count;
 } Recent;
 
 // A folder or another tool's file stands for its project, once that is saved.
-static const char *settled_path(Arena *arena, const char *path) {
-    const char *own = file_kind(AMBIENT_FILES, path) == FILE_FOLDER
-                          ? path_join(arena, path, USUAL_PROJECT)
-                          : arena_printf(arena, "%s." USUAL_PROJECT, path);
-    return own && file_kind(AMBIENT_FILES, own) == FILE_REGULAR ? own : path;
+static const char *settled_path(const Files *fs, Arena *arena, const char *path) {
+    const char *own = file_kind(fs, path) == FILE_FOLDER ? path_join(arena, path, USUAL_PROJECT)
+                                                         : arena_printf(arena, "%s." USUAL_PROJECT, path);
+    return own && file_kind(fs, own) == FILE_REGULAR ? own : path;
 }
 
 static void append(Recent *recent, const char *path, const char *unwanted) {
@@ -140,13 +141,13 @@ static void load(Recent *recent, Arena *arena, const char *unwanted) {
     Scratch scratch = {0};
     Bytes text;
     JsonDocument list;
-    int error = file ? file_read(AMBIENT_FILES, file, MOST_BYTES, &scratch, &text, NULL) : ENOMEM;
+    int error = file ? file_read(recent->host->files, file, MOST_BYTES, &scratch, &text, NULL) : ENOMEM;
     inlay_status status = error ? INLAY_NOT_FOUND : json_read(text, file, arena, &list, NULL);
     scratch_free(&scratch);
     recent->file = (!error || error == ENOENT || error == EFBIG) && status != INLAY_NO_MEMORY ? file : NULL;
     for (const Json *item = status ? NULL : list.root->first; item; item = item->next) {
         if (item->type == JSON_STRING && path_is_absolute(item->text)) {
-            append(recent, settled_path(arena, item->text), unwanted);
+            append(recent, settled_path(recent->host->files, arena, item->text), unwanted);
         }
     }
 }
@@ -160,9 +161,10 @@ static int save(const Recent *recent) {
     buffer_text(&text, "\n]\n");
     Bytes bytes = buffer_bytes(&text);
     int error = !recent->file ? EIO
-                : text.failed ? ENOMEM
-                              : files_write_together(AMBIENT_FILES, &(FileToWrite){recent->file, &bytes, 1},
-                                                     1, &(size_t){0});
+                : text.failed
+                    ? ENOMEM
+                    : files_write_together(recent->host->files, &(FileToWrite){recent->file, &bytes, 1}, 1,
+                                           &(size_t){0});
     buffer_free(&text);
     return error;
 }
@@ -172,8 +174,8 @@ void recent_add(const Workspace *workspace, const char *path) {
         return;
     }
     Arena arena = {0};
-    Recent recent = {workspace->setup.recent_list};
-    append(&recent, settled_path(&arena, path), "");
+    Recent recent = {workspace->setup.host, workspace->setup.recent_list};
+    append(&recent, settled_path(workspace->fs, &arena, path), "");
     load(&recent, &arena, "");
     save(&recent);
     arena_free(&arena);
@@ -181,10 +183,10 @@ void recent_add(const Workspace *workspace, const char *path) {
 
 // One that is missing stays in the file, since its drive may come back.
 static void write_answer(Buffer *out, const Recent *recent) {
-    json_text(out, "{\"home\":", process_home_folder());
+    json_text(out, "{\"home\":", host_home_folder(recent->host));
     buffer_text(out, ",\"projects\":[");
     for (size_t i = 0, count = 0; i < recent->count; i++) {
-        FileKind kind = file_kind(AMBIENT_FILES, recent->paths[i]);
+        FileKind kind = file_kind(recent->host->files, recent->paths[i]);
         if (kind != FILE_MISSING) {
             json_text(out, count++ ? ",{\"path\":" : "{\"path\":", recent->paths[i]);
             json_bool(out, ",\"isFolder\":", kind == FILE_FOLDER);
@@ -196,7 +198,7 @@ static void write_answer(Buffer *out, const Recent *recent) {
 
 inlay_status route_recent(Workspace *workspace, Exchange *exchange) {
     const char *unwanted = exchange->json ? request_text(exchange->json, "forget", "") : "";
-    Recent recent = {workspace->setup.recent_list};
+    Recent recent = {workspace->setup.host, workspace->setup.recent_list};
     load(&recent, &exchange->arena, unwanted);
     int error = *unwanted ? save(&recent) : 0;
     write_answer(&exchange->answer, &recent);

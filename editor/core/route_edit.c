@@ -269,14 +269,14 @@ static inlay_status drop_edited_flags(const Json *edits, inlay_options **flags, 
     return *flags ? INLAY_OK : log_no_memory(log);
 }
 
-static inlay_status check_added_paths(const Json *edits, inlay_log *log) {
+static inlay_status check_added_paths(const Host *host, const Json *edits, inlay_log *log) {
     JSON_EACH (edit, edits) {
         const char *path = edit_is(edit, "add") ? request_text(edit, "path", NULL) : NULL;
-        if (path && file_kind(AMBIENT_FILES, path) == FILE_MISSING) {
+        if (path && file_kind(host->files, path) == FILE_MISSING) {
             return log_error(log, INLAY_NOT_FOUND, IN_FILE(path), "no such file or folder; check the path");
         }
         bool lacks_memory = false;
-        if (path && file_kind(AMBIENT_FILES, path) != FILE_FOLDER && !is_image_name(path) &&
+        if (path && file_kind(host->files, path) != FILE_FOLDER && !is_image_name(path) &&
             !inlay_atlas_detect(path, &lacks_memory)) {
             return lacks_memory ? log_no_memory(log)
                                 : log_error(log, INLAY_BAD_INPUT, IN_FILE(path),
@@ -323,7 +323,7 @@ static inlay_status make_edits(Workspace *workspace, const Json *edits, inlay_lo
         return log_error(log, INLAY_USAGE, NOWHERE, "\"edits\" must be a list");
     }
     inlay_status status = workspace_require_project(workspace, log);
-    status = status ? status : check_added_paths(edits, log);
+    status = status ? status : check_added_paths(workspace->setup.host, edits, log);
     if (status != INLAY_OK) {
         return status;
     }

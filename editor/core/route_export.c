@@ -89,7 +89,7 @@ static void export_write_files(Buffer *out, const inlay_build *build, const inla
 static const char *other_atlas_at(const Workspace *workspace, const Reading *reading, const char *place,
                                   bool *lacks_memory) {
     const char *own = inlay_project_atlas_name(reading->project, reading->atlas);
-    const char *owner = reading_rival(reading, lacks_memory);
+    const char *owner = reading_rival(workspace->fs, reading, lacks_memory);
     for (const PastExport *past = workspace->exports; past && !owner; past = past->earlier) {
         if (text_equal(past->place, place)) {
             return text_equal(past->atlas, own) ? NULL : past->atlas;
@@ -106,7 +106,7 @@ static inlay_status refuse_foreign_files(const Workspace *workspace, const Readi
     const inlay_output *output = NULL;
     for (const inlay_build *build = workspace->build; build; build = inlay_build_variant(build, 1)) {
         for (size_t i = 0; (output = inlay_build_output(build, i)); i++) {
-            if (file_kind(AMBIENT_FILES, output->path) != FILE_MISSING &&
+            if (file_kind(workspace->fs, output->path) != FILE_MISSING &&
                 (owner || inlay_build_output_is_taken(build, i))) {
                 json_text(&exchange->files, count++ ? "," : "", output->path);
                 log_add(exchange->log, INLAY_ERROR, EDITOR_EXISTS, IN_FILE(output->path),
@@ -122,7 +122,7 @@ static inlay_status refuse_foreign_files(const Workspace *workspace, const Readi
 static inlay_status write_files(Workspace *workspace, const Reading *reading, bool may_replace,
                                 Exchange *exchange) {
     Arena *arena = &workspace->arena;
-    PastExport record = {output_place(arena, reading->options),
+    PastExport record = {output_place(workspace->fs, arena, reading->options),
                          arena_text(arena, inlay_project_atlas_name(reading->project, reading->atlas)),
                          workspace->exports};
     const PastExport *kept = record.place && record.atlas ? arena_copy(arena, &record, sizeof record) : NULL;
@@ -186,7 +186,7 @@ static inlay_status rehearse(Workspace *workspace, const ExportChoice *choice, i
         inlay_build_check_budget(workspace->build, log);
     }
     if (status == INLAY_OK && !choice) {
-        reading_check_output(&workspace->reading, log);
+        reading_check_output(workspace->fs, &workspace->reading, log);
     }
     return status;
 }

@@ -269,8 +269,7 @@ static inlay_status start_trial(Workspace *workspace, Bytes text, size_t atlas, 
         log_append(status ? log : NULL, trial->messages);
     }
     trial->subject =
-        (EditSubject){workspace->folder,      atlas,           trial->reading.options, workspace->flags,
-                      workspace->spare_build, trial->messages, trial->reading.project};
+        workspace_subject_of(workspace, &trial->reading, workspace->spare_build, trial->messages);
     return status;
 }
 

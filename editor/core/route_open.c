@@ -18,13 +18,13 @@ typedef struct Pages {
 } Pages;
 
 // Numbered files that cannot be read as one atlas, as when they share a sprite's name, are each their own.
-static Pages list_pages(const char *path, Arena *arena) {
+static Pages list_pages(const Host *host, const char *path, Arena *arena) {
     Pages pages = {0};
     PathList *files = &pages.files;
-    page_files_around(AMBIENT_FILES, arena, path, files);
+    page_files_around(host->files, arena, path, files);
     if (files->count < 2) {
         files->count = 0;
-        pages.guess = page_files_guess(AMBIENT_FILES, arena, path, files);
+        pages.guess = page_files_guess(host->files, arena, path, files);
     }
     inlay_atlas *atlas = NULL;
     inlay_status status =
@@ -84,13 +84,14 @@ static inlay_status open_converted(Workspace *workspace, const char *path, inlay
     Buffer draft = {0};
     Pages pages = {0};
     const char *project_path = arena_printf(&arena, "%s." USUAL_PROJECT, path);
-    if (project_path && file_kind(AMBIENT_FILES, project_path) == FILE_MISSING && !is_tps_name(path)) {
-        pages = list_pages(path, &arena); // only one can be chosen, and it brings along the rest
+    if (project_path && file_kind(workspace->fs, project_path) == FILE_MISSING && !is_tps_name(path)) {
+        pages = list_pages(workspace->setup.host, path,
+                           &arena); // only one can be chosen, and it brings along the rest
         project_path =
             pages.files.failed ? NULL : arena_printf(&arena, "%s." USUAL_PROJECT, pages.files.items[0]);
     }
     inlay_status status = project_path ? INLAY_OK : log_no_memory(log);
-    if (status == INLAY_OK && file_kind(AMBIENT_FILES, project_path) == FILE_MISSING) {
+    if (status == INLAY_OK && file_kind(workspace->fs, project_path) == FILE_MISSING) {
         status = pages.files.count ? draft_for_atlas(pages, &arena, &draft, log)
                                    : draft_for_tps(path, project_path, &draft, log);
     }
@@ -149,10 +150,11 @@ static void note_pages(OldWork *old, const char *path, Arena *arena) {
 }
 
 // Fails if there are several projects to choose from. Free `old` either way.
-static inlay_status old_work_find(OldWork *old, const char *folder, Arena *arena, inlay_log *log) {
+static inlay_status old_work_find(const Host *host, OldWork *old, const char *folder, Arena *arena,
+                                  inlay_log *log) {
     *old = (OldWork){0};
     Listing listing = {arena, folder};
-    folder_list(AMBIENT_FILES, folder, note_file, &listing);
+    folder_list(host->files, folder, note_file, &listing);
     size_t count = listing.has_project || !listing.files.count
                        ? 0
                        : texts_sort_unique(listing.files.items, listing.files.count);
@@ -193,6 +195,7 @@ static inlay_status old_work_exclude_pages(const OldWork *old, inlay_options *op
 enum { DEEPEST_SEARCH = 4 };
 
 typedef struct Search {
+    const Files *fs;
     Arena *arena;
     const char *folder;
     const OldWork *old;
@@ -205,10 +208,10 @@ static bool look_for_image(void *context, const char *name, FileKind kind) {
     if (name[0] == '.') {
         return true;
     }
-    Search below = {search->arena, path_join(search->arena, search->folder, name), search->old,
+    Search below = {search->fs, search->arena, path_join(search->arena, search->folder, name), search->old,
                     search->depth + 1};
     if (kind == FILE_FOLDER && below.folder && below.depth <= DEEPEST_SEARCH) {
-        folder_list(AMBIENT_FILES, below.folder, look_for_image, &below);
+        folder_list(search->fs, below.folder, look_for_image, &below);
     }
     search->has_found = kind == FILE_FOLDER ? below.has_found
                                             : is_image_name(name) && !(search->depth == 0 &&
@@ -220,7 +223,7 @@ static bool look_for_image(void *context, const char *name, FileKind kind) {
 static inlay_status open_with(Workspace *workspace, const char *path, inlay_options *options, bool may_draft,
                               inlay_log *log) {
     Buffer draft = {0};
-    bool is_new = options && path && may_draft && file_kind(AMBIENT_FILES, path) == FILE_MISSING;
+    bool is_new = options && path && may_draft && file_kind(workspace->fs, path) == FILE_MISSING;
     if (is_new) {
         flags_write_project(&draft, options);
         inlay_options *rest = flags_for_running(options);
@@ -243,11 +246,11 @@ static inlay_status draft_for_images(Workspace *workspace, const char *folder, c
     const char *sprites = path_join(arena, folder, "sprites");
     inlay_options *options = inlay_options_create();
     inlay_status status = INLAY_OK;
-    if (options && path && sprites && file_kind(AMBIENT_FILES, path) == FILE_MISSING) {
-        Search search = {arena, folder, old};
-        if (file_kind(AMBIENT_FILES, sprites) == FILE_FOLDER) {
+    if (options && path && sprites && file_kind(workspace->fs, path) == FILE_MISSING) {
+        Search search = {workspace->fs, arena, folder, old};
+        if (file_kind(workspace->fs, sprites) == FILE_FOLDER) {
             status = inlay_options_set(options, "input", "sprites", log);
-        } else if (folder_list(AMBIENT_FILES, folder, look_for_image, &search) == 0 && search.has_found) {
+        } else if (folder_list(workspace->fs, folder, look_for_image, &search) == 0 && search.has_found) {
             status = inlay_options_set(options, "input", ".", log);
             status = status ? status : old_work_exclude_pages(old, options, arena, log);
         } else if (old->first_atlas) {
@@ -266,7 +269,7 @@ static inlay_status draft_for_images(Workspace *workspace, const char *folder, c
 static inlay_status open_folder(Workspace *workspace, const char *folder, inlay_log *log) {
     Arena arena = {0};
     OldWork old;
-    inlay_status status = old_work_find(&old, folder, &arena, log);
+    inlay_status status = old_work_find(workspace->setup.host, &old, folder, &arena, log);
     if (status == INLAY_OK) {
         status = old.project ? open_converted(workspace, old.project, NULL, log)
                              : draft_for_images(workspace, folder, &old, &arena, log);
@@ -277,18 +280,18 @@ static inlay_status open_folder(Workspace *workspace, const char *folder, inlay_
 }
 
 // Finds the first atlas of the usual project that has this input.
-static bool find_atlas_with(const char *input, size_t *atlas) {
+static bool find_atlas_with(const Host *host, const char *input, size_t *atlas) {
     FileInfo wanted;
     FileInfo found;
     inlay_project *project = NULL;
     bool has_it = false;
-    if (file_info(AMBIENT_FILES, input, &wanted) == 0 &&
+    if (file_info(host->files, input, &wanted) == 0 &&
         inlay_project_load(USUAL_PROJECT, &project, NULL) == INLAY_OK) {
         for (size_t i = 0; !has_it && inlay_project_options(project, i); i++) {
             const char *path = NULL;
             for (size_t j = 0; (path = inlay_options_get(inlay_project_options(project, i), "input", j));
                  j++) {
-                has_it |= file_info(AMBIENT_FILES, path, &found) == 0 && file_id_equal(found.id, wanted.id);
+                has_it |= file_info(host->files, path, &found) == 0 && file_id_equal(found.id, wanted.id);
             }
             *atlas = has_it ? i : 0;
         }
@@ -306,21 +309,21 @@ static inlay_status open_inputs(Workspace *workspace, const inlay_options *flags
     size_t atlas = 0;
     bool is_known = true;
     for (; (input = inlay_options_get(flags, "input", count)); count++) {
-        if (file_kind(AMBIENT_FILES, input) == FILE_MISSING) {
+        if (file_kind(workspace->fs, input) == FILE_MISSING) {
             return log_error(log, INLAY_NOT_FOUND, IN_FILE(input), "no such file or folder; check the path");
         }
-        is_known = is_known && find_atlas_with(input, &atlas);
+        is_known = is_known && find_atlas_with(workspace->setup.host, input, &atlas);
     }
     input = inlay_options_get(flags, "input", 0);
-    const char *own = count == 1 && file_kind(AMBIENT_FILES, input) == FILE_FOLDER
+    const char *own = count == 1 && file_kind(workspace->fs, input) == FILE_FOLDER
                           ? path_join(arena, input, USUAL_PROJECT)
                           : NULL;
-    bool has_own = own && file_kind(AMBIENT_FILES, own) != FILE_MISSING;
-    if (own && (has_own || (!is_known && file_kind(AMBIENT_FILES, USUAL_PROJECT) != FILE_MISSING))) {
-        return open_with(workspace, own, flags_seen_from(flags, input, !has_own), true, log);
+    bool has_own = own && file_kind(workspace->fs, own) != FILE_MISSING;
+    if (own && (has_own || (!is_known && file_kind(workspace->fs, USUAL_PROJECT) != FILE_MISSING))) {
+        return open_with(workspace, own, flags_seen_from(workspace->fs, flags, input, !has_own), true, log);
     }
     inlay_status status =
-        open_with(workspace, USUAL_PROJECT, flags_seen_from(flags, ".", !is_known), true, log);
+        open_with(workspace, USUAL_PROJECT, flags_seen_from(workspace->fs, flags, ".", !is_known), true, log);
     return status || !is_known ? status : workspace_choose_atlas(workspace, atlas, log);
 }
 
@@ -337,15 +340,16 @@ static inlay_status choose_by_name(Workspace *workspace, const char *wanted, inl
 }
 
 // A folder that holds a TexturePacker project stands for that, unless the project here has it as an input.
-static inlay_status find_convertible(const inlay_options *flags, Arena *arena, const char **path,
-                                     inlay_log *log) {
+static inlay_status find_convertible(const Host *host, const inlay_options *flags, Arena *arena,
+                                     const char **path, inlay_log *log) {
     const char *input = inlay_options_get(flags, "input", 1) ? NULL : inlay_options_get(flags, "input", 0);
-    *path = input && can_convert(input) ? input : NULL;
-    if (!input || file_kind(AMBIENT_FILES, input) != FILE_FOLDER || find_atlas_with(input, &(size_t){0})) {
+    *path = input && can_convert(host, input) ? input : NULL;
+    if (!input || file_kind(host->files, input) != FILE_FOLDER ||
+        find_atlas_with(host, input, &(size_t){0})) {
         return INLAY_OK;
     }
     OldWork old;
-    inlay_status status = old_work_find(&old, input, arena, log);
+    inlay_status status = old_work_find(host, &old, input, arena, log);
     *path = old.project;
     old_work_free(&old);
     return status;
@@ -354,19 +358,21 @@ static inlay_status find_convertible(const inlay_options *flags, Arena *arena, c
 inlay_status open_at_start(Workspace *workspace, const EditorStart *start, inlay_log *log) {
     Arena arena = {0};
     const char *input = NULL;
-    inlay_status status = start->project ? INLAY_OK : find_convertible(start->flags, &arena, &input, log);
-    const char *converted = input ? file_resolve(AMBIENT_FILES, &arena, input) : NULL;
+    inlay_status status = start->project
+                              ? INLAY_OK
+                              : find_convertible(workspace->setup.host, start->flags, &arena, &input, log);
+    const char *converted = input ? file_resolve(workspace->fs, &arena, input) : NULL;
     if (status != INLAY_OK) {
         arena_free(&arena);
         return status;
     }
     if (start->project) {
         const char *folder = path_parent(&arena, start->project);
-        status =
-            open_with(workspace, start->project, flags_seen_from(start->flags, folder, true), false, log);
+        status = open_with(workspace, start->project,
+                           flags_seen_from(workspace->fs, start->flags, folder, true), false, log);
     } else if (input) {
         const char *folder = path_parent(&arena, input);
-        inlay_options *flags = flags_seen_from(start->flags, folder, false);
+        inlay_options *flags = flags_seen_from(workspace->fs, start->flags, folder, false);
         status = flags ? open_converted(workspace, input, flags, log) : log_no_memory(log);
         if (status != INLAY_OK) {
             inlay_options_destroy(flags);
@@ -374,7 +380,8 @@ inlay_status open_at_start(Workspace *workspace, const EditorStart *start, inlay
     } else if (inlay_options_is_set(start->flags, "input")) {
         status = open_inputs(workspace, start->flags, &arena, log);
     } else if (flags_describe_an_atlas(start->flags)) {
-        status = open_with(workspace, USUAL_PROJECT, flags_seen_from(start->flags, ".", true), true, log);
+        status = open_with(workspace, USUAL_PROJECT, flags_seen_from(workspace->fs, start->flags, ".", true),
+                           true, log);
     }
     if (status == INLAY_OK) {
         recent_add(workspace, converted ? converted : workspace->path);
@@ -389,34 +396,34 @@ static bool note_entry(void *context, const char *name, FileKind kind) {
     return !*(bool *)context;
 }
 
-static inlay_status check_unused(const char *path, Exchange *exchange) {
-    bool is_used =
-        file_kind(AMBIENT_FILES, path) != FILE_MISSING && file_kind(AMBIENT_FILES, path) != FILE_FOLDER;
-    folder_list(AMBIENT_FILES, path, note_entry, &is_used);
+static inlay_status check_unused(const Files *fs, const char *path, Exchange *exchange) {
+    bool is_used = file_kind(fs, path) != FILE_MISSING && file_kind(fs, path) != FILE_FOLDER;
+    folder_list(fs, path, note_entry, &is_used);
     if (!is_used) {
         return INLAY_OK;
     }
     const char *project = path_join(&exchange->arena, path, USUAL_PROJECT);
-    bool is_project = project && file_kind(AMBIENT_FILES, project) == FILE_REGULAR;
+    bool is_project = project && file_kind(fs, project) == FILE_REGULAR;
     json_string(&exchange->files, path);
     return log_error(exchange->log, EDITOR_EXISTS, NOWHERE,
                      "there is already a %s named \"%s\" here. Choose another name%s",
-                     is_project                                      ? "project"
-                     : file_kind(AMBIENT_FILES, path) == FILE_FOLDER ? "folder"
-                                                                     : "file",
-                     path_name(path), file_kind(AMBIENT_FILES, path) == FILE_FOLDER ? ", or use Open" : "");
+                     is_project                           ? "project"
+                     : file_kind(fs, path) == FILE_FOLDER ? "folder"
+                                                          : "file",
+                     path_name(path), file_kind(fs, path) == FILE_FOLDER ? ", or use Open" : "");
 }
 
 static inlay_status open_path(Workspace *workspace, const char *path, bool creates, inlay_log *log) {
     int error =
-        creates && file_kind(AMBIENT_FILES, path) == FILE_MISSING ? folder_create(AMBIENT_FILES, path) : 0;
+        creates && file_kind(workspace->fs, path) == FILE_MISSING ? folder_create(workspace->fs, path) : 0;
     if (error) {
         return log_error(log, INLAY_CANNOT_WRITE, IN_FILE(path), "cannot be made: %s",
                          file_error_text(error));
     }
-    inlay_status status = file_kind(AMBIENT_FILES, path) == FILE_FOLDER ? open_folder(workspace, path, log)
-                          : can_convert(path) ? open_converted(workspace, path, NULL, log)
-                                              : workspace_open(workspace, path, (Bytes){0}, NULL, log);
+    inlay_status status = file_kind(workspace->fs, path) == FILE_FOLDER ? open_folder(workspace, path, log)
+                          : can_convert(workspace->setup.host, path)
+                              ? open_converted(workspace, path, NULL, log)
+                              : workspace_open(workspace, path, (Bytes){0}, NULL, log);
     return status || !creates ? status
                               : project_file_save(&workspace->file, project_file_text(&workspace->file), log);
 }
@@ -430,9 +437,9 @@ inlay_status route_open(Workspace *workspace, Exchange *exchange) {
         return log_error(exchange->log, INLAY_USAGE, NOWHERE, "\"atlas\" must be an index");
     }
     // Opening changes the current folder.
-    const char *whole = path ? file_resolve(AMBIENT_FILES, &exchange->arena, path) : NULL;
+    const char *whole = path ? file_resolve(workspace->fs, &exchange->arena, path) : NULL;
     bool is_new = request_wants(request, "new");
-    inlay_status status = path && is_new ? check_unused(path, exchange) : INLAY_OK;
+    inlay_status status = path && is_new ? check_unused(workspace->fs, path, exchange) : INLAY_OK;
     if (status == INLAY_OK && path &&
         (status = open_path(workspace, path, is_new || request_wants(request, "create"), exchange->log)) ==
             INLAY_OK) {

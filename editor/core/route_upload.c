@@ -10,7 +10,6 @@
 #include "editor/core/flags.h"
 #include "editor/core/routes.h"
 #include "editor/core/state.h"
-#include "host/system.h"
 
 /** A file that is packed alone before it joins the atlas, to learn whose place it would take. */
 typedef struct Newcomer {
@@ -93,7 +92,8 @@ static bool newcomer_displaces(const Newcomer *newcomer, const char *path, const
             is_working_file_name(path) != is_working_file_name(frame->file));
 }
 
-static inlay_status check_place(Exchange *exchange, const char *art, const char *name, const char *path) {
+static inlay_status check_place(const Files *fs, Exchange *exchange, const char *art, const char *name,
+                                const char *path) {
     if (!is_plain_name(name)) {
         return log_error(
             exchange->log, INLAY_USAGE, IN_FILE(*name ? name : NULL),
@@ -103,8 +103,8 @@ static inlay_status check_place(Exchange *exchange, const char *art, const char 
         return log_error(exchange->log, INLAY_BAD_INPUT, IN_FILE(name),
                          "it is not an image that inlay reads. Export it as PNG");
     }
-    const char *real_art = file_resolve(AMBIENT_FILES, &exchange->arena, art);
-    const char *real_path = file_resolve(AMBIENT_FILES, &exchange->arena, path);
+    const char *real_art = file_resolve(fs, &exchange->arena, art);
+    const char *real_path = file_resolve(fs, &exchange->arena, path);
     const char *below = real_art && real_path ? path_relative(&exchange->arena, real_art, real_path) : NULL;
     if (below && path_leads_out(below)) {
         return log_error(exchange->log, INLAY_USAGE, IN_FILE(path),
@@ -114,20 +114,19 @@ static inlay_status check_place(Exchange *exchange, const char *art, const char 
 }
 
 // `wanted`, or that with a number. NULL if memory runs out, or `wanted` is NULL.
-static const char *unused_path(Arena *arena, const char *wanted) {
+static const char *unused_path(const Files *fs, Arena *arena, const char *wanted) {
     const char *path = wanted;
-    for (size_t number = 2;
-         path && (file_kind(AMBIENT_FILES, path) != FILE_MISSING || file_is_link(AMBIENT_FILES, path));
+    for (size_t number = 2; path && (file_kind(fs, path) != FILE_MISSING || file_is_link(fs, path));
          number++) {
         path = arena_printf(arena, "%s-%zu", wanted, number);
     }
     return path;
 }
 
-static inlay_status write_body(Exchange *exchange, const char *path) {
+static inlay_status write_body(const Files *fs, Exchange *exchange, const char *path) {
     Bytes body = exchange->request->body;
     size_t failed = 0;
-    int error = files_write_together(AMBIENT_FILES, &(FileToWrite){path, &body, 1}, 1, &failed);
+    int error = files_write_together(fs, &(FileToWrite){path, &body, 1}, 1, &failed);
     return error ? log_error(exchange->log, INLAY_CANNOT_WRITE, IN_FILE(path), "cannot be written: %s",
                              file_error_text(error))
                  : INLAY_OK;
@@ -138,8 +137,8 @@ static inlay_status write_body(Exchange *exchange, const char *path) {
 static inlay_status try_image(Newcomer *newcomer, const Workspace *workspace, Exchange *exchange,
                               const char *art, const char *name) {
     Arena *arena = &exchange->arena;
-    const char *real_art = file_resolve(AMBIENT_FILES, arena, art);
-    const char *hidden = unused_path(arena, ".inlay-upload");
+    const char *real_art = file_resolve(workspace->fs, arena, art);
+    const char *hidden = unused_path(workspace->fs, arena, ".inlay-upload");
     const char *folder = real_art && hidden ? path_join(arena, hidden, path_name(real_art)) : NULL;
     char *path = folder ? path_join(arena, folder, name) : NULL;
     char *emptied = path ? arena_text(arena, path) : NULL;
@@ -150,22 +149,22 @@ static inlay_status try_image(Newcomer *newcomer, const Workspace *workspace, Ex
     if (guides) { // without its neighbours, the ninth frame would be taken for a nine-patch
         *guides = '_';
     }
-    inlay_status status = write_body(exchange, path);
+    inlay_status status = write_body(workspace->fs, exchange, path);
     status = status ? status : newcomer_try(newcomer, workspace, folder, name, exchange->log);
-    file_remove(AMBIENT_FILES, path);
+    file_remove(workspace->fs, path);
     for (char *slash = NULL; (slash = strrchr(emptied, '/'));) {
         *slash = '\0';
-        file_remove(AMBIENT_FILES, emptied);
+        file_remove(workspace->fs, emptied);
     }
     return status;
 }
 
-static bool has_namesake_on_disk(const char *path, Arena *arena) {
+static bool has_namesake_on_disk(const Files *fs, const char *path, Arena *arena) {
     for (size_t i = 0; inlay_codec(i); i++) {
         for (const char *const *extension = inlay_codec(i)->extensions; *extension; extension++) {
             const char *other =
                 arena_printf(arena, "%.*s%s", (int)(path_extension(path) - path), path, *extension);
-            if (!other || (!text_equal(other, path) && file_kind(AMBIENT_FILES, other) == FILE_REGULAR)) {
+            if (!other || (!text_equal(other, path) && file_kind(fs, other) == FILE_REGULAR)) {
                 return true;
             }
         }
@@ -177,7 +176,8 @@ static bool has_namesake_on_disk(const char *path, Arena *arena) {
 // with the upload is meant to lie beside it.
 static void list_displaced(Workspace *workspace, Exchange *exchange, const Newcomer *newcomer,
                            const char *path, const char *along, Buffer *edits) {
-    if (has_namesake_on_disk(path, &exchange->arena)) { // it may be of this very series of uploads
+    if (has_namesake_on_disk(workspace->fs, path,
+                             &exchange->arena)) { // it may be of this very series of uploads
         workspace_refresh(workspace);
     }
     workspace_restore_build(workspace);
@@ -208,7 +208,7 @@ static inlay_status make_way(Workspace *workspace, Exchange *exchange, const New
     if (!replace || !along) {
         return log_no_memory(exchange->log);
     }
-    bool exists = file_kind(AMBIENT_FILES, path) != FILE_MISSING;
+    bool exists = file_kind(workspace->fs, path) != FILE_MISSING;
     if (exists) {
         json_string(&exchange->files, path);
     }
@@ -274,11 +274,11 @@ inlay_status route_upload(Workspace *workspace, Exchange *exchange) {
     const char *path =
         art && name ? path_join(&exchange->arena, text_equal(art, ".") ? "" : art, name) : NULL;
     Newcomer newcomer = {0};
-    status = path ? check_place(exchange, art, name, path) : log_no_memory(log);
+    status = path ? check_place(workspace->fs, exchange, art, name, path) : log_no_memory(log);
     status = status ? status : try_image(&newcomer, workspace, exchange, art, name);
     status = status ? status : make_way(workspace, exchange, &newcomer, path);
     newcomer_free(&newcomer);
-    status = status ? status : write_body(exchange, path);
+    status = status ? status : write_body(workspace->fs, exchange, path);
     workspace->is_due |= status == INLAY_OK;
     status = status ? status : take_in(workspace, exchange, is_input ? NULL : art, path);
     json_text(&exchange->answer, "{\"path\":", path);
@@ -456,6 +456,7 @@ static inlay_status merge_project(Workspace *workspace, const inlay_project *con
 }
 
 typedef struct Drop {
+    const Host *host;
     Exchange *exchange;
     const char *folder; /**< New, so nothing in it is replaced. */
     FileToWrite *files;
@@ -485,7 +486,7 @@ static inlay_status read_body(Drop *drop) {
     Bytes *contents = ARENA_ARRAY(arena, Bytes, list.root->count);
     drop->files = ARENA_ARRAY(arena, FileToWrite, list.root->count);
     const char *stem = path_stem(arena, list.root->first->key);
-    drop->folder = stem ? unused_path(arena, path_join(arena, "imported", stem)) : NULL;
+    drop->folder = stem ? unused_path(drop->host->files, arena, path_join(arena, "imported", stem)) : NULL;
     JSON_EACH (entry, list.root) {
         double size = -1;
         const char *path = drop->folder ? path_join(arena, drop->folder, entry->key) : NULL;
@@ -505,16 +506,16 @@ static inlay_status read_body(Drop *drop) {
 
 // A folder goes only once it is empty.
 static void remove_copy(const Drop *drop, const char *path) {
-    while (path && *path && file_remove(AMBIENT_FILES, path) == 0) {
+    while (path && *path && file_remove(drop->host->files, path) == 0) {
         path = path_parent(&drop->exchange->arena, path);
     }
 }
 
-static const char *missing_input(inlay_project *project) {
+static const char *missing_input(const Files *fs, inlay_project *project) {
     for (size_t i = 0; inlay_project_options(project, i); i++) {
         const char *input = NULL;
         for (size_t j = 0; (input = inlay_options_get(inlay_project_options(project, i), "input", j)); j++) {
-            if (file_kind(AMBIENT_FILES, input) == FILE_MISSING) {
+            if (file_kind(fs, input) == FILE_MISSING) {
                 return input;
             }
         }
@@ -541,7 +542,7 @@ static void remove_old_pages(const Drop *drop, inlay_project *project) {
     for (size_t i = 0; inlay_project_options(project, i); i++) {
         for (size_t j = 1; j < drop->count; j++) {
             if (is_page_of(drop->files[j].path, inlay_project_options(project, i))) {
-                file_remove(AMBIENT_FILES, drop->files[j].path);
+                file_remove(drop->host->files, drop->files[j].path);
             }
         }
     }
@@ -552,7 +553,7 @@ static inlay_status add_project(Workspace *workspace, const Drop *drop) {
     const char *path = drop->files[0].path;
     inlay_project *project = NULL;
     inlay_status status = inlay_project_import(path, workspace->file.path, &project, log);
-    const char *missing = status ? NULL : missing_input(project);
+    const char *missing = status ? NULL : missing_input(workspace->fs, project);
     if (missing) {
         inlay_log_clear(log);
         status = log_error(log, INLAY_NOT_FOUND, IN_FILE(path_name(path)),
@@ -724,7 +725,7 @@ static inlay_status add_atlas(Workspace *workspace, const Drop *drop) {
 }
 
 inlay_status route_import(Workspace *workspace, Exchange *exchange) {
-    Drop drop = {exchange};
+    Drop drop = {workspace->setup.host, exchange};
     inlay_status status = workspace_require_project(workspace, exchange->log);
     status = status ? status : read_body(&drop);
     if (status != INLAY_OK) {
@@ -737,7 +738,7 @@ inlay_status route_import(Workspace *workspace, Exchange *exchange) {
     drop.lies_in_an_input = text_equal(art, ".");
     workspace_restore_build(workspace);
     size_t failed = 0;
-    int error = files_write_together(AMBIENT_FILES, drop.files, drop.count, &failed);
+    int error = files_write_together(workspace->fs, drop.files, drop.count, &failed);
     if (error) {
         return log_error(exchange->log, INLAY_CANNOT_WRITE, IN_FILE(drop.files[failed].path),
                          "cannot be written: %s", file_error_text(error));

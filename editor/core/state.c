@@ -31,7 +31,7 @@ const char *workspace_art_folder(const Workspace *workspace, Arena *arena, bool 
     const char *input = NULL;
     for (size_t i = 0; (input = inlay_options_get(workspace->reading.options, "input", i)); i++) {
         const char *path = path_relative(arena, workspace->folder, input);
-        FileKind kind = file_kind(AMBIENT_FILES, input);
+        FileKind kind = file_kind(workspace->fs, input);
         bool is_folder = kind == FILE_FOLDER || (kind == FILE_MISSING && !is_image_name(input));
         if (!path || (is_folder && !path_leads_out(path) && !is_narrowed(workspace, arena, path))) {
             *is_input = true;

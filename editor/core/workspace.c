@@ -6,7 +6,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/state.h"
-#include "host/process.h"
 
 inlay_status workspace_read_atlas(const Workspace *workspace, Bytes text, size_t atlas, Reading *reading,
                                   inlay_log *log) {
@@ -27,16 +26,22 @@ inlay_status workspace_read(const Workspace *workspace, Bytes text, Reading *rea
     return workspace_read_atlas(workspace, text, workspace->reading.atlas, reading, log);
 }
 
-EditSubject workspace_subject(const Workspace *workspace) {
-    const Reading *reading = &workspace->reading;
-    return (EditSubject){workspace->folder, reading->atlas,      reading->options, workspace->flags,
-                         workspace->build,  workspace->messages, reading->project};
+EditSubject workspace_subject_of(const Workspace *workspace, const Reading *reading, const inlay_build *build,
+                                 const inlay_log *messages) {
+    return (EditSubject){workspace->setup.host,
+                         workspace->folder,
+                         reading->atlas,
+                         reading->options,
+                         workspace->flags,
+                         build,
+                         messages,
+                         reading->project};
 }
 
-const char *output_place(Arena *arena, const inlay_options *options) {
+const char *output_place(const Files *fs, Arena *arena, const inlay_options *options) {
     OutputPath output;
     const char *folder = output_path_split(arena, inlay_options_get(options, "output", 0), &output)
-                             ? file_resolve(AMBIENT_FILES, arena, output.folder)
+                             ? file_resolve(fs, arena, output.folder)
                              : NULL;
     return folder ? path_join(arena, folder, output.name) : NULL;
 }
@@ -46,16 +51,16 @@ static bool share_option(const inlay_options *first, const inlay_options *second
     return text_equal(values[0] ? values[0] : "", values[1] ? values[1] : "");
 }
 
-const char *reading_rival(const Reading *reading, bool *lacks_memory) {
+const char *reading_rival(const Files *fs, const Reading *reading, bool *lacks_memory) {
     if (!inlay_project_options(reading->project, 1)) {
         return NULL;
     }
     Arena arena = {0};
-    const char *own = output_place(&arena, reading->options);
+    const char *own = output_place(fs, &arena, reading->options);
     const char *rival = NULL;
     const inlay_options *other = NULL;
     for (size_t i = 0; !rival && (other = inlay_project_options(reading->project, i)); i++) {
-        const char *place = output_place(&arena, other);
+        const char *place = output_place(fs, &arena, other);
         *lacks_memory |= !own || !place;
         // With another texture or scale, the pages have other names.
         if (i != reading->atlas && own && place && text_equal(own, place) &&
@@ -68,9 +73,9 @@ const char *reading_rival(const Reading *reading, bool *lacks_memory) {
     return rival;
 }
 
-inlay_status reading_check_output(const Reading *reading, inlay_log *log) {
+inlay_status reading_check_output(const Files *fs, const Reading *reading, inlay_log *log) {
     bool lacks_memory = false;
-    const char *rival = reading_rival(reading, &lacks_memory);
+    const char *rival = reading_rival(fs, reading, &lacks_memory);
     if (rival) {
         return log_error(log, INLAY_USAGE, NOWHERE, "the atlas \"%s\" has the same output. Give each its own",
                          rival);
@@ -158,6 +163,7 @@ static inlay_build *create_build(Workspace *workspace) {
 
 inlay_status workspace_start(Workspace *workspace, const EditorSetup *setup, inlay_log *log) {
     workspace->setup = *setup;
+    workspace->fs = setup->host->files;
     workspace->build = create_build(workspace);
     workspace->spare_build = create_build(workspace);
     if (!workspace->build || !workspace->spare_build) {
@@ -193,8 +199,8 @@ static void forget_results(Workspace *workspace) {
     workspace->is_due = true;
 }
 
-static inlay_status enter_folder(const char *folder, inlay_log *log) {
-    int error = files_enter_folder(AMBIENT_FILES, folder);
+static inlay_status enter_folder(const Files *fs, const char *folder, inlay_log *log) {
+    int error = files_enter_folder(fs, folder);
     return error ? log_error(log, INLAY_BAD_INPUT, IN_FILE(folder), "cannot be opened: %s",
                              file_error_text(error))
                  : INLAY_OK;
@@ -204,10 +210,10 @@ inlay_status workspace_open(Workspace *workspace, const char *path, Bytes draft,
                             inlay_log *log) {
     Arena arena = {0};
     const char *parent = path_parent(&arena, path);
-    const char *folder = parent ? file_resolve(AMBIENT_FILES, &arena, parent) : NULL;
+    const char *folder = parent ? file_resolve(workspace->fs, &arena, parent) : NULL;
     const char *name = arena_text(&arena, path_name(path));
     const char *whole = folder && name ? path_join(&arena, folder, name) : NULL;
-    ProjectFile file = {.path = path};
+    ProjectFile file = {workspace->fs, path};
     inlay_project *project = NULL;
     bool has_changed = false;
     inlay_status status = whole ? INLAY_OK : log_no_memory(log);
@@ -215,7 +221,7 @@ inlay_status workspace_open(Workspace *workspace, const char *path, Bytes draft,
     status = status ? status : project_file_read(&file, &has_changed, log);
     Bytes text = project_file_text(&file);
     status = status ? status : inlay_project_parse(text.data, text.size, name, &project, log);
-    status = status ? status : enter_folder(folder, log);
+    status = status ? status : enter_folder(workspace->fs, folder, log);
     if (status != INLAY_OK) {
         inlay_project_destroy(project);
         project_file_free(&file);
@@ -438,8 +444,9 @@ static inlay_status check_packable(const Workspace *workspace, const Attempt *at
         return log_error(attempt->log, INLAY_USAGE, NOWHERE, "this would leave the atlas with no sprite. %s",
                          has_others ? "Remove the atlas instead" : "Add other art first");
     }
-    return reading_check_output(before, NULL) == INLAY_OK ? reading_check_output(after, attempt->log)
-                                                          : INLAY_OK;
+    return reading_check_output(workspace->fs, before, NULL) == INLAY_OK
+               ? reading_check_output(workspace->fs, after, attempt->log)
+               : INLAY_OK;
 }
 
 inlay_status workspace_change(Workspace *workspace, Bytes text, bool may_add_errors, inlay_log *log) {

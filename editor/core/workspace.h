@@ -25,6 +25,7 @@ typedef struct PastExport {
 
 typedef struct Workspace {
     EditorSetup setup;
+    const Files *fs; /**< Its host's. */
     Arena arena;
     const char *folder; /**< Absolute; NULL until a project is open. */
     const char *path;   /**< Of the project file, absolute. */
@@ -93,16 +94,23 @@ inlay_status workspace_read(const Workspace *workspace, Bytes text, Reading *rea
 inlay_status workspace_read_atlas(const Workspace *workspace, Bytes text, size_t atlas, Reading *reading,
                                   inlay_log *log);
 
-EditSubject workspace_subject(const Workspace *workspace);
+/** For editing an atlas that `build` holds, with these messages. */
+EditSubject workspace_subject_of(const Workspace *workspace, const Reading *reading, const inlay_build *build,
+                                 const inlay_log *messages);
+
+/** For editing the current atlas. */
+static inline EditSubject workspace_subject(const Workspace *workspace) {
+    return workspace_subject_of(workspace, &workspace->reading, workspace->build, workspace->messages);
+}
 
 /** The folder, with its links followed, and the base name of an atlas's files. NULL if memory runs out. */
-const char *output_place(Arena *arena, const inlay_options *options);
+const char *output_place(const Files *fs, Arena *arena, const inlay_options *options);
 
 /** The name of another atlas that writes the pages of this one, or NULL. */
-const char *reading_rival(const Reading *reading, bool *lacks_memory);
+const char *reading_rival(const Files *fs, const Reading *reading, bool *lacks_memory);
 
 /** Fails if there is one. */
-inlay_status reading_check_output(const Reading *reading, inlay_log *log);
+inlay_status reading_check_output(const Files *fs, const Reading *reading, inlay_log *log);
 
 /** Takes up any change to the project file, and packs again if that is due. */
 void workspace_refresh(Workspace *workspace);

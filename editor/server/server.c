@@ -165,6 +165,7 @@ static inlay_status start_editor(Server *server, const EditorStart *start, inlay
     }
     const char *state_folder = process_state_folder(&server->arena);
     EditorSetup setup = {
+        .host = &system_host,
         .recent_list = state_folder ? path_join(&server->arena, state_folder, "inlay/recent.json") : NULL,
         .hooks = {server, should_stop, cancel, watch_inputs, watch_others},
     };

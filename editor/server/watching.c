@@ -1,4 +1,5 @@
 #include "editor/server/watching.h"
+#include "host/disk.h"
 
 #include "base/file.h"
 #include "base/hash.h"
@@ -19,8 +20,8 @@ bool watch_list_covers(const PathList *inputs, const char *path) {
     for (size_t i = 0; i < inputs->count; i++) {
         if (input_holds(inputs->items[i], path)) {
             return text_equal(path, inputs->items[i]) ||
-                   (is_image_name(path) ? !file_is_link(AMBIENT_FILES, path)
-                                        : file_kind(AMBIENT_FILES, path) == FILE_FOLDER);
+                   (is_image_name(path) ? !file_is_link(&disk_files, path)
+                                        : file_kind(&disk_files, path) == FILE_FOLDER);
         }
     }
     return false;
@@ -28,7 +29,7 @@ bool watch_list_covers(const PathList *inputs, const char *path) {
 
 uint64_t watch_stamp(const char *path) {
     FileInfo info;
-    file_info(AMBIENT_FILES, path, &info);
+    file_info(&disk_files, path, &info);
     uint64_t stamp[] = {info.id.number, info.size, (uint64_t)info.changed_ns};
     return hash_bytes(stamp, sizeof stamp, 0);
 }
