@@ -26,10 +26,10 @@ static void read_parts(Bytes file, Selection selection, const SheetSettings *she
         decoder_read_request(fresh_decoder(), file, &(Request){"", 0, true, selection}, arena, &decoded);
     StoredPicture picture = {.parts = decoded.parts, .trimmed = decoded.trimmed};
     for (size_t i = 0; decoded.sketch && i < picture.parts->count && !status; i++) {
-        status = sketch_draw(fresh_decoder(), decoded.sketch, i, arena, &decoded);
+        status = pending_parts_draw(fresh_decoder(), decoded.sketch, i, arena, &decoded);
         picture.parts->items[i].trimmed = decoded.trimmed;
     }
-    sketch_destroy(decoded.sketch);
+    pending_parts_destroy(decoded.sketch);
     REQUIRE(status == INLAY_OK || *decoded.fault);
     if (status == INLAY_OK) {
         const char *fault = NULL;

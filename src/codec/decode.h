@@ -8,7 +8,7 @@
 typedef struct Decoder Decoder;
 
 /** All that is needed to draw the parts of a file, on any threads. */
-typedef struct Sketch Sketch;
+typedef struct PendingParts PendingParts;
 
 /** What a file's numbers mean. */
 typedef struct ColorSpace ColorSpace;
@@ -16,7 +16,7 @@ typedef struct ColorSpace ColorSpace;
 typedef struct Decoded {
     TrimmedImage trimmed;
     Parts *parts;         /**< In place of the picture, if they were asked for and the file has them. */
-    Sketch *sketch;       /**< If not NULL, the parts have no pixels yet, and the caller must destroy it. */
+    PendingParts *sketch; /**< If not NULL, the parts have no pixels yet, and the caller must destroy it. */
     Inventory *inventory; /**< If its layers were read. */
     bool has_more_frames; /**< The file is animated or has several pages; this is the first. */
     const char *doubt;    /**< After success: NULL, or a constant text to warn with. */
@@ -64,8 +64,9 @@ inlay_status decoder_read_request(Decoder *decoder, Bytes file, const Request *r
 inlay_status decoder_convert(Decoder *decoder, const ColorSpace *space, Image image, Decoded *decoded);
 
 /** Gives the pixels of one part as `decoded->trimmed`. */
-inlay_status sketch_draw(Decoder *decoder, const Sketch *sketch, size_t part, Arena *arena, Decoded *decoded);
-void sketch_destroy(Sketch *sketch);
+inlay_status pending_parts_draw(Decoder *decoder, const PendingParts *pending, size_t part, Arena *arena,
+                                Decoded *decoded);
+void pending_parts_destroy(PendingParts *pending);
 
 /** Whether a pattern of a Selection matches a layer, tag or slice. `inventory` may be NULL. */
 bool inventory_has_match(const Inventory *inventory, NameKind kind, const char *pattern);
@@ -77,6 +78,6 @@ bool codec_is_for_working_files(const char *extension);
 bool codec_reads_extension(const char *extension);
 
 /** For an extension of an image format that cannot be read, that format's name; otherwise NULL. */
-const char *codec_unread_format(const char *extension);
+const char *codec_unsupported_format(const char *extension);
 
 #endif

@@ -69,4 +69,9 @@ enum { PNG_MARK_REACH = 1024 };
 /** The mark that png_write_head put in a file; its `data` is NULL if there is none. */
 Bytes png_find_mark(Bytes file_start);
 
+// A whole image as a PNG file, on one thread.
+
+/** Appends it as 8-bit RGBA, with any mark. False if memory runs out. */
+bool png_write_image(PngEncoder *encoder, Image image, const char *mark, Buffer *out);
+
 #endif

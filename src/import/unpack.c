@@ -9,7 +9,7 @@
 #include "base/pool.h"
 #include "base/text.h"
 #include "base/text_map.h"
-#include "codec/png_write_image.h"
+#include "codec/png_write.h"
 #include "export/format.h"
 #include "export/identifiers.h"
 #include "export/page_needs.h"

@@ -85,9 +85,9 @@ static inlay_status decode(inlay_sheet *sheet, Decoder *decoder, Bytes file, inl
     const Parts *parts = status ? NULL : decoded.parts;
     if (parts && parts->count == 1) {
         decoded.trimmed = parts->items[0].trimmed;
-        status = decoded.sketch ? sketch_draw(decoder, decoded.sketch, 0, arena, &decoded) : INLAY_OK;
+        status = decoded.sketch ? pending_parts_draw(decoder, decoded.sketch, 0, arena, &decoded) : INLAY_OK;
     }
-    sketch_destroy(decoded.sketch);
+    pending_parts_destroy(decoded.sketch);
     if (status || decoded.is_damaged) {
         return log_error(log, status ? status : INLAY_BAD_INPUT, place, "%s",
                          status ? decoded.fault : decoded.doubt);

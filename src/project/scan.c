@@ -274,7 +274,8 @@ static bool visit_entry(void *context, const char *name, FileKind kind) {
     Searcher *searcher = ((Listing *)context)->searcher;
     const Folder *folder = ((Listing *)context)->folder;
     bool is_image = kind != FILE_FOLDER && codec_reads_extension(path_extension(name));
-    const char *unread = kind == FILE_REGULAR && !is_image ? codec_unread_format(path_extension(name)) : NULL;
+    const char *unread =
+        kind == FILE_REGULAR && !is_image ? codec_unsupported_format(path_extension(name)) : NULL;
     bool is_ignored = name[0] == '.' || (kind != FILE_FOLDER && !is_image && !unread);
     if (is_ignored && searcher->exclusions->count == 0) { // an exclusion that matches it is no typo
         return true;

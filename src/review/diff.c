@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "codec/png_write_image.h"
+#include "codec/png_write.h"
 #include "geometry/rect.h"
 #include "import/pages.h"
 #include "pipeline/output/mark.h"

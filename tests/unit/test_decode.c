@@ -33,12 +33,12 @@ TEST(files_that_are_not_read_are_named) {
 TEST(extensions_match_in_any_case) {
     assert_true(codec_reads_extension(".PNG") && codec_reads_extension(".Jpeg"));
     assert_false(codec_reads_extension(".pn") || codec_reads_extension(".pngs") || codec_reads_extension(""));
-    assert_string_equal(codec_unread_format(".XCF"), "GIMP");
-    assert_null(codec_unread_format(".txt"));
+    assert_string_equal(codec_unsupported_format(".XCF"), "GIMP");
+    assert_null(codec_unsupported_format(".txt"));
     for (size_t i = 0; inlay_codec(i); i++) {
         for (const char *const *extension = inlay_codec(i)->extensions; *extension; extension++) {
             assert_true(codec_reads_extension(*extension));
-            assert_null(codec_unread_format(*extension));
+            assert_null(codec_unsupported_format(*extension));
         }
     }
 }

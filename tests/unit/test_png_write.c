@@ -2,7 +2,7 @@
 #include "testing.h"
 
 #include "base/random.h"
-#include "codec/deflate/huffman.h"
+#include "codec/deflate/block.h"
 #include "codec/png_write.h"
 
 #include <spng.h>

@@ -2,6 +2,7 @@
 #ifndef INLAY_CODEC_DEFLATE_DEFLATE_H
 #define INLAY_CODEC_DEFLATE_DEFLATE_H
 
+#include "base/common.h"
 #include "base/host.h"
 
 /** The bytes after the last row that must be there, and are overwritten. */
@@ -31,5 +32,14 @@ static inline size_t deflate_bound(size_t size) {
 
 /** Writes blocks that end on a byte boundary, none of them marked as the last, and gives their size. */
 size_t deflate_rows(Deflater *deflater, DeflateRows rows, uint8_t *output);
+
+enum { SPLICE_ROOM = 16 };
+
+/**
+ * Lets more blocks follow a finished stream: unmarks the last block, ends the stream on a byte boundary and
+ * gives its new size. The stream must be
+ * valid, straight from a compressor, and have SPLICE_ROOM bytes after it.
+ */
+size_t splice_open_end(uint8_t *stream);
 
 #endif

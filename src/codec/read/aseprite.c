@@ -1,11 +1,228 @@
-// Aseprite: plans a part for each chosen layer, slice and frame, with the tags as their animations.
+// Aseprite files to parts: one for each chosen layer, slice and frame, with the tags as their animations.
 #include "codec/read/aseprite.h"
-
 #include "base/limits.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 
-struct Sketch {
+// The pixels of an Aseprite file's cels and tilemaps.
+
+static const AseTileset *tileset_of(const AseFile *file, const Cel *cel) {
+    const AseLayer *layer = &file->layers[cel->layer];
+    for (size_t i = 0; layer->is_tilemap && i < file->tileset_count; i++) {
+        if (file->tilesets[i].id == layer->tileset) {
+            return &file->tilesets[i];
+        }
+    }
+    return NULL;
+}
+
+static inlay_status measure_cel(Reader *reader, const AseFile *file, Cel *cel) {
+    const AseImage *image = cel->content;
+    const AseTileset *set = tileset_of(file, cel);
+    if (image->is_tilemap && !set) {
+        return reader_damaged(reader, "a tilemap has no tileset");
+    }
+    int64_t w = (int64_t)image->size.w * (image->is_tilemap ? set->tile.w : 1);
+    int64_t h = (int64_t)image->size.h * (image->is_tilemap ? set->tile.h : 1);
+    if (w == 0 || h == 0) {
+        return INLAY_OK;
+    }
+    inlay_status status = reader_set_size(reader, w, h);
+    cel->area.w = reader->size.w;
+    cel->area.h = reader->size.h;
+    return status;
+}
+
+/** Gives tilemap cels their size in pixels, and checks every cel's size. */
+static inlay_status aseprite_measure_cels(Reader *reader, AseFile *file) {
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < file->frame_count; i++) {
+        for (size_t j = 0; j < file->frames[i].cel_count && !status; j++) {
+            status = measure_cel(reader, file, &file->frames[i].cels[j]);
+        }
+    }
+    return status;
+}
+
+/** How the samples of one cel become pixels. */
+typedef struct Colors {
+    size_t pixel_size;
+    Pixel palette[PALETTE_SIZE];
+} Colors;
+
+static Pixel color_at(const Colors *colors, const uint8_t *samples, size_t index) {
+    const uint8_t *at = samples + index * colors->pixel_size;
+    return colors->pixel_size == 1   ? colors->palette[*at]
+           : colors->pixel_size == 2 ? pixel_make(at[0], at[0], at[0], at[1])
+                                     : little_endian_32(at);
+}
+
+static void draw_tile(const Colors *colors, const AseTileset *set, const AseImage *map, uint32_t tile,
+                      Pixel *corner, size_t stride) {
+    inlay_size size = set->tile;
+    uint32_t id = tile & map->id_mask;
+    bool is_empty = id >= set->count || (id == 0 && set->starts_empty);
+    for (int y = 0; y < size.h; y++, corner += stride) {
+        for (int x = 0; x < size.w; x++) {
+            int across = tile & map->flip_x ? size.w - 1 - x : x;
+            int down = tile & map->flip_y ? size.h - 1 - y : y;
+            int column = tile & map->flip_diagonal ? down : across;
+            int row = tile & map->flip_diagonal ? across : down;
+            size_t index = ((size_t)id * (size_t)size.h + (size_t)row) * (size_t)size.w + (size_t)column;
+            corner[x] =
+                is_empty || column >= size.w || row >= size.h ? 0 : color_at(colors, set->samples, index);
+        }
+    }
+}
+
+static void draw_tiles(const Colors *colors, const AseTileset *set, const Cel *cel, const uint8_t *tiles,
+                       Pixel *pixels) {
+    const AseImage *map = cel->content;
+    size_t stride = (size_t)cel->area.w;
+    for (size_t y = 0; y < (size_t)map->size.h; y++) {
+        for (size_t x = 0; x < (size_t)map->size.w; x++, tiles += sizeof(uint32_t)) {
+            draw_tile(colors, set, map, little_endian_32(tiles),
+                      pixels + y * (size_t)set->tile.h * stride + x * (size_t)set->tile.w, stride);
+        }
+    }
+}
+
+static inlay_status find_samples(Reader *reader, const AseImage *image, size_t size,
+                                 const uint8_t **samples) {
+    if (!image->is_compressed) {
+        *samples = image->data.data;
+        return image->data.size < size ? reader_damaged(reader, "a cel has too little pixel data") : INLAY_OK;
+    }
+    inlay_status status = reader_inflate(reader, image->data, size);
+    *samples = reader->decoder->samples.data;
+    return status;
+}
+
+static inlay_status load_cel(Reader *reader, const Scene *scene, const Cel *cel, Pixel **pixels) {
+    const AseFile *file = scene->context;
+    const AseImage *image = cel->content;
+    const AseTileset *set = image->is_tilemap ? tileset_of(file, cel) : NULL;
+    if (set && !set->samples) {
+        return reader_unsupported(reader, "a tileset that lies in another file");
+    }
+    size_t count = (size_t)image->size.w * (size_t)image->size.h;
+    const uint8_t *samples = NULL;
+    inlay_status status =
+        find_samples(reader, image, count * (set ? sizeof(uint32_t) : file->pixel_size), &samples);
+    if (status || (!set && image->is_compressed && file->pixel_size == sizeof(Pixel))) {
+        *pixels = reader->decoder->samples.data;
+        return status;
+    }
+    if (!(*pixels = scratch_reserve(&reader->decoder->canvas, rect_area(cel->area) * sizeof(Pixel)))) {
+        return reader_no_memory(reader);
+    }
+    Colors colors = {file->pixel_size};
+    memcpy(colors.palette, file->frames[scene->frame].palette, sizeof colors.palette);
+    if (!file->layers[cel->layer].is_background) {
+        colors.palette[file->clear_index] = 0;
+    }
+    if (set) {
+        draw_tiles(&colors, set, cel, samples, *pixels);
+    }
+    for (size_t i = 0; !set && i < count; i++) {
+        (*pixels)[i] = color_at(&colors, samples, i);
+    }
+    return INLAY_OK;
+}
+
+static Scene aseprite_scene(const AseFile *file, size_t frame, int view, inlay_rect window) {
+    const AseFrame *own = &file->frames[frame];
+    return (Scene){&file->stack, own->cels, own->cel_count, view, window, file, load_cel, .frame = frame};
+}
+
+// What an Aseprite file's slices say about a frame: its pivot, its nine-slice, and its boxes and points.
+
+/** NULL where the slice is hidden. */
+static const AseSliceKey *aseprite_slice_key(const AseSlice *slice, size_t frame) {
+    size_t low = 0;
+    for (size_t high = slice->key_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (slice->keys[middle].frame <= frame) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low && rect_area(slice->keys[low - 1].bounds) ? &slice->keys[low - 1] : NULL;
+}
+
+static bool is_called_pivot(const AseSlice *slice) {
+    return text_equal_any_case(slice->name, "pivot") || text_equal_any_case(slice->name, "origin");
+}
+
+// The same slice in every frame, so that a hand never stands in for the pivot.
+static const AseSlice *find_pivot_slice(const AseSlice *slices, size_t count) {
+    const AseSlice *first = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (is_called_pivot(&slices[i])) {
+            return &slices[i];
+        }
+        first = !first && slices[i].has_pivot ? &slices[i] : first;
+    }
+    return first;
+}
+
+static inlay_vector pivot_of(const AseSlice *slice, const AseSliceKey *key, inlay_rect window) {
+    return (inlay_vector){key->bounds.x - window.x + (slice->has_pivot ? key->pivot_x : key->bounds.w / 2.0),
+                          key->bounds.y - window.y + (slice->has_pivot ? key->pivot_y : key->bounds.h / 2.0)};
+}
+
+static bool set_nine_slice(Reader *reader, const AseSliceKey *key, inlay_rect window, inlay_logic *logic) {
+    inlay_rect centre = {key->bounds.x + key->centre.x - window.x, key->bounds.y + key->centre.y - window.y,
+                         key->centre.w, key->centre.h};
+    centre = rect_overlap(centre, (inlay_rect){0, 0, window.w, window.h});
+    if (logic->slice) {
+        reader->decoded->doubt = "it has several nine-slices, and the first is used. To make each a sprite, "
+                                 "pass --split-slices '*'";
+    }
+    if (logic->slice || !rect_area(centre)) {
+        return true;
+    }
+    inlay_insets insets = {centre.x, centre.y, window.w - centre.x - centre.w,
+                           window.h - centre.y - centre.h};
+    return (logic->slice = arena_copy(reader->arena, &insets, sizeof insets)) != NULL;
+}
+
+/** What `count` slices say about a frame's `window`, in the reader's arena. False if memory runs out. */
+static bool aseprite_logic(Reader *reader, const AseSlice *slices, size_t count, size_t frame,
+                           inlay_rect window, inlay_logic *logic) {
+    const AseSlice *pivot_slice = find_pivot_slice(slices, count);
+    inlay_box *boxes = ARENA_ARRAY(reader->arena, inlay_box, count);
+    inlay_point *points = ARENA_ARRAY(reader->arena, inlay_point, count);
+    *logic = (inlay_logic){.points = points, .boxes = boxes};
+    bool done = boxes && points;
+    for (size_t i = 0; i < count && done; i++) {
+        const AseSlice *slice = &slices[i];
+        const AseSliceKey *key = aseprite_slice_key(slice, frame);
+        if (!key) {
+            continue;
+        }
+        inlay_vector pivot = pivot_of(slice, key, window);
+        if (slice == pivot_slice) {
+            done = (logic->pivot = arena_copy(reader->arena, &pivot, sizeof pivot)) != NULL;
+        } else if (slice->has_pivot) {
+            points[logic->point_count++] = (inlay_point){slice->name, pivot.x, pivot.y};
+        }
+        if (slice->has_centre) {
+            done = done && set_nine_slice(reader, key, window, logic);
+        } else if (!is_called_pivot(slice)) {
+            inlay_rect box = key->bounds;
+            boxes[logic->box_count++] =
+                (inlay_box){slice->name, box.x - window.x, box.y - window.y, box.w, box.h};
+        }
+    }
+    return done;
+}
+
+// Planning the parts.
+
+struct PendingParts {
     AseFile file;
     Scene *scenes; /**< By part. */
 };
@@ -20,7 +237,7 @@ typedef struct Strip {
 /** It runs twice: to count and check the limits, and then with room to fill. */
 typedef struct Plan {
     Reader *reader;
-    Sketch *sketch;
+    PendingParts *pending;
     const AseFile *file;
     bool *is_plain;  /**< By frame: it is a part under its own number. */
     size_t *part_of; /**< By frame, in the strip at hand: that part, or SIZE_MAX. */
@@ -95,14 +312,14 @@ static inlay_status add_part(Plan *plan, const Strip *strip, size_t frame, const
         return status ? status : check_limits(plan);
     }
     Arena *arena = plan->reader->arena;
-    plan->sketch->scenes[*index] = scene;
+    plan->pending->scenes[*index] = scene;
     plan->parts->items[*index].name =
         number < 0 ? arena_text(arena, name) : arena_printf(arena, "%s_%d", name, number);
     return fill_part(plan, strip, &scene, &plan->parts->items[*index]);
 }
 
 static inlay_status add_animation(Plan *plan, const Strip *strip, const AseTag *tag, bool is_split) {
-    Arena *arena = is_counting(plan) ? &plan->sketch->file.arena : plan->reader->arena;
+    Arena *arena = is_counting(plan) ? &plan->pending->file.arena : plan->reader->arena;
     size_t length = (size_t)tag->last - (size_t)tag->first + 1;
     plan->entries += length;
     size_t *frames = ARENA_ARRAY(arena, size_t, length);
@@ -158,7 +375,7 @@ static inlay_status add_view(Plan *plan, int view) {
         if (matches_any(plan->reader->request->selection.split_slices, slice->name)) {
             is_split = true;
             status =
-                add_strip(plan, &(Strip){arena_printf(&plan->sketch->file.arena, "%s/%s", name, slice->name),
+                add_strip(plan, &(Strip){arena_printf(&plan->pending->file.arena, "%s/%s", name, slice->name),
                                          view, slice});
         }
     }
@@ -168,7 +385,7 @@ static inlay_status add_view(Plan *plan, int view) {
 // A view is left out if nothing is ever drawn in it, unless it is the whole file.
 static inlay_status add_views(Plan *plan) {
     const AseFile *file = plan->file;
-    bool *is_used = ARENA_ARRAY(&plan->sketch->file.arena, bool, (size_t)file->stack.view_count);
+    bool *is_used = ARENA_ARRAY(&plan->pending->file.arena, bool, (size_t)file->stack.view_count);
     if (!is_used) {
         return reader_no_memory(plan->reader);
     }
@@ -186,10 +403,10 @@ static inlay_status add_views(Plan *plan) {
     return status;
 }
 
-static inlay_status plan_parts(Reader *reader, Sketch *sketch) {
-    AseFile *file = &sketch->file;
+static inlay_status plan_parts(Reader *reader, PendingParts *pending) {
+    AseFile *file = &pending->file;
     Plan plan = {reader,
-                 sketch,
+                 pending,
                  file,
                  ARENA_ARRAY(&file->arena, bool, file->frame_count),
                  ARENA_ARRAY(&file->arena, size_t, file->frame_count),
@@ -205,14 +422,14 @@ static inlay_status plan_parts(Reader *reader, Sketch *sketch) {
         return status;
     }
     Parts counted = *plan.parts;
-    sketch->scenes = ARENA_ARRAY(&file->arena, Scene, counted.count);
+    pending->scenes = ARENA_ARRAY(&file->arena, Scene, counted.count);
     *plan.parts = (Parts){ARENA_ARRAY(reader->arena, Part, counted.count), 0,
                           ARENA_ARRAY(reader->arena, inlay_animation, counted.animation_count),
                           .lists_all_animations = counted.animation_count > 0};
     plan.entries = 0;
     reader->decoded->parts = plan.parts;
-    return sketch->scenes && plan.parts->items && plan.parts->animations ? add_views(&plan)
-                                                                         : reader_no_memory(reader);
+    return pending->scenes && plan.parts->items && plan.parts->animations ? add_views(&plan)
+                                                                          : reader_no_memory(reader);
 }
 
 static inlay_status read_first_frame(Reader *reader, const AseFile *file) {
@@ -223,35 +440,36 @@ static inlay_status read_first_frame(Reader *reader, const AseFile *file) {
 }
 
 static inlay_status read_aseprite(Reader *reader) {
-    Sketch *sketch = calloc(1, sizeof *sketch);
+    PendingParts *pending = calloc(1, sizeof *pending);
     const uint8_t *copy =
-        sketch ? arena_copy(&sketch->file.arena, reader->file.data, reader->file.size) : NULL;
-    inlay_status status = copy ? aseprite_read_chunks(reader, (Bytes){copy, reader->file.size}, &sketch->file)
-                               : reader_no_memory(reader);
-    status = status ? status : aseprite_measure_cels(reader, &sketch->file);
-    status = status ? status : stack_choose(reader, &sketch->file.stack, &sketch->file.arena);
+        pending ? arena_copy(&pending->file.arena, reader->file.data, reader->file.size) : NULL;
+    inlay_status status = copy
+                              ? aseprite_read_chunks(reader, (Bytes){copy, reader->file.size}, &pending->file)
+                              : reader_no_memory(reader);
+    status = status ? status : aseprite_measure_cels(reader, &pending->file);
+    status = status ? status : stack_choose(reader, &pending->file.stack, &pending->file.arena);
     if (!status) {
-        status = reader->request->wants_parts ? plan_parts(reader, sketch)
-                                              : read_first_frame(reader, &sketch->file);
+        status = reader->request->wants_parts ? plan_parts(reader, pending)
+                                              : read_first_frame(reader, &pending->file);
     }
     if (!status && reader->request->wants_parts) {
-        reader->decoded->sketch = sketch;
+        reader->decoded->sketch = pending;
     } else {
-        sketch_destroy(sketch);
+        pending_parts_destroy(pending);
     }
     return status;
 }
 
-inlay_status sketch_draw(Decoder *decoder, const Sketch *sketch, size_t part, Arena *arena,
-                         Decoded *decoded) {
+inlay_status pending_parts_draw(Decoder *decoder, const PendingParts *pending, size_t part, Arena *arena,
+                                Decoded *decoded) {
     Reader reader = {decoder, .format = aseprite_codec.info.name, .arena = arena, .decoded = decoded};
-    return scene_draw(&reader, &sketch->scenes[part], 0, &decoded->trimmed);
+    return scene_draw(&reader, &pending->scenes[part], 0, &decoded->trimmed);
 }
 
-void sketch_destroy(Sketch *sketch) {
-    if (sketch) {
-        arena_free(&sketch->file.arena);
-        free(sketch);
+void pending_parts_destroy(PendingParts *pending) {
+    if (pending) {
+        arena_free(&pending->file.arena);
+        free(pending);
     }
 }
 

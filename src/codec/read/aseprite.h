@@ -75,16 +75,4 @@ typedef struct AseFile {
 /** `bytes` must last as long as the result. Names of slices go to the reader's arena, all else to its own. */
 inlay_status aseprite_read_chunks(Reader *reader, Bytes bytes, AseFile *file);
 
-/** Gives tilemap cels their size in pixels, and checks every cel's size. */
-inlay_status aseprite_measure_cels(Reader *reader, AseFile *file);
-
-Scene aseprite_scene(const AseFile *file, size_t frame, int view, inlay_rect window);
-
-/** NULL where the slice is hidden. */
-const AseSliceKey *aseprite_slice_key(const AseSlice *slice, size_t frame);
-
-/** What `count` slices say about a frame's `window`, in the reader's arena. False if memory runs out. */
-bool aseprite_logic(Reader *reader, const AseSlice *slices, size_t count, size_t frame, inlay_rect window,
-                    inlay_logic *logic);
-
 #endif

@@ -1,6 +1,6 @@
 // Walks an Aseprite file's frames and their chunks, as in the program's docs/ase-file-specs.md.
 #include "codec/read/aseprite.h"
-#include "codec/read/color_space.h"
+#include "codec/read/color.h"
 #include "codec/read/cursor.h"
 
 enum { HEADER_SIZE = 128, FRAME_HEAD = 16, CHUNK_HEAD = 6, FRAME_MAGIC = 0xF1FA };
@@ -81,7 +81,7 @@ static inlay_status read_layer(Walk *walk, Cursor *chunk) {
     size_t index = (size_t)file->stack.count;
     inlay_status status = check_layer_limits(walk->reader, index + 1, (size_t)depth);
     if (status || type > TYPE_TILEMAP || mode > BLEND_DIVIDE) {
-        return status ? status : reader_unread(walk->reader, "an unknown kind of layer or blend mode");
+        return status ? status : reader_unsupported(walk->reader, "an unknown kind of layer or blend mode");
     }
     if (!layer.name || !make_room(&file->arena, &file->stack.layers, index, sizeof(Layer)) ||
         !make_room(&file->arena, &file->layers, index, sizeof(AseLayer))) {
@@ -123,7 +123,7 @@ static inlay_status read_cel_image(Walk *walk, Cursor *chunk, int type, Cel *cel
     image.size.w = cursor_u16(chunk);
     image.size.h = cursor_u16(chunk);
     if (type > TILEMAP || (image.is_tilemap && cursor_u16(chunk) != 32)) {
-        return reader_unread(walk->reader, "an unknown kind of cel");
+        return reader_unsupported(walk->reader, "an unknown kind of cel");
     }
     if (image.is_tilemap) {
         image.id_mask = cursor_u32(chunk);

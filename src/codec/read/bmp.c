@@ -1,5 +1,5 @@
 // Windows and OS/2 bitmaps.
-#include "codec/read/color_space.h"
+#include "codec/read/color.h"
 #include "codec/read/cursor.h"
 #include "codec/read/sample.h"
 
@@ -90,7 +90,7 @@ static inlay_status check_storage(Reader *reader, const Bmp *bmp) {
     char feature[80];
     snprintf(feature, sizeof feature, "%d bits a pixel and compression method %lu", depth,
              (unsigned long)bmp->storage);
-    return reader_unread(reader, feature);
+    return reader_unsupported(reader, feature);
 }
 
 static inlay_status read_palette(Reader *reader, Bmp *bmp) {

@@ -1,5 +1,5 @@
 // GIF, on giflib. Frames are drawn on a clear screen, as in browsers.
-#include "codec/read/film.h"
+#include "codec/read/animation.h"
 
 #include <gif_lib.h>
 
@@ -154,24 +154,25 @@ static inlay_status start_frame(Gif *gif) {
     return is_too_short ? reader_cut_short(gif->reader) : INLAY_OK;
 }
 
-static inlay_status add_frame(Gif *gif, Film *film) {
+static inlay_status add_frame(Gif *gif, Animation *animation) {
     const GifImageDesc *frame = &gif->handle->Image;
-    Shot shot = {
+    AnimationFrame placement = {
         {frame->Left, frame->Top, frame->Width, frame->Height}, .blends = true, .disposal = gif->disposal};
-    shot.milliseconds = gif->delay < 2 ? 0 : gif->delay * 10; // browsers take a hundredth as no delay given
+    placement.milliseconds =
+        gif->delay < 2 ? 0 : gif->delay * 10; // browsers take a hundredth as no delay given
     inlay_status status = reader_set_size(gif->reader, frame->Width, frame->Height);
     status = status ? status : draw_frame(gif, frame, 0, 0);
-    return status ? status : film_add(film, &shot, gif->reader->decoder->canvas.data);
+    return status ? status : animation_add(animation, &placement, gif->reader->decoder->canvas.data);
 }
 
 static inlay_status read_frames(Gif *gif, size_t count) {
-    Film film;
-    inlay_status status = film_start(&film, gif->reader, count);
+    Animation animation;
+    inlay_status status = animation_start(&animation, gif->reader, count);
     for (size_t i = 0; i < count && !status; i++) {
         status = i ? start_frame(gif) : INLAY_OK;
-        status = status ? status : add_frame(gif, &film);
+        status = status ? status : add_frame(gif, &animation);
     }
-    return status ? status : film_finish(&film, gif->loops ? 0 : gif->replays + 1);
+    return status ? status : animation_finish(&animation, gif->loops ? 0 : gif->replays + 1);
 }
 
 static inlay_status read_pictures(Gif *gif) {

@@ -1,9 +1,168 @@
 #include "codec/read/inflate.h"
 
-#include "codec/read/huffman.h"
-#include "codec/read/match_copy.h"
-
 #include <stdlib.h>
+#include <string.h>
+
+#include "base/common.h"
+
+#include "image/vector.h"
+
+// Decoding tables for deflate's Huffman codes (RFC 1951, section 3.2.2).
+
+enum { HUFFMAN_LONGEST = 15, HUFFMAN_MOST_SYMBOLS = 288 };
+
+/**
+ * What a symbol means. The low byte counts the bits to consume, the code's and the extra ones; bits 8 to 11
+ * count the code's alone; the high half is the value to which the extra bits are added.
+ */
+typedef uint32_t HuffmanEntry;
+
+enum {
+    ENTRY_LITERAL = 1 << 15,
+    ENTRY_END = 1 << 14,
+    ENTRY_UNKNOWN = 1 << 13, /**< In a table: the code is longer, or invalid. */
+};
+
+static inline HuffmanEntry huffman_entry(unsigned value, unsigned extra_bits) {
+    return value << 16 | extra_bits;
+}
+
+/** Symbols sorted by the length of their codes, which they are as they arrive. */
+typedef struct HuffmanCode {
+    uint32_t counts[HUFFMAN_LONGEST + 1];
+    HuffmanEntry by_length[HUFFMAN_LONGEST + 1][HUFFMAN_MOST_SYMBOLS + 1];
+} HuffmanCode;
+
+/** Add symbols in rising order, after clearing the counts. A length of 0 means no code. */
+static inline void huffman_add(HuffmanCode *code, unsigned length, HuffmanEntry meaning) {
+    code->by_length[length][code->counts[length]++] = meaning;
+}
+
+// Repeating earlier output, as a match of deflate does. A copy may write up to 64 bytes past its end.
+
+typedef void (*MatchCopier)(uint8_t *to, size_t distance, size_t length);
+
+static inline void match_copy_blocks(uint8_t *to, size_t distance, const uint8_t *end, size_t block) {
+    do {
+        memcpy(to, to - distance, block);
+        memcpy(to + block, to + block - distance, block);
+        to += 2 * block;
+    } while (to < end);
+}
+
+SPECIALISED void match_copy_portable(uint8_t *to, size_t distance, size_t length) {
+    const uint8_t *end = to + length;
+    if (distance >= 16) {
+        match_copy_blocks(to, distance, end, 16);
+    } else if (distance == 1 || distance == 4) {
+        uint32_t word = to[-1] * 0x01010101U;
+        if (distance == 4) {
+            memcpy(&word, to - 4, sizeof word);
+        }
+        const uint32_t pattern[8] = {word, word, word, word, word, word, word, word};
+        for (; to < end; to += sizeof pattern) {
+            memcpy(to, pattern, sizeof pattern);
+        }
+    } else {
+        match_copy_blocks(to, distance, end, 1);
+    }
+}
+
+#ifdef HAS_AVX2
+#define CYCLE_4(from, period) \
+    (from) % (period), ((from) + 1) % (period), ((from) + 2) % (period), ((from) + 3) % (period)
+#define CYCLE_16(from, period)                                                       \
+    CYCLE_4(from, period), CYCLE_4((from) + 4, period), CYCLE_4((from) + 8, period), \
+        CYCLE_4((from) + 12, period)
+#define CYCLE(period) \
+    { {CYCLE_16(0, period), CYCLE_16(16, period)}, 32 / (period) * (period) }
+
+// Whether a match overlaps itself cannot be predicted, so the first 32 bytes are shuffled either way.
+USES_AVX2 SPECIALISED void match_copy_avx2(uint8_t *to, size_t distance, size_t length) {
+    static const struct {
+        _Alignas(32) uint8_t lanes[32];
+        size_t step;
+    } cycles[16] = {CYCLE(1), CYCLE(2),  CYCLE(3),  CYCLE(4),  CYCLE(5),  CYCLE(6),  CYCLE(7),  CYCLE(8),
+                    CYCLE(9), CYCLE(10), CYCLE(11), CYCLE(12), CYCLE(13), CYCLE(14), CYCLE(15), CYCLE(16)};
+    size_t cycle = min_size(distance, 16) - 1;
+    const uint8_t *from = to - distance;
+    __m128i low = _mm_shuffle_epi8((__m128i)vector_load(from), (__m128i)vector_load(cycles[cycle].lanes));
+    vector_store(to, (ByteVector)low);
+    __m128i high = _mm_shuffle_epi8((__m128i)vector_load(from + (size_t)(distance > 16) * 16),
+                                    (__m128i)vector_load(cycles[cycle].lanes + 16));
+    vector_store(to + 16, (ByteVector)high);
+    if (length <= 32) {
+        return;
+    }
+    const uint8_t *end = to + length;
+    if (distance == 1 && length >= 1024) {
+        memset(to, *from, length); // its stores are aligned
+    } else if (distance <= 16) {
+        __m256i pattern = _mm256_set_m128i(high, low);
+        size_t step = cycles[cycle].step;
+        for (to += step; to < end; to += 2 * step) {
+            _mm256_storeu_si256((void *)to, pattern);
+            _mm256_storeu_si256((void *)(to + step), pattern);
+        }
+    } else if (distance < 32) {
+        match_copy_blocks(to + 32, distance, end, 16);
+    } else {
+        for (to += 32; to < end; to += 64) {
+            _mm256_storeu_si256((void *)to, _mm256_loadu_si256((const void *)(to - distance)));
+            _mm256_storeu_si256((void *)(to + 32), _mm256_loadu_si256((const void *)(to + 32 - distance)));
+        }
+    }
+}
+#endif
+
+#define REVERSED_2(n) (n), (n) + 128, (n) + 64, (n) + 192
+#define REVERSED_4(n) REVERSED_2(n), REVERSED_2((n) + 32), REVERSED_2((n) + 16), REVERSED_2((n) + 48)
+#define REVERSED_6(n) REVERSED_4(n), REVERSED_4((n) + 8), REVERSED_4((n) + 4), REVERSED_4((n) + 12)
+
+static uint32_t reverse_16(uint32_t bits) {
+    static const uint8_t reversed[256] = {REVERSED_6(0), REVERSED_6(2), REVERSED_6(1), REVERSED_6(3)};
+    return (uint32_t)reversed[bits & 255] << 8 | reversed[bits >> 8 & 255];
+}
+
+static HuffmanEntry with_length(HuffmanEntry meaning, int length) {
+    return meaning + (uint32_t)length * 0x101;
+}
+
+// The table doubles for each length, so that a symbol is written once and memcpy makes its repeats.
+/** Fills the 1 << bits entries of `table`. False if there are more codes than their lengths allow. */
+static bool huffman_build_table(const HuffmanCode *code, int bits, HuffmanEntry *table) {
+    enum { WHOLE = 1 << 16 };
+    uint32_t taken = 0;
+    for (int length = 1; length <= HUFFMAN_LONGEST; length++) {
+        taken += code->counts[length] * (WHOLE >> length);
+    }
+    if (taken > WHOLE) {
+        return false;
+    }
+    table[0] = ENTRY_UNKNOWN;
+    uint32_t next = 0; // the next code, in the high end of 16 bits
+    for (int length = 1; length <= bits; length++) {
+        size_t half = (size_t)1 << (length - 1);
+        memcpy(table + half, table, half * sizeof *table);
+        for (uint32_t i = 0, count = code->counts[length]; i < count; i++, next += WHOLE >> length) {
+            table[reverse_16(next)] = with_length(code->by_length[length][i], length);
+        }
+    }
+    return true;
+}
+
+/** The entry for the code at the low end of `bits`, found without a table; ENTRY_UNKNOWN if there is none. */
+static HuffmanEntry huffman_search(const HuffmanCode *code, uint64_t bits) {
+    uint32_t rest = reverse_16((uint32_t)bits);
+    for (int length = 1; length <= HUFFMAN_LONGEST; length++) {
+        uint32_t index = rest >> (16 - length);
+        if (index < code->counts[length]) {
+            return with_length(code->by_length[length][index], length);
+        }
+        rest -= code->counts[length] << (16 - length);
+    }
+    return ENTRY_UNKNOWN;
+}
 
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 

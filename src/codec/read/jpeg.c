@@ -1,7 +1,6 @@
 // JPEG, on libjpeg-turbo.
-#include "codec/read/color_convert.h"
-#include "codec/read/color_space.h"
-#include "codec/read/orientation.h"
+#include "codec/read/color.h"
+#include "codec/read/reader.h"
 
 #include <setjmp.h>
 #include <stdio.h>
@@ -42,7 +41,7 @@ static void give_up(j_common_ptr info) {
 }
 
 // After most warnings the library would make up the missing pixels.
-static void weigh_message(j_common_ptr info, int level) {
+static void handle_message(j_common_ptr info, int level) {
     int code = info->err->msg_code;
     bool is_harmless = code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||
                        code == JWRN_NOT_SEQUENTIAL || code == JWRN_BOGUS_ICC;
@@ -60,11 +59,11 @@ static inlay_status explain(Jpeg *jpeg) {
         return reader_no_memory(jpeg->reader);
     case JERR_BAD_PRECISION:
         snprintf(text, sizeof text, "%d bits a sample", jpeg->info.data_precision);
-        return reader_unread(jpeg->reader, text);
+        return reader_unsupported(jpeg->reader, text);
     case JERR_SOF_UNSUPPORTED:
-        return reader_unread(jpeg->reader, "lossless or hierarchical coding");
+        return reader_unsupported(jpeg->reader, "lossless or hierarchical coding");
     case JERR_CONVERSION_NOTIMPL:
-        return reader_unread(jpeg->reader, "an unknown colour space");
+        return reader_unsupported(jpeg->reader, "an unknown colour space");
     default:
         jpeg->errors.format_message((j_common_ptr)&jpeg->info, text);
         return reader_damaged(jpeg->reader, text);
@@ -150,7 +149,7 @@ static inlay_status read_jpeg(Reader *reader) {
     jpeg.info.client_data = &jpeg;
     jpeg.info.err = jpeg.api.jpeg_std_error(&jpeg.errors);
     jpeg.errors.error_exit = give_up;
-    jpeg.errors.emit_message = weigh_message;
+    jpeg.errors.emit_message = handle_message;
     inlay_status status = decompress_or_explain(&jpeg);
     jpeg.api.jpeg_destroy_decompress(&jpeg.info);
     return status;

@@ -1,10 +1,11 @@
 #include "codec/read/layers.h"
-
 #include "base/glob.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/unicode.h"
+
+#include <stdlib.h>
 
 enum { LONGEST_NAME = 255 };
 
@@ -88,17 +89,17 @@ static Match match_layer(TextList patterns, const Layer *layer) {
 }
 
 /** What a layer passes on to those inside it. */
-typedef struct Standing {
+typedef struct Visibility {
     bool is_seen;  /**< In the file as it was saved. */
     bool is_shown; /**< Visible, or asked for. */
     bool is_wanted, is_excluded;
     int view;
-} Standing;
+} Visibility;
 
-static Standing judge(const Selection *selection, const Layer *layer, Standing outer) {
+static Visibility find_visibility(const Selection *selection, const Layer *layer, Visibility outer) {
     Match wanted = match_layer(selection->layers, layer);
     bool is_named = wanted == MATCH_EXACTLY || match_layer(selection->split_layers, layer) == MATCH_EXACTLY;
-    return (Standing){
+    return (Visibility){
         .is_seen = outer.is_seen && layer->is_visible && !layer->is_reference,
         .is_shown = is_named || selection->hidden_layers || (outer.is_shown && layer->is_visible),
         .is_wanted = outer.is_wanted || wanted,
@@ -108,7 +109,7 @@ static Standing judge(const Selection *selection, const Layer *layer, Standing o
     };
 }
 
-static bool place_layer(const Selection *selection, Stack *stack, int index, Standing *standings,
+static bool place_layer(const Selection *selection, Stack *stack, int index, Visibility *visibilities,
                         Arena *arena, TextMap *names) {
     Layer *layer = &stack->layers[index];
     bool is_inner = layer->parent != NO_LAYER;
@@ -117,12 +118,12 @@ static bool place_layer(const Selection *selection, Stack *stack, int index, Sta
     if (!layer->path) {
         return false;
     }
-    Standing outer =
-        is_inner ? standings[layer->parent] : (Standing){true, true, selection->layers.count == 0};
+    Visibility outer =
+        is_inner ? visibilities[layer->parent] : (Visibility){true, true, selection->layers.count == 0};
     if (layer->base != NO_LAYER) { // it goes where its base goes
-        outer = standings[layer->base];
+        outer = visibilities[layer->base];
     }
-    Standing own = judge(selection, layer, outer);
+    Visibility own = find_visibility(selection, layer, outer);
     if (layer->base == NO_LAYER && match_layer(selection->split_layers, layer)) {
         own.view = stack->view_count++;
         if (!(stack->view_names[own.view] =
@@ -130,7 +131,7 @@ static bool place_layer(const Selection *selection, Stack *stack, int index, Sta
             return false;
         }
     }
-    standings[index] = own;
+    visibilities[index] = own;
     layer->view = own.is_shown && own.is_wanted && !own.is_excluded ? own.view : NO_VIEW;
     stack->is_as_saved &= layer->is_group || layer->view == (own.is_seen ? 0 : NO_VIEW);
     return true;
@@ -151,9 +152,9 @@ bool list_in_inventory(Reader *reader, NameKind kind, const char *const *first, 
 }
 
 inlay_status stack_choose(Reader *reader, Stack *stack, Arena *arena) {
-    Standing *standings = ARENA_ARRAY(arena, Standing, (size_t)stack->count);
+    Visibility *visibilities = ARENA_ARRAY(arena, Visibility, (size_t)stack->count);
     stack->view_names = ARENA_ARRAY(arena, const char *, (size_t)stack->count + 1);
-    if (!standings || !stack->view_names) {
+    if (!visibilities || !stack->view_names) {
         return reader_no_memory(reader);
     }
     stack->view_names[0] = "";
@@ -162,9 +163,227 @@ inlay_status stack_choose(Reader *reader, Stack *stack, Arena *arena) {
     TextMap names = {0};
     bool done = true;
     for (int i = 0; i < stack->count && done; i++) {
-        done = place_layer(&reader->request->selection, stack, i, standings, arena, &names);
+        done = place_layer(&reader->request->selection, stack, i, visibilities, arena, &names);
     }
     text_map_free(&names);
     done = done && LIST_IN_INVENTORY(reader, NAMES_OF_LAYERS, stack->layers, (size_t)stack->count, path);
     return done ? INLAY_OK : reader_no_memory(reader);
+}
+
+// Drawing a scene, on no more of the canvas than its cels cover.
+
+/** Layers may pile this deep, on average, before they count against the limit on a file's pixels. */
+enum { FREE_DEPTH = 16 };
+
+/** A cel or an isolated group, in the order of drawing. */
+typedef struct Item {
+    int surface; /**< The isolated group that it is drawn on, or NO_LAYER. */
+    int order, lift;
+    int layer;
+    const Cel *cel;
+} Item;
+
+typedef struct Painting {
+    Reader *reader;
+    const Scene *scene;
+    const Layer *layers;
+    inlay_rect box;
+    Item *items;
+    size_t count;
+    bool needs_only_alpha; /**< Of a group that is drawn a second time for its colours. */
+} Painting;
+
+static bool shows(const Scene *scene, const Cel *cel) {
+    const Layer *layer = &scene->stack->layers[cel->layer];
+    return layer->view == scene->view &&
+           (layer->unsupported || rect_area(rect_overlap(cel->area, scene->window)));
+}
+
+static inlay_rect covered_box(const Scene *scene, uint64_t *cel_pixels) {
+    inlay_rect box = {0};
+    for (size_t i = 0; i < scene->cel_count; i++) {
+        if (shows(scene, &scene->cels[i])) {
+            box = rect_around(box, rect_overlap(scene->cels[i].area, scene->window));
+            *cel_pixels += rect_area(scene->cels[i].area) + FREE_DEPTH;
+        }
+    }
+    return box;
+}
+
+uint64_t scene_cost(const Scene *scene) {
+    uint64_t cel_pixels = 0;
+    uint64_t area = rect_area(covered_box(scene, &cel_pixels));
+    return area > cel_pixels / FREE_DEPTH ? area : cel_pixels / FREE_DEPTH;
+}
+
+static Item item_for(const Painting *painting, int layer, const Cel *cel) {
+    int surface = painting->layers[layer].parent;
+    while (surface != NO_LAYER && !painting->layers[surface].is_isolated) {
+        surface = painting->layers[surface].parent;
+    }
+    int lift = cel ? cel->lift : 0;
+    return (Item){surface, painting->layers[layer].order + lift, lift, layer, cel};
+}
+
+static inlay_status add_cel(Painting *painting, const Cel *cel, bool *is_listed) {
+    painting->items[painting->count++] = item_for(painting, cel->layer, cel);
+    for (int at = cel->layer; at != NO_LAYER && !is_listed[at]; at = painting->layers[at].parent) {
+        const Layer *layer = &painting->layers[at];
+        is_listed[at] = true;
+        if (layer->unsupported) {
+            reader_explain(painting->reader,
+                           "the layer \"%s\" has %s, which cannot be drawn apart from the merged picture; "
+                           "rasterise or merge it, or leave it out with --exclude-layers",
+                           layer->name, layer->unsupported);
+            return INLAY_BAD_INPUT;
+        }
+        if (layer->is_isolated) {
+            painting->items[painting->count++] = item_for(painting, at, NULL);
+        }
+    }
+    return INLAY_OK;
+}
+
+static int compare_items(const void *first, const void *second) {
+    const Item *a = first;
+    const Item *b = second;
+    return a->surface != b->surface ? a->surface - b->surface
+           : a->order != b->order   ? a->order - b->order
+                                    : a->lift - b->lift;
+}
+
+static inlay_status list_items(Painting *painting) {
+    const Scene *scene = painting->scene;
+    size_t layer_count = (size_t)scene->stack->count;
+    bool *is_listed = calloc(layer_count + 1, sizeof(bool));
+    painting->items = calloc(scene->cel_count + layer_count + 1, sizeof(Item));
+    inlay_status status = is_listed && painting->items ? INLAY_OK : reader_no_memory(painting->reader);
+    for (size_t i = 0; i < scene->cel_count && !status; i++) {
+        status = shows(scene, &scene->cels[i]) ? add_cel(painting, &scene->cels[i], is_listed) : INLAY_OK;
+    }
+    if (!status) {
+        qsort(painting->items, painting->count, sizeof(Item), compare_items);
+    }
+    free(is_listed);
+    return status;
+}
+
+static void blend_area(const Painting *painting, Pixel *target, const Pixel *pixels, inlay_rect area,
+                       Blend blend) {
+    inlay_rect shared = rect_overlap(area, painting->box);
+    for (int y = shared.y; y < shared.y + shared.h; y++) {
+        blend_row(target + rect_index(painting->box, shared.x, y), pixels + rect_index(area, shared.x, y),
+                  (size_t)shared.w, blend);
+    }
+}
+
+static inlay_status draw_surface(const Painting *painting, int surface, Pixel *target);
+
+// Gives a group that was drawn alone the colours that make, laid over `backdrop`, what its blend modes would.
+static inlay_status blend_with_backdrop(const Painting *painting, int group, const Pixel *backdrop,
+                                        Pixel *pixels) {
+    size_t area = rect_area(painting->box);
+    Pixel *whole = malloc((area + 1) * sizeof(Pixel));
+    if (!whole) {
+        return reader_no_memory(painting->reader);
+    }
+    inlay_status status = draw_surface(painting, group, memcpy(whole, backdrop, area * sizeof(Pixel)));
+    for (size_t i = 0; i < area && !status; i++) {
+        pixels[i] = blend_remove_backdrop(whole[i], backdrop[i], (int)pixel_alpha(pixels[i]));
+    }
+    free(whole);
+    return status;
+}
+
+// `backdrop` is NULL unless a group is to blend with it.
+static inlay_status draw_item(const Painting *painting, const Item *item, const Pixel *backdrop,
+                              Pixel *target, Blend blend) {
+    const Scene *scene = painting->scene;
+    inlay_rect area = item->cel ? item->cel->area : painting->box;
+    Pixel *own = item->cel ? NULL : calloc(rect_area(area) + 1, sizeof(Pixel));
+    Pixel *pixels = own;
+    bool blends_through =
+        backdrop && painting->layers[item->layer].sees_backdrop && !painting->needs_only_alpha;
+    Painting inner = *painting;
+    inner.needs_only_alpha |= blends_through;
+    inlay_status status = item->cel ? scene->load(painting->reader, scene, item->cel, &pixels)
+                          : own     ? draw_surface(&inner, item->layer, own)
+                                    : reader_no_memory(painting->reader);
+    if (!status && blends_through) {
+        status = blend_with_backdrop(painting, item->layer, backdrop, pixels);
+    }
+    if (!status && scene->mask) {
+        status = scene->mask(painting->reader, scene, item->layer, pixels, area);
+    }
+    if (!status) {
+        blend.opacity = byte_product(blend.opacity, item->cel ? item->cel->opacity : 255);
+        blend_area(painting, target, pixels, area, blend);
+    }
+    free(own);
+    return status;
+}
+
+// The layers that are clipped to a base change its colours, and it keeps its alpha.
+static inlay_status draw_clipped(const Painting *painting, const Item *base, size_t clipped_count,
+                                 Pixel *target) {
+    size_t area = rect_area(painting->box);
+    Pixel *shape = calloc(2 * area + 1, sizeof(Pixel));
+    if (!shape) {
+        return reader_no_memory(painting->reader);
+    }
+    const Pixel alpha = pixel_make(0, 0, 0, 255);
+    Pixel *colors = shape + area;
+    inlay_status status = draw_item(painting, base, target, shape, (Blend){BLEND_NORMAL, 255});
+    for (size_t i = 0; i < area; i++) {
+        colors[i] = shape[i] | alpha;
+    }
+    for (size_t i = 1; i <= clipped_count && !status; i++) {
+        status = draw_item(painting, &base[i], NULL, colors, painting->layers[base[i].layer].blend);
+    }
+    for (size_t i = 0; i < area; i++) {
+        colors[i] &= shape[i] | ~alpha;
+    }
+    blend_area(painting, target, colors, painting->box, painting->layers[base->layer].blend);
+    free(shape);
+    return status;
+}
+
+static inlay_status draw_surface(const Painting *painting, int surface, Pixel *target) {
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < painting->count && !status; i++) {
+        const Item *item = &painting->items[i];
+        const Layer *layer = &painting->layers[item->layer];
+        if (item->surface != surface || layer->base != NO_LAYER) {
+            continue;
+        }
+        size_t clipped = 0;
+        while (i + clipped + 1 < painting->count &&
+               painting->layers[item[clipped + 1].layer].base == item->layer) {
+            clipped++;
+        }
+        status = clipped ? draw_clipped(painting, item, clipped, target)
+                         : draw_item(painting, item, target, target, layer->blend);
+    }
+    return status;
+}
+
+inlay_status scene_draw(Reader *reader, const Scene *scene, int threshold, TrimmedImage *trimmed) {
+    uint64_t cel_pixels = 0;
+    inlay_rect window = scene->window;
+    inlay_rect box = threshold < 0 ? window : covered_box(scene, &cel_pixels);
+    box = rect_area(box) ? box : (inlay_rect){window.x, window.y, 1, 1};
+    Pixel *screen = scratch_reserve(&reader->decoder->screen, rect_area(box) * sizeof(Pixel));
+    if (!screen) {
+        return reader_no_memory(reader);
+    }
+    memset(screen, 0, rect_area(box) * sizeof(Pixel));
+    Painting painting = {reader, scene, scene->stack->layers, box};
+    inlay_status status = list_items(&painting);
+    status = status ? status : draw_surface(&painting, NO_LAYER, screen);
+    free(painting.items);
+    TrimmedImage drawn = {{window.w, window.h}, box.x - window.x, box.y - window.y, {screen, box.w, box.h}};
+    if (!status && !image_trim_further(reader->decoder->cpu, drawn, threshold, reader->arena, trimmed)) {
+        return reader_no_memory(reader);
+    }
+    return status;
 }

@@ -19,9 +19,9 @@ typedef struct Layer {
     int order;         /**< From the bottom, among what is drawn on the same surface. */
     Blend blend;
     bool is_clipping_base;
-    bool sees_backdrop;   /**< An isolated group whose layers still blend with what lies below it. */
-    const char *obstacle; /**< A feature of it that cannot be drawn, or NULL. */
-    const char *path;     /**< With its groups. Set by stack_choose, like the next. */
+    bool sees_backdrop;      /**< An isolated group whose layers still blend with what lies below it. */
+    const char *unsupported; /**< A feature of it that cannot be drawn, or NULL. */
+    const char *path;        /**< With its groups. Set by stack_choose, like the next. */
     int view;
 } Layer;
 

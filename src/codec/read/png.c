@@ -1,9 +1,300 @@
-// PNG: inflates and unfilters the rows, and expands as few of them as it can.
-#include "codec/read/png.h"
-
+// PNG and APNG: the chunks, the colour space that they state, the pixels, and the frames.
+#include "codec/read/animation.h"
+#include "codec/read/color.h"
+#include "codec/read/reader.h"
 #include "codec/read/unfilter.h"
 
 #include <libdeflate.h>
+#include <stdio.h>
+
+// The chunks. Only those that decide the pixels are checked, so damage to others does no harm.
+
+typedef enum PngColorType {
+    PNG_TYPE_GREY = 0,
+    PNG_TYPE_RGB = 2,
+    PNG_TYPE_PALETTE = 3,
+    PNG_TYPE_GREY_ALPHA = 4,
+    PNG_TYPE_RGBA = 6
+} PngColorType;
+
+/** The chunks that say how the pixels are to be shown. */
+typedef enum PngHint {
+    PNG_CODE_POINTS,
+    PNG_PROFILE,
+    PNG_SRGB,
+    PNG_GAMMA,
+    PNG_CHROMATICITIES,
+    PNG_EXIF,
+    PNG_HINT_COUNT
+} PngHint;
+
+typedef struct PngFile {
+    PngColorType type;
+    int depth, channels;
+    bool interlaced;
+    Bytes palette, transparency; /**< The contents of PLTE and tRNS. */
+    Bytes stream;                /**< The contents of every IDAT, joined. */
+    bool stream_has_good_crc;    /**< By the CRC of each IDAT. */
+    bool ends_early;             /**< There is no IEND. */
+    const uint8_t *animation;    /**< The content of acTL, or NULL. */
+    Bytes hints[PNG_HINT_COUNT]; /**< Each is empty if it is missing or damaged. */
+} PngFile;
+
+enum { PNG_SIGNATURE_SIZE = 8 };
+
+typedef struct PngChunk {
+    const uint8_t *name;
+    Bytes content; /**< As much of it as the file holds. */
+    bool is_whole;
+} PngChunk;
+
+static inline bool png_chunk_is(const PngChunk *chunk, const char *name) {
+    return memcmp(chunk->name, name, 4) == 0;
+}
+
+enum { CHUNK_HEAD = 8, CHUNK_FRAME = 12, HEADER_SIZE = 13, ANIMATION_SIZE = 8 };
+
+/** Takes the chunk at `*offset` and steps past it. False at the end of the file. */
+static bool png_next_chunk(Bytes file, size_t *offset, PngChunk *chunk) {
+    size_t left = file.size - *offset;
+    if (left < CHUNK_HEAD) {
+        return false;
+    }
+    const uint8_t *start = file.data + *offset;
+    uint64_t length = big_endian_32(start);
+    *chunk = (PngChunk){
+        start + 4, {start + CHUNK_HEAD, min_size(length, left - CHUNK_HEAD)}, length + CHUNK_FRAME <= left};
+    *offset += chunk->is_whole ? length + CHUNK_FRAME : left;
+    return true;
+}
+
+static bool chunk_has_good_crc(const PngChunk *chunk) {
+    return chunk->is_whole && libdeflate_crc32(0, chunk->name, chunk->content.size + 4) ==
+                                  big_endian_32(chunk->content.data + chunk->content.size);
+}
+
+/** Fails unless it is whole and its CRC is right. */
+static inlay_status png_check_chunk(Reader *reader, const PngChunk *chunk) {
+    if (chunk_has_good_crc(chunk)) {
+        return INLAY_OK;
+    }
+    char cause[48];
+    snprintf(cause, sizeof cause, "the checksum of its %.4s chunk is wrong", (const char *)chunk->name);
+    return chunk->is_whole ? reader_damaged(reader, cause) : reader_cut_short(reader);
+}
+
+static inlay_status read_pixel_layout(Reader *reader, const uint8_t *header, PngFile *png) {
+    static const struct {
+        int channels, least_depth, most_depth;
+    } types[] = {[PNG_TYPE_GREY] = {1, 1, 16},
+                 [PNG_TYPE_RGB] = {3, 8, 16},
+                 [PNG_TYPE_PALETTE] = {1, 1, 8},
+                 [PNG_TYPE_GREY_ALPHA] = {2, 8, 16},
+                 [PNG_TYPE_RGBA] = {4, 8, 16}};
+    char cause[64];
+    int depth = header[8];
+    size_t type = header[9];
+    if (type >= COUNT_OF(types) || !types[type].channels) {
+        snprintf(cause, sizeof cause, "there is no colour type %d", header[9]);
+        return reader_damaged(reader, cause);
+    }
+    if (depth < types[type].least_depth || depth > types[type].most_depth || (depth & (depth - 1))) {
+        snprintf(cause, sizeof cause, "colour type %d has no bit depth %d", header[9], depth);
+        return reader_damaged(reader, cause);
+    }
+    if (header[10] || header[11] || header[12] > 1) {
+        return reader_damaged(reader, "its compression, filter or interlace method is unknown");
+    }
+    *png = (PngFile){(PngColorType)type, depth, types[type].channels, header[12] == 1};
+    return INLAY_OK;
+}
+
+static inlay_status read_header(Reader *reader, size_t *offset, PngFile *png) {
+    PngChunk chunk;
+    if (reader->file.size < PNG_SIGNATURE_SIZE + CHUNK_FRAME + HEADER_SIZE) {
+        return reader_cut_short(reader);
+    }
+    if (!BYTES_MATCH(reader->file, 0, "\x89PNG\r\n\x1A\n")) {
+        reader_explain(reader, "the PNG signature is damaged, as by a transfer in text mode; copy the file "
+                               "again as binary (for Git, put \"*.png binary\" in .gitattributes)");
+        return INLAY_BAD_INPUT;
+    }
+    bool found = png_next_chunk(reader->file, offset, &chunk);
+    if (found && png_chunk_is(&chunk, "CgBI")) {
+        reader_explain(reader, "this is Apple's CgBI variant of PNG, which cannot be read; use the original "
+                               "file, or run `pngcrush -revert-iphone-optimizations`");
+        return INLAY_BAD_INPUT;
+    }
+    if (!found || !png_chunk_is(&chunk, "IHDR") || chunk.content.size != HEADER_SIZE) {
+        return reader_damaged(reader, "it does not start with an IHDR chunk");
+    }
+    const uint8_t *header = chunk.content.data;
+    inlay_status status = png_check_chunk(reader, &chunk);
+    status = status ? status : read_pixel_layout(reader, header, png);
+    return status ? status : reader_set_size(reader, big_endian_32(header), big_endian_32(header + 4));
+}
+
+/** A lone chunk stays where it is. */
+/** Adds the content less its first `skipped` bytes. False if memory runs out. */
+static bool png_add_to_stream(Reader *reader, const PngChunk *chunk, size_t skipped, PngFile *png) {
+    Bytes content = {chunk->content.data + skipped, chunk->content.size - skipped};
+    bool is_first = !png->stream.data;
+    png->stream_has_good_crc = (is_first || png->stream_has_good_crc) && chunk_has_good_crc(chunk);
+    if (is_first) {
+        png->stream = content;
+        return true;
+    }
+    uint8_t *joined = scratch_reserve(&reader->decoder->packed, reader->file.size);
+    if (!joined) {
+        return false;
+    }
+    if (png->stream.data != joined) {
+        png->stream.data = memcpy(joined, png->stream.data, png->stream.size);
+    }
+    memcpy(joined + png->stream.size, content.data, content.size);
+    png->stream.size += content.size;
+    return true;
+}
+
+// Damage to the name of tRNS must not pass for a chunk that can be ignored: the image would turn opaque.
+static bool is_nearly_transparency(const PngChunk *chunk) {
+    int same = 0;
+    for (int i = 0; i < 4; i++) {
+        same += chunk->name[i] == (uint8_t) "tRNS"[i];
+    }
+    return same == 3;
+}
+
+static void note_hint(const PngChunk *chunk, PngFile *png) {
+    static const char names[PNG_HINT_COUNT][5] = {"cICP", "iCCP", "sRGB", "gAMA", "cHRM", "eXIf"};
+    for (size_t i = 0; i < PNG_HINT_COUNT; i++) {
+        if (png_chunk_is(chunk, names[i]) && !png->hints[i].size && chunk_has_good_crc(chunk)) {
+            png->hints[i] = chunk->content;
+        }
+    }
+}
+
+static inlay_status read_chunk(Reader *reader, const PngChunk *chunk, PngFile *png) {
+    if (png_chunk_is(chunk, "IDAT")) {
+        return png_add_to_stream(reader, chunk, 0, png) ? INLAY_OK : reader_no_memory(reader);
+    }
+    if (png_chunk_is(chunk, "PLTE") && png->type == PNG_TYPE_PALETTE && !png->palette.data) {
+        png->palette = chunk->content;
+        return png_check_chunk(reader, chunk);
+    }
+    bool has_alpha = png->type == PNG_TYPE_GREY_ALPHA || png->type == PNG_TYPE_RGBA;
+    if (png_chunk_is(chunk, "tRNS") && !has_alpha && !png->transparency.data) {
+        png->transparency = chunk->content;
+        return png_check_chunk(reader, chunk);
+    }
+    note_hint(chunk, png);
+    bool is_lost = !has_alpha && is_nearly_transparency(chunk) && !chunk_has_good_crc(chunk);
+    return is_lost ? reader_damaged(reader, "the checksum of its tRNS chunk is wrong") : INLAY_OK;
+}
+
+/** Sets the reader's size, too. */
+static inlay_status png_read_chunks(Reader *reader, PngFile *png) {
+    size_t offset = PNG_SIGNATURE_SIZE;
+    inlay_status status = read_header(reader, &offset, png);
+    png->ends_early = true;
+    for (PngChunk chunk; !status && png->ends_early && png_next_chunk(reader->file, &offset, &chunk);) {
+        png->ends_early = !png_chunk_is(&chunk, "IEND");
+        if (png_chunk_is(&chunk, "acTL") && !png->stream.data && chunk.content.size == ANIMATION_SIZE) {
+            png->animation = chunk.content.data;
+            reader->decoded->has_more_frames |= big_endian_32(png->animation) > 1;
+        }
+        reader->decoded->has_more_frames |= png->animation && png_chunk_is(&chunk, "fdAT");
+        status = read_chunk(reader, &chunk, png);
+    }
+    if (status) {
+        return status;
+    }
+    if (!png->stream.data) {
+        return png->ends_early ? reader_cut_short(reader) : reader_damaged(reader, "it has no IDAT chunk");
+    }
+    if (png->type == PNG_TYPE_PALETTE && png->palette.size < 3) {
+        return reader_damaged(reader, "it has no palette");
+    }
+    return INLAY_OK;
+}
+
+// The colour space that a PNG file's chunks state. cICP outranks iCCP, then sRGB, then gAMA and cHRM.
+
+// The codes are those of ITU-T H.273.
+static ColorSpace space_from_codes(const uint8_t *codes) {
+    static const struct {
+        int code;
+        Chromaticities chromaticities;
+    } primaries[] = {{1, {{0.3127, 0.3290, 0.64, 0.33, 0.30, 0.60, 0.15, 0.06}}},
+                     {5, {{0.3127, 0.3290, 0.64, 0.33, 0.29, 0.60, 0.15, 0.06}}},
+                     {6, {{0.3127, 0.3290, 0.63, 0.34, 0.31, 0.595, 0.155, 0.07}}},
+                     {9, {{0.3127, 0.3290, 0.708, 0.292, 0.17, 0.797, 0.131, 0.046}}},
+                     {11, {{0.314, 0.351, 0.68, 0.32, 0.265, 0.69, 0.15, 0.06}}},
+                     {12, {{0.3127, 0.3290, 0.68, 0.32, 0.265, 0.69, 0.15, 0.06}}}};
+    static const struct {
+        int code;
+        Transfer transfer;
+        double gamma;
+    } curves[] = {{1, TRANSFER_BT709},  {4, TRANSFER_GAMMA, 2.2}, {5, TRANSFER_GAMMA, 2.8},
+                  {6, TRANSFER_BT709},  {8, TRANSFER_GAMMA, 1},   {13, TRANSFER_SRGB},
+                  {14, TRANSFER_BT709}, {15, TRANSFER_BT709}};
+    bool is_full_range = codes[3] == 1;
+    for (size_t i = 0; i < COUNT_OF(primaries); i++) {
+        for (size_t j = 0; j < COUNT_OF(curves); j++) {
+            if (primaries[i].code == codes[0] && curves[j].code == codes[1] && is_full_range) {
+                return (ColorSpace){{0}, curves[j].transfer, curves[j].gamma, primaries[i].chromaticities};
+            }
+        }
+    }
+    return (ColorSpace){.transfer = TRANSFER_UNKNOWN};
+}
+
+// The chunk holds a name, a method and a zlib stream. `*icc` is empty if that is damaged.
+static inlay_status inflate_profile(Reader *reader, Bytes chunk, Bytes *icc) {
+    static const size_t rooms[] = {1 << 14, 1 << 23};
+    Decoder *decoder = reader->decoder;
+    const uint8_t *name_end = memchr(chunk.data, 0, chunk.size);
+    size_t start = name_end ? (size_t)(name_end - chunk.data) + 2 + ZLIB_HEAD : chunk.size;
+    Inflated inflated = {start < chunk.size ? INFLATE_NEEDS_ROOM : INFLATE_INVALID};
+    for (size_t i = 0; i < COUNT_OF(rooms) && inflated.status == INFLATE_NEEDS_ROOM; i++) {
+        if (!scratch_reserve(&decoder->samples, rooms[i] + INFLATE_SLACK)) {
+            return reader_no_memory(reader);
+        }
+        inflated =
+            inflater_run(decoder->inflater, decoder->cpu, (Bytes){chunk.data + start, chunk.size - start},
+                         decoder->samples.data, rooms[i]);
+    }
+    *icc = (Bytes){decoder->samples.data, inflated.status == INFLATE_DONE ? inflated.made : 0};
+    return INLAY_OK;
+}
+
+static inlay_status png_read_color_space(Reader *reader, const PngFile *png) {
+    const double unit = 100000;
+    const Bytes *chunks = png->hints;
+    if (chunks[PNG_CODE_POINTS].size == 4) {
+        return color_space_from_numbers(reader, space_from_codes(chunks[PNG_CODE_POINTS].data));
+    }
+    Bytes icc = {0};
+    inlay_status status =
+        chunks[PNG_PROFILE].size ? inflate_profile(reader, chunks[PNG_PROFILE], &icc) : INLAY_OK;
+    if (status || icc.size || chunks[PNG_SRGB].size) {
+        bool is_grey = png->type == PNG_TYPE_GREY || png->type == PNG_TYPE_GREY_ALPHA;
+        return status ? status : color_space_from_icc(reader, icc, is_grey ? 1 : 3);
+    }
+    ColorSpace space = {.chromaticities = srgb_chromaticities};
+    if (chunks[PNG_GAMMA].size == 4 && big_endian_32(chunks[PNG_GAMMA].data)) {
+        space.transfer = TRANSFER_GAMMA;
+        space.gamma = unit / big_endian_32(chunks[PNG_GAMMA].data);
+    }
+    Bytes points = chunks[PNG_CHROMATICITIES];
+    size_t count = COUNT_OF(space.chromaticities.at);
+    for (size_t i = 0; points.size == 4 * count && big_endian_32(points.data + 4) && i < count; i++) {
+        space.chromaticities.at[i] = big_endian_32(points.data + 4 * i) / unit;
+    }
+    return color_space_from_numbers(reader, space);
+}
+
+// The pixels. The rows are inflated and unfiltered, and as few of them as possible are expanded.
 
 enum { MOST_SURPLUS = 1 << 20, LEAST_PIXELS_TO_SAMPLE = 1 << 25 };
 enum { LONGEST_BLOCK = 1 << 16 }; // an inflater that lacks room stops within this much of its end
@@ -76,7 +367,7 @@ static inlay_status inflate_rows(Reader *reader, const PngFile *png, size_t size
     }
     // The CRC is the stronger checksum and has far fewer bytes to cover, so Adler-32 is only a second
     // opinion.
-    if (png->stream_is_proven) {
+    if (png->stream_has_good_crc) {
         return INLAY_OK;
     }
     if (inflated.used + ZLIB_TAIL > deflated.size ||
@@ -245,7 +536,8 @@ static bool overflows_early(Reader *reader, const PngFile *png, size_t size) {
                                first_rows_overflow(reader, png, reader->size.h / 16 + 1));
 }
 
-inlay_status png_read_pixels(Reader *reader, const PngFile *png) {
+/** Each of these ends a reading: with the stream as an image of the reader's size, or with all the frames. */
+static inlay_status png_read_pixels(Reader *reader, const PngFile *png) {
     Passes passes = {0};
     plan_passes(png, reader->size, &passes);
     if (overflows_early(reader, png, passes.total_size)) {
@@ -261,3 +553,134 @@ inlay_status png_read_pixels(Reader *reader, const PngFile *png) {
     }
     return status ? status : keep_pixels(reader, png, &passes);
 }
+
+// The frames of an animated PNG. A break in their order is refused, since frames may have been lost.
+
+enum { SEQUENCE_SIZE = 4, CONTROL_SIZE = 26 };
+
+typedef struct Apng {
+    Reader *reader;
+    PngFile *png; /**< Its stream is that of the open frame. */
+    Animation animation;
+    AnimationFrame placement;
+    bool is_open; /**< A frame's control chunk has been read. */
+    uint32_t sequence, frame_count, frames_started;
+} Apng;
+
+static inlay_status close_frame(Apng *apng) {
+    if (!apng->is_open) {
+        return INLAY_OK;
+    }
+    Arena arena = {0};
+    Reader frame = *apng->reader;
+    frame.arena = &arena;
+    frame.trim_threshold = TRIM_RAW;
+    frame.room = (Room){0};
+    frame.size = (inlay_size){apng->placement.area.w, apng->placement.area.h};
+    inlay_status status = png_read_pixels(&frame, apng->png);
+    status = status ? status
+                    : animation_add(&apng->animation, &apng->placement, frame.decoded->trimmed.image.pixels);
+    frame.decoded->trimmed = (TrimmedImage){0};
+    arena_free(&arena);
+    return status;
+}
+
+static inlay_status check_sequence(Apng *apng, const PngChunk *chunk, size_t least_size) {
+    inlay_status status = png_check_chunk(apng->reader, chunk);
+    if (!status &&
+        (chunk->content.size < least_size || big_endian_32(chunk->content.data) != apng->sequence++)) {
+        return reader_damaged(apng->reader,
+                              "the chunks of its animation are out of order, or one is missing");
+    }
+    return status;
+}
+
+static inlay_status open_frame(Apng *apng, const uint8_t *control) {
+    static const Disposal disposals[] = {DISPOSAL_KEEP, DISPOSAL_CLEAR, DISPOSAL_RESTORE};
+    uint64_t w = big_endian_32(control + 4);
+    uint64_t h = big_endian_32(control + 8);
+    uint64_t x = big_endian_32(control + 12);
+    uint64_t y = big_endian_32(control + 16);
+    if (!w || !h || x + w > (uint64_t)apng->reader->size.w || y + h > (uint64_t)apng->reader->size.h ||
+        control[24] >= COUNT_OF(disposals) || control[25] > 1) {
+        return reader_damaged(apng->reader, "a frame's area, disposal or blending is invalid");
+    }
+    if (apng->frames_started++ == apng->frame_count) {
+        return reader_damaged(apng->reader, "it has more frames than it declares");
+    }
+    uint32_t denominator = big_endian_16(control + 22);
+    double milliseconds = 1000.0 * big_endian_16(control + 20) / (denominator ? denominator : 100);
+    apng->placement = (AnimationFrame){
+        {(int)x, (int)y, (int)w, (int)h}, milliseconds, control[25] == 1, disposals[control[24]]};
+    apng->is_open = true;
+    apng->png->stream = (Bytes){0};
+    return INLAY_OK;
+}
+
+static inlay_status take_chunk(Apng *apng, const PngChunk *chunk) {
+    if (png_chunk_is(chunk, "fcTL")) {
+        inlay_status status = check_sequence(apng, chunk, CONTROL_SIZE);
+        status = status ? status : close_frame(apng);
+        return status ? status : open_frame(apng, chunk->content.data);
+    }
+    if (png_chunk_is(chunk, "acTL")) {
+        return chunk->content.data == apng->png->animation
+                   ? png_check_chunk(apng->reader, chunk)
+                   : reader_damaged(apng->reader, "it has two acTL chunks");
+    }
+    bool is_numbered = png_chunk_is(chunk, "fdAT");
+    inlay_status status = is_numbered ? check_sequence(apng, chunk, SEQUENCE_SIZE) : INLAY_OK;
+    // A still image before the first control chunk is only for viewers that cannot animate.
+    if (status || !apng->is_open || !(is_numbered || png_chunk_is(chunk, "IDAT"))) {
+        return status;
+    }
+    return png_add_to_stream(apng->reader, chunk, is_numbered ? SEQUENCE_SIZE : 0, apng->png)
+               ? INLAY_OK
+               : reader_no_memory(apng->reader);
+}
+
+static inlay_status png_read_animation(Reader *reader, PngFile *png) {
+    // The still image fills the canvas, so its length shows whether so large a one is worth clearing.
+    size_t least_size = reader_pixel_count(reader) * (size_t)(png->channels * png->depth) / 8;
+    if (least_size / DEFLATE_BEST_RATIO > png->stream.size) {
+        return png->ends_early ? reader_cut_short(reader)
+                               : reader_damaged(reader, "it has too little pixel data for its size");
+    }
+    Apng apng = {reader, png, .frame_count = big_endian_32(png->animation)};
+    inlay_status status = animation_start(&apng.animation, reader, apng.frame_count);
+    size_t offset = PNG_SIGNATURE_SIZE;
+    for (PngChunk chunk;
+         !status && png_next_chunk(reader->file, &offset, &chunk) && !png_chunk_is(&chunk, "IEND");) {
+        status = take_chunk(&apng, &chunk);
+    }
+    status = status ? status : close_frame(&apng);
+    if (!status && (apng.frames_started < apng.frame_count || !apng.is_open)) {
+        return png->ends_early ? reader_cut_short(reader)
+                               : reader_damaged(reader, "it has fewer frames than it declares");
+    }
+    return status ? status : animation_finish(&apng.animation, big_endian_32(png->animation + 4));
+}
+
+static inlay_status read_png(Reader *reader) {
+    PngFile png = {0};
+    inlay_status status = png_read_chunks(reader, &png);
+    status = status ? status : png_read_color_space(reader, &png);
+    if (status) {
+        return status;
+    }
+    reader->orientation = orientation_from_exif(png.hints[PNG_EXIF]);
+    if (reader->decoded->has_more_frames && reader->request->wants_parts) {
+        return png_read_animation(reader, &png);
+    }
+    reader->may_stay_indexed =
+        reader->request->takes_indexed && reader->orientation == TOP_LEFT && !reader->decoded->color_space;
+    return png_read_pixels(reader, &png);
+}
+
+// Half a signature is enough, so that damage to the rest is named as such.
+static bool is_png(Bytes file) {
+    return BYTES_MATCH(file, 0, "\x89PNG") || BYTES_MATCH(file, 1, "PNG\r\n\x1A") ||
+           (BYTES_MATCH(file, 0, "\x89") && BYTES_MATCH(file, 4, "\r\n\x1A\n"));
+}
+
+const Codec png_codec = {{"PNG", (const char *const[]){".png", ".apng", NULL}}, is_png, read_png};

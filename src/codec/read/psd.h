@@ -59,40 +59,9 @@ static inline uint64_t psd_length(const PsdFile *file, Cursor *cursor) {
 /** Takes the next of a run of tagged blocks. False at its end. */
 bool psd_next_block(const PsdFile *file, Cursor *blocks, Bytes *key, Cursor *content);
 
-/** What follows the first `key` and `type`, as "Top doub", in a descriptor. It has run out if there is none.
- */
-Cursor psd_find_value(Bytes descriptor, const char *key_and_type);
-
-static inline double psd_double(Cursor *cursor) {
-    uint64_t bits = cursor_number(cursor, sizeof bits);
-    double value = 0;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 /** Whether a key is among those that `keys` lists, with a space after each. */
 bool psd_key_is(Bytes key, const char *keys);
 
-/** One entry of the list of layers. */
-typedef struct PsdRecord {
-    Layer layer;
-    PsdLayer pixels;
-    Cursor channel_list;
-    bool is_group_bottom, is_clipped, has_fill_opacity;
-    bool passes_through;     /**< A group whose layers blend with what lies below it. */
-    bool blends_clips_apart; /**< What is clipped to it does not share its blend mode and fill. */
-    bool uses_mask[PSD_MOST_MASKS];
-    Pixel background; /**< An artboard's, or 0. */
-} PsdRecord;
-
-/** Takes the next record from `info`. Its channels are yet to be found. */
-inlay_status psd_read_record(Reader *reader, PsdFile *file, Cursor *info, PsdRecord *record);
-
 inlay_status psd_read_layers(Reader *reader, PsdFile *file);
-
-/** Ends a reading. */
-inlay_status psd_read_merged(Reader *reader, const PsdFile *file);
-
-Scene psd_scene(const PsdFile *file, int view);
 
 #endif

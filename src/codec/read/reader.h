@@ -67,7 +67,7 @@ enum { ZLIB_HEAD = 2, ZLIB_TAIL = 4, DEFLATE_BEST_RATIO = 1032 };
 
 void reader_explain(Reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
 void reader_explain_damage(Reader *reader, const char *cause);
-void reader_explain_unread(Reader *reader, const char *feature);
+void reader_explain_unsupported(Reader *reader, const char *feature);
 void reader_explain_library(Reader *reader, const Binding *binding, const char *package);
 
 /** Each of these gives the fault its cause and remedy, and returns the status. */
@@ -77,8 +77,8 @@ static inline inlay_status reader_damaged(Reader *reader, const char *cause) {
 }
 
 /** `feature` follows "with", as in "with 12 bits a sample". */
-static inline inlay_status reader_unread(Reader *reader, const char *feature) {
-    reader_explain_unread(reader, feature);
+static inline inlay_status reader_unsupported(Reader *reader, const char *feature) {
+    reader_explain_unsupported(reader, feature);
     return INLAY_BAD_INPUT;
 }
 
@@ -154,5 +154,23 @@ static inline uint32_t little_endian_16(const uint8_t *bytes) {
 static inline uint32_t little_endian_32(const uint8_t *bytes) {
     return little_endian_16(bytes + 2) << 16 | little_endian_16(bytes);
 }
+
+/** Where the first stored row is seen, then the first stored column. The values are TIFF's and EXIF's. */
+typedef enum Orientation {
+    TOP_LEFT = 1,
+    TOP_RIGHT,
+    BOTTOM_RIGHT,
+    BOTTOM_LEFT,
+    LEFT_TOP,
+    RIGHT_TOP,
+    RIGHT_BOTTOM,
+    LEFT_BOTTOM
+} Orientation;
+
+/** From an EXIF block, with or without its "Exif" prefix. TOP_LEFT if it does not say. */
+Orientation orientation_from_exif(Bytes exif);
+
+/** Turns the reader's picture, or all its parts, by its orientation. An unknown one changes nothing. */
+inlay_status orientation_turn_upright(Reader *reader);
 
 #endif

@@ -1,5 +1,5 @@
 // Truevision TGA, versions 1 and 2.
-#include "codec/read/orientation.h"
+#include "codec/read/reader.h"
 #include "codec/read/sample.h"
 
 enum { HEADER_SIZE = 18, FOOTER_SIZE = 26, EXTENSION_SIZE = 495, LONGEST_PACKET = 128 };
@@ -127,7 +127,7 @@ static inlay_status read_packets(Reader *reader, const Tga *tga, Pixel *pixels) 
     return INLAY_OK;
 }
 
-static void settle_alpha(Reader *reader, AlphaUse use, Pixel *pixels) {
+static void resolve_alpha(Reader *reader, AlphaUse use, Pixel *pixels) {
     size_t count = reader_pixel_count(reader);
     size_t first_visible = 0;
     while (use == ALPHA_UNDECLARED && first_visible < count && !pixel_alpha(pixels[first_visible])) {
@@ -146,7 +146,7 @@ static inlay_status read_tga(Reader *reader) {
     Bytes file = reader->file;
     Tga tga = parse_header(file.data);
     if (tga.descriptor >> 6) {
-        return reader_unread(reader, "interleaved rows");
+        return reader_unsupported(reader, "interleaved rows");
     }
     inlay_status status =
         reader_set_size(reader, little_endian_16(file.data + 12), little_endian_16(file.data + 14));
@@ -161,7 +161,7 @@ static inlay_status read_tga(Reader *reader) {
     if (status) {
         return status;
     }
-    settle_alpha(reader, find_alpha_use(file, &tga), pixels);
+    resolve_alpha(reader, find_alpha_use(file, &tga), pixels);
     reader->orientation = origins[tga.descriptor >> 4];
     return reader_keep_canvas(reader);
 }

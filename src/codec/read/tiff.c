@@ -1,8 +1,228 @@
+#include "codec/read/color.h"
+#include "codec/read/reader.h"
+#include "codec/read/sample.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include <tiffio.h>
+
+#include "image/expand.h"
+
+// A TIFF file in memory, opened with libtiff so that its messages come to us.
+
+#if TIFFLIB_VERSION < 20221213 // Older headers still build; reading then needs libtiff 4.5 to be installed.
+typedef struct TIFFOpenOptions TIFFOpenOptions;
+typedef int (*TIFFErrorHandlerExtR)(TIFF *, void *, const char *, const char *, va_list);
+TIFFOpenOptions *TIFFOpenOptionsAlloc(void);
+void TIFFOpenOptionsFree(TIFFOpenOptions *);
+void TIFFOpenOptionsSetErrorHandlerExtR(TIFFOpenOptions *, TIFFErrorHandlerExtR, void *);
+void TIFFOpenOptionsSetWarningHandlerExtR(TIFFOpenOptions *, TIFFErrorHandlerExtR, void *);
+TIFF *TIFFClientOpenExt(const char *, const char *, thandle_t, TIFFReadWriteProc, TIFFReadWriteProc,
+                        TIFFSeekProc, TIFFCloseProc, TIFFSizeProc, TIFFMapFileProc, TIFFUnmapFileProc,
+                        TIFFOpenOptions *);
+#endif
+
+// clang-format off
+#define TIFF_FUNCTIONS(X) \
+    X(TIFFOpenOptionsAlloc) X(TIFFOpenOptionsFree) X(TIFFOpenOptionsSetErrorHandlerExtR) \
+    X(TIFFOpenOptionsSetWarningHandlerExtR) X(TIFFClientOpenExt) X(TIFFClose) X(TIFFGetField) \
+    X(TIFFIsTiled) X(TIFFIsCODECConfigured) X(TIFFComputeStrip) X(TIFFComputeTile) \
+    X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile) X(TIFFReadRGBAImageOriented) X(TIFFReadDirectory)
+// clang-format on
+
+typedef struct TiffApi {
+    TIFF_FUNCTIONS(LIBRARY_MEMBER)
+} TiffApi;
+
+typedef struct TiffFile {
+    Reader *reader;
+    TiffApi api;
+    TIFF *handle;
+    uint64_t offset;
+    bool ran_out;              /**< libtiff asked for bytes past the end. */
+    bool has_undeclared_alpha; /**< There are more samples than colours, and no tag says what they are. */
+    char error[160];           /**< The first error, or warning of made-up pixels; "" if there was none. */
+} TiffFile;
+
+/** Refuses the file for what libtiff ran into. */
+static inline inlay_status tiff_file_refuse(TiffFile *tiff) {
+    return tiff->ran_out ? reader_cut_short(tiff->reader)
+                         : reader_damaged(tiff->reader, *tiff->error ? tiff->error : "pixels are missing");
+}
+
+// TIFF's decompressed samples to pixels. libtiff's own conversion multiplies by alpha, which loses colour.
+
+typedef enum TiffColors { TIFF_GREY, TIFF_INVERTED_GREY, TIFF_PALETTE, TIFF_RGB, TIFF_INKS } TiffColors;
+
+typedef struct TiffSamples {
+    TiffColors colors;
+    int color_count; /**< Samples of colour in a pixel. Alpha follows them. */
+    int depth;     /**< 1 to 16, or 32; at most 8 with a palette. Wide samples are in this machine's order. */
+    bool is_float; /**< Only at a depth of 32. */
+    bool has_alpha, is_premultiplied;
+    size_t pixel_step; /**< Samples from one pixel to the next. */
+    size_t plane_size; /**< Bytes from one channel's row to the next one's; 0 if channels are interleaved. */
+    Pixel palette[PALETTE_SIZE];
+    const Converter *inks;
+} TiffSamples;
+
+static tmsize_t supply_bytes(thandle_t context, void *bytes, tmsize_t wanted) {
+    TiffFile *tiff = context;
+    Bytes file = tiff->reader->file;
+    size_t start = tiff->offset < file.size ? (size_t)tiff->offset : file.size;
+    size_t size = min_size((size_t)wanted, file.size - start);
+    if (size) {
+        memcpy(bytes, file.data + start, size);
+    }
+    tiff->offset += size;
+    tiff->ran_out |= size < (size_t)wanted;
+    return (tmsize_t)size;
+}
+
+static toff_t file_size(thandle_t context) {
+    return ((TiffFile *)context)->reader->file.size;
+}
+
+static toff_t seek(thandle_t context, toff_t offset, int origin) {
+    TiffFile *tiff = context;
+    tiff->offset = offset + (origin == SEEK_CUR ? tiff->offset : origin == SEEK_END ? file_size(tiff) : 0);
+    return tiff->offset;
+}
+
+static int close_nothing(thandle_t context) {
+    (void)context;
+    return 0;
+}
+
+/** Returning 1 keeps a message from libtiff's global handlers, which print. */
+PRINTF_LIKE(4, 0)
+static int note_error(TIFF *handle, void *context, const char *module, const char *format,
+                      va_list arguments) {
+    (void)handle;
+    (void)module;
+    TiffFile *tiff = context;
+    if (!*tiff->error) {
+        vsnprintf(tiff->error, sizeof tiff->error, format, arguments);
+    }
+    return 1;
+}
+
+PRINTF_LIKE(4, 0)
+static int note_warning(TIFF *handle, void *context, const char *module, const char *format,
+                        va_list arguments) {
+    // libtiff fills in the missing tag, so this warning is the only sign of it.
+    ((TiffFile *)context)->has_undeclared_alpha |= strstr(format, "Defining non-color channels") != NULL;
+    // These decompressors only warn of bad data, and carry on.
+    bool makes_up_pixels = module && (strstr(module, "Fax") || strstr(module, "JPEGLib"));
+    return makes_up_pixels ? note_error(handle, context, module, format, arguments) : 1;
+}
+
+/** After success, close the handle with TIFFClose. `tiff` must stay where it is until then. */
+static inlay_status tiff_file_open(Reader *reader, TiffFile *tiff) {
+    Binding binding = {"tiff", 6, &reader->decoder->libraries[LIBRARY_TIFF]};
+    *tiff = (TiffFile){reader, {TIFF_FUNCTIONS(CODEC_FUNCTION)}};
+    if (binding.lacks_function) {
+        return reader_lacks_library(reader, &binding, "libtiff6 or libtiff");
+    }
+    TIFFOpenOptions *options = tiff->api.TIFFOpenOptionsAlloc();
+    if (!options) {
+        return reader_no_memory(reader);
+    }
+    tiff->api.TIFFOpenOptionsSetErrorHandlerExtR(options, note_error, tiff);
+    tiff->api.TIFFOpenOptionsSetWarningHandlerExtR(options, note_warning, tiff);
+    // It must be given a function for writing, which this mode never calls.
+    tiff->handle = tiff->api.TIFFClientOpenExt("TIFF", "rm", tiff, supply_bytes, supply_bytes, seek,
+                                               close_nothing, file_size, NULL, NULL, options);
+    tiff->api.TIFFOpenOptionsFree(options);
+    if (!tiff->handle) {
+        return tiff_file_refuse(tiff);
+    }
+    // A tag that was lost to truncation may have held the palette or the meaning of alpha.
+    if (tiff->ran_out) {
+        tiff->api.TIFFClose(tiff->handle);
+        return reader_cut_short(reader);
+    }
+    *tiff->error = '\0'; // about a tag that libtiff could do without
+    return INLAY_OK;
+}
+
+enum { FULL = 65535, BYTE_TO_FULL = FULL / 255, MOST_COLORS = 4 };
+
+static unsigned read_bits(const uint8_t *row, size_t index, int depth) {
+    unsigned value = 0;
+    for (size_t bit = index * (size_t)depth, end = bit + (size_t)depth; bit < end; bit++) {
+        value = value << 1 | (row[bit / 8] >> (7 - bit % 8) & 1);
+    }
+    return value;
+}
+
+/** From 0 to FULL, such that the high byte is the 8-bit value. */
+static inline unsigned read_sample(const TiffSamples *samples, const uint8_t *row, size_t index) {
+    if (samples->depth == 8) {
+        return row[index] * BYTE_TO_FULL;
+    }
+    if (samples->is_float) {
+        float value = 0;
+        memcpy(&value, row + index * sizeof value, sizeof value);
+        return value >= 1 ? FULL : value > 0 ? (unsigned)(value * 255 + 0.5F) * BYTE_TO_FULL : 0;
+    }
+    if (samples->depth >= 16) {
+        uint16_t high_half = 0;
+        memcpy(&high_half, row + (index + 1) * (size_t)samples->depth / 8 - 2, sizeof high_half);
+        return high_half;
+    }
+    return sample_to_byte(read_bits(row, index, samples->depth), (1U << samples->depth) - 1) * BYTE_TO_FULL;
+}
+
+static inline unsigned read_channel(const TiffSamples *samples, const uint8_t *row, size_t x,
+                                    size_t channel) {
+    size_t index = x * samples->pixel_step + (samples->plane_size ? 0 : channel);
+    return read_sample(samples, row + channel * samples->plane_size, index);
+}
+
+static inline Pixel read_pixel(const TiffSamples *samples, const uint8_t *row, size_t x) {
+    size_t color_count = (size_t)samples->color_count;
+    unsigned alpha = samples->has_alpha ? read_channel(samples, row, x, color_count) : FULL;
+    if (samples->colors == TIFF_PALETTE) {
+        return samples->palette[read_bits(row, x * samples->pixel_step, samples->depth)] | alpha >> 8 << 24;
+    }
+    unsigned bytes[MOST_COLORS] = {0};
+    for (size_t i = 0; i < color_count; i++) {
+        unsigned value = read_channel(samples, row, x, i);
+        if (samples->is_premultiplied && samples->depth > 8) {
+            value = sample_straighten(value, alpha, FULL);
+        } else if (samples->is_premultiplied) {
+            value = sample_straighten(value >> 8, alpha >> 8, 255) << 8;
+        }
+        bytes[i] = value >> 8;
+    }
+    if (samples->colors == TIFF_RGB) {
+        return pixel_make(bytes[0], bytes[1], bytes[2], alpha >> 8);
+    }
+    if (samples->colors == TIFF_INKS) {
+        return pixel_from_inks(samples->inks, 255 - bytes[0], 255 - bytes[1], 255 - bytes[2], 255 - bytes[3],
+                               alpha >> 8);
+    }
+    unsigned grey = samples->colors == TIFF_GREY ? bytes[0] : 255 - bytes[0];
+    return pixel_make(grey, grey, grey, alpha >> 8);
+}
+
+static void tiff_samples_to_pixels(const TiffSamples *samples, const uint8_t *row, size_t count,
+                                   Pixel *pixels) {
+    bool is_plain_rgb = samples->colors == TIFF_RGB && samples->depth == 8 && !samples->is_premultiplied;
+    if (is_plain_rgb && samples->pixel_step == 4 && samples->has_alpha) {
+        memcpy(pixels, row, count * sizeof *pixels);
+    } else if (is_plain_rgb && samples->pixel_step == 3) {
+        expand_rgb(CPU_PORTABLE, row, count, pixels);
+    } else {
+        for (size_t x = 0; x < count; x++) {
+            pixels[x] = read_pixel(samples, row, x);
+        }
+    }
+}
+
 // TIFF and BigTIFF, on libtiff.
-#include "codec/read/color_space.h"
-#include "codec/read/orientation.h"
-#include "codec/read/tiff_file.h"
-#include "codec/read/tiff_samples.h"
 
 enum { MOST_SAMPLES = 32, MOST_PREVIEWS = 32, LARGEST_PLAIN_TILE = 4096 * 4096 };
 
@@ -26,7 +246,7 @@ static uint32_t long_tag(const TiffFile *tiff, uint32_t tag, uint32_t value) {
 static inlay_status refuse_value(const TiffFile *tiff, const char *name, int value) {
     char feature[64];
     snprintf(feature, sizeof feature, "%s %d", name, value);
-    return reader_unread(tiff->reader, feature);
+    return reader_unsupported(tiff->reader, feature);
 }
 
 /** False for colours that only libtiff can convert. */
@@ -56,7 +276,7 @@ static inlay_status find_palette(const TiffFile *tiff, TiffSamples *samples) {
     uint16_t *green = NULL;
     uint16_t *blue = NULL;
     if (samples->depth > 8) {
-        return reader_unread(tiff->reader, "a palette of more than 256 colours");
+        return reader_unsupported(tiff->reader, "a palette of more than 256 colours");
     }
     if (!tiff->api.TIFFGetField(tiff->handle, TIFFTAG_COLORMAP, &red, &green, &blue)) {
         return reader_damaged(tiff->reader, "it has no palette");
@@ -80,14 +300,14 @@ static inlay_status describe_samples(const TiffFile *tiff, TiffSamples *samples)
         return refuse_value(tiff, "a channel count of", count);
     }
     if (!samples->is_float && format != SAMPLEFORMAT_UINT && format != SAMPLEFORMAT_VOID) {
-        return reader_unread(tiff->reader, "signed or complex samples");
+        return reader_unsupported(tiff->reader, "signed or complex samples");
     }
     if (samples->depth != 32 && (samples->is_float || samples->depth < 1 || samples->depth > 16)) {
         return refuse_value(tiff, samples->is_float ? "a floating-point depth of" : "a depth of",
                             samples->depth);
     }
     if (samples->colors == TIFF_INKS && short_tag(tiff, TIFFTAG_INKSET, INKSET_CMYK) != INKSET_CMYK) {
-        return reader_unread(tiff->reader, "inks other than CMYK");
+        return reader_unsupported(tiff->reader, "inks other than CMYK");
     }
     uint16_t extra_count = 0;
     uint16_t *extras = NULL;
@@ -138,7 +358,7 @@ static bool decompress_block(TiffFile *tiff, const Blocks *blocks, inlay_rect pa
         uint32_t strip = api->TIFFComputeStrip(tiff->handle, (uint32_t)part.y, (uint16_t)plane);
         made = api->TIFFReadEncodedStrip(tiff->handle, strip, bytes, size);
     }
-    return made == size && !*tiff->complaint;
+    return made == size && !*tiff->error;
 }
 
 static inlay_status read_blocks(TiffFile *tiff, Blocks *blocks, TiffSamples *samples) {
@@ -184,7 +404,7 @@ static inlay_status convert_with_libtiff(TiffFile *tiff, int orientation) {
     }
     bool is_read = tiff->api.TIFFReadRGBAImageOriented(tiff->handle, (uint32_t)reader->size.w,
                                                        (uint32_t)reader->size.h, canvas, orientation, true);
-    return is_read && !*tiff->complaint ? INLAY_OK : tiff_file_refuse(tiff);
+    return is_read && !*tiff->error ? INLAY_OK : tiff_file_refuse(tiff);
 }
 
 static bool has_another_page(const TiffFile *tiff) {

@@ -1,7 +1,7 @@
 // WebP, on libwebp and its demuxer, which gives a still image as a single frame.
-#include "codec/read/color_space.h"
-#include "codec/read/film.h"
-#include "codec/read/orientation.h"
+#include "codec/read/animation.h"
+#include "codec/read/color.h"
+#include "codec/read/reader.h"
 
 #include <webp/demux.h>
 
@@ -54,20 +54,22 @@ static inlay_status read_first_frame(Reader *reader, const WebpApi *api, const W
     return status ? status : reader_keep_canvas(reader);
 }
 
-static inlay_status add_frame(Film *film, const WebpApi *api, const WebPDemuxer *demuxer, int number) {
-    Reader *reader = film->reader;
+static inlay_status add_frame(Animation *animation, const WebpApi *api, const WebPDemuxer *demuxer,
+                              int number) {
+    Reader *reader = animation->reader;
     WebPIterator frame;
     if (!api->WebPDemuxGetFrame(demuxer, number, &frame)) {
         return reader_damaged(reader, "a frame is missing");
     }
-    Shot shot = {{frame.x_offset, frame.y_offset, frame.width, frame.height},
-                 frame.duration,
-                 frame.blend_method == WEBP_MUX_BLEND,
-                 frame.dispose_method == WEBP_MUX_DISPOSE_BACKGROUND ? DISPOSAL_CLEAR : DISPOSAL_KEEP};
+    AnimationFrame placement = {{frame.x_offset, frame.y_offset, frame.width, frame.height},
+                                frame.duration,
+                                frame.blend_method == WEBP_MUX_BLEND,
+                                frame.dispose_method == WEBP_MUX_DISPOSE_BACKGROUND ? DISPOSAL_CLEAR
+                                                                                    : DISPOSAL_KEEP};
     inlay_status status = reader_set_size(reader, frame.width, frame.height);
     status = status ? status : draw_frame(reader, api, &frame, 0, 0);
     api->WebPDemuxReleaseIterator(&frame);
-    return status ? status : film_add(film, &shot, reader->decoder->canvas.data);
+    return status ? status : animation_add(animation, &placement, reader->decoder->canvas.data);
 }
 
 static inlay_status read_frames(Reader *reader, const WebpApi *api, const WebPDemuxer *demuxer) {
@@ -75,12 +77,12 @@ static inlay_status read_frames(Reader *reader, const WebpApi *api, const WebPDe
     if (count < 2 || !reader->request->wants_parts) {
         return read_first_frame(reader, api, demuxer);
     }
-    Film film;
-    inlay_status status = film_start(&film, reader, count);
+    Animation animation;
+    inlay_status status = animation_start(&animation, reader, count);
     for (int number = 1; number <= (int)count && !status; number++) {
-        status = add_frame(&film, api, demuxer, number);
+        status = add_frame(&animation, api, demuxer, number);
     }
-    return status ? status : film_finish(&film, api->WebPDemuxGetI(demuxer, WEBP_FF_LOOP_COUNT));
+    return status ? status : animation_finish(&animation, api->WebPDemuxGetI(demuxer, WEBP_FF_LOOP_COUNT));
 }
 
 static inlay_status read_webp(Reader *reader) {

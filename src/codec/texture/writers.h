@@ -23,10 +23,6 @@ typedef struct LevelPlan {
     size_t offsets[MOST_STORED_LEVELS];
 } LevelPlan;
 
-/** Each writes all that comes before the levels, and sets their offsets. */
-void ktx2_write_head(const TextureJob *job, LevelPlan *plan, Buffer *out);
-void dds_write_head(const TextureJob *job, LevelPlan *plan, Buffer *out);
-
 static inline void put_words(Buffer *out, const uint32_t *words, size_t count) {
     buffer_append(out, words, count * sizeof *words);
 }

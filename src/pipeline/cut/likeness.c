@@ -10,13 +10,13 @@
 
 enum { SKETCH_SIZE = 128, EMPTY = UINT16_MAX, MOST_CANDIDATES = 2048, LEAST_PERCENT = 8 };
 
-typedef struct Sketch {
+typedef struct PendingParts {
     uint16_t least[SKETCH_SIZE]; // the least hash in each part of the range
     PackRect *piece;
     Image image;
-} Sketch;
+} PendingParts;
 
-static void add_feature(Sketch *sketch, uint64_t feature, int y) {
+static void add_feature(PendingParts *sketch, uint64_t feature, int y) {
     uint64_t hash = random_next(&(Random){feature + (uint64_t)y * 0xD6E8FEB86659FD93U});
     uint16_t *least = &sketch->least[hash % SKETCH_SIZE];
     *least = (uint16_t)min_int(*least, (int)(hash >> 48));
@@ -25,7 +25,7 @@ static void add_feature(Sketch *sketch, uint64_t feature, int y) {
 // A pixel that repeats its neighbour is cheap anyway.
 static void draw_sketch(void *context, size_t index, int worker) {
     (void)worker;
-    Sketch *sketch = (Sketch *)context + index;
+    PendingParts *sketch = (PendingParts *)context + index;
     Image image = sketch->image;
     memset(sketch->least, 0xFF, sizeof sketch->least);
     for (int y = 0; y < image.h; y++) {
@@ -40,7 +40,7 @@ static void draw_sketch(void *context, size_t index, int worker) {
     }
 }
 
-static int percent_shared(const Sketch *a, const Sketch *b) {
+static int percent_shared(const PendingParts *a, const PendingParts *b) {
     uint16_t shared = 0, used = 1;
     for (int i = 0; i < SKETCH_SIZE; i++) {
         shared += (a->least[i] == b->least[i]) & (a->least[i] != EMPTY);
@@ -50,13 +50,13 @@ static int percent_shared(const Sketch *a, const Sketch *b) {
 }
 
 static int compare_heights(const void *first, const void *second) {
-    const PackRect *a = (*(Sketch *const *)first)->piece;
-    const PackRect *b = (*(Sketch *const *)second)->piece;
+    const PackRect *a = (*(PendingParts *const *)first)->piece;
+    const PackRect *b = (*(PendingParts *const *)second)->piece;
     return a->size.h != b->size.h ? a->size.h - b->size.h : (a > b) - (a < b);
 }
 
 // Moves the sketch that is most like the first up behind it. False if none is like it.
-static bool bring_up_nearest(Sketch **order, size_t count) {
+static bool bring_up_nearest(PendingParts **order, size_t count) {
     size_t nearest = 0;
     int most = LEAST_PERCENT - 1;
     for (size_t i = 1; i < count && order[i]->piece->size.h == order[0]->piece->size.h; i++) {
@@ -67,15 +67,15 @@ static bool bring_up_nearest(Sketch **order, size_t count) {
         }
     }
     if (nearest) {
-        Sketch *moved = order[nearest];
-        memmove(order + 2, order + 1, (nearest - 1) * sizeof(Sketch *));
+        PendingParts *moved = order[nearest];
+        memmove(order + 2, order + 1, (nearest - 1) * sizeof(PendingParts *));
         order[1] = moved;
     }
     return nearest;
 }
 
-static void number_pieces(Sketch **order, size_t count) {
-    qsort(order, count, sizeof(Sketch *), compare_heights);
+static void number_pieces(PendingParts **order, size_t count) {
+    qsort(order, count, sizeof(PendingParts *), compare_heights);
     int number = 2;
     bool has_leader = false;
     for (size_t i = 0; i < count; i++) {
@@ -88,8 +88,8 @@ static void number_pieces(Sketch **order, size_t count) {
 
 bool find_likeness(Run *run, const Pieces *pieces) {
     Arena arena = {0};
-    Sketch *sketches = ARENA_ARRAY(&arena, Sketch, pieces->count);
-    Sketch **order = ARENA_ARRAY(&arena, Sketch *, pieces->count);
+    PendingParts *sketches = ARENA_ARRAY(&arena, PendingParts, pieces->count);
+    PendingParts **order = ARENA_ARRAY(&arena, PendingParts *, pieces->count);
     for (size_t i = 0; sketches && order && i < pieces->count; i++) {
         sketches[i].piece = &pieces->items[i];
         sketches[i].image = run->sprites.items[pieces->sprite_of[i]].trimmed.image;

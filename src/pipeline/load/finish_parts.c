@@ -73,9 +73,10 @@ static void draw_part(void *context, size_t index, int worker) {
     PartDrawing *drawing = &finishing->drawings[index];
     Decoder *decoder = reader_decoder(&reading->readers[worker]);
     Decoded decoded = {0};
-    inlay_status status = decoder ? sketch_draw(decoder, reading->outcomes[drawing->source].sketch,
-                                                drawing->part, &reading->store->arenas[worker], &decoded)
-                                  : INLAY_NO_MEMORY;
+    inlay_status status = decoder
+                              ? pending_parts_draw(decoder, reading->outcomes[drawing->source].sketch,
+                                                   drawing->part, &reading->store->arenas[worker], &decoded)
+                              : INLAY_NO_MEMORY;
     reading->pictures[drawing->source].parts->items[drawing->part].trimmed = decoded.trimmed;
     drawing->outcome = status
                            ? failure(status, arena_text(&reading->run->worker_arenas[worker], decoded.fault))

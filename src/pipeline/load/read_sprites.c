@@ -281,7 +281,7 @@ static inlay_status read_all(Reading *reading) {
     inlay_status status = run_on_pool(run, run->sources.count, read_source, reading);
     status = status ? status : finish_parts(reading);
     for (size_t i = 0; i < run->sources.count; i++) {
-        sketch_destroy(reading->outcomes[i].sketch);
+        pending_parts_destroy(reading->outcomes[i].sketch);
     }
     for (int i = 0; i < run->worker_count; i++) {
         decoder_destroy(reading->readers[i].decoder);

@@ -18,7 +18,7 @@ typedef struct Outcome {
     Verdict verdict;
     inlay_status status;
     const char *fault;             /**< NULL if memory ran out. */
-    Sketch *sketch;                /**< Of parts that are yet to be drawn. */
+    PendingParts *sketch;          /**< Of parts that are yet to be drawn. */
     const ColorSpace *color_space; /**< Of parts that are yet to be converted. */
 } Outcome;
 

@@ -2,7 +2,7 @@
 #include "base/json_write.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "codec/png_write_image.h"
+#include "codec/png_write.h"
 #include "export/escape.h"
 #include "geometry/rect.h"
 

@@ -1,6 +1,6 @@
-// What a file says its numbers mean, and whether that differs from sRGB. Telling needs no library.
-#ifndef INLAY_CODEC_READ_COLOR_SPACE_H
-#define INLAY_CODEC_READ_COLOR_SPACE_H
+// What a file says its numbers mean, whether that differs from sRGB, and converting to sRGB.
+#ifndef INLAY_CODEC_READ_COLOR_H
+#define INLAY_CODEC_READ_COLOR_H
 
 #include "codec/read/reader.h"
 
@@ -28,5 +28,14 @@ struct ColorSpace {
  */
 inlay_status color_space_from_icc(Reader *reader, Bytes icc, int color_count);
 inlay_status color_space_from_numbers(Reader *reader, ColorSpace space);
+
+void converter_destroy(Converter *converter);
+
+/**
+ * Each number is the light that an ink lets through: 255 where there is none of it. With no converter, the
+ * inks are taken as ideal.
+ */
+Pixel pixel_from_inks(const Converter *converter, unsigned cyan, unsigned magenta, unsigned yellow,
+                      unsigned black, unsigned alpha);
 
 #endif
