@@ -162,7 +162,7 @@ static inlay_status check_facts(Run *run, Check *check, const char **suspect) {
 static bool suits_earlier_output(const Run *run, const CacheEntry *entry) {
     bool matters = false;
     for (size_t i = 0; i < run->consumers.count; i++) {
-        matters |= run->consumers.formats[i]->reads_earlier;
+        matters |= run->consumers.formats[i]->reads_previous;
     }
     bool is_all_written = true;
     bool is_all_missing = true;

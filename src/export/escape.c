@@ -3,6 +3,8 @@
 #include "base/json_write.h"
 #include "base/unicode.h"
 
+#include <assert.h>
+
 enum { REPLACEMENT_CHARACTER = 0xFFFD };
 
 typedef struct Character {
@@ -13,6 +15,35 @@ typedef struct Character {
 
 /** Writes a character that is special, or is not printable ASCII. */
 typedef void (*CharacterWriter)(Buffer *out, Character character);
+
+void buffer_format(Buffer *out, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    for (const char *mark; (mark = strchr(format, '%')); format = mark + 2) {
+        buffer_append(out, format, (size_t)(mark - format));
+        if (mark[1] == 'd') {
+            buffer_int(out, va_arg(arguments, int));
+        } else if (mark[1] == 'g') {
+            buffer_number(out, va_arg(arguments, double));
+        } else if (mark[1] == 's') {
+            buffer_text(out, va_arg(arguments, const char *));
+        } else {
+            assert(mark[1] == 'z' && mark[2] == 'u');
+            buffer_int(out, (int64_t)va_arg(arguments, size_t));
+            mark++;
+        }
+    }
+    buffer_text(out, format);
+    va_end(arguments);
+}
+
+void json_pairs(Buffer *out, const char *before, const inlay_vector *points, size_t count) {
+    buffer_text(out, before);
+    for (size_t i = 0; i < count; i++) {
+        buffer_format(out, "%s%g,%g", i ? "],[" : "[[", points[i].x, points[i].y);
+    }
+    buffer_text(out, count ? "]]" : "[]");
+}
 
 static Character read_character(const char *text) {
     Character character = {.bytes = text};
@@ -79,12 +110,6 @@ static void write_xml(Buffer *out, Character character) {
 
 void xml_attribute(Buffer *out, const char *before, const char *text) {
     write_quoted(out, before, text, XML_SPECIAL, write_xml);
-}
-
-void xml_number(Buffer *out, const char *before, double value) {
-    buffer_text(out, before);
-    json_number(out, "\"", value);
-    buffer_char(out, '"');
 }
 
 void xml_content(Buffer *out, const char *before, const char *text) {

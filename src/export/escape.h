@@ -1,14 +1,29 @@
-// Text as a string of another language. Each function writes `before` as it is, then the text, quoted.
+// Numbers and strings in the syntax of other languages.
 #ifndef INLAY_EXPORT_ESCAPE_H
 #define INLAY_EXPORT_ESCAPE_H
 
 #include "base/buffer.h"
+#include "inlay.h"
 
 #define XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 
+/**
+ * A quick printf that knows only %d, %zu, %s and %g. The last writes as buffer_number does, so it is the same
+ * in every locale and never has an exponent.
+ */
+void buffer_format(Buffer *out, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/** Writes `before`, then [[x,y],...]. */
+void json_pairs(Buffer *out, const char *before, const inlay_vector *points, size_t count);
+
+static inline const char *bool_text(bool value) {
+    return value ? "true" : "false";
+}
+
+// Each of these writes `before` as it is, and then the text in quotes.
+
 /** An attribute's value. XML cannot hold every character: see xml_fault. */
 void xml_attribute(Buffer *out, const char *before, const char *text);
-void xml_number(Buffer *out, const char *before, double value);
 /** An element's content, with no quotes. */
 void xml_content(Buffer *out, const char *before, const char *text);
 

@@ -5,6 +5,8 @@
 #include "base/page_files.h"
 #include "base/text.h"
 
+#include <assert.h>
+
 bool animation_is_plain(const Atlas *atlas, const inlay_animation *animation) {
     for (size_t i = 0; i < animation->frame_count; i++) {
         const char *name = atlas->frames[animation->frames[i]].name;
@@ -38,7 +40,9 @@ static bool unroll(inlay_animation *animation, size_t count, Arena *arena) {
     return frames && durations;
 }
 
-inlay_status export_unroll_repeats(Export *export) {
+// An animation whose repeats the format cannot count becomes one that plays forward once, through all its
+// steps.
+static inlay_status unroll_repeats(Export *export) {
     const Atlas *atlas = export->atlas;
     size_t first = 0;
     while (first < atlas->animation_count && !needs_unrolling(export->format, &atlas->animations[first])) {
@@ -140,13 +144,10 @@ const char *web_url(Export *export, const char *file_name) {
     return kept ? kept : "";
 }
 
-const char *web_property_fault(const char *name) {
-    return text_equal(name, "__proto__") ? "has a meaning of its own in JavaScript" : NULL;
-}
-
 void export_run(Export *export) {
+    assert(export->atlas->page_count > 0 && !export->first);
     export->log = inlay_log_create();
-    export->status = export->log ? export_unroll_repeats(export) : INLAY_NO_MEMORY;
+    export->status = export->log ? unroll_repeats(export) : INLAY_NO_MEMORY;
     export->status = export->status ? export->status : export->format->write(export);
     bool failed = export->lost.failed;
     for (const DataFile *file = export->first; file; file = file->next) {

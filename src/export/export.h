@@ -1,4 +1,4 @@
-// One format's files for one atlas.
+// One format's files for one atlas, and what the writers of formats share.
 #ifndef INLAY_EXPORT_EXPORT_H
 #define INLAY_EXPORT_EXPORT_H
 
@@ -34,7 +34,7 @@ struct Export {
     Arena arena;
     DataFile *first, *last;
     size_t file_count;
-    Buffer lost; /**< Stands in for a file when memory runs out. */
+    Buffer lost; /**< Given in place of a file when memory runs out. */
     inlay_status status;
 };
 
@@ -63,8 +63,7 @@ static inline inlay_vector pivot_or_center(const inlay_frame *frame) {
                                : (inlay_vector){frame->source.w / 2.0, frame->source.h / 2.0};
 }
 
-// An animation as a plain list of steps, for consumers that can only play forward.
-
+/** Consumers that can only play forward get an animation as a list of these. */
 typedef struct AnimationStep {
     size_t frame; /**< Among the atlas's frames. */
     double milliseconds;
@@ -97,14 +96,6 @@ static inline double animation_milliseconds(const inlay_animation *animation) {
 /** Whether it says no more than its frames' names do: level1 and level2 are often no animation at all. */
 bool animation_is_plain(const Atlas *atlas, const inlay_animation *animation);
 
-/**
- * Gives the export an atlas in which each animation whose repeats the format cannot count is one that plays
- * forward once, through all its steps.
- */
-inlay_status export_unroll_repeats(Export *export);
-
-// Refusing names that a format cannot hold.
-
 /** Logs an error if `fault` refuses `name`. `kind` is a word such as "animation"; `frame` may be NULL. */
 inlay_status export_check_name(Export *export, NameFault fault, const char *kind, const char *name,
                                const inlay_frame *frame);
@@ -117,12 +108,7 @@ inlay_status export_check_animation_names(Export *export, NameFault fault);
 /** Those of points and boxes. */
 inlay_status export_check_logic_names(Export *export, NameFault fault);
 
-// What the formats that a browser loads have in common.
-
 /** A file's name as a relative URL; an ordinary name stays as it is. If memory runs out, the export fails. */
 const char *web_url(Export *export, const char *file_name);
-
-/** For engines that keep sprites as the properties of a JavaScript object. */
-const char *web_property_fault(const char *name);
 
 #endif

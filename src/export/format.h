@@ -51,7 +51,7 @@ typedef struct Format {
     bool (*has_own_content)(Bytes text);
     const SpriteFiles *sprite_files;
     /** For XML whose pages do not name each other, so that sprites must keep theirs. It needs
-     * `reads_earlier`. */
+     * `reads_previous`. */
     void (*list_frames)(const struct XmlNode *document, FrameVisitor visit, void *context);
     const char *script; /**< For a user's own format: the path of its Lua file. */
     /**
@@ -60,10 +60,10 @@ typedef struct Format {
      */
     char *(*order_key)(Arena *arena, const char *name);
     Repeats repeats;
-    bool is_resaved;    /**< Its engine drops the mark on saving, so a file with only the signature stays. */
-    bool is_sidecar;    /**< Its extension follows the whole name of a page, as in atlas.png.meta. */
-    bool reads_earlier; /**< It builds on its earlier output, through export_read_earlier. */
-    bool numbers_tiles; /**< It needs Atlas.tiles. */
+    bool is_resaved;     /**< Its engine drops the mark on saving, so a file with only the signature stays. */
+    bool is_sidecar;     /**< Its extension follows the whole name of a page, as in atlas.png.meta. */
+    bool reads_previous; /**< It builds on its previous output, through export_read_previous. */
+    bool numbers_tiles;  /**< It needs Atlas.tiles. */
     bool keeps_blanks_whole; /**< Trimming leaves a sprite with nothing visible at its full size. */
     bool fills_row_width;    /**< Where --row-width is set, the page is exactly that wide. */
     bool needs_fixed_names;  /**< Its consumer loses what refers to a page when that is renamed. */

@@ -99,20 +99,21 @@ const char *identifier_of(Arena *arena, const char *name, Spelling spelling) {
     return buffer_move_text(&text, arena);
 }
 
-const char *identifier_key(Arena *arena, const char *identifier, Spelling spelling) {
+// Equal for identifiers that a language or a file system takes to be one. NULL if memory runs out.
+static const char *identifier_key(Arena *arena, const char *identifier, Spelling spelling) {
     return identifier && spelling == SPELL_PATH ? unicode_fold(arena, identifier) : identifier;
 }
 
-typedef struct Naming {
+typedef struct Numbering {
     Arena *arena;
     Spelling spelling;
     const char **results;
-    size_t *owners;       /**< For each name, the one that has its identifier: itself once it is settled. */
+    size_t *owners;       /**< For each name, the one that has its identifier: itself once it has one. */
     size_t *last_numbers; /**< For each owner, how many numbered forms of its identifier have been tried. */
     TextMap taken;
-} Naming;
+} Numbering;
 
-static bool clean_all(Naming *naming, const char *const *names, size_t count) {
+static bool clean_all(Numbering *naming, const char *const *names, size_t count) {
     Buffer text = {0};
     bool done = true;
     for (size_t i = 0; i < count && done; i++) {
@@ -125,13 +126,13 @@ static bool clean_all(Naming *naming, const char *const *names, size_t count) {
     return done;
 }
 
-static bool claim(Naming *naming, size_t index) {
+static bool claim(Numbering *naming, size_t index) {
     const char *key = identifier_key(naming->arena, naming->results[index], naming->spelling);
     naming->owners[index] = key ? text_map_add(&naming->taken, key, index) : TEXT_MAP_MISSING;
     return naming->owners[index] != TEXT_MAP_MISSING;
 }
 
-static bool claim_numbered(Naming *naming, size_t index) {
+static bool claim_numbered(Numbering *naming, size_t index) {
     const char *plain = naming->results[index];
     size_t *last_number = &naming->last_numbers[naming->owners[index]];
     bool done = true;
@@ -142,7 +143,7 @@ static bool claim_numbered(Naming *naming, size_t index) {
     return done;
 }
 
-static bool make_distinct(Naming *naming, const char *const *names, size_t count) {
+static bool make_distinct(Numbering *naming, const char *const *names, size_t count) {
     bool done = text_map_reserve(&naming->taken, count);
     for (int round = 0; round < 2; round++) {
         for (size_t i = 0; i < count && done; i++) {
@@ -160,8 +161,8 @@ static bool make_distinct(Naming *naming, const char *const *names, size_t count
 }
 
 const char **identifiers_from(Arena *arena, const char *const *names, size_t count, Spelling spelling) {
-    Naming naming = {arena, spelling, ARENA_ARRAY(arena, const char *, count),
-                     ARENA_ARRAY(arena, size_t, count), ARENA_ARRAY(arena, size_t, count)};
+    Numbering naming = {arena, spelling, ARENA_ARRAY(arena, const char *, count),
+                        ARENA_ARRAY(arena, size_t, count), ARENA_ARRAY(arena, size_t, count)};
     bool done = names && naming.results && naming.owners && naming.last_numbers &&
                 clean_all(&naming, names, count) && make_distinct(&naming, names, count);
     return done ? naming.results : NULL;
@@ -172,8 +173,8 @@ enum { HASH_DIGITS = 6 };
 typedef struct Entry {
     const char *owner, *plain, *hashed;
     size_t first;      /**< The first entry with its plain spelling. */
-    const char *rival; /**< Another owner that has or had that spelling, or NULL. */
-    /** For a first entry: the earlier output has each of these names' numbered forms, but not their owners.
+    const char *clash; /**< Another owner that has or had that spelling, or NULL. */
+    /** For a first entry: the previous output has each of these names' numbered forms, but not their owners.
      */
     bool was_numbered;
 } Entry;
@@ -184,16 +185,16 @@ typedef struct StableNaming {
     Entry *entries;
     const char **numbered, **results;
     TextMap by_owner;
-    TextMap taken;   /**< To an index of the earlier holders, or past them. */
-    TextMap unowned; /**< Earlier identifiers whose owners are not known. */
+    TextMap taken;   /**< To an index of the previous names, or past them. */
+    TextMap unowned; /**< Previous identifiers whose owners are not known. */
     bool failed;
 } StableNaming;
 
-void holders_add(Holders *holders, const char *identifier, const char *owner) {
-    if (identifier && array_make_room(&holders->items, &holders->capacity, holders->count, sizeof(Holder))) {
-        holders->items[holders->count++] = (Holder){identifier, owner};
+void previous_names_add(PreviousNames *names, const char *identifier, const char *owner) {
+    if (identifier && array_make_room(&names->items, &names->capacity, names->count, sizeof(PreviousName))) {
+        names->items[names->count++] = (PreviousName){identifier, owner};
     } else {
-        holders->failed = true;
+        names->failed = true;
     }
 }
 
@@ -225,24 +226,24 @@ static void spell_entries(StableNaming *naming) {
                          entry->plain ? entry->plain : "", hash);
         naming->failed |= !entry->hashed;
         add(naming, &naming->by_owner, entry->owner, i);
-        // A sprite and an animation of one name may share a list, and are no rivals: the sprite comes first.
+        // A sprite and an animation of one name may share a list, without a clash: the sprite comes first.
         Entry *first = &naming->entries[entry->first];
         if (request->spelling == SPELL_PATH ? !text_equal(entry->owner, first->owner)
                                             : !text_equal(request->names[i], request->names[entry->first])) {
-            entry->rival = first->owner;
-            first->rival = entry->owner;
+            entry->clash = first->owner;
+            first->clash = entry->owner;
         }
     }
     for (size_t i = 0; i < request->count && !naming->failed; i++) {
         Entry *entry = &naming->entries[i];
-        entry->rival = entry->rival ? entry->rival : naming->entries[entry->first].rival;
+        entry->clash = entry->clash ? entry->clash : naming->entries[entry->first].clash;
     }
     text_map_free(&by_spelling);
 }
 
 // Each string in double quotes, and each word's ending that could be a hash.
 static void index_text(StableNaming *naming, TextMap *found) {
-    const char *text = naming->request.earlier_text;
+    const char *text = naming->request.previous_text;
     for (const char *at = strchr(text, '"'); at && !naming->failed;) {
         const char *end = json_string_end(at);
         if (end) {
@@ -258,8 +259,9 @@ static void index_text(StableNaming *naming, TextMap *found) {
     }
 }
 
-// A name that the text quotes had its plain spelling, unless its hash is there too, or a rival is quoted.
-static void find_holders_in_text(StableNaming *naming) {
+// A name that the text quotes had its plain spelling, unless its hash is there too, or a clashing name is
+// quoted.
+static void find_previous_in_text(StableNaming *naming) {
     size_t count = naming->request.count;
     TextMap found = {0};
     size_t *quoted = ARENA_ARRAY(naming->arena, size_t, count); // by first entry: one plus its index, or more
@@ -268,18 +270,18 @@ static void find_holders_in_text(StableNaming *naming) {
     for (size_t i = 0; i < count && !naming->failed; i++) {
         const Entry *entry = &naming->entries[i];
         if (has(&found, entry->hashed + strlen(entry->plain))) {
-            holders_add(&naming->request.earlier, entry->hashed, entry->owner);
-        } else if (entry->rival && has(&found, entry->owner)) {
+            previous_names_add(&naming->request.previous, entry->hashed, entry->owner);
+        } else if (entry->clash && has(&found, entry->owner)) {
             quoted[entry->first] = quoted[entry->first] ? SIZE_MAX : i + 1;
         }
     }
     for (size_t i = 0; i < count && !naming->failed; i++) {
         if (quoted[i] && quoted[i] != SIZE_MAX) {
             const Entry *entry = &naming->entries[quoted[i] - 1];
-            holders_add(&naming->request.earlier, entry->plain, entry->owner);
+            previous_names_add(&naming->request.previous, entry->plain, entry->owner);
         }
     }
-    naming->failed |= naming->request.earlier.failed;
+    naming->failed |= naming->request.previous.failed;
     text_map_free(&found);
 }
 
@@ -291,19 +293,19 @@ static bool is_spelling_of(const char *identifier, const Entry *entry) {
 }
 
 // What a sprite that is gone had stays taken too. Of two for one owner, the longer is a copy.
-static void keep_earlier(StableNaming *naming) {
-    const Holders *earlier = &naming->request.earlier;
-    for (size_t i = 0; i < earlier->count && !naming->failed; i++) {
-        Holder holder = earlier->items[i];
-        size_t owner = holder.owner ? text_map_find(&naming->by_owner, holder.owner) : TEXT_MAP_MISSING;
-        if (!holder.owner) {
-            add(naming, &naming->unowned, holder.identifier, 0);
+static void keep_previous(StableNaming *naming) {
+    const PreviousNames *previous = &naming->request.previous;
+    for (size_t i = 0; i < previous->count && !naming->failed; i++) {
+        PreviousName old = previous->items[i];
+        size_t owner = old.owner ? text_map_find(&naming->by_owner, old.owner) : TEXT_MAP_MISSING;
+        if (!old.owner) {
+            add(naming, &naming->unowned, old.identifier, 0);
         } else if (owner == TEXT_MAP_MISSING) {
-            add(naming, &naming->taken, key_of(naming, holder.identifier), i);
-        } else if (is_spelling_of(holder.identifier, &naming->entries[owner]) &&
-                   add(naming, &naming->taken, key_of(naming, holder.identifier), i) == i) {
+            add(naming, &naming->taken, key_of(naming, old.identifier), i);
+        } else if (is_spelling_of(old.identifier, &naming->entries[owner]) &&
+                   add(naming, &naming->taken, key_of(naming, old.identifier), i) == i) {
             const char **result = &naming->results[owner];
-            *result = *result && strcmp(*result, holder.identifier) < 0 ? *result : holder.identifier;
+            *result = *result && strcmp(*result, old.identifier) < 0 ? *result : old.identifier;
         }
     }
     for (size_t i = 0; i < naming->request.count && !naming->failed; i++) {
@@ -314,16 +316,16 @@ static void keep_earlier(StableNaming *naming) {
 }
 
 static bool claim_stable(StableNaming *naming, size_t index, const char *identifier) {
-    const Holders *earlier = &naming->request.earlier;
+    const PreviousNames *previous = &naming->request.previous;
     Entry *entry = &naming->entries[index];
-    size_t holder = add(naming, &naming->taken, key_of(naming, identifier), earlier->count + index);
-    if (holder == earlier->count + index) {
+    size_t taker = add(naming, &naming->taken, key_of(naming, identifier), previous->count + index);
+    if (taker == previous->count + index) {
         naming->results[index] = identifier;
-    } else if (!entry->rival) {
-        entry->rival = holder < earlier->count ? earlier->items[holder].owner
-                                               : naming->entries[holder - earlier->count].owner;
+    } else if (!entry->clash) {
+        entry->clash = taker < previous->count ? previous->items[taker].owner
+                                               : naming->entries[taker - previous->count].owner;
     }
-    return holder == earlier->count + index;
+    return taker == previous->count + index;
 }
 
 static void name_the_rest(StableNaming *naming) {
@@ -331,7 +333,7 @@ static void name_the_rest(StableNaming *naming) {
     for (size_t i = 0; i < count && !naming->failed; i++) {
         const Entry *entry = &naming->entries[i];
         if (!naming->results[i] && !has(&naming->unowned, entry->hashed) &&
-            (!entry->rival || naming->entries[entry->first].was_numbered)) {
+            (!entry->clash || naming->entries[entry->first].was_numbered)) {
             claim_stable(naming, i, naming->numbered[i]);
         }
     }
@@ -351,7 +353,7 @@ static void report_clashes(const StableNaming *naming) {
     size_t shown = 0;
     for (size_t i = naming->request.count; i-- > 0;) {
         const Entry *entry = &naming->entries[i];
-        if (!text_equal(naming->results[i], entry->rival ? entry->plain : naming->numbered[i])) {
+        if (!text_equal(naming->results[i], entry->clash ? entry->plain : naming->numbered[i])) {
             shown = i;
             count++;
         }
@@ -365,18 +367,18 @@ static void report_clashes(const StableNaming *naming) {
     if (count > 1) {
         snprintf(more, sizeof more, ", as with %zu more name%s", count - 1, plural(count - 1));
     }
-    if (entry->rival && has(&naming->by_owner, entry->rival)) {
+    if (entry->clash && has(&naming->by_owner, entry->clash)) {
         log_warning(
             naming->request.log, (Place){.sprite = entry->owner},
             "\"%s\" and \"%s\" would both be %s, so the first is %s%s. Rename one of them: without the "
             "earlier output, neither gets %s",
-            entry->owner, entry->rival, entry->plain, naming->results[shown], more, entry->plain);
+            entry->owner, entry->clash, entry->plain, naming->results[shown], more, entry->plain);
     } else {
         log_warning(
             naming->request.log, (Place){.sprite = entry->owner},
             "\"%s\" is %s, because %s has stood for \"%s\"%s. If nothing uses that meaning, delete the "
             "output and pack again to get the plain name",
-            entry->owner, naming->results[shown], entry->plain, entry->rival ? entry->rival : "another name",
+            entry->owner, naming->results[shown], entry->plain, entry->clash ? entry->clash : "another name",
             more);
     }
 }
@@ -385,17 +387,17 @@ const char **stable_names(Arena *arena, NameRequest request) {
     StableNaming naming = {arena, request, ARENA_ARRAY(arena, Entry, request.count),
                            identifiers_from(arena, request.names, request.count, request.spelling),
                            ARENA_ARRAY(arena, const char *, request.count)};
-    naming.failed = !naming.entries || !naming.numbered || !naming.results || request.earlier.failed;
+    naming.failed = !naming.entries || !naming.numbered || !naming.results || request.previous.failed;
     spell_entries(&naming);
-    if (request.earlier_text && !naming.failed) {
-        find_holders_in_text(&naming);
+    if (request.previous_text && !naming.failed) {
+        find_previous_in_text(&naming);
     }
-    keep_earlier(&naming);
+    keep_previous(&naming);
     name_the_rest(&naming);
     if (!naming.failed) {
         report_clashes(&naming);
     }
-    free(naming.request.earlier.items);
+    free(naming.request.previous.items);
     text_map_free(&naming.by_owner);
     text_map_free(&naming.taken);
     text_map_free(&naming.unowned);

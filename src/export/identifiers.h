@@ -25,44 +25,41 @@ typedef enum Spelling {
 /** A name by itself. NULL if memory runs out. */
 const char *identifier_of(Arena *arena, const char *name, Spelling spelling);
 
-/** The same for identifiers that a language or a file system takes to be one. NULL if memory runs out. */
-const char *identifier_key(Arena *arena, const char *identifier, Spelling spelling);
-
 /**
  * One identifier for each name. Where several would be equal, a name that needed no cleaning keeps it, or
  * else the first does; the others end in _2, _3 and so on. Those numbers shift as names come and go, so what
- * users refer to comes from stable_names.h. NULL if memory runs out.
+ * users refer to comes from stable_names. NULL if memory runs out.
  */
 const char **identifiers_from(Arena *arena, const char *const *names, size_t count, Spelling spelling);
 
 // Identifiers and file names that never pass from one sprite to another.
 //
-// A name keeps what the earlier output gave it. Any other gets its plain spelling, unless a second name has
+// A name keeps what the previous output gave it. Any other gets its plain spelling, unless a second name has
 // or had that spelling; it then ends in a hash of the name, which is the same in every checkout.
 
-/** An identifier in the earlier output. */
-typedef struct Holder {
+/** An identifier in the previous output. */
+typedef struct PreviousName {
     const char *identifier;
     const char *owner; /**< NULL if the output does not say. */
-} Holder;
+} PreviousName;
 
 /** It starts zeroed, as {0}. Running out of memory sets `failed` for good. */
-typedef struct Holders {
-    Holder *items;
+typedef struct PreviousNames {
+    PreviousName *items;
     size_t count, capacity;
     bool failed;
-} Holders;
+} PreviousNames;
 
 /** A NULL identifier is taken as a lack of memory. */
-void holders_add(Holders *holders, const char *identifier, const char *owner);
+void previous_names_add(PreviousNames *previous, const char *identifier, const char *owner);
 
 typedef struct NameRequest {
     const char *const *names; /**< What is spelled. NULL is taken as a lack of memory. */
     size_t count;
     Spelling spelling;
     const char *const *owners; /**< What each stands for, if that is not its name. */
-    Holders earlier;           /**< stable_names frees it. */
-    const char *earlier_text;  /**< In place of `earlier`: output of an unknown syntax, to be searched. */
+    PreviousNames previous;    /**< stable_names frees it. */
+    const char *previous_text; /**< In place of `previous`: output of an unknown syntax, to be searched. */
     inlay_log *log;            /**< For a warning about clashes. */
 } NameRequest;
 

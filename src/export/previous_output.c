@@ -9,7 +9,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-enum { MOST_EARLIER_BYTES = 1 << 30, LAST_CODE_POINT = 0x10FFFF };
+enum { MOST_PREVIOUS_BYTES = 1 << 30, LAST_CODE_POINT = 0x10FFFF };
 
 static inlay_status fail_unread(const Export *export, const char *path, int error) {
     return error == ENOMEM ? log_no_memory(export->log)
@@ -18,12 +18,12 @@ static inlay_status fail_unread(const Export *export, const char *path, int erro
                                        file_error_text(error));
 }
 
-inlay_status export_read_earlier(Export *export, const char *name, Bytes *content) {
+inlay_status export_read_previous(Export *export, const char *name, Bytes *content) {
     const char *path = name ? path_join(&export->arena, export->folder, name) : NULL;
     FileRecorder *trace = file_trace_enter(NULL);
     Scratch scratch = {0};
     Bytes file = {(const uint8_t *)"", 0};
-    int error = path ? file_read(AMBIENT_FILES, path, MOST_EARLIER_BYTES, &scratch, &file, NULL) : ENOMEM;
+    int error = path ? file_read(AMBIENT_FILES, path, MOST_PREVIOUS_BYTES, &scratch, &file, NULL) : ENOMEM;
     // Whatever else is in the way, writing the output will say so.
     if (error && error != ENOMEM && (error == ENOENT || file_kind(AMBIENT_FILES, path) != FILE_REGULAR)) {
         file = (Bytes){(const uint8_t *)"", 0};
@@ -36,9 +36,9 @@ inlay_status export_read_earlier(Export *export, const char *name, Bytes *conten
     return copy ? INLAY_OK : fail_unread(export, path, error ? error : ENOMEM);
 }
 
-inlay_status export_read_earlier_text(Export *export, const char **text) {
+inlay_status export_read_previous_text(Export *export, const char **text) {
     Bytes content = {0};
-    inlay_status status = export_read_earlier(
+    inlay_status status = export_read_previous(
         export, arena_printf(&export->arena, "%s%s", export->atlas->name, export->format->info.extension),
         &content);
     *text = status ? "" : (const char *)content.data;
@@ -75,8 +75,8 @@ static const char **all_names(Arena *arena, const Atlas *atlas) {
     return names;
 }
 
-static inlay_status name_both(Export *export, Spelling spelling, Holders sprites, Holders animations,
-                              AtlasNames *names) {
+static inlay_status name_both(Export *export, Spelling spelling, PreviousNames sprites,
+                              PreviousNames animations, AtlasNames *names) {
     const Atlas *atlas = export->atlas;
     const char **all = all_names(&export->arena, atlas);
     names->sprites = stable_names(
@@ -103,30 +103,30 @@ static const char *read_c_string(Arena *arena, const char *at) {
 }
 
 // The constants of one kind, and the rows of their table, are in the same order.
-static Holders read_c_constants(Arena *arena, const char *text, const char *prefix, const char *kind,
-                                const char *table) {
+static PreviousNames read_c_constants(Arena *arena, const char *text, const char *prefix, const char *kind,
+                                      const char *table) {
     const char *start = arena_printf(arena, "%s_%s_", prefix, kind);
-    Holders holders = {.failed = !start};
+    PreviousNames previous = {.failed = !start};
     const char *row = line_after(text, table);
-    for (const char *line = text; *line && !holders.failed; line = next_line(line)) {
+    for (const char *line = text; *line && !previous.failed; line = next_line(line)) {
         const char *constant = text_skip_blanks(line);
         if (text_starts_with(constant, start) && text_starts_with(text_skip_blanks(row), "{\"")) {
             constant += strlen(start);
             const char *name = read_c_string(arena, text_skip_blanks(row) + 2);
-            holders_add(&holders,
-                        name ? arena_substring(arena, constant, (size_t)(word_end(constant) - constant))
-                             : NULL,
-                        name);
+            previous_names_add(
+                &previous,
+                name ? arena_substring(arena, constant, (size_t)(word_end(constant) - constant)) : NULL,
+                name);
             row = next_line(row);
         }
     }
-    return holders;
+    return previous;
 }
 
 inlay_status names_for_c(Export *export, const char *prefix, AtlasNames *names) {
     Arena *arena = &export->arena;
     const char *text = NULL;
-    inlay_status status = export_read_earlier_text(export, &text);
+    inlay_status status = export_read_previous_text(export, &text);
     return status
                ? status
                : name_both(export, SPELL_CONSTANT,
@@ -136,10 +136,10 @@ inlay_status names_for_c(Export *export, const char *prefix, AtlasNames *names) 
 }
 
 // A formatter may have changed the quotes, or moved a long value to a line of its own.
-static Holders read_typescript_constants(Arena *arena, const char *text, const char *start) {
+static PreviousNames read_typescript_constants(Arena *arena, const char *text, const char *start) {
     static const char blanks[] = " \t\r\n";
-    Holders holders = {0};
-    for (const char *at = line_after(text, start); !holders.failed;) {
+    PreviousNames previous = {0};
+    for (const char *at = line_after(text, start); !previous.failed;) {
         const char *key = at + strspn(at, blanks);
         const char *colon = word_end(key);
         const char *value = *colon == ':' ? colon + 1 + strspn(colon + 1, blanks) : "";
@@ -148,16 +148,16 @@ static Holders read_typescript_constants(Arena *arena, const char *text, const c
             break;
         }
         const char *name = json_string_content(arena, (JsonSpan){value, end});
-        holders_add(&holders, name ? arena_substring(arena, key, (size_t)(colon - key)) : NULL, name);
+        previous_names_add(&previous, name ? arena_substring(arena, key, (size_t)(colon - key)) : NULL, name);
         at = next_line(end);
     }
-    return holders;
+    return previous;
 }
 
 inlay_status names_for_typescript(Export *export, AtlasNames *names) {
     Arena *arena = &export->arena;
     const char *text = NULL;
-    inlay_status status = export_read_earlier_text(export, &text);
+    inlay_status status = export_read_previous_text(export, &text);
     return status ? status
                   : name_both(export, SPELL_IDENTIFIER,
                               read_typescript_constants(arena, text, "const Sprites ="),
@@ -180,10 +180,10 @@ static const char *read_css_identifier(Arena *arena, const char *at) {
 }
 
 // A class's owner is in a comment at the end of its line.
-static Holders read_css_classes(Arena *arena, const char *text) {
+static PreviousNames read_css_classes(Arena *arena, const char *text) {
     static const char comment[] = "} /* ";
-    Holders holders = {0};
-    for (const char *line = text; *line && !holders.failed; line = next_line(line)) {
+    PreviousNames previous = {0};
+    for (const char *line = text; *line && !previous.failed; line = next_line(line)) {
         if (*line == '.') {
             const char *end = line + strcspn(line, "\n");
             const char *at = line;
@@ -191,10 +191,11 @@ static Holders read_css_classes(Arena *arena, const char *text) {
                 at++;
             }
             const char *owner = at < end ? read_css_identifier(arena, at + strlen(comment)) : NULL;
-            holders_add(&holders, owner || at == end ? read_css_identifier(arena, line + 1) : NULL, owner);
+            previous_names_add(&previous, owner || at == end ? read_css_identifier(arena, line + 1) : NULL,
+                               owner);
         }
     }
-    return holders;
+    return previous;
 }
 
 // The output's name keeps the classes apart from a page's own.
@@ -210,7 +211,7 @@ inlay_status names_for_css(Export *export, AtlasNames *names, AtlasNames *owners
         classes = classes[i] && all[i] ? classes : NULL;
     }
     const char *text = NULL;
-    inlay_status status = export_read_earlier_text(export, &text);
+    inlay_status status = export_read_previous_text(export, &text);
     if (status != INLAY_OK) {
         return status;
     }
@@ -264,16 +265,17 @@ static inlay_status list_resources(Walk *walk) {
 
 // The sprite's name is the resource's, which Godot's editor keeps when it saves the file. A copy that the
 // user made is told by its path, which is not spelled from that name.
-static void add_resource(Arena *arena, const char *text, const char *path, Holders *holders) {
+static void add_resource(Arena *arena, const char *text, const char *path, PreviousNames *previous) {
     static const char key[] = "\nresource_name = ";
     const char *value = strstr(text, key);
     value = value ? value + strlen(key) : "";
     const char *end = *value == '"' ? json_string_end(value) : NULL;
     const char *name = end ? json_string_content(arena, (JsonSpan){value, end}) : NULL;
     const char *plain = name ? identifier_of(arena, name, SPELL_PATH) : NULL;
-    holders->failed |= end && !plain;
+    previous->failed |= end && !plain;
     if (!plain || text_starts_with(path, plain)) {
-        holders_add(holders, arena_substring(arena, path, (size_t)(path_extension(path) - path)), name);
+        previous_names_add(previous, arena_substring(arena, path, (size_t)(path_extension(path) - path)),
+                           name);
     }
 }
 
@@ -283,18 +285,18 @@ inlay_status names_for_godot(Export *export, const char *folder, const char ***p
     Walk walk = {export};
     path_list_add(&walk.folders, arena_printf(arena, "%s%s", atlas->name, folder));
     inlay_status status = list_resources(&walk);
-    Holders holders = {0};
+    PreviousNames previous = {0};
     for (size_t i = 0; i < walk.files.count && !status; i++) {
         Bytes content = {0};
-        if ((status = export_read_earlier(export, walk.files.items[i], &content)) == INLAY_OK) {
+        if ((status = export_read_previous(export, walk.files.items[i], &content)) == INLAY_OK) {
             add_resource(arena, (const char *)content.data,
-                         walk.files.items[i] + strlen(walk.folders.items[0]) + 1, &holders);
+                         walk.files.items[i] + strlen(walk.folders.items[0]) + 1, &previous);
         }
     }
     free(walk.files.items);
     free(walk.folders.items);
-    holders.failed |= status != INLAY_OK;
+    previous.failed |= status != INLAY_OK;
     *paths = stable_names(arena, (NameRequest){all_names(arena, atlas), atlas->frame_count, SPELL_PATH, NULL,
-                                               holders, .log = export->log});
+                                               previous, .log = export->log});
     return status || *paths ? status : log_no_memory(export->log);
 }

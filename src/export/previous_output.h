@@ -1,4 +1,4 @@
-// What the formats that name things in code or in file names learn from their earlier output.
+// What the formats that name things in code or in file names learn from their previous output.
 #ifndef INLAY_EXPORT_PREVIOUS_OUTPUT_H
 #define INLAY_EXPORT_PREVIOUS_OUTPUT_H
 
@@ -7,19 +7,19 @@
 
 /**
  * Reads a file below the output's folder, as it was before this run; it is empty if there is none. The file
- * is no input, so the read is not traced: the format must set `reads_earlier`, and call file_trace_spoil if
+ * is no input, so the read is not traced: the format must set `reads_previous`, and call file_trace_spoil if
  * its result is not what it would be without the file. `name` may be NULL for lack of memory.
  */
-inlay_status export_read_earlier(Export *export, const char *name, Bytes *content);
+inlay_status export_read_previous(Export *export, const char *name, Bytes *content);
 
 /** The same for NAME.ext, as text. */
-inlay_status export_read_earlier_text(Export *export, const char **text);
+inlay_status export_read_previous_text(Export *export, const char **text);
 
 typedef struct AtlasNames {
     const char **sprites, **animations;
 } AtlasNames;
 
-/** Each reads the format's earlier output, and names the atlas's sprites and animations. */
+/** Each reads the format's previous output, and names the atlas's sprites and animations. */
 inlay_status names_for_c(Export *export, const char *prefix, AtlasNames *names);
 inlay_status names_for_typescript(Export *export, AtlasNames *names);
 

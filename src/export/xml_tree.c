@@ -81,7 +81,7 @@ XmlNode *xml_new(XmlTree *tree, const char *name) {
 }
 
 XmlNode *xml_append(XmlNode *parent, XmlNode *child) {
-    if (child->name || child->text) { // else it is the stand-in for a lost node
+    if (child->name || child->text) { // else it is the placeholder for a lost node
         child->next = NULL;
         *(parent->last ? &parent->last->next : &parent->first) = child;
         parent->last = child;

@@ -50,6 +50,11 @@ static inline double atlas_stated_scale(const Atlas *atlas) {
     return scale_factor(atlas->scale) * (atlas->settings->art_scale > 0 ? atlas->settings->art_scale : 1);
 }
 
+/** The atlas itself for the colour; otherwise that companion, or NULL. */
+static inline const Atlas *atlas_of_plane(const Atlas *atlas, Plane plane) {
+    return plane == PLANE_COLOR ? atlas : atlas->companions[plane];
+}
+
 static inline bool frame_is_trimmed(const inlay_frame *frame) {
     return frame->trim.w != frame->source.w || frame->trim.h != frame->source.h;
 }

@@ -2,7 +2,7 @@
 #include "base/buffer.h"
 #include "base/json_write.h"
 #include "base/text.h"
-#include "export/logic_json.h"
+#include "export/escape.h"
 #include "geometry/rect.h"
 #include "image/indexed.h"
 #include "import/pages.h"

@@ -1,4 +1,4 @@
-// The formats that format.c lists.
+// The built-in formats, which format.c lists, and what several of them share.
 #ifndef INLAY_EXPORT_FORMATS_BUILT_IN_H
 #define INLAY_EXPORT_FORMATS_BUILT_IN_H
 
@@ -11,10 +11,10 @@ extern const Format godot_format, godot3_format, unity_format, tiled_format;
 extern const Format libgdx_format, spine_format, cocos2d_format, starling_format;
 extern const Format love_format, c_header_format, sdl_format, raylib_format, typescript_format, css_format;
 
-/** Those of the tools that inlay stands in for. Like those tools, all write 8-bit RGBA pages. */
+/** Those of the tools that inlay can replace. Like those tools, all write 8-bit RGBA pages. */
 extern const Format logicatlas_format, baker_format, sheet_pack_format;
 
-// Tables as source code, for frameworks that have no atlas format and draw a block of a page about an origin.
+// For formats that are source code, whose frameworks draw a block of a page about an origin.
 
 /** The top-left where none is set, as in these frameworks. */
 static inline inlay_vector pivot_or_corner(const inlay_frame *frame) {
@@ -36,37 +36,12 @@ static inline inlay_vector block_origin(const inlay_frame *frame) {
         .data = true, .polygons = true, .dice = true                                                    \
     }
 
-// A tileset for the Tiled map editor.
-
 /** Of the file that records the tiles' ids: a JSON list of names, in which an id is a position. */
 #define TILE_IDS_EXTENSION ".tile-ids"
 
-// The parts of the JSON that TexturePacker made common, for the formats that are dialects of it.
-
+/** By these, a later run knows JSON as ours. */
 #define FRAMES_JSON_MARK "\"app\": \"inlay\""
 /** As a minifier leaves it. */
 #define FRAMES_JSON_TIGHT_MARK "\"app\":\"inlay\""
-/** Opens the member "meta", which is the last. */
-#define FRAMES_JSON_META ",\n  \"meta\": {\n    " FRAMES_JSON_MARK ",\n    \"version\": \"1.0\""
-/** The fields of inlay_format_info that all dialects share. */
-#define FRAMES_JSON_INFO                                                                          \
-    .extension = ".json", .trim = true, .pivots = true, .slices = true, .points_and_boxes = true, \
-    .animations = true, .outlines = true, .data = true
-
-typedef enum FrameListing { FRAMES_IN_HASH, FRAMES_IN_ARRAY } FrameListing;
-typedef enum ImageNaming { IMAGE_BY_NAME, IMAGE_BY_URL } ImageNaming;
-
-/** All of a frame but its closing brace. */
-void frames_json_open_frame(Buffer *out, const inlay_frame *frame, FrameListing listing);
-/** The member "frames". */
-void frames_json_frames(Buffer *out, const Atlas *atlas, size_t page, FrameListing listing);
-/** The members that describe a page's image, and name those of its companions. */
-void frames_json_image(Buffer *out, Export *export, size_t page, ImageNaming naming);
-
-/** The file of a page, with "meta" left open. */
-void frames_json_open_page(Buffer *out, Export *export, size_t page, FrameListing listing,
-                           ImageNaming naming);
-/** Closes "meta" and the file. */
-void frames_json_close(Buffer *out);
 
 #endif

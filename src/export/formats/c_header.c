@@ -65,37 +65,42 @@ typedef struct Header {
     AtlasNames names;
 } Header;
 
-static void write_float(Buffer *out, const char *before, double value) {
-    buffer_text(out, before);
-    size_t start = out->size;
-    buffer_number(out, value);
-    if (!out->failed && (memchr(out->data + start, '.', out->size - start))) {
-        buffer_char(out, 'f');
+static void write_floats(Buffer *out, const char *before, const char *between, const double *values,
+                         size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        buffer_text(out, i ? between : before);
+        size_t start = out->size;
+        buffer_number(out, values[i]);
+        buffer_text(out, !out->failed && memchr(out->data + start, '.', out->size - start) ? "f" : "");
     }
 }
 
-static void start_array(const Header *header, const char *type, const char *kind, size_t index) {
-    buffer_printf(header->out, "static const %s %s_%s_%zu[] = {", type, header->lower, kind, index);
+static void write_vector(Buffer *out, inlay_vector vector) {
+    write_floats(out, ", ", ", ", (double[]){vector.x, vector.y}, 2);
 }
 
-static void write_link(const Header *header, const char *kind, size_t index, bool exists) {
+static void start_array(const Header *header, const char *type, const char *kind, size_t index) {
+    buffer_format(header->out, "static const %s %s_%s_%zu[] = {", type, header->lower, kind, index);
+}
+
+static void write_link(const Header *header, const char *before, const char *kind, size_t index,
+                       bool exists) {
     if (exists) {
-        buffer_printf(header->out, "%s_%s_%zu", header->lower, kind, index);
+        buffer_format(header->out, "%s%s_%s_%zu", before, header->lower, kind, index);
     } else {
-        buffer_text(header->out, "NULL");
+        buffer_format(header->out, "%sNULL", before);
     }
 }
 
 static void write_counted_link(const Header *header, const char *kind, size_t index, size_t count) {
-    buffer_text(header->out, ", ");
-    write_link(header, kind, index, count > 0);
+    write_link(header, ", ", kind, index, count > 0);
     json_int(header->out, ", ", (int64_t)count);
 }
 
 static void write_insets(const Header *header, const char *kind, size_t index, const inlay_insets *insets) {
     if (insets) {
         start_array(header, "InlayInsets", kind, index);
-        buffer_printf(header->out, "{%d, %d, %d, %d}};\n", insets->left, insets->top, insets->right,
+        buffer_format(header->out, "{%d, %d, %d, %d}};\n", insets->left, insets->top, insets->right,
                       insets->bottom);
     }
 }
@@ -113,17 +118,14 @@ static void write_points_and_boxes(const Header *header, size_t index, const inl
     for (size_t i = 0; i < logic->point_count; i++) {
         start_item(header, "InlayPoint", "points", index, i);
         c_text(out, "", logic->points[i].name);
-        write_float(out, ", ", logic->points[i].x);
-        write_float(out, ", ", logic->points[i].y);
+        write_vector(out, (inlay_vector){logic->points[i].x, logic->points[i].y});
         buffer_text(out, i + 1 < logic->point_count ? "}" : "}};\n");
     }
     for (size_t i = 0; i < logic->box_count; i++) {
         start_item(header, "InlayBox", "boxes", index, i);
-        c_text(out, "", logic->boxes[i].name);
-        write_float(out, ", ", logic->boxes[i].x);
-        write_float(out, ", ", logic->boxes[i].y);
-        write_float(out, ", ", logic->boxes[i].w);
-        write_float(out, ", ", logic->boxes[i].h);
+        const inlay_box *box = &logic->boxes[i];
+        c_text(out, "", box->name);
+        write_floats(out, ", ", ", ", (double[]){box->x, box->y, box->w, box->h}, 4);
         buffer_text(out, i + 1 < logic->box_count ? "}" : "}};\n");
     }
 }
@@ -132,16 +134,16 @@ static void write_polygons(const Header *header, const char *kind, size_t index,
                            const inlay_polygon *polygons, size_t count) {
     Buffer *out = header->out;
     for (size_t i = 0; i < count; i++) {
-        buffer_printf(out, "static const float %s_%s_%zu_%zu[] = ", header->lower, kind, index, i);
+        buffer_format(out, "static const float %s_%s_%zu_%zu[] = ", header->lower, kind, index, i);
         for (size_t j = 0; j < polygons[i].vertex_count; j++) {
-            write_float(out, j ? ", " : "{", polygons[i].vertices[j].x);
-            write_float(out, ",", polygons[i].vertices[j].y);
+            inlay_vector at = polygons[i].vertices[j];
+            write_floats(out, j ? ", " : "{", ",", (double[]){at.x, at.y}, 2);
         }
         buffer_text(out, "};\n");
     }
     for (size_t i = 0; i < count; i++) {
         start_item(header, "InlayPolygon", kind, index, i);
-        buffer_printf(out, "%s_%s_%zu_%zu, %zu%s", header->lower, kind, index, i, polygons[i].vertex_count,
+        buffer_format(out, "%s_%s_%zu_%zu, %zu%s", header->lower, kind, index, i, polygons[i].vertex_count,
                       i + 1 < count ? "}" : "}};\n");
     }
 }
@@ -159,9 +161,8 @@ static void write_logic(const Header *header, size_t index, const inlay_logic *l
     write_polygons(header, "outlines", index, logic->outlines, logic->outline_count);
     write_polygons(header, "parts", index, logic->convex_parts, logic->convex_part_count);
     start_item(header, "InlayLogic", "logic", index, 0);
-    write_link(header, "slice", index, logic->slice != NULL);
-    buffer_text(header->out, ", ");
-    write_link(header, "content", index, logic->content != NULL);
+    write_link(header, "", "slice", index, logic->slice != NULL);
+    write_link(header, ", ", "content", index, logic->content != NULL);
     write_counted_link(header, "points", index, logic->point_count);
     write_counted_link(header, "boxes", index, logic->box_count);
     write_counted_link(header, "outlines", index, logic->outline_count);
@@ -177,10 +178,8 @@ static void write_mesh(const Header *header, size_t index, const inlay_mesh *mes
     buffer_char(out, '\n');
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         start_item(header, "InlayVertex", "vertices", index, i);
-        write_float(out, "", mesh->vertices[i].x);
-        write_float(out, ",", mesh->vertices[i].y);
-        write_float(out, ",", mesh->uvs[i].x);
-        write_float(out, ",", mesh->uvs[i].y);
+        double vertex[] = {mesh->vertices[i].x, mesh->vertices[i].y, mesh->uvs[i].x, mesh->uvs[i].y};
+        write_floats(out, "", ",", vertex, 4);
         buffer_text(out, i + 1 < mesh->vertex_count ? "}" : "}};\n");
     }
     start_array(header, "unsigned short", "indices", index);
@@ -189,7 +188,7 @@ static void write_mesh(const Header *header, size_t index, const inlay_mesh *mes
     }
     buffer_text(out, "};\n");
     start_item(header, "InlayMesh", "mesh", index, 0);
-    write_link(header, "vertices", index, true);
+    write_link(header, "", "vertices", index, true);
     json_int(out, ", ", (int64_t)mesh->vertex_count);
     write_counted_link(header, "indices", index, 3 * mesh->triangle_count);
     buffer_text(out, "}};\n");
@@ -200,24 +199,13 @@ static void write_sprite(const Header *header, size_t index) {
     const inlay_frame *frame = &header->atlas->frames[index];
     inlay_rect block = frame_block(frame);
     c_text(out, "    {", frame->name);
-    json_int(out, ", ", frame->page);
-    json_int(out, ", ", block.x);
-    json_int(out, ", ", block.y);
-    json_int(out, ", ", block.w);
-    json_int(out, ", ", block.h);
-    json_int(out, ", ", frame->rotation != INLAY_UPRIGHT);
-    write_float(out, ", ", block_origin(frame).x);
-    write_float(out, ", ", block_origin(frame).y);
-    json_int(out, ", ", frame->source.w);
-    json_int(out, ", ", frame->source.h);
-    json_int(out, ", ", frame->trim.x);
-    json_int(out, ", ", frame->trim.y);
-    write_float(out, ", ", pivot_or_corner(frame).x);
-    write_float(out, ", ", pivot_or_corner(frame).y);
-    buffer_text(out, ", ");
-    write_link(header, "logic", index, has_logic(frame->logic));
-    buffer_text(out, ", ");
-    write_link(header, "mesh", index, frame->mesh != NULL);
+    buffer_format(out, ", %d, %d, %d, %d, %d, %d", frame->page, block.x, block.y, block.w, block.h,
+                  frame->rotation != INLAY_UPRIGHT);
+    write_vector(out, block_origin(frame));
+    buffer_format(out, ", %d, %d, %d, %d", frame->source.w, frame->source.h, frame->trim.x, frame->trim.y);
+    write_vector(out, pivot_or_corner(frame));
+    write_link(header, ", ", "logic", index, has_logic(frame->logic));
+    write_link(header, ", ", "mesh", index, frame->mesh != NULL);
     buffer_text(out, "},\n");
 }
 
@@ -225,12 +213,9 @@ static void write_sprite(const Header *header, size_t index) {
 static void write_constants(const Header *header, const char *kind, const char **names, size_t count) {
     buffer_text(header->out, "\nenum {\n");
     for (size_t i = 0; i < count; i++) {
-        const char *const parts[] = {"    ", header->upper, "_", kind, "_", names[i], ",\n"};
-        for (size_t j = 0; j < COUNT_OF(parts); j++) {
-            buffer_text(header->out, parts[j]);
-        }
+        buffer_format(header->out, "    %s_%s_%s,\n", header->upper, kind, names[i]);
     }
-    buffer_printf(header->out, "    %s_NUM_%sS = %zu\n};\n", header->upper, kind, count);
+    buffer_format(header->out, "    %s_NUM_%sS = %zu\n};\n", header->upper, kind, count);
 }
 
 static void write_pages_and_sprites(const Header *header) {
@@ -238,10 +223,10 @@ static void write_pages_and_sprites(const Header *header) {
     const Atlas *atlas = header->atlas;
     const TextureSettings *texture = &atlas->settings->texture;
     Buffer *out = header->out;
-    buffer_printf(out, "\nstatic const InlayPage %s_pages[] = {\n", header->lower);
+    buffer_format(out, "\nstatic const InlayPage %s_pages[] = {\n", header->lower);
     for (size_t i = 0; i < atlas->page_count; i++) {
         c_text(out, "    {", atlas->pages[i].image);
-        buffer_printf(out, ", %d, %d, INLAY_FILTER_%s, %d, %d},\n", atlas->pages[i].size.w,
+        buffer_format(out, ", %d, %d, INLAY_FILTER_%s, %d, %d},\n", atlas->pages[i].size.w,
                       atlas->pages[i].size.h, filters[texture->filter], texture->mipmaps,
                       texture->premultiply);
     }
@@ -254,7 +239,7 @@ static void write_pages_and_sprites(const Header *header) {
             write_mesh(header, i, atlas->frames[i].mesh);
         }
     }
-    buffer_printf(out, "\nstatic const InlaySprite %s_sprites[] = {\n", header->lower);
+    buffer_format(out, "\nstatic const InlaySprite %s_sprites[] = {\n", header->lower);
     for (size_t i = 0; i < atlas->frame_count; i++) {
         write_sprite(header, i);
     }
@@ -271,11 +256,11 @@ static void write_animations(const Header *header) {
             AnimationStep step = animation_step(&atlas->animations[i], j);
             start_item(header, "InlayStep", "steps", i, j);
             buffer_int(out, (int64_t)step.frame);
-            write_float(out, ", ", step.milliseconds);
+            write_floats(out, ", ", "", &step.milliseconds, 1);
             buffer_text(out, j + 1 < count ? "}" : "}};\n");
         }
     }
-    buffer_printf(out, "\nstatic const InlayAnimation %s_animations[] = {\n", header->lower);
+    buffer_format(out, "\nstatic const InlayAnimation %s_animations[] = {\n", header->lower);
     for (size_t i = 0; i < atlas->animation_count; i++) {
         c_text(out, "    {", atlas->animations[i].name);
         write_counted_link(header, "steps", i, animation_step_count(&atlas->animations[i]));
@@ -304,11 +289,11 @@ static inlay_status write_header(Export *export) {
     if (status != INLAY_OK) {
         return status;
     }
-    buffer_printf(header.out,
+    buffer_format(header.out,
                   "/* " CODE_BANNER " */\n"
                   "#ifndef %s_INLAY_H\n#define %s_INLAY_H\n\n#include <stddef.h>\n\n%s",
                   header.upper, header.upper, TYPES);
-    buffer_printf(header.out, "\nenum { %s_NUM_PAGES = %zu };\n", header.upper, atlas->page_count);
+    buffer_format(header.out, "\nenum { %s_NUM_PAGES = %zu };\n", header.upper, atlas->page_count);
     write_constants(&header, "SPRITE", header.names.sprites, atlas->frame_count);
     write_constants(&header, "ANIMATION", header.names.animations, atlas->animation_count);
     write_pages_and_sprites(&header);
@@ -320,8 +305,11 @@ static inlay_status write_header(Export *export) {
 }
 
 // One header. The formats differ in the pages that they allow.
-#define HEADER_FORMAT(name, needs, description) \
-    { .info = CODE_TABLE_INFO(name, needs, description, ".h"), .write = write_header, .reads_earlier = true, }
+#define HEADER_FORMAT(name, needs, description)                                         \
+    {                                                                                   \
+        .info = CODE_TABLE_INFO(name, needs, description, ".h"), .write = write_header, \
+        .reads_previous = true,                                                         \
+    }
 
 const Format c_header_format = HEADER_FORMAT("c", &c_needs, "A C and C++ header, for any loader of pages");
 const Format sdl_format = HEADER_FORMAT("sdl", &sdl_needs, "That header, with pages that SDL 2 and 3 draw");

@@ -18,17 +18,9 @@ static const char *name_fault(const char *name) {
     return xml_fault(name);
 }
 
-static void write_pair(Buffer *out, const char *before, double x, double y) {
-    buffer_text(out, before);
-    json_number(out, "{", x);
-    json_number(out, ",", y);
-    buffer_char(out, '}');
-}
-
 static void write_points(Buffer *out, const char *before, const inlay_vector *points, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        json_number(out, i ? " " : before, points[i].x);
-        json_number(out, " ", points[i].y);
+        buffer_format(out, "%s%g %g", i ? " " : before, points[i].x, points[i].y);
     }
 }
 
@@ -45,19 +37,18 @@ static void write_frame(Buffer *out, const inlay_frame *frame) {
     inlay_rect trim = frame->trim;
     inlay_size source = frame->source;
     xml_content(out, "\t\t<key>", frame->name);
-    // From the centre of the source to the centre of what is stored, y up.
-    write_pair(out, "</key>\n\t\t<dict><key>aliases</key><array/><key>spriteOffset</key><string>",
-               trim.x + (trim.w - source.w) / 2.0, (source.h - trim.h) / 2.0 - trim.y);
-    write_pair(out, "</string><key>spriteSize</key><string>", trim.w, trim.h);
-    write_pair(out, "</string><key>spriteSourceSize</key><string>", source.w, source.h);
-    write_pair(out, "</string><key>textureRect</key><string>{", frame->x, frame->y);
-    write_pair(out, ",", trim.w, trim.h);
-    json_bool(out, "}</string><key>textureRotated</key><", frame->rotation != INLAY_UPRIGHT);
-    buffer_text(out, "/>");
+    // The offset is from the centre of the source to the centre of what is stored, y up.
+    buffer_format(
+        out,
+        "</key>\n\t\t<dict><key>aliases</key><array/><key>spriteOffset</key><string>{%g,%g}</string>"
+        "<key>spriteSize</key><string>{%d,%d}</string><key>spriteSourceSize</key><string>{%d,%d}</string>"
+        "<key>textureRect</key><string>{{%d,%d},{%d,%d}}</string><key>textureRotated</key><%s/>",
+        trim.x + (trim.w - source.w) / 2.0, (source.h - trim.h) / 2.0 - trim.y, trim.w, trim.h, source.w,
+        source.h, frame->x, frame->y, trim.w, trim.h, bool_text(frame->rotation != INLAY_UPRIGHT));
     const inlay_vector *pivot = frame->logic->pivot;
     if (pivot) {
-        write_pair(out, "<key>anchor</key><string>", pivot->x / source.w, 1 - pivot->y / source.h);
-        buffer_text(out, "</string>");
+        buffer_format(out, "<key>anchor</key><string>{%g,%g}</string>", pivot->x / source.w,
+                      1 - pivot->y / source.h);
     }
     if (frame->mesh) {
         write_mesh(out, frame->mesh);
@@ -83,7 +74,7 @@ static void write_page(Buffer *out, Export *export, size_t page) {
     buffer_text(out, "</string>\n\t\t<key>premultiplyAlpha</key><false/>\n");
     const inlay_page *image = &atlas->pages[page];
     xml_content(out, "\t\t<key>realTextureFileName</key><string>", image->image);
-    write_pair(out, "</string>\n\t\t<key>size</key><string>", image->size.w, image->size.h);
+    buffer_format(out, "</string>\n\t\t<key>size</key><string>{%d,%d}", image->size.w, image->size.h);
     xml_content(out, "</string>\n\t\t<key>textureFileName</key><string>", image->image);
     buffer_text(out, "</string>\n\t</dict>\n</dict>\n</plist>\n");
 }
@@ -141,5 +132,5 @@ const Format cocos2d_format = {
              .dice = true},
     .write = write_cocos2d,
     .list_frames = list_frames,
-    .reads_earlier = true,
+    .reads_previous = true,
 };

@@ -32,17 +32,10 @@ static void write_identifier(Buffer *out, const char *before, const char *name) 
     }
 }
 
-// A CSS pixel is one at scale 1, so that the sheet of any variant can stand in for another.
+// A CSS pixel is one at scale 1, so that the sheets of all variants are interchangeable.
 static void write_pixels(const StyleSheet *sheet, const char *before, int pixels) {
-    buffer_text(sheet->out, before);
-    buffer_number(sheet->out, pixels / atlas_stated_scale(sheet->atlas));
-    buffer_text(sheet->out, pixels ? "px" : "");
-}
-
-static void write_measure(Buffer *out, const char *before, double value, const char *unit) {
-    buffer_text(out, before);
-    buffer_number(out, value);
-    buffer_text(out, unit);
+    buffer_format(sheet->out, "%s%g%s", before, pixels / atlas_stated_scale(sheet->atlas),
+                  pixels ? "px" : "");
 }
 
 // Padding puts back what was trimmed, and the background stays out of it, or neighbours would show there.
@@ -68,8 +61,8 @@ static void write_frame(const StyleSheet *sheet, size_t index) {
     }
     buffer_text(out, " no-repeat content-box;");
     if (frame->logic->pivot) {
-        write_measure(out, " transform-origin: ", frame->logic->pivot->x / factor, "px");
-        write_measure(out, " ", frame->logic->pivot->y / factor, "px;");
+        buffer_format(out, " transform-origin: %gpx %gpx;", frame->logic->pivot->x / factor,
+                      frame->logic->pivot->y / factor);
     }
 }
 
@@ -95,9 +88,9 @@ static void write_animation(const StyleSheet *sheet, const char *name, const cha
     double total = animation_milliseconds(animation);
     open_class(sheet, name, animation_step(animation, count - 1).frame);
     write_identifier(out, " animation: play-", name);
-    write_measure(out, " ", total, animation->loop ? "ms step-end infinite" : "ms step-end");
+    buffer_format(out, " %gms step-end%s", total, animation->loop ? " infinite" : "");
     if (animation_has_count(animation)) {
-        write_measure(out, " ", animation->repeat, "");
+        buffer_format(out, " %d", animation->repeat);
     }
     buffer_char(out, ';');
     close_class(sheet, owner);
@@ -110,7 +103,7 @@ static void write_animation(const StyleSheet *sheet, const char *name, const cha
     double elapsed = 0;
     for (size_t i = 0; i < count; i++) {
         AnimationStep step = animation_step(animation, i);
-        write_measure(out, "  ", 100 * elapsed / total, "% {");
+        buffer_format(out, "  %g%s {", 100 * elapsed / total, "%");
         write_frame(sheet, step.frame);
         bool needs_reset = has_pivot && !sheet->atlas->frames[step.frame].logic->pivot;
         buffer_text(out, needs_reset ? " transform-origin: center; }\n" : " }\n");
@@ -164,5 +157,5 @@ const Format css_format = {
              .animations = true},
     .write = write_css,
     .repeats = REPEATS_ROUNDS,
-    .reads_earlier = true,
+    .reads_previous = true,
 };

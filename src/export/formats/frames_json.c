@@ -1,10 +1,132 @@
+// The JSON that TexturePacker made common, and its dialects: hash, array, Pixi, Phaser and Aseprite.
 #include "base/json_write.h"
 #include "base/text.h"
 #include "export/export.h"
 #include "export/formats/built_in.h"
-#include "export/logic_json.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/** Opens the member "meta", which is the last. */
+#define FRAMES_JSON_META ",\n  \"meta\": {\n    " FRAMES_JSON_MARK ",\n    \"version\": \"1.0\""
+#define FRAMES_JSON_END "\n  }\n}\n"
+/** The fields of inlay_format_info that all dialects share. */
+#define FRAMES_JSON_INFO                                                                          \
+    .extension = ".json", .trim = true, .pivots = true, .slices = true, .points_and_boxes = true, \
+    .animations = true, .outlines = true, .data = true
 
 enum { USUAL_FRAME_BYTES = 256 };
+
+typedef enum FrameListing { FRAMES_IN_HASH, FRAMES_IN_ARRAY } FrameListing;
+typedef enum ImageNaming { IMAGE_BY_NAME, IMAGE_BY_URL } ImageNaming;
+
+static void write_rect(Buffer *out, const char *before, inlay_rect rect) {
+    buffer_format(out, "%s{\"x\":%d,\"y\":%d,\"w\":%d,\"h\":%d}", before, rect.x, rect.y, rect.w, rect.h);
+}
+
+static void write_insets(Buffer *out, const char *key, const inlay_insets *insets) {
+    buffer_format(out, ",\"%s\":{\"left\":%d,\"top\":%d,\"right\":%d,\"bottom\":%d}", key, insets->left,
+                  insets->top, insets->right, insets->bottom);
+}
+
+static void write_points_and_boxes(Buffer *out, const inlay_logic *logic) {
+    for (size_t i = 0; i < logic->point_count; i++) {
+        json_text(out, i ? "," : ",\"points\":{", logic->points[i].name);
+        buffer_format(out, ":{\"x\":%g,\"y\":%g}", logic->points[i].x, logic->points[i].y);
+    }
+    buffer_text(out, logic->point_count ? "}" : "");
+    for (size_t i = 0; i < logic->box_count; i++) {
+        const inlay_box *box = &logic->boxes[i];
+        json_text(out, i ? "," : ",\"boxes\":{", box->name);
+        buffer_format(out, ":{\"x\":%g,\"y\":%g,\"w\":%g,\"h\":%g}", box->x, box->y, box->w, box->h);
+    }
+    buffer_text(out, logic->box_count ? "}" : "");
+}
+
+static void write_polygons(Buffer *out, const char *before, const inlay_polygon *polygons, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        json_pairs(out, i ? "," : before, polygons[i].vertices, polygons[i].vertex_count);
+    }
+    buffer_text(out, count ? "]" : "");
+}
+
+static inlay_rect slice_center(const inlay_frame *frame) {
+    const inlay_insets *slice = frame->logic->slice;
+    return (inlay_rect){slice->left, slice->top, frame->source.w - slice->left - slice->right,
+                        frame->source.h - slice->top - slice->bottom};
+}
+
+static void write_logic(Buffer *out, const inlay_frame *frame) {
+    const inlay_logic *logic = frame->logic;
+    if (logic->pivot) { // Paper2D reads only the first and Pixi only the second
+        double x = logic->pivot->x / frame->source.w;
+        double y = logic->pivot->y / frame->source.h;
+        buffer_format(out, ",\"pivot\":{\"x\":%g,\"y\":%g},\"anchor\":{\"x\":%g,\"y\":%g}", x, y, x, y);
+    }
+    if (logic->slice) { // for Pixi, and for Phaser
+        write_insets(out, "borders", logic->slice);
+        write_rect(out, ",\"scale9Borders\":", slice_center(frame));
+    }
+    if (logic->content) {
+        write_insets(out, "content", logic->content);
+    }
+    write_points_and_boxes(out, logic);
+    write_polygons(out, ",\"outlines\":[", logic->outlines, logic->outline_count);
+    write_polygons(out, ",\"convexParts\":[", logic->convex_parts, logic->convex_part_count);
+    if (logic->data) {
+        buffer_format(out, ",\"data\":%s", logic->data);
+    }
+}
+
+static bool write_frame_names(Buffer *out, const char *before, const Atlas *atlas,
+                              const inlay_animation *animation) {
+    json_text(out, before, animation->name);
+    for (size_t i = 0; i < animation->frame_count; i++) {
+        json_text(out, i ? "," : ": [", atlas->frames[animation->frames[i]].name);
+    }
+    buffer_char(out, ']');
+    return true;
+}
+
+static bool write_playback(Buffer *out, const char *before, const Atlas *atlas,
+                           const inlay_animation *animation) {
+    if (!animation->durations && animation->loop && animation->direction == INLAY_FORWARD) {
+        return false;
+    }
+    json_text(out, before, animation->name);
+    buffer_format(out, ": {\"loop\":%s,\"direction\":\"%s\"", bool_text(animation->loop),
+                  direction_names[animation->direction]);
+    if (animation->fps > 0) {
+        json_number(out, ",\"fps\":", animation->fps);
+    }
+    for (size_t i = 0; animation->durations && i < animation->frame_count; i++) {
+        json_number(out, i ? "," : ",\"durations\":[", animation->durations[i]);
+    }
+    buffer_text(out, animation->durations ? "]" : "");
+    const inlay_animation *before_unrolling = animation_unrolled_from(atlas, animation);
+    if (before_unrolling) {
+        buffer_format(out, ",\"unrolledFrom\":{\"frameCount\":%zu,\"direction\":\"%s\",\"repeat\":%d",
+                      before_unrolling->frame_count, direction_names[before_unrolling->direction],
+                      before_unrolling->repeat);
+    }
+    buffer_text(out, before_unrolling ? "}}" : "}");
+    return true;
+}
+
+/** Writes `before` and one member, or returns false if it has nothing to say. */
+typedef bool (*AnimationWriter)(Buffer *out, const char *before, const Atlas *atlas,
+                                const inlay_animation *animation);
+
+static void write_section(Buffer *out, const char *opening, const Atlas *atlas, size_t page,
+                          AnimationWriter write) {
+    bool is_open = false;
+    for (size_t i = 0; i < atlas->animation_count; i++) {
+        if ((size_t)animation_page(atlas, &atlas->animations[i]) == page) {
+            is_open |= write(out, is_open ? ",\n    " : opening, atlas, &atlas->animations[i]);
+        }
+    }
+    buffer_text(out, is_open ? "\n  }" : "");
+}
 
 static void write_mesh(Buffer *out, const inlay_mesh *mesh) {
     json_pairs(out, ",\"vertices\":", mesh->vertices, mesh->vertex_count);
@@ -15,42 +137,43 @@ static void write_mesh(Buffer *out, const inlay_mesh *mesh) {
     buffer_text(out, "]]");
 }
 
-// A frame takes one line, so that a change to one sprite is a change to one line.
-void frames_json_open_frame(Buffer *out, const inlay_frame *frame, FrameListing listing) {
+// Leaves out the closing brace. A frame takes one line, so that a change to one sprite is a change to one
+// line.
+static void open_frame(Buffer *out, const inlay_frame *frame, FrameListing listing) {
     bool as_array = listing == FRAMES_IN_ARRAY;
     json_text(out, as_array ? "    {\"filename\":" : "    ", frame->name);
     buffer_text(out, as_array ? "," : ": {");
     // The size stays upright even when the block on the page is turned.
-    json_rect(out, "\"frame\":", (inlay_rect){frame->x, frame->y, frame->trim.w, frame->trim.h});
+    write_rect(out, "\"frame\":", (inlay_rect){frame->x, frame->y, frame->trim.w, frame->trim.h});
     json_bool(out, ",\"rotated\":", frame->rotation != INLAY_UPRIGHT);
     json_bool(out, ",\"trimmed\":", frame_is_trimmed(frame));
-    json_rect(out, ",\"spriteSourceSize\":", frame->trim);
-    json_size(out, ",\"sourceSize\":", frame->source);
-    json_logic(out, frame);
+    write_rect(out, ",\"spriteSourceSize\":", frame->trim);
+    buffer_format(out, ",\"sourceSize\":{\"w\":%d,\"h\":%d}", frame->source.w, frame->source.h);
+    write_logic(out, frame);
     if (frame->mesh) {
         write_mesh(out, frame->mesh);
     }
 }
 
-void frames_json_frames(Buffer *out, const Atlas *atlas, size_t page, FrameListing listing) {
+static void write_frames(Buffer *out, const Atlas *atlas, size_t page, FrameListing listing) {
     IndexList frames = atlas->page_frames[page];
     buffer_reserve(out, frames.count * USUAL_FRAME_BYTES);
     buffer_text(out, listing == FRAMES_IN_ARRAY ? "\"frames\": [\n" : "\"frames\": {\n");
     for (size_t i = 0; i < frames.count; i++) {
-        frames_json_open_frame(out, &atlas->frames[frames.items[i]], listing);
+        open_frame(out, &atlas->frames[frames.items[i]], listing);
         buffer_text(out, i + 1 < frames.count ? "},\n" : "}\n");
     }
     buffer_text(out, listing == FRAMES_IN_ARRAY ? "  ]" : "  }");
 }
 
-void frames_json_image(Buffer *out, Export *export, size_t page, ImageNaming naming) {
+static void write_image(Buffer *out, Export *export, size_t page, ImageNaming naming) {
     const Atlas *atlas = export->atlas;
     const char *image = atlas->pages[page].image;
     json_text(out, "\n    \"image\": ", naming == IMAGE_BY_URL ? web_url(export, image) : image);
-    json_text(out, ",\n    \"format\": ", texture_pixel_format_name(&atlas->settings->texture));
-    json_size(out, ",\n    \"size\": ", atlas->pages[page].size);
-    json_number(out, ",\n    \"scale\": \"", atlas_stated_scale(atlas));
-    buffer_char(out, '"');
+    inlay_size size = atlas->pages[page].size;
+    buffer_format(
+        out, ",\n    \"format\": \"%s\",\n    \"size\": {\"w\":%d,\"h\":%d},\n    \"scale\": \"%g\"",
+        texture_pixel_format_name(&atlas->settings->texture), size.w, size.h, atlas_stated_scale(atlas));
     for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT; plane++) {
         if (atlas->companions[plane]) {
             image = atlas->companions[plane]->pages[page].image;
@@ -78,76 +201,59 @@ static void write_links(Buffer *out, Export *export, size_t from, ImageNaming na
     buffer_char(out, ']');
 }
 
-void frames_json_open_page(Buffer *out, Export *export, size_t page, FrameListing listing,
-                           ImageNaming naming) {
-    buffer_text(out, "{\n  ");
-    frames_json_frames(out, export->atlas, page, listing);
-    json_animations(out, export->atlas, page);
-    buffer_text(out, FRAMES_JSON_META ",");
-    frames_json_image(out, export, page, naming);
-    export_atlas_mark(export, out, page, ",\n    \"atlas\": \"", "\"");
-    if (export->atlas->page_count > 1) {
-        write_links(out, export, page, naming);
-    }
-}
-
-void frames_json_close(Buffer *out) {
-    buffer_text(out, "\n  }\n}\n");
-}
-
 static inlay_status write_pages(Export *export) {
     const Atlas *atlas = export->atlas;
-    FrameListing listing = export->format == &json_array_format ? FRAMES_IN_ARRAY : FRAMES_IN_HASH;
+    ImageNaming naming = export->format == &pixi_format ? IMAGE_BY_URL : IMAGE_BY_NAME;
     for (size_t page = 0; page < atlas->page_count; page++) {
         Buffer *out = export_page_file(export, page);
-        frames_json_open_page(out, export, page, listing, IMAGE_BY_NAME);
-        frames_json_close(out);
+        buffer_text(out, "{\n  ");
+        write_frames(out, atlas, page,
+                     export->format == &json_array_format ? FRAMES_IN_ARRAY : FRAMES_IN_HASH);
+        write_section(out, ",\n  \"animations\": {\n    ", atlas, page, write_frame_names);
+        write_section(out, ",\n  \"playback\": {\n    ", atlas, page, write_playback);
+        buffer_text(out, FRAMES_JSON_META ",");
+        write_image(out, export, page, naming);
+        export_atlas_mark(export, out, page, ",\n    \"atlas\": \"", "\"");
+        if (atlas->page_count > 1) {
+            write_links(out, export, page, naming);
+        }
+        buffer_text(out, FRAMES_JSON_END);
     }
     return INLAY_OK;
 }
 
-#define JSON_FORMAT(format_name, format_description)  \
-    {                                                 \
-        .info = {.name = (format_name),               \
-                 .needs = &json_needs,                \
-                 .description = (format_description), \
-                 .files = INLAY_FILE_PER_PAGE,        \
-                 .rotation = INLAY_CLOCKWISE,         \
-                 .pages = true,                       \
-                 .polygons = true,                    \
-                 .dice = true,                        \
-                 FRAMES_JSON_INFO},                   \
-        .write = write_pages,                         \
+#define PAGE_FILES_FORMAT(format_name, format_needs, format_description, writer) \
+    {                                                                            \
+        .info = {.name = (format_name),                                          \
+                 .needs = (format_needs),                                        \
+                 .description = (format_description),                            \
+                 .files = INLAY_FILE_PER_PAGE,                                   \
+                 .rotation = INLAY_CLOCKWISE,                                    \
+                 .pages = true,                                                  \
+                 .polygons = true,                                               \
+                 .dice = true,                                                   \
+                 FRAMES_JSON_INFO},                                              \
+        .write = (writer),                                                       \
     }
 
-const Format json_hash_format = JSON_FORMAT("json-hash", "TexturePacker-style JSON, frames by name");
-const Format json_array_format = JSON_FORMAT("json-array", "TexturePacker-style JSON, frames in a list");
+const Format json_hash_format =
+    PAGE_FILES_FORMAT("json-hash", &json_needs, "TexturePacker-style JSON, frames by name", write_pages);
+const Format json_array_format =
+    PAGE_FILES_FORMAT("json-array", &json_needs, "TexturePacker-style JSON, frames in a list", write_pages);
 
-// PixiJS sprite sheets: one for each page, which the first one links.
-
-static inlay_status write_pixi(Export *export) {
-    const Atlas *atlas = export->atlas;
-    for (size_t page = 0; page < atlas->page_count; page++) {
-        Buffer *out = export_page_file(export, page);
-        frames_json_open_page(out, export, page, FRAMES_IN_HASH, IMAGE_BY_URL);
-        frames_json_close(out);
-    }
-    inlay_status status = export_check_names(export, web_property_fault);
-    return status ? status : export_check_animation_names(export, web_property_fault);
+// Pixi and Phaser keep sprites as the properties of a JavaScript object.
+static const char *property_fault(const char *name) {
+    return text_equal(name, "__proto__") ? "has a meaning of its own in JavaScript" : NULL;
 }
 
-const Format pixi_format = {
-    .info = {.name = "pixi",
-             .needs = &pixi_needs,
-             .description = "PixiJS sprite sheet; the first page links the others",
-             .files = INLAY_FILE_PER_PAGE,
-             .rotation = INLAY_CLOCKWISE,
-             .pages = true,
-             .polygons = true,
-             .dice = true,
-             FRAMES_JSON_INFO},
-    .write = write_pixi,
-};
+static inlay_status write_pixi(Export *export) {
+    write_pages(export);
+    inlay_status status = export_check_names(export, property_fault);
+    return status ? status : export_check_animation_names(export, property_fault);
+}
+
+const Format pixi_format = PAGE_FILES_FORMAT(
+    "pixi", &pixi_needs, "PixiJS sprite sheet; the first page links the others", write_pixi);
 
 // Phaser's multiatlas, and its file of animations.
 
@@ -157,7 +263,7 @@ static const double NEGLIGIBLE_RATE = 100000;
 
 // Phaser calls this method on the very objects that hold its frames and animations.
 static const char *animation_fault(const char *name) {
-    return text_equal(name, "hasOwnProperty") ? "hides a method that Phaser needs" : web_property_fault(name);
+    return text_equal(name, "hasOwnProperty") ? "hides a method that Phaser needs" : property_fault(name);
 }
 
 static const char *sprite_fault(const char *name) {
@@ -169,13 +275,12 @@ static void write_textures(Buffer *out, Export *export) {
     buffer_text(out, "{\n  \"textures\": [");
     for (size_t page = 0; page < atlas->page_count; page++) {
         buffer_text(out, page ? ", {" : "{");
-        frames_json_image(out, export, page, IMAGE_BY_URL);
+        write_image(out, export, page, IMAGE_BY_URL);
         buffer_text(out, ",\n    ");
-        frames_json_frames(out, atlas, page, FRAMES_IN_ARRAY);
+        write_frames(out, atlas, page, FRAMES_IN_ARRAY);
         buffer_char(out, '}');
     }
-    buffer_text(out, "]" FRAMES_JSON_META);
-    frames_json_close(out);
+    buffer_text(out, "]" FRAMES_JSON_META FRAMES_JSON_END);
 }
 
 static bool is_timed_evenly(const inlay_animation *animation) {
@@ -216,7 +321,7 @@ static void write_animations(Buffer *out, const Atlas *atlas) {
         buffer_text(out, i ? "," : "");
         write_animation(out, atlas, &atlas->animations[i]);
     }
-    buffer_text(out, atlas->animation_count ? "\n  ]" FRAMES_JSON_META "\n  }\n}\n" : "\n  ]\n}\n");
+    buffer_text(out, atlas->animation_count ? "\n  ]" FRAMES_JSON_META FRAMES_JSON_END : "\n  ]\n}\n");
 }
 
 // The list names no page. An empty one has nothing to lose, and no one types an animation as we write it.
@@ -252,4 +357,226 @@ const Format phaser_format = {
     .write = write_phaser,
     .repeats = REPEATS_ROUNDS,
     .has_own_content = is_own_list,
+};
+
+// Aseprite's dialect. Logic data becomes slices: named rectangles in whole pixels, with a key where one
+// changes.
+
+typedef enum SliceKind { SLICE_PIVOT, SLICE_NINE, SLICE_POINT, SLICE_BOX } SliceKind;
+
+typedef struct SliceShape {
+    inlay_rect bounds, center;
+    int pivot_x, pivot_y;
+} SliceShape;
+
+typedef struct SliceKey {
+    SliceKind kind;
+    const char *name;
+    size_t entry;
+    SliceShape shape;
+} SliceKey;
+
+static int whole(double value) {
+    return (int)lround(value);
+}
+
+static SliceKey *add_keys(SliceKey *next, const inlay_frame *frame, size_t entry) {
+    const inlay_logic *logic = frame->logic;
+    inlay_rect canvas = {0, 0, frame->source.w, frame->source.h};
+    if (logic->pivot) {
+        SliceShape shape = {canvas, .pivot_x = whole(logic->pivot->x), .pivot_y = whole(logic->pivot->y)};
+        *next++ = (SliceKey){SLICE_PIVOT, "pivot", entry, shape};
+    }
+    if (logic->slice) {
+        *next++ = (SliceKey){SLICE_NINE, frame->name, entry, {canvas, slice_center(frame)}};
+    }
+    for (size_t i = 0; i < logic->point_count; i++) {
+        const inlay_point *point = &logic->points[i];
+        *next++ = (SliceKey){SLICE_POINT, point->name, entry, {{whole(point->x), whole(point->y), 1, 1}}};
+    }
+    for (size_t i = 0; i < logic->box_count; i++) {
+        const inlay_box *box = &logic->boxes[i];
+        inlay_rect bounds = {whole(box->x), whole(box->y), whole(box->w), whole(box->h)};
+        *next++ = (SliceKey){SLICE_BOX, box->name, entry, {bounds}};
+    }
+    return next;
+}
+
+static int compare_slices(const SliceKey *a, const SliceKey *b) {
+    return a->kind != b->kind ? (int)a->kind - (int)b->kind : strcmp(a->name, b->name);
+}
+
+static int compare_keys(const void *first, const void *second) {
+    const SliceKey *a = first;
+    const SliceKey *b = second;
+    int order = compare_slices(a, b);
+    return order ? order : (a->entry > b->entry) - (a->entry < b->entry);
+}
+
+static void write_key(Buffer *out, const char *before, const SliceKey *key) {
+    buffer_format(out, "%s{\"frame\":%zu", before, key->entry);
+    write_rect(out, ",\"bounds\":", key->shape.bounds);
+    if (key->kind == SLICE_NINE) {
+        write_rect(out, ",\"center\":", key->shape.center);
+    } else if (key->kind != SLICE_BOX) {
+        buffer_format(out, ",\"pivot\":{\"x\":%d,\"y\":%d}", key->shape.pivot_x, key->shape.pivot_y);
+    }
+    buffer_char(out, '}');
+}
+
+// A key holds until the next one, so an empty key follows each run of entries that have the slice.
+static const SliceKey *write_slice(Buffer *out, const SliceKey *first, const SliceKey *end,
+                                   size_t entry_count) {
+    json_text(out, "\n      {\"name\":", first->name);
+    write_key(out, ",\"color\":\"#0000ffff\",\"keys\":[", first);
+    for (const SliceKey *key = first, *next = first + 1;; key = next++) {
+        bool is_last = next == end || compare_slices(key, next) != 0;
+        bool has_gap = key->entry + 1 < (is_last ? entry_count : next->entry);
+        if (has_gap) {
+            write_key(out, ",", &(SliceKey){.kind = key->kind, .entry = key->entry + 1});
+        }
+        if (is_last) {
+            buffer_text(out, "]}");
+            return next;
+        }
+        if (has_gap || memcmp(&key->shape, &next->shape, sizeof key->shape) != 0) {
+            write_key(out, ",", next);
+        }
+    }
+}
+
+static bool write_slices(Buffer *out, const Atlas *atlas, IndexList entries, Arena *arena) {
+    size_t count = 0;
+    for (size_t i = 0; i < entries.count; i++) {
+        const inlay_logic *logic = atlas->frames[entries.items[i]].logic;
+        count += logic->point_count + logic->box_count + (logic->pivot != NULL) + (logic->slice != NULL);
+    }
+    SliceKey *keys = ARENA_ARRAY(arena, SliceKey, count);
+    if (!keys) {
+        return false;
+    }
+    SliceKey *end = keys;
+    for (size_t i = 0; i < entries.count; i++) {
+        end = add_keys(end, &atlas->frames[entries.items[i]], i);
+    }
+    qsort(keys, count, sizeof *keys, compare_keys);
+    buffer_text(out, ",\n    \"slices\": [");
+    for (const SliceKey *key = keys; key < end;) {
+        buffer_text(out, key > keys ? "," : "");
+        key = write_slice(out, key, end, entries.count);
+    }
+    buffer_text(out, "\n    ]");
+    return true;
+}
+
+// A tag is a range of entries. Every sprite has one entry, in natural order; an animation that is no range
+// of those, or that times them differently from another, gets repeated entries at the end.
+typedef struct Timeline {
+    IndexList entries;  /**< Indices of frames. */
+    int64_t *durations; /**< For each entry; 0 while no animation has timed it. */
+    size_t *tag_starts;
+} Timeline;
+
+static int64_t whole_ms(const inlay_animation *animation, size_t position) {
+    return animation->durations ? llround(fmax(animation->durations[position], 1)) : USUAL_STEP_MS;
+}
+
+static bool plays_in_place(const Timeline *timeline, const inlay_animation *animation) {
+    for (size_t i = 0; i < animation->frame_count; i++) {
+        int64_t duration = timeline->durations[animation->frames[i]];
+        if (animation->frames[i] != animation->frames[0] + i ||
+            (duration && duration != whole_ms(animation, i))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static size_t add_tag(Timeline *timeline, const inlay_animation *animation) {
+    size_t start = animation->frames[0];
+    if (!plays_in_place(timeline, animation)) {
+        start = timeline->entries.count;
+        timeline->entries.count += animation->frame_count;
+    }
+    for (size_t i = 0; i < animation->frame_count; i++) {
+        timeline->entries.items[start + i] = animation->frames[i];
+        timeline->durations[start + i] = whole_ms(animation, i);
+    }
+    return start;
+}
+
+static bool make_timeline(Timeline *timeline, const Atlas *atlas, Arena *arena) {
+    size_t capacity = atlas->frame_count;
+    for (size_t i = 0; i < atlas->animation_count; i++) {
+        capacity += atlas->animations[i].frame_count;
+    }
+    *timeline = (Timeline){{ARENA_ARRAY(arena, size_t, capacity), atlas->frame_count},
+                           ARENA_ARRAY(arena, int64_t, capacity),
+                           ARENA_ARRAY(arena, size_t, atlas->animation_count)};
+    if (!timeline->entries.items || !timeline->durations || !timeline->tag_starts) {
+        return false;
+    }
+    for (size_t i = 0; i < atlas->frame_count; i++) {
+        timeline->entries.items[i] = i;
+    }
+    for (size_t i = 0; i < atlas->animation_count; i++) {
+        timeline->tag_starts[i] = add_tag(timeline, &atlas->animations[i]);
+    }
+    return true;
+}
+
+static void write_entries(Buffer *out, const Atlas *atlas, const Timeline *timeline) {
+    buffer_text(out, "{\n  \"frames\": [\n");
+    for (size_t i = 0; i < timeline->entries.count; i++) {
+        open_frame(out, &atlas->frames[timeline->entries.items[i]], FRAMES_IN_ARRAY);
+        json_int(out, ",\"duration\":", timeline->durations[i] ? timeline->durations[i] : USUAL_STEP_MS);
+        buffer_text(out, i + 1 < timeline->entries.count ? "},\n" : "}\n");
+    }
+    buffer_text(out, "  ]");
+}
+
+static void write_tags(Buffer *out, const Atlas *atlas, const Timeline *timeline) {
+    buffer_text(out, ",\n    \"frameTags\": [");
+    for (size_t i = 0; i < atlas->animation_count; i++) {
+        const inlay_animation *animation = &atlas->animations[i];
+        json_text(out, i ? ",\n      {\"name\":" : "\n      {\"name\":", animation->name);
+        size_t from = timeline->tag_starts[i];
+        bool is_spelled_apart = animation->direction == INLAY_PINGPONG_REVERSE;
+        buffer_format(out, ",\"from\":%zu,\"to\":%zu,\"direction\":\"%s\"", from,
+                      from + animation->frame_count - 1,
+                      is_spelled_apart ? "pingpong_reverse" : direction_names[animation->direction]);
+        if (!animation->loop) {
+            buffer_format(out, ",\"repeat\":\"%d\"", animation_passes(animation));
+        }
+        buffer_text(out, ",\"color\":\"#000000ff\"}");
+    }
+    buffer_text(out, "\n    ],\n    \"layers\": []");
+}
+
+static inlay_status write_aseprite(Export *export) {
+    const Atlas *atlas = export->atlas;
+    Timeline timeline;
+    if (!make_timeline(&timeline, atlas, &export->arena)) {
+        return log_no_memory(export->log);
+    }
+    Buffer *out = export_page_file(export, 0);
+    write_entries(out, atlas, &timeline);
+    buffer_text(out, FRAMES_JSON_META ",");
+    write_image(out, export, 0, IMAGE_BY_NAME);
+    write_tags(out, atlas, &timeline);
+    if (!write_slices(out, atlas, timeline.entries, &export->arena)) {
+        return log_no_memory(export->log);
+    }
+    buffer_text(out, FRAMES_JSON_END);
+    return INLAY_OK;
+}
+
+const Format aseprite_format = {
+    .info = {.name = "aseprite",
+             .needs = &json_needs,
+             .description = "Aseprite's JSON array, with tags, durations and slices",
+             .files = INLAY_FILE_PER_ATLAS,
+             FRAMES_JSON_INFO},
+    .write = write_aseprite,
+    .repeats = REPEATS_PASSES,
 };

@@ -1,4 +1,7 @@
-// A frame as the properties of an AtlasTexture or MeshTexture, in the spelling of Godot 3 or 4.
+// Resource files that Godot loads with no plug-in.
+// NAME.sprites/ has a texture for each sprite, NAME.styles/ a StyleBoxTexture for each nine-slice, and
+// NAME.tres is the SpriteFrames of all the animations. With a filter, NAME.pages/ has a CanvasTexture for
+// each page, which they all share so that they are still drawn in one batch.
 #include "base/buffer.h"
 #include "base/file_recorder.h"
 #include "base/json_write.h"
@@ -11,6 +14,15 @@
 #include <math.h>
 #include <string.h>
 
+#define EXTENSION ".tres"
+#define SPRITES ".sprites"
+#define STYLES ".styles"
+#define PAGES ".pages"
+
+// These bound how often a frame is repeated where it cannot have a duration.
+enum { SHORTEST_TICK_MS = 10, MOST_REPEATS = 1000 };
+
+/** How the spellings of Godot 3 and 4 differ. */
 typedef struct GodotDialect {
     int format;
     const char *texture_type, *polygon_type;
@@ -22,48 +34,55 @@ typedef struct GodotDialect {
     bool has_durations;      /**< A frame of an animation can last longer than the others. */
 } GodotDialect;
 
-/** Writes `before`, then a resource's id. Pages and frames are numbered from 1. */
-void godot_id(Buffer *out, const GodotDialect *dialect, const char *before, size_t index);
+static const GodotDialect godot4 = {
+    .format = 3,
+    .texture_type = "Texture2D",
+    .polygon_type = "PackedVector2Array",
+    .id_quote = "\"",
+    .name_sign = "&",
+    .slice_prefix = "texture_margin",
+    .meta_start = "",
+    .meta_key_start = "metadata/",
+    .meta_key_end = " = ",
+    .meta_between = "\n",
+    .meta_end = "\n",
+    .mipmaps_key = "\nmipmaps/generate=",
+    .has_durations = true,
+};
 
-/** Writes `before`, then a Rect2. */
-void godot_rect(Buffer *out, const char *before, double x, double y, double w, double h);
+static const GodotDialect godot3 = {
+    .format = 2,
+    .texture_type = "Texture",
+    .polygon_type = "PoolVector2Array",
+    .id_quote = "",
+    .name_sign = "",
+    .slice_prefix = "margin",
+    .meta_start = "__meta__ = {\n",
+    .meta_key_start = "\"",
+    .meta_key_end = "\": ",
+    .meta_between = ",\n",
+    .meta_end = "\n}\n",
+    .mipmaps_key = "\nflags/mipmaps=",
+};
+
+static const GodotDialect *dialect_of(const Export *export) {
+    return export->format == &godot3_format ? &godot3 : &godot4;
+}
 
 /** How a sprite lies in its texture. */
-typedef struct GodotPlacing {
+typedef struct TexturePlacement {
     inlay_vector origin; /**< The point of the source that is the texture's centre. */
     inlay_vector size;
     inlay_vector shift; /**< Where the source's top-left is. */
-} GodotPlacing;
+} TexturePlacement;
 
-GodotPlacing godot_placing(const inlay_frame *frame);
-
-static inline const char *godot_texture_type(const inlay_frame *frame) {
+static const char *texture_type_of(const inlay_frame *frame) {
     return frame->mesh ? "MeshTexture" : "AtlasTexture";
 }
 
-/** `mesh_id` is that of the ArrayMesh, if the frame has a mesh. */
-void godot_texture(Buffer *out, const GodotDialect *dialect, const inlay_frame *frame, size_t mesh_id);
-
-void godot_id(Buffer *out, const GodotDialect *dialect, const char *before, size_t index) {
-    buffer_text(out, before);
-    json_int(out, dialect->id_quote, (int64_t)index + 1);
-    buffer_text(out, dialect->id_quote);
-}
-
-void godot_rect(Buffer *out, const char *before, double x, double y, double w, double h) {
-    buffer_text(out, before);
-    json_number(out, "Rect2(", x);
-    json_number(out, ", ", y);
-    json_number(out, ", ", w);
-    json_number(out, ", ", h);
-    buffer_char(out, ')');
-}
-
-static void write_vector(Buffer *out, const char *before, double x, double y) {
-    buffer_text(out, before);
-    json_number(out, "Vector2(", x);
-    json_number(out, ", ", y);
-    buffer_char(out, ')');
+// Writes `before`, then a resource's id. Pages and frames are numbered from 1.
+static void write_id(Buffer *out, const GodotDialect *dialect, const char *before, size_t index) {
+    buffer_format(out, "%s%s%zu%s", before, dialect->id_quote, index + 1, dialect->id_quote);
 }
 
 typedef struct Metadata {
@@ -73,66 +92,53 @@ typedef struct Metadata {
     bool is_open;
 } Metadata;
 
-static void start_entry(Metadata *meta, const char *key) {
+static void start_entry(Metadata *meta, const char *key, bool is_present) {
     const GodotDialect *dialect = meta->dialect;
-    buffer_printf(meta->out, "%s%s%s%s", meta->is_open ? dialect->meta_between : dialect->meta_start,
-                  dialect->meta_key_start, key, dialect->meta_key_end);
-    meta->is_open = true;
-}
-
-static void write_points(Metadata *meta, const inlay_logic *logic) {
-    start_entry(meta, "points");
-    for (size_t i = 0; i < logic->point_count; i++) {
-        const inlay_point *point = &logic->points[i];
-        godot_text(meta->out, i ? ", " : "{", point->name);
-        write_vector(meta->out, ": ", point->x - meta->origin.x, point->y - meta->origin.y);
+    if (is_present) {
+        buffer_format(meta->out, "%s%s%s%s", meta->is_open ? dialect->meta_between : dialect->meta_start,
+                      dialect->meta_key_start, key, dialect->meta_key_end);
+        meta->is_open = true;
     }
-    buffer_char(meta->out, '}');
-}
-
-static void write_boxes(Metadata *meta, const inlay_logic *logic) {
-    start_entry(meta, "boxes");
-    for (size_t i = 0; i < logic->box_count; i++) {
-        const inlay_box *box = &logic->boxes[i];
-        godot_text(meta->out, i ? ", " : "{", box->name);
-        godot_rect(meta->out, ": ", box->x - meta->origin.x, box->y - meta->origin.y, box->w, box->h);
-    }
-    buffer_char(meta->out, '}');
 }
 
 static void write_polygons(Metadata *meta, const char *key, const inlay_polygon *polygons, size_t count) {
-    start_entry(meta, key);
+    start_entry(meta, key, count > 0);
     for (size_t i = 0; i < count; i++) {
-        buffer_text(meta->out, i ? ", " : "[");
-        buffer_text(meta->out, meta->dialect->polygon_type);
+        buffer_format(meta->out, "%s%s", i ? ", " : "[", meta->dialect->polygon_type);
         for (size_t j = 0; j < polygons[i].vertex_count; j++) {
-            json_number(meta->out, j ? ", " : "(", polygons[i].vertices[j].x - meta->origin.x);
-            json_number(meta->out, ", ", polygons[i].vertices[j].y - meta->origin.y);
+            inlay_vector at = polygons[i].vertices[j];
+            buffer_format(meta->out, "%s%g, %g", j ? ", " : "(", at.x - meta->origin.x,
+                          at.y - meta->origin.y);
         }
-        buffer_char(meta->out, ')');
+        buffer_text(meta->out, i + 1 < count ? ")" : ")]");
     }
-    buffer_char(meta->out, ']');
 }
 
 static void write_metadata(Metadata *meta, const inlay_logic *logic) {
+    Buffer *out = meta->out;
+    inlay_vector origin = meta->origin;
     if (logic->pivot) {
-        start_entry(meta, "pivot");
-        write_vector(meta->out, "", logic->pivot->x, logic->pivot->y);
+        start_entry(meta, "pivot", true);
+        buffer_format(out, "Vector2(%g, %g)", logic->pivot->x, logic->pivot->y);
     }
-    if (logic->point_count) {
-        write_points(meta, logic);
+    start_entry(meta, "points", logic->point_count > 0);
+    for (size_t i = 0; i < logic->point_count; i++) {
+        const inlay_point *point = &logic->points[i];
+        godot_text(out, i ? ", " : "{", point->name);
+        buffer_format(out, ": Vector2(%g, %g)%s", point->x - origin.x, point->y - origin.y,
+                      i + 1 < logic->point_count ? "" : "}");
     }
-    if (logic->box_count) {
-        write_boxes(meta, logic);
+    start_entry(meta, "boxes", logic->box_count > 0);
+    for (size_t i = 0; i < logic->box_count; i++) {
+        const inlay_box *box = &logic->boxes[i];
+        godot_text(out, i ? ", " : "{", box->name);
+        buffer_format(out, ": Rect2(%g, %g, %g, %g)%s", box->x - origin.x, box->y - origin.y, box->w, box->h,
+                      i + 1 < logic->box_count ? "" : "}");
     }
-    if (logic->outline_count) {
-        write_polygons(meta, "outlines", logic->outlines, logic->outline_count);
-    }
-    if (logic->convex_part_count) {
-        write_polygons(meta, "convex_parts", logic->convex_parts, logic->convex_part_count);
-    }
+    write_polygons(meta, "outlines", logic->outlines, logic->outline_count);
+    write_polygons(meta, "convex_parts", logic->convex_parts, logic->convex_part_count);
     if (logic->data) {
-        start_entry(meta, "data");
+        start_entry(meta, "data", true);
         godot_text(meta->out, "", logic->data);
     }
     buffer_text(meta->out, meta->is_open ? meta->dialect->meta_end : "");
@@ -146,37 +152,35 @@ static double size_around(double middle, int source) {
 
 // Godot centres a sprite on its node, so the margin grows until the pivot is the centre. A nine-slice keeps
 // its size, from whose edges its borders are measured.
-GodotPlacing godot_placing(const inlay_frame *frame) {
+static TexturePlacement place_in_texture(const inlay_frame *frame) {
     const inlay_logic *logic = frame->logic;
     inlay_vector center = {frame->source.w / 2.0, frame->source.h / 2.0};
     inlay_vector origin = logic->pivot && !logic->slice ? *logic->pivot : center;
     inlay_vector size = {size_around(origin.x, frame->source.w), size_around(origin.y, frame->source.h)};
-    return (GodotPlacing){origin, size, {size.x / 2 - origin.x, size.y / 2 - origin.y}};
+    return (TexturePlacement){origin, size, {size.x / 2 - origin.x, size.y / 2 - origin.y}};
 }
 
-void godot_texture(Buffer *out, const GodotDialect *dialect, const inlay_frame *frame, size_t mesh_id) {
-    GodotPlacing placing = godot_placing(frame);
+// `mesh_id` is that of the ArrayMesh, if the frame has a mesh.
+static void write_texture(Buffer *out, const GodotDialect *dialect, const inlay_frame *frame,
+                          size_t mesh_id) {
+    TexturePlacement placement = place_in_texture(frame);
     inlay_rect trim = frame->trim;
     if (frame->mesh) {
-        godot_id(out, dialect, "mesh = SubResource(", mesh_id);
-        godot_id(out, dialect, ")\nbase_texture = ExtResource(", (size_t)frame->page);
-        write_vector(out, ")\nimage_size = ", placing.size.x, placing.size.y);
-        buffer_char(out, '\n');
+        write_id(out, dialect, "mesh = SubResource(", mesh_id);
+        write_id(out, dialect, ")\nbase_texture = ExtResource(", (size_t)frame->page);
+        buffer_format(out, ")\nimage_size = Vector2(%g, %g)\n", placement.size.x, placement.size.y);
     } else {
-        godot_id(out, dialect, "atlas = ExtResource(", (size_t)frame->page);
-        godot_rect(out, ")\nregion = ", frame->x, frame->y, trim.w, trim.h);
-        godot_rect(out, "\nmargin = ", placing.shift.x + trim.x, placing.shift.y + trim.y,
-                   placing.size.x - trim.w, placing.size.y - trim.h);
-        buffer_text(out, "\nfilter_clip = true\n");
+        write_id(out, dialect, "atlas = ExtResource(", (size_t)frame->page);
+        buffer_format(
+            out, ")\nregion = Rect2(%d, %d, %d, %d)\nmargin = Rect2(%g, %g, %g, %g)\nfilter_clip = true\n",
+            frame->x, frame->y, trim.w, trim.h, placement.shift.x + trim.x, placement.shift.y + trim.y,
+            placement.size.x - trim.w, placement.size.y - trim.h);
     }
-    write_metadata(&(Metadata){out, dialect, placing.origin}, frame->logic);
+    write_metadata(&(Metadata){out, dialect, placement.origin}, frame->logic);
 }
 
-// A frame's mesh as the properties of an ArrayMesh.
-
-void godot_mesh(Buffer *out, const GodotDialect *dialect, const inlay_frame *frame, inlay_size page);
-
-// A surface is saved as the bytes of its GPU buffers: 32-bit floats and 16-bit indices, little-endian.
+// A mesh is an ArrayMesh, whose surface is saved as the bytes of its GPU buffers: 32-bit floats and 16-bit
+// indices, little-endian.
 
 // The flags for flat vertices, texture coordinates and indices. Godot 4's include the layout of 4.2.
 #define GODOT3_SURFACE \
@@ -228,9 +232,9 @@ static void write_indices(Surface *surface, const char *opening) {
     buffer_text(surface->out, "),\n");
 }
 
-void godot_mesh(Buffer *out, const GodotDialect *dialect, const inlay_frame *frame, inlay_size page) {
-    GodotPlacing placing = godot_placing(frame);
-    Surface surface = {out, frame->mesh, placing.shift, page};
+static void write_mesh(Buffer *out, const GodotDialect *dialect, const inlay_frame *frame, inlay_size page) {
+    TexturePlacement placement = place_in_texture(frame);
+    Surface surface = {out, frame->mesh, placement.shift, page};
     bool is_godot3 = dialect->format == 2;
     if (is_godot3) {
         write_vertices(&surface, "surfaces/0 = {\n\"array_data\": PoolByteArray(", true, true);
@@ -240,29 +244,18 @@ void godot_mesh(Buffer *out, const GodotDialect *dialect, const inlay_frame *fra
         write_vertices(&surface, "\"attribute_data\": PackedByteArray(", false, true);
         write_indices(&surface, "\"index_data\": PackedByteArray(");
     }
-    json_int(out, "\"vertex_count\": ", (int64_t)frame->mesh->vertex_count);
-    json_int(out, ",\n\"index_count\": ", 3 * (int64_t)frame->mesh->triangle_count);
-    json_number(out, ",\n\"aabb\": AABB(0, 0, 0, ", placing.size.x);
-    json_number(out, ", ", placing.size.y);
+    buffer_format(out, "\"vertex_count\": %zu,\n\"index_count\": %zu,\n\"aabb\": AABB(0, 0, 0, %g, %g",
+                  frame->mesh->vertex_count, 3 * frame->mesh->triangle_count, placement.size.x,
+                  placement.size.y);
     buffer_text(out, is_godot3 ? ", 0),\n" GODOT3_SURFACE "\n}\n" : ", 0),\n" GODOT4_SURFACE "\n}]\n");
 }
 
-// What Godot's editor keeps in files: the uids by which scenes refer to resources, and a page's import
-// settings.
-
-/**
- * Writes ` uid="…"` if the resource file that has this name below the output's folder has one. If that file
- * cannot be read, it sets the export's status.
- */
-void godot_copy_uid(Export *export, Buffer *out, const char *name);
-
-/** Has the editor make mip levels for each page that it imports, and keeps its other settings. */
-inlay_status godot_import_with_mipmaps(Export *export, const GodotDialect *dialect);
-
-void godot_copy_uid(Export *export, Buffer *out, const char *name) {
+// Writes ` uid="…"` if the resource file that has this name below the output's folder has one. If that file
+// cannot be read, it sets the export's status. /
+static void copy_uid(Export *export, Buffer *out, const char *name) {
     static const char key[] = " uid=\"uid://";
     Bytes file = {0};
-    if (export->status || (export->status = export_read_earlier(export, name, &file))) {
+    if (export->status || (export->status = export_read_previous(export, name, &file))) {
         return;
     }
     const char *header = (const char *)file.data;
@@ -280,9 +273,9 @@ static void write_settings(Buffer *out, const char *old, const char *key) {
     if (line) {
         const char *value = line + strlen(key);
         buffer_append(out, old, (size_t)(value - old));
-        buffer_printf(out, "true%s", value + strcspn(value, "\r\n"));
+        buffer_format(out, "true%s", value + strcspn(value, "\r\n"));
     } else {
-        buffer_printf(out, "%s%s%strue\n", *old ? old : "[remap]\n\nimporter=\"texture\"\n",
+        buffer_format(out, "%s%s%strue\n", *old ? old : "[remap]\n\nimporter=\"texture\"\n",
                       strstr(old, "\n[params]") ? "" : "\n[params]\n", key);
     }
 }
@@ -290,7 +283,7 @@ static void write_settings(Buffer *out, const char *old, const char *key) {
 static inlay_status write_import(Export *export, const char *image, const char *key) {
     const char *name = arena_printf(&export->arena, "%s.import", image);
     Bytes old = {0};
-    inlay_status status = export_read_earlier(export, name, &old);
+    inlay_status status = export_read_previous(export, name, &old);
     if (status == INLAY_OK) {
         write_settings(export_file(export, name), (const char *)old.data, key);
         file_trace_spoil(); // the editor is about to complete it
@@ -298,70 +291,17 @@ static inlay_status write_import(Export *export, const char *image, const char *
     return status;
 }
 
-static inlay_status write_imports(Export *export, const Atlas *atlas, const char *key) {
+// Has the editor make mip levels for each page that it imports, and keeps its other settings.
+static inlay_status write_imports(Export *export, const GodotDialect *dialect) {
     inlay_status status = INLAY_OK;
-    bool is_imported = !texture_holds_blocks(&atlas->settings->texture);
-    for (size_t i = 0; is_imported && i < atlas->page_count && status == INLAY_OK; i++) {
-        status = write_import(export, atlas->pages[i].image, key);
+    for (Plane plane = PLANE_COLOR; plane < PLANE_COUNT; plane++) {
+        const Atlas *atlas = atlas_of_plane(export->atlas, plane);
+        bool is_imported = atlas && !texture_holds_blocks(&atlas->settings->texture);
+        for (size_t i = 0; is_imported && i < atlas->page_count && status == INLAY_OK; i++) {
+            status = write_import(export, atlas->pages[i].image, dialect->mipmaps_key);
+        }
     }
     return status;
-}
-
-inlay_status godot_import_with_mipmaps(Export *export, const GodotDialect *dialect) {
-    inlay_status status = write_imports(export, export->atlas, dialect->mipmaps_key);
-    for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT && status == INLAY_OK; plane++) {
-        const Atlas *companion = export->atlas->companions[plane];
-        status = companion ? write_imports(export, companion, dialect->mipmaps_key) : INLAY_OK;
-    }
-    return status;
-}
-
-// Resource files that Godot loads with no plug-in.
-// NAME.sprites/ has a texture for each sprite, NAME.styles/ a StyleBoxTexture for each nine-slice, and
-// NAME.tres is the SpriteFrames of all the animations. With a filter, NAME.pages/ has a CanvasTexture for
-// each page, which they all share so that they are still drawn in one batch.
-
-#define EXTENSION ".tres"
-#define SPRITES ".sprites"
-#define STYLES ".styles"
-#define PAGES ".pages"
-
-// These bound how often a frame is repeated where it cannot have a duration.
-enum { SHORTEST_TICK_MS = 10, MOST_REPEATS = 1000 };
-
-static const GodotDialect godot4 = {
-    .format = 3,
-    .texture_type = "Texture2D",
-    .polygon_type = "PackedVector2Array",
-    .id_quote = "\"",
-    .name_sign = "&",
-    .slice_prefix = "texture_margin",
-    .meta_start = "",
-    .meta_key_start = "metadata/",
-    .meta_key_end = " = ",
-    .meta_between = "\n",
-    .meta_end = "\n",
-    .mipmaps_key = "\nmipmaps/generate=",
-    .has_durations = true,
-};
-
-static const GodotDialect godot3 = {
-    .format = 2,
-    .texture_type = "Texture",
-    .polygon_type = "PoolVector2Array",
-    .id_quote = "",
-    .name_sign = "",
-    .slice_prefix = "margin",
-    .meta_start = "__meta__ = {\n",
-    .meta_key_start = "\"",
-    .meta_key_end = "\": ",
-    .meta_between = ",\n",
-    .meta_end = "\n}\n",
-    .mipmaps_key = "\nflags/mipmaps=",
-};
-
-static const GodotDialect *dialect_of(const Export *export) {
-    return export->format == &godot3_format ? &godot3 : &godot4;
 }
 
 static void write_mark(Buffer *out, const char *file_name) {
@@ -370,9 +310,9 @@ static void write_mark(Buffer *out, const char *file_name) {
 
 static Buffer *start_resource(Export *export, const char *name, const char *type, size_t part_count) {
     Buffer *out = export_file(export, name);
-    buffer_printf(out, "[gd_resource type=\"%s\" load_steps=%zu format=%d", type, part_count + 1,
+    buffer_format(out, "[gd_resource type=\"%s\" load_steps=%zu format=%d", type, part_count + 1,
                   dialect_of(export)->format);
-    godot_copy_uid(export, out, name);
+    copy_uid(export, out, name);
     buffer_text(out, "]\n");
     write_mark(out, name ? name : "");
     buffer_text(out, "\n\n");
@@ -386,9 +326,9 @@ static void write_link(Export *export, Buffer *out, const char *from, const char
         buffer_text(&path, "../");
     }
     buffer_text(&path, to ? to : "");
-    buffer_printf(out, "[ext_resource type=\"%s\"", dialect_of(export)->texture_type);
+    buffer_format(out, "[ext_resource type=\"%s\"", dialect_of(export)->texture_type);
     godot_text(out, " path=", buffer_string(&path));
-    godot_id(out, dialect_of(export), " id=", page);
+    write_id(out, dialect_of(export), " id=", page);
     buffer_text(out, "]\n");
     out->failed |= path.failed || !to;
     buffer_free(&path);
@@ -414,17 +354,17 @@ static void write_wrapper(Export *export, size_t page) {
     const char *name = wrapper_name(export, page);
     Buffer *out = start_resource(export, name, "CanvasTexture", 1);
     write_link(export, out, name, export->atlas->pages[page].image, page);
-    godot_id(out, dialect_of(export), "\n[resource]\ndiffuse_texture = ExtResource(", page);
+    write_id(out, dialect_of(export), "\n[resource]\ndiffuse_texture = ExtResource(", page);
     // CanvasItem.TextureFilter: nearest, linear, and both again with mip levels.
-    buffer_printf(out, ")\ntexture_filter = %d\n",
+    buffer_format(out, ")\ntexture_filter = %d\n",
                   (texture->filter == PAGE_FILTER_NEAREST ? 1 : 2) + (texture->mipmaps ? 2 : 0));
 }
 
 static void write_mesh_part(Export *export, Buffer *out, const inlay_frame *frame, size_t id) {
     if (frame->mesh) {
-        godot_id(out, dialect_of(export), "\n[sub_resource type=\"ArrayMesh\" id=", id);
+        write_id(out, dialect_of(export), "\n[sub_resource type=\"ArrayMesh\" id=", id);
         buffer_text(out, "]\n");
-        godot_mesh(out, dialect_of(export), frame, export->atlas->pages[frame->page].size);
+        write_mesh(out, dialect_of(export), frame, export->atlas->pages[frame->page].size);
     }
 }
 
@@ -440,14 +380,14 @@ static Buffer *start_sprite_resource(Export *export, const inlay_frame *frame, c
 }
 
 static void write_insets(Buffer *out, const char *prefix, const inlay_insets *insets) {
-    buffer_printf(out, "%s_left = %d.0\n%s_top = %d.0\n%s_right = %d.0\n%s_bottom = %d.0\n", prefix,
+    buffer_format(out, "%s_left = %d.0\n%s_top = %d.0\n%s_right = %d.0\n%s_bottom = %d.0\n", prefix,
                   insets->left, prefix, insets->top, prefix, insets->right, prefix, insets->bottom);
 }
 
 static void write_style_box(Buffer *out, const GodotDialect *dialect, const inlay_frame *frame) {
-    godot_id(out, dialect, "texture = ExtResource(", (size_t)frame->page);
-    godot_rect(out, ")\nregion_rect = ", frame->x, frame->y, frame->trim.w, frame->trim.h);
-    buffer_char(out, '\n');
+    write_id(out, dialect, "texture = ExtResource(", (size_t)frame->page);
+    buffer_format(out, ")\nregion_rect = Rect2(%d, %d, %d, %d)\n", frame->x, frame->y, frame->trim.w,
+                  frame->trim.h);
     write_insets(out, dialect->slice_prefix, frame->logic->slice);
     if (frame->logic->content) {
         write_insets(out, "content_margin", frame->logic->content);
@@ -485,60 +425,57 @@ static void write_animation(Buffer *out, const GodotDialect *dialect, const inla
         for (; repeats > 0; repeats--, before = ",\n") {
             buffer_text(out, before);
             if (dialect->has_durations) {
-                json_number(out, "{\"duration\": ", ticks);
-                buffer_text(out, ", \"texture\": ");
+                buffer_format(out, "{\"duration\": %g, \"texture\": ", ticks);
             }
-            godot_id(out, dialect, "SubResource(", step.frame);
+            write_id(out, dialect, "SubResource(", step.frame);
             buffer_text(out, dialect->has_durations ? ")}" : ")");
         }
     }
-    json_bool(out, "],\n\"loop\": ", animation->loop);
-    buffer_text(out, ",\n\"name\": ");
+    buffer_format(out, "],\n\"loop\": %s,\n\"name\": ", bool_text(animation->loop));
     godot_text(out, dialect->name_sign, animation->name);
-    json_number(out, ",\n\"speed\": ", 1000 / tick);
-    buffer_text(out, "\n}");
+    buffer_format(out, ",\n\"speed\": %g\n}", 1000 / tick);
 }
 
 /** The frames and pages that animations show. */
-typedef struct Cast {
+typedef struct AnimatedParts {
     bool *frames, *pages;
     size_t count;
-} Cast;
+} AnimatedParts;
 
-static bool find_cast(Export *export, Cast *cast) {
+static bool find_animated_parts(Export *export, AnimatedParts *animated) {
     const Atlas *atlas = export->atlas;
-    *cast = (Cast){ARENA_ARRAY(&export->arena, bool, atlas->frame_count),
-                   ARENA_ARRAY(&export->arena, bool, atlas->page_count)};
-    for (size_t i = 0; cast->frames && cast->pages && i < atlas->animation_count; i++) {
+    *animated = (AnimatedParts){ARENA_ARRAY(&export->arena, bool, atlas->frame_count),
+                                ARENA_ARRAY(&export->arena, bool, atlas->page_count)};
+    for (size_t i = 0; animated->frames && animated->pages && i < atlas->animation_count; i++) {
         for (size_t j = 0; j < atlas->animations[i].frame_count; j++) {
             size_t frame = atlas->animations[i].frames[j];
             int page = atlas->frames[frame].page;
             size_t part_count = atlas->frames[frame].mesh ? 2 : 1;
-            cast->count += (cast->frames[frame] ? 0 : part_count) + (size_t)!cast->pages[page];
-            cast->frames[frame] = cast->pages[page] = true;
+            animated->count += (animated->frames[frame] ? 0 : part_count) + (size_t)!animated->pages[page];
+            animated->frames[frame] = animated->pages[page] = true;
         }
     }
-    return cast->frames && cast->pages;
+    return animated->frames && animated->pages;
 }
 
 // It holds its own textures, so that loading it opens one file and not one for each frame.
-static void write_sprite_frames(Export *export, const Cast *cast) {
+static void write_sprite_frames(Export *export, const AnimatedParts *animated) {
     const Atlas *atlas = export->atlas;
     const GodotDialect *dialect = dialect_of(export);
     const char *name = arena_printf(&export->arena, "%s" EXTENSION, atlas->name);
-    Buffer *out = start_resource(export, name, "SpriteFrames", cast->count);
+    Buffer *out = start_resource(export, name, "SpriteFrames", animated->count);
     for (size_t page = 0; page < atlas->page_count; page++) {
-        if (cast->pages[page]) {
+        if (animated->pages[page]) {
             write_page_link(export, out, name, page);
         }
     }
     for (size_t i = 0; i < atlas->frame_count; i++) {
-        if (cast->frames[i]) {
+        if (animated->frames[i]) {
             write_mesh_part(export, out, &atlas->frames[i], atlas->frame_count + i);
-            buffer_printf(out, "\n[sub_resource type=\"%s\"", godot_texture_type(&atlas->frames[i]));
-            godot_id(out, dialect, " id=", i);
+            buffer_format(out, "\n[sub_resource type=\"%s\"", texture_type_of(&atlas->frames[i]));
+            write_id(out, dialect, " id=", i);
             buffer_text(out, "]\n");
-            godot_texture(out, dialect, &atlas->frames[i], atlas->frame_count + i);
+            write_texture(out, dialect, &atlas->frames[i], atlas->frame_count + i);
         }
     }
     for (size_t i = 0; i < atlas->animation_count; i++) {
@@ -552,18 +489,18 @@ static inlay_status write_godot(Export *export) {
     const Atlas *atlas = export->atlas;
     const GodotDialect *dialect = dialect_of(export);
     const char **paths = NULL;
-    Cast cast;
-    inlay_status status =
-        find_cast(export, &cast) ? names_for_godot(export, SPRITES, &paths) : log_no_memory(export->log);
+    AnimatedParts animated;
+    inlay_status status = find_animated_parts(export, &animated) ? names_for_godot(export, SPRITES, &paths)
+                                                                 : log_no_memory(export->log);
     if (status != INLAY_OK) {
         return status;
     }
     if (atlas->animation_count) {
-        write_sprite_frames(export, &cast);
+        write_sprite_frames(export, &animated);
     }
     for (size_t i = 0; i < atlas->frame_count; i++) {
         const inlay_frame *frame = &atlas->frames[i];
-        godot_texture(start_sprite_resource(export, frame, SPRITES, paths[i], godot_texture_type(frame)),
+        write_texture(start_sprite_resource(export, frame, SPRITES, paths[i], texture_type_of(frame)),
                       dialect, frame, 0);
         if (frame->logic->slice) {
             write_style_box(start_sprite_resource(export, frame, STYLES, paths[i], "StyleBoxTexture"),
@@ -574,7 +511,7 @@ static inlay_status write_godot(Export *export) {
         write_wrapper(export, page);
     }
     bool has_mipmaps = atlas->settings->texture.mipmaps;
-    return export->status || !has_mipmaps ? export->status : godot_import_with_mipmaps(export, dialect);
+    return export->status || !has_mipmaps ? export->status : write_imports(export, dialect);
 }
 
 static const char *const places[] = {EXTENSION, SPRITES, STYLES, PAGES, NULL};
@@ -598,7 +535,7 @@ static const SpriteFiles sprite_files = {places, SPRITES, PAGES, write_mark};
                  .polygons = true,                                                        \
                  .dice = true},                                                           \
         .write = write_godot, .sprite_files = &sprite_files, .signature = "[gd_resource", \
-        .is_resaved = true, .reads_earlier = true,                                        \
+        .is_resaved = true, .reads_previous = true,                                       \
     }
 
 const Format godot_format =

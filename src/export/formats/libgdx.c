@@ -12,17 +12,17 @@
 enum { MOST_INDEX_DIGITS = 9, BYTE_ORDER_MARK = 0xFEFF };
 
 /** A frame's place in an animation, which libGDX knows as a region with a shared name and an index. */
-typedef struct Role {
+typedef struct IndexedRegion {
     const inlay_animation *animation;
     long index;
     double milliseconds;
-    struct Role *next;
-} Role;
+    struct IndexedRegion *next;
+} IndexedRegion;
 
-typedef struct Roles {
-    Role *first;
+typedef struct FrameRegions {
+    IndexedRegion *first;
     bool replace_name; /**< The frame has no region under its own name. */
-} Roles;
+} FrameRegions;
 
 static bool is_trimmed_by_readers(const char *character) {
     int32_t code = 0;
@@ -67,28 +67,28 @@ static bool follows_convention(const Atlas *atlas, const inlay_animation *animat
     return animation->direction == INLAY_FORWARD;
 }
 
-static inlay_status cast_animation(Export *export, const inlay_animation *animation, Roles *roles) {
+static inlay_status index_animation(Export *export, const inlay_animation *animation, FrameRegions *regions) {
     const Atlas *atlas = export->atlas;
     bool is_conventional = follows_convention(atlas, animation);
     if (!is_conventional && animation_is_plain(atlas, animation)) {
         return INLAY_OK;
     }
     size_t count = animation_step_count(animation);
-    Role *cast = ARENA_ARRAY(&export->arena, Role, count);
-    if (!cast) {
+    IndexedRegion *steps = ARENA_ARRAY(&export->arena, IndexedRegion, count);
+    if (!steps) {
         return log_no_memory(export->log);
     }
     for (size_t i = count; i-- > 0;) {
         AnimationStep step = animation_step(animation, i);
         long index = is_conventional ? index_in_name(atlas->frames[step.frame].name, animation) : (long)i;
-        cast[i] = (Role){animation, index, step.milliseconds, roles[step.frame].first};
-        roles[step.frame].first = &cast[i];
-        roles[step.frame].replace_name |= is_conventional;
+        steps[i] = (IndexedRegion){animation, index, step.milliseconds, regions[step.frame].first};
+        regions[step.frame].first = &steps[i];
+        regions[step.frame].replace_name |= is_conventional;
     }
     return export_check_name(export, name_fault, "animation", animation->name, NULL);
 }
 
-static inlay_status cast_animations(Export *export, Roles *roles) {
+static inlay_status index_animations(Export *export, FrameRegions *regions) {
     const Atlas *atlas = export->atlas;
     TextMap sprites = {0};
     if (atlas->animation_count > 0 && !text_map_reserve(&sprites, atlas->frame_count)) {
@@ -101,7 +101,7 @@ static inlay_status cast_animations(Export *export, Roles *roles) {
     for (size_t i = 0; i < atlas->animation_count && status == INLAY_OK; i++) {
         const inlay_animation *animation = &atlas->animations[i];
         if (text_map_find(&sprites, animation->name) == TEXT_MAP_MISSING) {
-            status = cast_animation(export, animation, roles);
+            status = index_animation(export, animation, regions);
         } else if (!animation_is_plain(atlas, animation)) {
             log_warning(export->log, NOWHERE,
                         "libgdx cannot tell the animation \"%s\" from the sprite of that name, so its file "
@@ -161,14 +161,14 @@ static void write_region(Buffer *out, const char *name, const inlay_frame *frame
     }
 }
 
-static void write_roles(Buffer *out, const inlay_frame *frame, const Role *role) {
-    for (; role; role = role->next) {
-        write_region(out, role->animation->name, frame, true);
-        write_values(out, "index", (double[]){role->index}, 1);
-        if (role->animation->durations) {
-            write_values(out, "duration", &role->milliseconds, 1);
+static void write_indexed_regions(Buffer *out, const inlay_frame *frame, const IndexedRegion *region) {
+    for (; region; region = region->next) {
+        write_region(out, region->animation->name, frame, true);
+        write_values(out, "index", (double[]){region->index}, 1);
+        if (region->animation->durations) {
+            write_values(out, "duration", &region->milliseconds, 1);
         }
-        buffer_text(out, role->animation->loop ? "" : "loop:0\n");
+        buffer_text(out, region->animation->loop ? "" : "loop:0\n");
     }
 }
 
@@ -182,8 +182,8 @@ static const char *filter_words(const TextureSettings *texture, PageFilter usual
                                                                                           : "Linear,Linear";
 }
 
-// Spine has no roles, since a skeleton finds each region by its whole name.
-static void write_pages(Export *export, PageFilter usual_filter, const Roles *roles) {
+// Spine passes no `regions`, since a skeleton finds each region by its whole name.
+static void write_pages(Export *export, PageFilter usual_filter, const FrameRegions *regions) {
     const Atlas *atlas = export->atlas;
     Buffer *out = export_atlas_file(export, ".atlas");
     const char *filter = filter_words(&atlas->settings->texture, usual_filter);
@@ -192,30 +192,29 @@ static void write_pages(Export *export, PageFilter usual_filter, const Roles *ro
         buffer_printf(out, "%s%s\nsize:%d,%d\nfilter:%s\n", page ? "\n" : "", image->image, image->size.w,
                       image->size.h, filter);
         // Spine 4 leaves this default out, so by it a filtered page is known for libGDX's.
-        buffer_text(out, roles && !text_equal(filter, "Nearest,Nearest") ? "repeat:none\n" : "");
+        buffer_text(out, regions && !text_equal(filter, "Nearest,Nearest") ? "repeat:none\n" : "");
         buffer_text(out, atlas->settings->texture.premultiply ? "pma:true\n" : "");
-        if (!roles && atlas_stated_scale(atlas) != 1) {
-            json_number(out, "scale:", atlas_stated_scale(atlas));
-            buffer_char(out, '\n');
+        if (!regions && atlas_stated_scale(atlas) != 1) {
+            buffer_format(out, "scale:%g\n", atlas_stated_scale(atlas));
         }
         for (size_t i = 0; i < atlas->page_frames[page].count; i++) {
             size_t index = atlas->page_frames[page].items[i];
             const inlay_frame *frame = &atlas->frames[index];
-            if (!roles || !roles[index].replace_name) {
-                write_region(out, frame->name, frame, roles != NULL);
+            if (!regions || !regions[index].replace_name) {
+                write_region(out, frame->name, frame, regions != NULL);
             }
-            write_roles(out, frame, roles ? roles[index].first : NULL);
+            write_indexed_regions(out, frame, regions ? regions[index].first : NULL);
         }
     }
 }
 
 static inlay_status write_libgdx(Export *export) {
-    Roles *roles = ARENA_ARRAY(&export->arena, Roles, export->atlas->frame_count);
-    inlay_status status = roles ? export_check_names(export, name_fault) : log_no_memory(export->log);
+    FrameRegions *regions = ARENA_ARRAY(&export->arena, FrameRegions, export->atlas->frame_count);
+    inlay_status status = regions ? export_check_names(export, name_fault) : log_no_memory(export->log);
     status = status ? status : export_check_logic_names(export, name_fault);
-    status = status ? status : cast_animations(export, roles);
+    status = status ? status : index_animations(export, regions);
     if (status == INLAY_OK) {
-        write_pages(export, PAGE_FILTER_NEAREST, roles);
+        write_pages(export, PAGE_FILTER_NEAREST, regions);
     }
     return status;
 }

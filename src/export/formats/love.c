@@ -50,7 +50,7 @@ static void write_data(Buffer *out, const char *json) {
 
 static void write_insets(Buffer *out, const char *key, const inlay_insets *insets) {
     if (insets) {
-        buffer_printf(out, ", %s={left=%d, top=%d, right=%d, bottom=%d}", key, insets->left, insets->top,
+        buffer_format(out, ", %s={left=%d, top=%d, right=%d, bottom=%d}", key, insets->left, insets->top,
                       insets->right, insets->bottom);
     }
 }
@@ -58,17 +58,14 @@ static void write_insets(Buffer *out, const char *key, const inlay_insets *inset
 static void write_points_and_boxes(Buffer *out, const inlay_logic *logic) {
     for (size_t i = 0; i < logic->point_count; i++) {
         lua_text(out, i ? ", [" : ", points={[", logic->points[i].name);
-        json_number(out, "]={x=", logic->points[i].x);
-        json_number(out, ", y=", logic->points[i].y);
-        buffer_text(out, i + 1 < logic->point_count ? "}" : "}}");
+        buffer_format(out, "]={x=%g, y=%g}%s", logic->points[i].x, logic->points[i].y,
+                      i + 1 < logic->point_count ? "" : "}");
     }
     for (size_t i = 0; i < logic->box_count; i++) {
-        lua_text(out, i ? ", [" : ", boxes={[", logic->boxes[i].name);
-        json_number(out, "]={x=", logic->boxes[i].x);
-        json_number(out, ", y=", logic->boxes[i].y);
-        json_number(out, ", w=", logic->boxes[i].w);
-        json_number(out, ", h=", logic->boxes[i].h);
-        buffer_text(out, i + 1 < logic->box_count ? "}" : "}}");
+        const inlay_box *box = &logic->boxes[i];
+        lua_text(out, i ? ", [" : ", boxes={[", box->name);
+        buffer_format(out, "]={x=%g, y=%g, w=%g, h=%g}%s", box->x, box->y, box->w, box->h,
+                      i + 1 < logic->box_count ? "" : "}");
     }
 }
 
@@ -77,8 +74,8 @@ static void write_polygons(Buffer *out, const char *before, const inlay_polygon 
     for (size_t i = 0; i < count; i++) {
         buffer_text(out, i ? ", " : before);
         for (size_t j = 0; j < polygons[i].vertex_count; j++) {
-            json_number(out, j ? ", " : "{", polygons[i].vertices[j].x);
-            json_number(out, ",", polygons[i].vertices[j].y);
+            buffer_format(out, "%s%g,%g", j ? ", " : "{", polygons[i].vertices[j].x,
+                          polygons[i].vertices[j].y);
         }
         buffer_text(out, i + 1 < count ? "}" : "}}");
     }
@@ -87,10 +84,8 @@ static void write_polygons(Buffer *out, const char *before, const inlay_polygon 
 // As love.graphics.newMesh and Mesh:setVertexMap take them, but flat and in pixels.
 static void write_mesh(Buffer *out, const inlay_mesh *mesh) {
     for (size_t i = 0; i < mesh->vertex_count; i++) {
-        json_number(out, i ? ", " : ", vertices={", mesh->vertices[i].x);
-        json_number(out, ",", mesh->vertices[i].y);
-        json_number(out, ",", mesh->uvs[i].x);
-        json_number(out, ",", mesh->uvs[i].y);
+        buffer_format(out, "%s%g,%g,%g,%g", i ? ", " : ", vertices={", mesh->vertices[i].x,
+                      mesh->vertices[i].y, mesh->uvs[i].x, mesh->uvs[i].y);
     }
     for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
         json_int(out, i ? "," : "}, triangles={", mesh->indices[i] + 1);
@@ -103,20 +98,12 @@ static void write_sprite(Buffer *out, const Atlas *atlas, size_t index) {
     const inlay_logic *logic = frame->logic;
     inlay_rect block = frame_block(frame);
     lua_text(out, "    [", frame->name);
-    json_int(out, "] = {page=", frame->page + 1);
-    json_int(out, ", x=", block.x);
-    json_int(out, ", y=", block.y);
-    json_int(out, ", w=", block.w);
-    json_int(out, ", h=", block.h);
-    json_bool(out, ", rotated=", frame->rotation != INLAY_UPRIGHT);
-    json_number(out, ", ox=", block_origin(frame).x);
-    json_number(out, ", oy=", block_origin(frame).y);
-    json_int(out, ", sourceW=", frame->source.w);
-    json_int(out, ", sourceH=", frame->source.h);
-    json_int(out, ", trimX=", frame->trim.x);
-    json_int(out, ", trimY=", frame->trim.y);
-    json_number(out, ", pivotX=", pivot_or_corner(frame).x);
-    json_number(out, ", pivotY=", pivot_or_corner(frame).y);
+    buffer_format(out, "] = {page=%d, x=%d, y=%d, w=%d, h=%d, rotated=%s", frame->page + 1, block.x, block.y,
+                  block.w, block.h, bool_text(frame->rotation != INLAY_UPRIGHT));
+    buffer_format(out, ", ox=%g, oy=%g", block_origin(frame).x, block_origin(frame).y);
+    buffer_format(out, ", sourceW=%d, sourceH=%d, trimX=%d, trimY=%d", frame->source.w, frame->source.h,
+                  frame->trim.x, frame->trim.y);
+    buffer_format(out, ", pivotX=%g, pivotY=%g", pivot_or_corner(frame).x, pivot_or_corner(frame).y);
     write_insets(out, "slice", logic->slice);
     write_insets(out, "content", logic->content);
     write_points_and_boxes(out, logic);
@@ -148,7 +135,7 @@ static void write_animation(Buffer *out, const Atlas *atlas, size_t index) {
 static void write_table(Buffer *out, const char *key, const Atlas *atlas, size_t count,
                         void (*write_entry)(Buffer *out, const Atlas *atlas, size_t index)) {
     bool is_in_parts = count > ENTRIES_IN_PART;
-    buffer_printf(out, "  %s = %s{\n", key, is_in_parts ? "join{function() return " : "");
+    buffer_format(out, "  %s = %s{\n", key, is_in_parts ? "join{function() return " : "");
     for (size_t i = 0; i < count; i++) {
         buffer_text(out, i && i % ENTRIES_IN_PART == 0 ? "  } end, function() return {\n" : "");
         write_entry(out, atlas, i);
@@ -165,7 +152,7 @@ static inlay_status write_love(Export *export) {
     buffer_text(out, "return {\n  pages = {\n");
     for (size_t i = 0; i < atlas->page_count; i++) {
         lua_text(out, "    {image=", atlas->pages[i].image);
-        buffer_printf(out, ", w=%d, h=%d", atlas->pages[i].size.w, atlas->pages[i].size.h);
+        buffer_format(out, ", w=%d, h=%d", atlas->pages[i].size.w, atlas->pages[i].size.h);
         if (texture->filter) {
             lua_text(out, ", filter=", page_filter_names[texture->filter]);
         }

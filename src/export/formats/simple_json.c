@@ -1,32 +1,32 @@
-// Texture Atlas Baker: the page's size, and a rectangle for each name.
+// The JSON of three small tools that inlay can replace: Texture Atlas Baker, LogicAtlas and sheet-pack.py.
 #include "base/file_recorder.h"
 #include "base/json_write.h"
 #include "base/unicode.h"
 #include "export/formats/built_in.h"
 #include "host/system.h"
 
+static const OptionDefault rgba8_pages[] = {{"pixel-format", "rgba8"}, {NULL}};
+
+// The page's size, and a rectangle for each name.
 static inlay_status write_baker(Export *export) {
     const Atlas *atlas = export->atlas;
     Buffer *out = export_page_file(export, 0);
     json_ascii_text(out, "{\n    \"image\": ", atlas->pages[0].image);
-    json_int(out, ",\n    \"width\": ", atlas->pages[0].size.w);
-    json_int(out, ",\n    \"height\": ", atlas->pages[0].size.h);
+    buffer_format(out, ",\n    \"width\": %d,\n    \"height\": %d", atlas->pages[0].size.w,
+                  atlas->pages[0].size.h);
     buffer_text(out, atlas->settings->texture.premultiply ? ",\n    \"premultipliedAlpha\": true" : "");
     buffer_text(out, ",\n    \"sprites\": {");
     for (size_t i = 0; i < atlas->frame_count; i++) {
         const inlay_frame *frame = &atlas->frames[i];
         json_ascii_text(out, i ? ",\n        " : "\n        ", frame->name);
-        json_int(out, ": {\n            \"x\": ", frame->x);
-        json_int(out, ",\n            \"y\": ", frame->y);
-        json_int(out, ",\n            \"width\": ", frame->trim.w);
-        json_int(out, ",\n            \"height\": ", frame->trim.h);
-        buffer_text(out, "\n        }");
+        buffer_format(out,
+                      ": {\n            \"x\": %d,\n            \"y\": %d,\n            \"width\": %d,\n"
+                      "            \"height\": %d\n        }",
+                      frame->x, frame->y, frame->trim.w, frame->trim.h);
     }
     buffer_text(out, "\n    }\n}\n");
     return INLAY_OK;
 }
-
-static const OptionDefault baker_defaults[] = {{"pixel-format", "rgba8"}, {NULL}};
 
 const Format baker_format = {
     .info = {.name = "baker",
@@ -35,7 +35,7 @@ const Format baker_format = {
              .extension = ".json"},
     .write = write_baker,
     .signature = "\n    \"sprites\": {",
-    .defaults = baker_defaults,
+    .defaults = rgba8_pages,
     .order_key = arena_text,
     .fills_row_width = true,
 };
@@ -63,10 +63,8 @@ static inlay_status write_logicatlas(Export *export) {
         const inlay_frame *frame = &atlas->frames[i];
         buffer_text(out, i ? ",\n    {" : "\n    {");
         json_text(out, "\n      \"name\": ", frame->name);
-        json_int(out, ",\n      \"x\": ", frame->x);
-        json_int(out, ",\n      \"y\": ", frame->y);
-        json_int(out, ",\n      \"w\": ", frame->trim.w);
-        json_int(out, ",\n      \"h\": ", frame->trim.h);
+        buffer_format(out, ",\n      \"x\": %d,\n      \"y\": %d,\n      \"w\": %d,\n      \"h\": %d",
+                      frame->x, frame->y, frame->trim.w, frame->trim.h);
         write_pivot(out, frame);
         buffer_text(out, "\n    }");
     }
@@ -92,27 +90,19 @@ const Format logicatlas_format = {
 
 enum { USUAL_FRAME_BYTES = 400 };
 
-static void write_size_members(Buffer *out, int w, int h) {
-    json_int(out, "\n        \"w\": ", w);
-    json_int(out, ",\n        \"h\": ", h);
-    buffer_text(out, "\n      }");
-}
-
 static void write_rect(Buffer *out, const char *before, inlay_rect rect) {
-    buffer_text(out, before);
-    json_int(out, "{\n        \"x\": ", rect.x);
-    json_int(out, ",\n        \"y\": ", rect.y);
-    buffer_char(out, ',');
-    write_size_members(out, rect.w, rect.h);
+    buffer_format(
+        out, "%s{\n        \"x\": %d,\n        \"y\": %d,\n        \"w\": %d,\n        \"h\": %d\n      }",
+        before, rect.x, rect.y, rect.w, rect.h);
 }
 
 static void write_frame(Buffer *out, const inlay_frame *frame) {
     write_rect(out, ": {\n      \"frame\": ", frame_block(frame));
-    buffer_text(out, ",\n      \"sourceSize\": {");
-    write_size_members(out, frame->source.w, frame->source.h);
+    inlay_size source = frame->source;
+    buffer_format(out, ",\n      \"sourceSize\": {\n        \"w\": %d,\n        \"h\": %d\n      }", source.w,
+                  source.h);
     write_rect(out, ",\n      \"spriteSourceSize\": ", frame->trim);
-    json_int(out, ",\n      \"sourceW\": ", frame->source.w);
-    json_int(out, ",\n      \"sourceH\": ", frame->source.h);
+    buffer_format(out, ",\n      \"sourceW\": %d,\n      \"sourceH\": %d", source.w, source.h);
     json_bool(out, ",\n      \"trimmed\": ", frame_is_trimmed(frame));
     buffer_text(out, ",\n      \"rotated\": false\n    }");
 }
@@ -154,8 +144,6 @@ static inlay_status write_sheet_pack(Export *export) {
     return INLAY_OK;
 }
 
-static const OptionDefault defaults[] = {{"pixel-format", "rgba8"}, {NULL}};
-
 const Format sheet_pack_format = {
     .info = {.name = "sheet-pack",
              .needs = &any_needs,
@@ -164,7 +152,7 @@ const Format sheet_pack_format = {
              .trim = true},
     .write = write_sheet_pack,
     .signature = "sheet-pack/v1",
-    .defaults = defaults,
+    .defaults = rgba8_pages,
     .order_key = unicode_lower,
     .keeps_blanks_whole = true,
 };

@@ -13,22 +13,16 @@ static const inlay_vector NEARLY_TOP_LEFT = {0, 1e-6};
 static void write_frame(Buffer *out, const inlay_frame *frame, bool with_pivot) {
     inlay_rect block = frame_block(frame);
     xml_attribute(out, "  <SubTexture name=", frame->name);
-    json_int(out, " x=\"", block.x);
-    json_int(out, "\" y=\"", block.y);
-    json_int(out, "\" width=\"", block.w);
-    json_int(out, "\" height=\"", block.h);
-    buffer_text(out, frame->rotation == INLAY_UPRIGHT ? "\"" : "\" rotated=\"true\"");
+    buffer_format(out, " x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"%s", block.x, block.y, block.w, block.h,
+                  frame->rotation == INLAY_UPRIGHT ? "" : " rotated=\"true\"");
     if (frame_is_trimmed(frame)) {
-        xml_number(out, " frameX=", -frame->trim.x);
-        xml_number(out, " frameY=", -frame->trim.y);
-        xml_number(out, " frameWidth=", frame->source.w);
-        xml_number(out, " frameHeight=", frame->source.h);
+        buffer_format(out, " frameX=\"%d\" frameY=\"%d\" frameWidth=\"%d\" frameHeight=\"%d\"",
+                      -frame->trim.x, -frame->trim.y, frame->source.w, frame->source.h);
     }
     if (with_pivot) {
         const inlay_vector *pivot = frame->logic->pivot;
         pivot = pivot && (pivot->x != 0 || pivot->y != 0) ? pivot : &NEARLY_TOP_LEFT;
-        xml_number(out, " pivotX=", pivot->x);
-        xml_number(out, " pivotY=", pivot->y);
+        buffer_format(out, " pivotX=\"%g\" pivotY=\"%g\"", pivot->x, pivot->y);
     }
     buffer_text(out, "/>\n");
 }
@@ -43,9 +37,8 @@ static void write_page(Buffer *out, Export *export, size_t page) {
     buffer_text(out, XML_DECLARATION XML_MARK "\n");
     export_atlas_mark(export, out, page, "<!-- ", " -->\n");
     xml_attribute(out, "<TextureAtlas imagePath=", atlas->pages[page].image);
-    xml_number(out, " width=", atlas->pages[page].size.w);
-    xml_number(out, " height=", atlas->pages[page].size.h);
-    buffer_text(out, ">\n");
+    buffer_format(out, " width=\"%d\" height=\"%d\">\n", atlas->pages[page].size.w,
+                  atlas->pages[page].size.h);
     for (size_t i = 0; i < frames.count; i++) {
         write_frame(out, &atlas->frames[frames.items[i]], has_pivots);
     }
@@ -85,5 +78,5 @@ const Format starling_format = {
              .pivots = true},
     .write = write_starling,
     .list_frames = list_frames,
-    .reads_earlier = true,
+    .reads_previous = true,
 };

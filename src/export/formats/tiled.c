@@ -1,5 +1,5 @@
-// One <tile> of a Tiled tileset. Its property `written_by_inlay` lists the parts that were written from the
-// sprite, so that those are replaced or removed and all else is the user's.
+// A tileset for the Tiled map editor: a grid where Tiled would find every tile by its id, and otherwise a
+// collection of sub-rectangles. An existing file is changed in place, so that what was added in Tiled stays.
 #include "base/json_write.h"
 #include "base/limits.h"
 #include "base/path.h"
@@ -13,22 +13,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-/** The sprite's name as the tile has it, or "". */
-const char *tile_name(const XmlNode *tile);
-
-/** Brings a tile's properties, objects and animation up to date. `animation` may be NULL. */
-void tile_update(Export *export, XmlTree *tree, XmlNode *tile, const inlay_frame *frame,
-                 const inlay_animation *animation);
-
-/** For a tile whose sprite is gone. False if nothing of the user's is left. */
-bool tile_retire(XmlTree *tree, XmlNode *tile);
-
+/** A property of a tile that lists the parts which came from its sprite. All else is the user's. */
 #define RECORD "written_by_inlay"
 
 typedef struct TileEdit {
     XmlTree *tree;
     XmlNode *tile;
-    const char *earlier; /**< The record as it was, such as "data;animation;1=hand;" with objects by id. */
+    const char *previous; /**< The record as it was, such as "data;animation;1=hand;" with objects by id. */
     Buffer record;
     XmlNode *last_claimed;
     long last_object_id, object_count;
@@ -62,21 +53,18 @@ static void set_property(const TileEdit *edit, const char *name, const char *val
     }
 }
 
-const char *tile_name(const XmlNode *tile) {
+// The sprite's name as the tile has it, or "".
+static const char *tile_name(const XmlNode *tile) {
     return value_of(find_property(tile, "name"));
 }
 
-static bool lists(const char *record, const char *part) {
+static bool record_has(const char *record, const char *part) {
     for (const char *at = strstr(record, part); at; at = strstr(at + 1, part)) {
         if ((at == record || at[-1] == ';') && at[strlen(part)] == ';') {
             return true;
         }
     }
     return false;
-}
-
-static bool was_written(const TileEdit *edit, const char *part) {
-    return lists(edit->earlier, part);
 }
 
 static const char *object_part(const TileEdit *edit, const XmlNode *object) {
@@ -100,7 +88,7 @@ static void find_last_object_id(TileEdit *edit) {
 // It was written before, and has not been brought up to date.
 static bool is_outdated(TileEdit *edit, const XmlNode *object) {
     const char *part = object_part(edit, object);
-    return was_written(edit, part) && !lists(buffer_string(&edit->record), part);
+    return record_has(edit->previous, part) && !record_has(buffer_string(&edit->record), part);
 }
 
 static void note_written(TileEdit *edit, const char *part) {
@@ -120,7 +108,7 @@ static XmlNode *claim_object(TileEdit *edit, const char *name, double x, double 
     bool follows = edit->last_claimed && text_equal(xml_get(edit->last_claimed, "name"), name);
     XmlNode *object = follows ? edit->last_claimed->next : group->first;
     while (object && !(xml_is(object, "object") && text_equal(xml_get(object, "name"), name) &&
-                       (*edit->earlier ? is_outdated(edit, object) : id_of(object) == edit->object_count))) {
+                       (*edit->previous ? is_outdated(edit, object) : id_of(object) == edit->object_count))) {
         object = object->next;
     }
     if (!object) {
@@ -166,8 +154,8 @@ static void update_objects(TileEdit *edit, const inlay_logic *logic) {
     for (size_t i = 0; i < logic->outline_count; i++) {
         Buffer points = {0};
         for (size_t j = 0; j < logic->outlines[i].vertex_count; j++) {
-            json_number(&points, j ? " " : "", logic->outlines[i].vertices[j].x);
-            json_number(&points, ",", logic->outlines[i].vertices[j].y);
+            inlay_vector at = logic->outlines[i].vertices[j];
+            buffer_format(&points, "%s%g,%g", j ? " " : "", at.x, at.y);
         }
         xml_set(tree, set_shape(tree, claim_object(edit, "outline", 0, 0), "polygon"), "points",
                 buffer_move_text(&points, tree->arena));
@@ -201,9 +189,9 @@ static void warn_of_users_part(const Export *export, const inlay_frame *frame, c
 static void update_animation(TileEdit *edit, const Export *export, const inlay_frame *frame,
                              const inlay_animation *animation) {
     XmlTree *tree = edit->tree;
-    XmlNode *earlier = xml_child(edit->tile, "animation");
+    XmlNode *previous = xml_child(edit->tile, "animation");
     if (!animation) {
-        xml_remove(edit->tile, was_written(edit, "animation") ? earlier : NULL);
+        xml_remove(edit->tile, record_has(edit->previous, "animation") ? previous : NULL);
         return;
     }
     XmlNode steps = {0};
@@ -215,7 +203,7 @@ static void update_animation(TileEdit *edit, const Export *export, const inlay_f
         xml_set_number(tree, node, "tileid", (double)export->atlas->tiles.ids[step.frame]);
         xml_set_number(tree, node, "duration", fmax(round(step.milliseconds), 1));
     }
-    if (earlier && !was_written(edit, "animation") && !is_same_animation(earlier, &steps)) {
+    if (previous && !record_has(edit->previous, "animation") && !is_same_animation(previous, &steps)) {
         warn_of_users_part(export, frame, "an animation");
         return;
     }
@@ -227,8 +215,8 @@ static void update_animation(TileEdit *edit, const Export *export, const inlay_f
 
 static void update_data(TileEdit *edit, const Export *export, const inlay_frame *frame) {
     const char *data = frame->logic->data;
-    const XmlNode *earlier = find_property(edit->tile, "data");
-    if (!earlier || was_written(edit, "data") || (data && text_equal(value_of(earlier), data))) {
+    const XmlNode *previous = find_property(edit->tile, "data");
+    if (!previous || record_has(edit->previous, "data") || (data && text_equal(value_of(previous), data))) {
         set_property(edit, "data", data);
         if (data) {
             note_written(edit, "data");
@@ -238,8 +226,9 @@ static void update_data(TileEdit *edit, const Export *export, const inlay_frame 
     }
 }
 
-void tile_update(Export *export, XmlTree *tree, XmlNode *tile, const inlay_frame *frame,
-                 const inlay_animation *animation) {
+// Brings a tile's properties, objects and animation up to date. `animation` may be NULL.
+static void update_tile(Export *export, XmlTree *tree, XmlNode *tile, const inlay_frame *frame,
+                        const inlay_animation *animation) {
     TileEdit edit = {tree, tile, value_of(find_property(tile, RECORD))};
     set_property(&edit, "name", frame->name);
     update_data(&edit, export, frame);
@@ -250,10 +239,11 @@ void tile_update(Export *export, XmlTree *tree, XmlNode *tile, const inlay_frame
     set_property(&edit, RECORD, record && *record ? record : NULL);
 }
 
+// For a tile whose sprite is gone. False if nothing of the user's is left.
 // The name stays, so that the user's parts find their sprite again.
-bool tile_retire(XmlTree *tree, XmlNode *tile) {
+static bool strip_tile(XmlTree *tree, XmlNode *tile) {
     const char *name = tile_name(tile);
-    tile_update(NULL, tree, tile, &(inlay_frame){.name = *name ? name : NULL, .logic = &(inlay_logic){0}},
+    update_tile(NULL, tree, tile, &(inlay_frame){.name = *name ? name : NULL, .logic = &(inlay_logic){0}},
                 NULL);
     XmlNode *properties = xml_child(tile, "properties");
     bool has_more = tile->attributes && tile->attributes->next;
@@ -264,9 +254,6 @@ bool tile_retire(XmlTree *tree, XmlNode *tile) {
     return has_more;
 }
 
-// A grid where Tiled would find every tile by its id; otherwise a collection of sub-rectangles. Where
-// the file exists it is changed in place, so that what was added in Tiled stays.
-
 typedef struct Grid {
     inlay_size tile;
     int margin, spacing, columns, rows;
@@ -276,7 +263,7 @@ typedef struct Tileset {
     Export *export;
     const Atlas *atlas;
     const char *path;
-    XmlTree tree; /**< The earlier file, which is brought up to date. */
+    XmlTree tree; /**< The previous file, which is brought up to date. */
     XmlNode *root;
     bool is_grid;
     const inlay_animation **animations; /**< For each frame, the one that its tile plays, or NULL. */
@@ -334,7 +321,7 @@ static void update_rectangle(Tileset *tileset, XmlNode *tile, const inlay_frame 
 
 static void keep_without_sprite(Tileset *tileset, XmlNode *tile) {
     update_rectangle(tileset, tile, NULL);
-    if (tile_retire(&tileset->tree, tile)) {
+    if (strip_tile(&tileset->tree, tile)) {
         xml_append(tileset->root, tile);
     }
 }
@@ -446,8 +433,8 @@ static bool renumber_tiles(Tileset *tileset) {
     }
     TextMap ids = {0};
     size_t *moves = ARENA_ARRAY(arena, size_t, count);
-    const XmlNode **holders = ARENA_ARRAY(arena, const XmlNode *, count);
-    if (!moves || !holders || !text_map_reserve(&ids, names.count)) {
+    const XmlNode **tiles_by_id = ARENA_ARRAY(arena, const XmlNode *, count);
+    if (!moves || !tiles_by_id || !text_map_reserve(&ids, names.count)) {
         return false;
     }
     for (size_t id = 0; id < names.count; id++) {
@@ -455,10 +442,10 @@ static bool renumber_tiles(Tileset *tileset) {
     }
     XML_EACH (tile, tileset->root) {
         size_t id = xml_is(tile, "tile") ? text_map_find(&ids, tile_name(tile)) : TEXT_MAP_MISSING;
-        size_t earlier = id_in(tile, "id");
-        if (id != TEXT_MAP_MISSING && !holders[id] && earlier < count) {
-            holders[id] = tile;
-            moves[earlier] = moves[earlier] == earlier + 1 ? moves[earlier] : id + 1;
+        size_t previous = id_in(tile, "id");
+        if (id != TEXT_MAP_MISSING && !tiles_by_id[id] && previous < count) {
+            tiles_by_id[id] = tile;
+            moves[previous] = moves[previous] == previous + 1 ? moves[previous] : id + 1;
             xml_set_number(&tileset->tree, tile, "id", (double)id);
         }
     }
@@ -466,7 +453,7 @@ static bool renumber_tiles(Tileset *tileset) {
     size_t spare = count;
     XML_EACH (tile, tileset->root) {
         size_t id = xml_is(tile, "tile") ? id_in(tile, "id") : count;
-        if (id < count && holders[id] && holders[id] != tile) {
+        if (id < count && tiles_by_id[id] && tiles_by_id[id] != tile) {
             xml_set_number(&tileset->tree, tile, "id", (double)spare++);
             moves[id] = moves[id] ? moves[id] : spare;
         }
@@ -506,7 +493,7 @@ static bool update_tiles(Tileset *tileset) {
             XmlNode *tile = xml_append(root, tiles[id] ? tiles[id] : xml_new(tree, "tile"));
             xml_set_number(tree, tile, "id", (double)id);
             update_rectangle(tileset, tile, tileset->is_grid ? NULL : frames[id]);
-            tile_update(tileset->export, tree, tile, frames[id],
+            update_tile(tileset->export, tree, tile, frames[id],
                         tileset->animations[frames[id] - atlas->frames]);
         } else if (tiles[id]) {
             keep_without_sprite(tileset, tiles[id]);
@@ -524,7 +511,7 @@ static bool update_tiles(Tileset *tileset) {
 }
 
 // A file that is no tileset is left to the rule on whose files may be replaced.
-static inlay_status read_earlier(Tileset *tileset, Bytes file) {
+static inlay_status parse_previous(Tileset *tileset, Bytes file) {
     XmlTree *tree = &tileset->tree;
     int line = 0;
     const char *fault = file.size ? xml_tree_read(tree, file, &line) : NULL;
@@ -572,8 +559,8 @@ static inlay_status write_tileset(Tileset *tileset) {
     const char *name = arena_printf(&export->arena, "%s.tsx", tileset->atlas->name);
     tileset->path = name ? path_join(&export->arena, export->folder, name) : NULL;
     Bytes file = {0};
-    inlay_status status = export_read_earlier(export, tileset->path ? name : NULL, &file);
-    status = status ? status : read_earlier(tileset, file);
+    inlay_status status = export_read_previous(export, tileset->path ? name : NULL, &file);
+    status = status ? status : parse_previous(tileset, file);
     if (status != INLAY_OK) {
         return status;
     }
@@ -632,5 +619,5 @@ const Format tiled_format = {
     .signature = "<tileset",
     .is_resaved = true,
     .numbers_tiles = true,
-    .reads_earlier = true,
+    .reads_previous = true,
 };

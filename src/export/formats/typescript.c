@@ -6,8 +6,7 @@
 
 // No identifier has two underscores in a row, so none is __proto__; keywords are allowed as properties.
 static void write_constant(Buffer *out, const char *identifier, const char *name) {
-    buffer_text(out, "  ");
-    buffer_text(out, identifier);
+    buffer_format(out, "  %s", identifier);
     json_text(out, ": ", name);
     buffer_text(out, ",\n");
 }
@@ -73,6 +72,6 @@ const Format typescript_format = {
              .trim = true,
              .pages = true},
     .write = write_typescript,
-    .reads_earlier = true,
+    .reads_previous = true,
     .is_names_only = true,
 };

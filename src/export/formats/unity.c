@@ -1,4 +1,5 @@
-// A page's guid and import settings for Unity: those of its .meta file, or else new ones.
+// The .meta file from which Unity slices a texture. Where one exists, only its sprites are replaced: the
+// guid and the sprites' ids, by which scenes refer to them, and the user's import settings all stay.
 #include "base/buffer.h"
 #include "base/file.h"
 #include "base/hash.h"
@@ -18,9 +19,6 @@
 #include <stdlib.h>
 
 #define MAPS_KEY "    secondaryTextures:"
-
-/** Gives the file's lines, changed only where the options or the plane demand it. They have a guid. */
-inlay_status unity_open_settings(Export *export, Plane plane, size_t page, UnityMeta *meta);
 
 #define ASSETS "/Assets/"
 
@@ -63,40 +61,41 @@ static const char NEW_FILE[] = "fileFormatVersion: 2\n"
                                "    serializedVersion: 2\n"
                                "    sprites:\n";
 
-typedef struct Opening {
+/** Finds a page's guid and import settings: those of its .meta file, or else new ones. */
+typedef struct SettingsReader {
     Export *export;
     Plane plane;
     const inlay_page *page;
     const char *path;
     UnityMeta *meta;
     bool lacks_memory;
-} Opening;
+} SettingsReader;
 
 static bool has_key(const UnityMeta *meta, const char *key) {
     return unity_meta_find(meta, 0, key) < meta->line_count;
 }
 
 // Replaces the line that has the same key, if there is one.
-static void set_line(Opening *opening, const char *line) {
-    Arena *arena = &opening->export->arena;
+static void set_line(SettingsReader *reader, const char *line) {
+    Arena *arena = &reader->export->arena;
     const char *key = arena_substring(arena, line, strcspn(line, ":") + 1);
     char *copy = key ? arena_text(arena, line) : NULL;
-    size_t at = copy ? unity_meta_find(opening->meta, 0, key) : SIZE_MAX;
-    if (at < opening->meta->line_count) {
-        opening->meta->lines[at] = copy;
+    size_t at = copy ? unity_meta_find(reader->meta, 0, key) : SIZE_MAX;
+    if (at < reader->meta->line_count) {
+        reader->meta->lines[at] = copy;
     }
-    opening->lacks_memory |= !copy;
+    reader->lacks_memory |= !copy;
 }
 
 // A hash of the page's path below Assets, so that atlases of one name differ and every checkout agrees.
-static const char *new_guid(const Opening *opening) {
-    Arena *arena = &opening->export->arena;
-    const char *folder = file_resolve(AMBIENT_FILES, arena, opening->export->folder);
-    const char *path = folder ? path_join(arena, folder, opening->page->image) : NULL;
+static const char *new_guid(const SettingsReader *reader) {
+    Arena *arena = &reader->export->arena;
+    const char *folder = file_resolve(AMBIENT_FILES, arena, reader->export->folder);
+    const char *path = folder ? path_join(arena, folder, reader->page->image) : NULL;
     if (!path) {
         return NULL;
     }
-    const char *below = opening->page->image;
+    const char *below = reader->page->image;
     for (const char *at = path; (at = strstr(at, ASSETS)); at++) {
         below = at + strlen(ASSETS);
     }
@@ -104,74 +103,74 @@ static const char *new_guid(const Opening *opening) {
                         hash_bytes(below, strlen(below), 2));
 }
 
-static inlay_status start_new_file(Opening *opening, const char *guid) {
-    Arena *arena = &opening->export->arena;
-    guid = guid ? guid : new_guid(opening);
+static inlay_status start_new_file(SettingsReader *reader, const char *guid) {
+    Arena *arena = &reader->export->arena;
+    guid = guid ? guid : new_guid(reader);
     Buffer unit = {0}; // a sprite is as large in the world at every scale
-    buffer_number(&unit, 100 * atlas_stated_scale(opening->export->atlas));
+    buffer_number(&unit, 100 * atlas_stated_scale(reader->export->atlas));
     const char *text = guid ? arena_printf(arena, NEW_FILE, guid, buffer_string(&unit)) : NULL;
     text = unit.failed ? NULL : text;
     buffer_free(&unit);
-    inlay_status status = text ? unity_meta_read((Bytes){(const uint8_t *)text, strlen(text)}, opening->path,
-                                                 arena, opening->meta, opening->export->log)
-                               : log_no_memory(opening->export->log);
-    if (status == INLAY_OK && opening->plane != PLANE_COLOR) {
-        set_line(opening, "  internalIDToNameTable: []");
-        set_line(opening, "  spriteMode: 0");
-        set_line(opening, "  alphaIsTransparency: 0");
-        set_line(opening, opening->plane == PLANE_NORMAL ? "  textureType: 1" : "  textureType: 0");
-        set_line(opening, "    sprites: []");
+    inlay_status status = text ? unity_meta_read((Bytes){(const uint8_t *)text, strlen(text)}, reader->path,
+                                                 arena, reader->meta, reader->export->log)
+                               : log_no_memory(reader->export->log);
+    if (status == INLAY_OK && reader->plane != PLANE_COLOR) {
+        set_line(reader, "  internalIDToNameTable: []");
+        set_line(reader, "  spriteMode: 0");
+        set_line(reader, "  alphaIsTransparency: 0");
+        set_line(reader, reader->plane == PLANE_NORMAL ? "  textureType: 1" : "  textureType: 0");
+        set_line(reader, "    sprites: []");
     }
     return status;
 }
 
-static inlay_status read_old_file(Opening *opening) {
-    inlay_log *log = opening->export->log;
-    UnityMeta *old = opening->meta;
+static inlay_status read_old_file(SettingsReader *reader) {
+    inlay_log *log = reader->export->log;
+    UnityMeta *old = reader->meta;
     Scratch scratch = {0};
     Bytes file = {0};
-    int error = file_read(AMBIENT_FILES, opening->path, MOST_META_BYTES, &scratch, &file, NULL);
+    int error = file_read(AMBIENT_FILES, reader->path, MOST_META_BYTES, &scratch, &file, NULL);
     inlay_status status =
-        error ? INLAY_OK : unity_meta_read(file, opening->path, &opening->export->arena, old, log);
+        error ? INLAY_OK : unity_meta_read(file, reader->path, &reader->export->arena, old, log);
     scratch_free(&scratch);
     if (status != INLAY_OK) {
         return status;
     }
     if (error == ENOENT || error == ENOTDIR || (!error && old->line_count == 0)) {
-        return start_new_file(opening, NULL);
+        return start_new_file(reader, NULL);
     }
     if (error) {
         return error == ENOMEM ? log_no_memory(log)
-                               : log_error(log, INLAY_BAD_INPUT, IN_FILE(opening->path),
+                               : log_error(log, INLAY_BAD_INPUT, IN_FILE(reader->path),
                                            "cannot be read: %s. Fix that, since it holds the sprites' ids",
                                            file_error_text(error));
     }
     if (!has_key(old, "fileFormatVersion:") || !has_key(old, "guid:") || has_key(old, "<<<<<<<")) {
-        return log_error(log, INLAY_BAD_INPUT, IN_FILE(opening->path),
+        return log_error(log, INLAY_BAD_INPUT, IN_FILE(reader->path),
                          "it %s, so the ids that scenes use cannot be kept. Repair it, or delete it to start "
                          "afresh",
                          has_key(old, "<<<<<<<") ? "has a merge conflict" : "is not a Unity .meta file");
     }
     return has_key(old, "    sprites:")
                ? INLAY_OK
-               : start_new_file(opening, unity_meta_value(old->lines[unity_meta_find(old, 0, "guid:")]));
+               : start_new_file(reader, unity_meta_value(old->lines[unity_meta_find(old, 0, "guid:")]));
 }
 
 // A new page is imported as the first one is, but has a guid of its own and none of that page's maps.
-static inlay_status inherit_settings(Opening *opening, const char *first_path) {
-    const char *own_path = opening->path;
-    opening->path = first_path;
-    inlay_status status = read_old_file(opening);
-    opening->path = own_path;
+static inlay_status inherit_settings(SettingsReader *reader, const char *first_path) {
+    const char *own_path = reader->path;
+    reader->path = first_path;
+    inlay_status status = read_old_file(reader);
+    reader->path = own_path;
     if (status != INLAY_OK) {
         return status;
     }
-    UnityMeta *old = opening->meta;
-    const char *guid = new_guid(opening);
-    char *line = guid ? arena_printf(&opening->export->arena, "guid: %s", guid) : NULL;
-    char *no_maps = arena_text(&opening->export->arena, MAPS_KEY " []");
+    UnityMeta *old = reader->meta;
+    const char *guid = new_guid(reader);
+    char *line = guid ? arena_printf(&reader->export->arena, "guid: %s", guid) : NULL;
+    char *no_maps = arena_text(&reader->export->arena, MAPS_KEY " []");
     if (!line || !no_maps) {
-        return log_no_memory(opening->export->log);
+        return log_no_memory(reader->export->log);
     }
     old->lines[unity_meta_find(old, 0, "guid:")] = line;
     size_t maps = unity_meta_find(old, 0, MAPS_KEY);
@@ -184,40 +183,40 @@ static inlay_status inherit_settings(Opening *opening, const char *first_path) {
     return INLAY_OK;
 }
 
-static void warn_of_shrinking(const Opening *opening) {
-    const UnityMeta *old = opening->meta;
+static void warn_of_shrinking(const SettingsReader *reader) {
+    const UnityMeta *old = reader->meta;
     size_t line = unity_meta_find(old, 0, "    maxTextureSize:"); // the first platform is the default
     long most = line < old->line_count ? strtol(unity_meta_value(old->lines[line]), NULL, 10) : 0;
-    if (most > 0 && most < max_int(opening->page->size.w, opening->page->size.h)) {
-        log_warning(opening->export->log, IN_FILE(opening->path),
+    if (most > 0 && most < max_int(reader->page->size.w, reader->page->size.h)) {
+        log_warning(reader->export->log, IN_FILE(reader->path),
                     "Unity will shrink this %dx%d page to its Max Size of %ld. Raise that, or pack with "
                     "--max-size %ld",
-                    opening->page->size.w, opening->page->size.h, most, most);
+                    reader->page->size.w, reader->page->size.h, most, most);
     }
 }
 
-inlay_status unity_open_settings(Export *export, Plane plane, size_t page, UnityMeta *meta) {
-    const Atlas *atlas = plane == PLANE_COLOR ? export->atlas : export->atlas->companions[plane];
+// Gives the file's lines, changed only where the options or the plane demand it. They have a guid.
+static inlay_status read_settings(Export *export, Plane plane, size_t page, UnityMeta *meta) {
+    const Atlas *atlas = atlas_of_plane(export->atlas, plane);
     const TextureSettings *texture = &atlas->settings->texture;
-    Opening opening = {export, plane, &atlas->pages[page], export->sidecars[plane][page], meta};
-    inlay_status status = page > 0 && file_kind(AMBIENT_FILES, opening.path) == FILE_MISSING
-                              ? inherit_settings(&opening, export->sidecars[plane][0])
-                              : read_old_file(&opening);
+    SettingsReader reader = {export, plane, &atlas->pages[page], export->sidecars[plane][page], meta};
+    inlay_status status = page > 0 && file_kind(AMBIENT_FILES, reader.path) == FILE_MISSING
+                              ? inherit_settings(&reader, export->sidecars[plane][0])
+                              : read_old_file(&reader);
     if (status != INLAY_OK) {
         return status;
     }
     if (texture->filter) {
-        set_line(&opening,
-                 texture->filter == PAGE_FILTER_NEAREST ? "    filterMode: 0" : "    filterMode: 1");
+        set_line(&reader, texture->filter == PAGE_FILTER_NEAREST ? "    filterMode: 0" : "    filterMode: 1");
     }
     if (texture->mipmaps) {
-        set_line(&opening, "    enableMipMap: 1");
+        set_line(&reader, "    enableMipMap: 1");
     }
     if (plane_is_data(plane)) {
-        set_line(&opening, "    sRGBTexture: 0");
+        set_line(&reader, "    sRGBTexture: 0");
     }
-    warn_of_shrinking(&opening);
-    return opening.lacks_memory ? log_no_memory(export->log) : INLAY_OK;
+    warn_of_shrinking(&reader);
+    return reader.lacks_memory ? log_no_memory(export->log) : INLAY_OK;
 }
 
 // Keeping what was set for single sprites in Unity's Sprite Editor. To tell that from what an earlier run
@@ -234,23 +233,6 @@ typedef struct UnityEdits {
     bool has_hashes;
     Buffer user_data; /**< For the new file. */
 } UnityEdits;
-
-/** False if memory runs out. Free it in any case. */
-bool unity_edits_open(UnityEdits *edits, const UnityMeta *old, Arena *arena);
-void unity_edits_free(UnityEdits *edits);
-
-/** Whether the line is a userData that is empty, or ours. */
-bool unity_is_own_user_data(const char *line);
-
-/**
- * `out` holds our lines for a part from `start` on, each after a line break. If the project leaves that part
- * open and it was set in Unity, Unity's lines take their place.
- */
-void unity_edits_merge(UnityEdits *edits, Buffer *out, size_t start, const inlay_frame *frame,
-                       SpritePart part, bool is_from_project);
-
-/** Adds the keys of the sprite that only Unity writes, such as its bones, each after a line break. */
-void unity_edits_copy_rest(const UnityEdits *edits, Buffer *out, const char *name);
 
 #define HASHES_START "inlay-wrote-"
 #define PIVOT_KEY "pivot:"
@@ -269,12 +251,14 @@ typedef struct Numbers {
     bool is_usual; /**< It is what a sprite has if nobody sets it. */
 } Numbers;
 
-bool unity_is_own_user_data(const char *line) {
+// Whether the line is a userData that is empty, or ours.
+static bool is_own_user_data(const char *line) {
     return text_starts_with(line, USER_KEY) &&
            (!*unity_meta_value(line) || text_starts_with(unity_meta_value(line), HASHES_START));
 }
 
-bool unity_edits_open(UnityEdits *edits, const UnityMeta *old, Arena *arena) {
+// False if memory runs out.
+static bool read_edit_hashes(UnityEdits *edits, const UnityMeta *old, Arena *arena) {
     *edits = (UnityEdits){old};
     buffer_text(&edits->user_data, USER_KEY " " HASHES_START);
     size_t line = unity_meta_find(old, 0, USER_KEY " " HASHES_START);
@@ -288,11 +272,6 @@ bool unity_edits_open(UnityEdits *edits, const UnityMeta *old, Arena *arena) {
         }
     }
     return true;
-}
-
-void unity_edits_free(UnityEdits *edits) {
-    text_map_free(&edits->written);
-    buffer_free(&edits->user_data);
 }
 
 // Unity holds them as floats, and spells them in its own way.
@@ -343,8 +322,7 @@ static void copy_lines(const UnityMeta *old, size_t sprite, SpritePart part, Buf
             is_wanted = part == PART_COUNT ? is_unitys_own(line + indent) : is_of_part(line + indent, part);
         }
         if (is_wanted) {
-            buffer_char(out, '\n');
-            buffer_text(out, line);
+            buffer_format(out, "\n%s", line);
         }
     }
 }
@@ -359,7 +337,9 @@ static bool was_set_in_unity(const UnityEdits *edits, Numbers found, size_t spri
     return !found.is_usual && !may_be_ours;
 }
 
-void unity_edits_merge(UnityEdits *edits, Buffer *out, size_t start, const inlay_frame *frame,
+// `out` holds our lines for a part from `start` on, each after a line break. If the project leaves that part
+// open and it was set in Unity, Unity's lines take their place. /
+static void merge_part(UnityEdits *edits, Buffer *out, size_t start, const inlay_frame *frame,
                        SpritePart part, bool is_from_project) {
     const char *text = buffer_string(out);
     Numbers ours = read_numbers(out->failed ? "" : text + start, frame->name, part);
@@ -378,16 +358,6 @@ void unity_edits_merge(UnityEdits *edits, Buffer *out, size_t start, const inlay
     }
     buffer_text(&edits->user_data, ours.is_usual ? "" : ours.hash);
 }
-
-void unity_edits_copy_rest(const UnityEdits *edits, Buffer *out, const char *name) {
-    size_t sprite = text_map_find(&edits->old->sprite_names, name);
-    if (sprite != TEXT_MAP_MISSING) {
-        copy_lines(edits->old, sprite, PART_COUNT, out);
-    }
-}
-
-// The .meta file from which Unity slices a texture. Where one exists, only its sprites are replaced: the
-// guid and the sprites' ids, by which scenes refer to them, and the user's import settings all stay.
 
 enum { USUAL_SPRITE_BYTES = 640 };
 
@@ -422,18 +392,10 @@ static void write_name(Buffer *out, const char *before, const char *name) {
         is_bare = !text_equal_any_case(name, keywords[i]);
     }
     if (is_bare) {
-        buffer_text(out, before);
-        buffer_text(out, name);
+        buffer_format(out, "%s%s", before, name);
     } else {
         yaml_text(out, before, name);
     }
-}
-
-static void write_vector(Buffer *out, const char *before, double x, double y) {
-    buffer_text(out, before);
-    json_number(out, "{x: ", x);
-    json_number(out, ", y: ", y);
-    buffer_char(out, '}');
 }
 
 // From the centre of the stored rectangle, y up.
@@ -443,8 +405,8 @@ static void write_paths(Buffer *out, const char *key, inlay_rect trim, const inl
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < paths[i].vertex_count; j++) {
             inlay_vector at = paths[i].vertices[j];
-            write_vector(out, j ? "\n        - " : "\n      - - ", at.x - trim.x - trim.w / 2.0,
-                         trim.y + trim.h / 2.0 - at.y);
+            buffer_format(out, "%s{x: %g, y: %g}", j ? "\n        - " : "\n      - - ",
+                          at.x - trim.x - trim.w / 2.0, trim.y + trim.h / 2.0 - at.y);
         }
     }
 }
@@ -469,38 +431,34 @@ static void write_sprite(Buffer *out, const Sheet *sheet, size_t index) {
     SpriteIds ids = sheet->ids[index];
     inlay_rect trim = frame->trim;
     write_name(out, "    - serializedVersion: 2\n      name: ", frame->name);
-    json_int(out, "\n      rect:\n        serializedVersion: 2\n        x: ", frame->x);
-    json_int(out, "\n        y: ", sheet->page->size.h - frame->y - trim.h);
-    json_int(out, "\n        width: ", trim.w);
-    json_int(out, "\n        height: ", trim.h);
+    buffer_format(out,
+                  "\n      rect:\n        serializedVersion: 2\n        x: %d\n        y: %d"
+                  "\n        width: %d\n        height: %d",
+                  frame->x, sheet->page->size.h - frame->y - trim.h, trim.w, trim.h);
     size_t start = out->size;
     // Unity knows nothing of trimming, so a pivot measured on what is left keeps the sprite in place.
     inlay_vector pivot = pivot_or_center(frame);
-    write_vector(out, "\n      alignment: 9\n      pivot: ", (pivot.x - trim.x) / trim.w,
-                 (trim.y + trim.h - pivot.y) / trim.h);
-    unity_edits_merge(sheet->edits, out, start, frame, PART_PIVOT, frame->logic->pivot != NULL);
+    buffer_format(out, "\n      alignment: 9\n      pivot: {x: %g, y: %g}", (pivot.x - trim.x) / trim.w,
+                  (trim.y + trim.h - pivot.y) / trim.h);
+    merge_part(sheet->edits, out, start, frame, PART_PIVOT, frame->logic->pivot != NULL);
     start = out->size;
     inlay_insets border = frame->logic->slice ? *frame->logic->slice : (inlay_insets){0};
-    json_int(out, "\n      border: {x: ", border.left);
-    json_int(out, ", y: ", border.bottom);
-    json_int(out, ", z: ", border.right);
-    json_int(out, ", w: ", border.top);
-    buffer_char(out, '}');
-    unity_edits_merge(sheet->edits, out, start, frame, PART_BORDER, frame->logic->slice != NULL);
+    buffer_format(out, "\n      border: {x: %d, y: %d, z: %d, w: %d}", border.left, border.bottom,
+                  border.right, border.top);
+    merge_part(sheet->edits, out, start, frame, PART_BORDER, frame->logic->slice != NULL);
     start = out->size;
     if (sheet->has_meshes) {
         write_outline(out, frame);
     }
-    unity_edits_merge(sheet->edits, out, start, frame, PART_OUTLINE, frame->mesh != NULL);
+    merge_part(sheet->edits, out, start, frame, PART_OUTLINE, frame->mesh != NULL);
     start = out->size;
     write_paths(out, "\n      physicsShape:", trim, frame->logic->outlines, frame->logic->outline_count);
-    unity_edits_merge(sheet->edits, out, start, frame, PART_PHYSICS_SHAPE, frame->logic->outline_count > 0);
-    unity_edits_copy_rest(sheet->edits, out, frame->name);
-    buffer_text(out, "\n      spriteID: ");
-    buffer_text(out, ids.sprite_id);
-    buffer_text(out, "\n      internalID: ");
-    buffer_text(out, ids.internal_id);
-    buffer_char(out, '\n');
+    merge_part(sheet->edits, out, start, frame, PART_PHYSICS_SHAPE, frame->logic->outline_count > 0);
+    size_t known = text_map_find(&sheet->old.sprite_names, frame->name);
+    if (known != TEXT_MAP_MISSING) { // it keeps the keys that only Unity writes, such as bones
+        copy_lines(&sheet->old, known, PART_COUNT, out);
+    }
+    buffer_format(out, "\n      spriteID: %s\n      internalID: %s\n", ids.sprite_id, ids.internal_id);
 }
 
 static void write_sprites(Buffer *out, const Sheet *sheet) {
@@ -511,17 +469,14 @@ static void write_sprites(Buffer *out, const Sheet *sheet) {
     buffer_text(out, "    nameFileIdTable:\n");
     for (size_t i = 0; i < sheet->frames.count; i++) {
         write_name(out, "      ", frame_of(sheet, i)->name);
-        buffer_text(out, ": ");
-        buffer_text(out, sheet->ids[i].internal_id);
-        buffer_char(out, '\n');
+        buffer_format(out, ": %s\n", sheet->ids[i].internal_id);
     }
 }
 
 static void write_id_table(Buffer *out, const Sheet *sheet) {
     buffer_text(out, "  internalIDToNameTable:\n");
     for (size_t i = 0; i < sheet->frames.count; i++) {
-        buffer_text(out, "  - first:\n      213: "); // the class Sprite
-        buffer_text(out, sheet->ids[i].internal_id);
+        buffer_format(out, "  - first:\n      213: %s", sheet->ids[i].internal_id); // the class Sprite
         write_name(out, "\n    second: ", frame_of(sheet, i)->name);
         buffer_char(out, '\n');
     }
@@ -541,7 +496,7 @@ static void write_other_maps(Buffer *out, const Sheet *sheet, size_t start) {
             }
         }
         for (; first < last; first++) {
-            buffer_printf(out, "%s%s", is_ours ? "" : old->lines[first], is_ours ? "" : "\n");
+            buffer_format(out, "%s%s", is_ours ? "" : old->lines[first], is_ours ? "" : "\n");
         }
     }
 }
@@ -550,7 +505,7 @@ static void write_maps(Buffer *out, const Sheet *sheet) {
     buffer_text(out, MAPS_KEY "\n");
     for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT; plane++) {
         if (sheet->companion_guids[plane]) { // 2800000 is the file's Texture2D
-            buffer_printf(out, "    - texture: {fileID: 2800000, guid: %s, type: 3}\n      name: %s\n",
+            buffer_format(out, "    - texture: {fileID: 2800000, guid: %s, type: 3}\n      name: %s\n",
                           sheet->companion_guids[plane], map_names[plane]);
         }
     }
@@ -560,37 +515,27 @@ static void write_maps(Buffer *out, const Sheet *sheet) {
     }
 }
 
-static void write_sheet(Buffer *out, const Sheet *sheet) {
-    write_sprites(out, sheet);
-    if (sheet->has_companions) {
-        write_maps(out, sheet);
+// Writes our own value for the key on an old line. False if that key is the user's.
+static bool replace_key(Buffer *out, const Sheet *sheet, const char *line) {
+    if (text_starts_with(line, "  internalIDToNameTable:")) {
+        write_id_table(out, sheet);
+    } else if (text_starts_with(line, "  spriteMode:")) {
+        buffer_text(out, "  spriteMode: 2\n"); // Multiple
+    } else if (text_starts_with(line, "  textureType:")) {
+        buffer_text(out, "  textureType: 8\n"); // Sprite
+    } else if (sheet->has_meshes && text_starts_with(line, "  spriteMeshType:")) {
+        buffer_text(out, "  spriteMeshType: 1\n"); // Tight, which follows outlines
+    } else if (text_starts_with(line, "    sprites:")) {
+        write_sprites(out, sheet);
+        if (sheet->has_companions) {
+            write_maps(out, sheet);
+        }
+    } else { // these two were written after the sprites
+        return text_starts_with(line, "    nameFileIdTable:") ||
+               (sheet->has_companions && text_starts_with(line, MAPS_KEY));
     }
+    return true;
 }
-
-static bool has_meshes(const Sheet *sheet) {
-    return sheet->has_meshes;
-}
-
-static bool has_companions(const Sheet *sheet) {
-    return sheet->has_companions;
-}
-
-/** A key whose value is ours to write. */
-typedef struct OwnPart {
-    const char *key, *text;
-    void (*write)(Buffer *out, const Sheet *sheet);
-    bool (*only_if)(const Sheet *sheet); /**< Otherwise it is the user's. */
-} OwnPart;
-
-static const OwnPart own_parts[] = {
-    {"  internalIDToNameTable:", "", write_id_table},
-    {"  spriteMode:", "  spriteMode: 2\n"},                                // Multiple
-    {"  textureType:", "  textureType: 8\n"},                              // Sprite
-    {"  spriteMeshType:", "  spriteMeshType: 1\n", .only_if = has_meshes}, // Tight, which follows outlines
-    {"    sprites:", "", write_sheet},
-    {"    nameFileIdTable:", ""}, // these two follow the sprites
-    {MAPS_KEY, "", .only_if = has_companions},
-};
 
 // It is complete only once the sprites are written. Unity keeps no comments, so the atlas's mark goes here
 // too.
@@ -608,31 +553,19 @@ static void insert_user_data(Buffer *out, size_t at, const Sheet *sheet) {
 
 static void write_merged(Buffer *out, const Sheet *sheet) {
     buffer_reserve(out, sheet->frames.count * USUAL_SPRITE_BYTES);
-    bool has_user_data = unity_meta_find(&sheet->old, 0, USER_KEY) < sheet->old.line_count;
+    bool has_user_data = has_key(&sheet->old, USER_KEY);
     size_t user_data_at = SIZE_MAX;
-    for (size_t i = 0; i < sheet->old.line_count;) {
-        if (unity_is_own_user_data(sheet->old.lines[i])) {
-            user_data_at = out->size;
-            i++;
-            continue;
-        }
-        if (!has_user_data && text_starts_with(sheet->old.lines[i], "  spriteSheet:")) {
+    for (size_t i = 0; i < sheet->old.line_count; i++) {
+        const char *line = sheet->old.lines[i];
+        bool is_ours = is_own_user_data(line);
+        if (is_ours || (!has_user_data && text_starts_with(line, "  spriteSheet:"))) {
             user_data_at = out->size;
         }
-        const OwnPart *part = own_parts;
-        while (part < own_parts + COUNT_OF(own_parts) && !text_starts_with(sheet->old.lines[i], part->key)) {
-            part++;
+        if (replace_key(out, sheet, line)) {
+            i = unity_meta_block_end(&sheet->old, i) - 1;
+        } else if (!is_ours) {
+            buffer_format(out, "%s\n", line);
         }
-        if (part == own_parts + COUNT_OF(own_parts) || (part->only_if && !part->only_if(sheet))) {
-            buffer_text(out, sheet->old.lines[i++]);
-            buffer_char(out, '\n');
-            continue;
-        }
-        buffer_text(out, part->text);
-        if (part->write) {
-            part->write(out, sheet);
-        }
-        i = unity_meta_block_end(&sheet->old, i);
     }
     if (user_data_at != SIZE_MAX) {
         insert_user_data(out, user_data_at, sheet);
@@ -668,7 +601,7 @@ static bool has_own_ids(Bytes text) {
     return found;
 }
 
-static bool settle_ids(Sheet *sheet) {
+static bool assign_ids(Sheet *sheet) {
     Arena *arena = &sheet->export->arena;
     Buffer digits = {0};
     bool done = (sheet->ids = ARENA_ARRAY(arena, SpriteIds, sheet->frames.count)) != NULL;
@@ -707,11 +640,11 @@ static Buffer *start_meta(Export *export, const inlay_page *page) {
 // It is no sprite sheet, so the file has nothing to merge. Gives its guid.
 static inlay_status write_companion(Export *export, Plane plane, size_t page, const char **guid) {
     UnityMeta meta = {0};
-    inlay_status status = unity_open_settings(export, plane, page, &meta);
+    inlay_status status = read_settings(export, plane, page, &meta);
     if (status == INLAY_OK) {
         Buffer *out = start_meta(export, &export->atlas->companions[plane]->pages[page]);
         for (size_t i = 0; i < meta.line_count; i++) {
-            buffer_printf(out, "%s\n", meta.lines[i]);
+            buffer_format(out, "%s\n", meta.lines[i]);
         }
         *guid = unity_meta_value(meta.lines[unity_meta_find(&meta, 0, "guid:")]);
     }
@@ -732,14 +665,15 @@ static inlay_status write_page(Export *export, size_t page) {
             sheet.has_companions = true;
         }
     }
-    status = status ? status : unity_open_settings(export, PLANE_COLOR, page, &sheet.old);
-    status = status || (settle_ids(&sheet) && unity_edits_open(&edits, &sheet.old, &export->arena))
+    status = status ? status : read_settings(export, PLANE_COLOR, page, &sheet.old);
+    status = status || (assign_ids(&sheet) && read_edit_hashes(&edits, &sheet.old, &export->arena))
                  ? status
                  : log_no_memory(export->log);
     if (status == INLAY_OK) {
         write_merged(start_meta(export, sheet.page), &sheet);
     }
-    unity_edits_free(&edits);
+    text_map_free(&edits.written);
+    buffer_free(&edits.user_data);
     text_map_free(&sheet.old.sprite_names);
     return status;
 }

@@ -8,7 +8,7 @@ enum { MOST_CAPTURES = 32, DEEPEST = 220, STILL_OPEN = -1, POSITION_ONLY = -2 };
 
 typedef const uint8_t *Cursor;
 
-typedef struct Trial {
+typedef struct Matcher {
     Cursor subject, subject_end, pattern_end;
     int64_t steps_left;
     bool is_malformed;
@@ -17,26 +17,26 @@ typedef struct Trial {
         Cursor start;
         ptrdiff_t length;
     } captures[MOST_CAPTURES];
-} Trial;
+} Matcher;
 
 /** Where a match has got to. `at` is NULL once it has failed. */
 typedef struct Progress {
     Cursor at, pattern;
 } Progress;
 
-static Cursor match(Trial *trial, Cursor at, Cursor pattern);
+static Cursor match(Matcher *matcher, Cursor at, Cursor pattern);
 
-static bool is_over(const Trial *trial) {
-    return trial->steps_left < 0 || trial->is_malformed;
+static bool is_over(const Matcher *matcher) {
+    return matcher->steps_left < 0 || matcher->is_malformed;
 }
 
-static Progress finished(const Trial *trial, Cursor at) {
-    return (Progress){at, trial->pattern_end};
+static Progress finished(const Matcher *matcher, Cursor at) {
+    return (Progress){at, matcher->pattern_end};
 }
 
-static Progress malformed(Trial *trial) {
-    trial->is_malformed = true;
-    return finished(trial, NULL);
+static Progress malformed(Matcher *matcher) {
+    matcher->is_malformed = true;
+    return finished(matcher, NULL);
 }
 
 // By the C library, as in Lua itself.
@@ -70,8 +70,8 @@ static bool is_in_set(uint8_t character, Cursor set, Cursor end) {
 }
 
 // The end of a character, class or set; NULL if it has none.
-static Cursor item_end(Trial *trial, Cursor item) {
-    Cursor end = trial->pattern_end;
+static Cursor item_end(Matcher *matcher, Cursor item) {
+    Cursor end = matcher->pattern_end;
     Cursor at = item + 1 + (*item == '%');
     if (*item == '[') {
         at += at < end && *at == '^';
@@ -80,13 +80,13 @@ static Cursor item_end(Trial *trial, Cursor item) {
         }
         at++;
     }
-    trial->steps_left -= at - item;
+    matcher->steps_left -= at - item;
     return at <= end ? at : NULL;
 }
 
-static bool item_fits(Trial *trial, Cursor at, Cursor item, Cursor end) {
-    trial->steps_left -= end - item;
-    if (at >= trial->subject_end || is_over(trial)) {
+static bool item_fits(Matcher *matcher, Cursor at, Cursor item, Cursor end) {
+    matcher->steps_left -= end - item;
+    if (at >= matcher->subject_end || is_over(matcher)) {
         return false;
     }
     return *item == '%'   ? is_in_class(*at, item[1])
@@ -94,156 +94,156 @@ static bool item_fits(Trial *trial, Cursor at, Cursor item, Cursor end) {
                           : *item == '.' || *item == *at;
 }
 
-static Cursor repeat_most(Trial *trial, Cursor least, Cursor item, Cursor end) {
+static Cursor repeat_most(Matcher *matcher, Cursor least, Cursor item, Cursor end) {
     Cursor at = least;
-    while (item_fits(trial, at, item, end)) {
+    while (item_fits(matcher, at, item, end)) {
         at++;
     }
-    Cursor rest = match(trial, at, end + 1);
-    while (!rest && at > least && !is_over(trial)) {
-        rest = match(trial, --at, end + 1);
+    Cursor rest = match(matcher, at, end + 1);
+    while (!rest && at > least && !is_over(matcher)) {
+        rest = match(matcher, --at, end + 1);
     }
     return rest;
 }
 
-static Cursor repeat_least(Trial *trial, Cursor at, Cursor item, Cursor end) {
-    Cursor rest = match(trial, at, end + 1);
-    while (!rest && item_fits(trial, at, item, end)) {
-        rest = match(trial, ++at, end + 1);
+static Cursor repeat_least(Matcher *matcher, Cursor at, Cursor item, Cursor end) {
+    Cursor rest = match(matcher, at, end + 1);
+    while (!rest && item_fits(matcher, at, item, end)) {
+        rest = match(matcher, ++at, end + 1);
     }
     return rest;
 }
 
-static Progress pass_item(Trial *trial, Cursor at, Cursor item) {
-    Cursor end = item_end(trial, item);
+static Progress pass_item(Matcher *matcher, Cursor at, Cursor item) {
+    Cursor end = item_end(matcher, item);
     if (!end) {
-        return malformed(trial);
+        return malformed(matcher);
     }
-    uint8_t suffix = end < trial->pattern_end ? *end : 0;
+    uint8_t suffix = end < matcher->pattern_end ? *end : 0;
     bool is_optional = suffix == '*' || suffix == '?' || suffix == '-';
-    if (!item_fits(trial, at, item, end)) {
-        return is_optional ? (Progress){at, end + 1} : finished(trial, NULL);
+    if (!item_fits(matcher, at, item, end)) {
+        return is_optional ? (Progress){at, end + 1} : finished(matcher, NULL);
     }
     if (suffix == '?') {
-        Cursor rest = match(trial, at + 1, end + 1);
-        return rest ? finished(trial, rest) : (Progress){at, end + 1};
+        Cursor rest = match(matcher, at + 1, end + 1);
+        return rest ? finished(matcher, rest) : (Progress){at, end + 1};
     }
     if (suffix == '*' || suffix == '+') {
-        return finished(trial, repeat_most(trial, at + (suffix == '+'), item, end));
+        return finished(matcher, repeat_most(matcher, at + (suffix == '+'), item, end));
     }
-    return suffix == '-' ? finished(trial, repeat_least(trial, at, item, end)) : (Progress){at + 1, end};
+    return suffix == '-' ? finished(matcher, repeat_least(matcher, at, item, end)) : (Progress){at + 1, end};
 }
 
-static Progress open_capture(Trial *trial, Cursor at, Cursor inside) {
-    if (trial->capture_count == MOST_CAPTURES) {
-        return malformed(trial);
+static Progress open_capture(Matcher *matcher, Cursor at, Cursor inside) {
+    if (matcher->capture_count == MOST_CAPTURES) {
+        return malformed(matcher);
     }
-    bool is_empty = inside < trial->pattern_end && *inside == ')';
-    trial->captures[trial->capture_count].start = at;
-    trial->captures[trial->capture_count++].length = is_empty ? POSITION_ONLY : STILL_OPEN;
-    Cursor rest = match(trial, at, inside + is_empty);
-    trial->capture_count -= !rest;
-    return finished(trial, rest);
+    bool is_empty = inside < matcher->pattern_end && *inside == ')';
+    matcher->captures[matcher->capture_count].start = at;
+    matcher->captures[matcher->capture_count++].length = is_empty ? POSITION_ONLY : STILL_OPEN;
+    Cursor rest = match(matcher, at, inside + is_empty);
+    matcher->capture_count -= !rest;
+    return finished(matcher, rest);
 }
 
-static Progress close_capture(Trial *trial, Cursor at, Cursor after) {
-    for (int i = trial->capture_count - 1; i >= 0; i--) {
-        if (trial->captures[i].length == STILL_OPEN) {
-            trial->captures[i].length = at - trial->captures[i].start;
-            Cursor rest = match(trial, at, after);
-            trial->captures[i].length = rest ? trial->captures[i].length : STILL_OPEN;
-            return finished(trial, rest);
+static Progress close_capture(Matcher *matcher, Cursor at, Cursor after) {
+    for (int i = matcher->capture_count - 1; i >= 0; i--) {
+        if (matcher->captures[i].length == STILL_OPEN) {
+            matcher->captures[i].length = at - matcher->captures[i].start;
+            Cursor rest = match(matcher, at, after);
+            matcher->captures[i].length = rest ? matcher->captures[i].length : STILL_OPEN;
+            return finished(matcher, rest);
         }
     }
-    return malformed(trial);
+    return malformed(matcher);
 }
 
-static Progress pass_capture_again(Trial *trial, Cursor at, Cursor digit) {
+static Progress pass_capture_again(Matcher *matcher, Cursor at, Cursor digit) {
     int index = *digit - '1';
-    if (index < 0 || index >= trial->capture_count || trial->captures[index].length == STILL_OPEN) {
-        return malformed(trial);
+    if (index < 0 || index >= matcher->capture_count || matcher->captures[index].length == STILL_OPEN) {
+        return malformed(matcher);
     }
-    ptrdiff_t length = trial->captures[index].length;
-    if (length == POSITION_ONLY || length > trial->subject_end - at) {
-        return finished(trial, NULL);
+    ptrdiff_t length = matcher->captures[index].length;
+    if (length == POSITION_ONLY || length > matcher->subject_end - at) {
+        return finished(matcher, NULL);
     }
-    trial->steps_left -= length;
-    return (Progress){memcmp(at, trial->captures[index].start, (size_t)length) ? NULL : at + length,
+    matcher->steps_left -= length;
+    return (Progress){memcmp(at, matcher->captures[index].start, (size_t)length) ? NULL : at + length,
                       digit + 1};
 }
 
-static Progress pass_balanced(Trial *trial, Cursor at, Cursor pair) {
-    if (trial->pattern_end - pair < 2) {
-        return malformed(trial);
+static Progress pass_balanced(Matcher *matcher, Cursor at, Cursor pair) {
+    if (matcher->pattern_end - pair < 2) {
+        return malformed(matcher);
     }
-    ptrdiff_t unclosed = at < trial->subject_end && *at == pair[0];
-    while (unclosed > 0 && ++at < trial->subject_end) {
-        trial->steps_left--;
+    ptrdiff_t unclosed = at < matcher->subject_end && *at == pair[0];
+    while (unclosed > 0 && ++at < matcher->subject_end) {
+        matcher->steps_left--;
         unclosed += *at == pair[1] ? -1 : *at == pair[0];
         if (unclosed == 0) {
             return (Progress){at + 1, pair + 2};
         }
     }
-    return finished(trial, NULL);
+    return finished(matcher, NULL);
 }
 
-static Progress pass_frontier(Trial *trial, Cursor at, Cursor set) {
-    Cursor end = set < trial->pattern_end && *set == '[' ? item_end(trial, set) : NULL;
+static Progress pass_frontier(Matcher *matcher, Cursor at, Cursor set) {
+    Cursor end = set < matcher->pattern_end && *set == '[' ? item_end(matcher, set) : NULL;
     if (!end) {
-        return malformed(trial);
+        return malformed(matcher);
     }
-    bool is_frontier = !is_in_set(at > trial->subject ? at[-1] : 0, set, end) &&
-                       is_in_set(at < trial->subject_end ? *at : 0, set, end);
+    bool is_frontier = !is_in_set(at > matcher->subject ? at[-1] : 0, set, end) &&
+                       is_in_set(at < matcher->subject_end ? *at : 0, set, end);
     return (Progress){is_frontier ? at : NULL, end};
 }
 
-static Progress advance(Trial *trial, Cursor at, Cursor pattern) {
-    bool is_last = pattern + 1 == trial->pattern_end;
+static Progress advance(Matcher *matcher, Cursor at, Cursor pattern) {
+    bool is_last = pattern + 1 == matcher->pattern_end;
     uint8_t escaped = *pattern == '%' && !is_last ? pattern[1] : 0;
     if (*pattern == '(' || *pattern == ')') {
-        return (*pattern == '(' ? open_capture : close_capture)(trial, at, pattern + 1);
+        return (*pattern == '(' ? open_capture : close_capture)(matcher, at, pattern + 1);
     }
     if (*pattern == '$' && is_last) {
-        return finished(trial, at == trial->subject_end ? at : NULL);
+        return finished(matcher, at == matcher->subject_end ? at : NULL);
     }
     if (escaped == 'b' || escaped == 'f') {
-        return (escaped == 'b' ? pass_balanced : pass_frontier)(trial, at, pattern + 2);
+        return (escaped == 'b' ? pass_balanced : pass_frontier)(matcher, at, pattern + 2);
     }
-    return isdigit(escaped) ? pass_capture_again(trial, at, pattern + 1) : pass_item(trial, at, pattern);
+    return isdigit(escaped) ? pass_capture_again(matcher, at, pattern + 1) : pass_item(matcher, at, pattern);
 }
 
-static Cursor match(Trial *trial, Cursor at, Cursor pattern) {
+static Cursor match(Matcher *matcher, Cursor at, Cursor pattern) {
     Progress progress = {at, pattern};
-    trial->is_malformed |= ++trial->depth > DEEPEST;
-    while (progress.at && progress.pattern < trial->pattern_end && !is_over(trial)) {
-        trial->steps_left--;
-        progress = advance(trial, progress.at, progress.pattern);
+    matcher->is_malformed |= ++matcher->depth > DEEPEST;
+    while (progress.at && progress.pattern < matcher->pattern_end && !is_over(matcher)) {
+        matcher->steps_left--;
+        progress = advance(matcher, progress.at, progress.pattern);
     }
-    trial->depth--;
-    return is_over(trial) ? NULL : progress.at;
+    matcher->depth--;
+    return is_over(matcher) ? NULL : progress.at;
 }
 
-static Cursor match_plainly(Trial *trial, Cursor at, Cursor pattern) {
-    for (; pattern < trial->pattern_end; pattern++, at++, trial->steps_left--) {
-        if (at == trial->subject_end || *at != *pattern) {
+static Cursor match_plainly(Matcher *matcher, Cursor at, Cursor pattern) {
+    for (; pattern < matcher->pattern_end; pattern++, at++, matcher->steps_left--) {
+        if (at == matcher->subject_end || *at != *pattern) {
             return NULL;
         }
     }
     return at;
 }
 
-PatternCost pattern_trial(const PatternSearch *search) {
+PatternCost pattern_cost(const PatternSearch *search) {
     Bytes subject = search->subject;
-    Trial trial = {subject.data, subject.data + subject.size, search->pattern.data + search->pattern.size,
-                   search->most_steps};
+    Matcher matcher = {subject.data, subject.data + subject.size, search->pattern.data + search->pattern.size,
+                       search->most_steps};
     int64_t matches = 0;
     Cursor last_end = NULL;
     for (size_t at = search->start;
-         at <= subject.size && matches < search->most_matches && !is_over(&trial);) {
-        trial.steps_left--;
-        trial.capture_count = 0;
+         at <= subject.size && matches < search->most_matches && !is_over(&matcher);) {
+        matcher.steps_left--;
+        matcher.capture_count = 0;
         Cursor end =
-            (search->is_plain ? match_plainly : match)(&trial, subject.data + at, search->pattern.data);
+            (search->is_plain ? match_plainly : match)(&matcher, subject.data + at, search->pattern.data);
         if (end && end != last_end) {
             matches++;
             last_end = end;
@@ -255,5 +255,5 @@ PatternCost pattern_trial(const PatternSearch *search) {
             break;
         }
     }
-    return (PatternCost){search->most_steps - trial.steps_left, matches};
+    return (PatternCost){search->most_steps - matcher.steps_left, matches};
 }

@@ -1,5 +1,5 @@
-// Lua's matcher can backtrack for years, and cannot be interrupted. So each search is first tried here, move
-// for move, with a count.
+// Lua's matcher can backtrack for years, and cannot be interrupted. So each search is first simulated here,
+// move for move, to count its steps.
 #ifndef INLAY_EXPORT_SCRIPT_PATTERN_COST_H
 #define INLAY_EXPORT_SCRIPT_PATTERN_COST_H
 
@@ -14,11 +14,11 @@ typedef struct PatternSearch {
 } PatternSearch;
 
 typedef struct PatternCost {
-    int64_t steps; /**< Above most_steps if the trial was cut short. */
+    int64_t steps; /**< Above most_steps if the count was cut short. */
     int64_t matches;
 } PatternCost;
 
 /** A malformed pattern costs what Lua would spend before it finds the fault. */
-PatternCost pattern_trial(const PatternSearch *search);
+PatternCost pattern_cost(const PatternSearch *search);
 
 #endif

@@ -14,7 +14,7 @@ enum {
     BYTES_PER_FRAME = 4096,
     // Memory is checked between instructions, where garbage can be collected first and the line is known.
     // Within one instruction it may reach this multiple of the cap.
-    OVERDRAFT = 3,
+    HARD_CAP_FACTOR = 3,
     // A last resort, for the few instructions whose cost no count shows, such as comparing huge strings.
     MOST_SECONDS = 120,
     STEPS_PER_CHECK = 500,
@@ -103,7 +103,8 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
         return NULL;
     }
     bool is_counted = sandbox->most_bytes > 0 && size > old_size;
-    if (is_counted && (double)sandbox->bytes_used + (double)size > OVERDRAFT * (double)sandbox->most_bytes) {
+    if (is_counted &&
+        (double)sandbox->bytes_used + (double)size > HARD_CAP_FACTOR * (double)sandbox->most_bytes) {
         sandbox->reached = sandbox->reached ? sandbox->reached : CAP_MEMORY;
         check_after(sandbox->lua, 1);
         return NULL;
@@ -224,7 +225,7 @@ inlay_status sandbox_run(Sandbox *sandbox, lua_CFunction body, void *context) {
 }
 
 // Lua's own order of keys changes from run to run, and its sort picks pivots by the clock.
-static const char REPEATABLE[] =
+static const char DETERMINISTIC_LIBRARY[] =
     "local any_next, type, error = next, type, error\n"
     "local ranks = {number = 1, string = 2, boolean = 3}\n"
     "local function is_before(a, b)\n"
@@ -293,15 +294,15 @@ static PatternSearch search_from(lua_State *lua, lua_Integer start, int64_t most
     return search;
 }
 
-static PatternCost try_with_anchor(PatternSearch search) {
+static PatternCost cost_with_anchor(PatternSearch search) {
     search.is_anchored = !search.is_plain && *search.pattern.data == '^';
     search.pattern =
         (Bytes){search.pattern.data + search.is_anchored, search.pattern.size - search.is_anchored};
-    return pattern_trial(&search);
+    return pattern_cost(&search);
 }
 
 static double cost_of_match(lua_State *lua) {
-    return (double)try_with_anchor(search_from(lua, luaL_optinteger(lua, 3, 1), 1)).steps;
+    return (double)cost_with_anchor(search_from(lua, luaL_optinteger(lua, 3, 1), 1)).steps;
 }
 
 static double cost_of_find(lua_State *lua) {
@@ -312,16 +313,16 @@ static double cost_of_find(lua_State *lua) {
         plain++;
     }
     search.is_plain = lua_toboolean(lua, 4) || plain == search.pattern.size;
-    return (double)plain + (double)try_with_anchor(search).steps;
+    return (double)plain + (double)cost_with_anchor(search).steps;
 }
 
 static double cost_of_gmatch(lua_State *lua) {
     PatternSearch search = search_from(lua, luaL_optinteger(lua, 3, 1), INT64_MAX);
-    return (double)pattern_trial(&search).steps;
+    return (double)pattern_cost(&search).steps;
 }
 
 static double cost_of_gsub(lua_State *lua) {
-    PatternCost cost = try_with_anchor(search_from(lua, 1, luaL_optinteger(lua, 4, LUA_MAXINTEGER)));
+    PatternCost cost = cost_with_anchor(search_from(lua, 1, luaL_optinteger(lua, 4, LUA_MAXINTEGER)));
     double replacement = lua_type(lua, 3) == LUA_TSTRING ? (double)lua_rawlen(lua, 3) : 1;
     return (double)cost.steps + (double)cost.matches * replacement;
 }
@@ -423,7 +424,7 @@ static int call_metered(lua_State *lua) {
     return result_count;
 }
 
-void script_open_library(lua_State *lua) {
+void sandbox_open_library(lua_State *lua) {
     static const luaL_Reg libraries[] = {{LUA_GNAME, luaopen_base},
                                          {"string", luaopen_string},
                                          {"table", luaopen_table},
@@ -447,7 +448,8 @@ void script_open_library(lua_State *lua) {
         lua_setfield(lua, -2, metered[i].name);
         lua_pop(lua, 1);
     }
-    if (luaL_loadbufferx(lua, REPEATABLE, sizeof REPEATABLE - 1, "=" LIBRARY_CHUNK, "t") != LUA_OK) {
+    if (luaL_loadbufferx(lua, DETERMINISTIC_LIBRARY, sizeof DETERMINISTIC_LIBRARY - 1, "=" LIBRARY_CHUNK,
+                         "t") != LUA_OK) {
         lua_error(lua);
     }
     lua_call(lua, 0, 0);

@@ -5,7 +5,6 @@
 #include "base/arena.h"
 #include "base/buffer.h"
 #include "base/log.h"
-#include "model/atlas.h"
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -25,9 +24,9 @@ typedef enum Cap { CAP_NONE, CAP_WORK, CAP_MEMORY, CAP_TIME } Cap;
 typedef struct Sandbox {
     const char *path; /**< Of the script, for messages. */
     inlay_log *log;
-    size_t frame_count;  /**< The caps grow with it. */
-    const char *earlier; /**< The text of its earlier output, or NULL. */
-    bool is_quiet;       /**< What the script prints is dropped. */
+    size_t frame_count;   /**< The caps grow with it. */
+    const char *previous; /**< The text of its previous output, or NULL. */
+    bool is_quiet;        /**< What the script prints is dropped. */
 
     /** For C functions, whose own memory would leak when Lua unwinds them. */
     Buffer text;
@@ -69,15 +68,7 @@ void sandbox_push_text(lua_State *lua);
 /** Raises an error if an allocation outside Lua failed. */
 void sandbox_check_memory(lua_State *lua, bool was_enough);
 
-// What a script is given.
-
-/** The parts of Lua's library that reach nothing outside, with their work counted and their results
- * repeatable. */
-void script_open_library(lua_State *lua);
-
-/** The table `inlay`, and print and warn. */
-void script_open_helpers(lua_State *lua);
-
-void script_push_atlas(lua_State *lua, const Atlas *atlas);
+/** Opens the parts of Lua's library that reach nothing outside, metered and made deterministic. */
+void sandbox_open_library(lua_State *lua);
 
 #endif

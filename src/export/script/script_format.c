@@ -1,4 +1,3 @@
-// The functions that scripts find in the table `inlay`, and their way to the log.
 #include "export/script/script_format.h"
 #include "base/file.h"
 #include "base/format_words.h"
@@ -24,6 +23,8 @@ enum {
 };
 
 static const double LARGEST_FRACTION = 1e10; // for buffer_number
+
+// The functions that scripts find in the table `inlay`, and their way to the log.
 
 static const struct {
     const char *name;
@@ -101,10 +102,10 @@ static int spell(lua_State *lua) {
     lua_createtable(lua, (int)count, 0);
     if (count > 0) {
         const Sandbox *sandbox = sandbox_of(lua);
-        sandbox_spend(lua, sandbox->earlier ? (double)strlen(sandbox->earlier) / BYTES_PER_STEP : 0);
+        sandbox_spend(lua, sandbox->previous ? (double)strlen(sandbox->previous) / BYTES_PER_STEP : 0);
         names =
             stable_names(arena, (NameRequest){names, count, (Spelling)lua_tointeger(lua, lua_upvalueindex(1)),
-                                              .earlier_text = sandbox->earlier,
+                                              .previous_text = sandbox->previous,
                                               .log = sandbox->is_quiet ? NULL : sandbox->log});
         sandbox_check_memory(lua, names != NULL);
     }
@@ -116,7 +117,7 @@ static int spell(lua_State *lua) {
     return 1;
 }
 
-static int say(lua_State *lua) {
+static int log_message(lua_State *lua) {
     Sandbox *sandbox = sandbox_of(lua);
     if (sandbox->is_quiet || ++sandbox->message_count > MOST_MESSAGES + 1) {
         return 0;
@@ -144,10 +145,10 @@ static void set_function(lua_State *lua, const char *name, lua_CFunction functio
     lua_setfield(lua, -2, name);
 }
 
-void script_open_helpers(lua_State *lua) {
+static void open_helpers(lua_State *lua) {
     lua_pushglobaltable(lua);
-    set_function(lua, "print", say, INLAY_NOTE);
-    set_function(lua, "warn", say, INLAY_WARNING);
+    set_function(lua, "print", log_message, INLAY_NOTE);
+    set_function(lua, "warn", log_message, INLAY_WARNING);
     lua_newtable(lua);
     for (size_t i = 0; i < COUNT_OF(quoters); i++) {
         set_function(lua, quoters[i].name, quote, i);
@@ -379,7 +380,7 @@ static void push_animation(lua_State *lua, const Atlas *atlas, const inlay_anima
     }
 }
 
-void script_push_atlas(lua_State *lua, const Atlas *atlas) {
+static void push_atlas(lua_State *lua, const Atlas *atlas) {
     lua_createtable(lua, (int)atlas->frame_count, 0);
     int all_frames = lua_gettop(lua);
     for (size_t i = 0; i < atlas->frame_count; i++) {
@@ -416,6 +417,8 @@ void script_push_atlas(lua_State *lua, const Atlas *atlas) {
     lua_setfield(lua, -2, "frames");
 }
 
+// Loading a script, and running it.
+
 enum { MOST_SCRIPT_BYTES = 16 << 20, LONGEST_EXTENSION = 32, MOST_TEXTURE_WORDS = 32 };
 
 typedef struct ScriptFormat {
@@ -436,8 +439,8 @@ bool format_is_script(const char *name, size_t length) {
 
 // Leaves the table that the script returns on the stack, with its write function above it.
 static void run_script(lua_State *lua, const ScriptFormat *script) {
-    script_open_library(lua);
-    script_open_helpers(lua);
+    sandbox_open_library(lua);
+    open_helpers(lua);
     sandbox_start_counting(lua);
     if (luaL_loadbufferx(lua, script->source, script->source_size, "=" SCRIPT_CHUNK, "t") != LUA_OK) {
         lua_error(lua);
@@ -634,7 +637,7 @@ static void keep_files(lua_State *lua, Export *export) {
 
 static int call_write(lua_State *lua) {
     Export *export = lua_touserdata(lua, 1);
-    script_push_atlas(lua, export->atlas);
+    push_atlas(lua, export->atlas);
     run_script(lua, (const ScriptFormat *)export->format);
     lua_Debug write;
     lua_pushvalue(lua, -1);
@@ -665,7 +668,7 @@ static size_t weigh_frames(const Atlas *atlas) {
 
 static inlay_status write_by_script(Export *export) {
     Sandbox sandbox = {export->format->script, export->log, weigh_frames(export->atlas)};
-    inlay_status status = export_read_earlier_text(export, &sandbox.earlier);
+    inlay_status status = export_read_previous_text(export, &sandbox.previous);
     return status ? status : sandbox_run(&sandbox, call_write, export);
 }
 
@@ -712,7 +715,7 @@ inlay_status script_format_load(Arena *arena, const char *path, const Format **f
                                                  .outlines = true,
                                                  .data = true},
                                         .write = write_by_script,
-                                        .reads_earlier = true,
+                                        .reads_previous = true,
                                         .script = path},
                              .extension = ".txt",
                              .needs = any_needs,

@@ -95,7 +95,7 @@ static void keep_better(const Run *run, const int *pages, Arrangement tried, Arr
 void keep_pages(Run *run, EarlierPages earlier, Arrangement *arrangement) {
     arrangement->earlier_pages = earlier.pages;
     size_t changes = count_page_changes(run, arrangement, earlier.pages);
-    if (earlier.pages && earlier.format->reads_earlier &&
+    if (earlier.pages && earlier.format->reads_previous &&
         (changes > 0 || run->settings->shape != SHAPE_RECT)) {
         file_trace_spoil();
     }

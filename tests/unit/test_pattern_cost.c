@@ -43,7 +43,7 @@ static void finds_what_lua_finds(void **state) {
         append_random(&subject, &random, letters, COUNT_OF(letters), 12);
         append_random(&pattern, &random, items, COUNT_OF(items), 5);
         PatternSearch search = {buffer_bytes(&subject), buffer_bytes(&pattern), 0, INT64_MAX, INT64_MAX};
-        int64_t found = pattern_trial(&search).matches;
+        int64_t found = pattern_cost(&search).matches;
         int64_t wanted = count_with_lua(lua, buffer_string(&subject), buffer_string(&pattern));
         if (wanted >= 0 && found != wanted) {
             fail_msg("\"%s\" in \"%s\"", buffer_string(&pattern), buffer_string(&subject));
