@@ -1,6 +1,6 @@
 // Any bytes as an image file: there must be no crash, and the vector code must agree with the portable code.
 // The picture is then read as a nine-patch.
-#include "image/indexed.h"
+#include "image/expand.h"
 #include "image/nine_patch.h"
 #include "support/images.h"
 

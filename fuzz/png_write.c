@@ -80,8 +80,8 @@ static void check_band(const PngPlan *plan, const PngBand *band, const Pixel *pi
 }
 
 static void check_image(Image image, bool forces_rgba, Effort effort, Arena *arena) {
-    Census census = {0};
-    census_add(&census, image.pixels, (size_t)image.w * (size_t)image.h);
+    ColorStats census = {0};
+    color_stats_add(&census, image.pixels, (size_t)image.w * (size_t)image.h);
     PngPlan plan;
     png_plan(&plan, (inlay_size){image.w, image.h}, forces_rgba ? NULL : &census, effort);
     PngEncoder *encoder = png_encoder_create();

@@ -23,7 +23,7 @@ static int palette_bits(int count) {
     return count <= 2 ? 1 : count <= 4 ? 2 : count <= 16 ? 4 : 8;
 }
 
-static void choose_color_type(PngPlan *plan, const Census *census) {
+static void choose_color_type(PngPlan *plan, const ColorStats *census) {
     bool has_alpha = !census || census->has_alpha;
     if (!census || census->has_color) {
         plan->color_type = has_alpha ? PNG_WRITE_RGBA : PNG_WRITE_RGB;
@@ -36,7 +36,7 @@ static void choose_color_type(PngPlan *plan, const Census *census) {
         palette_bits(census->seen.count) < plan->pixel_bits) {
         plan->color_type = PNG_WRITE_PALETTE;
         plan->pixel_bits = palette_bits(census->seen.count);
-        census_palette(census, &plan->palette);
+        color_stats_palette(census, &plan->palette);
     }
 }
 
@@ -51,7 +51,7 @@ static void choose_bands(PngPlan *plan) {
     plan->band_count = divide_up(plan->h, plan->band_rows);
 }
 
-void png_plan(PngPlan *plan, inlay_size size, const Census *census, Effort effort) {
+void png_plan(PngPlan *plan, inlay_size size, const ColorStats *census, Effort effort) {
     *plan = (PngPlan){.w = size.w, .h = size.h, .effort = effort};
     choose_color_type(plan, census);
     plan->row_size = ((size_t)size.w * (size_t)plan->pixel_bits + 7) / 8;

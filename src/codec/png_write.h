@@ -6,7 +6,7 @@
 #include "base/arena.h"
 #include "base/buffer.h"
 #include "base/effort.h"
-#include "image/census.h"
+#include "image/color_stats.h"
 
 /** With the values that a PNG header gives them. */
 typedef enum PngColorType {
@@ -33,7 +33,7 @@ typedef struct PngPlan {
 } PngPlan;
 
 /** Picks the smallest lossless colour type for `census`, or 8-bit RGBA if that is NULL. */
-void png_plan(PngPlan *plan, inlay_size size, const Census *census, Effort effort);
+void png_plan(PngPlan *plan, inlay_size size, const ColorStats *census, Effort effort);
 
 /** For a page whose colours were given up for size: spends more on it at EFFORT_GOOD. */
 void png_plan_as_quantised(PngPlan *plan);

@@ -2,7 +2,14 @@
 #ifndef INLAY_GEOMETRY_ENCLOSE_H
 #define INLAY_GEOMETRY_ENCLOSE_H
 
-#include "geometry/fence.h"
+#include "geometry/polygon.h"
+
+/** A bit for each pixel, the leftmost lowest. */
+typedef struct Bitmap {
+    const uint64_t *words;
+    size_t stride; /**< In words. */
+    int w, h;
+} Bitmap;
 
 /**
  * The polygon lies within the bitmap, on the corners of pixels. With `has_margin` it also holds the half

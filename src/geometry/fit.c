@@ -1,6 +1,92 @@
+// How much of a region a polygon covers, and the steps that improve the match.
 #include "geometry/fit.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+/** Fractional steps of x along an edge. */
+enum { X_STEPS = 1 << 16 };
+
+static int row_of(const Region *region, int y) {
+    return (y - region->bounds.low.y) / REGION_PIXEL;
+}
+
+// Moves each row's start back by its number of borders, which are stored on the way if there is room.
+static void place_borders(Region *region, Polygon border) {
+    for (int i = 0; i < border.count; i++) {
+        Point from = border.points[i];
+        Point to = polygon_point(border, i + 1);
+        int end = row_of(region, max_int(from.y, to.y));
+        for (int row = row_of(region, min_int(from.y, to.y)); row < end; row++) {
+            int at = --region->row_starts[row];
+            if (region->borders) {
+                region->borders[at] = from.x;
+            }
+        }
+    }
+}
+
+static int compare_ints(const void *a, const void *b) {
+    return *(const int *)a - *(const int *)b;
+}
+
+bool region_create(Polygon border, Arena *arena, Region *region) {
+    *region = (Region){polygon_bounds(border), polygon_double_area(border) * REGION_FINE / 2};
+    int row_count = row_of(region, region->bounds.high.y);
+    int *starts = region->row_starts = ARENA_ARRAY(arena, int, (size_t)row_count + 1);
+    if (!starts) {
+        return false;
+    }
+    place_borders(region, border);
+    int total = 0;
+    for (int row = 0; row <= row_count; row++) {
+        total -= starts[row];
+        starts[row] = total;
+    }
+    region->borders = ARENA_ARRAY(arena, int, total);
+    if (!region->borders) {
+        return false;
+    }
+    place_borders(region, border);
+    for (int row = 0; row < row_count; row++) {
+        qsort(region->borders + starts[row], starts[row + 1] - starts[row], sizeof(int), compare_ints);
+    }
+    return true;
+}
+
+// Twice the length of the row's solid part to the left of x, averaged as x goes from `left` to `right`.
+static int64_t row_cover(const Region *region, int row, int64_t left, int64_t right) {
+    int64_t cover = 0;
+    int64_t sign = 1;
+    for (int i = region->row_starts[row]; i < region->row_starts[row + 1]; i++, sign = -sign) {
+        int64_t border = (int64_t)region->borders[i] * X_STEPS;
+        if (border >= right) {
+            break;
+        }
+        int64_t past = right - border;
+        cover += sign * (border <= left ? past + left - border : past / 256 * past / (right - left) * 256);
+    }
+    return cover;
+}
+
+int64_t region_edge_cover(const Region *region, Point from, Point to) {
+    if (from.y >= to.y) {
+        return from.y == to.y ? 0 : -region_edge_cover(region, to, from);
+    }
+    int64_t slope = (int64_t)(to.x - from.x) * X_STEPS / (to.y - from.y);
+    int64_t x = (int64_t)from.x * X_STEPS;
+    int64_t cover = 0;
+    for (int y = from.y, row = row_of(region, y); y < to.y; row++) {
+        int height = min_int(to.y, region->bounds.low.y + (row + 1) * REGION_PIXEL) - y;
+        int64_t next_x = x + slope * height;
+        cover += height * row_cover(region, row, slope < 0 ? next_x : x, slope < 0 ? x : next_x);
+        x = next_x;
+        y += height;
+    }
+    return cover / (2 * X_STEPS / REGION_FINE);
+}
+
+/* Fitting */
 
 enum { SHORTEST_STEP = REGION_PIXEL / 2, MOST_PASSES = 8 };
 
@@ -8,8 +94,8 @@ enum { SHORTEST_STEP = REGION_PIXEL / 2, MOST_PASSES = 8 };
 typedef struct FitVertex {
     int64_t cover;
     Merge merge;
-    bool has_merge;  /**< Whether `merge` is up to date. */
-    bool is_settled; /**< Nothing near it has changed since it last failed to move. */
+    bool has_merge;    /**< Whether `merge` is up to date. */
+    bool is_optimised; /**< Nothing near it has changed since it last failed to move. */
 } FitVertex;
 
 /** One point in the place of `span` vertices, starting at `first`. */
@@ -94,7 +180,7 @@ static int apply_change(Fit *fit, const Change *change) {
         vertex_at(fit, index + i)->has_merge = false;
     }
     for (int i = -1; i <= 1; i++) {
-        vertex_at(fit, index + i)->is_settled = false;
+        vertex_at(fit, index + i)->is_optimised = false;
     }
     return index;
 }
@@ -139,7 +225,7 @@ static bool try_moves(Fit *fit, int index, int step) {
     return false;
 }
 
-static void settle(Fit *fit, int index) {
+static void optimise_vertex(Fit *fit, int index) {
     Point point = fit->polygon.points[index];
     int room = min_int(point_reach(point, polygon_point(fit->polygon, index - 1)),
                        point_reach(point, polygon_point(fit->polygon, index + 1)));
@@ -151,15 +237,15 @@ static void settle(Fit *fit, int index) {
         for (int pass = 0; pass < MOST_PASSES && try_moves(fit, index, step); pass++) {
         }
     }
-    fit->vertices[index].is_settled = true;
+    fit->vertices[index].is_optimised = true;
 }
 
-void fit_polish(Fit *fit) {
+void fit_optimise(Fit *fit) {
     for (int pass = 0; pass < MOST_PASSES; pass++) {
         update_spill_cost(fit);
         for (int i = 0; i < fit->polygon.count; i++) {
-            if (!fit->vertices[i].is_settled) {
-                settle(fit, i);
+            if (!fit->vertices[i].is_optimised) {
+                optimise_vertex(fit, i);
             }
         }
     }
@@ -233,5 +319,5 @@ Merge fit_cheapest_merge(Fit *fit) {
 
 void fit_merge(Fit *fit, Merge merge) {
     Change change = weigh_change(fit, merge.edge, 2, merge.point);
-    settle(fit, apply_change(fit, &change));
+    optimise_vertex(fit, apply_change(fit, &change));
 }

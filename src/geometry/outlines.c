@@ -1,6 +1,6 @@
 #include "geometry/outlines.h"
 
-#include "geometry/convex_parts.h"
+#include "geometry/polygon.h"
 
 #include <math.h>
 

@@ -65,19 +65,6 @@ static inline Point polygon_point(Polygon polygon, int index) {
     return polygon.points[ring_index(index, polygon.count)];
 }
 
-/** A vertex's neighbours, in a polygon that is losing vertices. */
-typedef struct Link {
-    int previous, next;
-} Link;
-
-/** The links of a whole polygon, or NULL if memory runs out. */
-Link *links_create(int count, Arena *arena);
-
-static inline void links_remove(Link *links, int index) {
-    links[links[index].previous].next = links[index].next;
-    links[links[index].next].previous = links[index].previous;
-}
-
 /** Its edges count as inside. It may turn either way, or be flat. */
 bool triangle_holds(Point a, Point b, Point c, Point point);
 
@@ -89,5 +76,32 @@ Bounds polygon_bounds(Polygon polygon);
 
 /** The strictly convex hull. False if memory runs out. */
 bool polygon_hull(Polygon polygon, Arena *arena, Polygon *hull);
+
+/**
+ * Leaves at most `most` vertices, which is at least 3, and also drops those nearer than `tolerance`, along
+ * an axis, to the line between their neighbours. The polygon stays simple and clockwise. False if memory runs
+ * out.
+ */
+bool polygon_simplify(Polygon *polygon, int most, int tolerance);
+
+/** Indices of a polygon's points, clockwise. It is never flat. */
+typedef struct Triangle {
+    int corners[3];
+} Triangle;
+
+/**
+ * Gives count - 2 triangles in the order they were cut off, or NULL if memory runs out. Each cut took away
+ * the middle corner. The time is quadratic, and the working memory is also left in the arena.
+ */
+Triangle *polygon_triangulate(Polygon polygon, Arena *arena);
+
+/** Box2D takes no more. */
+enum { CONVEX_PART_MOST_VERTICES = 8 };
+
+/**
+ * Tiles the polygon with strictly convex parts made of its own points. `parts` needs room for count - 2.
+ * Gives their number, or 0 if memory runs out. The working memory is also left in the arena.
+ */
+int polygon_convex_parts(Polygon polygon, Arena *arena, Polygon *parts);
 
 #endif

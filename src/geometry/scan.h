@@ -2,7 +2,7 @@
 #ifndef INLAY_GEOMETRY_SCAN_H
 #define INLAY_GEOMETRY_SCAN_H
 
-#include "geometry/triangulate.h"
+#include "geometry/polygon.h"
 
 /** A reach is in these parts of a pixel. Half a pixel finds exactly the pixels that a triangle overlaps. */
 enum { SCAN_PIXEL = 64 };

@@ -1,9 +1,148 @@
+// Premultiplying, bleeding, and drawing tiles.
 #include "image/compose.h"
-
 #include "base/hash.h"
-#include "image/indexed.h"
+#include "image/expand.h"
 
+#include <assert.h>
+#include <stdlib.h>
 #include <string.h>
+
+// Steps of 2 and 3 come close to true distances (Borgefors, "Distance Transformations in Digital Images",
+// 1986).
+enum { STRAIGHT_STEP = 2, DIAGONAL_STEP = 3, FAR = UINT16_MAX, COLOR_BITS = 0xFFFFFF };
+
+void image_premultiply(Image image) {
+    for (size_t i = 0; i < image_area(image); i++) {
+        Pixel pixel = image.pixels[i];
+        unsigned alpha = pixel_alpha(pixel);
+        image.pixels[i] =
+            pixel_make(((pixel & 255) * alpha + 127) / 255, ((pixel >> 8 & 255) * alpha + 127) / 255,
+                       ((pixel >> 16 & 255) * alpha + 127) / 255, alpha);
+    }
+}
+
+static inline void offer(Pixel *pixel, uint16_t *distance, ptrdiff_t offset, int step) {
+    if (distance[offset] + step < *distance) {
+        *distance = (uint16_t)(distance[offset] + step);
+        *pixel = pixel[offset] & COLOR_BITS;
+    }
+}
+
+// From the first pixel if `way` is 1, or from the last if it is -1, taking from the neighbours already
+// passed.
+static void sweep(Image image, uint16_t *distances, ptrdiff_t way) {
+    ptrdiff_t at = way > 0 ? 0 : (ptrdiff_t)image.w * image.h - 1;
+    ptrdiff_t behind = -way * image.w;
+    for (int row = 0; row < image.h; row++) {
+        for (int column = 0; column < image.w; column++, at += way) {
+            if (distances[at] == 0) {
+                continue;
+            }
+            if (column > 0) {
+                offer(image.pixels + at, distances + at, -way, STRAIGHT_STEP);
+            }
+            for (int side = -(column > 0); row > 0 && side <= (column + 1 < image.w); side++) {
+                offer(image.pixels + at, distances + at, behind + side * way,
+                      side ? DIAGONAL_STEP : STRAIGHT_STEP);
+            }
+        }
+    }
+}
+
+// A clear pixel's error shows by at most a quarter, times the alpha of the pixel at its side; and by a
+// quarter of that at a corner. The colours of a soft edge are noise to a compressor, so black is kept where
+// that shows by one level in 255, and an earlier colour is used again where it shows by two.
+enum { SIDE_WEIGHT = 4, ONE_LEVEL = 4 * SIDE_WEIGHT * 255, RECENT_COUNT = 8 };
+
+typedef struct RecentColors {
+    Pixel items[RECENT_COUNT];
+    unsigned last;
+} RecentColors;
+
+static bool is_near(Pixel a, Pixel b, int weight, int levels) {
+    int error = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        error = max_int(error, abs((int)(a >> shift & 255) - (int)(b >> shift & 255)));
+    }
+    return error * weight <= levels * ONE_LEVEL;
+}
+
+static Pixel color_beside(const Pixel *const *rows, int x, int w, RecentColors *recent) {
+    int left = max_int(x - 1, 0);
+    int right = min_int(x + 1, w - 1);
+    const Pixel around[] = {rows[1][left], rows[1][right], rows[0][x],    rows[2][x],
+                            rows[0][left], rows[0][right], rows[2][left], rows[2][right]};
+    Pixel wanted = 0;
+    int weight = 0;
+    for (size_t i = 0; i < COUNT_OF(around); i++) {
+        int own = (int)pixel_alpha(around[i]) * (i < COUNT_OF(around) / 2 ? SIDE_WEIGHT : 1);
+        wanted = own > weight ? around[i] & COLOR_BITS : wanted;
+        weight = max_int(weight, own);
+    }
+    if (is_near(0, wanted, weight, 1)) {
+        return 0;
+    }
+    for (unsigned i = 0; i < 2 + RECENT_COUNT; i++) {
+        Pixel known = i == 0   ? rows[1][left]
+                      : i == 1 ? rows[0][x]
+                               : recent->items[(recent->last + 2 - i) % RECENT_COUNT];
+        if (known && !pixel_alpha(known) && is_near(known, wanted, weight, 2)) {
+            return known;
+        }
+    }
+    return recent->items[++recent->last % RECENT_COUNT] = wanted;
+}
+
+// Few pixels lie on an edge, so each row is first reduced to a byte for each pixel, in loops that vectorise.
+bool image_bleed_rim(Image image, Scratch *scratch, Buffer *rim) {
+    size_t w = (size_t)image.w;
+    uint8_t *restrict columns = scratch_reserve(scratch, 2 * w + 2);
+    if (!columns) {
+        return false;
+    }
+    uint8_t *restrict is_edge = columns + w + 2;
+    RecentColors recent = {0};
+    columns[0] = columns[w + 1] = 0;
+    for (int y = 0; y < image.h; y++) {
+        Pixel *row = image.pixels + (size_t)y * w;
+        const Pixel *rows[] = {y > 0 ? row - w : row, row, y + 1 < image.h ? row + w : row};
+        for (size_t x = 0; x < w; x++) {
+            columns[x + 1] = (uint8_t)((rows[0][x] | row[x] | rows[2][x]) >> 24);
+        }
+        for (size_t x = 0; x < w; x++) {
+            is_edge[x] = (row[x] >> 24 == 0) & ((columns[x] | columns[x + 1] | columns[x + 2]) != 0);
+        }
+        for (uint8_t *at = is_edge; (at = memchr(at, 1, (size_t)(is_edge + w - at))); at++) {
+            int x = (int)(at - is_edge);
+            row[x] = color_beside(rows, x, image.w, &recent);
+            if (rim && row[x]) {
+                RimPixel pixel = {(uint16_t)x, (uint16_t)y, row[x]};
+                buffer_append(rim, &pixel, sizeof pixel);
+            }
+        }
+    }
+    return !rim || !rim->failed;
+}
+
+bool image_bleed(Image image, int reach, Scratch *scratch) {
+    if (reach == 1) {
+        return image_bleed_rim(image, scratch, NULL);
+    }
+    size_t count = image_area(image);
+    uint16_t *distances = scratch_reserve(scratch, count * sizeof(uint16_t));
+    if (!distances) {
+        return false;
+    }
+    uint16_t too_far = reach ? (uint16_t)(reach * DIAGONAL_STEP + 1) : FAR;
+    for (size_t i = 0; i < count; i++) {
+        distances[i] = pixel_alpha(image.pixels[i]) ? 0 : too_far;
+    }
+    sweep(image, distances, 1);
+    sweep(image, distances, -1);
+    return true;
+}
+
+/* Drawing */
 
 inlay_rect tile_bounds(const Tile *tile) {
     bool upright = tile->rotation == INLAY_UPRIGHT;
@@ -93,6 +232,7 @@ static void draw_rim(const Canvas *canvas, const TileRim *rim) {
 }
 
 void canvas_draw(const Canvas *canvas, const Tile *tile) {
+    assert(!tile->mask || tile->extrude == 0);
     CpuLevel cpu = cpu_for(tile->image);
     inlay_rect bounds = tile_bounds(tile);
     int last_column = bounds.w - 2 * tile->extrude - 1;

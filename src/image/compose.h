@@ -1,9 +1,29 @@
-// Drawing pictures, which may be indexed, onto rows of a page.
+// Drawing pictures, which may be indexed, onto rows of a page; and premultiplying or bleeding them, so that
+// filtering draws no dark rim from their clear pixels.
 #ifndef INLAY_IMAGE_COMPOSE_H
 #define INLAY_IMAGE_COMPOSE_H
 
+#include "base/buffer.h"
+#include "base/memory.h"
 #include "geometry/scan.h"
-#include "image/alpha.h"
+#include "image/pixel.h"
+
+void image_premultiply(Image image);
+
+/**
+ * Gives each clear pixel the colour of the nearest visible one, if that is within `reach` pixels in both
+ * directions; 0 is for any distance. With a reach of 1 the colour is only near enough to draw the same. False
+ * if memory runs out.
+ */
+bool image_bleed(Image image, int reach, Scratch *scratch);
+
+typedef struct RimPixel {
+    uint16_t x, y;
+    Pixel color;
+} RimPixel;
+
+/** The same with a reach of 1. Unless `rim` is NULL, it gets a RimPixel for each that changes. */
+bool image_bleed_rim(Image image, Scratch *scratch, Buffer *rim);
 
 /** The pixels of page that a tile may draw on. They may reach past its bounds. */
 typedef struct TileMask {

@@ -1,6 +1,5 @@
 // A vector kernel does as much of a row as it can and returns how much; portable code does the rest.
 #include "image/expand.h"
-
 #include "image/vector.h"
 
 #ifdef HAS_VECTORS
@@ -129,4 +128,16 @@ void expand_bits(const uint8_t *packed, size_t count, int depth, uint8_t *sample
     } else {
         memcpy(samples, packed, count);
     }
+}
+
+bool image_expand(Image *image, Arena *arena) {
+    if (!image->indexed) {
+        return true;
+    }
+    Pixel *pixels = arena_alloc(arena, image_bytes(*image));
+    if (pixels) {
+        image_copy_pixels(system_cpu_level(), image, 0, image_area(*image), pixels);
+        *image = (Image){pixels, image->w, image->h};
+    }
+    return pixels != NULL;
 }

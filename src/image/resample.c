@@ -1,10 +1,33 @@
+// Scaling and halving pictures. Colours are mixed in linear light.
 #include "image/resample.h"
-
-#include "image/light.h"
 #include "image/vector.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
+
+// The curve of IEC 61966-2-1, as a table so that no maths library has a say in the result.
+const uint16_t linear_of_srgb[256] = {
+    0,     20,    40,    60,    80,    99,    119,   139,   159,   179,   199,   219,   241,   264,   288,
+    313,   340,   367,   396,   427,   458,   491,   526,   562,   599,   637,   677,   718,   761,   805,
+    851,   898,   947,   997,   1048,  1101,  1156,  1212,  1270,  1330,  1391,  1453,  1517,  1583,  1651,
+    1720,  1790,  1863,  1937,  2013,  2090,  2170,  2250,  2333,  2418,  2504,  2592,  2681,  2773,  2866,
+    2961,  3058,  3157,  3258,  3360,  3464,  3570,  3678,  3788,  3900,  4014,  4129,  4247,  4366,  4488,
+    4611,  4736,  4864,  4993,  5124,  5257,  5392,  5530,  5669,  5810,  5953,  6099,  6246,  6395,  6547,
+    6700,  6856,  7014,  7174,  7335,  7500,  7666,  7834,  8004,  8177,  8352,  8528,  8708,  8889,  9072,
+    9258,  9445,  9635,  9828,  10022, 10219, 10417, 10619, 10822, 11028, 11235, 11446, 11658, 11873, 12090,
+    12309, 12530, 12754, 12980, 13209, 13440, 13673, 13909, 14146, 14387, 14629, 14874, 15122, 15371, 15623,
+    15878, 16135, 16394, 16656, 16920, 17187, 17456, 17727, 18001, 18277, 18556, 18837, 19121, 19407, 19696,
+    19987, 20281, 20577, 20876, 21177, 21481, 21787, 22096, 22407, 22721, 23038, 23357, 23678, 24002, 24329,
+    24658, 24990, 25325, 25662, 26001, 26344, 26688, 27036, 27386, 27739, 28094, 28452, 28813, 29176, 29542,
+    29911, 30282, 30656, 31033, 31412, 31794, 32179, 32567, 32957, 33350, 33745, 34143, 34544, 34948, 35355,
+    35764, 36176, 36591, 37008, 37429, 37852, 38278, 38706, 39138, 39572, 40009, 40449, 40891, 41337, 41785,
+    42236, 42690, 43147, 43606, 44069, 44534, 45002, 45473, 45947, 46423, 46903, 47385, 47871, 48359, 48850,
+    49344, 49841, 50341, 50844, 51349, 51858, 52369, 52884, 53401, 53921, 54445, 54971, 55500, 56032, 56567,
+    57105, 57646, 58190, 58737, 59287, 59840, 60396, 60955, 61517, 62082, 62650, 63221, 63795, 64372, 64952,
+    65535};
+
+/* Scaling */
 
 // No two samples are as close in light as this, so a bucket holds at most one boundary between them.
 enum { BUCKET = 16, BUCKET_COUNT = 65536 / BUCKET };
@@ -34,12 +57,12 @@ typedef struct Axis {
 Resampler *resampler_create(void) {
     Resampler *resampler = calloc(1, sizeof *resampler);
     for (unsigned sample = 0, bucket = 0; resampler && sample < 256; sample++) {
-        float light = light_of_srgb[sample];
+        float light = linear_of_srgb[sample];
         resampler->red[sample] = (Mix){light, 0, 0, 1};
         resampler->green[sample] = (Mix){0, light, 0, 0};
         resampler->blue[sample] = (Mix){0, 0, light, 0};
         resampler->most_light[sample] =
-            sample < 255 ? (uint16_t)((light_of_srgb[sample] + light_of_srgb[sample + 1]) / 2) : UINT16_MAX;
+            sample < 255 ? (uint16_t)((linear_of_srgb[sample] + linear_of_srgb[sample + 1]) / 2) : UINT16_MAX;
         for (; bucket * BUCKET <= resampler->most_light[sample]; bucket++) {
             resampler->bucket_samples[bucket] = (uint8_t)sample;
         }
@@ -200,6 +223,7 @@ static Pixel mix_data(Image from, Resampling how, const Taps *column, const Taps
 
 bool image_resample(Resampler *resampler, const TrimmedImage *original, Resampling how,
                     TrimmedImage *result) {
+    assert(how.to > 0 && how.from > 0);
     Image from = original->image;
     Image *to = &result->image;
     *result = (TrimmedImage){how.source};
@@ -213,7 +237,7 @@ bool image_resample(Resampler *resampler, const TrimmedImage *original, Resampli
     }
     for (int y = 0; y < to->h; y++) {
         Pixel *out = to->pixels + (size_t)y * (size_t)to->w;
-        if (how.content == CONTENT_LIGHT) {
+        if (how.content == CONTENT_COLOR) {
             mix_row(resampler, from, &rows[y], columns, to->w, out);
             continue;
         }
@@ -222,4 +246,56 @@ bool image_resample(Resampler *resampler, const TrimmedImage *original, Resampli
         }
     }
     return true;
+}
+
+/* Mip levels */
+
+/** The nearest sample. */
+static inline unsigned srgb_of_linear(unsigned light) {
+    unsigned sample = 0;
+    for (unsigned step = 128; step; step /= 2) {
+        sample += 2 * light > (unsigned)linear_of_srgb[sample + step - 1] + linear_of_srgb[sample + step]
+                      ? step
+                      : 0;
+    }
+    return sample;
+}
+
+static Pixel mean_of_four(const Pixel *four, Halving halving) {
+    unsigned coverage =
+        pixel_alpha(four[0]) + pixel_alpha(four[1]) + pixel_alpha(four[2]) + pixel_alpha(four[3]);
+    Pixel mean = (coverage + 2) / 4 << 24;
+    for (int shift = 0; shift < 24; shift += 8) {
+        unsigned plain = 0;
+        unsigned light = 0;
+        for (int i = 0; i < 4; i++) {
+            plain += four[i] >> shift & 255;
+            light += linear_of_srgb[four[i] >> shift & 255] * pixel_alpha(four[i]);
+        }
+        bool is_plain = halving == HALVE_EVENLY || coverage == 0;
+        mean |= (is_plain ? (plain + 2) / 4 : srgb_of_linear((light + coverage / 2) / coverage)) << shift;
+    }
+    return mean;
+}
+
+// An odd side skips its middle, so that the level stays centred.
+static int first_of_pair(int index, int side) {
+    return 2 * index + (side % 2 && side > 1 && index >= (side + 2) / 4);
+}
+
+Image image_halve(Image image, Halving halving) {
+    Image half = {image.pixels, max_int(image.w / 2, 1), max_int(image.h / 2, 1)};
+    Pixel *out = image.pixels;
+    int across = image.w > 1;
+    for (int y = 0; y < half.h; y++) {
+        const Pixel *upper = image.pixels + (size_t)first_of_pair(y, image.h) * (size_t)image.w;
+        const Pixel *lower = image.h > 1 ? upper + image.w : upper;
+        for (int column = 0; column < half.w; column++) {
+            int x = first_of_pair(column, image.w);
+            Pixel four[] = {upper[x], upper[x + across], lower[x], lower[x + across]};
+            bool is_flat = four[0] == four[1] && four[0] == four[2] && four[0] == four[3];
+            *out++ = is_flat ? four[0] : mean_of_four(four, halving);
+        }
+    }
+    return half;
 }

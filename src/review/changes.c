@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "export/escape.h"
 #include "geometry/rect.h"
-#include "image/indexed.h"
+#include "image/expand.h"
 #include "import/pages.h"
 #include "project/naming.h"
 

@@ -4,7 +4,7 @@
 #include "base/text_map.h"
 #include "base/unicode.h"
 #include "geometry/rect.h"
-#include "image/landmarks.h"
+#include "image/trace.h"
 #include "pipeline/run/handle.h"
 #include "pipeline/run/picture.h"
 #include "pipeline/views/supplies.h"

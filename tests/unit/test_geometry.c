@@ -1,7 +1,6 @@
 #include "base/random.h"
-#include "geometry/convex_parts.h"
-#include "geometry/region.h"
-#include "geometry/simplify.h"
+#include "geometry/fit.h"
+#include "geometry/polygon.h"
 #include "polygon_checks.h"
 #include "testing.h"
 

@@ -1,6 +1,6 @@
 #include "base/random.h"
 #include "drawing.h"
-#include "image/landmarks.h"
+#include "image/trace.h"
 #include "testing.h"
 
 static void expect_at(bool (*find)(Image, inlay_vector *), Image image, double x, double y) {

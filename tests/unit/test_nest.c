@@ -1,12 +1,11 @@
 // What must hold when any shapes are nested under any rules.
-#include "testing.h"
-
 #include "base/random.h"
 #include "geometry/rect.h"
 #include "host/system.h"
+#include "pack/nest/height_map.h"
 #include "pack/nest/nest.h"
-#include "pack/nest/terrain.h"
-#include "pack/rect/page_size.h"
+#include "pack/rect/job.h"
+#include "testing.h"
 
 #include <stdlib.h>
 
@@ -193,11 +192,11 @@ TEST(the_index_of_holes_changes_no_answer) {
     int found = 0;
     for (int round = 0; round < 20; round++) {
         Arena arena = {0};
-        Terrain terrains[2];
+        HeightMap maps[2];
         inlay_size size = {200, round % 2 ? 300 : 3000};
-        assert_true(terrain_create(size, 0, 1, &arena, &terrains[0]) &&
-                    terrain_create(size, 0, 1, &arena, &terrains[1]) &&
-                    terrain_index_holes(&terrains[1], &arena));
+        assert_true(height_map_create(size, 0, 1, &arena, &maps[0]) &&
+                    height_map_create(size, 0, 1, &arena, &maps[1]) &&
+                    height_map_index_holes(&maps[1], &arena));
         for (int i = 0; i < 300; i++) {
             Span lines[40];
             int width = random_between(&random, 1, 40), slant = random_below(&random, 3) * width / 2;
@@ -207,21 +206,21 @@ TEST(the_index_of_holes_changes_no_answer) {
             }
             Profile profile;
             assert_true(profile_create(lines, (inlay_size){width, slant + thickness}, 1, &arena, &profile));
-            int lane = 0, indexed_lane = 0;
-            int level = terrain_find_hole(&terrains[0], &profile, &lane);
-            assert_int_equal(terrain_find_hole(&terrains[1], &profile, &indexed_lane), level);
+            int strip = 0, indexed_strip = 0;
+            int level = height_map_find_hole(&maps[0], &profile, &strip);
+            assert_int_equal(height_map_find_hole(&maps[1], &profile, &indexed_strip), level);
             if (level != NO_LEVEL) {
-                assert_int_equal(indexed_lane, lane);
+                assert_int_equal(indexed_strip, strip);
                 found++;
             } else {
-                lane = random_below(&random, size.w - width);
+                strip = random_below(&random, size.w - width);
                 for (int x = 0; x < width; x++) {
-                    level = max_int(level, terrains[0].reliefs->surface[lane + x]);
+                    level = max_int(level, maps[0].heights->surface[strip + x]);
                 }
                 level += random_below(&random, 30);
             }
             for (int t = 0; t < 2 && level + profile.size.h <= size.h; t++) {
-                terrain_take(&terrains[t], &profile, lane, level);
+                height_map_take(&maps[t], &profile, strip, level);
             }
         }
         arena_free(&arena);

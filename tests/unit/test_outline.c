@@ -1,6 +1,6 @@
 #include "base/random.h"
 #include "drawing.h"
-#include "image/outline.h"
+#include "image/trace.h"
 #include "polygon_checks.h"
 #include "testing.h"
 

@@ -92,8 +92,8 @@ static void encode_band(Arena *arena, PngEncoder *encoder, const PngPlan *plan, 
 }
 
 static Bytes encode(Arena *arena, Image image, Settings settings) {
-    Census census = {0};
-    census_add(&census, image.pixels, (size_t)image.w * (size_t)image.h);
+    ColorStats census = {0};
+    color_stats_add(&census, image.pixels, (size_t)image.w * (size_t)image.h);
     PngPlan plan;
     png_plan(&plan, (inlay_size){image.w, image.h}, settings.forces_rgba ? NULL : &census, settings.effort);
     PngBand *bands = ARENA_ARRAY(arena, PngBand, (size_t)plan.band_count);
@@ -247,11 +247,11 @@ TEST(palette_and_key_ignore_the_order_of_pixels) {
     for (size_t i = 0; i < COUNT_OF(pixels); i++) {
         pixels[i] = (Pixel)random_next(&random);
     }
-    Census forwards = {0};
-    Census backwards = {0};
-    census_add(&forwards, pixels, COUNT_OF(pixels));
+    ColorStats forwards = {0};
+    ColorStats backwards = {0};
+    color_stats_add(&forwards, pixels, COUNT_OF(pixels));
     for (size_t i = COUNT_OF(pixels); i-- > 0;) {
-        census_add(&backwards, pixels + i, 1);
+        color_stats_add(&backwards, pixels + i, 1);
     }
     PngPlan plans[2];
     png_plan(plans, (inlay_size){20, 10}, &forwards, EFFORT_GOOD);
@@ -259,7 +259,7 @@ TEST(palette_and_key_ignore_the_order_of_pixels) {
     assert_int_equal(plans[0].palette.count, COUNT_OF(pixels));
     assert_memory_equal(plans[0].palette.colors, plans[1].palette.colors, sizeof pixels);
     assert_int_equal(plans[0].key, plans[1].key);
-    census_add(&backwards, (Pixel[]){0}, 1);
+    color_stats_add(&backwards, (Pixel[]){0}, 1);
     png_plan(plans + 1, (inlay_size){20, 10}, &backwards, EFFORT_GOOD);
     assert_int_not_equal(plans[0].key, plans[1].key);
 }

@@ -1,7 +1,7 @@
 #include "decoding.h"
 #include "testing.h"
 
-#include "image/indexed.h"
+#include "image/expand.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "codec/read/color.h"
 #include "base/hash.h"
 #include "codec/read/cursor.h"
-#include "image/light.h"
+#include "image/resample.h"
 
 #include <lcms2.h>
 #include <math.h>
@@ -215,8 +215,8 @@ static bool is_srgb_table(Cursor table, uint32_t count) {
     bool is_srgb = black < 0.02;
     for (int sample = STEP; sample <= 255 && is_srgb; sample += STEP) {
         double light = (table_at(table, count, sample / 255.0) - black) / (1 - black) * UINT16_MAX;
-        is_srgb = light >= light_of_srgb[sample - MOST_DIFFERENCE] &&
-                  light <= light_of_srgb[min_int(sample + MOST_DIFFERENCE, 255)] + 1;
+        is_srgb = light >= linear_of_srgb[sample - MOST_DIFFERENCE] &&
+                  light <= linear_of_srgb[min_int(sample + MOST_DIFFERENCE, 255)] + 1;
     }
     return is_srgb;
 }

@@ -3,7 +3,7 @@
 #include "codec/blocks/blocks.h"
 #include "codec/texture/astc.h"
 #include "codec/texture/writers.h"
-#include "image/halve.h"
+#include "image/resample.h"
 
 enum {
     HEAD_SIZE = 124,
@@ -207,7 +207,7 @@ static inlay_status write_levels(const TextureJob *job, Image page, Astc *astc, 
     Level level = {settings, {block_format(settings), care, job->effort, system_cpu_level()}, astc, page};
     int side = pixel_layouts[settings->pixel_format].side;
     for (int i = 0; i < plan.count; i++) {
-        level.image = i ? image_halve(level.image, is_even ? HALVE_EVENLY : HALVE_AS_LIGHT) : page;
+        level.image = i ? image_halve(level.image, is_even ? HALVE_EVENLY : HALVE_IN_LINEAR_LIGHT) : page;
         level.strip_rows = side * (STRIP_BLOCKS * side / level.image.w + 1);
         level.out = out->data + plan.offsets[i];
         if (!pool_run(job->pool, (size_t)(level.image.h - 1) / (size_t)level.strip_rows + 1, encode_strip,

@@ -4,17 +4,17 @@
 
 #include "base/effort.h"
 #include "base/pool.h"
-#include "pack/dice/merge.h"
+#include "pack/dice/source.h"
 
 typedef struct DiceJob {
-    const Subject *subjects;
+    const ShapeSource *sources;
     size_t count;
     bool shares; /**< Equal pieces will be stored once. */
     Effort effort;
     Pool *pool;
 } DiceJob;
 
-/** Sets the pieces of each subject, in `arena`. One that is best left whole gets none. */
-inlay_status dice_subjects(const DiceJob *job, Arena *arena, PatchList *pieces);
+/** Sets the pieces of each source, in `arena`. One that is best left whole gets none. */
+inlay_status dice_sources(const DiceJob *job, Arena *arena, PatchList *pieces);
 
 #endif

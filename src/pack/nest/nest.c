@@ -1,19 +1,19 @@
 // Fills one page after another. Each is offered a page's worth of area, and keeps what fits. If that would
-// part a group or a family, it is offered less.
+// split a group or a family, it is offered less.
 #include "pack/nest/nest.h"
 
+#include "pack/nest/height_map.h"
 #include "pack/nest/search.h"
-#include "pack/nest/terrain.h"
-#include "pack/rect/page_size.h"
+#include "pack/rect/job.h"
 
 #include <stdlib.h>
 
 typedef struct Pager {
     LayoutJob job;
     PackRect *pieces; /**< With their padding. */
-    Figure *all;      /**< Likewise by piece. */
+    ShapedPiece *all; /**< Likewise by piece. */
     RectList left;    /**< Families and groups lie together. */
-    FigureList chosen;
+    ShapedList chosen;
     int64_t chosen_area;
     bool has_ties;    /**< Some of the chosen must share a page. */
     int64_t capacity; /**< About the area that a page has held; 0 until one is full. */
@@ -21,29 +21,29 @@ typedef struct Pager {
     RectLayout *layout;
 } Pager;
 
-// Takes the first party, and the later ones that keep the area within `room`. Returns how many it took.
-static size_t choose_parties(Pager *pager, int64_t room) {
-    size_t party_count = 0;
+// Takes the first run, and the later ones that keep the area within `room`. Returns how many it took.
+static size_t choose_runs(Pager *pager, int64_t room) {
+    size_t run_count = 0;
     pager->chosen.count = 0;
     pager->chosen_area = 0;
     pager->has_ties = false;
     for (size_t first = 0; first < pager->left.count;) {
-        RectList party = list_run(pager->left, first, BOND_FAMILY);
+        RectList run = list_run(pager->left, first, BY_FAMILY);
         int64_t area = pager->chosen_area;
-        for (size_t i = 0; i < party.count; i++) {
-            Figure figure = pager->all[party.pieces[i] - pager->pieces];
-            pager->chosen.items[pager->chosen.count + i] = figure;
-            area += figure.area;
+        for (size_t i = 0; i < run.count; i++) {
+            ShapedPiece shaped = pager->all[run.pieces[i] - pager->pieces];
+            pager->chosen.items[pager->chosen.count + i] = shaped;
+            area += shaped.area;
         }
         if (!first || area <= room) {
-            pager->chosen.count += party.count;
+            pager->chosen.count += run.count;
             pager->chosen_area = area;
-            pager->has_ties |= party.count > 1;
-            party_count++;
+            pager->has_ties |= run.count > 1;
+            run_count++;
         }
-        first += party.count;
+        first += run.count;
     }
-    return party_count;
+    return run_count;
 }
 
 static void record_page(Pager *pager, inlay_size size) {
@@ -61,27 +61,27 @@ static void record_page(Pager *pager, inlay_size size) {
     pager->left.count = kept;
 }
 
-// The first party is too large for a page.
+// The first run is too large for a page.
 static void split_family(Pager *pager) {
-    RectList party = list_run(pager->left, 0, BOND_FAMILY);
-    if (!party.pieces[0]->family) {
+    RectList run = list_run(pager->left, 0, BY_FAMILY);
+    if (!run.pieces[0]->family) {
         pager->job.outcome = LAYOUT_GROUP_TOO_LARGE;
-        pager->layout->culprit = (size_t)(party.pieces[0] - pager->pieces);
+        pager->layout->culprit = (size_t)(run.pieces[0] - pager->pieces);
     }
-    for (size_t i = 0; i < party.count; i++) {
-        party.pieces[i]->family = 0;
+    for (size_t i = 0; i < run.count; i++) {
+        run.pieces[i]->family = 0;
     }
 }
 
-static bool parts_a_party(const Pager *pager) {
+static bool splits_a_run(const Pager *pager) {
     for (size_t first = 0; first < pager->left.count;) {
-        RectList party = list_run(pager->left, first, BOND_FAMILY);
-        for (size_t i = 1; i < party.count; i++) {
-            if (party.pieces[i]->at.page != party.pieces[0]->at.page) {
+        RectList run = list_run(pager->left, first, BY_FAMILY);
+        for (size_t i = 1; i < run.count; i++) {
+            if (run.pieces[i]->at.page != run.pieces[0]->at.page) {
                 return true;
             }
         }
-        first += party.count;
+        first += run.count;
     }
     return false;
 }
@@ -89,22 +89,22 @@ static bool parts_a_party(const Pager *pager) {
 // Returns the area that had been placed.
 static int64_t withdraw_chosen(const Pager *pager) {
     int64_t area = 0;
-    for (const Figure *figure = pager->chosen.items; figure < pager->chosen.items + pager->chosen.count;
-         figure++) {
-        area += figure->piece->at.page == NO_PAGE ? 0 : figure->area;
-        figure->piece->at.page = NO_PAGE;
+    for (const ShapedPiece *shaped = pager->chosen.items; shaped < pager->chosen.items + pager->chosen.count;
+         shaped++) {
+        area += shaped->piece->at.page == NO_PAGE ? 0 : shaped->area;
+        shaped->piece->at.page = NO_PAGE;
     }
     return area;
 }
 
-// Whether the chosen parties gave a page.
+// Whether the chosen runs gave a page.
 static bool offer_chosen(Pager *pager) {
     if (pager->chosen_area > size_area(pager->job.room)) {
         return false;
     }
     int64_t work = (int64_t)(pager->work_for_area * (double)pager->chosen_area);
     inlay_size size = nest_on_one_page(&pager->job, pager->chosen, pager->has_ties, work);
-    if (job_failed(&pager->job) || parts_a_party(pager)) {
+    if (job_failed(&pager->job) || splits_a_run(pager)) {
         return false;
     }
     record_page(pager, size);
@@ -113,17 +113,17 @@ static bool offer_chosen(Pager *pager) {
 
 static void fill_page(Pager *pager) {
     int64_t whole = size_area(pager->job.room);
-    choose_parties(pager, whole);
+    choose_runs(pager, whole);
     bool is_crowded = pager->has_ties && pager->chosen.count < pager->left.count;
     int64_t room = pager->capacity && is_crowded ? pager->capacity : whole;
     for (int misfits = 0; !job_failed(&pager->job); misfits++) {
-        size_t party_count = choose_parties(pager, room);
+        size_t run_count = choose_runs(pager, room);
         if (offer_chosen(pager)) {
             pager->capacity = misfits ? min_int64(room + room / 64, whole) : pager->capacity;
             return;
         }
         int64_t fitting = withdraw_chosen(pager);
-        if (party_count == 1 && !job_failed(&pager->job)) {
+        if (run_count == 1 && !job_failed(&pager->job)) {
             split_family(pager);
             return;
         }
@@ -136,8 +136,8 @@ static bool prepare_pager(Pager *pager, const PackRect *given, const Poses *pose
     LayoutJob *job = &pager->job;
     int padding = job->rules->padding;
     pager->pieces = JOB_ARRAY(job, arena, PackRect, count);
-    pager->all = JOB_ARRAY(job, arena, Figure, count);
-    pager->chosen.items = JOB_ARRAY(job, arena, Figure, count);
+    pager->all = JOB_ARRAY(job, arena, ShapedPiece, count);
+    pager->chosen.items = JOB_ARRAY(job, arena, ShapedPiece, count);
     pager->left = (RectList){JOB_ARRAY(job, arena, PackRect *, count), count};
     if (!(pager->layout->pages = calloc(count, sizeof(inlay_size)))) {
         job->outcome = LAYOUT_NO_MEMORY;
@@ -148,12 +148,11 @@ static bool prepare_pager(Pager *pager, const PackRect *given, const Poses *pose
         *piece = given[i];
         piece->size = (inlay_size){piece->size.w + padding, piece->size.h + padding};
         piece->at.page = NO_PAGE;
-        pager->all[i] = figure_of(piece, &poses[i]);
+        pager->all[i] = shaped_piece(piece, &poses[i]);
         area += pager->all[i].area;
     }
     pager->work_for_area = (double)nest_work(job->rules, area) / (double)(area + 1);
-    return !job_failed(job) && list_gather(job, pager->left, BOND_GROUP) &&
-           list_gather(job, pager->left, BOND_FAMILY);
+    return !job_failed(job) && list_gather_all(job, pager->left);
 }
 
 LayoutOutcome nest_pieces(const LayoutRules *rules, PackRect *pieces, const Poses *poses, size_t count,
@@ -161,7 +160,7 @@ LayoutOutcome nest_pieces(const LayoutRules *rules, PackRect *pieces, const Pose
     *layout = (RectLayout){0};
     Pager pager = {{rules, page_room(rules, layout_largest_page(rules)), pool, .cpu = system_cpu_level()},
                    .layout = layout};
-    if (max_int(pager.job.room.w, pager.job.room.h) > TERRAIN_MOST_SIDE) {
+    if (max_int(pager.job.room.w, pager.job.room.h) > MAP_MOST_SIDE) {
         return LAYOUT_NO_SUCH_PAGE;
     }
     Arena arena = {0};

@@ -1,15 +1,109 @@
-// Two climbers work side by side in rounds. They first try whole pages of several widths, and then go on with
-// the far end of the most promising, where most of its waste lies.
+// Two independent searches for a small page run side by side in rounds. They first try whole pages of several
+// widths, and then refill the far end of the best, where most of its waste lies.
 #include "pack/nest/search.h"
+#include "base/random.h"
+#include "pack/nest/packing.h"
+#include "pack/rect/job.h"
 
-#include "pack/nest/climber.h"
+/** It holds a room that would beat the best page, and the fullest packing in such a room so far. */
+typedef struct SearchWorker {
+    const PageNeeds *needs;
+    PassLimits limits;
+    CpuLevel cpu;
+    Random random;
+    Packing current; /**< Empty if it has no such room. */
+    Packing trial;
+    Packing found; /**< The last that held every piece and beat the cost. */
+    int64_t cost;  /**< To beat; INT64_MAX until some page holds every piece. */
+    int64_t work;  /**< Done so far. */
+    bool is_out_of_memory;
+} SearchWorker;
 
-enum { CLIMBERS = 2, LEAST_WINDOW = 8, CLIMBING_ROUNDS = 4 };
+enum { WORK_FOR_A_ROOM = 2000, PIECES_IN_A_ROW = 16 };
+
+// What is filled again, in percent: its depth of a row's, and its reach each way of the room's width.
+enum { LEAST_DEPTH = 50, MOST_DEPTH = 250, LEAST_REACH = 10, MOST_REACH = 70 };
+
+// Shortens the room until it beats the cost, and drops what sticks out. If no room can, it drops everything.
+static bool shorten_room(const SearchWorker *searcher, Packing *packing) {
+    inlay_size room;
+    bool can_win =
+        packing->room.w && page_room_to_beat(searcher->needs, packing->is_transposed, packing->room.w,
+                                             packing->room.h, searcher->cost, &room);
+    packing->room = can_win ? (inlay_size){packing->room.w, size_turned(room, packing->is_transposed).h}
+                            : (inlay_size){0, 0};
+    packing_cut(packing, (Span){0, INT32_MAX}, packing->room.h);
+    return can_win;
+}
+
+// Sets the cost to beat, and shortens the room to suit.
+static void searcher_aim(SearchWorker *searcher, int64_t cost) {
+    searcher->cost = cost;
+    shorten_room(searcher, &searcher->current);
+}
+
+static void fill_trial(SearchWorker *searcher, int cut) {
+    Packing *trial = &searcher->trial;
+    int64_t work =
+        pass_run((Pass){searcher->limits, searcher->cpu, random_next(&searcher->random), cut}, trial);
+    searcher->is_out_of_memory |= work < 0;
+    searcher->work += work;
+    bool is_complete = packing_is_complete(trial);
+    if (is_complete) {
+        int64_t cost = page_cost(searcher->needs, packing_page_extent(trial));
+        if (cost < searcher->cost) {
+            packing_copy(&searcher->found, trial);
+            searcher_aim(searcher, cost);
+        }
+        shorten_room(searcher, trial);
+    }
+    if ((is_complete && trial->count) || trial->area >= searcher->current.area) {
+        packing_copy(&searcher->current, trial);
+    }
+}
+
+// Fills a new room from nothing, if it could beat the cost, and moves there if it holds more.
+static void searcher_try_width(SearchWorker *searcher, bool is_transposed, int width) {
+    packing_reset(&searcher->trial, is_transposed, (inlay_size){width, INT32_MAX});
+    searcher->work += WORK_FOR_A_ROOM;
+    if (shorten_room(searcher, &searcher->trial)) {
+        fill_trial(searcher, 0);
+    }
+}
+
+// The mean length of the pieces that were placed last.
+static int row_depth(const Packing *packing) {
+    int count = min_int(packing->count, PIECES_IN_A_ROW), sum = 0;
+    for (int i = packing->count - count; i < packing->count; i++) {
+        sum += packing_profile(packing, packing->items[i])->size.h;
+    }
+    return sum / max_int(count, 1);
+}
+
+// Fills parts of the room's far end again, until it has done this much work in all.
+static void searcher_refill(SearchWorker *searcher, int64_t work) {
+    const Packing *current = &searcher->current;
+    Random *random = &searcher->random;
+    while (searcher->work < work && current->count && !searcher->is_out_of_memory) {
+        int strip_count = current->room.w / current->classes->strip_width;
+        int middle = random_below(random, strip_count);
+        int reach = strip_count * random_between(random, LEAST_REACH, MOST_REACH) / 100;
+        int cut =
+            current->room.h - row_depth(current) * random_between(random, LEAST_DEPTH, MOST_DEPTH) / 100;
+        packing_copy(&searcher->trial, current);
+        packing_cut(&searcher->trial, (Span){middle - reach, middle + reach}, cut);
+        fill_trial(searcher, cut);
+    }
+}
+
+/* The rounds */
+
+enum { SEARCHERS = 2, LEAST_WINDOW = 8, REFILL_ROUNDS = 4 };
 
 // In 256ths of the widths that are worth trying. A narrow page has less of the ragged last row.
 enum { FIRST_WIDTH_SHARE = 16, WIDEST_SHARE = 80 };
 
-// In percent: the work that goes to whole pages, and the most area that climbing is likely to add.
+// In percent: the work that goes to whole pages, and the most area that refilling is likely to add.
 enum { WIDTHS_SHARE = 25, FEW_PIECES_WIDTHS_SHARE = 70, NEAR_MISS = 3 };
 
 /** In percent of its area, for one try. */
@@ -22,10 +116,10 @@ enum { FEW_PIECES = 24 };
 enum { MOST_SIDE_FOR_A_PAIR = 4, MOST_SIDE = 3000 };
 
 typedef struct Budget {
-    int lanes; /**< The fewest that a typical piece spans. */
-    Care care;
+    int strips; /**< The fewest that a typical piece spans. */
+    PassLimits limits;
     int scorings;        /**< Limits the shapes times the window. */
-    int work_for_a_side; /**< Of each climber, for each pixel along a square of the pieces' area. */
+    int work_for_a_side; /**< Of each searcher, for each pixel along a square of the pieces' area. */
 } Budget;
 
 static const Budget budgets[] = {
@@ -41,13 +135,13 @@ typedef struct Attempt {
 
 typedef struct Search {
     LayoutJob *job;
-    Moulds moulds;
+    ShapeClasses classes;
     PageNeeds needs;
-    Care care;
-    Climber climbers[CLIMBERS];
-    Attempt attempts[CLIMBERS];
-    int64_t work; /**< That each climber is to have done by the end of the round. */
-    Heap best;    /**< The smallest that holds every piece; until there is one, the fullest. */
+    PassLimits limits;
+    SearchWorker searchers[SEARCHERS];
+    Attempt attempts[SEARCHERS];
+    int64_t work; /**< That each searcher is to have done by the end of the round. */
+    Packing best; /**< The smallest that holds every piece; until there is one, the fullest. */
     int64_t cost; /**< Of the best; INT64_MAX until it is complete. */
     Random random;
 } Search;
@@ -61,42 +155,42 @@ static void try_width(void *context, size_t index, int worker) {
     (void)worker;
     Search *search = context;
     Attempt attempt = search->attempts[index];
-    climber_try_width(&search->climbers[index], attempt.is_transposed, attempt.width);
+    searcher_try_width(&search->searchers[index], attempt.is_transposed, attempt.width);
 }
 
-static void climb(void *context, size_t index, int worker) {
+static void refill(void *context, size_t index, int worker) {
     (void)worker;
     Search *search = context;
-    climber_climb(&search->climbers[index], search->work);
+    searcher_refill(&search->searchers[index], search->work);
 }
 
-// Only this passes between the climbers, so their workers do not matter.
+// Only this passes between the searchers, so the number of threads changes nothing.
 static void share_results(Search *search) {
-    Climber *end = search->climbers + CLIMBERS;
-    for (const Climber *climber = search->climbers; climber < end; climber++) {
-        if (climber->is_out_of_memory) {
+    SearchWorker *end = search->searchers + SEARCHERS;
+    for (const SearchWorker *searcher = search->searchers; searcher < end; searcher++) {
+        if (searcher->is_out_of_memory) {
             search->job->outcome = LAYOUT_NO_MEMORY;
-        } else if (climber->cost < search->cost) {
-            search->cost = climber->cost;
-            heap_copy(&search->best, &climber->found);
-        } else if (climber->current.area > search->best.area) {
-            heap_copy(&search->best, &climber->current);
+        } else if (searcher->cost < search->cost) {
+            search->cost = searcher->cost;
+            packing_copy(&search->best, &searcher->found);
+        } else if (searcher->current.area > search->best.area) {
+            packing_copy(&search->best, &searcher->current);
         }
     }
-    const Climber *leader = search->climbers;
-    for (Climber *climber = search->climbers; climber < end; climber++) {
-        climber_aim(climber, search->cost);
-        leader = climber->current.area > leader->current.area ? climber : leader;
+    const SearchWorker *leader = search->searchers;
+    for (SearchWorker *searcher = search->searchers; searcher < end; searcher++) {
+        searcher_aim(searcher, search->cost);
+        leader = searcher->current.area > leader->current.area ? searcher : leader;
     }
-    for (Climber *climber = search->climbers; climber < end; climber++) {
-        if (climber->current.area < leader->current.area) {
-            heap_copy(&climber->current, &leader->current);
+    for (SearchWorker *searcher = search->searchers; searcher < end; searcher++) {
+        if (searcher->current.area < leader->current.area) {
+            packing_copy(&searcher->current, &leader->current);
         }
     }
 }
 
 static bool run_round(Search *search, PoolTask task) {
-    if (job_run(search->job, CLIMBERS, task, search)) {
+    if (job_run(search->job, SEARCHERS, task, search)) {
         share_results(search);
     }
     return !job_failed(search->job);
@@ -107,7 +201,7 @@ static bool is_complete(const Search *search) {
 }
 
 static bool has_few_pieces(const Search *search) {
-    return search->moulds.piece_count <= FEW_PIECES;
+    return search->classes.piece_count <= FEW_PIECES;
 }
 
 static Attempt narrow_attempt(const Search *search, bool transposed, int64_t area, int share) {
@@ -123,14 +217,14 @@ static Attempt widest_attempt(const Search *search, bool transposed) {
 }
 
 static void find_any_page(Search *search) {
-    for (int i = 0; i < CLIMBERS; i++) {
-        search->attempts[i] = narrow_attempt(search, i % 2, search->moulds.area * 5 / 4, FIRST_WIDTH_SHARE);
+    for (int i = 0; i < SEARCHERS; i++) {
+        search->attempts[i] = narrow_attempt(search, i % 2, search->classes.area * 5 / 4, FIRST_WIDTH_SHARE);
     }
     if (!run_round(search, try_width) || is_complete(search)) {
         return;
     }
     bool is_new = false;
-    for (int i = 0; i < CLIMBERS; i++) {
+    for (int i = 0; i < SEARCHERS; i++) {
         is_new |= search->attempts[i].width != widest_attempt(search, i % 2).width;
         search->attempts[i] = widest_attempt(search, i % 2);
     }
@@ -141,85 +235,87 @@ static void find_any_page(Search *search) {
 
 static bool try_other_widths(Search *search, int round) {
     Random *random = &search->random;
-    int64_t area = size_area(page_around(search->job->rules, heap_page_extent(&search->best)));
+    int64_t area = size_area(page_around(search->job->rules, packing_page_extent(&search->best)));
     if (search->job->rules->square) { // it cannot shrink along one side alone
         area -= area * random_between(random, 1, MOST_SQUARE_SHRINKAGE) / 100;
     }
-    for (int i = 0; i < CLIMBERS; i++) {
+    for (int i = 0; i < SEARCHERS; i++) {
         bool transposed =
             search->best.is_transposed != (i && (has_few_pieces(search) || random_below(random, 2)));
         search->attempts[i] =
             is_complete(search) ? narrow_attempt(search, transposed, area, random_below(random, WIDEST_SHARE))
                                 : widest_attempt(search, transposed);
-        search->climbers[i].care.window = has_few_pieces(search) && round % 2 == 0 ? 1 : search->care.window;
+        search->searchers[i].limits.window =
+            has_few_pieces(search) && round % 2 == 0 ? 1 : search->limits.window;
     }
     return run_round(search, try_width);
 }
 
-// A page beyond 2:1 earns another try, whatever the work.
+// A page beyond 2:1 gets another try, whatever the work.
 static void improve(Search *search, int64_t work) {
     int64_t for_widths = work / 100 * (has_few_pieces(search) ? FEW_PIECES_WIDTHS_SHARE : WIDTHS_SHARE);
-    bool is_due = is_complete(search) && !page_is_shapely(&search->needs, heap_page_extent(&search->best));
-    for (int round = 0; (is_due && !round) || search->climbers->work < for_widths; round++) {
+    bool is_due =
+        is_complete(search) && !page_has_good_aspect(&search->needs, packing_page_extent(&search->best));
+    for (int round = 0; (is_due && !round) || search->searchers->work < for_widths; round++) {
         if (!try_other_widths(search, round)) {
             return;
         }
     }
     search->work = 0;
-    for (Climber *climber = search->climbers; climber < search->climbers + CLIMBERS; climber++) {
-        climber->care = search->care;
-        climber->work = 0;
+    for (SearchWorker *searcher = search->searchers; searcher < search->searchers + SEARCHERS; searcher++) {
+        searcher->limits = search->limits;
+        searcher->work = 0;
     }
-    for (int round = 0; round < CLIMBING_ROUNDS && work && !job_failed(search->job); round++) {
-        search->work += (work - for_widths) / CLIMBING_ROUNDS;
-        run_round(search, climb);
+    for (int round = 0; round < REFILL_ROUNDS && work && !job_failed(search->job); round++) {
+        search->work += (work - for_widths) / REFILL_ROUNDS;
+        run_round(search, refill);
     }
 }
 
-static bool prepare_search(Search *search, FigureList figures, Arena *arena) {
+static bool prepare_search(Search *search, ShapedList pieces, Arena *arena) {
     LayoutJob *job = search->job;
     const Budget *budget = &budgets[job->rules->effort];
-    const Moulds *moulds = &search->moulds;
-    RectList list = {JOB_ARRAY(job, arena, PackRect *, figures.count), figures.count};
-    if (!list.pieces || !moulds_create(job, figures, budget->lanes, arena, &search->moulds)) {
+    const ShapeClasses *classes = &search->classes;
+    RectList list = {JOB_ARRAY(job, arena, PackRect *, pieces.count), pieces.count};
+    if (!list.pieces || !shape_classes_create(job, pieces, budget->strips, arena, &search->classes)) {
         return false;
     }
-    for (size_t i = 0; i < figures.count; i++) {
-        list.pieces[i] = figures.items[i].piece;
+    for (size_t i = 0; i < pieces.count; i++) {
+        list.pieces[i] = pieces.items[i].piece;
     }
     search->needs = page_needs(job, list);
-    search->needs.area = moulds->area;
-    search->best = heap_create(job, arena, moulds);
-    search->care = budget->care;
-    search->care.window =
-        max_int(min_int(budget->care.window, budget->scorings / moulds->count), LEAST_WINDOW);
-    for (int i = 0; i < CLIMBERS; i++) {
-        search->climbers[i] = (Climber){&search->needs,
-                                        search->care,
-                                        job->cpu,
-                                        {(uint64_t)i},
-                                        heap_create(job, arena, moulds),
-                                        heap_create(job, arena, moulds),
-                                        heap_create(job, arena, moulds),
-                                        INT64_MAX};
+    search->needs.area = classes->area;
+    search->best = packing_create(job, arena, classes);
+    search->limits = budget->limits;
+    search->limits.window =
+        max_int(min_int(budget->limits.window, budget->scorings / classes->count), LEAST_WINDOW);
+    for (int i = 0; i < SEARCHERS; i++) {
+        search->searchers[i] = (SearchWorker){&search->needs,
+                                              search->limits,
+                                              job->cpu,
+                                              {(uint64_t)i},
+                                              packing_create(job, arena, classes),
+                                              packing_create(job, arena, classes),
+                                              packing_create(job, arena, classes),
+                                              INT64_MAX};
     }
     return !job_failed(job);
 }
 
-inlay_size nest_on_one_page(LayoutJob *job, FigureList figures, bool needs_all, int64_t work) {
+inlay_size nest_on_one_page(LayoutJob *job, ShapedList pieces, bool needs_all, int64_t work) {
     Arena arena = {0};
     Search search = {job, .cost = INT64_MAX};
-    if (prepare_search(&search, figures, &arena)) {
+    if (prepare_search(&search, pieces, &arena)) {
         find_any_page(&search);
     }
-    int64_t side = min_int64((int64_t)(figures.count * figures.count) * MOST_SIDE_FOR_A_PAIR, MOST_SIDE);
-    bool is_near = search.best.area >= search.moulds.area - search.moulds.area * NEAR_MISS / 100;
+    int64_t side = min_int64((int64_t)(pieces.count * pieces.count) * MOST_SIDE_FOR_A_PAIR, MOST_SIDE);
+    bool is_near = search.best.area >= search.classes.area - search.classes.area * NEAR_MISS / 100;
     if (!job_failed(job) && (!needs_all || is_near || has_few_pieces(&search))) {
         improve(&search, min_int64(work, nest_work(job->rules, side * side)));
     }
     if (!job_failed(job)) {
-        heap_hand_out(&search.best);
+        packing_assign(&search.best);
     }
     arena_free(&arena);
-    return page_around(job->rules, heap_page_extent(&search.best));
+    return page_around(job->rules, packing_page_extent(&search.best));
 }

@@ -1,9 +1,175 @@
 // Placing pieces around pinned ones: in the holes that fit them best, else where a page grows least, else on
 // new pages.
-#include "pack/rect/holes.h"
-#include "pack/rect/page_size.h"
+#include "base/memory.h"
+#include "pack/rect/job.h"
 
 #include <stdlib.h>
+
+/* Holes */
+
+// The free space of a page as its maximal empty rectangles, which overlap (Jylänki, "A Thousand Ways to Pack
+// the Bin", 2010).
+
+/** It starts zeroed, as {0}. A function that returns a bool gives false if memory runs out. */
+typedef struct Holes {
+    inlay_rect *rects; /**< From malloc. */
+    size_t count, capacity;
+    inlay_size least;  /**< Smaller holes are of no use, and are left out. */
+    inlay_size extent; /**< Of what is taken. */
+} Holes;
+
+// Past this many the smaller half is forgotten, so that placing many pieces is not quadratic.
+enum { MOST_HOLES = 8192 };
+
+static bool overlap(inlay_rect a, inlay_rect b) {
+    return a.x < b.x + b.w && b.x < a.x + a.w && a.y < b.y + b.h && b.y < a.y + a.h;
+}
+
+// Whether they neither overlap nor touch. Nearly all holes are apart, but on which side cannot be predicted,
+// so the four gaps share one test of their signs.
+static bool are_apart(inlay_rect a, inlay_rect b) {
+    return ((b.x + b.w - a.x) | (a.x + a.w - b.x) | (b.y + b.h - a.y) | (a.y + a.h - b.y)) < 0;
+}
+
+static bool lies_in_any(inlay_rect inner, const inlay_rect *first, const inlay_rect *end) {
+    for (const inlay_rect *outer = first; outer < end; outer++) {
+        if (outer->x <= inner.x && outer->y <= inner.y && inner.x + inner.w <= outer->x + outer->w &&
+            inner.y + inner.h <= outer->y + outer->h) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool add(Holes *holes, inlay_rect rect) {
+    if (rect.w < holes->least.w || rect.h < holes->least.h) {
+        return true;
+    }
+    if (!array_make_room(&holes->rects, &holes->capacity, holes->count, sizeof rect)) {
+        return false;
+    }
+    holes->rects[holes->count++] = rect;
+    return true;
+}
+
+static bool add_parts(Holes *holes, inlay_rect hole, inlay_rect taken) {
+    int right = taken.x + taken.w;
+    int bottom = taken.y + taken.h;
+    return add(holes, (inlay_rect){hole.x, hole.y, taken.x - hole.x, hole.h}) &&
+           add(holes, (inlay_rect){hole.x, hole.y, hole.w, taken.y - hole.y}) &&
+           add(holes, (inlay_rect){right, hole.y, hole.x + hole.w - right, hole.h}) &&
+           add(holes, (inlay_rect){hole.x, bottom, hole.w, hole.y + hole.h - bottom});
+}
+
+// Of the parts from `first` on, keeps those that lie in no other.
+static void drop_inner_parts(Holes *holes, size_t first) {
+    inlay_rect *rects = holes->rects;
+    size_t kept = first;
+    for (size_t i = first; i < holes->count; i++) {
+        if (!lies_in_any(rects[i], rects + i + 1, rects + holes->count) &&
+            !lies_in_any(rects[i], rects + first, rects + kept)) {
+            rects[kept++] = rects[i];
+        }
+    }
+    holes->count = kept;
+}
+
+static void drop_parts_within(Holes *holes, size_t first, inlay_rect outer) {
+    size_t kept = first;
+    for (size_t i = first; i < holes->count; i++) {
+        holes->rects[kept] = holes->rects[i];
+        kept += !lies_in_any(holes->rects[i], &outer, &outer + 1);
+    }
+    holes->count = kept;
+}
+
+// The holes before `first` are known to be out of reach. A part touches `taken`, so any hole that holds it
+// does too.
+static bool cut(Holes *holes, size_t first, inlay_rect taken) {
+    size_t first_part = holes->count;
+    size_t first_near = first_part;
+    for (size_t i = first; i < first_part; i++) {
+        inlay_rect hole = holes->rects[i];
+        if (!are_apart(hole, taken)) {
+            first_near = min_size(first_near, i);
+            if (overlap(hole, taken) && !add_parts(holes, hole, taken)) {
+                return false;
+            }
+        }
+    }
+    drop_inner_parts(holes, first_part);
+    inlay_rect *rects = holes->rects;
+    size_t kept = first_near;
+    for (size_t i = first_near; i < first_part; i++) {
+        if (are_apart(rects[i], taken)) {
+            rects[kept++] = rects[i];
+        } else if (!overlap(rects[i], taken)) {
+            drop_parts_within(holes, first_part, rects[i]);
+            rects[kept++] = rects[i];
+        }
+    }
+    for (size_t i = first_part; i < holes->count; i++) {
+        rects[kept++] = rects[i];
+    }
+    holes->count = kept;
+    holes->extent = size_covering(holes->extent, taken.x, taken.y, (inlay_size){taken.w, taken.h});
+    return true;
+}
+
+static int compare_places(inlay_rect a, inlay_rect b) {
+    return a.y != b.y ? a.y - b.y : a.x != b.x ? a.x - b.x : a.w - b.w;
+}
+
+static int compare_tops(const void *first, const void *second) {
+    return compare_places(piece_rect(*(PackRect *const *)first), piece_rect(*(PackRect *const *)second));
+}
+
+// What `placed`, which it sorts, leaves free of `room`.
+// Going down the page, only the few holes that reach the current row need a look.
+static bool holes_find(Holes *holes, inlay_size room, RectList placed, inlay_size least) {
+    holes->least = least;
+    bool done = add(holes, (inlay_rect){0, 0, room.w, room.h});
+    qsort(placed.pieces, placed.count, sizeof(PackRect *), compare_tops);
+    for (size_t i = 0, passed = 0; i < placed.count && done; i++) {
+        inlay_rect taken = piece_rect(placed.pieces[i]);
+        for (size_t j = passed; j < holes->count; j++) {
+            inlay_rect hole = holes->rects[j];
+            if (hole.y + hole.h < taken.y) {
+                holes->rects[j] = holes->rects[passed];
+                holes->rects[passed++] = hole;
+            }
+        }
+        done = cut(holes, passed, taken);
+    }
+    return done;
+}
+
+static int compare_areas(const void *first, const void *second) {
+    inlay_rect a = *(const inlay_rect *)first;
+    inlay_rect b = *(const inlay_rect *)second;
+    int64_t difference = (int64_t)b.w * b.h - (int64_t)a.w * a.h;
+    return difference ? (difference > 0) - (difference < 0) : compare_places(a, b);
+}
+
+static bool holes_take(Holes *holes, inlay_rect taken) {
+    bool done = cut(holes, 0, taken);
+    if (holes->count > MOST_HOLES) {
+        qsort(holes->rects, holes->count, sizeof(inlay_rect), compare_areas);
+        holes->count = MOST_HOLES / 2;
+    }
+    return done;
+}
+
+static bool holes_copy(Holes *copy, const Holes *holes) {
+    *copy = (Holes){copy->rects, 0, copy->capacity, holes->least, holes->extent};
+    bool done = true;
+    for (size_t i = 0; i < holes->count && done; i++) {
+        done = add(copy, holes->rects[i]);
+    }
+    return done;
+}
+
+/* Filling the holes */
 
 enum { NO_PAGE = -1, SEVERAL_PAGES = -2 };
 
@@ -13,16 +179,16 @@ typedef struct Score {
 } Score;
 
 /** The best place that a page had for the last piece that was tried alone. All zero once the page changes. */
-typedef struct Offer {
+typedef struct CachedFit {
     PackRect piece;
     Score score;
-} Offer;
+} CachedFit;
 
 typedef struct Filling {
     LayoutJob job;
     PageNeeds needs;
     Holes *pages;
-    Offer *offers;
+    CachedFit *fits;
     size_t page_count;
     Holes trial;
     PackRect **loose; /**< Room for the pieces of one run that are not pinned. */
@@ -71,18 +237,18 @@ static bool take(Filling *filling, Holes *holes, const PackRect *piece) {
 }
 
 // Pieces of one size come in a row, and each changes only one page, so the others need no new search.
-static const Offer *find_offer(Filling *filling, int page, const PackRect *piece) {
-    Offer *offer = &filling->offers[page];
-    if (!sizes_equal(offer->piece.size, piece->size) || offer->piece.may_rotate != piece->may_rotate) {
-        offer->piece = *piece;
-        offer->score = try_piece(filling, &filling->pages[page], &offer->piece);
+static const CachedFit *find_fit(Filling *filling, int page, const PackRect *piece) {
+    CachedFit *fit = &filling->fits[page];
+    if (!sizes_equal(fit->piece.size, piece->size) || fit->piece.may_rotate != piece->may_rotate) {
+        fit->piece = *piece;
+        fit->score = try_piece(filling, &filling->pages[page], &fit->piece);
     }
-    return offer;
+    return fit;
 }
 
 static Score try_page(Filling *filling, int page, RectList list) {
     if (list.count == 1) {
-        return find_offer(filling, page, list.pieces[0])->score;
+        return find_fit(filling, page, list.pieces[0])->score;
     }
     if (!holes_copy(&filling->trial, &filling->pages[page])) {
         filling->job.outcome = LAYOUT_NO_MEMORY;
@@ -100,12 +266,12 @@ static Score try_page(Filling *filling, int page, RectList list) {
     return total;
 }
 
-// They are known to fit.
+// try_page has shown that they fit.
 static void put_on_page(Filling *filling, int page, RectList list) {
     for (size_t i = 0; i < list.count && !job_failed(&filling->job); i++) {
-        list.pieces[i]->at = find_offer(filling, page, list.pieces[i])->piece.at;
+        list.pieces[i]->at = find_fit(filling, page, list.pieces[i])->piece.at;
         take(filling, &filling->pages[page], list.pieces[i]);
-        filling->offers[page] = (Offer){0};
+        filling->fits[page] = (CachedFit){0};
     }
     list_set_page(list, page);
 }
@@ -137,8 +303,8 @@ static int compare_listed(const void *first, const void *second) {
     return compare_pieces(*(PackRect *const *)first, *(PackRect *const *)second);
 }
 
-// A family gives way when its page is full, or when no page may be added. A group never does.
-static void place_run(Filling *filling, RectList run, Bond bond) {
+// A family is split when its page is full, or when no page may be added. A group never is.
+static void place_run(Filling *filling, RectList run, GroupBy by) {
     RectList loose = {filling->loose, 0};
     int home = NO_PAGE;
     for (size_t i = 0; i < run.count; i++) {
@@ -150,15 +316,15 @@ static void place_run(Filling *filling, RectList run, Bond bond) {
         }
     }
     qsort(loose.pieces, loose.count, sizeof(PackRect *), compare_listed);
-    bool is_group_torn = bond == BOND_GROUP && home == SEVERAL_PAGES;
-    if (!is_group_torn && (loose.count == 0 || place_together(filling, loose, home))) {
+    bool is_group_split = by == BY_GROUP && home == SEVERAL_PAGES;
+    if (!is_group_split && (loose.count == 0 || place_together(filling, loose, home))) {
         return;
     }
     bool may_add_page = filling->page_count != (size_t)filling->job.rules->max_pages;
-    if (bond == BOND_FAMILY && (home != NO_PAGE || !may_add_page)) {
+    if (by == BY_FAMILY && (home != NO_PAGE || !may_add_page)) {
         for (size_t first = 0; first < run.count && !job_failed(&filling->job);) {
-            RectList group = list_run(run, first, BOND_GROUP);
-            place_run(filling, group, BOND_GROUP);
+            RectList group = list_run(run, first, BY_GROUP);
+            place_run(filling, group, BY_GROUP);
             first += group.count;
         }
     } else if (home != NO_PAGE && !job_failed(&filling->job)) {
@@ -167,32 +333,32 @@ static void place_run(Filling *filling, RectList run, Bond bond) {
     }
 }
 
-typedef struct Turn {
+typedef struct PendingRun {
     RectList run;
     const PackRect *largest; /**< Of those that are not pinned. */
-} Turn;
+} PendingRun;
 
-static int compare_turns(const void *first, const void *second) {
-    return compare_pieces(((const Turn *)first)->largest, ((const Turn *)second)->largest);
+static int compare_runs(const void *first, const void *second) {
+    return compare_pieces(((const PendingRun *)first)->largest, ((const PendingRun *)second)->largest);
 }
 
-static void place_runs(Filling *filling, RectList list, Turn *turns) {
+static void place_runs(Filling *filling, RectList list, PendingRun *runs) {
     size_t count = 0;
     for (size_t first = 0; first < list.count;) {
-        Turn turn = {list_run(list, first, BOND_FAMILY), NULL};
-        for (size_t i = 0; i < turn.run.count; i++) {
-            const PackRect *piece = turn.run.pieces[i];
-            if (!piece->is_pinned && (!turn.largest || compare_pieces(piece, turn.largest) < 0)) {
-                turn.largest = piece;
+        PendingRun pending = {list_run(list, first, BY_FAMILY), NULL};
+        for (size_t i = 0; i < pending.run.count; i++) {
+            const PackRect *piece = pending.run.pieces[i];
+            if (!piece->is_pinned && (!pending.largest || compare_pieces(piece, pending.largest) < 0)) {
+                pending.largest = piece;
             }
         }
-        turns[count] = turn;
-        count += turn.largest != NULL;
-        first += turn.run.count;
+        runs[count] = pending;
+        count += pending.largest != NULL;
+        first += pending.run.count;
     }
-    qsort(turns, count, sizeof(Turn), compare_turns);
+    qsort(runs, count, sizeof(PendingRun), compare_runs);
     for (size_t i = 0; i < count && !job_failed(&filling->job); i++) {
-        place_run(filling, turns[i].run, BOND_FAMILY);
+        place_run(filling, runs[i].run, BY_FAMILY);
     }
 }
 
@@ -213,7 +379,7 @@ static void find_holes(Filling *filling, RectList list) {
     }
     for (size_t page = 0; page < filling->page_count; page++) {
         bool is_empty = list.pieces[first]->at.page != (int)page;
-        RectList placed = is_empty ? list_part(list, first, 0) : list_run(list, first, BOND_PAGE);
+        RectList placed = is_empty ? list_part(list, first, 0) : list_run(list, first, BY_PAGE);
         if (!holes_find(&filling->pages[page], filling->job.room, placed, least)) {
             filling->job.outcome = LAYOUT_NO_MEMORY;
         }
@@ -224,11 +390,11 @@ static void find_holes(Filling *filling, RectList list) {
 static void fill_pages(Filling *filling, PackRect *padded, size_t count, Arena *arena) {
     LayoutJob *job = &filling->job;
     RectList list = {JOB_ARRAY(job, arena, PackRect *, count), count};
-    Turn *turns = JOB_ARRAY(job, arena, Turn, count);
+    PendingRun *runs = JOB_ARRAY(job, arena, PendingRun, count);
     filling->loose = JOB_ARRAY(job, arena, PackRect *, count);
     filling->pages = JOB_ARRAY(job, arena, Holes, filling->page_count);
-    filling->offers = JOB_ARRAY(job, arena, Offer, filling->page_count);
-    if (!list.pieces || !turns || !filling->offers || !filling->loose || !filling->pages) {
+    filling->fits = JOB_ARRAY(job, arena, CachedFit, filling->page_count);
+    if (!list.pieces || !runs || !filling->fits || !filling->loose || !filling->pages) {
         return;
     }
     for (size_t i = 0; i < count; i++) {
@@ -236,8 +402,8 @@ static void fill_pages(Filling *filling, PackRect *padded, size_t count, Arena *
     }
     filling->needs = page_needs(job, list);
     find_holes(filling, list);
-    if (!job_failed(job) && list_gather(job, list, BOND_GROUP) && list_gather(job, list, BOND_FAMILY)) {
-        place_runs(filling, list, turns);
+    if (!job_failed(job) && list_gather_all(job, list)) {
+        place_runs(filling, list, runs);
     }
     for (size_t i = 0; i < filling->page_count; i++) {
         free(filling->pages[i].rects);

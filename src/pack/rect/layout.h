@@ -1,7 +1,8 @@
-// Sizes in, positions out.
+// Laying out rectangles on pages: sizes in, positions out.
 #ifndef INLAY_PACK_RECT_LAYOUT_H
 #define INLAY_PACK_RECT_LAYOUT_H
 
+#include "base/arena.h"
 #include "base/effort.h"
 #include "base/pool.h"
 #include "inlay.h"
@@ -91,5 +92,15 @@ LayoutOutcome layout_pieces(const LayoutRules *rules, PackRect *pieces, size_t c
  */
 LayoutOutcome layout_around(const LayoutRules *rules, PackRect *pieces, size_t count, Pool *pool,
                             RectLayout *layout);
+
+/** The pixels that are taken on each page, for deciding which pieces may stay where they were. */
+typedef struct Occupancy Occupancy;
+
+/** Empty pages, each the smallest that the rules allow around what `reaches` covers. NULL without memory. */
+Occupancy *occupancy_create(const LayoutRules *rules, const inlay_size *reaches, size_t page_count,
+                            Arena *arena);
+
+/** Takes the place for a piece, unless that would break a rule or come too near a place taken before. */
+bool occupancy_claim(Occupancy *occupancy, inlay_placement at, inlay_size size);
 
 #endif

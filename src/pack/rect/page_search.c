@@ -3,9 +3,8 @@
 #include "pack/rect/page_search.h"
 
 #include "base/random.h"
-#include "pack/rect/beam.h"
-#include "pack/rect/greedy.h"
-#include "pack/rect/page_size.h"
+#include "pack/rect/fill.h"
+#include "pack/rect/job.h"
 
 enum { GREEDY_WORK_FOR_A_PIECE = 120, MOST_GREEDY_WIDTHS = 8, FEW_PIECES = 8 };
 enum { FULL_SEARCHES = 14, TAIL_BREADTH = 8, TAIL_PERCENT = 40 };
@@ -17,7 +16,7 @@ enum { LARGE_WASTE = 8, TINY_WASTE = 2 };
 typedef struct Trial {
     BeamTask task;
     Greedy *greedy;
-    Packing packing;
+    RectPacking packing;
     int64_t work;  // -1 if memory ran out
     int64_t waste; // that the room is meant to allow
     bool on_tail;
@@ -27,8 +26,8 @@ typedef struct Search {
     LayoutJob *job;
     PageGoal goal;
     PageNeeds needs;
-    Stock stock;
-    Packing best;
+    PieceSet set;
+    RectPacking best;
     bool best_transposed;
     int64_t cost; // of the best, or of the page to beat
     int64_t work_allowed, work_done;
@@ -38,10 +37,10 @@ typedef struct Search {
     Scratch *scratches;                // one for each worker
 } Search;
 
-static void keep_if_better(Search *search, Packing *packing, bool transposed) {
-    if (packing->count == search->stock.piece_count &&
+static void keep_if_better(Search *search, RectPacking *packing, bool transposed) {
+    if (packing->count == search->set.piece_count &&
         page_cost(&search->needs, packing->extent) < search->cost) {
-        Packing spare = search->best;
+        RectPacking spare = search->best;
         search->best = *packing;
         *packing = spare;
         search->best_transposed = transposed;
@@ -78,7 +77,7 @@ static void run_round(Search *search, PoolTask run) {
 static void run_greedy(void *context, size_t index, int worker) {
     (void)worker;
     Trial *trial = &((Search *)context)->trials[index];
-    greedy_restock(trial->greedy);
+    greedy_reset(trial->greedy);
     greedy_fill(trial->greedy, trial->task.room, trial->task.transposed, (RectList){0}, &trial->packing);
     trial->work = (int64_t)trial->packing.count * GREEDY_WORK_FOR_A_PIECE;
 }
@@ -105,11 +104,11 @@ static void try_largest_page(Search *search) {
 
 // It gets a small share of the work, or most of it where a beam search would take too long.
 static void try_greedy_widths(Search *search) {
-    int pieces = search->stock.piece_count;
+    int pieces = search->set.piece_count;
     if (pieces <= FEW_PIECES) { // one row or column may be best
         try_largest_page(search);
     }
-    bool alone = !beam_breadth_for(&search->stock, pieces, search->work_allowed / FULL_SEARCHES);
+    bool alone = !beam_breadth_for(&search->set, pieces, search->work_allowed / FULL_SEARCHES);
     int64_t passes = search->work_allowed / (alone ? 4 : 50) / GREEDY_WORK_FOR_A_PIECE / pieces;
     int count = (int)min_int64(passes, alone ? 50 * MOST_GREEDY_WIDTHS : MOST_GREEDY_WIDTHS) + 1;
     WidthRange ranges[] = {page_widths(&search->needs, false, search->needs.area * 9 / 8),
@@ -141,12 +140,12 @@ static bool set_room(const Search *search, Trial *trial, int width) {
 }
 
 // Copies `from` to the trial, less about `rows` rows of pieces at its far end. The two may be the same.
-static void drop_tail(const Search *search, Trial *trial, Packing from, float rows) {
+static void drop_tail(const Search *search, Trial *trial, RectPacking from, float rows) {
     bool transposed = trial->task.transposed;
     inlay_size room = size_turned(trial->task.room, transposed);
-    float row = (float)room.h / (float)side_of_square(search->stock.piece_count);
+    float row = (float)room.h / (float)side_of_square(search->set.piece_count);
     int cut = size_turned(from.extent, transposed).h - (int)(rows * row);
-    packing_cut(&trial->packing, from, &search->stock, trial->task.room, transposed, cut);
+    rect_packing_cut(&trial->packing, from, &search->set, trial->task.room, transposed, cut);
 }
 
 // After a near miss, it keeps most of the page and tries the rest in a longer room.
@@ -170,22 +169,22 @@ static void run_beam(void *context, size_t index, int worker) {
         int64_t work = beam_fill(&trial->task, &search->scratches[worker], &trial->packing);
         trial->work = work < 0 ? -1 : trial->work + work;
     } while (trial->work >= 0 && trial->work < search->work_allowed / 2 &&
-             trial->packing.count < search->stock.piece_count && relax(search, trial));
+             trial->packing.count < search->set.piece_count && relax(search, trial));
 }
 
 // Aims a little beyond the best so far, and at least at what so many pieces usually reach.
 static bool plan_new_width(Search *search, Trial *trial) {
     PageNeeds needs = search->needs;
-    int pieces = search->stock.piece_count;
+    int pieces = search->set.piece_count;
     trial->task.transposed = random_below(&search->random, 2);
-    trial->task.breadth = beam_breadth_for(&search->stock, pieces, search->work_allowed / FULL_SEARCHES);
+    trial->task.breadth = beam_breadth_for(&search->set, pieces, search->work_allowed / FULL_SEARCHES);
     int64_t usual_waste = needs.area * random_between(&search->random, 22, 42) / 100 / side_of_square(pieces);
     trial->waste = min_int64((search->cost - needs.area) / 6 * 5, usual_waste);
     trial->waste = search->goal == PAGE_ANY ? size_area(needs.room) - needs.area : trial->waste;
     needs.area += trial->waste;
     WidthRange range = page_widths(&needs, trial->task.transposed, needs.area);
     int width = range.low + random_below(&search->random, (range.high - range.low) / 2 + 1);
-    packing_clear(&trial->packing);
+    rect_packing_clear(&trial->packing);
     return trial->task.breadth &&
            set_room(search, trial, page_round_width(&needs, trial->task.transposed, width));
 }
@@ -199,7 +198,7 @@ static bool plan_tail(Search *search, Trial *trial) {
         return false;
     }
     drop_tail(search, trial, search->best, (float)random_between(&search->random, 12, 40) / 10);
-    int64_t pieces = search->stock.piece_count - trial->packing.count;
+    int64_t pieces = search->set.piece_count - trial->packing.count;
     int64_t affordable = search->work_allowed / FULL_SEARCHES / (pieces * (pieces + 300) + 1);
     trial->task.breadth = (int)min_int64(affordable, TAIL_BREADTH);
     return affordable > 0;
@@ -233,13 +232,13 @@ static void try_beams(Search *search) {
 
 static void search_page(Search *search, Arena *arena) {
     LayoutJob *job = search->job;
-    size_t pieces = (size_t)search->stock.piece_count;
+    size_t pieces = (size_t)search->set.piece_count;
     search->trial_count = (size_t)min_int64(2 + search->work_allowed / WORK_FOR_A_TRIAL / 4 * 2, MOST_TRIALS);
     search->best.spots = JOB_ARRAY(job, arena, Spot, pieces);
     for (size_t i = 0; i < search->trial_count; i++) {
-        search->trials[i].task = (BeamTask){.stock = &search->stock, .cpu = job->cpu};
+        search->trials[i].task = (BeamTask){.set = &search->set, .cpu = job->cpu};
         search->trials[i].packing.spots = JOB_ARRAY(job, arena, Spot, pieces);
-        search->trials[i].greedy = greedy_create(job, arena, &search->stock);
+        search->trials[i].greedy = greedy_create(job, arena, &search->set);
     }
     search->scratches = JOB_ARRAY(job, arena, Scratch, (size_t)job_worker_count(job));
     if (job_failed(job)) {
@@ -250,7 +249,7 @@ static void search_page(Search *search, Arena *arena) {
     for (int i = 0; i < job_worker_count(job); i++) {
         scratch_free(&search->scratches[i]);
     }
-    stock_hand_out(&search->stock, &search->best, NULL);
+    piece_set_assign(&search->set, &search->best, NULL);
 }
 
 bool page_search(LayoutJob *job, RectList list, PageGoal goal, int64_t work) {
@@ -264,7 +263,7 @@ bool page_search(LayoutJob *job, RectList list, PageGoal goal, int64_t work) {
     search.work_allowed = work;
     search.random.state = job->seed;
     Arena arena = {0};
-    if (stock_create(&search.stock, job, &arena, list)) {
+    if (piece_set_create(&search.set, job, &arena, list)) {
         search_page(&search, &arena);
     }
     arena_free(&arena);

@@ -11,16 +11,16 @@ typedef struct Dicing {
     int cell;   /**< Of the texture; each die takes whole ones. */
 } Dicing;
 
-static Subject subject_of(const Dicing *dicing, const Sprite *sprite) {
+static ShapeSource subject_of(const Dicing *dicing, const Sprite *sprite) {
     const SpriteSettings *settings = sprite_settings(sprite);
-    return (Subject){sprite->trimmed, settings->trim ? settings->alpha_threshold : 0, settings->extrude,
-                     dicing->margin + settings->extrude, dicing->cell / 4};
+    return (ShapeSource){sprite->trimmed, settings->trim ? settings->alpha_threshold : 0, settings->extrude,
+                         dicing->margin + settings->extrude, dicing->cell / 4};
 }
 
 // Extrusion depends on where a picture lies in its source, so equal pictures may then be cut differently.
 static bool is_cut_alike(const Dicing *dicing, const Sprite *a, const Sprite *b) {
-    Subject first = subject_of(dicing, a);
-    Subject second = subject_of(dicing, b);
+    ShapeSource first = subject_of(dicing, a);
+    ShapeSource second = subject_of(dicing, b);
     bool lies_alike = a->trimmed.x == b->trimmed.x && a->trimmed.y == b->trimmed.y &&
                       a->trimmed.source.w == b->trimmed.source.w &&
                       a->trimmed.source.h == b->trimmed.source.h;
@@ -31,7 +31,7 @@ static bool is_cut_alike(const Dicing *dicing, const Sprite *a, const Sprite *b)
 static inlay_status cut_sprites(Dicing *dicing) {
     Run *run = dicing->run;
     const Sprite *sprites = run->sprites.items;
-    Subject *subjects = ARENA_ARRAY(&run->arena, Subject, run->sprites.count);
+    ShapeSource *subjects = ARENA_ARRAY(&run->arena, ShapeSource, run->sprites.count);
     size_t *owners = ARENA_ARRAY(&run->arena, size_t, run->sprites.count);
     PatchList *patches = ARENA_ARRAY(&run->arena, PatchList, run->sprites.count);
     if (!subjects || !owners || !patches) {
@@ -47,7 +47,7 @@ static inlay_status cut_sprites(Dicing *dicing) {
             owners[job.count++] = i;
         }
     }
-    inlay_status status = job.count ? dice_subjects(&job, &run->arena, patches) : INLAY_OK;
+    inlay_status status = job.count ? dice_sources(&job, &run->arena, patches) : INLAY_OK;
     for (size_t i = 0; i < job.count && !status; i++) {
         dicing->set.sprites[owners[i]].patches = patches[i];
     }
@@ -86,7 +86,7 @@ static void copy_dice(void *context, size_t index, int worker) {
     const Dicing *dicing = context;
     const Sprite *sprite = &dicing->run->sprites.items[index];
     const DicedSprite *diced = &dicing->set.sprites[index];
-    Subject subject = subject_of(dicing, sprite);
+    ShapeSource subject = subject_of(dicing, sprite);
     if (diced->twin == index && !diced->patches.count) {
         Tile tile = {sprite->trimmed.image, sprite->hash, .extrude = subject.extrude};
         dicing->set.dice[diced->dice[0]] = (Die){tile, dicing->margin, true};
@@ -96,7 +96,7 @@ static void copy_dice(void *context, size_t index, int worker) {
         size_t bytes = (size_t)patch_area(patch, subject.ring) * sizeof(Pixel);
         Pixel *pixels = arena_alloc(&dicing->run->worker_arenas[worker], bytes);
         if (pixels) {
-            Image image = subject_copy(&subject, patch, subject.ring, pixels);
+            Image image = source_copy(&subject, patch, subject.ring, pixels);
             dicing->set.dice[diced->dice[i]] =
                 (Die){{image, picture_hash(image), .holds_padding = true}, 0, true};
         }

@@ -2,7 +2,7 @@
 #ifndef INLAY_PIPELINE_CUT_DICE_SPRITES_H
 #define INLAY_PIPELINE_CUT_DICE_SPRITES_H
 
-#include "pack/dice/merge.h"
+#include "pack/dice/source.h"
 #include "pipeline/cut/shape.h"
 
 /** Pixels that are stored once on each page that needs them: a piece with its ring, or a whole sprite. */

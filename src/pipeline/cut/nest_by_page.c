@@ -1,6 +1,6 @@
 #include "pipeline/cut/nest_by_page.h"
 
-#include "pack/rect/page_size.h"
+#include "pack/rect/job.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "pipeline/cut/polygon_sprites.h"
 
 #include "geometry/enclose.h"
-#include "pack/dice/subject.h"
+#include "pack/dice/source.h"
 #include "pipeline/cut/nest_by_page.h"
 #include "pipeline/run/picture.h"
 
@@ -42,7 +42,7 @@ static void gather_sprites(const Cutting *cutting) {
 
 static bool trace_outline(Cutout *cutout, const Settings *settings, Arena *scratch, Arena *arena) {
     Image image = cutout->trimmed.image;
-    Coverage visible = subject_coverage(&(Subject){cutout->trimmed, cutout->threshold}, scratch);
+    Coverage visible = source_coverage(&(ShapeSource){cutout->trimmed, cutout->threshold}, scratch);
     Polygon polygon;
     if (!visible.words || !enclose_pixels((Bitmap){visible.words, visible.stride, image.w, image.h},
                                           settings->padding > 0, settings->max_vertices, scratch, &polygon)) {
@@ -83,11 +83,11 @@ static void cut_piece(void *context, size_t index, int worker) {
 // As for dice, extrusion repeats the edge of the untrimmed sprite, so the mesh's neighbours are true ones.
 static bool extrude_tile(const Cutout *cutout, Arena *arena, Tile *tile, TileMask *mask) {
     int extrude = cutout->extrude;
-    Subject subject = {cutout->trimmed, .extrude = extrude};
-    Patch whole = subject_whole(&subject);
+    ShapeSource subject = {cutout->trimmed, .extrude = extrude};
+    Patch whole = source_whole(&subject);
     Pixel *pixels = arena_alloc(arena, (size_t)patch_area(whole, extrude) * sizeof(Pixel));
     if (pixels) {
-        Image image = subject_copy(&subject, whole, extrude, pixels);
+        Image image = source_copy(&subject, whole, extrude, pixels);
         *tile = (Tile){image, picture_hash(image), tile->x - extrude, tile->y - extrude,
                        0,     tile->rotation,      .mask = mask};
         mask->offset = (Point){extrude, extrude};

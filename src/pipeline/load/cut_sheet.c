@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "geometry/rect.h"
-#include "image/figures.h"
+#include "image/components.h"
 #include "project/option_value.h"
 
 #include <stdlib.h>
@@ -61,9 +61,9 @@ static inlay_status refuse_count(Cutting *cutting, size_t count, const char *rem
 
 static inlay_status cut_islands(Cutting *cutting, const Part *whole) {
     size_t most = LIMIT_FRAMES - cutting->count;
-    Figures figures;
-    if (!image_find_figures(whole->trimmed.image, cutting->sheet->island_gap, most, MOST_PIXELS,
-                            cutting->arena, &figures)) {
+    Components figures;
+    if (!image_find_components(whole->trimmed.image, cutting->sheet->island_gap, most, MOST_PIXELS,
+                               cutting->arena, &figures)) {
         return INLAY_NO_MEMORY;
     }
     if (!figures.items) {

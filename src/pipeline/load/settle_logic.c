@@ -1,8 +1,7 @@
 // Turns each sprite's traits into its logic data, in pixels of the untrimmed source. Since nothing here
 // depends on trimming, merging or rotation, none of them can make it wrong.
 #include "base/json_write.h"
-#include "image/landmarks.h"
-#include "image/outline.h"
+#include "image/trace.h"
 #include "pipeline/load/logic.h"
 
 static const inlay_logic NO_LOGIC = {0};

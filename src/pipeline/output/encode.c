@@ -135,7 +135,7 @@ static void plan_page(void *context, size_t page, int worker) {
     PageEncoding *encoding = context;
     const Run *run = encoding->run;
     inlay_size size = run->atlas.pages[page].size;
-    Census census = {0};
+    ColorStats census = {0};
     bool is_free = run->settings->texture.pixel_format == PIXEL_FORMAT_AUTO;
     if (is_free) {
         take_census(run->stored_tiles[page], size, &census);

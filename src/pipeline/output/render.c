@@ -1,7 +1,7 @@
 #include "pipeline/output/render.h"
 #include "base/hash.h"
-#include "image/alpha.h"
-#include "image/quantise/quantise.h"
+#include "image/compose.h"
+#include "image/quantise.h"
 #include "pipeline/output/outputs.h"
 #include "pipeline/run/picture.h"
 
@@ -10,13 +10,13 @@
 /** With fewer entries than this for them, clear pixels would tint the edges that they touch. */
 enum { LEAST_CLEAR_ENTRIES = 32 };
 
-static void census_add_rim(Census *census, const TileRim *rim) {
-    for (size_t i = 0; rim && i < rim->count && !census_is_settled(census); i++) {
-        census_add(census, &rim->pixels[i].color, 1);
+static void census_add_rim(ColorStats *census, const TileRim *rim) {
+    for (size_t i = 0; rim && i < rim->count && !color_stats_are_final(census); i++) {
+        color_stats_add(census, &rim->pixels[i].color, 1);
     }
 }
 
-void take_census(TileList tiles, inlay_size size, Census *census) {
+void take_census(TileList tiles, inlay_size size, ColorStats *census) {
     if (tiles.census) {
         *census = *tiles.census;
         return;
@@ -27,12 +27,12 @@ void take_census(TileList tiles, inlay_size size, Census *census) {
         inlay_rect bounds = tile_bounds(&tiles.items[i]);
         uncovered -= tiles.items[i].mask ? 0 : (int64_t)bounds.w * bounds.h; // a mask may leave gaps
     }
-    census_add(census, &clear, uncovered > 0);
+    color_stats_add(census, &clear, uncovered > 0);
     // Neighbours tend to share their colours, so strides settle most pages sooner.
     enum { STRIDE = 16 };
     for (size_t first = 0; first < STRIDE; first++) {
         for (size_t i = first; i < tiles.count; i += STRIDE) {
-            census_add_image(census, tiles.items[i].image);
+            color_stats_add_image(census, tiles.items[i].image);
             census_add_rim(census, tiles.items[i].rim);
         }
     }
@@ -100,7 +100,7 @@ static void round_clear_colors(TileList tiles, const Palette *wanted, const Pixe
 
 static bool fit_clear_colors(Run *run, inlay_size page, TileList plain, TileList *bled) {
     enum { PLAIN, BLED, CLEAR, CENSUS_COUNT };
-    Census *censuses = ARENA_ARRAY(&run->arena, Census, CENSUS_COUNT);
+    ColorStats *censuses = ARENA_ARRAY(&run->arena, ColorStats, CENSUS_COUNT);
     if (!censuses) {
         return false;
     }
@@ -114,7 +114,7 @@ static bool fit_clear_colors(Run *run, inlay_size page, TileList plain, TileList
     int room = PALETTE_SIZE;
     for (int i = 0; i < seen->count; i++) {
         room -= pixel_alpha(seen->colors[i]) > 0;
-        census_add(&censuses[CLEAR], &(Pixel){seen->colors[i] & pixel_make(255, 255, 255, 0)}, 1);
+        color_stats_add(&censuses[CLEAR], &(Pixel){seen->colors[i] & pixel_make(255, 255, 255, 0)}, 1);
     }
     if (censuses[PLAIN].overflowed ||
         room < (run->settings->texture.kind == TEXTURE_PNG8 ? 1 : LEAST_CLEAR_ENTRIES)) {
@@ -122,7 +122,7 @@ static bool fit_clear_colors(Run *run, inlay_size page, TileList plain, TileList
     }
     Palette wanted;
     Pixel nearest[PALETTE_SIZE] = {0};
-    census_palette(&censuses[CLEAR], &wanted);
+    color_stats_palette(&censuses[CLEAR], &wanted);
     choose_clear_colors(&wanted, room, nearest);
     round_clear_colors(*bled, &wanted, nearest);
     bled->census = NULL;
@@ -131,7 +131,7 @@ static bool fit_clear_colors(Run *run, inlay_size page, TileList plain, TileList
 
 typedef struct Quantising {
     Run *run;
-    Shades palette;
+    QuantPalette palette;
     TileList *tiles;
     Scratch scratches[POOL_MOST_WORKERS];
 } Quantising;
@@ -154,7 +154,7 @@ static void remap_tile(void *context, size_t index, int worker) {
 static inlay_status quantise_page(Quantising *quantising, size_t page) {
     Run *run = quantising->run;
     TileList *tiles = quantising->tiles = &run->stored_tiles[page];
-    Census *census = ARENA_ARRAY(&run->arena, Census, 1);
+    ColorStats *census = ARENA_ARRAY(&run->arena, ColorStats, 1);
     if (!census) {
         return INLAY_NO_MEMORY;
     }

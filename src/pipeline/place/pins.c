@@ -2,7 +2,7 @@
 
 #include "base/sets.h"
 #include "base/text_map.h"
-#include "pack/rect/ground.h"
+#include "pack/rect/layout.h"
 #include "pipeline/run/picture.h"
 
 // Pages keep their numbers when earlier ones are emptied, but a number far past the rest is damage.
@@ -23,7 +23,7 @@ typedef struct Pinning {
     inlay_size cell;
     Ties ties;
     size_t page_count;
-    Ground *ground;
+    Occupancy *ground;
     int *group_pages, *family_pages; /**< By leader: the page of the first pinned member, plus one. */
     size_t *latest_owner;  /**< For each picture, the last sprite to get a piece for it, plus one. */
     size_t *earlier_owner; /**< For each such sprite, the one before it, plus one. */
@@ -81,7 +81,7 @@ static bool lay_ground(Pinning *pinning, Lock lock, const Claim *claims, Arena *
         empty += !reaches[page].w;
         pinning->page_count = reaches[page].w ? page + 1 : pinning->page_count;
     }
-    pinning->ground = reaches ? ground_create(pinning->rules, reaches, pinning->page_count, arena) : NULL;
+    pinning->ground = reaches ? occupancy_create(pinning->rules, reaches, pinning->page_count, arena) : NULL;
     return pinning->ground != NULL;
 }
 
@@ -121,9 +121,9 @@ static void try_pin(Pinning *pinning, size_t index, inlay_placement at) {
         (at.rotated && !sprite_may_rotate(pinning->run, sprite))) {
         return;
     }
-    if (ground_claim(pinning->ground, at,
-                     pinning->cell.w ? pinning->cell
-                                     : sprite_piece_size(pinning->run, pinning->rules, sprite))) {
+    if (occupancy_claim(pinning->ground, at,
+                        pinning->cell.w ? pinning->cell
+                                        : sprite_piece_size(pinning->run, pinning->rules, sprite))) {
         give_own_piece(pinning, index);
     } else if (!share_place(pinning, index, at)) {
         return;

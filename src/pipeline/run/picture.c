@@ -2,7 +2,7 @@
 
 #include "base/effort.h"
 #include "base/hash.h"
-#include "image/indexed.h"
+#include "image/expand.h"
 #include "model/settings.h"
 
 uint64_t picture_hash(Image image) {

@@ -17,7 +17,7 @@
 typedef struct TileList {
     Tile *items;
     size_t count;
-    const struct Census *census; /**< Of the page that they make, if it has been taken. */
+    const struct ColorStats *census; /**< Of the page that they make, if it has been taken. */
 } TileList;
 
 /** A set of further pictures of the run's sprites: companions, or drawings for one scale. */

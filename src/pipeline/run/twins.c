@@ -1,7 +1,7 @@
 #include "pipeline/run/twins.h"
 
 #include "base/hash.h"
-#include "image/indexed.h"
+#include "image/expand.h"
 #include "pipeline/run/picture.h"
 
 #include <stdatomic.h>

@@ -1,7 +1,6 @@
 #include "pipeline/store/picture_store.h"
-
 #include "base/file_recorder.h"
-#include "image/indexed.h"
+#include "image/expand.h"
 
 #include <stdlib.h>
 

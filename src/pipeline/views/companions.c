@@ -6,7 +6,7 @@
 #include "pipeline/views/supplies.h"
 
 static const Content contents[PLANE_COUNT] = {
-    [PLANE_NORMAL] = CONTENT_NORMALS, [PLANE_EMISSIVE] = CONTENT_LIGHT, [PLANE_MASK] = CONTENT_DATA};
+    [PLANE_NORMAL] = CONTENT_NORMALS, [PLANE_EMISSIVE] = CONTENT_COLOR, [PLANE_MASK] = CONTENT_DATA};
 
 static const char *suffix_fault(const Settings *settings, Plane plane) {
     const char *suffix = plane_suffix(settings, plane);
