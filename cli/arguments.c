@@ -1,11 +1,10 @@
 #include "cli/arguments.h"
 
+#include "base/containers.h"
 #include "base/file.h"
 #include "base/glob.h"
 #include "base/path.h"
-#include "base/path_list.h"
 #include "base/text.h"
-#include "base/unicode.h"
 
 #include <stdlib.h>
 

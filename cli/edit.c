@@ -3,7 +3,7 @@
 #include "cli/job.h"
 #include "cli/report.h"
 #include "editor/server/server.h"
-#include "host/process.h"
+#include "host/system.h"
 
 #include <stdio.h>
 

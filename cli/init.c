@@ -1,8 +1,6 @@
 // inlay init
 #include "base/file.h"
-#include "base/json_read.h"
-#include "base/json_write.h"
-#include "base/log_write.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/arguments.h"

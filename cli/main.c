@@ -1,13 +1,10 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/unicode.h"
 #include "cli/command.h"
 #include "cli/help.h"
 #include "cli/report.h"
-#include "host/process.h"
 #include "host/system.h"
-#include "host/terminal.h"
 
 #include <stdio.h>
 

@@ -1,18 +1,16 @@
 // inlay pack, once or after every change.
 #include "base/buffer.h"
+#include "base/containers.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "base/text_map.h"
 #include "cli/job.h"
 #include "cli/report.h"
 #include "cli/summary.h"
 #include "editor/core/file_kinds.h"
 #include "editor/server/watching.h"
-#include "host/process.h"
 #include "host/system.h"
-#include "host/terminal.h"
 #include "host/watcher.h"
 
 #include <stdatomic.h>
@@ -193,7 +191,7 @@ static bool watched_files_follow(WatchedFiles *files, const Job *job) {
 
 // Returns after a change or an interrupt.
 static void watched_files_wait(WatchedFiles *files) {
-    while (!process_was_interrupted() && !watcher_has_news(files->watcher)) {
+    while (!process_was_interrupted() && !watcher_has_changed(files->watcher)) {
         uint64_t stamps = 0;
         for (size_t i = 0; i < files->records.count; i++) {
             stamps += watch_stamp(files->records.items[i]);
@@ -280,7 +278,7 @@ static void drop_old_notes(Watch *watch) {
         while (inlay_log_message(watch->notes, first_new)) {
             first_new++;
         }
-        log_append_news(watch->notes, notes, "");
+        log_append_unseen(watch->notes, notes, "");
         inlay_log_clear(log);
         log_append(log, others);
         while ((message = inlay_log_message(watch->notes, first_new++))) {

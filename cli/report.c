@@ -1,7 +1,7 @@
 #include "cli/report.h"
 
 #include "cli/arguments.h"
-#include "host/terminal.h"
+#include "host/system.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef INLAY_CLI_REPORT_H
 #define INLAY_CLI_REPORT_H
 
-#include "base/log_write.h"
+#include "base/json.h"
 #include "cli/command.h"
 
 /** Prints the log's messages; with `quiet`, only errors. */

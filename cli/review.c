@@ -1,7 +1,7 @@
 // inlay check, lint and diff: the commands that print findings.
 #include "base/file.h"
-#include "base/json_write.h"
-#include "base/page_files.h"
+#include "base/json.h"
+#include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/job.h"

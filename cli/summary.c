@@ -1,6 +1,6 @@
 #include "cli/summary.h"
 
-#include "base/json_write.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "cli/report.h"
 

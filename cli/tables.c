@@ -1,9 +1,9 @@
 // inlay formats and inlay schema: the commands that print the library's tables.
 #include "cli/tables.h"
 
-#include "base/format_words.h"
-#include "base/json_write.h"
+#include "base/json.h"
 #include "cli/report.h"
+#include "export/format_words.h"
 
 static const char *const file_plans[] = {"one", "per-page", "per-sprite"};
 

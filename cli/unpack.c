@@ -1,7 +1,6 @@
 // inlay unpack
-#include "base/json_write.h"
-#include "base/log_write.h"
-#include "base/page_files.h"
+#include "base/json.h"
+#include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/arguments.h"

@@ -1,6 +1,6 @@
 // Any bytes as an Aseprite, Photoshop or animated file, with several choices of layers, then cut as a sheet.
 // There must be no crash, and the parts must be well formed.
-#include "base/unicode.h"
+#include "base/text.h"
 #include "pipeline/load/cut_sheet.h"
 #include "support/images.h"
 

@@ -2,7 +2,7 @@
 // parts them. Each starts with a line such as "POST edit", where tabs may add headers; the rest is its body.
 // Every answer must be well formed, and the project file must stay readable.
 #include "base/file.h"
-#include "base/json_read.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "editor/server/server.h"
 #include "support/confine.h"

@@ -1,10 +1,10 @@
 // Where a run's cache is, and the key of its entries.
 #include "host/cache.h"
+#include "base/containers.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/text_map.h"
 #include "host/system.h"
 
 #include <errno.h>

@@ -3,8 +3,8 @@
 #define INLAY_HOST_CACHE_FILE_H
 
 #include "base/buffer.h"
+#include "base/file.h"
 #include "base/file_recorder.h"
-#include "base/folder_index.h"
 #include "model/source.h"
 #include "pipeline/output/output.h"
 

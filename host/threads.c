@@ -1,11 +1,47 @@
-// The threads that inlay starts for itself.
-#include "host/cores.h"
+#include "host/threads.h"
 #include "host/system.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+
+#ifdef __linux__
+#include <sched.h>
+
+int core_now(void) {
+    return sched_getcpu();
+}
+
+void core_send(pthread_t thread, int steps) {
+    cpu_set_t allowed;
+    int core = core_now();
+    if (core < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0 || steps >= CPU_COUNT(&allowed)) {
+        return;
+    }
+    while (steps > 0) {
+        core = (core + 1) % CPU_SETSIZE;
+        steps -= CPU_ISSET(core, &allowed) != 0;
+    }
+    cpu_set_t chosen;
+    CPU_ZERO(&chosen);
+    CPU_SET(core, &chosen);
+    if (pthread_setaffinity_np(thread, sizeof chosen, &chosen) == 0) {
+        pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+    }
+}
+#else
+int core_now(void) {
+    return -1;
+}
+
+void core_send(pthread_t thread, int steps) {
+    (void)thread;
+    (void)steps;
+}
+#endif
+
+// The threads of pools
 
 // Waking a sleeping core takes longer than most gaps between batches, so a thread stays awake this long.
 static const double SECONDS_AWAKE = 0.002;
@@ -153,3 +189,61 @@ static void close_team(void *context) {
 }
 
 const Workers system_workers = {count_cores, open_team, run_team, close_team, .can_nest = true};
+
+// Monitors
+
+struct Monitor {
+    pthread_mutex_t lock;
+    pthread_cond_t signal;
+};
+
+Monitor *monitor_create(void) {
+    Monitor *monitor = malloc(sizeof *monitor);
+    if (monitor) {
+        *monitor = (Monitor){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+    }
+    return monitor;
+}
+
+void monitor_destroy(Monitor *monitor) {
+    if (monitor) {
+        pthread_cond_destroy(&monitor->signal);
+        pthread_mutex_destroy(&monitor->lock);
+        free(monitor);
+    }
+}
+
+void monitor_enter(Monitor *monitor) {
+    pthread_mutex_lock(&monitor->lock);
+}
+
+void monitor_leave(Monitor *monitor) {
+    pthread_mutex_unlock(&monitor->lock);
+}
+
+void monitor_wait(Monitor *monitor, int milliseconds) {
+    int64_t end_ns = system_time_ns() + (int64_t)milliseconds * 1000000;
+    struct timespec end = {(time_t)(end_ns / 1000000000), (long)(end_ns % 1000000000)};
+    pthread_cond_timedwait(&monitor->signal, &monitor->lock, &end);
+}
+
+void monitor_wake_all(Monitor *monitor) {
+    pthread_cond_broadcast(&monitor->signal);
+}
+
+enum { STACK_BYTES = 8 << 20 };
+
+bool run_on_large_stack(void *(*work)(void *context), void *context) {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    if (pthread_attr_init(&attributes) != 0) {
+        return false;
+    }
+    bool has_started = pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
+                       pthread_create(&thread, &attributes, work, context) == 0;
+    pthread_attr_destroy(&attributes);
+    if (has_started) {
+        pthread_join(thread, NULL);
+    }
+    return has_started;
+}

@@ -135,7 +135,7 @@ static int take_turn(Transaction *transaction, Step *step) {
     if (step->change->bin) {
         return step->change->leaves_first ? 0 : set_aside(step, &step->old);
     }
-    bool is_replaced = transaction->count == 1 && step->change->file.is_precious &&
+    bool is_replaced = transaction->count == 1 && step->change->file.is_durable &&
                        file_replace(step->fresh, step->path) == 0;
     int error = is_replaced ? 0 : file_swap_in(step->fresh, step->path, step->spare, &step->old);
     step->is_swapped = !error;

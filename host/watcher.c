@@ -4,7 +4,6 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "host/process.h"
 #include "host/system.h"
 
 #include <errno.h>
@@ -151,7 +150,7 @@ static bool visit_entry(void *context, const char *name, FileKind kind) {
 // Subscribes to each folder, and adds up the stamps of the files that it comes to.
 static void walk_path(Walk walk) {
     FileInfo info;
-    if (!walk.path || file_info(AMBIENT_FILES, walk.path, &info) != 0) {
+    if (!walk.path || file_info(&disk_files, walk.path, &info) != 0) {
         return;
     }
     if (info.kind != FILE_FOLDER) {
@@ -167,7 +166,7 @@ static void walk_path(Walk walk) {
     }
     walk.watcher->stamps += hash_text(walk.path);
     subscribe(walk.watcher, walk.path);
-    folder_list(AMBIENT_FILES, walk.path, visit_entry, &walk);
+    folder_list(&disk_files, walk.path, visit_entry, &walk);
 }
 
 // A root is watched from the nearest folder above it, since saving often puts a new file in its place.
@@ -176,7 +175,7 @@ static void walk_roots(Watcher *watcher) {
     watcher->stamps = 0;
     for (size_t i = 0; i < watcher->root_count; i++) {
         const char *above = path_parent(&arena, watcher->roots[i]);
-        while (above && strlen(above) > 1 && file_kind(AMBIENT_FILES, above) == FILE_MISSING) {
+        while (above && strlen(above) > 1 && file_kind(&disk_files, above) == FILE_MISSING) {
             above = path_parent(&arena, above);
         }
         subscribe(watcher, above && *above ? above : ".");
@@ -210,7 +209,7 @@ bool watcher_watch(Watcher *watcher, const char *const *paths, size_t count) {
     uint64_t hash = 1;
     for (size_t i = 0; watcher->roots && i < count; i++) {
         const char *given = arena_text(&watcher->arena, paths[i]);
-        const char *resolved = file_resolve(AMBIENT_FILES, &watcher->arena, paths[i]);
+        const char *resolved = file_resolve(&disk_files, &watcher->arena, paths[i]);
         if (!given || !resolved) {
             return false;
         }
@@ -247,7 +246,7 @@ static double quiet_seconds(const Watcher *watcher) {
     return watcher->is_saved ? QUIET_AFTER_SAVE_SECONDS : QUIET_SECONDS;
 }
 
-bool watcher_has_news(Watcher *watcher) {
+bool watcher_has_changed(Watcher *watcher) {
     double now = system_seconds();
     if (watcher->notifier >= 0 ? read_notifications(watcher) : stamps_have_changed(watcher, now)) {
         watcher->first_change = watcher->has_changes ? watcher->first_change : now;

@@ -20,17 +20,17 @@ void watcher_destroy(Watcher *watcher);
  */
 bool watcher_watch(Watcher *watcher, const char *const *paths, size_t count);
 
-/** Changes when watcher_watch starts afresh, which forgets any news that was not yet told. */
+/** Changes when watcher_watch starts afresh, which forgets any change that was not yet reported. */
 uint64_t watcher_roots_hash(const Watcher *watcher);
 
 /**
  * Whether something has changed since this was last true. It holds back until a burst of changes ends, so
- * that a file is seldom read half saved; one file that has been saved and closed is told at once. It never
- * waits: call it many times a second.
+ * that a file is seldom read half saved; one file that has been saved and closed is reported at once. It
+ * never waits: call it many times a second.
  */
-bool watcher_has_news(Watcher *watcher);
+bool watcher_has_changed(Watcher *watcher);
 
-/** Returns when there may be news, at an interrupt, or when the time is up. */
+/** Returns when there may be a change, at an interrupt, or when the time is up. */
 void watcher_wait(const Watcher *watcher, int milliseconds);
 
 #endif

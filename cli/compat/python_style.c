@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "base/unicode.h"
 #include "cli/help.h"
 #include "cli/report.h"
 

@@ -1,6 +1,6 @@
 // inlay sheet-pack: the command line of sheet-pack.py, and what it prints, which other programs read.
 #include "base/file.h"
-#include "base/json_write.h"
+#include "base/json.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"

@@ -1,13 +1,12 @@
 #include "cli/compat/single_sheet.h"
 
+#include "base/containers.h"
 #include "base/file.h"
-#include "base/json_read.h"
+#include "base/json.h"
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/text_map.h"
-#include "base/unicode.h"
 #include "cli/compat/python_style.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 // Edits that are stored as one rule for a folder or a file: a folder's packing, the layers and tags of a
 // working file, and how a sheet is cut. The rule comes last among those that set the same key.
 #include "base/glob.h"
-#include "base/json_write.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/editing.h"
@@ -162,7 +162,7 @@ static bool write_own_others(Buffer *out, const Setting *setting, const char *en
         if (!list || count_patterns(setting, rule, is_other)) {
             continue;
         }
-        if (json_list_starts_afresh(list)) {
+        if (json_list_replaces(list)) {
             out->size = 0;
             buffer_text(out, "null");
         }

@@ -2,7 +2,7 @@
 // them back.
 #include "base/file.h"
 #include "base/glob.h"
-#include "base/json_write.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/editing.h"
@@ -47,15 +47,14 @@ static void take_entries(Editing *editing, const inlay_option_info *option, cons
 // The top level's list, if the atlas's own adds to it.
 static const Json *added_to(const Editing *editing, const Json *atlas, const inlay_option_info *option) {
     const Json *own = find_member(atlas, option->name);
-    return option->adds_up && !(own && json_list_starts_afresh(own))
-               ? editing_inherited(editing, option->name)
-               : NULL;
+    return option->adds_up && !(own && json_list_replaces(own)) ? editing_inherited(editing, option->name)
+                                                                : NULL;
 }
 
 static void write_list(Editing *editing, const Json *scope, const inlay_option_info *option,
                        Entries entries) {
     const Json *own = find_member(scope, option->name);
-    bool stays_apart = option->adds_up && own && json_list_starts_afresh(own) && entries.count > 0 &&
+    bool stays_apart = option->adds_up && own && json_list_replaces(own) && entries.count > 0 &&
                        scope != editing->project->document.root && editing_inherited(editing, option->name);
     Buffer out = {0};
     buffer_text(&out, stays_apart ? "[null, " : "[");

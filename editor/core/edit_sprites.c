@@ -1,6 +1,6 @@
 // Edits to sprites, as rules. A value goes into a rule that is for none but the edited sprites, provided that
 // no later rule overrides it there; the sprites that have no such rule get a new one at the end.
-#include "base/json_write.h"
+#include "base/json.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "editor/core/editing.h"

@@ -2,7 +2,7 @@
 #ifndef INLAY_EDITOR_CORE_EDITING_H
 #define INLAY_EDITOR_CORE_EDITING_H
 
-#include "base/text_map.h"
+#include "base/containers.h"
 #include "editor/core/edits.h"
 
 typedef struct Editing {

@@ -1,8 +1,7 @@
 #include "editor/core/file_kinds.h"
-#include "base/unicode.h"
+#include "base/text.h"
 
 #include "base/path.h"
-#include "base/text.h"
 #include "inlay.h"
 
 static const inlay_codec_info *codec_for(const char *name) {

@@ -1,6 +1,6 @@
 // The rules and the entries of "animations" that go along with moving sprites.
 #include "base/glob.h"
-#include "base/json_write.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/move.h"

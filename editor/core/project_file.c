@@ -1,5 +1,4 @@
 #include "editor/core/project_file.h"
-
 #include "base/file.h"
 #include "base/limits.h"
 
@@ -82,7 +81,7 @@ static inlay_status write_text(ProjectFile *file, Bytes text, inlay_log *log) {
     }
     size_t failed = 0;
     int error =
-        files_write_together(file->fs, &(FileToWrite){file->path, &text, 1, .is_precious = true}, 1, &failed);
+        files_write_together(file->fs, &(FileToWrite){file->path, &text, 1, .is_durable = true}, 1, &failed);
     if (error) {
         return log_error(log, INLAY_CANNOT_WRITE, IN_FILE(file->path),
                          "cannot be written: %s. Nothing was changed", file_error_text(error));

@@ -1,6 +1,5 @@
 #include "editor/core/request.h"
-#include "base/log_write.h"
-
+#include "base/json.h"
 #include "base/text.h"
 
 typedef struct Failure {

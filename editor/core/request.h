@@ -2,7 +2,7 @@
 #ifndef INLAY_EDITOR_CORE_REQUEST_H
 #define INLAY_EDITOR_CORE_REQUEST_H
 
-#include "base/json_read.h"
+#include "base/json.h"
 
 // Failures that only the editor has. They travel like the library's own.
 #define EDITOR_FORBIDDEN ((inlay_status)100)

@@ -1,10 +1,10 @@
 // The routes for choosing what to open: a folder's contents, and the projects that were opened last.
 #include "base/file.h"
-#include "base/json_write.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/unicode.h"
 #include "editor/core/routes.h"
+#include "host/system.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 // The routes that change the project. An edit is first tried on a copy of the text, to see whether it would
 // move shared pivots or stop the export.
+#include "base/containers.h"
 #include "base/file.h"
-#include "base/json_write.h"
+#include "base/json.h"
 #include "base/text.h"
-#include "base/text_map.h"
 #include "editor/core/edits.h"
 #include "editor/core/flags.h"
 #include "editor/core/request.h"

@@ -1,8 +1,7 @@
 // The routes that make the output files: `export` writes them, and `outputs` lists them and their faults.
 // That and `findings` take long, so each gives way to a change.
 #include "base/file.h"
-#include "base/json_write.h"
-#include "base/log_write.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/routes.h"

@@ -1,7 +1,7 @@
 // The route that moves sprites to another atlas. The result is packed there, and saved only if all arrive.
 // That atlas's own rules and options may give them other logic data or timing, so further edits restore
 // those.
-#include "base/json_write.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "editor/core/move.h"
 #include "editor/core/routes.h"

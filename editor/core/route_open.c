@@ -2,8 +2,8 @@
 // tool's atlas or project, opens as a draft, which is not written until the first edit.
 #include "base/file.h"
 #include "base/glob.h"
-#include "base/json_write.h"
-#include "base/page_files.h"
+#include "base/json.h"
+#include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/flags.h"

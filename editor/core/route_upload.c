@@ -1,12 +1,12 @@
 // The routes that take dropped files. A browser tells no paths, so the files are copied: an image into the
 // art folder, and an atlas or a TexturePacker project into a new folder, whose atlases then join the project.
+#include "base/containers.h"
 #include "base/file.h"
 #include "base/glob.h"
+#include "base/json.h"
 #include "base/json_edit.h"
-#include "base/json_write.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/text_map.h"
 #include "editor/core/flags.h"
 #include "editor/core/routes.h"
 #include "editor/core/state.h"
@@ -379,7 +379,7 @@ static void hide_the_copy(Merge *merge, const Json *atlas) {
     }
     const Json *old = find_member(atlas, "exclude");
     Buffer text = {0};
-    buffer_text(&text, old && json_list_starts_afresh(old) ? "[null, " : "[");
+    buffer_text(&text, old && json_list_replaces(old) ? "[null, " : "[");
     for (size_t i = 0; inlay_options_get(options, "exclude", i); i++) {
         json_string(&text, inlay_options_get(options, "exclude", i));
         buffer_text(&text, ", ");

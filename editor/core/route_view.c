@@ -1,7 +1,6 @@
 // The routes that only show things: the state, where undo would lead, a page's pixels, and for the sheet
 // cutter a picture's pixels and cells.
-#include "base/json_write.h"
-#include "base/log_write.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/edits.h"

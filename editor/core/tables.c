@@ -1,7 +1,7 @@
 #include "editor/core/tables.h"
 
-#include "base/format_words.h"
-#include "base/json_write.h"
+#include "base/json.h"
+#include "export/format_words.h"
 
 static const char *const file_plans[] = {"one", "per-page", "per-sprite"};
 

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/state.h"
+#include "host/system.h"
 
 inlay_status workspace_read_atlas(const Workspace *workspace, Bytes text, size_t atlas, Reading *reading,
                                   inlay_log *log) {

@@ -1,7 +1,7 @@
 #include "editor/server/http.h"
-
+#include "base/json.h"
 #include "base/text.h"
-#include "host/process.h"
+#include "host/system.h"
 
 #include <civetweb.h>
 #include <stdatomic.h>

@@ -6,9 +6,8 @@
 #include "editor/server/http.h"
 #include "editor/server/watching.h"
 #include "editor/server/web_files.h"
-#include "host/large_stack.h"
-#include "host/process.h"
 #include "host/system.h"
+#include "host/threads.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>

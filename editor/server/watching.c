@@ -1,11 +1,10 @@
 #include "editor/server/watching.h"
-#include "host/disk.h"
-
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/file_kinds.h"
+#include "host/disk.h"
 
 #include <stdlib.h>
 
@@ -121,8 +120,8 @@ bool watching_follow_others(Watching *watching, const inlay_build *build, const 
 
 ChangedFiles watching_poll(Watching *watching) {
     monitor_enter(watching->lock);
-    ChangedFiles changed = {watcher_has_news(watching->project), watcher_has_news(watching->art),
-                            watcher_has_news(watching->others)};
+    ChangedFiles changed = {watcher_has_changed(watching->project), watcher_has_changed(watching->art),
+                            watcher_has_changed(watching->others)};
     if (changed.art) { // a file may have become a link
         watching->reads_hash = 0;
     }

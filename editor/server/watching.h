@@ -4,9 +4,9 @@
 #define INLAY_EDITOR_SERVER_WATCHING_H
 
 #include "base/arena.h"
-#include "base/path_list.h"
+#include "base/containers.h"
 #include "editor/core/editor.h"
-#include "host/monitor.h"
+#include "host/threads.h"
 #include "host/watcher.h"
 #include "inlay.h"
 

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "harness.h"
-#include "host/process.h"
 #include "host/system.h"
 
 #include <unistd.h>

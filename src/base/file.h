@@ -4,6 +4,7 @@
 #define INLAY_BASE_FILE_H
 
 #include "base/arena.h"
+#include "base/containers.h"
 #include "base/memory.h"
 
 typedef enum FileKind { FILE_MISSING, FILE_REGULAR, FILE_FOLDER, FILE_SPECIAL } FileKind;
@@ -41,7 +42,7 @@ typedef struct FileToWrite {
     const Bytes *parts;
     size_t part_count;
     /** If written alone, it goes the slower way that file systems protect against a power cut. */
-    bool is_precious;
+    bool is_durable;
 } FileToWrite;
 
 static inline size_t file_size_to_write(const FileToWrite *file) {
@@ -139,5 +140,25 @@ int files_enter_folder(const Files *fs, const char *path);
 
 /** The cause in lower-case words, the same in every locale. */
 const char *file_error_text(int error);
+
+// Sorted listings of folders, each read once, for when many atlases share a folder.
+
+/** It starts zeroed, as {0}. */
+typedef struct FolderIndex {
+    TextMap by_path;
+    PathList *listings;
+    size_t count, capacity;
+    Arena arena;
+    bool failed; /**< For lack of memory. */
+} FolderIndex;
+
+/**
+ * The names in a folder that start with the first `length` bytes of `start`, in order. A folder that cannot
+ * be read has none. Once a folder has been asked for, any number of threads may ask for it again.
+ */
+const char **folder_index_find(const Files *fs, FolderIndex *index, const char *folder, const char *start,
+                               size_t length, size_t *count);
+
+void folder_index_free(FolderIndex *index);
 
 #endif

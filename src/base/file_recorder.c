@@ -29,7 +29,7 @@ const Files *or_ambient(const Files *fs) {
 
 static uint64_t file_stamp(const FileInfo *file, int64_t read_ns) {
     uint64_t stamp[] = {file->id.device, file->id.number, file->size, (uint64_t)file->changed_ns};
-    return file_is_settled(file, read_ns) ? hash_bytes(stamp, sizeof stamp, 0) : 0;
+    return file_stamp_is_reliable(file, read_ns) ? hash_bytes(stamp, sizeof stamp, 0) : 0;
 }
 
 static uint64_t hash_content(Bytes content) {

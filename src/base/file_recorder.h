@@ -50,7 +50,7 @@ bool dependency_holds(const Files *fs, FileDependency *dependency, int64_t now_n
  * Whether a later change is sure to change the file's stamp, given a time before it was read. A file saved
  * twice within one tick of its file system's clock keeps its stamp, and the coarsest tick is 2 s.
  */
-static inline bool file_is_settled(const FileInfo *file, int64_t read_ns) {
+static inline bool file_stamp_is_reliable(const FileInfo *file, int64_t read_ns) {
     const int64_t millisecond = 1000000;
     bool is_coarse = file->changed_ns % (10 * millisecond) == 0;
     return read_ns - file->changed_ns > (is_coarse ? 2100 : 30) * millisecond;

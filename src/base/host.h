@@ -10,6 +10,7 @@
 typedef struct inlay_host {
     const Files *files;
     const Workers *workers;
+    const Allocator *allocator;
     const struct Storage *storage; /**< What a commit needs beyond the files: locks and the cache. */
     const struct SvgRenderer *svg;
     double (*seconds)(void);

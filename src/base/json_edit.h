@@ -3,7 +3,7 @@
 #ifndef INLAY_BASE_JSON_EDIT_H
 #define INLAY_BASE_JSON_EDIT_H
 
-#include "base/json_read.h"
+#include "base/json.h"
 
 /** Running out of memory sets `failed`, which json_edit_apply reports. */
 typedef struct JsonEdit {

@@ -1,8 +1,8 @@
 #include "base/log.h"
 
 #include "base/arena.h"
+#include "base/containers.h"
 #include "base/memory.h"
-#include "base/text_map.h"
 
 #include <stdlib.h>
 
@@ -106,7 +106,7 @@ static const char *message_key(Arena *arena, const inlay_message *message) {
     return arena_printf(arena, "%s\n%s", message->file ? message->file : "", message->text);
 }
 
-void log_append_news(inlay_log *log, const inlay_log *other, const char *prefix) {
+void log_append_unseen(inlay_log *log, const inlay_log *other, const char *prefix) {
     Arena arena = {0};
     TextMap said = {0};
     const inlay_message *message = NULL;
@@ -122,4 +122,31 @@ void log_append_news(inlay_log *log, const inlay_log *other, const char *prefix)
     }
     text_map_free(&said);
     arena_free(&arena);
+}
+
+const char *const log_severity_names[] = {"note", "warning", "error"};
+
+// Control characters in a file's name must not reach the terminal.
+static void append_printable(Buffer *out, const char *text) {
+    for (; *text; text++) {
+        if ((uint8_t)*text < ' ' || *text == 0x7F) {
+            buffer_printf(out, "\\x%02x", (unsigned)*text);
+        } else {
+            buffer_char(out, *text);
+        }
+    }
+}
+
+void log_write_message(Buffer *out, const inlay_message *message) {
+    if (message->file) {
+        append_printable(out, message->file);
+        if (message->line) {
+            buffer_printf(out, ":%d", message->line);
+        }
+        if (message->column) {
+            buffer_printf(out, ":%d", message->column);
+        }
+        buffer_text(out, ": ");
+    }
+    append_printable(out, message->text);
 }

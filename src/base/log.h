@@ -1,8 +1,8 @@
-// Adding messages to a log, which may be NULL. For one thread at a time.
+// The log of messages. Wherever one is taken it may be NULL. For one thread at a time.
 #ifndef INLAY_BASE_LOG_H
 #define INLAY_BASE_LOG_H
 
-#include "base/common.h"
+#include "base/buffer.h"
 #include "inlay.h"
 
 /** What a message is about. Any part may be left out. */
@@ -41,6 +41,12 @@ void log_repeat(inlay_log *log, const inlay_message *message, const char *prefix
 void log_append(inlay_log *log, const inlay_log *other);
 
 /** The same, but only those that `log` does not have yet, each after `prefix`. */
-void log_append_news(inlay_log *log, const inlay_log *other, const char *prefix);
+void log_append_unseen(inlay_log *log, const inlay_log *other, const char *prefix);
+
+/** By inlay_severity. */
+extern const char *const log_severity_names[];
+
+/** A message with its place, safe for a terminal. */
+void log_write_message(Buffer *out, const inlay_message *message);
 
 #endif

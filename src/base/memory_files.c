@@ -1,8 +1,8 @@
 #include "base/memory_files.h"
 
+#include "base/containers.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/text_map.h"
 
 #include <errno.h>
 #include <stdlib.h>

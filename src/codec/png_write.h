@@ -5,7 +5,7 @@
 
 #include "base/arena.h"
 #include "base/buffer.h"
-#include "base/effort.h"
+#include "base/common.h"
 #include "image/color_stats.h"
 
 /** With the values that a PNG header gives them. */

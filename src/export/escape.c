@@ -1,7 +1,7 @@
 #include "export/escape.h"
 
-#include "base/json_write.h"
-#include "base/unicode.h"
+#include "base/json.h"
+#include "base/text.h"
 
 #include <assert.h>
 

@@ -1,8 +1,7 @@
 #include "export/export.h"
-#include "base/json_write.h"
+#include "base/json.h"
 #include "base/limits.h"
 #include "base/output_path.h"
-#include "base/page_files.h"
 #include "base/text.h"
 
 #include <assert.h>

@@ -1,13 +1,12 @@
 #include "export/identifiers.h"
 #include "base/buffer.h"
+#include "base/containers.h"
 #include "base/file_recorder.h"
 #include "base/hash.h"
-#include "base/json_token.h"
+#include "base/json.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/text_map.h"
-#include "base/unicode.h"
 
 #include <stdio.h>
 #include <stdlib.h>

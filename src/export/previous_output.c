@@ -1,10 +1,9 @@
 #include "export/previous_output.h"
+#include "base/containers.h"
 #include "base/file_recorder.h"
-#include "base/json_token.h"
+#include "base/json.h"
 #include "base/path.h"
-#include "base/path_list.h"
 #include "base/text.h"
-#include "base/unicode.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // Connected components, found on runs of visible pixels.
 #include "image/components.h"
-#include "base/sets.h"
+#include "base/containers.h"
 #include "geometry/scan.h"
 
 #include <stdlib.h>
@@ -63,7 +63,7 @@ static void measure_blobs(Search *search) {
     size_t count = 0;
     for (int y = 0; y < search->image.h; y++) {
         for (size_t i = search->row_starts[y]; i < search->row_starts[y + 1]; i++) {
-            size_t leader = sets_leader(search->sets, i);
+            size_t leader = sets_find(search->sets, i);
             search->blob_of[i] = leader == i ? count++ : search->blob_of[leader];
             Blob *blob = &search->blobs[search->blob_of[i]];
             Span span = search->spans[i];
@@ -129,7 +129,7 @@ static bool copy_components(const Search *search, Arena *arena, Components *comp
     for (size_t i = 0; images && i < search->blob_count; i++) {
         inlay_rect box = search->blobs[i].box;
         components->corners[i] = (Point){box.x, box.y};
-        search->blob_of[sets_leader(search->sets, search->blobs[i].leader)] = i;
+        search->blob_of[sets_find(search->sets, search->blobs[i].leader)] = i;
         if (!(images[i] = (Image){ARENA_ARRAY(arena, Pixel, rect_area(box)), box.w, box.h}).pixels) {
             return false;
         }
@@ -137,7 +137,7 @@ static bool copy_components(const Search *search, Arena *arena, Components *comp
     const Pixel *row = search->image.pixels;
     for (int y = 0; images && y < search->image.h; y++, row += search->image.w) {
         for (size_t i = search->row_starts[y]; i < search->row_starts[y + 1]; i++) {
-            size_t index = search->blob_of[sets_leader(search->sets, i)];
+            size_t index = search->blob_of[sets_find(search->sets, i)];
             Span span = search->spans[i];
             memcpy(images[index].pixels + rect_index(search->blobs[index].box, span.start, y),
                    row + span.start, (size_t)(span.end - span.start) * sizeof(Pixel));

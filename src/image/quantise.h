@@ -2,7 +2,7 @@
 #ifndef INLAY_IMAGE_QUANTISE_H
 #define INLAY_IMAGE_QUANTISE_H
 
-#include "base/effort.h"
+#include "base/common.h"
 #include "base/memory.h"
 #include "base/pool.h"
 #include "image/color_stats.h"

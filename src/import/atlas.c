@@ -1,11 +1,11 @@
 #include "import/atlas.h"
+#include "base/containers.h"
 #include "base/file.h"
 #include "base/host.h"
 #include "base/memory.h"
-#include "base/page_files.h"
+#include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/text_map.h"
 #include "import/pages.h"
 
 #include <stdlib.h>

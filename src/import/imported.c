@@ -1,8 +1,8 @@
 #include "import/imported.h"
+#include "base/containers.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/text_map.h"
 #include "geometry/outlines.h"
 #include "project/naming.h"
 

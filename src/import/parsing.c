@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/unicode.h"
 #include "codec/decode.h"
 
 #include <errno.h>

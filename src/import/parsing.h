@@ -3,7 +3,7 @@
 #ifndef INLAY_IMPORT_PARSING_H
 #define INLAY_IMPORT_PARSING_H
 
-#include "base/json_read.h"
+#include "base/json.h"
 
 typedef struct Parsing {
     JsonDocument document;

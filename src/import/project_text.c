@@ -1,7 +1,7 @@
 #include "import/project_text.h"
 
-#include "base/json_write.h"
-#include "base/text_map.h"
+#include "base/containers.h"
+#include "base/json.h"
 
 enum { LONGEST_LINE = 100 };
 

@@ -3,7 +3,7 @@
 #ifndef INLAY_MODEL_SOURCE_H
 #define INLAY_MODEL_SOURCE_H
 
-#include "base/bits.h"
+#include "base/containers.h"
 #include "base/file.h"
 #include "base/log.h"
 #include "geometry/outlines.h"

@@ -1,8 +1,8 @@
 #include "pipeline/idle_options.h"
 
+#include "base/containers.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/text_map.h"
 #include "pipeline/judge_options.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 #include "pipeline/pipeline.h"
-#include "base/unicode.h"
+#include "base/text.h"
 #include "host/cache.h"
 #include "host/system.h"
 #include "pipeline/cut/shape.h"

@@ -1,9 +1,9 @@
 #include "pipeline/unused_patterns.h"
 
+#include "base/containers.h"
 #include "base/glob.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/text_map.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,8 @@
 #include "project/lock.h"
 
-#include "base/json_token.h"
-#include "base/json_write.h"
+#include "base/json.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "base/unicode.h"
 
 #include <string.h>
 

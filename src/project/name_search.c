@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/unicode.h"
 
 #include <stdlib.h>
 
@@ -54,7 +53,7 @@ bool name_index_finish(NameIndex *index, NameList *list) {
     }
     index->holders = ARENA_ARRAY(&index->arena, Holders, patterns->entry_count);
     index->first_with_key = ARENA_ARRAY(&index->arena, size_t, patterns->entry_count);
-    index->clues = ARENA_ARRAY(&index->arena, GlobClues, list->count);
+    index->clues = ARENA_ARRAY(&index->arena, GlobPairs, list->count);
     if (!index->holders || !index->first_with_key || !index->clues) {
         return false;
     }
@@ -68,7 +67,7 @@ bool name_index_finish(NameIndex *index, NameList *list) {
     }
     for (size_t i = 0; i < list->count; i++) {
         const char *name = name_list_at(*list, i)->text;
-        index->clues[i] = glob_clues_of_text(name, strlen(name));
+        index->clues[i] = glob_pairs_of_text(name, strlen(name));
         pattern_index_search(patterns, name, file_name, &(Filing){index, (uint32_t)i});
     }
     list->index = index;
@@ -87,7 +86,7 @@ void name_index_free(NameIndex *index) {
 
 // The first name from `start` on that has the clues, or else `end`.
 static size_t first_holder(const NameIndex *index, Holders holders, size_t start, size_t end,
-                           GlobClues clues) {
+                           GlobPairs clues) {
     size_t low = 0;
     for (size_t high = holders.count; low < high;) {
         size_t middle = low + (high - low) / 2;
@@ -192,7 +191,7 @@ static bool start_as_typed(NameSearch *search, NameList names, const char *patte
         length--;
     }
     search->is_literal = false;
-    search->clues = glob_clues_of_pattern(pattern);
+    search->clues = glob_pairs_of_pattern(pattern);
     search->first_entry =
         names.index ? text_map_find(&names.index->first_entries, pattern) : TEXT_MAP_MISSING;
     return narrow(search, length, arena);

@@ -2,9 +2,8 @@
 #ifndef INLAY_PROJECT_NAME_SEARCH_H
 #define INLAY_PROJECT_NAME_SEARCH_H
 
+#include "base/containers.h"
 #include "base/glob.h"
-#include "base/pattern_index.h"
-#include "base/text_map.h"
 #include "model/source.h"
 
 /** The names in an array of structs that each start with a Name, in natural order. */
@@ -26,7 +25,7 @@ typedef struct NameIndex {
     TextMap first_entries;   /**< By pattern. */
     struct Holders *holders; /**< By entry; only the first entry with a key has the names that hold it. */
     size_t *first_with_key;  /**< By entry. */
-    GlobClues *clues;        /**< By name. */
+    GlobPairs *clues;        /**< By name. */
     Arena arena;
 } NameIndex;
 
@@ -43,7 +42,7 @@ typedef struct NameSearch {
     const char *pattern;
     size_t next, end;
     bool is_literal;
-    GlobClues clues;
+    GlobPairs clues;
     size_t first_entry; /**< Of the pattern in the index, or TEXT_MAP_MISSING. */
 } NameSearch;
 

@@ -1,12 +1,11 @@
 // What a name must hold for a regular expression to match it, so that most expressions need not be tried.
 #include "project/naming.h"
 #include "base/buffer.h"
+#include "base/containers.h"
 #include "base/file.h"
+#include "base/glob.h"
 #include "base/path.h"
-#include "base/pattern_index.h"
 #include "base/text.h"
-#include "base/text_map.h"
-#include "base/unicode.h"
 #include "codec/decode.h"
 
 #include <stdlib.h>

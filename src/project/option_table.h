@@ -2,7 +2,7 @@
 #ifndef INLAY_PROJECT_OPTION_TABLE_H
 #define INLAY_PROJECT_OPTION_TABLE_H
 
-#include "base/bits.h"
+#include "base/containers.h"
 #include "base/log.h"
 #include "model/settings.h"
 

@@ -1,7 +1,7 @@
 #include "project/options.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "host/process.h"
+#include "host/system.h"
 #include "project/option_value.h"
 
 #include <stdlib.h>

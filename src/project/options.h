@@ -3,7 +3,7 @@
 #define INLAY_PROJECT_OPTIONS_H
 
 #include "base/buffer.h"
-#include "base/json_read.h"
+#include "base/json.h"
 #include "model/source.h"
 #include "project/option_table.h"
 

@@ -1,11 +1,11 @@
 // The "rules" of a project file.
+#include "base/containers.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/limits.h"
 #include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/text_map.h"
 #include "model/atlas.h"
 #include "project/project_reader.h"
 
@@ -286,7 +286,7 @@ static void read_option_list(ProjectReader *reader, const inlay_option_info *opt
 static void read_rule_option(ProjectReader *reader, const Option *option, const Json *value, void *target) {
     Rule *rule = target;
     bits_add(&rule->options_set, option_index(option));
-    if (option->info.adds_up && !json_list_starts_afresh(value)) {
+    if (option->info.adds_up && !json_list_replaces(value)) {
         bits_add(&rule->options_added, option_index(option));
     }
     bool is_unset = value->type == JSON_NULL && !option->info.default_value;
@@ -528,7 +528,7 @@ static void assign(ProjectReader *reader, inlay_options *options, const Option *
 
 static void read_atlas_option(ProjectReader *reader, const Option *option, const Json *value, void *target) {
     inlay_options *options = ((ProjectAtlas *)target)->options;
-    if (!option->info.adds_up || json_list_starts_afresh(value)) {
+    if (!option->info.adds_up || json_list_replaces(value)) {
         options_reset(options, option);
     }
     if (option->info.is_list && value->type == JSON_ARRAY) {

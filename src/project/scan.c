@@ -1,10 +1,9 @@
 #include "project/scan.h"
+#include "base/containers.h"
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/text_map.h"
-#include "base/unicode.h"
 #include "codec/decode.h"
 #include "project/name_search.h"
 
@@ -17,7 +16,7 @@ static bool add_pattern(Exclusions *exclusions, Exclusion exclusion) {
     const char *pattern = exclusion.pattern;
     size_t index = exclusions->count++;
     items[index] = exclusion;
-    items[index].clues = glob_clues_of_pattern(pattern);
+    items[index].clues = glob_pairs_of_pattern(pattern);
     if (pattern[glob_literal_length(pattern)]) {
         pattern_index_add(&exclusions->index, pattern, index);
         return true;
@@ -74,7 +73,7 @@ typedef struct Trial {
     const Exclusions *exclusions;
     const char *text;
     size_t length, stem_length;
-    GlobClues clues;
+    GlobPairs clues;
     bool has_folder;
     bool is_matched;
 } Trial;
@@ -126,7 +125,7 @@ static bool is_matched(const Exclusions *exclusions, const char *text, bool has_
     size_t stem_length = exclusions->for_parts ? length : length_without_extension(text, has_folder);
     Trial trial = {exclusions, text, length, stem_length, .has_folder = has_folder};
     if (exclusions->index.entry_count > 0) {
-        trial.clues = glob_clues_of_text(text, length);
+        trial.clues = glob_pairs_of_text(text, length);
         pattern_index_search(&exclusions->index, text, try_patterns, &trial);
     }
     const TextMap *plain = has_folder ? &exclusions->paths : &exclusions->names;

@@ -3,10 +3,9 @@
 #define INLAY_PROJECT_SCAN_H
 
 #include "base/arena.h"
+#include "base/containers.h"
 #include "base/glob.h"
-#include "base/pattern_index.h"
 #include "base/pool.h"
-#include "base/text_map.h"
 #include "model/source.h"
 
 #include <stdatomic.h>
@@ -15,7 +14,7 @@ typedef struct Exclusion {
     const char *pattern;
     size_t number; /**< Its place in the option's list. */
     bool has_folder;
-    GlobClues clues;
+    GlobPairs clues;
     const struct Exclusion *repeat; /**< Another with the same plain text. */
 } Exclusion;
 

@@ -1,5 +1,5 @@
 // The JSON Schema of project files, made from the tables that read them. It describes the plain spellings.
-#include "base/json_write.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "export/format.h"
 #include "project/project_reader.h"

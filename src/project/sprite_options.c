@@ -1,6 +1,6 @@
 #include "project/sprite_options.h"
+#include "base/containers.h"
 #include "base/text.h"
-#include "base/text_map.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "review/changes.h"
 #include "base/buffer.h"
-#include "base/json_write.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "export/escape.h"
 #include "geometry/rect.h"

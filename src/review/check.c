@@ -1,9 +1,9 @@
 // Checking the files on disk against a pack that has made them afresh in memory.
-#include "base/json_read.h"
+#include "base/containers.h"
+#include "base/json.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/text_map.h"
 #include "codec/decode.h"
 #include "codec/texture/texture.h"
 #include "import/pages.h"

@@ -1,8 +1,7 @@
 // Looking for faults and waste in the art of an arranged atlas.
+#include "base/containers.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/text_map.h"
-#include "base/unicode.h"
 #include "geometry/rect.h"
 #include "image/trace.h"
 #include "pipeline/run/handle.h"

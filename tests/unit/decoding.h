@@ -2,7 +2,7 @@
 #ifndef INLAY_TESTS_DECODING_H
 #define INLAY_TESTS_DECODING_H
 
-#include "base/random.h"
+#include "base/hash.h"
 #include "codec/decode.h"
 
 enum { LEVEL_COUNT = 3 };

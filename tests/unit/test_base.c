@@ -1,14 +1,14 @@
 #include "testing.h"
 
+#include "base/containers.h"
 #include "base/glob.h"
-#include "base/json_read.h"
+#include "base/hash.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/pool.h"
-#include "base/random.h"
 #include "base/text.h"
-#include "base/text_map.h"
-#include "host/cores.h"
 #include "host/system.h"
+#include "host/threads.h"
 
 #include <fnmatch.h>
 #include <stdatomic.h>
@@ -55,7 +55,7 @@ TEST(plain_patterns_agree_with_the_c_library) {
 }
 
 static bool may_match(const char *pattern, const char *text) {
-    return glob_may_match(glob_clues_of_pattern(pattern), glob_clues_of_text(text, strlen(text)));
+    return glob_may_match(glob_pairs_of_pattern(pattern), glob_pairs_of_text(text, strlen(text)));
 }
 
 TEST(clues_rule_out_no_match) {
@@ -70,7 +70,7 @@ TEST(clues_rule_out_no_match) {
         random_text(&random, parts, i % 2 ? 4 : 9, &text);
         if (matches(buffer_string(&pattern), buffer_string(&text))) {
             assert_true(may_match(buffer_string(&pattern), buffer_string(&text)));
-            clued_matches += glob_clues_of_pattern(buffer_string(&pattern)) != 0;
+            clued_matches += glob_pairs_of_pattern(buffer_string(&pattern)) != 0;
         }
     }
     assert_true(clued_matches > 20);

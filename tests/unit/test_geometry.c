@@ -1,4 +1,4 @@
-#include "base/random.h"
+#include "base/hash.h"
 #include "geometry/fit.h"
 #include "geometry/polygon.h"
 #include "polygon_checks.h"

@@ -1,8 +1,8 @@
 // Random changes to random files, typed in every way that the reader takes.
+#include "base/hash.h"
+#include "base/json.h"
 #include "base/json_edit.h"
-#include "base/json_write.h"
-#include "base/random.h"
-#include "base/unicode.h"
+#include "base/text.h"
 #include "testing.h"
 
 #define PICK(random, choices) (choices)[random_below(random, (int)COUNT_OF(choices))]

@@ -1,4 +1,4 @@
-#include "base/random.h"
+#include "base/hash.h"
 #include "drawing.h"
 #include "image/trace.h"
 #include "testing.h"

@@ -1,7 +1,7 @@
 // Small layouts whose right result is known, and the density and scale of larger ones.
 #include "testing.h"
 
-#include "base/random.h"
+#include "base/hash.h"
 #include "host/system.h"
 #include "pack/rect/layout.h"
 

@@ -1,7 +1,7 @@
 // What must hold for any pieces under any rules.
 #include "testing.h"
 
-#include "base/random.h"
+#include "base/hash.h"
 #include "host/system.h"
 #include "pack/rect/layout.h"
 

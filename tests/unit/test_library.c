@@ -2,8 +2,8 @@
 #include "testing.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/path.h"
-#include "base/random.h"
 #include "host/system.h"
 #include "inlay.h"
 

@@ -1,5 +1,5 @@
 // What must hold when any shapes are nested under any rules.
-#include "base/random.h"
+#include "base/hash.h"
 #include "geometry/rect.h"
 #include "host/system.h"
 #include "pack/nest/height_map.h"

@@ -1,6 +1,6 @@
 // The trial bounds Lua's matcher only if it makes the same moves, so the two must find the same matches.
 #include "base/buffer.h"
-#include "base/random.h"
+#include "base/hash.h"
 #include "export/script/pattern_cost.h"
 #include "testing.h"
 

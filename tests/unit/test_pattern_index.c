@@ -1,5 +1,5 @@
 // The indices must rule out nothing that trying every pattern would find.
-#include "base/random.h"
+#include "base/hash.h"
 #include "base/text.h"
 #include "project/name_search.h"
 #include "project/naming.h"

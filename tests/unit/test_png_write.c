@@ -1,9 +1,8 @@
 // The PNG writer, read back by libspng and zlib.
-#include "testing.h"
-
-#include "base/random.h"
+#include "base/hash.h"
 #include "codec/deflate/block.h"
 #include "codec/png_write.h"
+#include "testing.h"
 
 #include <spng.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef INLAY_CODEC_BLOCKS_BLOCKS_H
 #define INLAY_CODEC_BLOCKS_BLOCKS_H
 
-#include "base/effort.h"
+#include "base/common.h"
 #include "base/host.h"
 #include "image/pixel.h"
 

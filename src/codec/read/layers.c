@@ -3,7 +3,6 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/unicode.h"
 
 #include <stdlib.h>
 

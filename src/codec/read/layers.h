@@ -2,7 +2,7 @@
 #ifndef INLAY_CODEC_READ_LAYERS_H
 #define INLAY_CODEC_READ_LAYERS_H
 
-#include "base/text_map.h"
+#include "base/containers.h"
 #include "codec/read/reader.h"
 #include "geometry/rect.h"
 #include "image/blend.h"

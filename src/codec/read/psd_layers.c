@@ -1,7 +1,6 @@
 // The layers of a Photoshop file: their tagged blocks, their records, and the groups that those form.
 #include "base/limits.h"
 #include "base/text.h"
-#include "base/unicode.h"
 #include "codec/read/psd.h"
 
 #include <math.h>

@@ -1,7 +1,6 @@
 // SVG, on librsvg and cairo. Given bytes and no address, librsvg opens no other file and no connection.
 #include "base/limits.h"
 #include "base/text.h"
-#include "base/unicode.h"
 #include "codec/read/reader.h"
 #include "codec/read/sample.h"
 

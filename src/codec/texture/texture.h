@@ -3,7 +3,7 @@
 #define INLAY_CODEC_TEXTURE_TEXTURE_H
 
 #include "base/buffer.h"
-#include "base/effort.h"
+#include "base/common.h"
 #include "base/log.h"
 #include "base/pool.h"
 #include "image/pixel.h"

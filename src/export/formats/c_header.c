@@ -1,5 +1,5 @@
 // A header of constant tables for C99 and C++. It names no engine's types.
-#include "base/json_write.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "export/escape.h"
 #include "export/export.h"

@@ -1,5 +1,5 @@
 // The property list of cocos2d-x and Axmol, in its format 3.
-#include "base/json_write.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "export/export.h"
 #include "export/formats/built_in.h"

@@ -1,6 +1,5 @@
 // A style sheet with a class for each sprite and each animation.
 #include "base/text.h"
-#include "base/unicode.h"
 #include "export/escape.h"
 #include "export/export.h"
 #include "export/formats/built_in.h"

@@ -1,5 +1,5 @@
 // The JSON that TexturePacker made common, and its dialects: hash, array, Pixi, Phaser and Aseprite.
-#include "base/json_write.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "export/export.h"
 #include "export/formats/built_in.h"

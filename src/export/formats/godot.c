@@ -4,7 +4,7 @@
 // each page, which they all share so that they are still drawn in one batch.
 #include "base/buffer.h"
 #include "base/file_recorder.h"
-#include "base/json_write.h"
+#include "base/json.h"
 #include "export/escape.h"
 #include "export/export.h"
 #include "export/formats/built_in.h"

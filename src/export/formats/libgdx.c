@@ -1,8 +1,7 @@
 // The .atlas text that libGDX (from 1.9.13) and Spine (from 4.0) share.
-#include "base/json_write.h"
+#include "base/containers.h"
+#include "base/json.h"
 #include "base/text.h"
-#include "base/text_map.h"
-#include "base/unicode.h"
 #include "export/export.h"
 #include "export/formats/built_in.h"
 

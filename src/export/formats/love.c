@@ -1,6 +1,5 @@
 // A Lua file that returns the atlas as plain data.
-#include "base/json_read.h"
-#include "base/json_write.h"
+#include "base/json.h"
 #include "export/escape.h"
 #include "export/export.h"
 #include "export/formats/built_in.h"

@@ -1,7 +1,7 @@
 // The JSON of three small tools that inlay can replace: Texture Atlas Baker, LogicAtlas and sheet-pack.py.
 #include "base/file_recorder.h"
-#include "base/json_write.h"
-#include "base/unicode.h"
+#include "base/json.h"
+#include "base/text.h"
 #include "export/formats/built_in.h"
 #include "host/system.h"
 

@@ -1,10 +1,10 @@
 // A tileset for the Tiled map editor: a grid where Tiled would find every tile by its id, and otherwise a
 // collection of sub-rectangles. An existing file is changed in place, so that what was added in Tiled stays.
-#include "base/json_write.h"
+#include "base/containers.h"
+#include "base/json.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/text_map.h"
 #include "export/export.h"
 #include "export/formats/built_in.h"
 #include "export/previous_output.h"

@@ -1,6 +1,6 @@
 // The names in an atlas, as TypeScript constants and types.
-#include "base/json_write.h"
-#include "base/text_map.h"
+#include "base/containers.h"
+#include "base/json.h"
 #include "export/formats/built_in.h"
 #include "export/previous_output.h"
 

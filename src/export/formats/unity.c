@@ -3,7 +3,7 @@
 #include "base/buffer.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/json_write.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "export/escape.h"

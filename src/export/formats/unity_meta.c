@@ -2,7 +2,6 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "base/unicode.h"
 
 #include <stdlib.h>
 

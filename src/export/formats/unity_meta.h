@@ -3,8 +3,8 @@
 #define INLAY_EXPORT_FORMATS_UNITY_META_H
 
 #include "base/arena.h"
+#include "base/containers.h"
 #include "base/log.h"
-#include "base/text_map.h"
 
 enum { MOST_META_BYTES = 1 << 30 };
 

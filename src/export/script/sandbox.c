@@ -1,6 +1,5 @@
 #include "export/script/sandbox.h"
 #include "base/text.h"
-#include "base/unicode.h"
 #include "export/script/pattern_cost.h"
 #include "host/system.h"
 

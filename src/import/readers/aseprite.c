@@ -1,9 +1,9 @@
 // Aseprite counts the frames of a tag or a slice within their own file, while a sheet may hold several
 // files, layers or tags in any order. Only the frames' names tell them apart.
+#include "base/containers.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/text_map.h"
 #include "import/imported.h"
 #include "import/readers/readers.h"
 

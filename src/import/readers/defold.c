@@ -1,7 +1,6 @@
 // Defold's .tpinfo, which is in the text format of Protocol Buffers.
 #include "base/limits.h"
 #include "base/text.h"
-#include "base/unicode.h"
 #include "import/readers/readers.h"
 
 static const char WORD_ENDS[] = " \t\r\n:{}[],;#\"";

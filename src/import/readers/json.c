@@ -1,7 +1,7 @@
 // Pivots, slices, points, boxes and animations, as the JSON formats carry them.
+#include "base/containers.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/text_map.h"
 #include "import/project_text.h"
 #include "import/readers/readers.h"
 

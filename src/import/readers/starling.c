@@ -1,6 +1,6 @@
 // Starling and Sparrow XML, with what Adobe Animate and HaxeFlixel add; and TexturePacker's generic XML.
+#include "base/containers.h"
 #include "base/text.h"
-#include "base/text_map.h"
 #include "import/readers/readers.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef INLAY_PACK_DICE_DICE_H
 #define INLAY_PACK_DICE_DICE_H
 
-#include "base/effort.h"
+#include "base/common.h"
 #include "base/pool.h"
 #include "pack/dice/source.h"
 

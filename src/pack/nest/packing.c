@@ -1,7 +1,6 @@
 // Shape classes, packings, and the pass that fills a room.
 #include "pack/nest/packing.h"
 #include "base/hash.h"
-#include "base/random.h"
 #include "pack/nest/height_map.h"
 
 #include <assert.h>

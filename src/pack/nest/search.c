@@ -1,7 +1,7 @@
 // Two independent searches for a small page run side by side in rounds. They first try whole pages of several
 // widths, and then refill the far end of the best, where most of its waste lies.
 #include "pack/nest/search.h"
-#include "base/random.h"
+#include "base/hash.h"
 #include "pack/nest/packing.h"
 #include "pack/rect/job.h"
 

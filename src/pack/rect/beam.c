@@ -1,7 +1,7 @@
 // A beam search over skylines. Each step rates every shape for the narrowest gap of each skyline, and keeps
 // the best moves.
 #include "base/common.h"
-#include "base/random.h"
+#include "base/hash.h"
 #include "host/system.h"
 #include "pack/rect/fill.h"
 #include "pack/rect/job.h"

@@ -1,7 +1,7 @@
 // The long search for one page. Independent searches run side by side in rounds of growing length. Between
 // rounds they learn of the best page, and the worst start again. Nothing else passes between them, so the
 // number of threads changes nothing.
-#include "base/random.h"
+#include "base/hash.h"
 #include "pack/rect/fill.h"
 #include "pack/rect/job.h"
 #include "pack/rect/page_search.h"

@@ -1,7 +1,7 @@
 // The dense method: it shares the pieces out over as few pages as it can, with groups and families whole, and
 // then makes each page small.
 #include "pack/rect/dense.h"
-#include "base/random.h"
+#include "base/hash.h"
 #include "pack/rect/fill.h"
 #include "pack/rect/job.h"
 #include "pack/rect/page_search.h"

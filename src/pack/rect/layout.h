@@ -3,7 +3,7 @@
 #define INLAY_PACK_RECT_LAYOUT_H
 
 #include "base/arena.h"
-#include "base/effort.h"
+#include "base/common.h"
 #include "base/pool.h"
 #include "inlay.h"
 

@@ -1,8 +1,7 @@
 // Greedy passes give a first page. Rounds of beam searches then try new widths, and last of all pack the far
 // end of the best page again, where most of its waste lies.
 #include "pack/rect/page_search.h"
-
-#include "base/random.h"
+#include "base/hash.h"
 #include "pack/rect/fill.h"
 #include "pack/rect/job.h"
 

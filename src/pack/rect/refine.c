@@ -1,5 +1,5 @@
 // What the best effort does with one page: it shrinks the page, and puts pieces that are alike side by side.
-#include "base/random.h"
+#include "base/hash.h"
 #include "pack/rect/job.h"
 #include "pack/rect/page_search.h"
 

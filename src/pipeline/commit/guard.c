@@ -1,9 +1,8 @@
 // Refusing, before anything is written, outputs that would destroy something.
+#include "base/containers.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/text_map.h"
-#include "base/unicode.h"
 #include "pipeline/commit/commit.h"
 #include "pipeline/commit/ownership.h"
 #include "project/option_value.h"

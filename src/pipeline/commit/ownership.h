@@ -5,9 +5,9 @@
 #define INLAY_PIPELINE_COMMIT_OWNERSHIP_H
 
 #include "base/buffer.h"
-#include "base/folder_index.h"
-#include "base/json_read.h"
-#include "base/text_map.h"
+#include "base/containers.h"
+#include "base/file.h"
+#include "base/json.h"
 #include "pipeline/run/run.h"
 
 /** It starts zeroed, as {0}. */

@@ -1,5 +1,5 @@
 #include "pipeline/commit/stale_outputs.h"
-#include "base/page_files.h"
+#include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "pipeline/commit/commit.h"

@@ -1,6 +1,6 @@
 // Fills one page after another with diced sprites. Shared dice would tie most sprites to one page, so the
 // sprites are shared out first, by area, and a die is stored again on each page that needs it.
-#include "base/sets.h"
+#include "base/containers.h"
 #include "pipeline/cut/dice_sprites.h"
 
 #include <stdlib.h>
@@ -49,7 +49,7 @@ static int64_t die_area(const Pager *pager, size_t index) {
 
 // Puts a sprite in the party of its set's leader, which must have been put in before.
 static void join_party(Pager *pager, size_t *sets, size_t sprite) {
-    size_t leader = sets_leader(sets, sprite);
+    size_t leader = sets_find(sets, sprite);
     pager->parties[sprite] = (Party){sets == pager->ties.groups, leader != sprite};
     pager->next[sprite] = leader == sprite ? 0 : pager->next[leader];
     pager->next[leader] = leader == sprite ? 0 : sprite;
@@ -57,7 +57,7 @@ static void join_party(Pager *pager, size_t *sets, size_t sprite) {
 
 static void split_family(Pager *pager, size_t leader) {
     for (size_t i = leader; i < pager->run->sprites.count; i++) {
-        if (sets_leader(pager->ties.families, i) == leader) {
+        if (sets_find(pager->ties.families, i) == leader) {
             join_party(pager, pager->ties.groups, i);
         }
     }

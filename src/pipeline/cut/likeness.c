@@ -3,7 +3,7 @@
 // 2012), and each picture is followed by the most similar one of its height.
 #include "pipeline/cut/likeness.h"
 
-#include "base/random.h"
+#include "base/hash.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "pipeline/cut/pieces.h"
 
-#include "base/text_map.h"
+#include "base/containers.h"
 #include "pipeline/load/sharing.h"
 
 // The frames of a family are neighbours by name, so the piece that a sprite can share is a recent one.
@@ -40,7 +40,7 @@ static int *number_sets(Arena *arena, size_t *sets, size_t count) {
     int *numbers = ARENA_ARRAY(arena, int, count);
     int last = 0;
     for (size_t i = 0; numbers && i < count; i++) {
-        size_t leader = sets_leader(sets, i);
+        size_t leader = sets_find(sets, i);
         if (leader != i) {
             numbers[i] = numbers[leader] = numbers[leader] ? numbers[leader] : ++last;
         }
@@ -52,7 +52,7 @@ static int *number_sets(Arena *arena, size_t *sets, size_t count) {
 static int *number_pieces(Run *run, const Pieces *pieces, size_t *sprite_sets) {
     size_t *sets = sets_create(&run->arena, pieces->count);
     for (size_t i = 0; sets && i < run->sprites.count; i++) {
-        sets_join(sets, pieces->piece_of[i], pieces->piece_of[sets_leader(sprite_sets, i)]);
+        sets_join(sets, pieces->piece_of[i], pieces->piece_of[sets_find(sprite_sets, i)]);
     }
     return sets ? number_sets(&run->arena, sets, pieces->count) : NULL;
 }

@@ -1,6 +1,6 @@
 // Turns each sprite's traits into its logic data, in pixels of the untrimmed source. Since nothing here
 // depends on trimming, merging or rotation, none of them can make it wrong.
-#include "base/json_write.h"
+#include "base/json.h"
 #include "image/trace.h"
 #include "pipeline/load/logic.h"
 

@@ -78,7 +78,7 @@ static inlay_status share_one_kind(Run *run, SpriteTest shares) {
         const Sprite *sprite = &run->sprites.items[i];
         if (shares(sprite)) {
             sharers[count++] =
-                (Sharer){sets_leader(sets, i), i, sprite->trimmed.source, (OwnLogic *)sprite->logic};
+                (Sharer){sets_find(sets, i), i, sprite->trimmed.source, (OwnLogic *)sprite->logic};
         }
     }
     qsort(sharers, count, sizeof *sharers, compare_sharers);

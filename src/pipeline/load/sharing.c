@@ -41,12 +41,12 @@ inlay_status share_trim_boxes(Run *run) {
     }
     join_animations(run, sets, shares_trim);
     for (size_t i = 0; i < sprites.count; i++) {
-        inlay_rect *box = &boxes[sets_leader(sets, i)];
+        inlay_rect *box = &boxes[sets_find(sets, i)];
         *box = sprites.items[i].trimmed.blank ? *box : rect_around(*box, picture_box(&sprites.items[i]));
     }
     for (size_t i = 0; i < sprites.count; i++) {
         Sprite *sprite = &sprites.items[i];
-        inlay_rect box = boxes[sets_leader(sets, i)];
+        inlay_rect box = boxes[sets_find(sets, i)];
         box.w = min_int(box.w, sprite->trimmed.source.w - box.x); // frames may differ in size
         box.h = min_int(box.h, sprite->trimmed.source.h - box.y);
         if (box.w > 0 && box.h > 0 && !rects_equal(box, picture_box(sprite)) &&

@@ -2,7 +2,7 @@
 #ifndef INLAY_PIPELINE_LOAD_SHARING_H
 #define INLAY_PIPELINE_LOAD_SHARING_H
 
-#include "base/sets.h"
+#include "base/containers.h"
 #include "pipeline/run/run.h"
 
 typedef bool (*SpriteTest)(const Sprite *sprite);

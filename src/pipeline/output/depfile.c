@@ -1,7 +1,7 @@
 #include "pipeline/output/depfile.h"
 
+#include "base/containers.h"
 #include "base/text.h"
-#include "base/text_map.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 #include "pipeline/output/report.h"
-#include "base/json_write.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "codec/png_write.h"

@@ -1,7 +1,5 @@
 #include "pipeline/place/pins.h"
-
-#include "base/sets.h"
-#include "base/text_map.h"
+#include "base/containers.h"
 #include "pack/rect/layout.h"
 #include "pipeline/run/picture.h"
 
@@ -113,8 +111,8 @@ static bool share_place(const Pinning *pinning, size_t index, inlay_placement at
 static void try_pin(Pinning *pinning, size_t index, inlay_placement at) {
     const Sprite *sprite = &pinning->run->sprites.items[index];
     Pin *pin = &pinning->pins[index];
-    int *group_page = &pinning->group_pages[sets_leader(pinning->ties.groups, index)];
-    int *family_page = &pinning->family_pages[sets_leader(pinning->ties.families, index)];
+    int *group_page = &pinning->group_pages[sets_find(pinning->ties.groups, index)];
+    int *family_page = &pinning->family_pages[sets_find(pinning->ties.families, index)];
     at.x -= sprite_settings(sprite)->extrude;
     at.y -= sprite_settings(sprite)->extrude;
     if (pin->is_set || pin->is_banned || (*group_page && *group_page != at.page + 1) ||
@@ -136,8 +134,8 @@ static void try_pin(Pinning *pinning, size_t index, inlay_placement at) {
 
 // The page that it is drawn to, plus one; 0 if there is none.
 static int home_of(const Pinning *pinning, size_t index) {
-    int page = pinning->group_pages[sets_leader(pinning->ties.groups, index)];
-    return page ? page : pinning->family_pages[sets_leader(pinning->ties.families, index)];
+    int page = pinning->group_pages[sets_find(pinning->ties.groups, index)];
+    return page ? page : pinning->family_pages[sets_find(pinning->ties.families, index)];
 }
 
 // Sharing must not pull a sprite away from its group or animation, nor tie two groups together.
@@ -151,9 +149,9 @@ static bool may_share(const Pinning *pinning, size_t index, size_t owner) {
         return false;
     }
     if (is_grouped) {
-        size_t group = sets_leader(pinning->ties.groups, index);
+        size_t group = sets_find(pinning->ties.groups, index);
         return pin->is_set ? pinning->group_pages[group] == pin->at.page + 1
-                           : group == sets_leader(pinning->ties.groups, owner);
+                           : group == sets_find(pinning->ties.groups, owner);
     }
     return !home || home == home_of(pinning, owner);
 }

@@ -1,11 +1,11 @@
 // Maps refer to tiles by number, so a sprite keeps its id from run to run, and in a grid its cell follows.
 #include "pipeline/place/tileset.h"
 
-#include "base/json_read.h"
+#include "base/containers.h"
+#include "base/json.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/text_map.h"
 #include "export/formats/built_in.h"
 
 #include <errno.h>

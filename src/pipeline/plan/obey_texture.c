@@ -1,5 +1,4 @@
 // Fits the options to the way that pages are stored.
-#include "base/color.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "pipeline/plan/obey.h"

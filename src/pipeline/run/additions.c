@@ -1,6 +1,6 @@
 #include "pipeline/run/additions.h"
 
-#include "base/unicode.h"
+#include "base/text.h"
 #include "project/scan.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef INLAY_PIPELINE_RUN_ADDITIONS_H
 #define INLAY_PIPELINE_RUN_ADDITIONS_H
 
-#include "base/text_map.h"
+#include "base/containers.h"
 #include "pipeline/run/run.h"
 
 /** A sprite that the caller added. Its name, and its path or pixels, lie in one block from malloc. */

@@ -1,6 +1,6 @@
 #include "pipeline/run/picture.h"
 
-#include "base/effort.h"
+#include "base/common.h"
 #include "base/hash.h"
 #include "image/expand.h"
 #include "model/settings.h"

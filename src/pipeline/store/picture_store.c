@@ -79,9 +79,9 @@ const StoredPicture *picture_store_find(const PictureStore *store, const char *p
 }
 
 bool picture_store_can_trust(const StoredPicture *picture, int64_t read_ns) {
-    bool can_trust = file_is_settled(&picture->file, read_ns);
+    bool can_trust = file_stamp_is_reliable(&picture->file, read_ns);
     for (size_t i = 0; can_trust && picture->parts && i < picture->parts->file_count; i++) {
-        can_trust = file_is_settled(&picture->parts->files[i].info, read_ns);
+        can_trust = file_stamp_is_reliable(&picture->parts->files[i].info, read_ns);
     }
     return can_trust;
 }

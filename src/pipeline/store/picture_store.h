@@ -2,8 +2,8 @@
 #ifndef INLAY_PIPELINE_STORE_PICTURE_STORE_H
 #define INLAY_PIPELINE_STORE_PICTURE_STORE_H
 
+#include "base/containers.h"
 #include "base/file.h"
-#include "base/text_map.h"
 #include "model/source.h"
 
 typedef struct StoredPicture {

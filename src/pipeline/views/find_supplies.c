@@ -1,8 +1,8 @@
 // Telling from their names which files are not sprites, but further pictures of other sprites.
+#include "base/containers.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/text_map.h"
 #include "pipeline/views/supplies.h"
 #include "project/scan.h"
 

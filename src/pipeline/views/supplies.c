@@ -174,7 +174,7 @@ static inlay_status read_supply(Run *run, Supply *supply, PictureStore *store) {
     }
     reader.consumers.allows_trim &= supply->plane == PLANE_COLOR; // the colour trims a companion
     status = read_sprites(&reader, store);
-    log_append_news(run->log, reader.log, "");
+    log_append_unseen(run->log, reader.log, "");
     inlay_log_destroy(reader.log);
     arena_absorb(&run->arena, &reader.arena);
     supply->part_sources = reader.part_sources;

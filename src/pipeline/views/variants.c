@@ -150,7 +150,7 @@ static inlay_status step_variant(inlay_build *variant, VariantStep step) {
     run->pool = run->first->pool;
     run->log = own;
     inlay_status status = step(variant);
-    log_append_news(log, own, prefix);
+    log_append_unseen(log, own, prefix);
     inlay_log_destroy(own);
     run->pool = run == run->first ? run->pool : NULL;
     run->log = run == run->first ? log : NULL;

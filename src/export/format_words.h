@@ -1,6 +1,6 @@
 // The words for what a format can express, as `inlay formats` prints them and a Lua exporter declares them.
-#ifndef INLAY_BASE_FORMAT_WORDS_H
-#define INLAY_BASE_FORMAT_WORDS_H
+#ifndef INLAY_EXPORT_FORMAT_WORDS_H
+#define INLAY_EXPORT_FORMAT_WORDS_H
 
 #include "base/common.h"
 #include "inlay.h"

@@ -1,11 +1,121 @@
-#include "base/json_read.h"
-
-#include "base/json_token.h"
-#include "base/json_write.h"
+#include "base/json.h"
+#include "base/containers.h"
 #include "base/limits.h"
+#include "base/path.h"
 #include "base/text.h"
-#include "base/text_map.h"
-#include "base/unicode.h"
+
+#include <utf8proc.h>
+
+// Tokens
+
+static bool ends_line(char character) {
+    return character == '\n' || character == '\r' || character == '\0';
+}
+
+const char *json_string_end(const char *start) {
+    const char *escaped_quote = NULL;
+    const char *at = start + 1;
+    for (; !ends_line(*at) && *at != *start; at++) {
+        if (*at == '\\' && !ends_line(at[1])) {
+            escaped_quote = *++at == *start ? at : escaped_quote;
+        }
+    }
+    // In "dist\" the backslash ends a path, and escapes nothing.
+    const char *quote = *at == *start ? at : escaped_quote;
+    return quote ? quote + 1 : NULL;
+}
+
+// The value of \uXXXX at `at`, or -1.
+static int32_t read_unit(const char *at, const char *end) {
+    uint32_t unit = 0;
+    bool is_unit = end - at >= 6 && at[0] == '\\' && at[1] == 'u' && text_read_hex(at + 2, 4, &unit);
+    return is_unit ? (int32_t)unit : -1;
+}
+
+// Decodes the escape at `at` to `*out`, and returns how many bytes it took. An unknown one stands for itself.
+static size_t decode_escape(const char *at, const char *end, bool is_path, char **out) {
+    static const char escapes[] = "\"'\\/bfnrt";
+    int32_t unit = read_unit(at, end);
+    if (unit >= 0) {
+        int32_t low = unit >> 10 == 0xD800 >> 10 ? read_unit(at + 6, end) : -1;
+        bool is_pair = low >= 0xDC00 && low <= 0xDFFF;
+        int32_t character = is_pair ? 0x10000 + ((unit & 0x3FF) << 10 | (low & 0x3FF)) : unit;
+        bool is_text = character != 0 && utf8proc_codepoint_valid(character);
+        *out += utf8proc_encode_char(is_text ? character : 0xFFFD, (uint8_t *)*out);
+        return is_pair ? 12 : 6;
+    }
+    const char *known = at + 1 < end ? memchr(escapes, at[1], is_path ? 4 : sizeof escapes - 1) : NULL;
+    *(*out)++ = "\"'\\/\b\f\n\r\t"[known ? known - escapes : 2];
+    return known ? 2 : 1;
+}
+
+static char *decode_string(Arena *arena, JsonSpan string, bool is_path) {
+    size_t quote = *string.start == '"' || *string.start == '\'';
+    const char *at = string.start + quote;
+    const char *end = string.end - quote;
+    char *content = arena_alloc(arena, (size_t)(end - at) + 1);
+    if (!content) {
+        return NULL;
+    }
+    char *out = content;
+    while (at < end) {
+        if (*at == '\\') {
+            at += decode_escape(at, end, is_path, &out);
+        } else {
+            *out++ = *at++;
+        }
+    }
+    *out = '\0';
+    return content;
+}
+
+char *json_string_content(Arena *arena, JsonSpan string) {
+    return decode_string(arena, string, false);
+}
+
+char *json_path(Arena *arena, JsonSpan string) {
+    return path_use_slashes(decode_string(arena, string, true));
+}
+
+static bool is_word_character(char character) {
+    return char_is_letter_or_digit(character) || (character && strchr("_$+-.", character));
+}
+
+// Just past the letters, digits and signs at `start`.
+static const char *json_word_end(const char *start) {
+    while (is_word_character(*start)) {
+        start++;
+    }
+    return start;
+}
+
+// A number such as +.5 or 007 as strict JSON writes it. NULL if memory runs out.
+static char *json_strict_number(Arena *arena, const char *number) {
+    char *strict = arena_alloc(arena, strlen(number) + 2);
+    if (!strict) {
+        return NULL;
+    }
+    char *out = strict;
+    if (*number == '-') {
+        *out++ = '-';
+    }
+    number += *number == '-' || *number == '+';
+    while (*number == '0' && char_is_digit(number[1])) {
+        number++;
+    }
+    if (*number == '.') {
+        *out++ = '0';
+    }
+    for (; *number; number++) {
+        if (*number != '.' || char_is_digit(number[1])) {
+            *out++ = *number;
+        }
+    }
+    *out = '\0';
+    return strict;
+}
+
+// Reading
 
 enum { LARGEST_OBJECT_SEARCHED = 16 };
 
@@ -248,6 +358,83 @@ const char *json_type_name(JsonType type) {
     return names[type];
 }
 
+const Json *find_member(const Json *object, const char *key) {
+    JSON_EACH (member, object) {
+        if (member->key && text_same_words(member->key, key)) {
+            return member;
+        }
+    }
+    return NULL;
+}
+
+bool json_has_comment(const JsonDocument *document, const Json *value) {
+    const JsonComment *comment = document->comments;
+    while (comment && comment->span.start < (value->key ? value->key_span : value->span).start) {
+        comment = comment->next;
+    }
+    return comment && comment->span.start < value->span.end;
+}
+
+// Writing
+
+static bool is_plain(char character) {
+    return character >= ' ' && character < 0x7F && character != '"' && character != '\\';
+}
+
+// As \uXXXX, or as a surrogate pair of those.
+static void json_escape(Buffer *out, int32_t character) {
+    if (character > 0xFFFF) {
+        json_escape(out, 0xD7C0 + (character >> 10));
+        character = 0xDC00 + (character & 0x3FF);
+    }
+    buffer_printf(out, "\\u%04x", (unsigned)character);
+}
+
+// Returns how many bytes of `text` it used.
+static size_t write_special(Buffer *out, const char *text, bool ascii_only) {
+    static const char named[] = "\"\\\b\f\n\r\t";
+    const char *found = strchr(named, *text);
+    int32_t character = 0;
+    size_t length = utf8_read(text, &character);
+    bool ends_javascript_line = character == 0x2028 || character == 0x2029;
+    if (found) {
+        buffer_char(out, '\\');
+        buffer_char(out, "\"\\bfnrt"[found - named]);
+    } else if (ascii_only || length <= 1 || ends_javascript_line) {
+        json_escape(out, length ? character : 0xFFFD);
+    } else {
+        buffer_append(out, text, length);
+    }
+    return max_size(length, 1);
+}
+
+static void write_string(Buffer *out, const char *text, bool ascii_only) {
+    if (!text) {
+        buffer_text(out, "null");
+        return;
+    }
+    buffer_char(out, '"');
+    while (*text) {
+        size_t plain = 0;
+        while (is_plain(text[plain])) {
+            plain++;
+        }
+        buffer_append(out, text, plain);
+        text += plain;
+        text += *text ? write_special(out, text, ascii_only) : 0;
+    }
+    buffer_char(out, '"');
+}
+
+void json_string(Buffer *out, const char *text) {
+    write_string(out, text, false);
+}
+
+void json_ascii_text(Buffer *out, const char *before, const char *text) {
+    buffer_text(out, before);
+    write_string(out, text, true);
+}
+
 void json_write_value(Buffer *out, const Json *value) {
     if (value->type == JSON_STRING) {
         json_string(out, value->text);
@@ -269,19 +456,47 @@ void json_write_value(Buffer *out, const Json *value) {
     buffer_char(out, value->type == JSON_OBJECT ? '}' : ']');
 }
 
-const Json *find_member(const Json *object, const char *key) {
-    JSON_EACH (member, object) {
-        if (member->key && text_same_words(member->key, key)) {
-            return member;
+void log_write_json(Buffer *out, const inlay_log *log) {
+    const inlay_message *message = NULL;
+    buffer_char(out, '[');
+    for (size_t i = 0; (message = inlay_log_message(log, i)); i++) {
+        json_text(out, i ? ",{\"severity\":" : "{\"severity\":", log_severity_names[message->severity]);
+        json_text(out, ",\"message\":", message->text);
+        if (message->file) {
+            json_text(out, ",\"file\":", message->file);
         }
+        if (message->line) {
+            json_int(out, ",\"line\":", message->line);
+        }
+        if (message->column) {
+            json_int(out, ",\"column\":", message->column);
+        }
+        if (message->sprite) {
+            json_text(out, ",\"sprite\":", message->sprite);
+        }
+        buffer_char(out, '}');
     }
-    return NULL;
+    buffer_char(out, ']');
 }
 
-bool json_has_comment(const JsonDocument *document, const Json *value) {
-    const JsonComment *comment = document->comments;
-    while (comment && comment->span.start < (value->key ? value->key_span : value->span).start) {
-        comment = comment->next;
+void log_write_failure(Buffer *out, const inlay_log *log, const char *code, const char *more_details) {
+    Buffer summary = {0};
+    size_t error_count = 0;
+    const inlay_message *message = NULL;
+    for (size_t i = 0; (message = inlay_log_message(log, i)); i++) {
+        if (message->severity == INLAY_ERROR && error_count++ == 0) {
+            log_write_message(&summary, message);
+        }
     }
-    return comment && comment->span.start < value->span.end;
+    if (error_count == 0) { // the log itself lacked memory
+        buffer_text(&summary, "out of memory");
+    } else if (error_count > 1) {
+        buffer_printf(&summary, " (and %zu more error%s)", error_count - 1, plural(error_count - 1));
+    }
+    json_text(out, "{\"error\":{\"code\":", code);
+    json_text(out, ",\"message\":", buffer_string(&summary));
+    buffer_text(out, ",\"details\":{\"messages\":");
+    log_write_json(out, log);
+    buffer_printf(out, "%s}}}", more_details);
+    buffer_free(&summary);
 }

@@ -1,9 +1,10 @@
-#include "host/process.h"
-
 #include "host/system.h"
+#include "base/hash.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdatomic.h>
@@ -11,6 +12,40 @@
 #include <sys/random.h>
 #include <time.h>
 #include <unistd.h>
+
+int system_core_count(void) {
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        return max_int(CPU_COUNT(&allowed), 1);
+    }
+#endif
+    return max_int((int)sysconf(_SC_NPROCESSORS_ONLN), 1);
+}
+
+bool system_process_is_running(long id) {
+    return kill((pid_t)id, 0) == 0 || errno != ESRCH;
+}
+
+uint32_t system_machine_id(void) {
+    char names[512] = {0};
+    gethostname(names, sizeof names / 2);
+    ssize_t length = readlink("/proc/self/ns/pid", names + sizeof names / 2, sizeof names / 2);
+    return (uint32_t)hash_bytes(names, sizeof names, length > 0);
+}
+
+void system_without_interrupts(void (*work)(void *context), void *context) {
+    static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    sigset_t held;
+    sigset_t before;
+    sigemptyset(&held);
+    for (size_t i = 0; i < COUNT_OF(interrupts); i++) {
+        sigaddset(&held, interrupts[i]);
+    }
+    pthread_sigmask(SIG_BLOCK, &held, &before);
+    work(context);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
 
 #ifdef __APPLE__
 extern char **environ;
@@ -106,4 +141,24 @@ bool process_open_window(const char *address) {
         }
     }
     return start_detached(opener, address);
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): Windows changes them
+void terminal_prepare(int *count, char ***words) {
+    (void)count;
+    (void)words;
+    signal(SIGXFSZ, SIG_IGN); // NOLINT(performance-no-int-to-ptr): the system's own constant
+}
+
+bool terminal_is_own_window(void) {
+    return false;
+}
+
+void terminal_write(const char *text, FILE *stream) {
+    fputs(text, stream);
+}
+
+bool terminal_is_interactive(void) {
+    const char *kind = system_variable("TERM");
+    return isatty(STDERR_FILENO) && !(kind && text_equal(kind, "dumb"));
 }

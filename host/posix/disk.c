@@ -1,6 +1,6 @@
 #include "host/disk.h"
-
 #include "base/path.h"
+#include "host/folder_locks.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -8,8 +8,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
+#include <time.h>
 #include <unistd.h>
 
 #ifdef __APPLE__
@@ -251,4 +253,27 @@ int disk_create_folder(const Files *fs, const char *path) {
 int disk_enter_folder(const Files *fs, const char *path) {
     (void)fs;
     return chdir(path) == 0 ? 0 : errno;
+}
+
+int system_folder_lock(FolderToLock folder, FileHandle *lock) {
+    lock->descriptor = open(*folder.path ? folder.path : ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock->descriptor < 0) {
+        return errno;
+    }
+    if (flock(lock->descriptor, LOCK_EX | LOCK_NB) == 0) {
+        return 0;
+    }
+    int error = errno;
+    close(lock->descriptor);
+    if (error != EWOULDBLOCK) {
+        return error;
+    }
+    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    return EBUSY;
+}
+
+// Closing alone would leave it with any child that another thread has forked.
+void system_folder_unlock(FileHandle lock) {
+    flock(lock.descriptor, LOCK_UN);
+    close(lock.descriptor);
 }

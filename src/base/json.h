@@ -1,12 +1,13 @@
-// The JSON reader. It takes files as people type them: UTF-8 or UTF-16, comments, trailing commas,
-// single quotes, bare keys and lone backslashes. Each value keeps its place in the text, and all that lies
-// between values stays there too, so that a file can be edited without disturbing the rest.
-#ifndef INLAY_BASE_JSON_READ_H
-#define INLAY_BASE_JSON_READ_H
+// Reading and writing JSON. The reader takes files as people type them: UTF-8 or UTF-16, comments, trailing
+// commas, single quotes, bare keys and lone backslashes. Each value keeps its place in the text, and all that
+// lies between values stays there too, so that a file can be edited without disturbing the rest.
+#ifndef INLAY_BASE_JSON_H
+#define INLAY_BASE_JSON_H
 
 #include "base/arena.h"
 #include "base/buffer.h"
 #include "base/log.h"
+#include "inlay.h"
 
 typedef enum JsonType { JSON_NULL, JSON_BOOLEAN, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT } JsonType;
 
@@ -52,6 +53,12 @@ const Json *find_member(const Json *object, const char *key);
 /** The file, line and column of a byte of the document's text. */
 Place json_place(const JsonDocument *document, const char *at);
 
+/** Just past the string whose quote is at `start`; NULL if it does not end on its line. */
+const char *json_string_end(const char *start);
+
+/** The content of a string, or a bare key. NULL if memory runs out. */
+char *json_string_content(Arena *arena, JsonSpan string);
+
 /**
  * A string or key read as a path: its backslashes become slashes, even in "art\new", where JSON sees a line
  * break. NULL if memory runs out.
@@ -61,17 +68,52 @@ char *json_path(Arena *arena, JsonSpan string);
 /** Such as "a number", for messages. */
 const char *json_type_name(JsonType type);
 
-/** Writes a value as strict JSON on one line. */
-void json_write_value(Buffer *out, const Json *value);
-
 /** Whether a comment lies within a value, or between it and its key. */
 bool json_has_comment(const JsonDocument *document, const Json *value);
 
 /** For a list that adds to an earlier one: null, an empty list and a first item of null drop the earlier one.
  */
-static inline bool json_list_starts_afresh(const Json *list) {
+static inline bool json_list_replaces(const Json *list) {
     return list->type == JSON_NULL ||
            (list->type == JSON_ARRAY && (!list->first || list->first->type == JSON_NULL));
 }
+
+// Writing
+
+/** In quotes and escaped, or `null` for NULL. A byte that is not UTF-8 becomes U+FFFD. */
+void json_string(Buffer *out, const char *text);
+
+/** Writes `before`, then the text with everything but printable ASCII escaped, as Python's json does. */
+void json_ascii_text(Buffer *out, const char *before, const char *text);
+
+/** Writes `before` as it is, then the value: json_int(out, "{\"x\":", 3). */
+static inline void json_int(Buffer *out, const char *before, int64_t value) {
+    buffer_text(out, before);
+    buffer_int(out, value);
+}
+
+static inline void json_number(Buffer *out, const char *before, double value) {
+    buffer_text(out, before);
+    buffer_number(out, value);
+}
+
+static inline void json_bool(Buffer *out, const char *before, bool value) {
+    buffer_text(out, before);
+    buffer_text(out, value ? "true" : "false");
+}
+
+static inline void json_text(Buffer *out, const char *before, const char *text) {
+    buffer_text(out, before);
+    json_string(out, text);
+}
+
+/** Writes a value as strict JSON on one line. */
+void json_write_value(Buffer *out, const Json *value);
+
+/** The messages as a JSON list. */
+void log_write_json(Buffer *out, const inlay_log *log);
+
+/** {"error": {"code", "message", "details"}}. `more_details` is "", or members that each follow a comma. */
+void log_write_failure(Buffer *out, const inlay_log *log, const char *code, const char *more_details);
 
 #endif

@@ -1,5 +1,4 @@
-#include "base/text_map.h"
-
+#include "base/containers.h"
 #include "base/hash.h"
 
 #include <stdlib.h>

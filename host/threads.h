@@ -1,0 +1,39 @@
+// Threads: those of pools, locks, and large stacks.
+#ifndef INLAY_HOST_THREADS_H
+#define INLAY_HOST_THREADS_H
+
+#include "base/common.h"
+
+#include <pthread.h>
+
+/** A lock with a signal, for threads that share state and wait for it to change. */
+typedef struct Monitor Monitor;
+
+/** NULL if memory runs out. */
+Monitor *monitor_create(void);
+void monitor_destroy(Monitor *monitor);
+
+void monitor_enter(Monitor *monitor);
+void monitor_leave(Monitor *monitor);
+
+/** Leaves until it is woken or the time is up, then enters again. It may return early. */
+void monitor_wait(Monitor *monitor, int milliseconds);
+void monitor_wake_all(Monitor *monitor);
+
+/** For another library's threads, whose stacks may be tiny: runs `work` with as much stack as a main thread
+ * has, and waits for it. False if there is no room to. */
+bool run_on_large_stack(void *(*work)(void *context), void *context);
+
+// Where threads run. A system may queue a new or woken thread behind the one that woke it, for some
+// milliseconds, while other cores are idle; a whole pack can be over by then. Only Linux is told otherwise.
+
+/** The number of the core that the calling thread is on, or -1. */
+int core_now(void);
+
+/**
+ * Moves `thread` to the core that is `steps` after the caller's, among those that the caller may use. It
+ * stays free to move again.
+ */
+void core_send(pthread_t thread, int steps);
+
+#endif
