@@ -186,7 +186,7 @@ typedef struct Slots {
 } Slots;
 
 static const char *frame_name(const Editing *editing, const inlay_animation *animation, size_t position) {
-    return inlay_build_frame(editing->subject->build, animation->frames[position])->name;
+    return animation_frame_name(editing->subject->build, animation, position);
 }
 
 static double duration_at(const inlay_animation *animation, size_t position) {
@@ -283,10 +283,9 @@ static inlay_status store_slots(Editing *editing, const char *name, Slots slots,
 }
 
 static inlay_status store_playback(Editing *editing, const inlay_animation *animation, const char *key) {
-    static const char *const directions[] = {"forward", "reverse", "pingpong", "pingpong-reverse"};
     Buffer text = {0};
     if (text_equal(key, "direction")) {
-        json_string(&text, directions[animation->direction]);
+        json_string(&text, direction_words[animation->direction]);
     } else if (text_equal(key, "fps")) {
         buffer_number(&text, animation->fps);
     } else if (!animation->loop && animation->repeat > 0) {
@@ -345,7 +344,7 @@ static inlay_status store_by_name(Editing *editing, const char *name, Slots slot
     for (const Json *member = before && before->type == JSON_OBJECT ? before->first : NULL; member;
          member = member->next) {
         const char *pattern = editing_path(editing, member->key_span);
-        if (text_map_find(&changed, pattern) == TEXT_MAP_MISSING) {
+        if (!set_has(&changed, pattern)) {
             json_string(&text, pattern);
             buffer_printf(&text, ": %s, ",
                           editing_checked(editing, json_edit_source(editing->project, member)));
@@ -395,13 +394,9 @@ static inlay_status store_current(Editing *editing, const inlay_animation *anima
     return store_playback(editing, animation, key);
 }
 
-static bool check_sprite_name(const Editing *editing, const Json *name) {
-    if (name->type == JSON_STRING && text_map_find(&editing->frames, name->text) != TEXT_MAP_MISSING) {
-        return true;
-    }
-    log_add(editing->log, INLAY_ERROR, INLAY_USAGE, NOWHERE, "there is no sprite \"%s\"",
-            name->text ? name->text : "");
-    return false;
+static inlay_status check_sprite_name(const Editing *editing, const Json *name) {
+    bool is_sprite = name->type == JSON_STRING && set_has(&editing->frames, name->text);
+    return is_sprite ? INLAY_OK : fail_no_sprite(editing, name->text ? name->text : "");
 }
 
 // A sprite that is new to the animation lasts as long as the one before it.
@@ -418,7 +413,7 @@ static inlay_status read_order(Editing *editing, const inlay_animation *animatio
             }
             name = frame_name(editing, animation, (size_t)position);
             duration = duration_at(animation, (size_t)position);
-        } else if (!check_sprite_name(editing, item)) {
+        } else if (check_sprite_name(editing, item) != INLAY_OK) {
             return INLAY_USAGE;
         }
         *slots++ = (Slot){editing_pattern(editing, name), duration};
@@ -497,8 +492,7 @@ static inlay_status bind_durations(Editing *editing, const TextMap *going, const
         bool may_shift = list && list->count != animation->frame_count;
         for (size_t j = 0; list && j < animation->frame_count && !may_shift; j++) {
             const inlay_frame *frame = inlay_build_frame(build, animation->frames[j]);
-            may_shift = text_map_find(going, frame->name) != TEXT_MAP_MISSING ||
-                        (file && frame->file && text_equal(frame->file, file));
+            may_shift = set_has(going, frame->name) || (file && frame->file && text_equal(frame->file, file));
         }
         status = may_shift ? store_durations(editing, animation, NULL) : INLAY_OK;
     }
@@ -510,29 +504,16 @@ inlay_status editing_bind_durations_of_file(Editing *editing, const char *file) 
 }
 
 inlay_status editing_bind_durations(Editing *editing, const Json *names) {
-    TextMap going = {0};
-    JSON_EACH (name, names) {
-        editing->project->failed |= text_map_add(&going, name->text, 0) == TEXT_MAP_MISSING;
-    }
+    TextMap going = editing_set_of(editing, names);
     inlay_status status = bind_durations(editing, &going, NULL);
     text_map_free(&going);
     return status;
 }
 
-static const inlay_animation *find_animation(const Editing *editing, const char *name) {
-    const inlay_animation *animation = NULL;
-    for (size_t i = 0; (animation = inlay_build_animation(editing->subject->build, i)); i++) {
-        if (text_equal(animation->name, name)) {
-            break;
-        }
-    }
-    return animation;
-}
-
 // The one that the edit names. NULL, with an error, if there is none.
 static const inlay_animation *subject_of(const Editing *editing, const Json *edit) {
     const Json *name = editing_argument(editing, edit, "name", JSON_STRING);
-    const inlay_animation *animation = name ? find_animation(editing, name->text) : NULL;
+    const inlay_animation *animation = name ? animation_named(editing->subject->build, name->text) : NULL;
     if (name && !animation) {
         log_add(editing->log, INLAY_ERROR, INLAY_USAGE, NOWHERE, "there is no animation \"%s\"", name->text);
     }
@@ -611,7 +592,7 @@ static inlay_status check_new_name(Editing *editing, const char *name) {
     if (!name[strspn(name, " ")]) {
         return log_error(editing->log, INLAY_USAGE, NOWHERE, "an animation needs a name");
     }
-    if (find_animation(editing, name)) {
+    if (animation_named(editing->subject->build, name)) {
         return log_error(editing->log, INLAY_USAGE, NOWHERE, "there is already an animation \"%s\"", name);
     }
     if (makes_animation(entry_own(editing, name))) {
@@ -629,7 +610,7 @@ inlay_status edit_add_animation(Editing *editing, const Json **cursor) {
                                                : check_new_name(editing, name->text);
     Buffer list = {0};
     for (const Json *frame = status ? NULL : frames->first; frame && !status; frame = frame->next) {
-        status = check_sprite_name(editing, frame) ? INLAY_OK : INLAY_USAGE;
+        status = check_sprite_name(editing, frame);
         json_text(&list, list.size ? ", " : "[", editing_pattern(editing, frame->text));
     }
     buffer_char(&list, ']');

@@ -39,7 +39,7 @@ static bool reaches(const Setting *setting, const char *pattern) {
         return pattern_may_match(pattern, setting->file);
     }
     const inlay_build *build = setting->editing->subject->build;
-    if (text_map_find(&setting->editing->frames, pattern) != TEXT_MAP_MISSING) {
+    if (set_has(&setting->editing->frames, pattern)) {
         return text_starts_with(pattern, setting->folder);
     }
     inlay_sprite_settings sprite;
@@ -79,6 +79,19 @@ static Survey survey_rules(const Setting *setting) {
     return survey;
 }
 
+static void append_rule(Editing *editing, const char *pattern, const char *key, const char *text) {
+    const Json *rules = find_member(editing_scope(editing), "rules");
+    const char *match = json_edit_quote(editing->project, pattern);
+    const char *rule =
+        editing_printf(editing, "{ \"match\": %s, \"%s\": %s }", editing_checked(editing, match), key, text);
+    if (rules) {
+        json_edit_append(editing->project, rules, NULL, rule);
+    } else {
+        json_edit_append(editing->project, editing_scope(editing), "rules",
+                         editing_printf(editing, "[%s]", rule));
+    }
+}
+
 // The key leaves every narrower rule. With no `text` it leaves its own as well.
 static inlay_status put_setting(const Setting *setting, const char *text) {
     Editing *editing = setting->editing;
@@ -92,12 +105,7 @@ static inlay_status put_setting(const Setting *setting, const char *text) {
     if (text && survey.home) {
         editing_put(editing, survey.home, setting->key, text);
     } else if (text) {
-        const char *match = editing_checked(editing, json_edit_quote(editing->project, setting->pattern));
-        const char *rule =
-            arena_printf(&editing->arena, "%s{ \"match\": %s, \"%s\": %s }%s", survey.rules ? "" : "[", match,
-                         setting->key, text, survey.rules ? "" : "]");
-        json_edit_append(editing->project, survey.rules ? survey.rules : editing_scope(editing),
-                         survey.rules ? NULL : "rules", rule);
+        append_rule(editing, setting->pattern, setting->key, text);
     }
     return editing_apply(editing);
 }
@@ -126,8 +134,7 @@ inlay_status edit_folder(Editing *editing, const Json **cursor) {
     }
     const char *start = editing_checked(editing, path_join(&editing->arena, folder->text, ""));
     const char *escaped = editing_checked(editing, glob_escape(&editing->arena, start));
-    Setting setting = {editing, editing_checked(editing, arena_printf(&editing->arena, "%s**", escaped)),
-                       start};
+    Setting setting = {editing, editing_printf(editing, "%s**", escaped), start};
     if (!reaches(&setting, setting.pattern)) {
         return log_error(editing->log, INLAY_USAGE, NOWHERE, "there is no sprite in a folder \"%s\"",
                          folder->text);
@@ -200,8 +207,7 @@ static inlay_status change_list(const Setting *setting, inlay_texts now, const c
     bool is_needless =
         !*items && (option->adds_up || !(survey_rules(setting).inherits ||
                                          inlay_options_is_set(editing->subject->options, option->name)));
-    return put_setting(
-        setting, is_needless ? NULL : editing_checked(editing, arena_printf(&editing->arena, "[%s]", items)));
+    return put_setting(setting, is_needless ? NULL : editing_printf(editing, "[%s]", items));
 }
 
 static inlay_status change_file(Editing *editing, const Json *edit, const inlay_sprite_settings *sprite) {
@@ -231,7 +237,7 @@ inlay_status edit_files(Editing *editing, const Json **cursor) {
         size_t count = done.count;
         if (!inlay_build_sprite_settings(editing->subject->build, text_map_find(&editing->frames, name->text),
                                          &sprite)) {
-            status = log_error(editing->log, INLAY_USAGE, NOWHERE, "there is no sprite \"%s\"", name->text);
+            status = fail_no_sprite(editing, name->text);
         } else if (!sprite.has_layers) {
             status = log_error(editing->log, INLAY_USAGE, NOWHERE,
                                "\"%s\" is not from an Aseprite or Photoshop file", name->text);
@@ -254,8 +260,8 @@ typedef struct Renaming {
 
 static void note_name(Renaming *renaming, TextMap *map, const char *sheet, const Json *change) {
     Editing *editing = renaming->editing;
-    const char *name = editing_checked(editing, arena_printf(&editing->arena, "%s/%s", sheet, change->key));
-    const char *fresh = editing_checked(editing, arena_printf(&editing->arena, "%s/%s", sheet, change->text));
+    const char *name = editing_printf(editing, "%s/%s", sheet, change->key);
+    const char *fresh = editing_printf(editing, "%s/%s", sheet, change->text);
     const char *escaped = editing_checked(editing, glob_escape(&editing->arena, name));
     renaming->fresh[renaming->count] = editing_checked(editing, glob_escape(&editing->arena, fresh));
     editing->project->failed |= text_map_add(map, name, renaming->count) == TEXT_MAP_MISSING ||
@@ -303,11 +309,8 @@ static void rename_exclusion(const Renaming *renaming, const Json *pattern) {
         pattern->text && text_starts_with(pattern->text, own) ? pattern->text + strlen(own) : "";
     const char *fresh = *part == '#' ? fresh_name(renaming, &renaming->parts, part + 1) : NULL;
     if (fresh) {
-        const char *text = editing_checked(editing, arena_printf(&editing->arena, "%s#%s", own, fresh));
+        const char *text = editing_printf(editing, "%s#%s", own, fresh);
         json_edit_replace(editing->project, pattern, json_edit_quote(editing->project, text));
-    }
-    JSON_EACH (item, pattern) {
-        rename_exclusion(renaming, item);
     }
 }
 
@@ -337,8 +340,8 @@ static inlay_status follow_renames(Editing *editing, const char *file, const cha
          animation = animation->next) {
         rename_in_animation(&renaming, animation);
     }
-    if (exclude) {
-        rename_exclusion(&renaming, exclude);
+    for (const Json *item = first_pattern(exclude); item; item = next_pattern(exclude, item)) {
+        rename_exclusion(&renaming, item);
     }
     text_map_free(&renaming.sprites);
     text_map_free(&renaming.parts);
@@ -363,17 +366,11 @@ static bool is_sheet_key(const char *name) {
     return i < COUNT_OF(sheet_keys);
 }
 
-static bool pattern_matches(const char *pattern, const char *name) {
-    size_t stem_length = (size_t)(path_extension(name) - name);
-    return text_equal(pattern, name) || glob_match(pattern, name, strlen(name)) ||
-           glob_match(pattern, name, stem_length);
-}
-
 static bool rule_matches(Editing *editing, const Json *rule, const char *name) {
     const Json *match = find_member(rule, "match");
-    bool matches = match->type == JSON_STRING && pattern_matches(editing_path(editing, match->span), name);
-    JSON_EACH (pattern, match) {
-        matches |= pattern_matches(editing_path(editing, pattern->span), name);
+    bool matches = false;
+    for (const Json *item = first_pattern(match); item; item = next_pattern(match, item)) {
+        matches |= pattern_may_match(editing_path(editing, item->span), name);
     }
     return matches;
 }
@@ -436,20 +433,15 @@ static inlay_status set_key(Editing *editing, const char *name, const char *key,
     const char *text =
         is_usual && usual ? editing_option_text(editing, option, usual) : value_text(editing, value);
     if (is_usual && !origin.inherits) {
-        if (member && origin.home->count == 2 && !json_edit_has_comment(project, origin.home)) {
-            json_edit_remove(project, rules, origin.home);
-        } else if (member) {
-            json_edit_remove(project, origin.home, member);
+        if (member) {
+            remove_from_rule(project, rules, origin.home, member);
         }
     } else if (member && are_alike(editing, member, value)) {
         return INLAY_OK; // its spelling and comments stay
     } else if (origin.home) {
         editing_put(editing, origin.home, key, text);
     } else {
-        const char *rule = arena_printf(
-            &project->arena, rules ? "{ \"match\": %s, \"%s\": %s }" : "[{ \"match\": %s, \"%s\": %s }]",
-            editing_checked(editing, json_edit_quote(project, pattern)), key, text);
-        json_edit_append(project, rules ? rules : editing_scope(editing), rules ? NULL : "rules", rule);
+        append_rule(editing, pattern, key, text);
     }
     return editing_apply(editing);
 }
@@ -498,6 +490,6 @@ inlay_status edits_apply_to_sheet(const EditSubject *subject, JsonEdit *project,
                                   inlay_log *log) {
     Editing editing = {subject, project, .log = log};
     inlay_status status = edit_sheet(&editing, &edit);
-    arena_free(&editing.arena);
+    editing_free(&editing);
     return status;
 }

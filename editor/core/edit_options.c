@@ -8,27 +8,6 @@
 #include "editor/core/editing.h"
 #include "editor/core/file_kinds.h"
 
-void option_write_text(Buffer *out, const inlay_option_info *option, const char *text) {
-    size_t digits = strspn(text, "0123456789");
-    size_t decimals = text[digits] == '.' ? strspn(text + digits + 1, "0123456789") : 0;
-    bool is_number = digits && (*text != '0' || digits == 1) && !text[digits + decimals + (decimals > 0)];
-    bool is_truth = text_equal(text, "true") || text_equal(text, "false");
-    bool takes_number =
-        option->type == INLAY_OPTION_NUMBER ||
-        (!decimals && (option->type == INLAY_OPTION_INTEGER || option->type == INLAY_OPTION_SIZE));
-    if ((takes_number && is_number) || (option->type == INLAY_OPTION_SWITCH && is_truth)) {
-        buffer_text(out, text);
-    } else {
-        json_string(out, text);
-    }
-}
-
-const char *editing_option_text(Editing *editing, const inlay_option_info *option, const char *text) {
-    Buffer out = {0};
-    option_write_text(&out, option, text);
-    return json_edit_keep(editing->project, &out);
-}
-
 static const char *entry_text(Editing *editing, const inlay_option_info *option, const Json *item) {
     bool is_path = option->type == INLAY_OPTION_PATH || option->type == INLAY_OPTION_PATTERN;
     return item->type != JSON_STRING ? "" : is_path ? editing_path(editing, item->span) : item->text;
@@ -114,7 +93,7 @@ static Entries sift(Editing *editing, Entries entries, Entries others, bool are_
         text_map_add(&set, others.items[i], 0);
     }
     for (size_t i = 0; kept.items && i < entries.count; i++) {
-        if ((text_map_find(&set, entries.items[i]) != TEXT_MAP_MISSING) == are_among) {
+        if ((set_has(&set, entries.items[i])) == are_among) {
             kept.items[kept.count++] = entries.items[i];
         }
     }
@@ -160,15 +139,14 @@ void set_list(Editing *editing, const inlay_option_info *option, Entries entries
 
 static inlay_status set_list_from(Editing *editing, const inlay_option_info *option, const Json *edit) {
     const Json *value = find_member(edit, "value");
-    bool is_one = value->type == JSON_STRING;
-    if (!is_one && !editing_argument(editing, edit, "value", JSON_ARRAY)) {
+    if (value->type != JSON_STRING && !editing_argument(editing, edit, "value", JSON_ARRAY)) {
         return INLAY_USAGE;
     }
     Entries entries = {ARENA_ARRAY(&editing->arena, const char *, value->count + 1)};
     if (!entries.items) {
         return log_no_memory(editing->log);
     }
-    for (const Json *item = is_one ? value : value->first; item; item = is_one ? NULL : item->next) {
+    for (const Json *item = first_pattern(value); item; item = next_pattern(value, item)) {
         entries.items[entries.count++] = item->text;
     }
     set_list(editing, option, entries);
@@ -295,15 +273,11 @@ static void exclude_working_files(Removal *removal, const char *file) {
 
 static void note_departures(Removal *removal, const Json *names) {
     Editing *editing = removal->editing;
-    TextMap going = {0};
-    JSON_EACH (name, names) {
-        editing->project->failed |= text_map_add(&going, name->text, 0) == TEXT_MAP_MISSING;
-    }
+    TextMap going = editing_set_of(editing, names);
     const inlay_frame *frame = NULL;
     for (size_t i = 0; (frame = inlay_build_frame(editing->subject->build, i)); i++) {
-        if (frame->part && text_map_find(&going, frame->name) == TEXT_MAP_MISSING) {
-            editing->project->failed |=
-                text_map_add(&removal->kept_files, frame->file, 0) == TEXT_MAP_MISSING;
+        if (frame->part && !set_has(&going, frame->name)) {
+            editing_add(editing, &removal->kept_files, frame->file);
         }
     }
     text_map_free(&going);
@@ -312,11 +286,10 @@ static void note_departures(Removal *removal, const Json *names) {
 // Excluding the whole file would keep a part that was taken out earlier from being put back.
 static void note_earlier_parts(Removal *removal, const char *pattern) {
     Editing *editing = removal->editing;
-    const char *path = editing_checked(editing, glob_unescape(&editing->arena, pattern));
-    path += text_starts_with(path, "./") ? 2 : 0;
+    const char *path = editing_checked(editing, exclusion_path(&editing->arena, pattern));
     for (const char *mark = strchr(path, '#'); mark; mark = strchr(mark + 1, '#')) {
-        const char *file = arena_printf(&editing->arena, "%.*s", (int)(mark - path), path);
-        editing->project->failed |= !file || text_map_add(&removal->kept_files, file, 0) == TEXT_MAP_MISSING;
+        editing_add(editing, &removal->kept_files,
+                    arena_substring(&editing->arena, path, (size_t)(mark - path)));
     }
 }
 
@@ -337,11 +310,10 @@ static inlay_status take_out(Removal *removal, const char *name) {
         inlay_build_frame(editing->subject->build, text_map_find(&editing->frames, name));
     const char *file = frame ? frame->file : file_with_fault(editing, name);
     if (!file) {
-        return log_error(editing->log, INLAY_USAGE, NOWHERE, "there is no sprite \"%s\"", name);
+        return fail_no_sprite(editing, name);
     }
     // An atlas may have further data files, which would take the place of this one.
-    if (frame && frame->part &&
-        (text_map_find(&removal->kept_files, file) != TEXT_MAP_MISSING || !is_image_name(file))) {
+    if (frame && frame->part && (set_has(&removal->kept_files, file) || !is_image_name(file))) {
         exclude(removal, arena_printf(&editing->arena, "%s#%s", file, frame->part));
     } else {
         exclude(removal, file);
@@ -443,13 +415,10 @@ inlay_status edit_include(Editing *editing, const Json **cursor) {
     if (status != INLAY_OK) {
         return status;
     }
-    TextMap unwanted = {0};
-    JSON_EACH (pattern, wanted) {
-        editing->project->failed |= text_map_add(&unwanted, pattern->text, 0) == TEXT_MAP_MISSING;
-    }
+    TextMap unwanted = editing_set_of(editing, wanted);
     Entries kept = {patterns.items};
     for (size_t i = 0; i < patterns.count; i++) {
-        if (text_map_find(&unwanted, patterns.items[i]) == TEXT_MAP_MISSING) {
+        if (!set_has(&unwanted, patterns.items[i])) {
             kept.items[kept.count++] = patterns.items[i];
         }
     }

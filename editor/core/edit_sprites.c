@@ -50,8 +50,7 @@ static inlay_status schedule(Ruling *ruling, Assignment assignment) {
     JSON_EACH (name, assignment.names) {
         const Target *target = target_named(ruling, name->text);
         if (!target) {
-            return log_error(ruling->editing->log, INLAY_USAGE, NOWHERE, "there is no sprite \"%s\"",
-                             name->text);
+            return fail_no_sprite(ruling->editing, name->text);
         }
         assignment.round = max_size(assignment.round, target->round_count);
     }
@@ -196,7 +195,7 @@ static const char *member_text(Editing *editing, const Assignment *assignment) {
         return text;
     }
     const char *entry = editing_checked(editing, json_edit_quote(editing->project, assignment->entry));
-    return editing_checked(editing, arena_printf(&editing->project->arena, "{ %s: %s }", entry, text));
+    return editing_printf(editing, "{ %s: %s }", entry, text);
 }
 
 static void write_value(Editing *editing, const Json *rule, const Assignment *assignment) {
@@ -234,9 +233,8 @@ static const char *place_value(const Ruling *ruling, const Assignment *assignmen
     }
     const char *list = editing_checked(editing, json_edit_keep(editing->project, &names));
     const char *key = editing_checked(editing, json_edit_quote(editing->project, assignment->key));
-    return editing_checked(editing, arena_printf(&editing->project->arena, "{ \"match\": %s%s%s, %s: %s }",
-                                                 count > 1 ? "[" : "", list, count > 1 ? "]" : "", key,
-                                                 member_text(editing, assignment)));
+    return editing_printf(editing, "{ \"match\": %s%s%s, %s: %s }", count > 1 ? "[" : "", list,
+                          count > 1 ? "]" : "", key, member_text(editing, assignment));
 }
 
 static void choose_targets(Ruling *ruling, size_t round) {

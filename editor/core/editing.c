@@ -1,4 +1,6 @@
+// What the kinds of edit share: looking things up in the build, the options and the project's text.
 #include "editor/core/editing.h"
+#include "base/json_write.h"
 
 #include "base/glob.h"
 #include "base/path.h"
@@ -12,14 +14,78 @@ const inlay_option_info *option_named(const char *name) {
     return inlay_option(index);
 }
 
-const Json *editing_scope(const Editing *editing) {
-    const Json *root = editing->project->document.root;
+void option_write_text(Buffer *out, const inlay_option_info *option, const char *text) {
+    size_t digits = strspn(text, "0123456789");
+    size_t decimals = text[digits] == '.' ? strspn(text + digits + 1, "0123456789") : 0;
+    bool is_number = digits && (*text != '0' || digits == 1) && !text[digits + decimals + (decimals > 0)];
+    bool is_truth = text_equal(text, "true") || text_equal(text, "false");
+    bool takes_number =
+        option->type == INLAY_OPTION_NUMBER ||
+        (!decimals && (option->type == INLAY_OPTION_INTEGER || option->type == INLAY_OPTION_SIZE));
+    if ((takes_number && is_number) || (option->type == INLAY_OPTION_SWITCH && is_truth)) {
+        buffer_text(out, text);
+    } else {
+        json_string(out, text);
+    }
+}
+
+void option_write_value(Buffer *out, const inlay_options *options, const inlay_option_info *option) {
+    const char *value = NULL;
+    size_t count = 0;
+    for (; (option->is_list || count == 0) && (value = inlay_options_get(options, option->name, count));
+         count++) {
+        buffer_text(out, count ? ", " : option->is_list ? "[" : "");
+        option_write_text(out, option, value);
+    }
+    buffer_text(out, count == 0 ? "null" : option->is_list ? "]" : "");
+}
+
+bool edit_is(const Json *edit, const char *op) {
+    const Json *member = find_member(edit, "op");
+    return member && member->type == JSON_STRING && text_equal(member->text, op);
+}
+
+const char *const direction_words[] = {"forward", "reverse", "pingpong", "pingpong-reverse"};
+
+const inlay_animation *animation_named(const inlay_build *build, const char *name) {
+    size_t index = 0;
+    while (inlay_build_animation(build, index) &&
+           !text_equal(inlay_build_animation(build, index)->name, name)) {
+        index++;
+    }
+    return inlay_build_animation(build, index);
+}
+
+bool index_frames(const inlay_build *build, TextMap *frames) {
+    size_t count = inlay_build_summary(build)->frame_count;
+    bool has_room = text_map_reserve(frames, count);
+    for (size_t i = 0; has_room && i < count; i++) {
+        text_map_add(frames, inlay_build_frame(build, i)->name, i);
+    }
+    return has_room;
+}
+
+const char *exclusion_path(Arena *arena, const char *pattern) {
+    return glob_unescape(arena, pattern + (text_starts_with(pattern, "./") ? 2 : 0));
+}
+
+const Json *atlas_entry(const Json *root, size_t index) {
     const Json *atlases = find_member(root, "atlases");
     const Json *atlas = atlases ? atlases->first : NULL;
-    for (size_t i = 0; atlas && i < editing->subject->atlas; i++) {
+    for (size_t i = 0; atlas && i < index; i++) {
         atlas = atlas->next;
     }
-    return atlas ? atlas : root;
+    return atlas;
+}
+
+void editing_free(Editing *editing) {
+    text_map_free(&editing->frames);
+    arena_free(&editing->arena);
+}
+
+const Json *editing_scope(const Editing *editing) {
+    const Json *atlas = atlas_entry(editing->project->document.root, editing->subject->atlas);
+    return atlas ? atlas : editing->project->document.root;
 }
 
 const Json *editing_inherited(const Editing *editing, const char *key) {
@@ -39,6 +105,28 @@ void editing_put(Editing *editing, const Json *object, const char *key, const ch
 const char *editing_checked(Editing *editing, const char *text) {
     editing->project->failed |= !text;
     return text ? text : "";
+}
+
+const char *editing_printf(Editing *editing, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_vprintf(&editing->arena, format, arguments);
+    va_end(arguments);
+    return editing_checked(editing, text);
+}
+
+const char *editing_option_text(Editing *editing, const inlay_option_info *option, const char *text) {
+    Buffer out = {0};
+    option_write_text(&out, option, text);
+    return json_edit_keep(editing->project, &out);
+}
+
+TextMap editing_set_of(Editing *editing, const Json *list) {
+    TextMap set = {0};
+    JSON_EACH (item, list) {
+        editing_add(editing, &set, item->text);
+    }
+    return set;
 }
 
 const Json *editing_argument(const Editing *editing, const Json *edit, const char *key, JsonType type) {

@@ -13,6 +13,8 @@ typedef struct Editing {
     inlay_log *log;
 } Editing;
 
+void editing_free(Editing *editing);
+
 /** Makes the edit at `*cursor`, and perhaps some that follow. It leaves the cursor on the last of them. */
 typedef inlay_status EditHandler(Editing *editing, const Json **cursor);
 
@@ -46,6 +48,25 @@ const Json *editing_argument(const Editing *editing, const Json *edit, const cha
 
 /** Notes a lack of memory, for editing_apply to report, and gives "" in place of NULL. */
 const char *editing_checked(Editing *editing, const char *text);
+
+/** Text that lasts until all the edits are made, checked in the same way. */
+const char *editing_printf(Editing *editing, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/** Adds a key to a set, or notes a lack of memory. */
+static inline void editing_add(Editing *editing, TextMap *set, const char *key) {
+    editing->project->failed |= !key || text_map_add(set, key, 0) == TEXT_MAP_MISSING;
+}
+
+/** The strings of a list as a set, which the caller frees. */
+TextMap editing_set_of(Editing *editing, const Json *list);
+
+static inline bool set_has(const TextMap *set, const char *key) {
+    return text_map_find(set, key) != TEXT_MAP_MISSING;
+}
+
+static inline inlay_status fail_no_sprite(const Editing *editing, const char *name) {
+    return log_error(editing->log, INLAY_USAGE, NOWHERE, "there is no sprite \"%s\"", name);
+}
 
 /** An option's text as JSON. */
 const char *editing_option_text(Editing *editing, const inlay_option_info *option, const char *text);

@@ -156,11 +156,6 @@ static inlay_status edit_remove_atlas(Editing *editing, const Json **cursor) {
     return INLAY_OK;
 }
 
-bool edit_is(const Json *edit, const char *op) {
-    const Json *member = find_member(edit, "op");
-    return member && member->type == JSON_STRING && text_equal(member->text, op);
-}
-
 static inlay_status make_edit(Editing *editing, const Json **cursor) {
     static const struct {
         const char *op;
@@ -193,13 +188,10 @@ static inlay_status make_edit(Editing *editing, const Json **cursor) {
                      "an edit's \"op\" must be one that the manual lists, such as option or sprites");
 }
 
-inlay_status edits_apply(const EditSubject *subject, JsonEdit *project, const Json *edits, inlay_log *log) {
+static inlay_status make_all(const EditSubject *subject, JsonEdit *project, const Json *edits,
+                             inlay_log *log) {
     Editing editing = {subject, project, .log = log};
-    size_t count = inlay_build_summary(subject->build)->frame_count;
-    inlay_status status = text_map_reserve(&editing.frames, count) ? INLAY_OK : log_no_memory(log);
-    for (size_t i = 0; i < count && status == INLAY_OK; i++) {
-        text_map_add(&editing.frames, inlay_build_frame(subject->build, i)->name, i);
-    }
+    inlay_status status = index_frames(subject->build, &editing.frames) ? INLAY_OK : log_no_memory(log);
     for (const Json *edit = edits->first; edit && status == INLAY_OK; edit = edit->next) {
         status = make_edit(&editing, &edit);
     }
@@ -207,7 +199,56 @@ inlay_status edits_apply(const EditSubject *subject, JsonEdit *project, const Js
         inlay_log_clear(log);
         status = log_no_memory(log);
     }
-    text_map_free(&editing.frames);
-    arena_free(&editing.arena);
+    editing_free(&editing);
     return status;
+}
+
+// Doubles the last backslash of a string such as "dist\", which otherwise ends there only while no other
+// quote follows on its line.
+static void escape_final_backslash(JsonEdit *project, JsonSpan string) {
+    int length = (int)(string.end - string.start) - 1; // up to the closing quote
+    int backslashes = 0;
+    while (backslashes < length && string.start[length - 1 - backslashes] == '\\') {
+        backslashes++;
+    }
+    if (backslashes % 2 == 1) {
+        const Json *place = arena_copy(&project->arena, &(Json){.span = string}, sizeof(Json));
+        project->failed |= !place;
+        if (place) {
+            json_edit_replace(project, place,
+                              arena_printf(&project->arena, "%.*s\\%c", length, string.start, *string.start));
+        }
+    }
+}
+
+static void escape_final_backslashes(JsonEdit *project, const Json *parent) {
+    JSON_EACH (child, parent) {
+        if (child->key) {
+            escape_final_backslash(project, child->key_span);
+        }
+        if (child->type == JSON_STRING) {
+            escape_final_backslash(project, child->span);
+        }
+        escape_final_backslashes(project, child);
+    }
+}
+
+// Whether the edits would put a quote after such a string, and so leave a text that cannot be read.
+static bool would_break_text(const EditSubject *subject, const JsonEdit *project, const Json *edits) {
+    if (!strstr(project->document.text, "\\\"") && !strstr(project->document.text, "\\'")) {
+        return false;
+    }
+    JsonEdit copy;
+    inlay_status status = json_edit_open(&copy, buffer_bytes(&project->file), project->path, NULL);
+    status = status ? status : make_all(subject, &copy, edits, NULL);
+    json_edit_free(&copy);
+    return status == INLAY_BAD_INPUT;
+}
+
+inlay_status edits_apply(const EditSubject *subject, JsonEdit *project, const Json *edits, inlay_log *log) {
+    if (would_break_text(subject, project, edits)) {
+        escape_final_backslashes(project, project->document.root);
+    }
+    inlay_status status = json_edit_apply(project, log);
+    return status ? status : make_all(subject, project, edits, log);
 }

@@ -4,6 +4,7 @@
 
 #include "base/host.h"
 #include "base/json_edit.h"
+#include "base/text_map.h"
 
 /** The atlas that is edited, as it stands before the edits. */
 typedef struct EditSubject {
@@ -40,5 +41,28 @@ extern const char *const file_list_keys[FILE_LIST_COUNT];
 
 /** By the index of its key. */
 inlay_texts file_list(const inlay_sprite_settings *sprite, size_t index);
+
+/** The options' value as JSON: a list, one such text, or null. */
+void option_write_value(Buffer *out, const inlay_options *options, const inlay_option_info *option);
+
+/** An atlas's entry in "atlases"; NULL if the project has no such list. */
+const Json *atlas_entry(const Json *root, size_t index);
+
+/** The path in an exclusion, if that is one which the editor writes. NULL if memory runs out. */
+const char *exclusion_path(Arena *arena, const char *pattern);
+
+/** Maps each frame's name, which is not copied, to its index. False if memory runs out. */
+bool index_frames(const inlay_build *build, TextMap *frames);
+
+/** NULL if there is none. */
+const inlay_animation *animation_named(const inlay_build *build, const char *name);
+
+static inline const char *animation_frame_name(const inlay_build *build, const inlay_animation *animation,
+                                               size_t position) {
+    return inlay_build_frame(build, animation->frames[position])->name;
+}
+
+/** By inlay_direction. */
+extern const char *const direction_words[];
 
 #endif

@@ -105,11 +105,8 @@ void flags_write_project(Buffer *out, const inlay_options *options) {
             continue;
         }
         json_text(out, ",\n  ", option->name);
-        for (size_t j = 0; inlay_options_get(options, option->name, j); j++) {
-            buffer_text(out, j ? ", " : option->is_list ? ": [" : ": ");
-            option_write_text(out, option, inlay_options_get(options, option->name, j));
-        }
-        buffer_text(out, option->is_list ? "]" : "");
+        buffer_text(out, ": ");
+        option_write_value(out, options, option);
     }
     buffer_text(out, "\n}\n");
 }

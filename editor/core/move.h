@@ -14,9 +14,11 @@ typedef struct Away {
 /** Both sides edit one text. Each has the build and the `frames` of its atlas before the move. */
 typedef struct Move {
     Editing from, to;
-    bool *goes;       /**< By frame of `from`. All the sprites of a file go together. */
-    TextMap files;    /**< Theirs. */
-    PathList folders; /**< Those that go whole, so that art which is added to them later follows. */
+    bool *goes;            /**< By frame of `from`. All the sprites of a file go together. */
+    TextMap files;         /**< Theirs. */
+    PathList folders;      /**< Those that go whole, so that art which is added to them later follows. */
+    TextMap stems;         /**< Those files less their extensions. */
+    PathList extra_images; /**< Their companions and other scales, which are no sprites themselves. */
     Away *away;
     size_t away_count;
 } Move;

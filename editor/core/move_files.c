@@ -20,12 +20,6 @@ typedef struct Lists {
     Entries inputs, only, exclusions;
 } Lists;
 
-/** Pictures that serve a sprite and are none themselves. */
-typedef struct Helpers {
-    TextMap stems; /**< Of the files that move. */
-    PathList paths;
-} Helpers;
-
 static const char *tidy(Move *move, const char *path) {
     return editing_checked(&move->from, path_relative(&move->from.arena, move->from.subject->folder, path));
 }
@@ -98,45 +92,37 @@ static size_t stem_length(const inlay_options *options, const char *path) {
     return length;
 }
 
-static bool serves_a_mover(const Helpers *helpers, const inlay_options *options, const char *path) {
-    return text_map_find_start(&helpers->stems, path, stem_length(options, path)) != TEXT_MAP_MISSING;
+static bool serves_a_mover(const Move *move, const inlay_options *options, const char *path) {
+    return text_map_find_start(&move->stems, path, stem_length(options, path)) != TEXT_MAP_MISSING;
 }
 
-static void find_helpers(Move *move, Helpers *helpers) {
+static void find_extra_images(Move *move) {
     TextMap seen = {0};
     bool *failed = &move->from.project->failed;
     const inlay_frame *frame = NULL;
     for (size_t i = 0; (frame = move_frame(move, i)); i++) {
-        *failed |= text_map_add(&seen, frame->file, 0) == TEXT_MAP_MISSING;
+        editing_add(&move->from, &seen, frame->file);
         if (move->goes[i]) {
             size_t length = (size_t)(path_extension(frame->file) - frame->file);
-            const char *stem = arena_substring(&move->from.arena, frame->file, length);
-            *failed |= !stem || text_map_add(&helpers->stems, stem, 0) == TEXT_MAP_MISSING;
+            editing_add(&move->from, &move->stems, arena_substring(&move->from.arena, frame->file, length));
         }
     }
     const inlay_options *options = move->from.subject->options;
     const char *path = NULL;
     for (size_t i = 0; !*failed && (path = inlay_build_input(move->from.subject->build, i)); i++) {
         if (is_image_name(path) && path[stem_length(options, path)] != '.' &&
-            serves_a_mover(helpers, options, path) && text_map_find(&seen, path) == TEXT_MAP_MISSING &&
+            serves_a_mover(move, options, path) && !set_has(&seen, path) &&
             file_kind(editing_files(&move->from), path) == FILE_REGULAR) {
-            *failed |= text_map_add(&seen, path, 0) == TEXT_MAP_MISSING;
-            path_list_add(&helpers->paths, path);
+            editing_add(&move->from, &seen, path);
+            path_list_add(&move->extra_images, path);
         }
     }
-    *failed |= helpers->paths.failed;
+    *failed |= move->extra_images.failed;
     text_map_free(&seen);
 }
 
-static void free_helpers(Helpers *helpers) {
-    text_map_free(&helpers->stems);
-    free(helpers->paths.items);
-}
-
-// The file that an exclusion names, if it is one that the editor writes.
 static const char *excluded_path(Move *move, const char *pattern) {
-    return editing_checked(
-        &move->from, glob_unescape(&move->from.arena, pattern + (text_starts_with(pattern, "./") ? 2 : 0)));
+    return editing_checked(&move->from, exclusion_path(&move->from.arena, pattern));
 }
 
 // A moving sprite of the file in "FILE#NAME"; NULL if it has none.
@@ -155,8 +141,8 @@ static inlay_frame part_beside(Move *move, const inlay_frame *other, const char 
     size_t length = strlen(other->name);
     size_t own = strlen(other->part);
     size_t shared = own <= length && text_equal(other->name + length - own, other->part) ? length - own : 0;
-    const char *name = arena_printf(&move->from.arena, "%.*s%s", (int)shared, other->name, part);
-    return (inlay_frame){.name = editing_checked(&move->from, name), .file = other->file, .part = part};
+    const char *name = editing_printf(&move->from, "%.*s%s", (int)shared, other->name, part);
+    return (inlay_frame){.name = name, .file = other->file, .part = part};
 }
 
 // What the file, or "FILE#NAME", is called unless the naming options do more than add a prefix.
@@ -172,10 +158,9 @@ static inlay_frame sprite_below(Move *move, const char *input, const char *path)
     const char *file =
         mark ? editing_checked(&move->from, arena_substring(arena, below, (size_t)(mark - below))) : below;
     const char *end = mark ? path_name(file) : path_extension(file);
-    const char *name =
-        arena_printf(arena, "%s%.*s%s", prefix ? prefix : "", (int)(end - file), file, mark ? mark + 1 : "");
-    return (inlay_frame){
-        .name = editing_checked(&move->from, name), .file = file, .part = mark ? mark + 1 : NULL};
+    const char *name = editing_printf(&move->from, "%s%.*s%s", prefix ? prefix : "", (int)(end - file), file,
+                                      mark ? mark + 1 : "");
+    return (inlay_frame){.name = name, .file = file, .part = mark ? mark + 1 : NULL};
 }
 
 inlay_status move_find_away(Move *move, Buffer *edit) {
@@ -206,10 +191,10 @@ inlay_status move_find_away(Move *move, Buffer *edit) {
     return INLAY_OK;
 }
 
-static bool hides_a_mover(Move *move, const Helpers *helpers, const Editing *side, const char *pattern) {
+static bool hides_a_mover(Move *move, const Editing *side, const char *pattern) {
     const char *path = excluded_path(move, pattern);
-    return text_map_find(&move->files, path) != TEXT_MAP_MISSING || mover_beside(move, path) ||
-           (is_image_name(path) && serves_a_mover(helpers, side->subject->options, path));
+    return set_has(&move->files, path) || mover_beside(move, path) ||
+           (is_image_name(path) && serves_a_mover(move, side->subject->options, path));
 }
 
 // Whether a file or folder has a sprite that goes, or else one that stays.
@@ -252,14 +237,14 @@ static PathList images_below(Move *move, const char *folder) {
     return images;
 }
 
-static bool has_only_movers(Move *move, const Helpers *helpers, const char *folder) {
+static bool has_only_movers(Move *move, const char *folder) {
     if (has_sprite(move, folder, false)) {
         return false;
     }
     PathList images = images_below(move, folder);
     size_t i = 0;
-    while (i < images.count && serves_a_mover(helpers, move->from.subject->options, images.items[i]) &&
-           serves_a_mover(helpers, move->to.subject->options, images.items[i])) {
+    while (i < images.count && serves_a_mover(move, move->from.subject->options, images.items[i]) &&
+           serves_a_mover(move, move->to.subject->options, images.items[i])) {
         i++;
     }
     free(images.items);
@@ -271,7 +256,7 @@ static const char *moving_folder(Move *move, const char *path) {
 }
 
 // The outermost ones below the inputs.
-static void find_folders(Move *move, const Helpers *helpers, Entries inputs) {
+static void find_folders(Move *move, Entries inputs) {
     TextMap tried = {0};
     const inlay_frame *frame = NULL;
     for (size_t i = 0; (frame = move_frame(move, i)); i++) {
@@ -283,9 +268,9 @@ static void find_folders(Move *move, const Helpers *helpers, Entries inputs) {
             }
             const char *folder =
                 editing_checked(&move->from, arena_substring(&move->from.arena, frame->file, length));
-            move->from.project->failed |= text_map_add(&tried, folder, 0) == TEXT_MAP_MISSING;
+            editing_add(&move->from, &tried, folder);
             if (holds(move, input, folder) && !holds(move, folder, input) && !moving_folder(move, folder) &&
-                has_only_movers(move, helpers, folder)) {
+                has_only_movers(move, folder)) {
                 path_list_add(&move->folders, folder);
             }
         }
@@ -299,17 +284,17 @@ static const char *pattern_for_path(Move *move, const char *path) {
 }
 
 // An excluded folder that has a mover gives way to its other files.
-static void keep_exclusion(Move *move, const Helpers *helpers, const char *pattern, PathList *kept) {
+static void keep_exclusion(Move *move, const char *pattern, PathList *kept) {
     const char *path = excluded_path(move, pattern);
     if (file_kind(editing_files(&move->from), path) != FILE_FOLDER || !has_sprite(move, path, true)) {
-        if (!hides_a_mover(move, helpers, &move->to, pattern)) {
+        if (!hides_a_mover(move, &move->to, pattern)) {
             path_list_add(kept, pattern);
         }
         return;
     }
     PathList images = images_below(move, path);
     for (size_t i = 0; i < images.count; i++) {
-        if (!serves_a_mover(helpers, move->to.subject->options, images.items[i])) {
+        if (!serves_a_mover(move, move->to.subject->options, images.items[i])) {
             path_list_add(kept, pattern_for_path(move, images.items[i]));
         }
     }
@@ -340,31 +325,29 @@ static void add_file(Move *move, const Lists *from, Lists *to, const char *file)
 }
 
 inlay_status move_files_in(Move *move) {
-    Helpers helpers = {0};
     Lists from;
     Lists to;
-    find_helpers(move, &helpers);
+    find_extra_images(move);
     inlay_status status = read_lists(&move->from, 0, &from);
-    status = status ? status : read_lists(&move->to, move->files.count + helpers.paths.count, &to);
+    status = status ? status : read_lists(&move->to, move->files.count + move->extra_images.count, &to);
     if (status != INLAY_OK) {
-        free_helpers(&helpers);
         return status;
     }
-    find_folders(move, &helpers, from.inputs);
+    find_folders(move, from.inputs);
     const inlay_frame *frame = NULL;
     for (size_t i = 0; (frame = move_frame(move, i)); i++) {
         if (text_map_find(&move->files, frame->file) == i) {
             add_file(move, &from, &to, frame->file);
         }
     }
-    for (size_t i = 0; i < helpers.paths.count; i++) {
-        if (serves_a_mover(&helpers, move->to.subject->options, helpers.paths.items[i])) {
-            add_file(move, &from, &to, helpers.paths.items[i]);
+    for (size_t i = 0; i < move->extra_images.count; i++) {
+        if (serves_a_mover(move, move->to.subject->options, move->extra_images.items[i])) {
+            add_file(move, &from, &to, move->extra_images.items[i]);
         }
     }
     PathList kept = {0};
     for (size_t i = 0; i < to.exclusions.count; i++) {
-        keep_exclusion(move, &helpers, to.exclusions.items[i], &kept);
+        keep_exclusion(move, to.exclusions.items[i], &kept);
     }
     for (size_t i = 0; i < from.exclusions.count; i++) {
         if (mover_beside(move, excluded_path(move, from.exclusions.items[i]))) {
@@ -374,7 +357,6 @@ inlay_status move_files_in(Move *move) {
     to.exclusions = (Entries){kept.items, kept.count};
     status = kept.failed ? log_no_memory(move->to.log) : write_lists(&move->to, &to);
     free(kept.items);
-    free_helpers(&helpers);
     return status;
 }
 
@@ -398,20 +380,18 @@ static bool reaches(Move *move, const Lists *lists, const char *path) {
 }
 
 inlay_status move_files_out(Move *move) {
-    Helpers helpers = {0};
     Lists before;
     Lists after;
-    find_helpers(move, &helpers);
     inlay_status status = read_lists(&move->from, 0, &before);
-    status = status ? status : read_lists(&move->from, helpers.paths.count + move->folders.count, &after);
+    status =
+        status ? status : read_lists(&move->from, move->extra_images.count + move->folders.count, &after);
     if (status != INLAY_OK) {
-        free_helpers(&helpers);
         return status;
     }
     after.inputs.count = after.only.count = after.exclusions.count = 0;
     for (size_t i = 0; i < before.only.count; i++) {
         const char *path = before.only.items[i];
-        bool served_movers = is_image_name(path) ? serves_a_mover(&helpers, move->from.subject->options, path)
+        bool served_movers = is_image_name(path) ? serves_a_mover(move, move->from.subject->options, path)
                                                  : has_sprite(move, path, true);
         if (!served_movers || has_sprite(move, path, false)) {
             after.only.items[after.only.count++] = path;
@@ -426,18 +406,18 @@ inlay_status move_files_out(Move *move) {
     for (size_t i = 0; i < before.exclusions.count; i++) {
         const char *pattern = before.exclusions.items[i];
         const char *path = excluded_path(move, pattern);
-        if (!hides_a_mover(move, &helpers, &move->from, pattern) ||
+        if (!hides_a_mover(move, &move->from, pattern) ||
             (reaches(move, &after, path) && !moving_folder(move, path))) {
             after.exclusions.items[after.exclusions.count++] = pattern;
         }
     }
-    for (size_t i = 0; i < helpers.paths.count + move->folders.count; i++) {
-        bool is_folder = i >= helpers.paths.count;
-        const char *path = is_folder ? move->folders.items[i - helpers.paths.count] : helpers.paths.items[i];
+    for (size_t i = 0; i < move->extra_images.count + move->folders.count; i++) {
+        bool is_folder = i >= move->extra_images.count;
+        const char *path =
+            is_folder ? move->folders.items[i - move->extra_images.count] : move->extra_images.items[i];
         if (reaches(move, &after, path) && (is_folder || !moving_folder(move, path))) {
             after.exclusions.items[after.exclusions.count++] = pattern_for_path(move, path);
         }
     }
-    free_helpers(&helpers);
     return write_lists(&move->from, &after);
 }

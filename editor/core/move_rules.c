@@ -91,25 +91,14 @@ static void write_rule(Buffer *rules, Matches *found, Buffer *members) {
     buffer_free(members);
 }
 
-static void write_option(Buffer *out, const inlay_options *options, const inlay_option_info *option) {
-    const char *value = NULL;
-    size_t count = 0;
-    for (; (option->is_list || count == 0) && (value = inlay_options_get(options, option->name, count));
-         count++) {
-        buffer_text(out, count ? ", " : option->is_list ? "[" : "");
-        option_write_text(out, option, value);
-    }
-    buffer_text(out, count == 0 ? "null" : option->is_list ? "]" : "");
-}
-
 static void carry_options(Move *move, Buffer *rules) {
     Buffer members = {0};
     const inlay_option_info *option = NULL;
     for (size_t i = 0; (option = inlay_option(i)); i++) {
         Buffer own = {0};
         Buffer other = {0};
-        write_option(&own, move->from.subject->options, option);
-        write_option(&other, move->to.subject->options, option);
+        option_write_value(&own, move->from.subject->options, option);
+        option_write_value(&other, move->to.subject->options, option);
         if (describes_the_art(option) && !text_equal(buffer_string(&own), buffer_string(&other))) {
             buffer_printf(&members, ", \"%s\": %s", option->name, buffer_string(&own));
         }
@@ -164,8 +153,7 @@ static bool carry_rule(Move *move, const Json *rule, Buffer *rules) {
     const Json **spent = ARENA_ARRAY(&move->from.arena, const Json *, match->count + 1);
     size_t spent_count = 0;
     Matches found = {0};
-    for (const Json *item = is_list ? match->first : match; spent && item;
-         item = is_list ? item->next : NULL) {
+    for (const Json *item = first_pattern(match); spent && item; item = next_pattern(match, item)) {
         if (carry_pattern(move, editing_path(&move->from, item->span), &found)) {
             spent[spent_count++] = item;
         }

@@ -192,8 +192,7 @@ static void note_results(const Pinning *pinning, const inlay_build *build) {
 static inlay_status try_edits(const Pinning *pinning, Workspace *workspace, const EditSubject *subject,
                               const Json *edits) {
     JsonEdit trial;
-    inlay_status status =
-        json_edit_open(&trial, project_file_text(&workspace->file), workspace->file.path, NULL);
+    inlay_status status = workspace_edit_text(workspace, &trial, NULL);
     status = status ? status : edits_apply(subject, &trial, edits, NULL);
     if (status == INLAY_OK) {
         status = trial_build(workspace, buffer_bytes(&trial.file), inlay_build_arrange, NULL);
@@ -304,8 +303,7 @@ static bool must_fit_the_art(const Json *edits) {
 static inlay_status change_text(Workspace *workspace, const Json *edits, inlay_log *log) {
     EditSubject subject = workspace_subject(workspace);
     JsonEdit project;
-    inlay_status status =
-        json_edit_open(&project, project_file_text(&workspace->file), workspace->file.path, log);
+    inlay_status status = workspace_edit_text(workspace, &project, log);
     status = status ? status : pin_shared_pivots(workspace, &subject, &project, edits, log);
     status = status ? status : edits_apply(&subject, &project, edits, log);
     if (status == INLAY_OK && edits_may_stop_export(workspace->build, edits)) {

@@ -152,17 +152,12 @@ inlay_status route_export(Workspace *workspace, Exchange *exchange) {
     return status;
 }
 
-static void copy_message(inlay_log *log, const inlay_message *message) {
-    log_add(log, message->severity, message->status,
-            (Place){message->file, message->sprite, message->line, message->column}, "%s", message->text);
-}
-
 // `warnings` may be NULL.
 static bool sort_messages(const inlay_log *from, inlay_log *errors, inlay_log *warnings) {
     const inlay_message *message = NULL;
     for (size_t i = 0; (message = inlay_log_message(from, i)); i++) {
         if (message->status != INLAY_CANCELLED) {
-            copy_message(message->status ? errors : warnings, message);
+            log_repeat(message->status ? errors : warnings, message, "");
         }
     }
     return inlay_log_message(errors, 0) != NULL;

@@ -13,29 +13,6 @@ static const inlay_frame *mover_named(const Move *move, const char *name) {
     return index != TEXT_MAP_MISSING && move->goes[index] ? move_frame(move, index) : NULL;
 }
 
-static void write_insets(Buffer *out, const inlay_insets *insets) {
-    if (insets) {
-        buffer_printf(out, "[%d,%d,%d,%d]", insets->left, insets->top, insets->right, insets->bottom);
-    } else {
-        buffer_text(out, "null");
-    }
-}
-
-// Each writes a value of `logic` as in a rule. `other` gives the names that must be removed.
-static void write_pivot(Buffer *out, const inlay_logic *logic, const inlay_logic *other) {
-    (void)other;
-    if (logic->pivot) {
-        json_number(out, "\"", logic->pivot->x);
-        json_number(out, "px,", logic->pivot->y);
-    }
-    buffer_text(out, logic->pivot ? "px\"" : "null");
-}
-
-static void write_slice(Buffer *out, const inlay_logic *logic, const inlay_logic *other) {
-    (void)other;
-    write_insets(out, logic->slice);
-}
-
 // A point is a box with no size. False past the last.
 static bool mark_at(const inlay_logic *logic, bool is_box, size_t index, inlay_box *mark) {
     if (index >= (is_box ? logic->box_count : logic->point_count)) {
@@ -72,28 +49,34 @@ static void write_marks(Buffer *out, const inlay_logic *logic, const inlay_logic
     buffer_char(out, '}');
 }
 
-static void write_points(Buffer *out, const inlay_logic *logic, const inlay_logic *other) {
-    write_marks(out, logic, other, false);
-}
+typedef enum LogicKey { PIVOT, SLICE, POINTS, BOXES, LOGIC_KEY_COUNT } LogicKey;
 
-static void write_boxes(Buffer *out, const inlay_logic *logic, const inlay_logic *other) {
-    write_marks(out, logic, other, true);
+// A value of `logic` as a rule has it. `other` gives the names of points and boxes that must be removed.
+static void write_logic(Buffer *out, LogicKey key, const inlay_logic *logic, const inlay_logic *other) {
+    const inlay_insets *slice = logic->slice;
+    if (key == POINTS || key == BOXES) {
+        write_marks(out, logic, other, key == BOXES);
+    } else if (key == SLICE && slice) {
+        buffer_printf(out, "[%d,%d,%d,%d]", slice->left, slice->top, slice->right, slice->bottom);
+    } else if (key == PIVOT && logic->pivot) {
+        json_number(out, "\"", logic->pivot->x);
+        json_number(out, "px,", logic->pivot->y);
+        buffer_text(out, "px\"");
+    } else {
+        buffer_text(out, "null");
+    }
 }
 
 static void mend_sprite(Buffer *out, const inlay_frame *before, const inlay_frame *after) {
-    static const struct {
-        const char *key;
-        void (*write)(Buffer *out, const inlay_logic *logic, const inlay_logic *other);
-    } values[] = {
-        {"pivot", write_pivot}, {"slice", write_slice}, {"points", write_points}, {"boxes", write_boxes}};
-    for (size_t i = 0; i < COUNT_OF(values); i++) {
+    static const char *const keys[LOGIC_KEY_COUNT] = {"pivot", "slice", "points", "boxes"};
+    for (LogicKey key = PIVOT; key < LOGIC_KEY_COUNT; key++) {
         Buffer wanted = {0};
         Buffer found = {0};
-        values[i].write(&wanted, before->logic, after->logic);
-        values[i].write(&found, after->logic, after->logic);
+        write_logic(&wanted, key, before->logic, after->logic);
+        write_logic(&found, key, after->logic, after->logic);
         if (!text_equal(buffer_string(&wanted), buffer_string(&found))) {
             json_text(out, ",{\"op\":\"sprites\",\"names\":[", after->name);
-            buffer_printf(out, "],\"set\":{\"%s\":%s}}", values[i].key, buffer_string(&wanted));
+            buffer_printf(out, "],\"set\":{\"%s\":%s}}", keys[key], buffer_string(&wanted));
         }
         out->failed |= wanted.failed || found.failed;
         buffer_free(&wanted);
@@ -101,22 +84,9 @@ static void mend_sprite(Buffer *out, const inlay_frame *before, const inlay_fram
     }
 }
 
-static const inlay_animation *animation_named(const inlay_build *build, const char *name) {
-    size_t index = 0;
-    while (inlay_build_animation(build, index) &&
-           !text_equal(inlay_build_animation(build, index)->name, name)) {
-        index++;
-    }
-    return inlay_build_animation(build, index);
-}
-
-static const char *frame_name(const inlay_build *build, const inlay_animation *animation, size_t position) {
-    return inlay_build_frame(build, animation->frames[position])->name;
-}
-
 static bool has_only_movers(const Move *move, const inlay_build *build, const inlay_animation *animation) {
     size_t i = 0;
-    while (i < animation->frame_count && mover_named(move, frame_name(build, animation, i))) {
+    while (i < animation->frame_count && mover_named(move, animation_frame_name(build, animation, i))) {
         i++;
     }
     return i == animation->frame_count;
@@ -128,7 +98,7 @@ static void mend_frames(Buffer *out, const Move *move, const inlay_animation *be
     const inlay_animation *after = animation_named(arrived, before->name);
     bool is_same = after && after->frame_count == before->frame_count;
     for (size_t i = 0; is_same && i < before->frame_count; i++) {
-        is_same = text_equal(frame_name(build, before, i), frame_name(arrived, after, i));
+        is_same = text_equal(animation_frame_name(build, before, i), animation_frame_name(arrived, after, i));
     }
     if (is_same || (after && !has_only_movers(move, arrived, after))) { // it has joined one that was there
         return;
@@ -136,7 +106,7 @@ static void mend_frames(Buffer *out, const Move *move, const inlay_animation *be
     buffer_printf(out, ",{\"op\":\"%s\"", after ? "animation-frames" : "add-animation");
     json_text(out, ",\"name\":", before->name);
     for (size_t i = 0; i < before->frame_count; i++) {
-        json_text(out, i ? "," : ",\"frames\":[", frame_name(build, before, i));
+        json_text(out, i ? "," : ",\"frames\":[", animation_frame_name(build, before, i));
     }
     buffer_text(out, "]}");
 }
@@ -170,13 +140,13 @@ static void write_frame_edits(Buffer *out, const Move *move, const inlay_build *
 // of a repeated frame has its own.
 static double duration_before(const Move *move, const inlay_animation *before, const inlay_build *arrived,
                               const inlay_animation *after, size_t position) {
-    const char *name = frame_name(arrived, after, position);
+    const char *name = animation_frame_name(arrived, after, position);
     size_t showing = 0;
     for (size_t i = 0; i < position; i++) {
         showing += after->frames[i] == after->frames[position];
     }
     for (size_t i = 0; before->durations && mover_named(move, name) && i < before->frame_count; i++) {
-        if (text_equal(frame_name(move->from.subject->build, before, i), name) && showing-- == 0) {
+        if (text_equal(animation_frame_name(move->from.subject->build, before, i), name) && showing-- == 0) {
             return before->durations[i];
         }
     }
@@ -208,7 +178,6 @@ static void mend_value(Buffer *out, const inlay_animation *animation, const char
 }
 
 static void mend_playback(Buffer *out, const inlay_animation *before, const inlay_animation *after) {
-    static const char *const directions[] = {"forward", "reverse", "pingpong", "pingpong-reverse"};
     if (before->fps > 0 && before->fps != after->fps) {
         mend_value(out, after, "fps");
         json_number(out, "", before->fps);
@@ -224,7 +193,7 @@ static void mend_playback(Buffer *out, const inlay_animation *before, const inla
     }
     if (before->direction != after->direction) {
         mend_value(out, after, "direction");
-        buffer_printf(out, "\"%s\"}}", directions[before->direction]);
+        buffer_printf(out, "\"%s\"}}", direction_words[before->direction]);
     }
 }
 
@@ -285,6 +254,7 @@ static inlay_status read_edits(Buffer *text, Arena *arena, const Json **edits, i
     return status;
 }
 
+// The names are copied, since the builds run again.
 static inlay_status list_frames(Editing *side) {
     const inlay_frame *frame = NULL;
     for (size_t i = 0; (frame = inlay_build_frame(side->subject->build, i)); i++) {
@@ -305,7 +275,7 @@ static inlay_status choose_movers(Move *move, const Json *names, Buffer *exclusi
     for (const Json *name = names->first; name && status == INLAY_OK; name = name->next) {
         const inlay_frame *frame = move_frame(move, text_map_find(&from->frames, name->text));
         if (!frame) {
-            status = log_error(from->log, INLAY_USAGE, NOWHERE, "there is no sprite \"%s\"", name->text);
+            status = fail_no_sprite(from, name->text);
         } else if (text_map_add(&files, frame->file, 0) == TEXT_MAP_MISSING) {
             status = log_no_memory(from->log);
         }
@@ -313,12 +283,12 @@ static inlay_status choose_movers(Move *move, const Json *names, Buffer *exclusi
     buffer_text(exclusion, ",{\"op\":\"exclude\",\"names\":[");
     const inlay_frame *frame = NULL;
     for (size_t i = 0; status == INLAY_OK && (frame = move_frame(move, i)); i++) {
-        if (!(move->goes[i] = text_map_find(&files, frame->file) != TEXT_MAP_MISSING)) {
+        if (!(move->goes[i] = set_has(&files, frame->file))) {
             continue;
         }
         json_text(exclusion, move->files.count ? "," : "", frame->name);
         const char *file = arena_text(&from->arena, frame->file);
-        if (text_map_find(&move->to.frames, frame->name) != TEXT_MAP_MISSING) {
+        if (set_has(&move->to.frames, frame->name)) {
             status =
                 log_error(from->log, INLAY_USAGE, NOWHERE,
                           "that atlas has a sprite \"%s\" already. Take it out there first", frame->name);
@@ -347,15 +317,11 @@ static inlay_status explain_absence(const Trial *trial, const inlay_frame *frame
 static inlay_status check_arrival(const Move *move, const Trial *trial, inlay_log *log) {
     TextMap arrived = {0};
     const inlay_frame *frame = NULL;
-    bool has_memory = true;
-    for (size_t i = 0; (frame = inlay_build_frame(trial->subject.build, i)); i++) {
-        has_memory &= text_map_add(&arrived, frame->name, i) != TEXT_MAP_MISSING;
-    }
-    inlay_status status = has_memory ? INLAY_OK : log_no_memory(log);
+    inlay_status status = index_frames(trial->subject.build, &arrived) ? INLAY_OK : log_no_memory(log);
     size_t expected = move->to.frames.count;
     for (size_t i = 0; status == INLAY_OK && (frame = move_frame(move, i)); i++) {
         expected += move->goes[i];
-        if (move->goes[i] && text_map_find(&arrived, frame->name) == TEXT_MAP_MISSING) {
+        if (move->goes[i] && !set_has(&arrived, frame->name)) {
             status = explain_absence(trial, frame, log);
         }
     }
@@ -416,11 +382,11 @@ static inlay_status move_sprites(Workspace *workspace, JsonEdit *project, const 
     }
     end_trial(&trial);
     text_map_free(&move.files);
+    text_map_free(&move.stems);
+    free(move.extra_images.items);
     free(move.folders.items);
-    text_map_free(&move.from.frames);
-    text_map_free(&move.to.frames);
-    arena_free(&move.from.arena);
-    arena_free(&move.to.arena);
+    editing_free(&move.from);
+    editing_free(&move.to);
     return status;
 }
 
@@ -466,9 +432,7 @@ inlay_status route_move(Workspace *workspace, Exchange *exchange) {
     status = status || workspace->build_is_shown ? status : log_no_memory(log);
     JsonEdit project = {0};
     size_t atlas = 0;
-    status = status
-                 ? status
-                 : json_edit_open(&project, project_file_text(&workspace->file), workspace->file.path, log);
+    status = status ? status : workspace_edit_text(workspace, &project, log);
     status = status ? status : choose_atlas(workspace, &project, exchange->json, &atlas, exchange);
     status = status ? status : move_sprites(workspace, &project, exchange->json, atlas, log);
     if (status != INLAY_OK && project.failed) { // a refusal may rest on what could not be read

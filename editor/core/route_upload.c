@@ -56,11 +56,7 @@ static inlay_status newcomer_try(Newcomer *newcomer, const Workspace *workspace,
         newcomer->needs_cutting = again == INLAY_OK;
         status = again == INLAY_OK || again == INLAY_NO_MEMORY ? again : status;
     }
-    const inlay_frame *frame = NULL;
-    for (size_t i = 0; status == INLAY_OK && (frame = inlay_build_frame(newcomer->build, i)); i++) {
-        status =
-            text_map_add(&newcomer->names, frame->name, i) == TEXT_MAP_MISSING ? INLAY_NO_MEMORY : status;
-    }
+    status = status || index_frames(newcomer->build, &newcomer->names) ? status : INLAY_NO_MEMORY;
     const inlay_message *message = NULL;
     for (size_t i = 0; status && status != INLAY_NO_MEMORY && (message = inlay_log_message(own, i)); i++) {
         if (message->severity == INLAY_ERROR) {
@@ -123,13 +119,16 @@ static const char *unused_path(const Files *fs, Arena *arena, const char *wanted
     return path;
 }
 
-static inlay_status write_body(const Files *fs, Exchange *exchange, const char *path) {
-    Bytes body = exchange->request->body;
+static inlay_status write_files(const Files *fs, const FileToWrite *files, size_t count, inlay_log *log) {
     size_t failed = 0;
-    int error = files_write_together(fs, &(FileToWrite){path, &body, 1}, 1, &failed);
-    return error ? log_error(exchange->log, INLAY_CANNOT_WRITE, IN_FILE(path), "cannot be written: %s",
+    int error = files_write_together(fs, files, count, &failed);
+    return error ? log_error(log, INLAY_CANNOT_WRITE, IN_FILE(files[failed].path), "cannot be written: %s",
                              file_error_text(error))
                  : INLAY_OK;
+}
+
+static inlay_status write_body(const Files *fs, const Exchange *exchange, const char *path) {
+    return write_files(fs, &(FileToWrite){path, &exchange->request->body, 1}, 1, exchange->log);
 }
 
 // It is tried in a hidden folder, so that one which cannot be read replaces and stops nothing. The path below
@@ -227,6 +226,12 @@ static inlay_status make_way(Workspace *workspace, Exchange *exchange, const New
     return status;
 }
 
+static void write_addition(Buffer *edits, const char *path) {
+    buffer_char(edits, edits->size ? ',' : '[');
+    json_text(edits, "{\"op\":\"add\",\"path\":", path);
+    buffer_char(edits, '}');
+}
+
 static bool is_excluded_by(const inlay_options *options, const char *pattern) {
     const char *entry = NULL;
     for (size_t i = 0; (entry = inlay_options_get(options, "exclude", i)); i++) {
@@ -247,12 +252,11 @@ static inlay_status take_in(Workspace *workspace, Exchange *exchange, const char
         return exclusion ? INLAY_OK : log_no_memory(exchange->log);
     }
     Buffer text = {0};
-    buffer_char(&text, '[');
     if (new_input) {
-        json_text(&text, "{\"op\":\"add\",\"path\":", new_input);
-        buffer_text(&text, pattern ? "}," : "}");
+        write_addition(&text, new_input);
     }
     if (pattern) {
+        buffer_char(&text, new_input ? ',' : '[');
         json_text(&text, "{\"op\":\"include\",\"patterns\":[", pattern);
         buffer_text(&text, "]}");
     }
@@ -408,11 +412,7 @@ static inlay_status add_atlases(Merge *merge) {
         return status;
     }
     const Json *list = find_member(project->document.root, "atlases");
-    const Json *shown = list->first;
-    for (size_t i = 0; i < merge->workspace->reading.atlas && shown->next; i++) {
-        shown = shown->next;
-    }
-    hide_the_copy(merge, shown);
+    hide_the_copy(merge, atlas_entry(project->document.root, merge->workspace->reading.atlas));
     const Json *root = merge->converted.document.root;
     sheets = find_member(root, "atlases");
     const Json *sheet = sheets ? sheets->first : NULL;
@@ -436,7 +436,7 @@ static inlay_status merge_project(Workspace *workspace, const inlay_project *con
     Merge merge = {workspace, .folder = folder, .log = log};
     const char *text = inlay_project_text(converted);
     const char *path = workspace->file.path;
-    inlay_status status = json_edit_open(&merge.project, project_file_text(&workspace->file), path, log);
+    inlay_status status = workspace_edit_text(workspace, &merge.project, log);
     status = status
                  ? status
                  : json_edit_open(&merge.converted, (Bytes){(const uint8_t *)text, strlen(text)}, path, log);
@@ -607,12 +607,6 @@ static bool belongs_to_atlas(Arena *arena, const inlay_atlas *atlas, const char 
     return false;
 }
 
-static void write_addition(Buffer *edits, const char *path) {
-    buffer_char(edits, edits->size ? ',' : '[');
-    json_text(edits, "{\"op\":\"add\",\"path\":", path);
-    buffer_char(edits, '}');
-}
-
 static const inlay_frame *find_displaced(const Workspace *workspace, const inlay_atlas *atlas,
                                          const Newcomer *newcomer, const char *path) {
     const inlay_frame *frame = NULL;
@@ -657,12 +651,9 @@ static void add_loose_image(const Workspace *workspace, const Drop *drop, const 
 
 static inlay_status check_names(const Workspace *workspace, const Drop *drop, const inlay_atlas *atlas) {
     TextMap names = {0};
-    inlay_status status = INLAY_OK;
+    inlay_status status =
+        index_frames(workspace->build, &names) ? INLAY_OK : log_no_memory(drop->exchange->log);
     const inlay_frame *frame = NULL;
-    for (size_t i = 0; status == INLAY_OK && (frame = inlay_build_frame(workspace->build, i)); i++) {
-        status = text_map_add(&names, frame->name, i) == TEXT_MAP_MISSING ? log_no_memory(drop->exchange->log)
-                                                                          : INLAY_OK;
-    }
     for (size_t i = 0; status == INLAY_OK && (frame = inlay_atlas_frame(atlas, i)); i++) {
         const inlay_frame *own = inlay_build_frame(workspace->build, text_map_find(&names, frame->name));
         if (own) {
@@ -737,11 +728,9 @@ inlay_status route_import(Workspace *workspace, Exchange *exchange) {
     }
     drop.lies_in_an_input = text_equal(art, ".");
     workspace_restore_build(workspace);
-    size_t failed = 0;
-    int error = files_write_together(workspace->fs, drop.files, drop.count, &failed);
-    if (error) {
-        return log_error(exchange->log, INLAY_CANNOT_WRITE, IN_FILE(drop.files[failed].path),
-                         "cannot be written: %s", file_error_text(error));
+    status = write_files(workspace->fs, drop.files, drop.count, exchange->log);
+    if (status != INLAY_OK) {
+        return status;
     }
     status = (is_tps_name(drop.files[0].path) ? add_project : add_atlas)(workspace, &drop);
     for (size_t i = 0; status != INLAY_OK && i < drop.count; i++) {

@@ -235,8 +235,7 @@ static void write_sheet(Buffer *out, const inlay_sheet *sheet, const inlay_log *
 static inlay_status try_edit(Workspace *workspace, const Json *request, Reading *reading, inlay_log *log) {
     EditSubject subject = workspace_subject(workspace);
     JsonEdit project;
-    inlay_status status =
-        json_edit_open(&project, project_file_text(&workspace->file), workspace->file.path, log);
+    inlay_status status = workspace_edit_text(workspace, &project, log);
     status = status ? status : edits_apply_to_sheet(&subject, &project, request, log);
     inlay_log *faults = status ? NULL : inlay_log_create();
     if (faults) {

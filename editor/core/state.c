@@ -2,7 +2,6 @@
 #include "editor/core/state.h"
 #include "base/containers.h"
 #include "base/file.h"
-#include "base/glob.h"
 #include "base/json.h"
 #include "base/output_path.h"
 #include "base/path.h"
@@ -109,11 +108,8 @@ static void write_shared(Buffer *out, const Workspace *workspace, Arena *arena) 
     bool may_share = strstr(text, "tlases") != NULL; // most projects need not be read again
     out->failed |=
         may_share && json_read((Bytes){(const uint8_t *)text, strlen(text)}, "", arena, &document, NULL);
-    const Json *atlases = may_share && !out->failed ? find_member(document.root, "atlases") : NULL;
-    const Json *atlas = atlases ? atlases->first : NULL;
-    for (size_t i = 0; atlas && i < workspace->reading.atlas; i++) {
-        atlas = atlas->next;
-    }
+    const Json *atlas =
+        may_share && !out->failed ? atlas_entry(document.root, workspace->reading.atlas) : NULL;
     for (size_t i = 0, count = 0; atlas && inlay_option(i); i++) {
         const char *name = inlay_option(i)->name;
         if (find_member(document.root, name)) {
@@ -147,7 +143,7 @@ static void write_excluded(Buffer *out, const Reading *reading, const inlay_opti
     const char *pattern = NULL;
     for (size_t i = 0; (pattern = inlay_options_get(options, "exclude", i)); i++) {
         json_text(out, i ? ",{\"pattern\":" : "{\"pattern\":", pattern);
-        const char *label = glob_unescape(arena, pattern + (text_starts_with(pattern, "./") ? 2 : 0));
+        const char *label = exclusion_path(arena, pattern);
         json_text(out, ",\"label\":", label);
         buffer_text(out,
                     label && text_map_find(&moved, label) != TEXT_MAP_MISSING ? ",\"moved\":true}" : "}");
@@ -361,7 +357,6 @@ static void write_frame(Buffer *out, const inlay_frame *frame) {
 }
 
 static void write_animation(Buffer *out, const inlay_animation *animation) {
-    static const char *const directions[] = {"forward", "reverse", "pingpong", "pingpong-reverse"};
     json_text(out, "{\"name\":", animation->name);
     for (size_t i = 0; i < animation->frame_count; i++) {
         json_int(out, i ? "," : ",\"frames\":[", (int64_t)animation->frames[i]);
@@ -377,7 +372,7 @@ static void write_animation(Buffer *out, const inlay_animation *animation) {
     json_bool(out, ",\"loop\":", animation->loop);
     json_int(out, ",\"repeat\":", animation->repeat);
     json_int(out, ",\"missing\":", (int64_t)animation->missing_count);
-    json_text(out, ",\"direction\":", directions[animation->direction]);
+    json_text(out, ",\"direction\":", direction_words[animation->direction]);
     buffer_char(out, '}');
 }
 

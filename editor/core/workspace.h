@@ -94,6 +94,11 @@ inlay_status workspace_read(const Workspace *workspace, Bytes text, Reading *rea
 inlay_status workspace_read_atlas(const Workspace *workspace, Bytes text, size_t atlas, Reading *reading,
                                   inlay_log *log);
 
+/** Opens the project's current text for changes. Free the edit whether or not this succeeds. */
+static inline inlay_status workspace_edit_text(const Workspace *workspace, JsonEdit *edit, inlay_log *log) {
+    return json_edit_open(edit, project_file_text(&workspace->file), workspace->file.path, log);
+}
+
 /** For editing an atlas that `build` holds, with these messages. */
 EditSubject workspace_subject_of(const Workspace *workspace, const Reading *reading, const inlay_build *build,
                                  const inlay_log *messages);
