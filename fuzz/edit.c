@@ -27,11 +27,11 @@ static void edit(Bytes text, inlay_project *project, const Json *edits) {
     inlay_log *messages = inlay_log_create();
     log_add(messages, INLAY_ERROR, INLAY_BAD_INPUT, (Place){"art/b*d.png", "bad"}, "it is damaged");
     size_t atlas = inlay_project_atlas_name(project, 1) != NULL;
-    EditSubject subject = {&system_host, "/game",   atlas,    inlay_project_options(project, atlas),
-                           NULL,         sprites(), messages, project};
+    EditedAtlas edited = {&system_host, "/game",   atlas,    inlay_project_options(project, atlas),
+                          NULL,         sprites(), messages, project};
     JsonEdit file;
     inlay_status status = json_edit_open(&file, text, "inlay.json", log);
-    status = status ? status : edits_apply(&subject, &file, edits, log);
+    status = status ? status : edits_apply(&edited, &file, edits, log);
     REQUIRE(status == INLAY_OK || (status == INLAY_USAGE && inlay_log_message(log, 0)) || is_too_deep(log));
     json_edit_free(&file);
     inlay_log_destroy(messages);

@@ -54,7 +54,7 @@ static const Json *entry_inherited(Editing *editing, const char *name) {
 }
 
 // The other way of saying the same thing.
-static const char *rival_of(const char *key) {
+static const char *alternative_key(const char *key) {
     static const char *const pairs[] = {"fps", "durations", "loop", "repeat"};
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         if (text_equal(pairs[i], key)) {
@@ -71,23 +71,24 @@ static bool is_about(Editing *editing, const Json *entry, const char *name) {
 }
 
 // The last member from `entry` on that decides what `key` does.
-static const Json *find_deciding(Editing *editing, const Json *entry, const Json *skipped, const char *name,
-                                 const char *key) {
-    const Json *deciding = NULL;
-    for (const char *rival = rival_of(key); entry; entry = entry->next) {
+static const Json *last_member_for(Editing *editing, const Json *entry, const Json *skipped, const char *name,
+                                   const char *key) {
+    const Json *last = NULL;
+    for (const char *alternative = alternative_key(key); entry; entry = entry->next) {
         const Json *member = entry_member(entry, key);
-        member = member || !rival ? member : entry_member(entry, rival);
-        deciding = member && entry != skipped && is_about(editing, entry, name) ? member : deciding;
+        member = member || !alternative ? member : entry_member(entry, alternative);
+        last = member && entry != skipped && is_about(editing, entry, name) ? member : last;
     }
-    return deciding;
+    return last;
 }
 
 // The member of the last entry, other than its own, that gives this key to an animation of this name.
 static const Json *entry_member_elsewhere(Editing *editing, const char *name, const char *key) {
     const Json *own = own_animations(editing);
     const Json *shared = editing_inherited(editing, "animations");
-    const Json *member = own ? find_deciding(editing, own->first, entry_own(editing, name), name, key) : NULL;
-    return member || !shared ? member : find_deciding(editing, shared->first, NULL, name, key);
+    const Json *member =
+        own ? last_member_for(editing, own->first, entry_own(editing, name), name, key) : NULL;
+    return member || !shared ? member : last_member_for(editing, shared->first, NULL, name, key);
 }
 
 // Removes the entry; with a `text`, adds that as the last.
@@ -131,14 +132,14 @@ static inlay_status make_entry_an_object(Editing *editing, const char *name) {
     return editing_apply(editing);
 }
 
-// Members that later entries override are dropped, or the move would bring them back to life.
+// Members that later entries override are dropped, or moving the entry would make them count again.
 static inlay_status move_past_overrides(Editing *editing, const char *name, const char *key) {
     const Json *entry = entry_own(editing, name);
-    if (!entry || !find_deciding(editing, entry->next, NULL, name, key)) {
+    if (!entry || !last_member_for(editing, entry->next, NULL, name, key)) {
         return editing_apply(editing);
     }
     JSON_EACH (member, entry) {
-        const Json *later = find_deciding(editing, entry->next, NULL, name, member->key);
+        const Json *later = last_member_for(editing, entry->next, NULL, name, member->key);
         if (later && later->type != JSON_OBJECT && *member->key != '$') {
             json_edit_remove(editing->project, entry, member);
         }
@@ -164,29 +165,30 @@ static inlay_status entry_set(Editing *editing, const char *name, const char *ke
         return status ? status : editing_apply(editing);
     }
     // Durations by name leave the other frames to the rate.
-    const Json *rival = rival_of(key) && *text != '{' ? find_member(entry, rival_of(key)) : NULL;
-    if (rival) {
-        json_edit_remove(editing->project, entry, rival);
+    const Json *alternative =
+        alternative_key(key) && *text != '{' ? find_member(entry, alternative_key(key)) : NULL;
+    if (alternative) {
+        json_edit_remove(editing->project, entry, alternative);
     }
     editing_put(editing, entry, key, text);
     return editing_apply(editing);
 }
 
 /** An item of "frames" that stands for one sprite. */
-typedef struct Slot {
+typedef struct ListedFrame {
     const char *pattern;
     double duration;
-    bool is_away; /**< Its sprite is not in the atlas, and takes this place again when it comes back. */
-} Slot;
+    bool is_missing; /**< Its sprite is not in the atlas, and takes this place again when it comes back. */
+} ListedFrame;
 
-typedef struct Slots {
-    Slot *items;
+typedef struct FrameList {
+    ListedFrame *items;
     size_t count;
     bool are_listed; /**< They are the items of the project's list. */
-} Slots;
+} FrameList;
 
 static const char *frame_name(const Editing *editing, const inlay_animation *animation, size_t position) {
-    return animation_frame_name(editing->subject->build, animation, position);
+    return animation_frame_name(editing->edited->build, animation, position);
 }
 
 static double duration_at(const inlay_animation *animation, size_t position) {
@@ -206,7 +208,8 @@ static bool names_sprite(Editing *editing, const char *pattern, const char *name
            (strncmp(pattern, name, stem_length) == 0 && !pattern[stem_length]);
 }
 
-static double away_duration(const Json *durations, const Json *parallel, const char *pattern, double usual) {
+static double missing_duration(const Json *durations, const Json *parallel, const char *pattern,
+                               double usual) {
     const Json *value = parallel;
     for (const Json *member = durations && durations->type == JSON_OBJECT ? durations->first : NULL; member;
          member = member->next) {
@@ -218,8 +221,8 @@ static double away_duration(const Json *durations, const Json *parallel, const c
 }
 
 // False if the list has wildcards, so that its items are not the frames.
-static bool read_listed_slots(Editing *editing, const inlay_animation *animation, const Json *entry,
-                              Slots *slots) {
+static bool read_project_list(Editing *editing, const inlay_animation *animation, const Json *entry,
+                              FrameList *listed) {
     const Json *list = entry_member(entry, "frames");
     const Json *durations = entry_member(entry, "durations");
     bool is_parallel = durations && durations->type == JSON_ARRAY && durations->count == list->count;
@@ -230,10 +233,10 @@ static bool read_listed_slots(Editing *editing, const inlay_animation *animation
         const char *pattern = editing_keep(editing, editing_path(editing, item->span));
         if (position < animation->frame_count &&
             names_sprite(editing, pattern, frame_name(editing, animation, position))) {
-            slots->items[slots->count++] = (Slot){pattern, duration_at(animation, position++)};
+            listed->items[listed->count++] = (ListedFrame){pattern, duration_at(animation, position++)};
         } else if (!pattern[glob_literal_length(pattern)]) {
-            slots->items[slots->count++] =
-                (Slot){pattern, away_duration(durations, parallel, pattern, usual), .is_away = true};
+            listed->items[listed->count++] = (ListedFrame){
+                pattern, missing_duration(durations, parallel, pattern, usual), .is_missing = true};
         } else {
             return false;
         }
@@ -243,38 +246,40 @@ static bool read_listed_slots(Editing *editing, const inlay_animation *animation
 }
 
 // They are left empty if memory runs out.
-static Slots read_slots(Editing *editing, const inlay_animation *animation) {
+static FrameList read_frame_list(Editing *editing, const inlay_animation *animation) {
     const Json *entry = listing_entry(editing, animation);
     const Json *list = entry_member(entry, "frames");
-    Slots slots = {ARENA_ARRAY(&editing->arena, Slot, animation->frame_count + (list ? list->count : 0))};
-    if (!slots.items) {
+    FrameList listed = {
+        ARENA_ARRAY(&editing->arena, ListedFrame, animation->frame_count + (list ? list->count : 0))};
+    if (!listed.items) {
         editing->project->failed = true;
-        return slots;
+        return listed;
     }
-    slots.are_listed =
-        list && list->type == JSON_ARRAY && read_listed_slots(editing, animation, entry, &slots);
-    for (size_t i = 0; !slots.are_listed && i < animation->frame_count; i++) {
-        slots.items[i] =
-            (Slot){editing_pattern(editing, frame_name(editing, animation, i)), duration_at(animation, i)};
+    listed.are_listed =
+        list && list->type == JSON_ARRAY && read_project_list(editing, animation, entry, &listed);
+    for (size_t i = 0; !listed.are_listed && i < animation->frame_count; i++) {
+        listed.items[i] = (ListedFrame){editing_pattern(editing, frame_name(editing, animation, i)),
+                                        duration_at(animation, i)};
     }
-    slots.count = slots.are_listed ? slots.count : animation->frame_count;
-    return slots;
+    listed.count = listed.are_listed ? listed.count : animation->frame_count;
+    return listed;
 }
 
 static inlay_status store_text(Editing *editing, const char *name, const char *key, Buffer *text) {
     return entry_set(editing, name, key, editing_checked(editing, buffer_move_text(text, &editing->arena)));
 }
 
-static inlay_status store_slots(Editing *editing, const char *name, Slots slots, bool with_durations) {
+static inlay_status store_frame_list(Editing *editing, const char *name, FrameList listed,
+                                     bool with_durations) {
     Buffer frames = {0};
     Buffer durations = {0};
-    for (size_t i = 0; i < slots.count; i++) {
-        json_text(&frames, i ? ", " : "[", slots.items[i].pattern);
-        json_number(&durations, i ? ", " : "[", slots.items[i].duration);
+    for (size_t i = 0; i < listed.count; i++) {
+        json_text(&frames, i ? ", " : "[", listed.items[i].pattern);
+        json_number(&durations, i ? ", " : "[", listed.items[i].duration);
     }
     buffer_char(&frames, ']');
     buffer_char(&durations, ']');
-    bool is_stored = slots.are_listed && entry_member(entry_own(editing, name), "frames");
+    bool is_stored = listed.are_listed && entry_member(entry_own(editing, name), "frames");
     inlay_status status = is_stored ? INLAY_OK : store_text(editing, name, "frames", &frames);
     status = status || !with_durations ? status : store_text(editing, name, "durations", &durations);
     buffer_free(&frames);
@@ -309,30 +314,30 @@ static inlay_status keep_playback_of_file(Editing *editing, const inlay_animatio
 }
 
 // Whether a sprite that is shown twice lasts as long each time.
-static bool has_one_duration_each(Editing *editing, Slots slots) {
+static bool has_one_duration_each(Editing *editing, FrameList listed) {
     TextMap seen = {0};
     bool has = true;
-    for (size_t i = 0; i < slots.count && has; i++) {
-        size_t first = text_map_add(&seen, slots.items[i].pattern, i);
+    for (size_t i = 0; i < listed.count && has; i++) {
+        size_t first = text_map_add(&seen, listed.items[i].pattern, i);
         editing->project->failed |= first == TEXT_MAP_MISSING;
-        has = first != TEXT_MAP_MISSING && slots.items[first].duration == slots.items[i].duration;
+        has = first != TEXT_MAP_MISSING && listed.items[first].duration == listed.items[i].duration;
     }
     text_map_free(&seen);
     return has;
 }
 
 // The names that are there stay, before those that change, so that none overrides these.
-static inlay_status store_by_name(Editing *editing, const char *name, Slots slots, const bool *changes) {
+static inlay_status store_by_name(Editing *editing, const char *name, FrameList listed, const bool *changes) {
     const Json *before = entry_member(entry_own(editing, name), "durations");
     TextMap changed = {0};
     Buffer own = {0};
-    for (size_t i = 0; i < slots.count; i++) {
+    for (size_t i = 0; i < listed.count; i++) {
         bool is_needed = changes[i] || (before && before->type == JSON_ARRAY);
-        size_t first = is_needed ? text_map_add(&changed, slots.items[i].pattern, i) : slots.count;
+        size_t first = is_needed ? text_map_add(&changed, listed.items[i].pattern, i) : listed.count;
         own.failed |= first == TEXT_MAP_MISSING;
         if (first == i) {
-            json_text(&own, own.size ? ", " : "", slots.items[i].pattern);
-            json_number(&own, ": ", slots.items[i].duration);
+            json_text(&own, own.size ? ", " : "", listed.items[i].pattern);
+            json_number(&own, ": ", listed.items[i].duration);
         }
     }
     Buffer text = {.failed = own.failed};
@@ -360,15 +365,15 @@ static inlay_status store_by_name(Editing *editing, const char *name, Slots slot
 // `durations`, it stores those that the frames have.
 static inlay_status store_durations(Editing *editing, const inlay_animation *animation,
                                     const double *durations) {
-    Slots slots = read_slots(editing, animation);
-    bool *changes = ARENA_ARRAY(&editing->arena, bool, slots.count);
+    FrameList listed = read_frame_list(editing, animation);
+    bool *changes = ARENA_ARRAY(&editing->arena, bool, listed.count);
     if (!changes || editing->project->failed) {
         return log_no_memory(editing->log);
     }
     size_t change_count = 0;
-    for (size_t i = 0, position = 0; i < slots.count; position += !slots.items[i++].is_away) {
-        changes[i] = !slots.items[i].is_away && (!durations || durations[position] > 0);
-        slots.items[i].duration = changes[i] && durations ? durations[position] : slots.items[i].duration;
+    for (size_t i = 0, position = 0; i < listed.count; position += !listed.items[i++].is_missing) {
+        changes[i] = !listed.items[i].is_missing && (!durations || durations[position] > 0);
+        listed.items[i].duration = changes[i] && durations ? durations[position] : listed.items[i].duration;
         change_count += changes[i];
     }
     const char *name = animation->name;
@@ -376,14 +381,14 @@ static inlay_status store_durations(Editing *editing, const inlay_animation *ani
     if (change_count == 0) {
         return INLAY_OK;
     }
-    if ((slots.are_listed && before && before->type == JSON_ARRAY) ||
-        !has_one_duration_each(editing, slots)) {
+    if ((listed.are_listed && before && before->type == JSON_ARRAY) ||
+        !has_one_duration_each(editing, listed)) {
         inlay_status status = keep_playback_of_file(editing, animation);
-        return status ? status : store_slots(editing, name, slots, true);
+        return status ? status : store_frame_list(editing, name, listed, true);
     }
     inlay_status status =
         change_count == animation->frame_count ? entry_clear(editing, name, "fps") : INLAY_OK;
-    return status ? status : store_by_name(editing, name, slots, changes);
+    return status ? status : store_by_name(editing, name, listed, changes);
 }
 
 // Stores the rate or the durations, the loop or the repeat count, or the direction that it has.
@@ -401,7 +406,7 @@ static inlay_status check_sprite_name(const Editing *editing, const Json *name) 
 
 // A sprite that is new to the animation lasts as long as the one before it.
 static inlay_status read_order(Editing *editing, const inlay_animation *animation, const Json *order,
-                               Slot *slots) {
+                               ListedFrame *listed) {
     double duration = duration_at(animation, 0);
     JSON_EACH (item, order) {
         const char *name = item->text;
@@ -416,37 +421,37 @@ static inlay_status read_order(Editing *editing, const inlay_animation *animatio
         } else if (check_sprite_name(editing, item) != INLAY_OK) {
             return INLAY_USAGE;
         }
-        *slots++ = (Slot){editing_pattern(editing, name), duration};
+        *listed++ = (ListedFrame){editing_pattern(editing, name), duration};
     }
     return INLAY_OK;
 }
 
-// A frame that is away keeps its place in the list.
+// A missing frame keeps its place in the list.
 static inlay_status reorder(Editing *editing, const inlay_animation *animation, const Json *order,
-                            Slots *slots) {
-    Slot *wanted = ARENA_ARRAY(&editing->arena, Slot, order->count);
-    Slots merged = {ARENA_ARRAY(&editing->arena, Slot, order->count + slots->count)};
+                            FrameList *listed) {
+    ListedFrame *wanted = ARENA_ARRAY(&editing->arena, ListedFrame, order->count);
+    FrameList merged = {ARENA_ARRAY(&editing->arena, ListedFrame, order->count + listed->count)};
     inlay_status status =
         wanted && merged.items ? read_order(editing, animation, order, wanted) : log_no_memory(editing->log);
-    for (size_t i = 0, next = 0; status == INLAY_OK && (i < slots->count || next < order->count); i++) {
-        if (i < slots->count && slots->items[i].is_away) {
-            merged.items[merged.count++] = slots->items[i];
+    for (size_t i = 0, next = 0; status == INLAY_OK && (i < listed->count || next < order->count); i++) {
+        if (i < listed->count && listed->items[i].is_missing) {
+            merged.items[merged.count++] = listed->items[i];
         } else if (next < order->count) {
             merged.items[merged.count++] = wanted[next++];
         }
     }
-    *slots = merged;
+    *listed = merged;
     return status;
 }
 
-static void forget_missing(Slots *slots) {
+static void forget_missing(FrameList *listed) {
     size_t kept = 0;
-    for (size_t i = 0; i < slots->count; i++) {
-        if (!slots->items[i].is_away) {
-            slots->items[kept++] = slots->items[i];
+    for (size_t i = 0; i < listed->count; i++) {
+        if (!listed->items[i].is_missing) {
+            listed->items[kept++] = listed->items[i];
         }
     }
-    *slots = (Slots){slots->items, kept};
+    *listed = (FrameList){listed->items, kept};
 }
 
 // Lists the frames in the project. Each item of `order` is a position in the animation, whose duration goes
@@ -454,11 +459,11 @@ static void forget_missing(Slots *slots) {
 // keep their places, unless it `forgets` them.
 static inlay_status store_frames(Editing *editing, const inlay_animation *animation, const Json *order,
                                  bool forgets) {
-    Slots slots = read_slots(editing, animation);
+    FrameList listed = read_frame_list(editing, animation);
     if (forgets) {
-        forget_missing(&slots);
+        forget_missing(&listed);
     }
-    inlay_status status = order ? reorder(editing, animation, order, &slots) : INLAY_OK;
+    inlay_status status = order ? reorder(editing, animation, order, &listed) : INLAY_OK;
     const Json *before = entry_member(entry_own(editing, animation->name), "durations");
     bool with_durations = animation->durations && animation->fps == 0 && !(before && before->text);
     // A list that a later entry overrides would no longer fit.
@@ -466,7 +471,7 @@ static inlay_status store_frames(Editing *editing, const inlay_animation *animat
         status = entry_clear(editing, animation->name, "durations");
     }
     status = status ? status : keep_playback_of_file(editing, animation);
-    return status ? status : store_slots(editing, animation->name, slots, with_durations);
+    return status ? status : store_frame_list(editing, animation->name, listed, with_durations);
 }
 
 // Its durations, if they are a list that says nothing about which frame each is for.
@@ -478,13 +483,13 @@ static const Json *durations_by_position(Editing *editing, const inlay_animation
         return NULL;
     }
     bool are_listed = durations == entry_member(listing_entry(editing, animation), "durations") &&
-                      read_slots(editing, animation).are_listed;
+                      read_frame_list(editing, animation).are_listed;
     return are_listed ? NULL : durations;
 }
 
 // A list that does not fit is matched by how the other animations are numbered, so any loss may shift it.
-static inlay_status bind_durations(Editing *editing, const TextMap *going, const char *file) {
-    const inlay_build *build = editing->subject->build;
+static inlay_status bind_durations(Editing *editing, const TextMap *excluded, const char *file) {
+    const inlay_build *build = editing->edited->build;
     inlay_status status = editing_apply(editing);
     const inlay_animation *animation = NULL;
     for (size_t i = 0; !status && (animation = inlay_build_animation(build, i)); i++) {
@@ -492,7 +497,8 @@ static inlay_status bind_durations(Editing *editing, const TextMap *going, const
         bool may_shift = list && list->count != animation->frame_count;
         for (size_t j = 0; list && j < animation->frame_count && !may_shift; j++) {
             const inlay_frame *frame = inlay_build_frame(build, animation->frames[j]);
-            may_shift = set_has(going, frame->name) || (file && frame->file && text_equal(frame->file, file));
+            may_shift =
+                set_has(excluded, frame->name) || (file && frame->file && text_equal(frame->file, file));
         }
         status = may_shift ? store_durations(editing, animation, NULL) : INLAY_OK;
     }
@@ -504,16 +510,16 @@ inlay_status editing_bind_durations_of_file(Editing *editing, const char *file) 
 }
 
 inlay_status editing_bind_durations(Editing *editing, const Json *names) {
-    TextMap going = editing_set_of(editing, names);
-    inlay_status status = bind_durations(editing, &going, NULL);
-    text_map_free(&going);
+    TextMap excluded = editing_set_of(editing, names);
+    inlay_status status = bind_durations(editing, &excluded, NULL);
+    text_map_free(&excluded);
     return status;
 }
 
 // The one that the edit names. NULL, with an error, if there is none.
-static const inlay_animation *subject_of(const Editing *editing, const Json *edit) {
+static const inlay_animation *animation_of_edit(const Editing *editing, const Json *edit) {
     const Json *name = editing_argument(editing, edit, "name", JSON_STRING);
-    const inlay_animation *animation = name ? animation_named(editing->subject->build, name->text) : NULL;
+    const inlay_animation *animation = name ? animation_named(editing->edited->build, name->text) : NULL;
     if (name && !animation) {
         log_add(editing->log, INLAY_ERROR, INLAY_USAGE, NOWHERE, "there is no animation \"%s\"", name->text);
     }
@@ -566,7 +572,7 @@ static inlay_status set_member(Editing *editing, const inlay_animation *animatio
 }
 
 inlay_status edit_animation(Editing *editing, const Json **cursor) {
-    const inlay_animation *animation = subject_of(editing, *cursor);
+    const inlay_animation *animation = animation_of_edit(editing, *cursor);
     const Json *set = animation ? editing_argument(editing, *cursor, "set", JSON_OBJECT) : NULL;
     inlay_status status = set ? INLAY_OK : INLAY_USAGE;
     for (const Json *member = set ? set->first : NULL; member && !status; member = member->next) {
@@ -576,7 +582,7 @@ inlay_status edit_animation(Editing *editing, const Json **cursor) {
 }
 
 inlay_status edit_animation_frames(Editing *editing, const Json **cursor) {
-    const inlay_animation *animation = subject_of(editing, *cursor);
+    const inlay_animation *animation = animation_of_edit(editing, *cursor);
     const Json *frames = find_member(*cursor, "frames");
     const Json *forget = find_member(*cursor, "forget");
     bool forgets = forget && forget->type == JSON_BOOLEAN && text_equal(forget->text, "true");
@@ -592,7 +598,7 @@ static inlay_status check_new_name(Editing *editing, const char *name) {
     if (!name[strspn(name, " ")]) {
         return log_error(editing->log, INLAY_USAGE, NOWHERE, "an animation needs a name");
     }
-    if (animation_named(editing->subject->build, name)) {
+    if (animation_named(editing->edited->build, name)) {
         return log_error(editing->log, INLAY_USAGE, NOWHERE, "there is already an animation \"%s\"", name);
     }
     if (makes_animation(entry_own(editing, name))) {
@@ -632,7 +638,7 @@ static const char *former_name(Editing *editing, const Json *entry) {
 }
 
 inlay_status edit_remove_animation(Editing *editing, const Json **cursor) {
-    const inlay_animation *animation = subject_of(editing, *cursor);
+    const inlay_animation *animation = animation_of_edit(editing, *cursor);
     if (!animation) {
         return INLAY_USAGE;
     }
@@ -669,7 +675,7 @@ static inlay_status store_source(Editing *editing, const char *name, const char 
 }
 
 inlay_status edit_rename_animation(Editing *editing, const Json **cursor) {
-    const inlay_animation *animation = subject_of(editing, *cursor);
+    const inlay_animation *animation = animation_of_edit(editing, *cursor);
     const Json *to = animation ? editing_argument(editing, *cursor, "to", JSON_STRING) : NULL;
     inlay_status status = to ? check_new_name(editing, to->text) : INLAY_USAGE;
     if (status != INLAY_OK) {

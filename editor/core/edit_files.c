@@ -38,7 +38,7 @@ static bool reaches(const Setting *setting, const char *pattern) {
     if (!setting->folder) {
         return pattern_may_match(pattern, setting->file);
     }
-    const inlay_build *build = setting->editing->subject->build;
+    const inlay_build *build = setting->editing->edited->build;
     if (set_has(&setting->editing->frames, pattern)) {
         return text_starts_with(pattern, setting->folder);
     }
@@ -54,29 +54,29 @@ static bool reaches(const Setting *setting, const char *pattern) {
 }
 
 /** What the rules say of a setting. */
-typedef struct Survey {
+typedef struct RuleSearch {
     const Json *rules;
-    const Json *home; /**< Its own rule, unless a later one overrides it. */
-    bool inherits;    /**< A wider rule gives it a value. */
-} Survey;
+    const Json *own_rule; /**< Its own rule, unless a later one overrides it. */
+    bool inherits;        /**< A wider rule gives it a value. */
+} RuleSearch;
 
-static Survey survey_rules(const Setting *setting) {
-    Survey survey = {find_member(editing_scope(setting->editing), "rules")};
-    const Json *lists[] = {editing_inherited(setting->editing, "rules"), survey.rules};
+static RuleSearch search_rules(const Setting *setting) {
+    RuleSearch search = {find_member(editing_scope(setting->editing), "rules")};
+    const Json *lists[] = {editing_inherited(setting->editing, "rules"), search.rules};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (const Json *rule = lists[i] ? lists[i]->first : NULL; rule; rule = rule->next) {
-            bool is_editable = lists[i] == survey.rules;
+            bool is_editable = lists[i] == search.rules;
             if (is_editable && !count_patterns(setting, rule, is_other)) {
-                survey.home = rule;
+                search.own_rule = rule;
             } else if (find_member(rule, setting->key) &&
                        (!is_editable || count_patterns(setting, rule, leads_outside)) &&
                        count_patterns(setting, rule, reaches)) {
-                survey.home = NULL;
-                survey.inherits = true;
+                search.own_rule = NULL;
+                search.inherits = true;
             }
         }
     }
-    return survey;
+    return search;
 }
 
 static void append_rule(Editing *editing, const char *pattern, const char *key, const char *text) {
@@ -95,15 +95,15 @@ static void append_rule(Editing *editing, const char *pattern, const char *key, 
 // The key leaves every narrower rule. With no `text` it leaves its own as well.
 static inlay_status put_setting(const Setting *setting, const char *text) {
     Editing *editing = setting->editing;
-    Survey survey = survey_rules(setting);
-    for (const Json *rule = survey.rules ? survey.rules->first : NULL; rule; rule = rule->next) {
+    RuleSearch search = search_rules(setting);
+    for (const Json *rule = search.rules ? search.rules->first : NULL; rule; rule = rule->next) {
         const Json *member = find_member(rule, setting->key);
-        if (member && !(text && rule == survey.home) && !count_patterns(setting, rule, leads_outside)) {
-            remove_from_rule(editing->project, survey.rules, rule, member);
+        if (member && !(text && rule == search.own_rule) && !count_patterns(setting, rule, leads_outside)) {
+            remove_from_rule(editing->project, search.rules, rule, member);
         }
     }
-    if (text && survey.home) {
-        editing_put(editing, survey.home, setting->key, text);
+    if (text && search.own_rule) {
+        editing_put(editing, search.own_rule, setting->key, text);
     } else if (text) {
         append_rule(editing, setting->pattern, setting->key, text);
     }
@@ -116,8 +116,8 @@ static inlay_status set_value(const Setting *setting, const Json *value) {
     if (value->type != JSON_NULL) {
         return put_setting(setting, editing_checked(editing, json_edit_format(editing->project, value)));
     }
-    const char *usual = inlay_options_get(editing->subject->options, setting->key, 0);
-    return put_setting(setting, !survey_rules(setting).inherits ? NULL
+    const char *usual = inlay_options_get(editing->edited->options, setting->key, 0);
+    return put_setting(setting, !search_rules(setting).inherits ? NULL
                                 : usual ? editing_option_text(editing, option_named(setting->key), usual)
                                         : "null");
 }
@@ -205,8 +205,8 @@ static inlay_status change_list(const Setting *setting, inlay_texts now, const c
             "\"%s\" is left out by the atlas's settings or by a rule for more files; remove it there", entry);
     }
     bool is_needless =
-        !*items && (option->adds_up || !(survey_rules(setting).inherits ||
-                                         inlay_options_is_set(editing->subject->options, option->name)));
+        !*items && (option->adds_up || !(search_rules(setting).inherits ||
+                                         inlay_options_is_set(editing->edited->options, option->name)));
     return put_setting(setting, is_needless ? NULL : editing_printf(editing, "[%s]", items));
 }
 
@@ -235,7 +235,7 @@ inlay_status edit_files(Editing *editing, const Json **cursor) {
     for (const Json *name = status ? NULL : names->first; name && status == INLAY_OK; name = name->next) {
         inlay_sprite_settings sprite;
         size_t count = done.count;
-        if (!inlay_build_sprite_settings(editing->subject->build, text_map_find(&editing->frames, name->text),
+        if (!inlay_build_sprite_settings(editing->edited->build, text_map_find(&editing->frames, name->text),
                                          &sprite)) {
             status = fail_no_sprite(editing, name->text);
         } else if (!sprite.has_layers) {
@@ -253,34 +253,34 @@ inlay_status edit_files(Editing *editing, const Json **cursor) {
 typedef struct Renaming {
     Editing *editing;
     const char *file;
-    TextMap sprites, parts; /**< Old names, plain and as patterns, to indices of `fresh`. */
-    const char **fresh;
+    TextMap sprites, parts; /**< Old names, plain and as patterns, to indices of `new_names`. */
+    const char **new_names;
     size_t count;
 } Renaming;
 
 static void note_name(Renaming *renaming, TextMap *map, const char *sheet, const Json *change) {
     Editing *editing = renaming->editing;
     const char *name = editing_printf(editing, "%s/%s", sheet, change->key);
-    const char *fresh = editing_printf(editing, "%s/%s", sheet, change->text);
+    const char *renamed = editing_printf(editing, "%s/%s", sheet, change->text);
     const char *escaped = editing_checked(editing, glob_escape(&editing->arena, name));
-    renaming->fresh[renaming->count] = editing_checked(editing, glob_escape(&editing->arena, fresh));
+    renaming->new_names[renaming->count] = editing_checked(editing, glob_escape(&editing->arena, renamed));
     editing->project->failed |= text_map_add(map, name, renaming->count) == TEXT_MAP_MISSING ||
                                 text_map_add(map, escaped, renaming->count) == TEXT_MAP_MISSING;
     renaming->count++;
 }
 
-static const char *fresh_name(const Renaming *renaming, const TextMap *map, const char *name) {
+static const char *new_name(const Renaming *renaming, const TextMap *map, const char *name) {
     size_t index = text_map_find(map, name);
-    return index == TEXT_MAP_MISSING ? NULL : renaming->fresh[index];
+    return index == TEXT_MAP_MISSING ? NULL : renaming->new_names[index];
 }
 
 // A name or a list of them.
 static void rename_sprites(const Renaming *renaming, const Json *value) {
     JsonEdit *project = renaming->editing->project;
-    const char *fresh =
-        value && value->type == JSON_STRING ? fresh_name(renaming, &renaming->sprites, value->text) : NULL;
-    if (fresh) {
-        json_edit_replace(project, value, json_edit_quote(project, fresh));
+    const char *renamed =
+        value && value->type == JSON_STRING ? new_name(renaming, &renaming->sprites, value->text) : NULL;
+    if (renamed) {
+        json_edit_replace(project, value, json_edit_quote(project, renamed));
     }
     for (const Json *item = value && value->type == JSON_ARRAY ? value->first : NULL; item;
          item = item->next) {
@@ -294,10 +294,10 @@ static void rename_in_animation(const Renaming *renaming, const Json *animation)
     rename_sprites(renaming, is_object ? find_member(animation, "frames") : animation);
     const Json *durations = is_object ? find_member(animation, "durations") : NULL;
     for (const Json *each = durations ? durations->first : NULL; each && each->key; each = each->next) {
-        const char *fresh = fresh_name(renaming, &renaming->sprites, each->key);
-        if (fresh) {
+        const char *renamed = new_name(renaming, &renaming->sprites, each->key);
+        if (renamed) {
             json_edit_remove(project, durations, each);
-            json_edit_append(project, durations, fresh, json_edit_source(project, each));
+            json_edit_append(project, durations, renamed, json_edit_source(project, each));
         }
     }
 }
@@ -307,9 +307,9 @@ static void rename_exclusion(const Renaming *renaming, const Json *pattern) {
     const char *own = editing_checked(editing, glob_for_file(&editing->arena, renaming->file));
     const char *part =
         pattern->text && text_starts_with(pattern->text, own) ? pattern->text + strlen(own) : "";
-    const char *fresh = *part == '#' ? fresh_name(renaming, &renaming->parts, part + 1) : NULL;
-    if (fresh) {
-        const char *text = editing_printf(editing, "%s#%s", own, fresh);
+    const char *renamed = *part == '#' ? new_name(renaming, &renaming->parts, part + 1) : NULL;
+    if (renamed) {
+        const char *text = editing_printf(editing, "%s#%s", own, renamed);
         json_edit_replace(editing->project, pattern, json_edit_quote(editing->project, text));
     }
 }
@@ -318,9 +318,9 @@ static void rename_exclusion(const Renaming *renaming, const Json *pattern) {
 static inlay_status follow_renames(Editing *editing, const char *file, const char *name,
                                    const Json *renamed) {
     Renaming renaming = {editing, file,
-                         .fresh = ARENA_ARRAY(&editing->arena, const char *, 2 * renamed->count + 1)};
+                         .new_names = ARENA_ARRAY(&editing->arena, const char *, 2 * renamed->count + 1)};
     const char *stem = path_stem(&editing->arena, file);
-    if (!renaming.fresh || !stem) {
+    if (!renaming.new_names || !stem) {
         return log_no_memory(editing->log);
     }
     JSON_EACH (change, renamed) {
@@ -354,8 +354,8 @@ static const char *const sheet_keys[] = {"grid",         "grid-count", "grid-mar
 
 /** Where a picture's value for one key comes from. */
 typedef struct Origin {
-    const Json *home; /**< Its own rule, if no later one overrides the key. */
-    bool inherits;    /**< The project or another rule gives it a value. */
+    const Json *own_rule; /**< Its own rule, if no later one overrides the key. */
+    bool inherits;        /**< The project or another rule gives it a value. */
 } Origin;
 
 static bool is_sheet_key(const char *name) {
@@ -383,14 +383,14 @@ static bool is_own_rule(const Json *rule, const char *pattern) {
 
 static Origin find_origin(Editing *editing, const char *name, const char *pattern, const char *key) {
     const Json *lists[] = {editing_inherited(editing, "rules"), find_member(editing_scope(editing), "rules")};
-    Origin origin = {.inherits = option_named(key) && inlay_options_is_set(editing->subject->options, key)};
+    Origin origin = {.inherits = option_named(key) && inlay_options_is_set(editing->edited->options, key)};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (const Json *rule = lists[i] ? lists[i]->first : NULL; rule; rule = rule->next) {
             bool has_key = find_member(rule, key) != NULL;
             bool is_own = i == 1 && is_own_rule(rule, pattern);
-            if (is_own ? has_key || !origin.home : has_key && rule_matches(editing, rule, name)) {
-                origin.inherits |= !is_own || (origin.home && find_member(origin.home, key));
-                origin.home = is_own ? rule : NULL;
+            if (is_own ? has_key || !origin.own_rule : has_key && rule_matches(editing, rule, name)) {
+                origin.inherits |= !is_own || (origin.own_rule && find_member(origin.own_rule, key));
+                origin.own_rule = is_own ? rule : NULL;
             }
         }
     }
@@ -429,17 +429,17 @@ static inlay_status set_key(Editing *editing, const char *name, const char *key,
     const char *pattern = editing_checked(editing, glob_escape(&editing->arena, name));
     Origin origin = find_origin(editing, name, pattern, key);
     const Json *rules = find_member(editing_scope(editing), "rules");
-    const Json *member = origin.home ? find_member(origin.home, key) : NULL;
+    const Json *member = origin.own_rule ? find_member(origin.own_rule, key) : NULL;
     const char *text =
         is_usual && usual ? editing_option_text(editing, option, usual) : value_text(editing, value);
     if (is_usual && !origin.inherits) {
         if (member) {
-            remove_from_rule(project, rules, origin.home, member);
+            remove_from_rule(project, rules, origin.own_rule, member);
         }
     } else if (member && are_alike(editing, member, value)) {
         return INLAY_OK; // its spelling and comments stay
-    } else if (origin.home) {
-        editing_put(editing, origin.home, key, text);
+    } else if (origin.own_rule) {
+        editing_put(editing, origin.own_rule, key, text);
     } else {
         append_rule(editing, pattern, key, text);
     }
@@ -473,7 +473,7 @@ inlay_status edit_sheet(Editing *editing, const Json **cursor) {
         }
     }
     inlay_sheet *sheet = NULL;
-    inlay_status status = inlay_sheet_open(editing->subject->options, file->text, &sheet, editing->log);
+    inlay_status status = inlay_sheet_open(editing->edited->options, file->text, &sheet, editing->log);
     if (!status && editing->frames.count > 0) { // a preview knows no frames
         status = editing_bind_durations_of_file(editing, file->text);
     }
@@ -486,9 +486,9 @@ inlay_status edit_sheet(Editing *editing, const Json **cursor) {
     return status;
 }
 
-inlay_status edits_apply_to_sheet(const EditSubject *subject, JsonEdit *project, const Json *edit,
+inlay_status edits_apply_to_sheet(const EditedAtlas *edited, JsonEdit *project, const Json *edit,
                                   inlay_log *log) {
-    Editing editing = {subject, project, .log = log};
+    Editing editing = {edited, project, .log = log};
     inlay_status status = edit_sheet(&editing, &edit);
     editing_free(&editing);
     return status;

@@ -74,7 +74,7 @@ static void put_list(Editing *editing, const Json *scope, const inlay_option_inf
     }
 }
 
-static Entries room_for(Editing *editing, size_t count) {
+static Entries allocate_entries(Editing *editing, size_t count) {
     Entries entries = {ARENA_ARRAY(&editing->arena, const char *, count + 1)};
     editing->project->failed |= !entries.items;
     return entries;
@@ -85,8 +85,8 @@ static size_t length_of(const Json *list) {
 }
 
 // Those of `entries` that are among `others`, or those that are not.
-static Entries sift(Editing *editing, Entries entries, Entries others, bool are_among) {
-    Entries kept = room_for(editing, entries.count);
+static Entries filter_entries(Editing *editing, Entries entries, Entries others, bool are_among) {
+    Entries kept = allocate_entries(editing, entries.count);
     TextMap set = {0};
     editing->project->failed |= !text_map_reserve(&set, others.count);
     for (size_t i = 0; i < others.count; i++) {
@@ -102,17 +102,17 @@ static Entries sift(Editing *editing, Entries entries, Entries others, bool are_
 }
 
 // Exclusions that this atlas no longer shares go from the top level to each of the others.
-static void hand_down(Editing *editing, const inlay_option_info *option, Entries leaving) {
+static void copy_to_other_atlases(Editing *editing, const inlay_option_info *option, Entries unshared) {
     const Json *atlases = editing_inherited(editing, "atlases");
     const Json *scope = editing_scope(editing);
     JSON_EACH (atlas, atlases) {
         const Json *own = find_member(atlas, option->name);
-        Entries entries = room_for(editing, length_of(own) + leaving.count);
+        Entries entries = allocate_entries(editing, length_of(own) + unshared.count);
         if (atlas != scope && entries.items && added_to(editing, atlas, option)) {
             take_entries(editing, option, own, &entries);
-            Entries news = sift(editing, leaving, entries, false);
-            for (size_t i = 0; i < news.count; i++) {
-                entries.items[entries.count++] = news.items[i];
+            Entries additions = filter_entries(editing, unshared, entries, false);
+            for (size_t i = 0; i < additions.count; i++) {
+                entries.items[entries.count++] = additions.items[i];
             }
             put_list(editing, atlas, option, entries, false);
         }
@@ -122,19 +122,19 @@ static void hand_down(Editing *editing, const inlay_option_info *option, Entries
 void set_list(Editing *editing, const inlay_option_info *option, Entries entries) {
     const Json *scope = editing_scope(editing);
     const Json *base = added_to(editing, scope, option);
-    Entries shared = room_for(editing, length_of(base));
+    Entries shared = allocate_entries(editing, length_of(base));
     if (!base || !shared.items) {
         put_list(editing, scope, option, entries, editing_inherited(editing, option->name) != NULL);
         return;
     }
     take_entries(editing, option, base, &shared);
-    Entries leaving = sift(editing, shared, entries, false);
-    if (leaving.count > 0) {
-        hand_down(editing, option, leaving);
-        put_list(editing, editing->project->document.root, option, sift(editing, shared, entries, true),
-                 false);
+    Entries unshared = filter_entries(editing, shared, entries, false);
+    if (unshared.count > 0) {
+        copy_to_other_atlases(editing, option, unshared);
+        put_list(editing, editing->project->document.root, option,
+                 filter_entries(editing, shared, entries, true), false);
     }
-    put_list(editing, scope, option, sift(editing, entries, shared, false), false);
+    put_list(editing, scope, option, filter_entries(editing, entries, shared, false), false);
 }
 
 static inlay_status set_list_from(Editing *editing, const inlay_option_info *option, const Json *edit) {
@@ -178,7 +178,7 @@ inlay_status edit_option(Editing *editing, const Json **cursor) {
 }
 
 inlay_status read_list(Editing *editing, const inlay_option_info *option, size_t more, Entries *entries) {
-    if (editing->subject->flags && inlay_options_is_set(editing->subject->flags, option->name)) {
+    if (editing->edited->flags && inlay_options_is_set(editing->edited->flags, option->name)) {
         return log_error(
             editing->log, INLAY_USAGE, NOWHERE,
             "the command line sets \"%s\", so it cannot be changed here. Start the editor on the "
@@ -188,7 +188,7 @@ inlay_status read_list(Editing *editing, const inlay_option_info *option, size_t
     const Json *list = find_member(editing_scope(editing), option->name);
     const Json *base =
         list ? added_to(editing, editing_scope(editing), option) : editing_inherited(editing, option->name);
-    *entries = room_for(editing, length_of(base) + length_of(list) + more);
+    *entries = allocate_entries(editing, length_of(base) + length_of(list) + more);
     if (!entries->items) {
         return log_no_memory(editing->log);
     }
@@ -200,14 +200,14 @@ inlay_status read_list(Editing *editing, const inlay_option_info *option, size_t
 // A path inside the project, or beside it, is kept relative, so that the project can be moved.
 static const char *portable_path(Editing *editing, const char *path) {
     const char *relative =
-        editing_checked(editing, path_relative(&editing->arena, editing->subject->folder, path));
+        editing_checked(editing, path_relative(&editing->arena, editing->edited->folder, path));
     bool is_far = path_is_absolute(path) && text_starts_with(relative, "../../");
     return is_far ? editing_checked(editing, path_tidy(&editing->arena, path)) : relative;
 }
 
 bool editing_holds(Editing *editing, const char *input, const char *path) {
     Arena *arena = &editing->arena;
-    const char *folder = editing->subject->folder;
+    const char *folder = editing->edited->folder;
     const char *joined = editing_checked(editing, path_join(arena, folder, input));
     const char *below = path_relative(arena, editing_checked(editing, path_tidy(arena, joined)),
                                       editing_checked(editing, path_join(arena, folder, path)));
@@ -271,20 +271,20 @@ static void exclude_working_files(Removal *removal, const char *file) {
     }
 }
 
-static void note_departures(Removal *removal, const Json *names) {
+static void find_kept_files(Removal *removal, const Json *names) {
     Editing *editing = removal->editing;
-    TextMap going = editing_set_of(editing, names);
+    TextMap excluded = editing_set_of(editing, names);
     const inlay_frame *frame = NULL;
-    for (size_t i = 0; (frame = inlay_build_frame(editing->subject->build, i)); i++) {
-        if (frame->part && !set_has(&going, frame->name)) {
+    for (size_t i = 0; (frame = inlay_build_frame(editing->edited->build, i)); i++) {
+        if (frame->part && !set_has(&excluded, frame->name)) {
             editing_add(editing, &removal->kept_files, frame->file);
         }
     }
-    text_map_free(&going);
+    text_map_free(&excluded);
 }
 
 // Excluding the whole file would keep a part that was taken out earlier from being put back.
-static void note_earlier_parts(Removal *removal, const char *pattern) {
+static void keep_file_of_part(Removal *removal, const char *pattern) {
     Editing *editing = removal->editing;
     const char *path = editing_checked(editing, exclusion_path(&editing->arena, pattern));
     for (const char *mark = strchr(path, '#'); mark; mark = strchr(mark + 1, '#')) {
@@ -294,9 +294,9 @@ static void note_earlier_parts(Removal *removal, const char *pattern) {
 }
 
 // One that could not be packed is known only by its message.
-static const char *file_with_fault(const Editing *editing, const char *name) {
+static const char *file_with_error(const Editing *editing, const char *name) {
     const inlay_message *message = NULL;
-    for (size_t i = 0; (message = inlay_log_message(editing->subject->messages, i)); i++) {
+    for (size_t i = 0; (message = inlay_log_message(editing->edited->messages, i)); i++) {
         if (message->sprite && message->file && !message->line && text_equal(message->sprite, name)) {
             return message->file;
         }
@@ -304,11 +304,11 @@ static const char *file_with_fault(const Editing *editing, const char *name) {
     return NULL;
 }
 
-static inlay_status take_out(Removal *removal, const char *name) {
+static inlay_status exclude_sprite(Removal *removal, const char *name) {
     Editing *editing = removal->editing;
     const inlay_frame *frame =
-        inlay_build_frame(editing->subject->build, text_map_find(&editing->frames, name));
-    const char *file = frame ? frame->file : file_with_fault(editing, name);
+        inlay_build_frame(editing->edited->build, text_map_find(&editing->frames, name));
+    const char *file = frame ? frame->file : file_with_error(editing, name);
     if (!file) {
         return fail_no_sprite(editing, name);
     }
@@ -334,11 +334,11 @@ inlay_status edit_exclude(Editing *editing, const Json **cursor) {
     }
     for (size_t i = 0; i < removal.patterns.count; i++) {
         text_map_add(&removal.listed, removal.patterns.items[i], i);
-        note_earlier_parts(&removal, removal.patterns.items[i]);
+        keep_file_of_part(&removal, removal.patterns.items[i]);
     }
-    note_departures(&removal, names);
+    find_kept_files(&removal, names);
     for (const Json *name = names->first; name && status == INLAY_OK; name = name->next) {
-        status = take_out(&removal, name->text);
+        status = exclude_sprite(&removal, name->text);
     }
     text_map_free(&removal.listed);
     text_map_free(&removal.kept_files);
@@ -349,7 +349,7 @@ inlay_status edit_exclude(Editing *editing, const Json **cursor) {
 // The other atlas's input that has the file; NULL if none has.
 static const char *input_elsewhere(Editing *editing, const char *file) {
     const inlay_options *options = NULL;
-    for (size_t i = 0; (options = inlay_project_options(editing->subject->project, i)); i++) {
+    for (size_t i = 0; (options = inlay_project_options(editing->edited->project, i)); i++) {
         const char *input = NULL;
         for (size_t j = 0; (input = inlay_options_get(options, "input", j)); j++) {
             if (editing_holds(editing, input, file)) {
@@ -361,7 +361,7 @@ static const char *input_elsewhere(Editing *editing, const char *file) {
 }
 
 // Once the rest of its folder has moved to another atlas, this one's inputs may not reach the file.
-static inlay_status reach(Editing *editing, const char *pattern) {
+static inlay_status make_input_reach(Editing *editing, const char *pattern) {
     const char *file = editing_checked(editing, glob_unescape(&editing->arena, pattern));
     Entries inputs;
     Entries only;
@@ -393,16 +393,16 @@ static inlay_status reach(Editing *editing, const char *pattern) {
     return editing_apply(editing);
 }
 
-static inlay_status reach_all(Editing *editing, const Json *patterns) {
-    const EditSubject *subject = editing->subject;
-    bool may_have_moved = !subject->flags || !inlay_options_is_set(subject->flags, "input");
+static inlay_status make_inputs_reach(Editing *editing, const Json *patterns) {
+    const EditedAtlas *edited = editing->edited;
+    bool may_have_moved = !edited->flags || !inlay_options_is_set(edited->flags, "input");
     may_have_moved &=
-        !inlay_options_get(subject->options, "input", 0) || inlay_options_get(subject->options, "only", 0);
-    may_have_moved &= inlay_project_options(subject->project, 1) != NULL;
+        !inlay_options_get(edited->options, "input", 0) || inlay_options_get(edited->options, "only", 0);
+    may_have_moved &= inlay_project_options(edited->project, 1) != NULL;
     inlay_status status = may_have_moved ? editing_apply(editing) : INLAY_OK;
     for (const Json *each = patterns->first; may_have_moved && each && status == INLAY_OK;
          each = each->next) {
-        status = reach(editing, each->text);
+        status = make_input_reach(editing, each->text);
     }
     return status;
 }
@@ -427,5 +427,5 @@ inlay_status edit_include(Editing *editing, const Json **cursor) {
         return INLAY_OK;
     }
     set_list(editing, option, kept);
-    return reach_all(editing, wanted);
+    return make_inputs_reach(editing, wanted);
 }

@@ -84,7 +84,7 @@ void editing_free(Editing *editing) {
 }
 
 const Json *editing_scope(const Editing *editing) {
-    const Json *atlas = atlas_entry(editing->project->document.root, editing->subject->atlas);
+    const Json *atlas = atlas_entry(editing->project->document.root, editing->edited->atlas);
     return atlas ? atlas : editing->project->document.root;
 }
 

@@ -6,7 +6,7 @@
 #include "editor/core/edits.h"
 
 typedef struct Editing {
-    const EditSubject *subject;
+    const EditedAtlas *edited;
     JsonEdit *project;
     TextMap frames; /**< By name. */
     Arena arena;    /**< It lasts until all the edits are made. */
@@ -25,7 +25,7 @@ EditHandler edit_folder, edit_files;
 EditHandler edit_add_animation, edit_rename_animation, edit_remove_animation, edit_animation_frames;
 
 static inline const Files *editing_files(const Editing *editing) {
-    return editing->subject->host->files;
+    return editing->edited->host->files;
 }
 
 /** The object that describes the atlas: its entry in "atlases", or else the top level. */

@@ -12,7 +12,7 @@ static const char *const own_keys[] = {"input",   "only",     "exclude", "output
                                        "depfile", "manifest", "rules",   "animations"};
 
 static inlay_status check_flags(const Editing *editing) {
-    const inlay_options *flags = editing->subject->flags;
+    const inlay_options *flags = editing->edited->flags;
     if (flags && (inlay_options_is_set(flags, "input") || inlay_options_is_set(flags, "output"))) {
         return log_error(editing->log, INLAY_USAGE, NOWHERE,
                          "the command line sets the input or output of every atlas. Start the editor on the "
@@ -31,7 +31,7 @@ static const char *read_name(Editing *editing, const Json *edit, size_t own) {
         return NULL;
     }
     const char *other = NULL;
-    for (size_t i = 0; name && (other = inlay_project_atlas_name(editing->subject->project, i)); i++) {
+    for (size_t i = 0; name && (other = inlay_project_atlas_name(editing->edited->project, i)); i++) {
         if (i != own && text_equal_any_case(other, name)) {
             log_add(editing->log, INLAY_ERROR, INLAY_USAGE, NOWHERE,
                     "there is an atlas \"%s\" already. Choose another name", other);
@@ -42,13 +42,13 @@ static const char *read_name(Editing *editing, const Json *edit, size_t own) {
 }
 
 static const char *current_name(const Editing *editing) {
-    return inlay_project_atlas_name(editing->subject->project, editing->subject->atlas);
+    return inlay_project_atlas_name(editing->edited->project, editing->edited->atlas);
 }
 
 static OutputPath current_output(Editing *editing) {
     OutputPath output = {"", "", ""};
     editing->project->failed |= !output_path_split(
-        &editing->arena, inlay_options_get(editing->subject->options, "output", 0), &output);
+        &editing->arena, inlay_options_get(editing->edited->options, "output", 0), &output);
     return editing->project->failed ? (OutputPath){"", "", ""} : output;
 }
 
@@ -119,7 +119,7 @@ static inlay_status edit_add_atlas(Editing *editing, const Json **cursor) {
 }
 
 static inlay_status edit_rename_atlas(Editing *editing, const Json **cursor) {
-    const char *name = read_name(editing, *cursor, editing->subject->atlas);
+    const char *name = read_name(editing, *cursor, editing->edited->atlas);
     inlay_status status = name ? check_flags(editing) : INLAY_USAGE;
     if (status != INLAY_OK || text_equal(name, current_name(editing))) {
         return status;
@@ -143,9 +143,9 @@ static inlay_status edit_remove_atlas(Editing *editing, const Json **cursor) {
         return log_error(editing->log, INLAY_USAGE, NOWHERE, "a project keeps at least one atlas");
     }
     const inlay_options *other = NULL;
-    bool leaves_art = !inlay_options_get(editing->subject->options, "input", 0);
-    for (size_t i = 0; (other = inlay_project_options(editing->subject->project, i)); i++) {
-        leaves_art |= i != editing->subject->atlas && inlay_options_get(other, "input", 0);
+    bool leaves_art = !inlay_options_get(editing->edited->options, "input", 0);
+    for (size_t i = 0; (other = inlay_project_options(editing->edited->project, i)); i++) {
+        leaves_art |= i != editing->edited->atlas && inlay_options_get(other, "input", 0);
     }
     if (!leaves_art) {
         return log_error(
@@ -188,10 +188,10 @@ static inlay_status make_edit(Editing *editing, const Json **cursor) {
                      "an edit's \"op\" must be one that the manual lists, such as option or sprites");
 }
 
-static inlay_status make_all(const EditSubject *subject, JsonEdit *project, const Json *edits,
+static inlay_status make_all(const EditedAtlas *edited, JsonEdit *project, const Json *edits,
                              inlay_log *log) {
-    Editing editing = {subject, project, .log = log};
-    inlay_status status = index_frames(subject->build, &editing.frames) ? INLAY_OK : log_no_memory(log);
+    Editing editing = {edited, project, .log = log};
+    inlay_status status = index_frames(edited->build, &editing.frames) ? INLAY_OK : log_no_memory(log);
     for (const Json *edit = edits->first; edit && status == INLAY_OK; edit = edit->next) {
         status = make_edit(&editing, &edit);
     }
@@ -234,21 +234,21 @@ static void escape_final_backslashes(JsonEdit *project, const Json *parent) {
 }
 
 // Whether the edits would put a quote after such a string, and so leave a text that cannot be read.
-static bool would_break_text(const EditSubject *subject, const JsonEdit *project, const Json *edits) {
+static bool would_break_text(const EditedAtlas *edited, const JsonEdit *project, const Json *edits) {
     if (!strstr(project->document.text, "\\\"") && !strstr(project->document.text, "\\'")) {
         return false;
     }
     JsonEdit copy;
     inlay_status status = json_edit_open(&copy, buffer_bytes(&project->file), project->path, NULL);
-    status = status ? status : make_all(subject, &copy, edits, NULL);
+    status = status ? status : make_all(edited, &copy, edits, NULL);
     json_edit_free(&copy);
     return status == INLAY_BAD_INPUT;
 }
 
-inlay_status edits_apply(const EditSubject *subject, JsonEdit *project, const Json *edits, inlay_log *log) {
-    if (would_break_text(subject, project, edits)) {
+inlay_status edits_apply(const EditedAtlas *edited, JsonEdit *project, const Json *edits, inlay_log *log) {
+    if (would_break_text(edited, project, edits)) {
         escape_final_backslashes(project, project->document.root);
     }
     inlay_status status = json_edit_apply(project, log);
-    return status ? status : make_all(subject, project, edits, log);
+    return status ? status : make_all(edited, project, edits, log);
 }

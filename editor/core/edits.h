@@ -7,7 +7,7 @@
 #include "base/text_map.h"
 
 /** The atlas that is edited, as it stands before the edits. */
-typedef struct EditSubject {
+typedef struct EditedAtlas {
     const Host *host;
     const char *folder; /**< The project's: absolute and tidy. */
     size_t atlas;
@@ -16,14 +16,14 @@ typedef struct EditSubject {
     const inlay_build *build;
     const inlay_log *messages; /**< They name the sprites that could not be packed. */
     inlay_project *project;
-} EditSubject;
+} EditedAtlas;
 
 /** `edits` is a list. `project` must be one that can be read. Whether it still is afterwards is for the
  * caller to check. */
-inlay_status edits_apply(const EditSubject *subject, JsonEdit *project, const Json *edits, inlay_log *log);
+inlay_status edits_apply(const EditedAtlas *edited, JsonEdit *project, const Json *edits, inlay_log *log);
 
 /** The same for the `file` and `set` of one "sheet" edit. */
-inlay_status edits_apply_to_sheet(const EditSubject *subject, JsonEdit *project, const Json *edit,
+inlay_status edits_apply_to_sheet(const EditedAtlas *edited, JsonEdit *project, const Json *edit,
                                   inlay_log *log);
 
 bool edit_is(const Json *edit, const char *op);

@@ -6,38 +6,39 @@
 #include "editor/core/editing.h"
 
 /** A sprite that is taken out. It keeps its rules, for when it is put back. */
-typedef struct Away {
+typedef struct ExcludedSprite {
     inlay_frame frame; /**< Only its name, file and part. */
-    bool goes;         /**< It is part of a file that moves. */
-} Away;
+    bool moves;        /**< It is part of a file that moves. */
+} ExcludedSprite;
 
 /** Both sides edit one text. Each has the build and the `frames` of its atlas before the move. */
 typedef struct Move {
     Editing from, to;
-    bool *goes;            /**< By frame of `from`. All the sprites of a file go together. */
+    bool *moves;           /**< By frame of `from`. All the sprites of a file go together. */
     TextMap files;         /**< Theirs. */
     PathList folders;      /**< Those that go whole, so that art which is added to them later follows. */
     TextMap stems;         /**< Those files less their extensions. */
     PathList extra_images; /**< Their companions and other scales, which are no sprites themselves. */
-    Away *away;
-    size_t away_count;
+    ExcludedSprite *excluded;
+    size_t excluded_count;
 } Move;
 
 static inline const inlay_frame *move_frame(const Move *move, size_t index) {
-    return inlay_build_frame(move->from.subject->build, index);
+    return inlay_build_frame(move->from.edited->build, index);
 }
 
-static inline bool move_takes_all(const Move *move, const inlay_animation *animation) {
+static inline bool move_takes_animation(const Move *move, const inlay_animation *animation) {
     size_t i = 0;
-    while (i < animation->frame_count && move->goes[animation->frames[i]]) {
+    while (i < animation->frame_count && move->moves[animation->frames[i]]) {
         i++;
     }
     return i == animation->frame_count;
 }
 
-/** Lists `away`, and writes the edit that drops the exclusions of those that go, so that files leave whole.
+/** Lists `excluded`, and writes the edit that drops the exclusions of those that go, so that files leave
+ * whole.
  */
-inlay_status move_find_away(Move *move, Buffer *edit);
+inlay_status move_find_excluded(Move *move, Buffer *edit);
 
 /** Makes the files a part of the other atlas. */
 inlay_status move_files_in(Move *move);

@@ -21,14 +21,14 @@ typedef struct Lists {
 } Lists;
 
 static const char *tidy(Move *move, const char *path) {
-    return editing_checked(&move->from, path_relative(&move->from.arena, move->from.subject->folder, path));
+    return editing_checked(&move->from, path_relative(&move->from.arena, move->from.edited->folder, path));
 }
 
 // It is called for many pairs, so it leaves nothing in the arena.
 static bool holds_tidy(Move *move, const char *folder, const char *path) {
     Arena arena = {0};
     bool is_held = input_holds(
-        folder, editing_checked(&move->from, path_relative(&arena, move->from.subject->folder, path)));
+        folder, editing_checked(&move->from, path_relative(&arena, move->from.edited->folder, path)));
     arena_free(&arena);
     return is_held;
 }
@@ -36,7 +36,7 @@ static bool holds_tidy(Move *move, const char *folder, const char *path) {
 static bool holds(Move *move, const char *folder, const char *path) {
     Arena arena = {0};
     bool is_held = holds_tidy(
-        move, editing_checked(&move->from, path_relative(&arena, move->from.subject->folder, folder)), path);
+        move, editing_checked(&move->from, path_relative(&arena, move->from.edited->folder, folder)), path);
     arena_free(&arena);
     return is_held;
 }
@@ -92,7 +92,7 @@ static size_t stem_length(const inlay_options *options, const char *path) {
     return length;
 }
 
-static bool serves_a_mover(const Move *move, const inlay_options *options, const char *path) {
+static bool belongs_to_moving_file(const Move *move, const inlay_options *options, const char *path) {
     return text_map_find_start(&move->stems, path, stem_length(options, path)) != TEXT_MAP_MISSING;
 }
 
@@ -102,16 +102,16 @@ static void find_extra_images(Move *move) {
     const inlay_frame *frame = NULL;
     for (size_t i = 0; (frame = move_frame(move, i)); i++) {
         editing_add(&move->from, &seen, frame->file);
-        if (move->goes[i]) {
+        if (move->moves[i]) {
             size_t length = (size_t)(path_extension(frame->file) - frame->file);
             editing_add(&move->from, &move->stems, arena_substring(&move->from.arena, frame->file, length));
         }
     }
-    const inlay_options *options = move->from.subject->options;
+    const inlay_options *options = move->from.edited->options;
     const char *path = NULL;
-    for (size_t i = 0; !*failed && (path = inlay_build_input(move->from.subject->build, i)); i++) {
+    for (size_t i = 0; !*failed && (path = inlay_build_input(move->from.edited->build, i)); i++) {
         if (is_image_name(path) && path[stem_length(options, path)] != '.' &&
-            serves_a_mover(move, options, path) && !set_has(&seen, path) &&
+            belongs_to_moving_file(move, options, path) && !set_has(&seen, path) &&
             file_kind(editing_files(&move->from), path) == FILE_REGULAR) {
             editing_add(&move->from, &seen, path);
             path_list_add(&move->extra_images, path);
@@ -126,7 +126,7 @@ static const char *excluded_path(Move *move, const char *pattern) {
 }
 
 // A moving sprite of the file in "FILE#NAME"; NULL if it has none.
-static const inlay_frame *mover_beside(const Move *move, const char *path) {
+static const inlay_frame *moving_sprite_of_file(const Move *move, const char *path) {
     for (const char *mark = strchr(path, '#'); mark; mark = strchr(mark + 1, '#')) {
         size_t index = text_map_find_start(&move->files, path, (size_t)(mark - path));
         if (index != TEXT_MAP_MISSING) {
@@ -148,7 +148,7 @@ static inlay_frame part_beside(Move *move, const inlay_frame *other, const char 
 // What the file, or "FILE#NAME", is called unless the naming options do more than add a prefix.
 static inlay_frame sprite_below(Move *move, const char *input, const char *path) {
     Arena *arena = &move->from.arena;
-    const char *prefix = inlay_options_get(move->from.subject->options, "prefix", 0);
+    const char *prefix = inlay_options_get(move->from.edited->options, "prefix", 0);
     const char *folder = tidy(move, input);
     const char *below = tidy(move, path);
     size_t length = strlen(folder);
@@ -163,46 +163,46 @@ static inlay_frame sprite_below(Move *move, const char *input, const char *path)
     return (inlay_frame){.name = name, .file = file, .part = mark ? mark + 1 : NULL};
 }
 
-inlay_status move_find_away(Move *move, Buffer *edit) {
+inlay_status move_find_excluded(Move *move, Buffer *edit) {
     Lists from;
     inlay_status status = read_lists(&move->from, 0, &from);
     if (status != INLAY_OK) {
         return status;
     }
-    if (!(move->away = ARENA_ARRAY(&move->from.arena, Away, from.exclusions.count + 1))) {
+    if (!(move->excluded = ARENA_ARRAY(&move->from.arena, ExcludedSprite, from.exclusions.count + 1))) {
         return log_no_memory(move->from.log);
     }
     buffer_text(edit, ",{\"op\":\"include\",\"patterns\":[");
     for (size_t i = 0, count = 0; i < from.exclusions.count; i++) {
         const char *path = excluded_path(move, from.exclusions.items[i]);
-        const inlay_frame *other = mover_beside(move, path);
+        const inlay_frame *other = moving_sprite_of_file(move, path);
         const char *input = first_holder(move, from.inputs, path);
         if (other && other->part) {
-            move->away[move->away_count++] =
-                (Away){part_beside(move, other, path + strlen(other->file) + 1), true};
+            move->excluded[move->excluded_count++] =
+                (ExcludedSprite){part_beside(move, other, path + strlen(other->file) + 1), true};
             if (is_image_name(other->file)) { // an input atlas is only ever excluded by its parts
                 json_text(edit, count++ ? "," : "", from.exclusions.items[i]);
             }
         } else if (input) {
-            move->away[move->away_count++] = (Away){sprite_below(move, input, path), false};
+            move->excluded[move->excluded_count++] = (ExcludedSprite){sprite_below(move, input, path), false};
         }
     }
     buffer_text(edit, "]}");
     return INLAY_OK;
 }
 
-static bool hides_a_mover(Move *move, const Editing *side, const char *pattern) {
+static bool excludes_moving_file(Move *move, const Editing *side, const char *pattern) {
     const char *path = excluded_path(move, pattern);
-    return set_has(&move->files, path) || mover_beside(move, path) ||
-           (is_image_name(path) && serves_a_mover(move, side->subject->options, path));
+    return set_has(&move->files, path) || moving_sprite_of_file(move, path) ||
+           (is_image_name(path) && belongs_to_moving_file(move, side->edited->options, path));
 }
 
 // Whether a file or folder has a sprite that goes, or else one that stays.
-static bool has_sprite(Move *move, const char *path, bool goes) {
+static bool has_sprite(Move *move, const char *path, bool moves) {
     const char *folder = tidy(move, path);
     bool found = false;
     for (size_t i = 0; !found && move_frame(move, i); i++) {
-        found = move->goes[i] == goes && holds_tidy(move, folder, move_frame(move, i)->file);
+        found = move->moves[i] == moves && holds_tidy(move, folder, move_frame(move, i)->file);
     }
     return found;
 }
@@ -237,14 +237,14 @@ static PathList images_below(Move *move, const char *folder) {
     return images;
 }
 
-static bool has_only_movers(Move *move, const char *folder) {
+static bool has_only_moving_sprites(Move *move, const char *folder) {
     if (has_sprite(move, folder, false)) {
         return false;
     }
     PathList images = images_below(move, folder);
     size_t i = 0;
-    while (i < images.count && serves_a_mover(move, move->from.subject->options, images.items[i]) &&
-           serves_a_mover(move, move->to.subject->options, images.items[i])) {
+    while (i < images.count && belongs_to_moving_file(move, move->from.edited->options, images.items[i]) &&
+           belongs_to_moving_file(move, move->to.edited->options, images.items[i])) {
         i++;
     }
     free(images.items);
@@ -260,7 +260,7 @@ static void find_folders(Move *move, Entries inputs) {
     TextMap tried = {0};
     const inlay_frame *frame = NULL;
     for (size_t i = 0; (frame = move_frame(move, i)); i++) {
-        const char *input = move->goes[i] ? first_holder(move, inputs, frame->file) : NULL;
+        const char *input = move->moves[i] ? first_holder(move, inputs, frame->file) : NULL;
         for (const char *slash = frame->file; input && (slash = strchr(slash + 1, '/'));) {
             size_t length = (size_t)(slash - frame->file);
             if (text_map_find_start(&tried, frame->file, length) != TEXT_MAP_MISSING) {
@@ -270,7 +270,7 @@ static void find_folders(Move *move, Entries inputs) {
                 editing_checked(&move->from, arena_substring(&move->from.arena, frame->file, length));
             editing_add(&move->from, &tried, folder);
             if (holds(move, input, folder) && !holds(move, folder, input) && !moving_folder(move, folder) &&
-                has_only_movers(move, folder)) {
+                has_only_moving_sprites(move, folder)) {
                 path_list_add(&move->folders, folder);
             }
         }
@@ -283,18 +283,18 @@ static const char *pattern_for_path(Move *move, const char *path) {
     return editing_checked(&move->from, glob_for_file(&move->from.arena, path));
 }
 
-// An excluded folder that has a mover gives way to its other files.
+// An excluded folder that holds a moving file is replaced by its other files.
 static void keep_exclusion(Move *move, const char *pattern, PathList *kept) {
     const char *path = excluded_path(move, pattern);
     if (file_kind(editing_files(&move->from), path) != FILE_FOLDER || !has_sprite(move, path, true)) {
-        if (!hides_a_mover(move, &move->to, pattern)) {
+        if (!excludes_moving_file(move, &move->to, pattern)) {
             path_list_add(kept, pattern);
         }
         return;
     }
     PathList images = images_below(move, path);
     for (size_t i = 0; i < images.count; i++) {
-        if (!serves_a_mover(move, move->to.subject->options, images.items[i])) {
+        if (!belongs_to_moving_file(move, move->to.edited->options, images.items[i])) {
             path_list_add(kept, pattern_for_path(move, images.items[i]));
         }
     }
@@ -341,7 +341,7 @@ inlay_status move_files_in(Move *move) {
         }
     }
     for (size_t i = 0; i < move->extra_images.count; i++) {
-        if (serves_a_mover(move, move->to.subject->options, move->extra_images.items[i])) {
+        if (belongs_to_moving_file(move, move->to.edited->options, move->extra_images.items[i])) {
             add_file(move, &from, &to, move->extra_images.items[i]);
         }
     }
@@ -350,7 +350,7 @@ inlay_status move_files_in(Move *move) {
         keep_exclusion(move, to.exclusions.items[i], &kept);
     }
     for (size_t i = 0; i < from.exclusions.count; i++) {
-        if (mover_beside(move, excluded_path(move, from.exclusions.items[i]))) {
+        if (moving_sprite_of_file(move, excluded_path(move, from.exclusions.items[i]))) {
             path_list_add(&kept, from.exclusions.items[i]);
         }
     }
@@ -364,13 +364,13 @@ inlay_status move_files_in(Move *move) {
 static bool drops_input(Move *move, const Lists *before, const Lists *after, const char *input) {
     bool is_emptied = true;
     for (size_t i = 0; move_frame(move, i); i++) {
-        is_emptied &= move->goes[i];
+        is_emptied &= move->moves[i];
     }
     if (is_emptied || holds_any(move, input, before->only)) {
         return is_emptied || !holds_any(move, input, after->only);
     }
     return has_sprite(move, input, true) && (file_kind(editing_files(&move->from), input) != FILE_FOLDER ||
-                                             (!inlay_options_get(move->from.subject->options, "exclude", 0) &&
+                                             (!inlay_options_get(move->from.edited->options, "exclude", 0) &&
                                               !has_sprite(move, input, false)));
 }
 
@@ -391,9 +391,10 @@ inlay_status move_files_out(Move *move) {
     after.inputs.count = after.only.count = after.exclusions.count = 0;
     for (size_t i = 0; i < before.only.count; i++) {
         const char *path = before.only.items[i];
-        bool served_movers = is_image_name(path) ? serves_a_mover(move, move->from.subject->options, path)
-                                                 : has_sprite(move, path, true);
-        if (!served_movers || has_sprite(move, path, false)) {
+        bool is_for_moving_files = is_image_name(path)
+                                       ? belongs_to_moving_file(move, move->from.edited->options, path)
+                                       : has_sprite(move, path, true);
+        if (!is_for_moving_files || has_sprite(move, path, false)) {
             after.only.items[after.only.count++] = path;
         }
     }
@@ -406,7 +407,7 @@ inlay_status move_files_out(Move *move) {
     for (size_t i = 0; i < before.exclusions.count; i++) {
         const char *pattern = before.exclusions.items[i];
         const char *path = excluded_path(move, pattern);
-        if (!hides_a_mover(move, &move->from, pattern) ||
+        if (!excludes_moving_file(move, &move->from, pattern) ||
             (reaches(move, &after, path) && !moving_folder(move, path))) {
             after.exclusions.items[after.exclusions.count++] = pattern;
         }

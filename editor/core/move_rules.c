@@ -44,14 +44,14 @@ static bool matches(const char *pattern, const inlay_frame *frame) {
 // The atlas's sprites, and then those that are taken out. NULL past the last.
 static const inlay_frame *sprite_at(const Move *move, size_t index) {
     size_t count = move->from.frames.count;
-    return index < count                      ? move_frame(move, index)
-           : index - count < move->away_count ? &move->away[index - count].frame
-                                              : NULL;
+    return index < count                          ? move_frame(move, index)
+           : index - count < move->excluded_count ? &move->excluded[index - count].frame
+                                                  : NULL;
 }
 
-static bool sprite_goes(const Move *move, size_t index) {
+static bool sprite_moves(const Move *move, size_t index) {
     size_t count = move->from.frames.count;
-    return index < count ? move->goes[index] : move->away[index - count].goes;
+    return index < count ? move->moves[index] : move->excluded[index - count].moves;
 }
 
 /** The items of a rule's "match". */
@@ -91,14 +91,14 @@ static void write_rule(Buffer *rules, Matches *found, Buffer *members) {
     buffer_free(members);
 }
 
-static void carry_options(Move *move, Buffer *rules) {
+static void move_options(Move *move, Buffer *rules) {
     Buffer members = {0};
     const inlay_option_info *option = NULL;
     for (size_t i = 0; (option = inlay_option(i)); i++) {
         Buffer own = {0};
         Buffer other = {0};
-        option_write_value(&own, move->from.subject->options, option);
-        option_write_value(&other, move->to.subject->options, option);
+        option_write_value(&own, move->from.edited->options, option);
+        option_write_value(&other, move->to.edited->options, option);
         if (describes_the_art(option) && !text_equal(buffer_string(&own), buffer_string(&other))) {
             buffer_printf(&members, ", \"%s\": %s", option->name, buffer_string(&own));
         }
@@ -108,7 +108,7 @@ static void carry_options(Move *move, Buffer *rules) {
     }
     Matches found = {0};
     for (size_t i = 0; move_frame(move, i); i++) {
-        if (move->goes[i]) {
+        if (move->moves[i]) {
             add_match(&found, pattern_for(move, move_frame(move, i), file_name_length(move_frame(move, i))));
         }
     }
@@ -116,29 +116,29 @@ static void carry_options(Move *move, Buffer *rules) {
 }
 
 // Lists the moving sprites that a pattern is for. True if it is for some of them, and for no other.
-static bool carry_pattern(Move *move, const char *pattern, Matches *found) {
+static bool move_pattern(Move *move, const char *pattern, Matches *found) {
     size_t named = text_map_find(&move->from.frames, pattern);
     if (named != TEXT_MAP_MISSING) {
-        if (move->goes[named]) {
+        if (move->moves[named]) {
             add_match(found, pattern);
         }
-        return move->goes[named];
+        return move->moves[named];
     }
     bool has[2] = {false, false}; // a sprite that stays; one that goes
     for (size_t i = 0; sprite_at(move, i); i++) {
-        has[sprite_goes(move, i)] = has[sprite_goes(move, i)] || matches(pattern, sprite_at(move, i));
+        has[sprite_moves(move, i)] = has[sprite_moves(move, i)] || matches(pattern, sprite_at(move, i));
     }
     bool is_whole = has[true] && !has[false];
     bool fits = is_whole;
-    for (size_t i = 0; fits && inlay_build_frame(move->to.subject->build, i); i++) {
-        fits = !matches(pattern, inlay_build_frame(move->to.subject->build, i));
+    for (size_t i = 0; fits && inlay_build_frame(move->to.edited->build, i); i++) {
+        fits = !matches(pattern, inlay_build_frame(move->to.edited->build, i));
     }
     if (fits) {
         add_match(found, pattern);
     }
     const inlay_frame *frame = NULL;
     for (size_t i = 0; !fits && has[true] && (frame = sprite_at(move, i)); i++) {
-        if (sprite_goes(move, i) && matches(pattern, frame)) {
+        if (sprite_moves(move, i) && matches(pattern, frame)) {
             add_match(found, pattern_for(move, frame, matches_file(pattern, frame)));
         }
     }
@@ -146,19 +146,19 @@ static bool carry_pattern(Move *move, const char *pattern, Matches *found) {
 }
 
 // True if nothing is left of it.
-static bool carry_rule(Move *move, const Json *rule, Buffer *rules) {
+static bool move_rule(Move *move, const Json *rule, Buffer *rules) {
     JsonEdit *project = move->from.project;
     const Json *match = find_member(rule, "match");
     bool is_list = match->type == JSON_ARRAY;
-    const Json **spent = ARENA_ARRAY(&move->from.arena, const Json *, match->count + 1);
-    size_t spent_count = 0;
+    const Json **unused = ARENA_ARRAY(&move->from.arena, const Json *, match->count + 1);
+    size_t unused_count = 0;
     Matches found = {0};
-    for (const Json *item = first_pattern(match); spent && item; item = next_pattern(match, item)) {
-        if (carry_pattern(move, editing_path(&move->from, item->span), &found)) {
-            spent[spent_count++] = item;
+    for (const Json *item = first_pattern(match); unused && item; item = next_pattern(match, item)) {
+        if (move_pattern(move, editing_path(&move->from, item->span), &found)) {
+            unused[unused_count++] = item;
         }
     }
-    Buffer members = {.failed = !spent};
+    Buffer members = {.failed = !unused};
     for (const Json *member = rule->first; member && found.listed.count > 0; member = member->next) {
         if (member != match) {
             json_text(&members, ", ", member->key);
@@ -166,16 +166,16 @@ static bool carry_rule(Move *move, const Json *rule, Buffer *rules) {
         }
     }
     write_rule(rules, &found, &members);
-    bool is_spent = spent_count > 0 && (!is_list || spent_count == match->count);
-    for (size_t i = 0; !is_spent && i < spent_count; i++) {
-        json_edit_remove(project, match, spent[i]);
+    bool is_unused = unused_count > 0 && (!is_list || unused_count == match->count);
+    for (size_t i = 0; !is_unused && i < unused_count; i++) {
+        json_edit_remove(project, match, unused[i]);
     }
-    return is_spent;
+    return is_unused;
 }
 
-static bool is_away(const Move *move, const Json *name) {
-    for (size_t i = 0; name->type == JSON_STRING && i < move->away_count; i++) {
-        if (move->away[i].goes && matches(name->text, &move->away[i].frame)) {
+static bool is_excluded_frame(const Move *move, const Json *name) {
+    for (size_t i = 0; name->type == JSON_STRING && i < move->excluded_count; i++) {
+        if (move->excluded[i].moves && matches(name->text, &move->excluded[i].frame)) {
             return true;
         }
     }
@@ -183,19 +183,19 @@ static bool is_away(const Move *move, const Json *name) {
 }
 
 // Whether it lists only frames that are taken out of the moving files, or is for an animation of such a file.
-static bool is_for_frames_away(const Move *move, const Json *entry) {
+static bool is_for_excluded_frames(const Move *move, const Json *entry) {
     const Json *frames = entry->type == JSON_OBJECT ? find_member(entry, "frames") : entry;
     if (frames && frames->type == JSON_ARRAY) {
         const Json *name = frames->first;
-        while (name && is_away(move, name)) {
+        while (name && is_excluded_frame(move, name)) {
             name = name->next;
         }
         return !name;
     }
     const char *name = entry->type == JSON_OBJECT ? request_text(entry, "from", entry->key) : entry->key;
-    for (size_t i = 0; i < move->away_count; i++) {
-        size_t length = move->away[i].goes ? file_name_length(&move->away[i].frame) : 0;
-        if (length && strncmp(name, move->away[i].frame.name, length) == 0 &&
+    for (size_t i = 0; i < move->excluded_count; i++) {
+        size_t length = move->excluded[i].moves ? file_name_length(&move->excluded[i].frame) : 0;
+        if (length && strncmp(name, move->excluded[i].frame.name, length) == 0 &&
             (!name[length] || name[length] == '/')) {
             return true;
         }
@@ -204,24 +204,24 @@ static bool is_for_frames_away(const Move *move, const Json *entry) {
 }
 
 // Whether an entry of "animations" is for some that move whole, and for no other.
-static bool entry_goes(const Move *move, const Json *entry) {
+static bool entry_moves(const Move *move, const Json *entry) {
     const char *key = entry->key;
-    bool goes = is_for_frames_away(move, entry);
+    bool moves = is_for_excluded_frames(move, entry);
     const inlay_animation *animation = NULL;
-    for (size_t i = 0; (animation = inlay_build_animation(move->from.subject->build, i)); i++) {
+    for (size_t i = 0; (animation = inlay_build_animation(move->from.edited->build, i)); i++) {
         if (text_equal(key, animation->name) || glob_match(key, animation->name, strlen(animation->name))) {
-            if (!move_takes_all(move, animation)) {
+            if (!move_takes_animation(move, animation)) {
                 return false;
             }
-            goes = true;
+            moves = true;
         }
     }
-    return goes;
+    return moves;
 }
 
 static bool is_free_key(const Move *move, const Json *entries, const char *key) {
     const inlay_animation *animation = NULL;
-    for (size_t i = 0; (animation = inlay_build_animation(move->to.subject->build, i)); i++) {
+    for (size_t i = 0; (animation = inlay_build_animation(move->to.edited->build, i)); i++) {
         if (text_equal(key, animation->name) || glob_match(key, animation->name, strlen(animation->name))) {
             return false;
         }
@@ -234,12 +234,12 @@ static bool is_free_key(const Move *move, const Json *entries, const char *key) 
     return true;
 }
 
-static void carry_animations(Move *move, const Json *entries, const Json *home) {
+static void move_animations(Move *move, const Json *entries, const Json *destination) {
     JsonEdit *project = move->from.project;
     for (const Json *entry = entries ? entries->first : NULL; entry; entry = entry->next) {
-        if (entry_goes(move, entry)) {
-            if (is_free_key(move, home, entry->key)) {
-                json_edit_append(project, home, entry->key, json_edit_format(project, entry));
+        if (entry_moves(move, entry)) {
+            if (is_free_key(move, destination, entry->key)) {
+                json_edit_append(project, destination, entry->key, json_edit_format(project, entry));
             }
             json_edit_remove(project, entries, entry);
         }
@@ -270,20 +270,20 @@ inlay_status move_rules(Move *move) {
     if (status != INLAY_OK) {
         return status;
     }
-    Buffer carried = {0}; // each ends with a NUL
-    carry_options(move, &carried);
+    Buffer moved = {0}; // each ends with a NUL
+    move_options(move, &moved);
     const Json *rules = member_of(&move->from, "rules");
     for (const Json *rule = rules ? rules->first : NULL; rule; rule = rule->next) {
-        if (carry_rule(move, rule, &carried)) {
+        if (move_rule(move, rule, &moved)) {
             json_edit_remove(project, rules, rule);
         }
     }
-    project->failed |= carried.failed;
-    for (size_t at = 0; !carried.failed && at < carried.size; at += strlen((char *)carried.data + at) + 1) {
-        json_edit_append(project, member_of(&move->to, "rules"), NULL, (char *)carried.data + at);
+    project->failed |= moved.failed;
+    for (size_t at = 0; !moved.failed && at < moved.size; at += strlen((char *)moved.data + at) + 1) {
+        json_edit_append(project, member_of(&move->to, "rules"), NULL, (char *)moved.data + at);
     }
-    buffer_free(&carried);
-    carry_animations(move, member_of(&move->from, "animations"), member_of(&move->to, "animations"));
+    buffer_free(&moved);
+    move_animations(move, member_of(&move->from, "animations"), member_of(&move->to, "animations"));
     status = editing_apply(&move->to);
     for (size_t i = 0; status == INLAY_OK && i < COUNT_OF(lists); i++) {
         drop_if_empty(&move->from, lists[i][0]);

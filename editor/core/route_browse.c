@@ -119,7 +119,7 @@ typedef struct Recent {
 } Recent;
 
 // A folder or another tool's file stands for its project, once that is saved.
-static const char *settled_path(const Files *fs, Arena *arena, const char *path) {
+static const char *project_for_path(const Files *fs, Arena *arena, const char *path) {
     const char *own = file_kind(fs, path) == FILE_FOLDER ? path_join(arena, path, USUAL_PROJECT)
                                                          : arena_printf(arena, "%s." USUAL_PROJECT, path);
     return own && file_kind(fs, own) == FILE_REGULAR ? own : path;
@@ -147,7 +147,7 @@ static void load(Recent *recent, Arena *arena, const char *unwanted) {
     recent->file = (!error || error == ENOENT || error == EFBIG) && status != INLAY_NO_MEMORY ? file : NULL;
     for (const Json *item = status ? NULL : list.root->first; item; item = item->next) {
         if (item->type == JSON_STRING && path_is_absolute(item->text)) {
-            append(recent, settled_path(recent->host->files, arena, item->text), unwanted);
+            append(recent, project_for_path(recent->host->files, arena, item->text), unwanted);
         }
     }
 }
@@ -175,7 +175,7 @@ void recent_add(const Workspace *workspace, const char *path) {
     }
     Arena arena = {0};
     Recent recent = {workspace->setup.host, workspace->setup.recent_list};
-    append(&recent, settled_path(workspace->fs, &arena, path), "");
+    append(&recent, project_for_path(workspace->fs, &arena, path), "");
     load(&recent, &arena, "");
     save(&recent);
     arena_free(&arena);

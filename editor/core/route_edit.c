@@ -13,22 +13,22 @@ static inlay_status build_once(Workspace *workspace, Bytes text, BuildStep *step
                                inlay_log *log) {
     static const char *const cheapest[][2] = {
         {"effort", "fast"}, {"texture", "png"}, {"pixel-format", "auto"}};
-    Reading reading;
-    inlay_status status = workspace_read(workspace, text, &reading, log);
+    ParsedProject parsed;
+    inlay_status status = workspace_parse(workspace, text, &parsed, log);
     for (size_t i = 0; cheaply && i < COUNT_OF(cheapest) && status == INLAY_OK; i++) {
-        status = inlay_options_set(reading.options, cheapest[i][0], cheapest[i][1], log);
+        status = inlay_options_set(parsed.options, cheapest[i][0], cheapest[i][1], log);
     }
     if (status == INLAY_OK) {
-        workspace->build_is_shown = false;
-        status = build_for_showing(workspace, text, reading.options, step, log);
+        workspace->build_is_current = false;
+        status = build_preview(workspace, text, parsed.options, step, log);
     }
-    inlay_project_destroy(reading.project);
+    inlay_project_destroy(parsed.project);
     return status;
 }
 
 // Builds a text only to learn what would come of it: with the least effort and plain pages, if those will do.
 // The workspace's build holds the result until it is restored.
-static inlay_status trial_build(Workspace *workspace, Bytes text, BuildStep *step, inlay_log *log) {
+static inlay_status build_dry_run(Workspace *workspace, Bytes text, BuildStep *step, inlay_log *log) {
     inlay_status status = build_once(workspace, text, step, true, NULL);
     // The cheap settings may be the cause of a failure, as with pages that only a better layout fills.
     return status ? build_once(workspace, text, step, false, log) : INLAY_OK;
@@ -71,64 +71,64 @@ static bool edits_may_stop_export(const inlay_build *build, const Json *edits) {
     return false;
 }
 
-inlay_status trial_export(Workspace *workspace, Bytes text, inlay_log *log) {
-    inlay_log *faults = inlay_log_create();
-    inlay_status status = faults ? trial_build(workspace, text, inlay_build_run, faults) : INLAY_NO_MEMORY;
+inlay_status check_exportable(Workspace *workspace, Bytes text, inlay_log *log) {
+    inlay_log *errors = inlay_log_create();
+    inlay_status status = errors ? build_dry_run(workspace, text, inlay_build_run, errors) : INLAY_NO_MEMORY;
     inlay_status before =
-        status ? trial_build(workspace, project_file_text(&workspace->file), inlay_build_run, NULL)
+        status ? build_dry_run(workspace, project_file_text(&workspace->file), inlay_build_run, NULL)
                : INLAY_OK;
     if (status == INLAY_NO_MEMORY || before == INLAY_NO_MEMORY) {
         status = log_no_memory(log);
     } else if (status != INLAY_OK && before == INLAY_OK) {
-        log_append(log, faults);
+        log_append(log, errors);
     } else {
         status = INLAY_OK;
     }
-    inlay_log_destroy(faults);
+    inlay_log_destroy(errors);
     return status;
 }
 
 /** A sprite that shares its pivot, before the edits. */
-typedef struct Sharer {
+typedef struct SharedPivot {
     const char *name;
     inlay_vector pivot;
     size_t group;
     bool gets_pivot; /**< From an edit. */
-    bool is_taken_out, stays;
-} Sharer;
+    bool is_excluded, stays;
+} SharedPivot;
 
-typedef struct Group {
+typedef struct PivotGroup {
     bool moves, loses_one, keeps_one;
-} Group;
+} PivotGroup;
 
-typedef struct Pinning {
+typedef struct PivotTable {
     Arena arena;
-    Sharer *sharers;
+    SharedPivot *pivots;
     size_t count;
     TextMap by_name;
-    Group *groups; /**< By inlay_logic.pivot_group. */
-} Pinning;
+    PivotGroup *groups; /**< By inlay_logic.pivot_group. */
+} PivotTable;
 
-static bool list_sharers(Pinning *pinning, const inlay_build *build) {
+static bool list_shared_pivots(PivotTable *table, const inlay_build *build) {
     size_t frame_count = inlay_build_summary(build)->frame_count;
-    pinning->sharers = ARENA_ARRAY(&pinning->arena, Sharer, frame_count + 1);
-    pinning->groups = ARENA_ARRAY(&pinning->arena, Group, frame_count + 1);
-    bool done = pinning->sharers && pinning->groups;
+    table->pivots = ARENA_ARRAY(&table->arena, SharedPivot, frame_count + 1);
+    table->groups = ARENA_ARRAY(&table->arena, PivotGroup, frame_count + 1);
+    bool done = table->pivots && table->groups;
     for (size_t i = 0; done && i < frame_count; i++) {
         const inlay_frame *frame = inlay_build_frame(build, i);
         if (frame->logic->pivot_group) {
-            const char *name = arena_text(&pinning->arena, frame->name);
-            done = name && text_map_add(&pinning->by_name, name, pinning->count) != TEXT_MAP_MISSING;
-            pinning->sharers[pinning->count++] =
-                (Sharer){name, *frame->logic->pivot, frame->logic->pivot_group};
+            const char *name = arena_text(&table->arena, frame->name);
+            done = name && text_map_add(&table->by_name, name, table->count) != TEXT_MAP_MISSING;
+            table->pivots[table->count++] =
+                (SharedPivot){name, *frame->logic->pivot, frame->logic->pivot_group};
         }
     }
     return done;
 }
 
-static Sharer *sharer_named(const Pinning *pinning, const char *name) {
-    size_t index = name ? text_map_find(&pinning->by_name, name) : TEXT_MAP_MISSING;
-    return index == TEXT_MAP_MISSING ? NULL : &pinning->sharers[index];
+static SharedPivot *shared_pivot_named(const PivotTable *table, const char *name) {
+    size_t index = name ? text_map_find(&table->by_name, name) : TEXT_MAP_MISSING;
+    return index == TEXT_MAP_MISSING ? NULL : &table->pivots[index];
 }
 
 static bool sets_only_marks(const Json *set) {
@@ -149,7 +149,7 @@ static bool may_start_sharing(const Json *set) {
 
 // False if it cannot move a pivot that should stay. An option is for every sprite, and new art joins in the
 // sharing as it does when it appears on disk.
-static bool note_edit(const Pinning *pinning, const Json *edit) {
+static bool note_edit(const PivotTable *table, const Json *edit) {
     bool excludes = edit_is(edit, "exclude");
     if (!excludes && !edit_is(edit, "sprites")) {
         return !edit_is(edit, "option") && !edit_is(edit, "add") && !edit_is(edit, "include");
@@ -162,59 +162,59 @@ static bool note_edit(const Pinning *pinning, const Json *edit) {
         return false;
     }
     for (const Json *name = names ? names->first : NULL; name; name = name->next) {
-        Sharer *sharer = sharer_named(pinning, name->text);
-        if (sharer) {
-            sharer->gets_pivot |= sets_pivot;
-            sharer->is_taken_out |= excludes;
+        SharedPivot *shared = shared_pivot_named(table, name->text);
+        if (shared) {
+            shared->gets_pivot |= sets_pivot;
+            shared->is_excluded |= excludes;
             may_move = true;
         }
     }
     return may_move;
 }
 
-static void note_results(const Pinning *pinning, const inlay_build *build) {
+static void note_results(const PivotTable *table, const inlay_build *build) {
     const inlay_frame *frame = NULL;
     for (size_t i = 0; (frame = inlay_build_frame(build, i)); i++) {
-        Sharer *sharer = sharer_named(pinning, frame->name);
+        SharedPivot *shared = shared_pivot_named(table, frame->name);
         const inlay_vector *pivot = frame->logic->pivot;
-        if (sharer && !sharer->gets_pivot) {
-            sharer->stays = pinning->groups[sharer->group].keeps_one = true;
-            pinning->groups[sharer->group].moves |=
-                !pivot || pivot->x != sharer->pivot.x || pivot->y != sharer->pivot.y;
+        if (shared && !shared->gets_pivot) {
+            shared->stays = table->groups[shared->group].keeps_one = true;
+            table->groups[shared->group].moves |=
+                !pivot || pivot->x != shared->pivot.x || pivot->y != shared->pivot.y;
         }
     }
-    for (size_t i = 0; i < pinning->count; i++) {
-        pinning->groups[pinning->sharers[i].group].loses_one |= pinning->sharers[i].is_taken_out;
+    for (size_t i = 0; i < table->count; i++) {
+        table->groups[table->pivots[i].group].loses_one |= table->pivots[i].is_excluded;
     }
 }
 
 // Edits that fail are left for the real attempt to report.
-static inlay_status try_edits(const Pinning *pinning, Workspace *workspace, const EditSubject *subject,
+static inlay_status try_edits(const PivotTable *table, Workspace *workspace, const EditedAtlas *edited,
                               const Json *edits) {
-    JsonEdit trial;
-    inlay_status status = workspace_edit_text(workspace, &trial, NULL);
-    status = status ? status : edits_apply(subject, &trial, edits, NULL);
+    JsonEdit copy;
+    inlay_status status = workspace_edit_text(workspace, &copy, NULL);
+    status = status ? status : edits_apply(edited, &copy, edits, NULL);
     if (status == INLAY_OK) {
-        status = trial_build(workspace, buffer_bytes(&trial.file), inlay_build_arrange, NULL);
-        note_results(pinning, workspace->build);
+        status = build_dry_run(workspace, buffer_bytes(&copy.file), inlay_build_arrange, NULL);
+        note_results(table, workspace->build);
         workspace_restore_build(workspace);
-        status = workspace->build_is_shown ? status : INLAY_NO_MEMORY;
+        status = workspace->build_is_current ? status : INLAY_NO_MEMORY;
     }
-    json_edit_free(&trial);
+    json_edit_free(&copy);
     return status == INLAY_NO_MEMORY ? status : INLAY_OK;
 }
 
 // One that is taken out is pinned with the rest, so that it is in line with them when it is put back.
-static bool needs_pin(const Pinning *pinning, const Sharer *sharer) {
-    Group group = pinning->groups[sharer->group];
-    return (sharer->stays || sharer->is_taken_out) && (group.moves || (group.loses_one && group.keeps_one));
+static bool needs_pin(const PivotTable *table, const SharedPivot *shared) {
+    PivotGroup group = table->groups[shared->group];
+    return (shared->stays || shared->is_excluded) && (group.moves || (group.loses_one && group.keeps_one));
 }
 
 // Neighbours with one pivot share an edit, and so a rule.
-static void write_pins(Buffer *out, const Pinning *pinning) {
-    const Sharer *last = NULL;
-    for (const Sharer *each = pinning->sharers; each < pinning->sharers + pinning->count; each++) {
-        if (!needs_pin(pinning, each)) {
+static void write_pins(Buffer *out, const PivotTable *table) {
+    const SharedPivot *last = NULL;
+    for (const SharedPivot *each = table->pivots; each < table->pivots + table->count; each++) {
+        if (!needs_pin(table, each)) {
             continue;
         }
         bool is_alike = last && last->pivot.x == each->pivot.x && last->pivot.y == each->pivot.y;
@@ -229,27 +229,27 @@ static void write_pins(Buffer *out, const Pinning *pinning) {
     buffer_text(out, last ? "]}]" : "[]");
 }
 
-inlay_status pin_shared_pivots(Workspace *workspace, const EditSubject *subject, JsonEdit *project,
+inlay_status pin_shared_pivots(Workspace *workspace, const EditedAtlas *edited, JsonEdit *project,
                                const Json *edits, inlay_log *log) {
-    Pinning pinning = {0};
-    inlay_status status = list_sharers(&pinning, subject->build) ? INLAY_OK : log_no_memory(log);
+    PivotTable table = {0};
+    inlay_status status = list_shared_pivots(&table, edited->build) ? INLAY_OK : log_no_memory(log);
     bool may_move = false;
-    for (const Json *edit = edits->first; edit && pinning.count > 0 && !status; edit = edit->next) {
-        may_move |= note_edit(&pinning, edit);
+    for (const Json *edit = edits->first; edit && table.count > 0 && !status; edit = edit->next) {
+        may_move |= note_edit(&table, edit);
     }
     if (may_move) {
         Buffer text = {0};
         JsonDocument pins;
-        bool was_tried = try_edits(&pinning, workspace, subject, edits) == INLAY_OK;
-        write_pins(&text, &pinning);
+        bool was_tried = try_edits(&table, workspace, edited, edits) == INLAY_OK;
+        write_pins(&text, &table);
         status = was_tried && !text.failed
-                     ? json_read(buffer_bytes(&text), "the edits", &pinning.arena, &pins, log)
+                     ? json_read(buffer_bytes(&text), "the edits", &table.arena, &pins, log)
                      : log_no_memory(log);
-        status = status ? status : edits_apply(subject, project, pins.root, log);
+        status = status ? status : edits_apply(edited, project, pins.root, log);
         buffer_free(&text);
     }
-    text_map_free(&pinning.by_name);
-    arena_free(&pinning.arena);
+    text_map_free(&table.by_name);
+    arena_free(&table.arena);
     return status;
 }
 
@@ -285,7 +285,7 @@ static inlay_status check_added_paths(const Host *host, const Json *edits, inlay
     return INLAY_OK;
 }
 
-// Faults that come in with art are shown beside it. One in a typed slice, timing or page size is a slip,
+// Faults that come in with art are shown beside it. One in a typed slice, timing or page size is a mistake,
 // and is refused.
 static bool must_fit_the_art(const Json *edits) {
     JSON_EACH (edit, edits) {
@@ -301,13 +301,13 @@ static bool must_fit_the_art(const Json *edits) {
 }
 
 static inlay_status change_text(Workspace *workspace, const Json *edits, inlay_log *log) {
-    EditSubject subject = workspace_subject(workspace);
+    EditedAtlas edited = workspace_edited_atlas(workspace);
     JsonEdit project;
     inlay_status status = workspace_edit_text(workspace, &project, log);
-    status = status ? status : pin_shared_pivots(workspace, &subject, &project, edits, log);
-    status = status ? status : edits_apply(&subject, &project, edits, log);
+    status = status ? status : pin_shared_pivots(workspace, &edited, &project, edits, log);
+    status = status ? status : edits_apply(&edited, &project, edits, log);
     if (status == INLAY_OK && edits_may_stop_export(workspace->build, edits)) {
-        status = trial_export(workspace, buffer_bytes(&project.file), log);
+        status = check_exportable(workspace, buffer_bytes(&project.file), log);
     }
     status = status ? status
                     : workspace_change(workspace, buffer_bytes(&project.file), !must_fit_the_art(edits), log);
@@ -354,7 +354,7 @@ inlay_status route_edit(Workspace *workspace, Exchange *exchange) {
 static inlay_status step(Workspace *workspace, Exchange *exchange, int direction) {
     inlay_status status = workspace_require_project(workspace, exchange->log);
     status = status ? status : project_file_step(&workspace->file, direction, exchange->log);
-    workspace->is_due = true;
+    workspace->needs_refresh = true;
     return status ? status : route_state(workspace, exchange);
 }
 

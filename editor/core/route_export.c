@@ -1,5 +1,5 @@
 // The routes that make the output files: `export` writes them, and `outputs` lists them and their faults.
-// That and `findings` take long, so each gives way to a change.
+// That and `findings` take long, so each stops when a change is waiting.
 #include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
@@ -38,16 +38,17 @@ static inlay_status choose_output(const Workspace *workspace, ExportChoice choic
     return inlay_options_set(chosen, "output", is_inside ? relative : path, log);
 }
 
-inlay_status export_read(const Workspace *workspace, ExportChoice choice, Reading *reading, inlay_log *log) {
+inlay_status export_parse(const Workspace *workspace, ExportChoice choice, ParsedProject *parsed,
+                          inlay_log *log) {
     Arena arena = {0};
-    *reading = (Reading){0};
+    *parsed = (ParsedProject){0};
     inlay_options *chosen = inlay_options_create();
     inlay_status status = chosen ? choose_output(workspace, choice, &arena, chosen, log) : log_no_memory(log);
     status = status || !*choice.format ? status : inlay_options_set(chosen, "format", choice.format, log);
     // An export asks before replacing a file, by a stricter rule than that of pack.
     status = status ? status : inlay_options_set(chosen, "force", "true", log);
-    status = status ? status : workspace_read(workspace, project_file_text(&workspace->file), reading, log);
-    status = status ? status : inlay_options_override(reading->options, chosen, log);
+    status = status ? status : workspace_parse(workspace, project_file_text(&workspace->file), parsed, log);
+    status = status ? status : inlay_options_override(parsed->options, chosen, log);
     inlay_options_destroy(chosen);
     arena_free(&arena);
     return status;
@@ -55,7 +56,7 @@ inlay_status export_read(const Workspace *workspace, ExportChoice choice, Readin
 
 // Makes the files in memory as `inlay pack` does, where one bad file is a failure.
 static inlay_status run_strictly(Workspace *workspace, const inlay_options *options, inlay_log *log) {
-    workspace->build_is_shown = false;
+    workspace->build_is_current = false;
     inlay_build_keep_going(workspace->build, false);
     inlay_status status = inlay_build_run(workspace->build, options, log);
     inlay_build_keep_going(workspace->build, true);
@@ -85,11 +86,11 @@ static void export_write_files(Buffer *out, const inlay_build *build, const inla
 }
 
 // A page's mark holds only its name, so it cannot tell apart the atlases that are exported under one name.
-static const char *other_atlas_at(const Workspace *workspace, const Reading *reading, const char *place,
+static const char *other_atlas_at(const Workspace *workspace, const ParsedProject *parsed, const char *place,
                                   bool *lacks_memory) {
-    const char *own = inlay_project_atlas_name(reading->project, reading->atlas);
-    const char *owner = reading_rival(workspace->fs, reading, lacks_memory);
-    for (const PastExport *past = workspace->exports; past && !owner; past = past->earlier) {
+    const char *own = inlay_project_atlas_name(parsed->project, parsed->atlas);
+    const char *owner = atlas_with_same_output(workspace->fs, parsed, lacks_memory);
+    for (const ExportRecord *past = workspace->exports; past && !owner; past = past->earlier) {
         if (text_equal(past->place, place)) {
             return text_equal(past->atlas, own) ? NULL : past->atlas;
         }
@@ -97,10 +98,10 @@ static const char *other_atlas_at(const Workspace *workspace, const Reading *rea
     return owner;
 }
 
-static inlay_status refuse_foreign_files(const Workspace *workspace, const Reading *reading,
+static inlay_status refuse_foreign_files(const Workspace *workspace, const ParsedProject *parsed,
                                          const char *place, Exchange *exchange) {
     bool lacks_memory = false;
-    const char *owner = other_atlas_at(workspace, reading, place, &lacks_memory);
+    const char *owner = other_atlas_at(workspace, parsed, place, &lacks_memory);
     size_t count = 0;
     const inlay_output *output = NULL;
     for (const inlay_build *build = workspace->build; build; build = inlay_build_variant(build, 1)) {
@@ -118,17 +119,17 @@ static inlay_status refuse_foreign_files(const Workspace *workspace, const Readi
     return lacks_memory ? log_no_memory(exchange->log) : count ? EDITOR_EXISTS : INLAY_OK;
 }
 
-static inlay_status write_files(Workspace *workspace, const Reading *reading, bool may_replace,
+static inlay_status write_files(Workspace *workspace, const ParsedProject *parsed, bool may_replace,
                                 Exchange *exchange) {
     Arena *arena = &workspace->arena;
-    PastExport record = {output_place(workspace->fs, arena, reading->options),
-                         arena_text(arena, inlay_project_atlas_name(reading->project, reading->atlas)),
-                         workspace->exports};
-    const PastExport *kept = record.place && record.atlas ? arena_copy(arena, &record, sizeof record) : NULL;
+    ExportRecord record = {resolved_output(workspace->fs, arena, parsed->options),
+                           arena_text(arena, inlay_project_atlas_name(parsed->project, parsed->atlas)),
+                           workspace->exports};
+    const ExportRecord *kept =
+        record.place && record.atlas ? arena_copy(arena, &record, sizeof record) : NULL;
     inlay_status status =
-        kept ? run_strictly(workspace, reading->options, exchange->log) : log_no_memory(exchange->log);
-    status =
-        status || may_replace ? status : refuse_foreign_files(workspace, reading, record.place, exchange);
+        kept ? run_strictly(workspace, parsed->options, exchange->log) : log_no_memory(exchange->log);
+    status = status || may_replace ? status : refuse_foreign_files(workspace, parsed, record.place, exchange);
     status = status ? status : inlay_build_commit(workspace->build, exchange->log);
     workspace->exports = status ? workspace->exports : kept;
     return status;
@@ -138,22 +139,22 @@ inlay_status route_export(Workspace *workspace, Exchange *exchange) {
     const Json *request = exchange->json;
     ExportChoice choice = {request_text(request, "folder", ""), request_text(request, "name", ""),
                            request_text(request, "format", "")};
-    Reading reading = {0};
+    ParsedProject parsed = {0};
     inlay_status status = workspace_require_project(workspace, exchange->log);
-    status = status ? status : export_read(workspace, choice, &reading, exchange->log);
+    status = status ? status : export_parse(workspace, choice, &parsed, exchange->log);
     workspace->job = exchange_job(exchange);
-    status = status ? status : write_files(workspace, &reading, request_wants(request, "replace"), exchange);
+    status = status ? status : write_files(workspace, &parsed, request_wants(request, "replace"), exchange);
     workspace->job = 0;
     if (status == INLAY_OK) {
         buffer_char(&exchange->answer, '{');
         export_write_files(&exchange->answer, workspace->build, exchange->log);
     }
-    inlay_project_destroy(reading.project);
+    inlay_project_destroy(parsed.project);
     return status;
 }
 
 // `warnings` may be NULL.
-static bool sort_messages(const inlay_log *from, inlay_log *errors, inlay_log *warnings) {
+static bool split_messages(const inlay_log *from, inlay_log *errors, inlay_log *warnings) {
     const inlay_message *message = NULL;
     for (size_t i = 0; (message = inlay_log_message(from, i)); i++) {
         if (message->status != INLAY_CANCELLED) {
@@ -164,15 +165,15 @@ static bool sort_messages(const inlay_log *from, inlay_log *errors, inlay_log *w
 }
 
 // `choice` is NULL for the project's own.
-static inlay_status rehearse(Workspace *workspace, const ExportChoice *choice, inlay_log *log) {
-    Reading chosen = {0};
-    inlay_status status = choice ? export_read(workspace, *choice, &chosen, log) : INLAY_OK;
-    const inlay_options *options = choice ? chosen.options : workspace->reading.options;
+static inlay_status export_dry_run(Workspace *workspace, const ExportChoice *choice, inlay_log *log) {
+    ParsedProject chosen = {0};
+    inlay_status status = choice ? export_parse(workspace, *choice, &chosen, log) : INLAY_OK;
+    const inlay_options *options = choice ? chosen.options : workspace->parsed.options;
     if (status == INLAY_OK) {
         workspace->may_yield = true;
         status = run_strictly(workspace, options, log);
         workspace->may_yield = false;
-        workspace->build_is_shown = status == INLAY_OK && !choice && starts_at_full_scale(options);
+        workspace->build_is_current = status == INLAY_OK && !choice && starts_at_full_scale(options);
     }
     inlay_project_destroy(chosen.project);
     // The files are worth listing in spite of these.
@@ -180,7 +181,7 @@ static inlay_status rehearse(Workspace *workspace, const ExportChoice *choice, i
         inlay_build_check_budget(workspace->build, log);
     }
     if (status == INLAY_OK && !choice) {
-        reading_check_output(workspace->fs, &workspace->reading, log);
+        check_output_is_unique(workspace->fs, &workspace->parsed, log);
     }
     return status;
 }
@@ -190,12 +191,12 @@ static inlay_status write_outputs(Buffer *out, Workspace *workspace, const Expor
     inlay_log *log = inlay_log_create();
     inlay_log *warnings = inlay_log_create();
     out->failed |= !log || !warnings;
-    bool is_empty = workspace->build_is_shown && inlay_build_summary(workspace->build)->frame_count == 0;
-    bool is_hopeless = out->failed || !workspace->folder || workspace->is_broken || is_empty;
-    is_hopeless |= (!choice || is_hopeless) && sort_messages(workspace->messages, errors, NULL);
-    inlay_status status = is_hopeless ? INLAY_BAD_INPUT : rehearse(workspace, choice, log);
-    if (!is_hopeless) {
-        sort_messages(log, errors, warnings);
+    bool is_empty = workspace->build_is_current && inlay_build_summary(workspace->build)->frame_count == 0;
+    bool cannot_export = out->failed || !workspace->folder || workspace->is_unreadable || is_empty;
+    cannot_export |= (!choice || cannot_export) && split_messages(workspace->messages, errors, NULL);
+    inlay_status status = cannot_export ? INLAY_BAD_INPUT : export_dry_run(workspace, choice, log);
+    if (!cannot_export) {
+        split_messages(log, errors, warnings);
     }
     json_int(out, "{\"revision\":", workspace->revision);
     state_write_pages(out, status ? NULL : workspace->build);
@@ -246,7 +247,7 @@ inlay_status route_findings(Workspace *workspace, Exchange *exchange) {
     }
     workspace_refresh(workspace);
     workspace_restore_build(workspace);
-    bool has_art = workspace->build_is_shown && inlay_build_summary(workspace->build)->frame_count > 0;
+    bool has_art = workspace->build_is_current && inlay_build_summary(workspace->build)->frame_count > 0;
     workspace->may_yield = true;
     inlay_status status = has_art ? inlay_build_lint(workspace->build, findings, exchange->log) : INLAY_OK;
     workspace->may_yield = false;

@@ -8,9 +8,9 @@
 
 #include <stdlib.h>
 
-static const inlay_frame *mover_named(const Move *move, const char *name) {
+static const inlay_frame *moving_sprite(const Move *move, const char *name) {
     size_t index = text_map_find(&move->from.frames, name);
-    return index != TEXT_MAP_MISSING && move->goes[index] ? move_frame(move, index) : NULL;
+    return index != TEXT_MAP_MISSING && move->moves[index] ? move_frame(move, index) : NULL;
 }
 
 // A point is a box with no size. False past the last.
@@ -67,7 +67,7 @@ static void write_logic(Buffer *out, LogicKey key, const inlay_logic *logic, con
     }
 }
 
-static void mend_sprite(Buffer *out, const inlay_frame *before, const inlay_frame *after) {
+static void restore_sprite(Buffer *out, const inlay_frame *before, const inlay_frame *after) {
     static const char *const keys[LOGIC_KEY_COUNT] = {"pivot", "slice", "points", "boxes"};
     for (LogicKey key = PIVOT; key < LOGIC_KEY_COUNT; key++) {
         Buffer wanted = {0};
@@ -84,23 +84,25 @@ static void mend_sprite(Buffer *out, const inlay_frame *before, const inlay_fram
     }
 }
 
-static bool has_only_movers(const Move *move, const inlay_build *build, const inlay_animation *animation) {
+static bool has_only_moving_sprites(const Move *move, const inlay_build *build,
+                                    const inlay_animation *animation) {
     size_t i = 0;
-    while (i < animation->frame_count && mover_named(move, animation_frame_name(build, animation, i))) {
+    while (i < animation->frame_count && moving_sprite(move, animation_frame_name(build, animation, i))) {
         i++;
     }
     return i == animation->frame_count;
 }
 
-static void mend_frames(Buffer *out, const Move *move, const inlay_animation *before,
-                        const inlay_build *arrived) {
-    const inlay_build *build = move->from.subject->build;
+static void restore_frames(Buffer *out, const Move *move, const inlay_animation *before,
+                           const inlay_build *arrived) {
+    const inlay_build *build = move->from.edited->build;
     const inlay_animation *after = animation_named(arrived, before->name);
     bool is_same = after && after->frame_count == before->frame_count;
     for (size_t i = 0; is_same && i < before->frame_count; i++) {
         is_same = text_equal(animation_frame_name(build, before, i), animation_frame_name(arrived, after, i));
     }
-    if (is_same || (after && !has_only_movers(move, arrived, after))) { // it has joined one that was there
+    if (is_same ||
+        (after && !has_only_moving_sprites(move, arrived, after))) { // it has joined one that was there
         return;
     }
     buffer_printf(out, ",{\"op\":\"%s\"", after ? "animation-frames" : "add-animation");
@@ -114,47 +116,48 @@ static void mend_frames(Buffer *out, const Move *move, const inlay_animation *be
 static void write_sprite_edits(Buffer *out, const Move *move, const inlay_build *arrived) {
     const inlay_frame *frame = NULL;
     for (size_t i = 0; (frame = inlay_build_frame(arrived, i)); i++) {
-        if (mover_named(move, frame->name)) {
-            mend_sprite(out, mover_named(move, frame->name), frame);
+        if (moving_sprite(move, frame->name)) {
+            restore_sprite(out, moving_sprite(move, frame->name), frame);
         }
     }
 }
 
 static void write_frame_edits(Buffer *out, const Move *move, const inlay_build *arrived) {
     const inlay_animation *animation = NULL;
-    for (size_t i = 0; (animation = inlay_build_animation(move->from.subject->build, i)); i++) {
-        if (move_takes_all(move, animation)) {
-            mend_frames(out, move, animation, arrived);
+    for (size_t i = 0; (animation = inlay_build_animation(move->from.edited->build, i)); i++) {
+        if (move_takes_animation(move, animation)) {
+            restore_frames(out, move, animation, arrived);
         }
     }
     for (size_t i = 0; (animation = inlay_build_animation(arrived, i)); i++) {
-        if (has_only_movers(move, arrived, animation) &&
-            !animation_named(move->from.subject->build, animation->name)) {
+        if (has_only_moving_sprites(move, arrived, animation) &&
+            !animation_named(move->from.edited->build, animation->name)) {
             json_text(out, ",{\"op\":\"remove-animation\",\"name\":", animation->name);
             buffer_char(out, '}');
         }
     }
 }
 
-// What a frame had in the animation of the same name; 0 if it had no timing, or did not move. Each showing
+// What a frame had in the animation of the same name; 0 if it had no timing, or did not move. Each occurrence
 // of a repeated frame has its own.
 static double duration_before(const Move *move, const inlay_animation *before, const inlay_build *arrived,
                               const inlay_animation *after, size_t position) {
     const char *name = animation_frame_name(arrived, after, position);
-    size_t showing = 0;
+    size_t occurrence = 0;
     for (size_t i = 0; i < position; i++) {
-        showing += after->frames[i] == after->frames[position];
+        occurrence += after->frames[i] == after->frames[position];
     }
-    for (size_t i = 0; before->durations && mover_named(move, name) && i < before->frame_count; i++) {
-        if (text_equal(animation_frame_name(move->from.subject->build, before, i), name) && showing-- == 0) {
+    for (size_t i = 0; before->durations && moving_sprite(move, name) && i < before->frame_count; i++) {
+        if (text_equal(animation_frame_name(move->from.edited->build, before, i), name) &&
+            occurrence-- == 0) {
             return before->durations[i];
         }
     }
     return 0;
 }
 
-static void mend_durations(Buffer *out, const Move *move, const inlay_animation *before,
-                           const inlay_build *arrived, const inlay_animation *after) {
+static void restore_durations(Buffer *out, const Move *move, const inlay_animation *before,
+                              const inlay_build *arrived, const inlay_animation *after) {
     size_t start = out->size;
     bool differs = false;
     json_text(out, ",{\"op\":\"animation\",\"name\":", after->name);
@@ -172,19 +175,19 @@ static void mend_durations(Buffer *out, const Move *move, const inlay_animation 
     out->size = differs || out->failed ? out->size : start;
 }
 
-static void mend_value(Buffer *out, const inlay_animation *animation, const char *key) {
+static void start_animation_edit(Buffer *out, const inlay_animation *animation, const char *key) {
     json_text(out, ",{\"op\":\"animation\",\"name\":", animation->name);
     buffer_printf(out, ",\"set\":{\"%s\":", key);
 }
 
-static void mend_playback(Buffer *out, const inlay_animation *before, const inlay_animation *after) {
+static void restore_playback(Buffer *out, const inlay_animation *before, const inlay_animation *after) {
     if (before->fps > 0 && before->fps != after->fps) {
-        mend_value(out, after, "fps");
+        start_animation_edit(out, after, "fps");
         json_number(out, "", before->fps);
         buffer_text(out, "}}");
     }
     if (before->loop != after->loop || before->repeat != after->repeat) {
-        mend_value(out, after, before->repeat ? "repeat" : "loop");
+        start_animation_edit(out, after, before->repeat ? "repeat" : "loop");
         if (before->repeat) {
             buffer_printf(out, "%d}}", before->repeat);
         } else {
@@ -192,7 +195,7 @@ static void mend_playback(Buffer *out, const inlay_animation *before, const inla
         }
     }
     if (before->direction != after->direction) {
-        mend_value(out, after, "direction");
+        start_animation_edit(out, after, "direction");
         buffer_printf(out, "\"%s\"}}", direction_words[before->direction]);
     }
 }
@@ -200,45 +203,47 @@ static void mend_playback(Buffer *out, const inlay_animation *before, const inla
 static void write_timing_edits(Buffer *out, const Move *move, const inlay_build *arrived) {
     const inlay_animation *after = NULL;
     for (size_t i = 0; (after = inlay_build_animation(arrived, i)); i++) {
-        const inlay_animation *before = animation_named(move->from.subject->build, after->name);
-        bool is_new = before && has_only_movers(move, arrived, after);
+        const inlay_animation *before = animation_named(move->from.edited->build, after->name);
+        bool is_new = before && has_only_moving_sprites(move, arrived, after);
         if (is_new) {
-            mend_playback(out, before, after);
+            restore_playback(out, before, after);
         }
         if (before && !(is_new && before->fps > 0)) {
-            mend_durations(out, move, before, arrived, after);
+            restore_durations(out, move, before, arrived, after);
         }
     }
 }
 
 /** The other atlas, as some text has it. */
-typedef struct Trial {
-    Reading reading;
-    EditSubject subject;
+typedef struct Destination {
+    ParsedProject parsed;
+    EditedAtlas edited;
     inlay_log *messages;
-} Trial;
+} Destination;
 
-static void end_trial(Trial *trial) {
-    inlay_project_destroy(trial->reading.project);
-    inlay_log_destroy(trial->messages);
-    *trial = (Trial){0};
+static void destination_free(Destination *destination) {
+    inlay_project_destroy(destination->parsed.project);
+    inlay_log_destroy(destination->messages);
+    *destination = (Destination){0};
 }
 
-static inlay_status start_trial(Workspace *workspace, Bytes text, size_t atlas, Trial *trial,
-                                inlay_log *log) {
-    end_trial(trial);
-    trial->messages = inlay_log_create();
-    inlay_status status = trial->messages ? workspace_read_atlas(workspace, text, atlas, &trial->reading, log)
-                                          : log_no_memory(log);
-    if (status == INLAY_OK && !starts_at_full_scale(trial->reading.options)) {
-        status = put_full_scale_first(trial->reading.options, log);
+static inlay_status pack_destination(Workspace *workspace, Bytes text, size_t atlas, Destination *destination,
+                                     inlay_log *log) {
+    destination_free(destination);
+    destination->messages = inlay_log_create();
+    inlay_status status = destination->messages
+                              ? workspace_parse_atlas(workspace, text, atlas, &destination->parsed, log)
+                              : log_no_memory(log);
+    if (status == INLAY_OK && !starts_at_full_scale(destination->parsed.options)) {
+        status = put_full_scale_first(destination->parsed.options, log);
     }
     if (status == INLAY_OK) {
-        status = inlay_build_arrange(workspace->spare_build, trial->reading.options, trial->messages);
-        log_append(status ? log : NULL, trial->messages);
+        status =
+            inlay_build_arrange(workspace->spare_build, destination->parsed.options, destination->messages);
+        log_append(status ? log : NULL, destination->messages);
     }
-    trial->subject =
-        workspace_subject_of(workspace, &trial->reading, workspace->spare_build, trial->messages);
+    destination->edited = workspace_edited_atlas_of(workspace, &destination->parsed, workspace->spare_build,
+                                                    destination->messages);
     return status;
 }
 
@@ -257,7 +262,7 @@ static inlay_status read_edits(Buffer *text, Arena *arena, const Json **edits, i
 // The names are copied, since the builds run again.
 static inlay_status list_frames(Editing *side) {
     const inlay_frame *frame = NULL;
-    for (size_t i = 0; (frame = inlay_build_frame(side->subject->build, i)); i++) {
+    for (size_t i = 0; (frame = inlay_build_frame(side->edited->build, i)); i++) {
         const char *name = arena_text(&side->arena, frame->name);
         if (!name || text_map_add(&side->frames, name, i) == TEXT_MAP_MISSING) {
             return log_no_memory(side->log);
@@ -267,11 +272,11 @@ static inlay_status list_frames(Editing *side) {
 }
 
 // Also writes the edit that takes them out.
-static inlay_status choose_movers(Move *move, const Json *names, Buffer *exclusion) {
+static inlay_status choose_moving_sprites(Move *move, const Json *names, Buffer *exclusion) {
     Editing *from = &move->from;
     TextMap files = {0};
-    move->goes = ARENA_ARRAY(&from->arena, bool, from->frames.count + 1);
-    inlay_status status = move->goes ? INLAY_OK : log_no_memory(from->log);
+    move->moves = ARENA_ARRAY(&from->arena, bool, from->frames.count + 1);
+    inlay_status status = move->moves ? INLAY_OK : log_no_memory(from->log);
     for (const Json *name = names->first; name && status == INLAY_OK; name = name->next) {
         const inlay_frame *frame = move_frame(move, text_map_find(&from->frames, name->text));
         if (!frame) {
@@ -283,7 +288,7 @@ static inlay_status choose_movers(Move *move, const Json *names, Buffer *exclusi
     buffer_text(exclusion, ",{\"op\":\"exclude\",\"names\":[");
     const inlay_frame *frame = NULL;
     for (size_t i = 0; status == INLAY_OK && (frame = move_frame(move, i)); i++) {
-        if (!(move->goes[i] = set_has(&files, frame->file))) {
+        if (!(move->moves[i] = set_has(&files, frame->file))) {
             continue;
         }
         json_text(exclusion, move->files.count ? "," : "", frame->name);
@@ -301,9 +306,10 @@ static inlay_status choose_movers(Move *move, const Json *names, Buffer *exclusi
     return status;
 }
 
-static inlay_status explain_absence(const Trial *trial, const inlay_frame *frame, inlay_log *log) {
+static inlay_status fail_missing_sprite(const Destination *destination, const inlay_frame *frame,
+                                        inlay_log *log) {
     const inlay_message *message = NULL;
-    for (size_t i = 0; (message = inlay_log_message(trial->messages, i)); i++) {
+    for (size_t i = 0; (message = inlay_log_message(destination->messages, i)); i++) {
         if (message->status && message->file && text_equal(message->file, frame->file)) {
             return log_error(log, INLAY_BAD_INPUT, IN_FILE(frame->file), "in that atlas, %s", message->text);
         }
@@ -314,15 +320,15 @@ static inlay_status explain_absence(const Trial *trial, const inlay_frame *frame
                      frame->name);
 }
 
-static inlay_status check_arrival(const Move *move, const Trial *trial, inlay_log *log) {
+static inlay_status check_arrival(const Move *move, const Destination *destination, inlay_log *log) {
     TextMap arrived = {0};
     const inlay_frame *frame = NULL;
-    inlay_status status = index_frames(trial->subject.build, &arrived) ? INLAY_OK : log_no_memory(log);
+    inlay_status status = index_frames(destination->edited.build, &arrived) ? INLAY_OK : log_no_memory(log);
     size_t expected = move->to.frames.count;
     for (size_t i = 0; status == INLAY_OK && (frame = move_frame(move, i)); i++) {
-        expected += move->goes[i];
-        if (move->goes[i] && !set_has(&arrived, frame->name)) {
-            status = explain_absence(trial, frame, log);
+        expected += move->moves[i];
+        if (move->moves[i] && !set_has(&arrived, frame->name)) {
+            status = fail_missing_sprite(destination, frame, log);
         }
     }
     if (status == INLAY_OK && arrived.count != expected) {
@@ -341,16 +347,16 @@ static inlay_status change_both(Workspace *workspace, Move *move, const Json *na
     const Json *inclusion = NULL;
     inlay_status status = list_frames(from);
     status = status ? status : list_frames(&move->to);
-    status = status ? status : choose_movers(move, names, &text);
+    status = status ? status : choose_moving_sprites(move, names, &text);
     status = status ? status : read_edits(&text, &from->arena, &exclusion, from->log);
-    status = status ? status : move_find_away(move, &text);
+    status = status ? status : move_find_excluded(move, &text);
     status = status ? status : read_edits(&text, &from->arena, &inclusion, from->log);
     buffer_free(&text);
     status =
-        status ? status : pin_shared_pivots(workspace, from->subject, from->project, exclusion, from->log);
+        status ? status : pin_shared_pivots(workspace, from->edited, from->project, exclusion, from->log);
     status = status ? status : move_files_in(move);
-    status = status ? status : edits_apply(from->subject, from->project, inclusion, from->log);
-    status = status ? status : edits_apply(from->subject, from->project, exclusion, from->log);
+    status = status ? status : edits_apply(from->edited, from->project, inclusion, from->log);
+    status = status ? status : edits_apply(from->edited, from->project, exclusion, from->log);
     status = status ? status : move_files_out(move);
     return status ? status : move_rules(move);
 }
@@ -359,28 +365,29 @@ static inlay_status move_sprites(Workspace *workspace, JsonEdit *project, const 
                                  inlay_log *log) {
     // Each writes edits, each after a comma. Frames go first, since shared pivots and durations depend on
     // them.
-    static void (*const mends[])(Buffer *, const Move *, const inlay_build *) = {
+    static void (*const writers[])(Buffer *, const Move *, const inlay_build *) = {
         write_frame_edits, write_sprite_edits, write_timing_edits};
-    EditSubject subject = workspace_subject(workspace);
-    Trial trial = {0};
-    Move move = {{&subject, project, .log = log}, {&trial.subject, project, .log = log}};
+    EditedAtlas edited = workspace_edited_atlas(workspace);
+    Destination destination = {0};
+    Move move = {{&edited, project, .log = log}, {&destination.edited, project, .log = log}};
     const Json *names = editing_argument(&move.from, request, "names", JSON_ARRAY);
     inlay_status status =
-        names ? start_trial(workspace, buffer_bytes(&project->file), atlas, &trial, log) : INLAY_USAGE;
+        names ? pack_destination(workspace, buffer_bytes(&project->file), atlas, &destination, log)
+              : INLAY_USAGE;
     status = status || names->count ? status : log_error(log, INLAY_USAGE, NOWHERE, "select sprites to move");
     status = status ? status : change_both(workspace, &move, names);
-    for (size_t i = 0; i < COUNT_OF(mends) && status == INLAY_OK; i++) {
+    for (size_t i = 0; i < COUNT_OF(writers) && status == INLAY_OK; i++) {
         Buffer text = {0};
         const Json *edits = NULL;
-        status = start_trial(workspace, buffer_bytes(&project->file), atlas, &trial, log);
-        status = status ? status : check_arrival(&move, &trial, log);
+        status = pack_destination(workspace, buffer_bytes(&project->file), atlas, &destination, log);
+        status = status ? status : check_arrival(&move, &destination, log);
         if (status == INLAY_OK) {
-            mends[i](&text, &move, trial.subject.build);
+            writers[i](&text, &move, destination.edited.build);
             status = read_edits(&text, &move.to.arena, &edits, log);
         }
-        status = status ? status : edits_apply(&trial.subject, project, edits, log);
+        status = status ? status : edits_apply(&destination.edited, project, edits, log);
     }
-    end_trial(&trial);
+    destination_free(&destination);
     text_map_free(&move.files);
     text_map_free(&move.stems);
     free(move.extra_images.items);
@@ -392,33 +399,33 @@ static inlay_status move_sprites(Workspace *workspace, JsonEdit *project, const 
 
 static inlay_status choose_atlas(const Workspace *workspace, JsonEdit *project, const Json *request,
                                  size_t *atlas, Exchange *exchange) {
-    const Reading *reading = &workspace->reading;
+    const ParsedProject *parsed = &workspace->parsed;
     AtlasAddress to = {"", request_text(request, "to", ""),
                        strtoul(request_text(request, "index", "0"), NULL, 10)};
     if (!request_wants(request, "create")) {
-        return find_atlas(reading->project, to, atlas) && *atlas != reading->atlas
+        return find_atlas(parsed->project, to, atlas) && *atlas != parsed->atlas
                    ? INLAY_OK
                    : log_error(exchange->log, INLAY_USAGE, NOWHERE, "the project has no other atlas \"%s\"",
                                to.name);
     }
-    while (inlay_project_atlas_name(reading->project, *atlas)) {
+    while (inlay_project_atlas_name(parsed->project, *atlas)) {
         ++*atlas;
     }
     Buffer text = {0};
     const Json *edits = NULL;
-    EditSubject subject = workspace_subject(workspace);
+    EditedAtlas edited = workspace_edited_atlas(workspace);
     json_text(&text, ",{\"op\":\"add-atlas\",\"name\":", to.name);
     buffer_char(&text, '}');
     inlay_status status = read_edits(&text, &exchange->arena, &edits, exchange->log);
-    return status ? status : edits_apply(&subject, project, edits, exchange->log);
+    return status ? status : edits_apply(&edited, project, edits, exchange->log);
 }
 
 // The other atlas's format may not take the names that arrive.
 static inlay_status try_export_of(Workspace *workspace, size_t atlas, Bytes text, inlay_log *log) {
-    size_t shown = workspace->reading.atlas;
-    workspace->reading.atlas = atlas;
-    inlay_status status = trial_export(workspace, text, log);
-    workspace->reading.atlas = shown;
+    size_t shown = workspace->parsed.atlas;
+    workspace->parsed.atlas = atlas;
+    inlay_status status = check_exportable(workspace, text, log);
+    workspace->parsed.atlas = shown;
     return status;
 }
 
@@ -429,7 +436,7 @@ inlay_status route_move(Workspace *workspace, Exchange *exchange) {
         return log_error(log, INLAY_USAGE, NOWHERE, "this atlas cannot be packed. Mend its errors first");
     }
     workspace_restore_build(workspace);
-    status = status || workspace->build_is_shown ? status : log_no_memory(log);
+    status = status || workspace->build_is_current ? status : log_no_memory(log);
     JsonEdit project = {0};
     size_t atlas = 0;
     status = status ? status : workspace_edit_text(workspace, &project, log);

@@ -62,7 +62,7 @@ static inlay_status draft_for_atlas(Pages pages, Arena *arena, Buffer *draft, in
     buffer_text(draft, "\n}\n");
     inlay_atlas *atlas = NULL;
     inlay_status status = inlay_atlas_open(&path, 1, &atlas, NULL);
-    // Its warnings will come with the first pack, so it is read aloud only to say why it is refused.
+    // Its warnings will come with the first pack, so it is read with the log only to say why it is refused.
     status = status ? inlay_atlas_open(&path, 1, &atlas, log) : status;
     inlay_atlas_destroy(atlas);
     return status;
@@ -104,11 +104,11 @@ static inlay_status open_converted(Workspace *workspace, const char *path, inlay
 }
 
 /** What other tools have left at the top of a folder that has no project of ours. */
-typedef struct OldWork {
+typedef struct ForeignFiles {
     const char *project;     /**< A TexturePacker project, or NULL. */
     const char *first_atlas; /**< Or NULL. */
     PathList pages;          /**< The names of all its atlases' images. */
-} OldWork;
+} ForeignFiles;
 
 typedef struct Listing {
     Arena *arena;
@@ -126,33 +126,33 @@ static bool note_file(void *context, const char *name, FileKind kind) {
     return !listing->has_project;
 }
 
-static bool old_work_has_page(const OldWork *old, const char *name) {
-    for (size_t i = 0; i < old->pages.count; i++) {
-        if (text_equal(old->pages.items[i], name)) {
+static bool is_foreign_page(const ForeignFiles *foreign, const char *name) {
+    for (size_t i = 0; i < foreign->pages.count; i++) {
+        if (text_equal(foreign->pages.items[i], name)) {
             return true;
         }
     }
     return false;
 }
 
-static void note_pages(OldWork *old, const char *path, Arena *arena) {
+static void note_pages(ForeignFiles *foreign, const char *path, Arena *arena) {
     inlay_atlas *atlas = NULL;
-    if (inlay_atlas_detect(path, &old->pages.failed)) {
-        old->pages.failed |= inlay_atlas_open(&path, 1, &atlas, NULL) == INLAY_NO_MEMORY;
+    if (inlay_atlas_detect(path, &foreign->pages.failed)) {
+        foreign->pages.failed |= inlay_atlas_open(&path, 1, &atlas, NULL) == INLAY_NO_MEMORY;
     }
     for (size_t i = 0; atlas && inlay_atlas_page(atlas, i); i++) {
-        old->first_atlas = old->first_atlas ? old->first_atlas : path;
-        if (!old_work_has_page(old, inlay_atlas_page(atlas, i)->image)) {
-            path_list_add(&old->pages, arena_text(arena, inlay_atlas_page(atlas, i)->image));
+        foreign->first_atlas = foreign->first_atlas ? foreign->first_atlas : path;
+        if (!is_foreign_page(foreign, inlay_atlas_page(atlas, i)->image)) {
+            path_list_add(&foreign->pages, arena_text(arena, inlay_atlas_page(atlas, i)->image));
         }
     }
     inlay_atlas_destroy(atlas);
 }
 
 // Fails if there are several projects to choose from. Free `old` either way.
-static inlay_status old_work_find(const Host *host, OldWork *old, const char *folder, Arena *arena,
-                                  inlay_log *log) {
-    *old = (OldWork){0};
+static inlay_status find_foreign_files(const Host *host, ForeignFiles *foreign, const char *folder,
+                                       Arena *arena, inlay_log *log) {
+    *foreign = (ForeignFiles){0};
     Listing listing = {arena, folder};
     folder_list(host->files, folder, note_file, &listing);
     size_t count = listing.has_project || !listing.files.count
@@ -162,29 +162,29 @@ static inlay_status old_work_find(const Host *host, OldWork *old, const char *fo
     for (size_t i = 0; i < count && status == INLAY_OK; i++) {
         const char *path = listing.files.items[i];
         if (!is_tps_name(path)) {
-            note_pages(old, path, arena);
-        } else if (!old->project) {
-            old->project = path;
+            note_pages(foreign, path, arena);
+        } else if (!foreign->project) {
+            foreign->project = path;
         } else {
             status = log_error(
                 log, INLAY_USAGE, IN_FILE(folder),
                 "it holds several TexturePacker projects, such as %s and %s. Choose one of those files",
-                path_name(old->project), path_name(path));
+                path_name(foreign->project), path_name(path));
         }
     }
     free(listing.files.items);
-    return status || !(listing.files.failed || old->pages.failed) ? status : log_no_memory(log);
+    return status || !(listing.files.failed || foreign->pages.failed) ? status : log_no_memory(log);
 }
 
-static void old_work_free(OldWork *old) {
-    free(old->pages.items);
+static void foreign_files_free(ForeignFiles *foreign) {
+    free(foreign->pages.items);
 }
 
-static inlay_status old_work_exclude_pages(const OldWork *old, inlay_options *options, Arena *arena,
-                                           inlay_log *log) {
+static inlay_status exclude_foreign_pages(const ForeignFiles *foreign, inlay_options *options, Arena *arena,
+                                          inlay_log *log) {
     inlay_status status = INLAY_OK;
-    for (size_t i = 0; i < old->pages.count && status == INLAY_OK; i++) {
-        const char *pattern = *old->pages.items[i] ? glob_for_file(arena, old->pages.items[i]) : "";
+    for (size_t i = 0; i < foreign->pages.count && status == INLAY_OK; i++) {
+        const char *pattern = *foreign->pages.items[i] ? glob_for_file(arena, foreign->pages.items[i]) : "";
         status = !pattern   ? log_no_memory(log)
                  : *pattern ? inlay_options_set(options, "exclude", pattern, log)
                             : INLAY_OK;
@@ -198,7 +198,7 @@ typedef struct Search {
     const Files *fs;
     Arena *arena;
     const char *folder;
-    const OldWork *old;
+    const ForeignFiles *foreign;
     int depth;
     bool has_found;
 } Search;
@@ -208,14 +208,15 @@ static bool look_for_image(void *context, const char *name, FileKind kind) {
     if (name[0] == '.') {
         return true;
     }
-    Search below = {search->fs, search->arena, path_join(search->arena, search->folder, name), search->old,
-                    search->depth + 1};
+    Search below = {search->fs, search->arena, path_join(search->arena, search->folder, name),
+                    search->foreign, search->depth + 1};
     if (kind == FILE_FOLDER && below.folder && below.depth <= DEEPEST_SEARCH) {
         folder_list(search->fs, below.folder, look_for_image, &below);
     }
-    search->has_found = kind == FILE_FOLDER ? below.has_found
-                                            : is_image_name(name) && !(search->depth == 0 &&
-                                                                       old_work_has_page(search->old, name));
+    search->has_found =
+        kind == FILE_FOLDER
+            ? below.has_found
+            : is_image_name(name) && !(search->depth == 0 && is_foreign_page(search->foreign, name));
     return !search->has_found;
 }
 
@@ -240,22 +241,22 @@ static inlay_status open_with(Workspace *workspace, const char *path, inlay_opti
     return status;
 }
 
-static inlay_status draft_for_images(Workspace *workspace, const char *folder, const OldWork *old,
+static inlay_status draft_for_images(Workspace *workspace, const char *folder, const ForeignFiles *foreign,
                                      Arena *arena, inlay_log *log) {
     const char *path = path_join(arena, folder, USUAL_PROJECT);
     const char *sprites = path_join(arena, folder, "sprites");
     inlay_options *options = inlay_options_create();
     inlay_status status = INLAY_OK;
     if (options && path && sprites && file_kind(workspace->fs, path) == FILE_MISSING) {
-        Search search = {workspace->fs, arena, folder, old};
+        Search search = {workspace->fs, arena, folder, foreign};
         if (file_kind(workspace->fs, sprites) == FILE_FOLDER) {
             status = inlay_options_set(options, "input", "sprites", log);
         } else if (folder_list(workspace->fs, folder, look_for_image, &search) == 0 && search.has_found) {
             status = inlay_options_set(options, "input", ".", log);
-            status = status ? status : old_work_exclude_pages(old, options, arena, log);
-        } else if (old->first_atlas) {
+            status = status ? status : exclude_foreign_pages(foreign, options, arena, log);
+        } else if (foreign->first_atlas) {
             inlay_options_destroy(options);
-            return open_converted(workspace, old->first_atlas, NULL, log);
+            return open_converted(workspace, foreign->first_atlas, NULL, log);
         }
     }
     if (status != INLAY_OK) {
@@ -268,13 +269,13 @@ static inlay_status draft_for_images(Workspace *workspace, const char *folder, c
 // Opens the folder's project, or else its TexturePacker project, its images or its atlas.
 static inlay_status open_folder(Workspace *workspace, const char *folder, inlay_log *log) {
     Arena arena = {0};
-    OldWork old;
-    inlay_status status = old_work_find(workspace->setup.host, &old, folder, &arena, log);
+    ForeignFiles foreign;
+    inlay_status status = find_foreign_files(workspace->setup.host, &foreign, folder, &arena, log);
     if (status == INLAY_OK) {
-        status = old.project ? open_converted(workspace, old.project, NULL, log)
-                             : draft_for_images(workspace, folder, &old, &arena, log);
+        status = foreign.project ? open_converted(workspace, foreign.project, NULL, log)
+                                 : draft_for_images(workspace, folder, &foreign, &arena, log);
     }
-    old_work_free(&old);
+    foreign_files_free(&foreign);
     arena_free(&arena);
     return status;
 }
@@ -329,7 +330,7 @@ static inlay_status open_inputs(Workspace *workspace, const inlay_options *flags
 
 static inlay_status choose_by_name(Workspace *workspace, const char *wanted, inlay_log *log) {
     const char *name = NULL;
-    for (size_t i = 0; workspace->folder && (name = inlay_project_atlas_name(workspace->reading.project, i));
+    for (size_t i = 0; workspace->folder && (name = inlay_project_atlas_name(workspace->parsed.project, i));
          i++) {
         if (text_equal(name, wanted)) {
             return workspace_choose_atlas(workspace, i, log);
@@ -348,10 +349,10 @@ static inlay_status find_convertible(const Host *host, const inlay_options *flag
         find_atlas_with(host, input, &(size_t){0})) {
         return INLAY_OK;
     }
-    OldWork old;
-    inlay_status status = old_work_find(host, &old, input, arena, log);
-    *path = old.project;
-    old_work_free(&old);
+    ForeignFiles foreign;
+    inlay_status status = find_foreign_files(host, &foreign, input, arena, log);
+    *path = foreign.project;
+    foreign_files_free(&foreign);
     return status;
 }
 

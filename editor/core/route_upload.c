@@ -11,12 +11,12 @@
 #include "editor/core/routes.h"
 #include "editor/core/state.h"
 
-/** A file that is packed alone before it joins the atlas, to learn whose place it would take. */
-typedef struct Newcomer {
+/** A file that is packed alone before it joins the atlas, to learn which sprites it would replace. */
+typedef struct NewImage {
     inlay_build *build;
     TextMap names;      /**< Of its sprites. */
     bool needs_cutting; /**< It can be read, but fits no page. */
-} Newcomer;
+} NewImage;
 
 typedef struct Override {
     const char *name, *value; /**< A NULL value clears the option. */
@@ -39,24 +39,24 @@ static inlay_status pack_alone(inlay_build *build, const inlay_options *settings
 }
 
 // Packs this input alone, with the atlas's options. Only errors reach the log, under the name `label`.
-static inlay_status newcomer_try(Newcomer *newcomer, const Workspace *workspace, const char *input,
-                                 const char *label, inlay_log *log) {
+static inlay_status new_image_pack(NewImage *image, const Workspace *workspace, const char *input,
+                                   const char *label, inlay_log *log) {
     // The last three make room for the largest picture that can be read.
     const Override overrides[] = {{"input", input}, {"exclude"}, {"effort", "fast"},
                                   {"keep-layout"},  {"size"},    {"max-size", "16384"},
                                   {"scale", "0.25"}};
-    const inlay_options *options = workspace->reading.options;
+    const inlay_options *options = workspace->parsed.options;
     inlay_log *own = inlay_log_create();
-    newcomer->build = own ? inlay_build_create() : NULL;
-    inlay_status status = newcomer->build
-                              ? pack_alone(newcomer->build, options, overrides, COUNT_OF(overrides) - 3, own)
+    image->build = own ? inlay_build_create() : NULL;
+    inlay_status status = image->build
+                              ? pack_alone(image->build, options, overrides, COUNT_OF(overrides) - 3, own)
                               : INLAY_NO_MEMORY;
     if (status != INLAY_OK && status != INLAY_NO_MEMORY) {
-        inlay_status again = pack_alone(newcomer->build, options, overrides, COUNT_OF(overrides), NULL);
-        newcomer->needs_cutting = again == INLAY_OK;
+        inlay_status again = pack_alone(image->build, options, overrides, COUNT_OF(overrides), NULL);
+        image->needs_cutting = again == INLAY_OK;
         status = again == INLAY_OK || again == INLAY_NO_MEMORY ? again : status;
     }
-    status = status || index_frames(newcomer->build, &newcomer->names) ? status : INLAY_NO_MEMORY;
+    status = status || index_frames(image->build, &image->names) ? status : INLAY_NO_MEMORY;
     const inlay_message *message = NULL;
     for (size_t i = 0; status && status != INLAY_NO_MEMORY && (message = inlay_log_message(own, i)); i++) {
         if (message->severity == INLAY_ERROR) {
@@ -67,24 +67,24 @@ static inlay_status newcomer_try(Newcomer *newcomer, const Workspace *workspace,
     return status == INLAY_NO_MEMORY ? log_no_memory(log) : status;
 }
 
-static void newcomer_free(Newcomer *newcomer) {
-    text_map_free(&newcomer->names);
-    inlay_build_destroy(newcomer->build);
+static void new_image_free(NewImage *image) {
+    text_map_free(&image->names);
+    inlay_build_destroy(image->build);
 }
 
-static bool have_one_stem(const char *a, const char *b) {
+static bool have_same_stem(const char *a, const char *b) {
     size_t length = (size_t)(path_extension(a) - a);
     return length == (size_t)(path_extension(b) - b) && strncmp(a, b, length) == 0;
 }
 
 // Whether a sprite of the atlas could not stay once the file lies at `path`. Beside hero.png, hero.aseprite
 // is not packed at all, whatever its sprites are called.
-static bool newcomer_displaces(const Newcomer *newcomer, const char *path, const inlay_frame *frame) {
+static bool new_image_replaces(const NewImage *image, const char *path, const inlay_frame *frame) {
     if (!frame->file || text_equal(frame->file, path)) {
         return false;
     }
-    return text_map_find(&newcomer->names, frame->name) != TEXT_MAP_MISSING ||
-           (have_one_stem(path, frame->file) && is_image_name(frame->file) &&
+    return text_map_find(&image->names, frame->name) != TEXT_MAP_MISSING ||
+           (have_same_stem(path, frame->file) && is_image_name(frame->file) &&
             is_working_file_name(path) != is_working_file_name(frame->file));
 }
 
@@ -133,7 +133,7 @@ static inlay_status write_body(const Files *fs, const Exchange *exchange, const 
 
 // It is tried in a hidden folder, so that one which cannot be read replaces and stops nothing. The path below
 // that is the same, and so are its sprites' names.
-static inlay_status try_image(Newcomer *newcomer, const Workspace *workspace, Exchange *exchange,
+static inlay_status try_image(NewImage *image, const Workspace *workspace, Exchange *exchange,
                               const char *art, const char *name) {
     Arena *arena = &exchange->arena;
     const char *real_art = file_resolve(workspace->fs, arena, art);
@@ -149,7 +149,7 @@ static inlay_status try_image(Newcomer *newcomer, const Workspace *workspace, Ex
         *guides = '_';
     }
     inlay_status status = write_body(workspace->fs, exchange, path);
-    status = status ? status : newcomer_try(newcomer, workspace, folder, name, exchange->log);
+    status = status ? status : new_image_pack(image, workspace, folder, name, exchange->log);
     file_remove(workspace->fs, path);
     for (char *slash = NULL; (slash = strrchr(emptied, '/'));) {
         *slash = '\0';
@@ -158,7 +158,7 @@ static inlay_status try_image(Newcomer *newcomer, const Workspace *workspace, Ex
     return status;
 }
 
-static bool has_namesake_on_disk(const Files *fs, const char *path, Arena *arena) {
+static bool has_file_with_same_stem(const Files *fs, const char *path, Arena *arena) {
     for (size_t i = 0; inlay_codec(i); i++) {
         for (const char *const *extension = inlay_codec(i)->extensions; *extension; extension++) {
             const char *other =
@@ -173,18 +173,18 @@ static bool has_namesake_on_disk(const Files *fs, const char *path, Arena *arena
 
 // Lists their files in the exchange, and the edit that takes them out in `edits`. A file that came `along`
 // with the upload is meant to lie beside it.
-static void list_displaced(Workspace *workspace, Exchange *exchange, const Newcomer *newcomer,
-                           const char *path, const char *along, Buffer *edits) {
-    if (has_namesake_on_disk(workspace->fs, path,
-                             &exchange->arena)) { // it may be of this very series of uploads
+static void list_replaced(Workspace *workspace, Exchange *exchange, const NewImage *image, const char *path,
+                          const char *along, Buffer *edits) {
+    if (has_file_with_same_stem(workspace->fs, path,
+                                &exchange->arena)) { // it may be of this very series of uploads
         workspace_refresh(workspace);
     }
     workspace_restore_build(workspace);
     TextMap files = {0};
     const inlay_frame *frame = NULL;
     for (size_t i = 0; (frame = inlay_build_frame(workspace->build, i)); i++) {
-        if (!newcomer_displaces(newcomer, path, frame) ||
-            (have_one_stem(path, frame->file) && text_equal(path_name(frame->file), along))) {
+        if (!new_image_replaces(image, path, frame) ||
+            (have_same_stem(path, frame->file) && text_equal(path_name(frame->file), along))) {
             continue;
         }
         json_text(edits, edits->size ? "," : "[{\"op\":\"exclude\",\"names\":[", frame->name);
@@ -200,8 +200,8 @@ static void list_displaced(Workspace *workspace, Exchange *exchange, const Newco
     text_map_free(&files);
 }
 
-static inlay_status make_way(Workspace *workspace, Exchange *exchange, const Newcomer *newcomer,
-                             const char *path) {
+static inlay_status exclude_replaced(Workspace *workspace, Exchange *exchange, const NewImage *image,
+                                     const char *path) {
     const char *replace = exchange_query(exchange, "replace");
     const char *along = exchange_query(exchange, "along");
     if (!replace || !along) {
@@ -212,17 +212,17 @@ static inlay_status make_way(Workspace *workspace, Exchange *exchange, const New
         json_string(&exchange->files, path);
     }
     Buffer edits = {0};
-    list_displaced(workspace, exchange, newcomer, path, along, &edits);
+    list_replaced(workspace, exchange, image, path, along, &edits);
     if (!edits.failed && (exists || edits.size) && !text_equal(replace, "true")) {
         buffer_free(&edits);
         return log_error(exchange->log, EDITOR_EXISTS, IN_FILE(path), "%s",
                          exists ? "it already exists" : "it would take the place of another file's sprites");
     }
     buffer_free(&exchange->files);
-    workspace->awaits_upload = true;
+    workspace->may_become_empty = true;
     inlay_status status =
         edits.size || edits.failed ? make_edits_from_text(workspace, &edits, exchange) : INLAY_OK;
-    workspace->awaits_upload = false;
+    workspace->may_become_empty = false;
     return status;
 }
 
@@ -243,11 +243,11 @@ static bool is_excluded_by(const inlay_options *options, const char *pattern) {
 }
 
 // Makes sure that the atlas has the file: its folder may not be an input yet, or it may have been taken out.
-static inlay_status take_in(Workspace *workspace, Exchange *exchange, const char *new_input,
-                            const char *path) {
+static inlay_status include_upload(Workspace *workspace, Exchange *exchange, const char *new_input,
+                                   const char *path) {
     const char *exclusion = glob_for_file(&exchange->arena, path);
     const char *pattern =
-        exclusion && is_excluded_by(workspace->reading.options, exclusion) ? exclusion : NULL;
+        exclusion && is_excluded_by(workspace->parsed.options, exclusion) ? exclusion : NULL;
     if (!exclusion || (!new_input && !pattern)) {
         return exclusion ? INLAY_OK : log_no_memory(exchange->log);
     }
@@ -268,7 +268,7 @@ inlay_status route_upload(Workspace *workspace, Exchange *exchange) {
     inlay_log *log = exchange->log;
     // Packing again is left until a series of uploads has ended.
     inlay_status status =
-        workspace->folder && !workspace->is_broken ? INLAY_OK : workspace_require_project(workspace, log);
+        workspace->folder && !workspace->is_unreadable ? INLAY_OK : workspace_require_project(workspace, log);
     if (status != INLAY_OK) {
         return status;
     }
@@ -277,16 +277,16 @@ inlay_status route_upload(Workspace *workspace, Exchange *exchange) {
     const char *name = path_use_slashes(exchange_query(exchange, "name"));
     const char *path =
         art && name ? path_join(&exchange->arena, text_equal(art, ".") ? "" : art, name) : NULL;
-    Newcomer newcomer = {0};
+    NewImage image = {0};
     status = path ? check_place(workspace->fs, exchange, art, name, path) : log_no_memory(log);
-    status = status ? status : try_image(&newcomer, workspace, exchange, art, name);
-    status = status ? status : make_way(workspace, exchange, &newcomer, path);
-    newcomer_free(&newcomer);
+    status = status ? status : try_image(&image, workspace, exchange, art, name);
+    status = status ? status : exclude_replaced(workspace, exchange, &image, path);
+    new_image_free(&image);
     status = status ? status : write_body(workspace->fs, exchange, path);
-    workspace->is_due |= status == INLAY_OK;
-    status = status ? status : take_in(workspace, exchange, is_input ? NULL : art, path);
+    workspace->needs_refresh |= status == INLAY_OK;
+    status = status ? status : include_upload(workspace, exchange, is_input ? NULL : art, path);
     json_text(&exchange->answer, "{\"path\":", path);
-    buffer_text(&exchange->answer, newcomer.needs_cutting ? ",\"needsCutting\":true}" : "}");
+    buffer_text(&exchange->answer, image.needs_cutting ? ",\"needsCutting\":true}" : "}");
     return status;
 }
 
@@ -323,7 +323,7 @@ static inlay_status move_outputs(Merge *merge, const char *folder) {
 }
 
 // An output that the user has chosen stays.
-static inlay_status take_over(Merge *merge) {
+static inlay_status adopt_settings(Merge *merge) {
     inlay_status status = move_outputs(merge, "");
     const Json *root = merge->project.document.root;
     for (const Json *member = status ? NULL : merge->converted.document.root->first; member;
@@ -355,7 +355,7 @@ static void write_members(Buffer *out, const Json *object, const char *more_inde
 }
 
 // What the top level says goes into an atlas of its own, so that the new ones do not inherit it.
-static inlay_status list_the_atlas(Merge *merge) {
+static inlay_status nest_only_atlas(Merge *merge) {
     JsonEdit *project = &merge->project;
     const Json *root = project->document.root;
     Buffer text = {0};
@@ -373,9 +373,9 @@ static inlay_status list_the_atlas(Merge *merge) {
 }
 
 // An atlas whose input is the project's own folder would pack the copied art too.
-static void hide_the_copy(Merge *merge, const Json *atlas) {
+static void exclude_copied_art(Merge *merge, const Json *atlas) {
     JsonEdit *project = &merge->project;
-    const inlay_options *options = merge->workspace->reading.options;
+    const inlay_options *options = merge->workspace->parsed.options;
     const char *art = workspace_art_folder(merge->workspace, &project->arena, &(bool){0});
     project->failed |= !art;
     if (!art || !text_equal(art, ".")) {
@@ -407,12 +407,12 @@ static inlay_status add_atlases(Merge *merge) {
         json_edit_remove(&merge->converted, sheet, find_member(sheet, "name"));
     }
     inlay_status status = move_outputs(merge, path_join(&merge->converted.arena, merge->folder, "packed"));
-    status = status || find_member(project->document.root, "atlases") ? status : list_the_atlas(merge);
+    status = status || find_member(project->document.root, "atlases") ? status : nest_only_atlas(merge);
     if (status != INLAY_OK) {
         return status;
     }
     const Json *list = find_member(project->document.root, "atlases");
-    hide_the_copy(merge, atlas_entry(project->document.root, merge->workspace->reading.atlas));
+    exclude_copied_art(merge, atlas_entry(project->document.root, merge->workspace->parsed.atlas));
     const Json *root = merge->converted.document.root;
     sheets = find_member(root, "atlases");
     const Json *sheet = sheets ? sheets->first : NULL;
@@ -429,8 +429,8 @@ static inlay_status add_atlases(Merge *merge) {
     return INLAY_OK;
 }
 
-// A project with no inputs takes over the converted one's settings; any other gains its atlases, and turns to
-// the first. `folder` holds its art. It is one step to undo.
+// A project with no inputs takes over the converted one's settings; any other gains its atlases, and switches
+// to the first. `folder` holds its art. It is one step to undo.
 static inlay_status merge_project(Workspace *workspace, const inlay_project *converted, const char *folder,
                                   inlay_log *log) {
     Merge merge = {workspace, .folder = folder, .log = log};
@@ -441,13 +441,13 @@ static inlay_status merge_project(Workspace *workspace, const inlay_project *con
                  ? status
                  : json_edit_open(&merge.converted, (Bytes){(const uint8_t *)text, strlen(text)}, path, log);
     size_t first_new = 0;
-    if (status == INLAY_OK && (inlay_options_get(workspace->reading.options, "input", 0) ||
+    if (status == INLAY_OK && (inlay_options_get(workspace->parsed.options, "input", 0) ||
                                find_member(merge.project.document.root, "atlases"))) {
-        while (inlay_project_options(workspace->reading.project, first_new)) {
+        while (inlay_project_options(workspace->parsed.project, first_new)) {
             first_new++;
         }
     }
-    status = status ? status : first_new ? add_atlases(&merge) : take_over(&merge);
+    status = status ? status : first_new ? add_atlases(&merge) : adopt_settings(&merge);
     status = status ? status : json_edit_apply(&merge.project, log);
     status = status ? status : workspace_change(workspace, buffer_bytes(&merge.project.file), true, log);
     json_edit_free(&merge.project);
@@ -607,16 +607,16 @@ static bool belongs_to_atlas(Arena *arena, const inlay_atlas *atlas, const char 
     return false;
 }
 
-static const inlay_frame *find_displaced(const Workspace *workspace, const inlay_atlas *atlas,
-                                         const Newcomer *newcomer, const char *path) {
+static const inlay_frame *find_replaced(const Workspace *workspace, const inlay_atlas *atlas,
+                                        const NewImage *image, const char *path) {
     const inlay_frame *frame = NULL;
     for (size_t i = 0; (frame = inlay_build_frame(workspace->build, i)); i++) {
-        if (newcomer_displaces(newcomer, path, frame)) {
+        if (new_image_replaces(image, path, frame)) {
             return frame;
         }
     }
     for (size_t i = 0; (frame = inlay_atlas_frame(atlas, i)); i++) {
-        if (newcomer_displaces(newcomer, path, frame)) {
+        if (new_image_replaces(image, path, frame)) {
             return frame;
         }
     }
@@ -627,26 +627,26 @@ static const inlay_frame *find_displaced(const Workspace *workspace, const inlay
 static void add_loose_image(const Workspace *workspace, const Drop *drop, const inlay_atlas *atlas,
                             const char *path, Buffer *edits) {
     const char *name = path + strlen(drop->folder) + 1;
-    Newcomer newcomer = {0};
-    inlay_log *faults = inlay_log_create();
-    inlay_status status = faults ? newcomer_try(&newcomer, workspace, path, name, faults) : INLAY_NO_MEMORY;
-    const inlay_frame *displaced = status ? NULL : find_displaced(workspace, atlas, &newcomer, path);
-    edits->failed |= status == INLAY_NO_MEMORY || (status && !inlay_log_message(faults, 0));
-    if (displaced) {
+    NewImage image = {0};
+    inlay_log *errors = inlay_log_create();
+    inlay_status status = errors ? new_image_pack(&image, workspace, path, name, errors) : INLAY_NO_MEMORY;
+    const inlay_frame *replaced = status ? NULL : find_replaced(workspace, atlas, &image, path);
+    edits->failed |= status == INLAY_NO_MEMORY || (status && !inlay_log_message(errors, 0));
+    if (replaced) {
         log_warning(drop->exchange->log, NOWHERE,
                     "%s is left out: there is a sprite \"%s\" already. Add it alone to choose between them",
-                    name, displaced->name);
+                    name, replaced->name);
     } else if (status && !edits->failed) {
         log_warning(drop->exchange->log, NOWHERE, "%s is left out: %s", name,
-                    inlay_log_message(faults, 0)->text);
+                    inlay_log_message(errors, 0)->text);
     }
-    if (displaced || status) {
+    if (replaced || status) {
         remove_copy(drop, path);
     } else if (!drop->lies_in_an_input) {
         write_addition(edits, path);
     }
-    inlay_log_destroy(faults);
-    newcomer_free(&newcomer);
+    inlay_log_destroy(errors);
+    new_image_free(&image);
 }
 
 static inlay_status check_names(const Workspace *workspace, const Drop *drop, const inlay_atlas *atlas) {
@@ -706,7 +706,7 @@ static inlay_status add_atlas(Workspace *workspace, const Drop *drop) {
         return log_no_memory(exchange->log);
     }
     inlay_status status =
-        count ? check_atlas(workspace->reading.options, paths, count, exchange->log)
+        count ? check_atlas(workspace->parsed.options, paths, count, exchange->log)
               : log_error(exchange->log, INLAY_USAGE, NOWHERE, "none of these files is an atlas");
     Buffer edits = {0};
     status = status ? status : list_additions(workspace, drop, paths, count, &edits);

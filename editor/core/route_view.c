@@ -41,7 +41,7 @@ static bool same_text(JsonSpan first, JsonSpan second) {
 // The atlas in which to see a step through the history. It is the one on show, unless only others change.
 static size_t atlas_of_step(const Workspace *workspace, size_t version, Exchange *exchange) {
     const ProjectFile *file = &workspace->file;
-    size_t shown = workspace->reading.atlas;
+    size_t shown = workspace->parsed.atlas;
     if (version >= file->count) {
         return shown;
     }
@@ -96,24 +96,24 @@ static void undo_premultiplying(uint8_t *pixels, size_t bytes) {
 
 // If the texture cannot be made, the exact page is shown, and the figures say why.
 static bool make_textures(Workspace *workspace) {
-    const inlay_options *options = workspace->reading.options;
-    if (!workspace->build_is_shown || workspace->is_stale ||
+    const inlay_options *options = workspace->parsed.options;
+    if (!workspace->build_is_current || workspace->is_stale ||
         text_equal(inlay_options_get(options, "texture", 0), "png")) {
         return false;
     }
-    workspace->build_is_shown = inlay_build_output(workspace->build, 0) ||
-                                build_for_showing(workspace, buffer_bytes(&workspace->packed_text), options,
-                                                  inlay_build_run, NULL) == INLAY_OK;
-    return workspace->build_is_shown;
+    workspace->build_is_current = inlay_build_output(workspace->build, 0) ||
+                                  build_preview(workspace, buffer_bytes(&workspace->packed_text), options,
+                                                inlay_build_run, NULL) == INLAY_OK;
+    return workspace->build_is_current;
 }
 
 static void arrange_as_chosen(Workspace *workspace, ExportChoice choice) {
-    Reading reading;
-    if (export_read(workspace, choice, &reading, NULL) == INLAY_OK) {
-        workspace->build_is_shown = false;
-        inlay_build_arrange(workspace->build, reading.options, NULL);
+    ParsedProject parsed;
+    if (export_parse(workspace, choice, &parsed, NULL) == INLAY_OK) {
+        workspace->build_is_current = false;
+        inlay_build_arrange(workspace->build, parsed.options, NULL);
     }
-    inlay_project_destroy(reading.project);
+    inlay_project_destroy(parsed.project);
 }
 
 inlay_status route_pixels(Workspace *workspace, Exchange *exchange) {
@@ -140,7 +140,7 @@ inlay_status route_pixels(Workspace *workspace, Exchange *exchange) {
     if (!has_textures || inlay_build_copy_texture(build, index, pixels, NULL) != INLAY_OK) {
         inlay_build_copy_page(build, index, pixels);
     } else if (!inlay_build_companion(build) &&
-               text_equal(inlay_options_get(workspace->reading.options, "premultiply", 0), "true")) {
+               text_equal(inlay_options_get(workspace->parsed.options, "premultiply", 0), "true")) {
         undo_premultiplying(pixels, bytes);
     }
     exchange->answer.size = bytes;
@@ -174,7 +174,7 @@ inlay_status route_sheet_pixels(Workspace *workspace, Exchange *exchange) {
     inlay_sheet *sheet = NULL;
     inlay_status status =
         file ? workspace_require_project(workspace, exchange->log) : log_no_memory(exchange->log);
-    status = status ? status : read_sheet(workspace->reading.options, file, &sheet, exchange->log);
+    status = status ? status : read_sheet(workspace->parsed.options, file, &sheet, exchange->log);
     if (status == INLAY_OK) {
         int step = step_for(inlay_sheet_describe(sheet)->size);
         inlay_size size = size_at_step(inlay_sheet_describe(sheet)->size, step);
@@ -232,34 +232,35 @@ static void write_sheet(Buffer *out, const inlay_sheet *sheet, const inlay_log *
 }
 
 // The project as it would be after the edit.
-static inlay_status try_edit(Workspace *workspace, const Json *request, Reading *reading, inlay_log *log) {
-    EditSubject subject = workspace_subject(workspace);
+static inlay_status try_edit(Workspace *workspace, const Json *request, ParsedProject *parsed,
+                             inlay_log *log) {
+    EditedAtlas edited = workspace_edited_atlas(workspace);
     JsonEdit project;
     inlay_status status = workspace_edit_text(workspace, &project, log);
-    status = status ? status : edits_apply_to_sheet(&subject, &project, request, log);
-    inlay_log *faults = status ? NULL : inlay_log_create();
-    if (faults) {
-        status = workspace_read(workspace, buffer_bytes(&project.file), reading, faults);
+    status = status ? status : edits_apply_to_sheet(&edited, &project, request, log);
+    inlay_log *errors = status ? NULL : inlay_log_create();
+    if (errors) {
+        status = workspace_parse(workspace, buffer_bytes(&project.file), parsed, errors);
         // Their lines and columns are in a text that nobody will see.
-        for (size_t i = 0; status && inlay_log_message(faults, i); i++) {
-            log_add(log, INLAY_ERROR, status, NOWHERE, "%s", inlay_log_message(faults, i)->text);
+        for (size_t i = 0; status && inlay_log_message(errors, i); i++) {
+            log_add(log, INLAY_ERROR, status, NOWHERE, "%s", inlay_log_message(errors, i)->text);
         }
     }
-    inlay_log_destroy(faults);
+    inlay_log_destroy(errors);
     json_edit_free(&project);
-    return status || faults ? status : log_no_memory(log);
+    return status || errors ? status : log_no_memory(log);
 }
 
 // A cut that does not fit the picture is part of the answer, so that the cutter can open on it.
 inlay_status route_sheet(Workspace *workspace, Exchange *exchange) {
     const Json *request = exchange->json;
     inlay_log *log = exchange->log;
-    Reading tried = {0};
+    ParsedProject tried = {0};
     inlay_sheet *sheet = NULL;
     inlay_status status = workspace_require_project(workspace, log);
     status = status || !find_member(request, "set") ? status : try_edit(workspace, request, &tried, log);
     status = status ? status
-                    : read_sheet(tried.options ? tried.options : workspace->reading.options,
+                    : read_sheet(tried.options ? tried.options : workspace->parsed.options,
                                  request_text(request, "file", ""), &sheet, log);
     if (status == INLAY_OK && inlay_sheet_cut(sheet, log) == INLAY_NO_MEMORY) {
         status = INLAY_NO_MEMORY;

@@ -45,11 +45,11 @@ inlay_status make_edits_from_text(Workspace *workspace, Buffer *text, Exchange *
  * A shared pivot is found from all the frames of an animation, so an edit of one frame may move the others'.
  * This writes into `project`, in pixels, those that `edits` would move. Make the edits afterwards.
  */
-inlay_status pin_shared_pivots(Workspace *workspace, const EditSubject *subject, JsonEdit *project,
+inlay_status pin_shared_pivots(Workspace *workspace, const EditedAtlas *edited, JsonEdit *project,
                                const Json *edits, inlay_log *log);
 
 /** Fails if the data files could be made from the project as it is, but not from `text`. */
-inlay_status trial_export(Workspace *workspace, Bytes text, inlay_log *log);
+inlay_status check_exportable(Workspace *workspace, Bytes text, inlay_log *log);
 
 /** A member that is "" is the project's. */
 typedef struct ExportChoice {
@@ -59,8 +59,9 @@ typedef struct ExportChoice {
 /** The choice in a request's query. False if it has none. */
 bool export_choice_of_query(Exchange *exchange, ExportChoice *choice);
 
-/** Reads the project with the choice laid over its atlas. The caller destroys the reading's project. */
-inlay_status export_read(const Workspace *workspace, ExportChoice choice, Reading *reading, inlay_log *log);
+/** Reads the project with the choice laid over its atlas. The caller destroys the parsed project. */
+inlay_status export_parse(const Workspace *workspace, ExportChoice choice, ParsedProject *parsed,
+                          inlay_log *log);
 
 /** With no project, inputs or options, nothing is opened. */
 inlay_status open_at_start(Workspace *workspace, const EditorStart *start, inlay_log *log);

@@ -16,7 +16,7 @@
 // New files in such a folder would not be packed.
 static bool is_narrowed(const Workspace *workspace, Arena *arena, const char *folder) {
     const char *path = NULL;
-    for (size_t i = 0; (path = inlay_options_get(workspace->reading.options, "only", i)); i++) {
+    for (size_t i = 0; (path = inlay_options_get(workspace->parsed.options, "only", i)); i++) {
         path = path_relative(arena, workspace->folder, path);
         if (path && input_holds(folder, path)) {
             return true;
@@ -27,7 +27,7 @@ static bool is_narrowed(const Workspace *workspace, Arena *arena, const char *fo
 
 const char *workspace_art_folder(const Workspace *workspace, Arena *arena, bool *is_input) {
     const char *input = NULL;
-    for (size_t i = 0; (input = inlay_options_get(workspace->reading.options, "input", i)); i++) {
+    for (size_t i = 0; (input = inlay_options_get(workspace->parsed.options, "input", i)); i++) {
         const char *path = path_relative(arena, workspace->folder, input);
         FileKind kind = file_kind(workspace->fs, input);
         bool is_folder = kind == FILE_FOLDER || (kind == FILE_MISSING && !is_image_name(input));
@@ -37,16 +37,16 @@ const char *workspace_art_folder(const Workspace *workspace, Arena *arena, bool 
         }
     }
     *is_input = false;
-    const Reading *reading = &workspace->reading;
-    const char *name = inlay_project_atlas_name(reading->project, reading->atlas);
-    return inlay_project_atlas_name(reading->project, 1) && is_plain_name(name)
+    const ParsedProject *parsed = &workspace->parsed;
+    const char *name = inlay_project_atlas_name(parsed->project, parsed->atlas);
+    return inlay_project_atlas_name(parsed->project, 1) && is_plain_name(name)
                ? arena_printf(arena, "%s-sprites", name)
                : "sprites";
 }
 
 bool state_export_place(const Workspace *workspace, Arena *arena, const char **folder, const char **name) {
     OutputPath output;
-    if (!output_path_split(arena, inlay_options_get(workspace->reading.options, "output", 0), &output)) {
+    if (!output_path_split(arena, inlay_options_get(workspace->parsed.options, "output", 0), &output)) {
         return false;
     }
     const char *joined = path_join(arena, workspace->folder, output.folder);
@@ -66,10 +66,10 @@ static void write_project(Buffer *out, const Workspace *workspace, Arena *arena)
     json_text(out, ",\"path\":", workspace->path);
     json_bool(out, ",\"saved\":", workspace->file.is_saved);
     json_text(out, ",\"art\":", art);
-    for (size_t i = 0; inlay_project_atlas_name(workspace->reading.project, i); i++) {
-        json_text(out, i ? "," : ",\"atlases\":[", inlay_project_atlas_name(workspace->reading.project, i));
+    for (size_t i = 0; inlay_project_atlas_name(workspace->parsed.project, i); i++) {
+        json_text(out, i ? "," : ",\"atlases\":[", inlay_project_atlas_name(workspace->parsed.project, i));
     }
-    json_int(out, "],\"atlas\":", (int64_t)workspace->reading.atlas);
+    json_int(out, "],\"atlas\":", (int64_t)workspace->parsed.atlas);
     json_text(out, ",\"export\":{\"folder\":", folder);
     json_text(out, ",\"name\":", name);
     buffer_text(out, "}}");
@@ -101,7 +101,7 @@ static void write_settings(Buffer *out, const inlay_options *options) {
 
 // The options that the top level of a project with several atlases sets, and what this atlas makes of each.
 static void write_shared(Buffer *out, const Workspace *workspace, Arena *arena) {
-    const inlay_project *project = workspace->folder ? workspace->reading.project : NULL;
+    const inlay_project *project = workspace->folder ? workspace->parsed.project : NULL;
     const char *text = project ? inlay_project_text(project) : "{}";
     JsonDocument document;
     buffer_text(out, ",\"shared\":{");
@@ -109,7 +109,7 @@ static void write_shared(Buffer *out, const Workspace *workspace, Arena *arena) 
     out->failed |=
         may_share && json_read((Bytes){(const uint8_t *)text, strlen(text)}, "", arena, &document, NULL);
     const Json *atlas =
-        may_share && !out->failed ? atlas_entry(document.root, workspace->reading.atlas) : NULL;
+        may_share && !out->failed ? atlas_entry(document.root, workspace->parsed.atlas) : NULL;
     for (size_t i = 0, count = 0; atlas && inlay_option(i); i++) {
         const char *name = inlay_option(i)->name;
         if (find_member(document.root, name)) {
@@ -121,12 +121,12 @@ static void write_shared(Buffer *out, const Workspace *workspace, Arena *arena) 
 }
 
 // The files that other atlases name one by one.
-static bool list_moved(const Reading *reading, TextMap *moved) {
+static bool list_moved(const ParsedProject *parsed, TextMap *moved) {
     static const char *const keys[] = {"input", "only"};
     const inlay_options *other = NULL;
     bool has_memory = true;
-    for (size_t i = 0; reading->project && (other = inlay_project_options(reading->project, i)); i++) {
-        for (size_t key = 0; i != reading->atlas && key < COUNT_OF(keys); key++) {
+    for (size_t i = 0; parsed->project && (other = inlay_project_options(parsed->project, i)); i++) {
+        for (size_t key = 0; i != parsed->atlas && key < COUNT_OF(keys); key++) {
             const char *path = NULL;
             for (size_t j = 0; (path = inlay_options_get(other, keys[key], j)); j++) {
                 has_memory &= text_map_add(moved, path, 0) != TEXT_MAP_MISSING;
@@ -136,9 +136,10 @@ static bool list_moved(const Reading *reading, TextMap *moved) {
     return has_memory;
 }
 
-static void write_excluded(Buffer *out, const Reading *reading, const inlay_options *options, Arena *arena) {
+static void write_excluded(Buffer *out, const ParsedProject *parsed, const inlay_options *options,
+                           Arena *arena) {
     TextMap moved = {0};
-    out->failed |= inlay_options_get(options, "exclude", 0) && !list_moved(reading, &moved);
+    out->failed |= inlay_options_get(options, "exclude", 0) && !list_moved(parsed, &moved);
     buffer_text(out, ",\"excluded\":[");
     const char *pattern = NULL;
     for (size_t i = 0; (pattern = inlay_options_get(options, "exclude", i)); i++) {
@@ -155,7 +156,7 @@ static void write_excluded(Buffer *out, const Reading *reading, const inlay_opti
 void state_write_description(Buffer *out, const Workspace *workspace) {
     Arena arena = {0};
     inlay_options *defaults = inlay_options_create();
-    const inlay_options *options = workspace->folder ? workspace->reading.options : defaults;
+    const inlay_options *options = workspace->folder ? workspace->parsed.options : defaults;
     buffer_text(out, workspace->folder ? ",\"project\":" : ",\"project\":null");
     if (workspace->folder) {
         write_project(out, workspace, &arena);
@@ -167,7 +168,7 @@ void state_write_description(Buffer *out, const Workspace *workspace) {
     if (options) {
         write_settings(out, options);
         write_shared(out, workspace, &arena);
-        write_excluded(out, &workspace->reading, options, &arena);
+        write_excluded(out, &workspace->parsed, options, &arena);
     }
     buffer_text(out, ",\"messages\":");
     log_write_json(out, workspace->messages);

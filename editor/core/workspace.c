@@ -8,38 +8,38 @@
 #include "editor/core/state.h"
 #include "host/system.h"
 
-inlay_status workspace_read_atlas(const Workspace *workspace, Bytes text, size_t atlas, Reading *reading,
-                                  inlay_log *log) {
-    *reading = (Reading){0};
+inlay_status workspace_parse_atlas(const Workspace *workspace, Bytes text, size_t atlas,
+                                   ParsedProject *parsed, inlay_log *log) {
+    *parsed = (ParsedProject){0};
     inlay_status status =
-        inlay_project_parse(text.data, text.size, workspace->file.path, &reading->project, log);
+        inlay_project_parse(text.data, text.size, workspace->file.path, &parsed->project, log);
     if (status != INLAY_OK) {
         return status;
     }
-    reading->atlas = inlay_project_atlas_name(reading->project, atlas) ? atlas : 0;
-    reading->options = inlay_project_options(reading->project, reading->atlas);
-    status = workspace->flags ? inlay_options_override(reading->options, workspace->flags, log) : INLAY_OK;
+    parsed->atlas = inlay_project_atlas_name(parsed->project, atlas) ? atlas : 0;
+    parsed->options = inlay_project_options(parsed->project, parsed->atlas);
+    status = workspace->flags ? inlay_options_override(parsed->options, workspace->flags, log) : INLAY_OK;
     // With this, a build lists the files that it reads.
-    return status ? status : inlay_options_set(reading->options, "watch", "true", log);
+    return status ? status : inlay_options_set(parsed->options, "watch", "true", log);
 }
 
-inlay_status workspace_read(const Workspace *workspace, Bytes text, Reading *reading, inlay_log *log) {
-    return workspace_read_atlas(workspace, text, workspace->reading.atlas, reading, log);
+inlay_status workspace_parse(const Workspace *workspace, Bytes text, ParsedProject *parsed, inlay_log *log) {
+    return workspace_parse_atlas(workspace, text, workspace->parsed.atlas, parsed, log);
 }
 
-EditSubject workspace_subject_of(const Workspace *workspace, const Reading *reading, const inlay_build *build,
-                                 const inlay_log *messages) {
-    return (EditSubject){workspace->setup.host,
+EditedAtlas workspace_edited_atlas_of(const Workspace *workspace, const ParsedProject *parsed,
+                                      const inlay_build *build, const inlay_log *messages) {
+    return (EditedAtlas){workspace->setup.host,
                          workspace->folder,
-                         reading->atlas,
-                         reading->options,
+                         parsed->atlas,
+                         parsed->options,
                          workspace->flags,
                          build,
                          messages,
-                         reading->project};
+                         parsed->project};
 }
 
-const char *output_place(const Files *fs, Arena *arena, const inlay_options *options) {
+const char *resolved_output(const Files *fs, Arena *arena, const inlay_options *options) {
     OutputPath output;
     const char *folder = output_path_split(arena, inlay_options_get(options, "output", 0), &output)
                              ? file_resolve(fs, arena, output.folder)
@@ -52,34 +52,34 @@ static bool share_option(const inlay_options *first, const inlay_options *second
     return text_equal(values[0] ? values[0] : "", values[1] ? values[1] : "");
 }
 
-const char *reading_rival(const Files *fs, const Reading *reading, bool *lacks_memory) {
-    if (!inlay_project_options(reading->project, 1)) {
+const char *atlas_with_same_output(const Files *fs, const ParsedProject *parsed, bool *lacks_memory) {
+    if (!inlay_project_options(parsed->project, 1)) {
         return NULL;
     }
     Arena arena = {0};
-    const char *own = output_place(fs, &arena, reading->options);
-    const char *rival = NULL;
+    const char *own = resolved_output(fs, &arena, parsed->options);
+    const char *other_name = NULL;
     const inlay_options *other = NULL;
-    for (size_t i = 0; !rival && (other = inlay_project_options(reading->project, i)); i++) {
-        const char *place = output_place(fs, &arena, other);
+    for (size_t i = 0; !other_name && (other = inlay_project_options(parsed->project, i)); i++) {
+        const char *place = resolved_output(fs, &arena, other);
         *lacks_memory |= !own || !place;
         // With another texture or scale, the pages have other names.
-        if (i != reading->atlas && own && place && text_equal(own, place) &&
-            share_option(reading->options, other, "texture") &&
-            share_option(reading->options, other, "scale")) {
-            rival = inlay_project_atlas_name(reading->project, i);
+        if (i != parsed->atlas && own && place && text_equal(own, place) &&
+            share_option(parsed->options, other, "texture") &&
+            share_option(parsed->options, other, "scale")) {
+            other_name = inlay_project_atlas_name(parsed->project, i);
         }
     }
     arena_free(&arena);
-    return rival;
+    return other_name;
 }
 
-inlay_status reading_check_output(const Files *fs, const Reading *reading, inlay_log *log) {
+inlay_status check_output_is_unique(const Files *fs, const ParsedProject *parsed, inlay_log *log) {
     bool lacks_memory = false;
-    const char *rival = reading_rival(fs, reading, &lacks_memory);
-    if (rival) {
+    const char *other_name = atlas_with_same_output(fs, parsed, &lacks_memory);
+    if (other_name) {
         return log_error(log, INLAY_USAGE, NOWHERE, "the atlas \"%s\" has the same output. Give each its own",
-                         rival);
+                         other_name);
     }
     return lacks_memory ? log_no_memory(log) : INLAY_OK;
 }
@@ -116,20 +116,20 @@ inlay_status put_full_scale_first(inlay_options *options, inlay_log *log) {
     return status;
 }
 
-inlay_status build_for_showing(Workspace *workspace, Bytes text, const inlay_options *options,
-                               BuildStep *step, inlay_log *log) {
+inlay_status build_preview(Workspace *workspace, Bytes text, const inlay_options *options, BuildStep *step,
+                           inlay_log *log) {
     if (starts_at_full_scale(options)) {
         return step(workspace->build, options, log);
     }
-    Reading reading;
-    inlay_status status = workspace_read(workspace, text, &reading, NULL);
-    status = status ? log_no_memory(log) : put_full_scale_first(reading.options, log);
-    status = status ? status : step(workspace->build, reading.options, log);
-    inlay_project_destroy(reading.project);
+    ParsedProject parsed;
+    inlay_status status = workspace_parse(workspace, text, &parsed, NULL);
+    status = status ? log_no_memory(log) : put_full_scale_first(parsed.options, log);
+    status = status ? status : step(workspace->build, parsed.options, log);
+    inlay_project_destroy(parsed.project);
     return status;
 }
 
-static bool should_go_on(void *user, inlay_stage stage, size_t done, size_t total) {
+static bool report_progress(void *user, inlay_stage stage, size_t done, size_t total) {
     (void)stage;
     (void)done;
     (void)total;
@@ -156,7 +156,7 @@ static void describe(Workspace *workspace) {
 static inlay_build *create_build(Workspace *workspace) {
     inlay_build *build = inlay_build_create();
     if (build) {
-        inlay_build_on_progress(build, should_go_on, workspace);
+        inlay_build_on_progress(build, report_progress, workspace);
         inlay_build_keep_going(build, true);
     }
     return build;
@@ -177,7 +177,7 @@ inlay_status workspace_start(Workspace *workspace, const EditorSetup *setup, inl
 
 static void close_project(Workspace *workspace) {
     project_file_free(&workspace->file);
-    inlay_project_destroy(workspace->reading.project);
+    inlay_project_destroy(workspace->parsed.project);
     inlay_options_destroy(workspace->flags);
     arena_free(&workspace->arena);
 }
@@ -197,7 +197,7 @@ static void forget_results(Workspace *workspace) {
     buffer_free(&workspace->packed_text);
     buffer_free(&workspace->results);
     state_write_results(&workspace->results, NULL, NULL);
-    workspace->is_due = true;
+    workspace->needs_refresh = true;
 }
 
 static inlay_status enter_folder(const Files *fs, const char *folder, inlay_log *log) {
@@ -236,35 +236,35 @@ inlay_status workspace_open(Workspace *workspace, const char *path, Bytes draft,
     workspace->file = file;
     workspace->file.path = name;
     workspace->flags = flags;
-    workspace->reading = (Reading){project, inlay_project_options(project, 0)};
+    workspace->parsed = (ParsedProject){project, inlay_project_options(project, 0)};
     workspace->default_atlas = 0;
     workspace->exports = NULL;
     forget_results(workspace);
     return INLAY_OK;
 }
 
-void workspace_turn_to(Workspace *workspace, size_t index) {
-    Reading *reading = &workspace->reading;
-    index = inlay_project_atlas_name(reading->project, index) ? index : 0;
-    if (index == reading->atlas) {
+void workspace_switch_atlas(Workspace *workspace, size_t index) {
+    ParsedProject *parsed = &workspace->parsed;
+    index = inlay_project_atlas_name(parsed->project, index) ? index : 0;
+    if (index == parsed->atlas) {
         return;
     }
-    *reading = (Reading){reading->project, inlay_project_options(reading->project, index), index};
+    *parsed = (ParsedProject){parsed->project, inlay_project_options(parsed->project, index), index};
     inlay_build *before = workspace->build;
     workspace->build = workspace->spare_build;
     workspace->spare_build = before;
-    workspace->build_is_shown = false;
+    workspace->build_is_current = false;
     workspace->state_hash = 0;
     forget_results(workspace);
 }
 
 inlay_status workspace_choose_atlas(Workspace *workspace, size_t index, inlay_log *log) {
-    if (!workspace->folder || !inlay_project_atlas_name(workspace->reading.project, index)) {
+    if (!workspace->folder || !inlay_project_atlas_name(workspace->parsed.project, index)) {
         return log_error(log, INLAY_USAGE, NOWHERE, "the project has no such atlas");
     }
     workspace->revision += index != workspace->default_atlas;
     workspace->default_atlas = index;
-    workspace_turn_to(workspace, index);
+    workspace_switch_atlas(workspace, index);
     return INLAY_OK;
 }
 
@@ -290,17 +290,17 @@ inlay_status workspace_address(Workspace *workspace, AtlasAddress address, inlay
     }
     bool has_changed = false;
     if (project_file_read(&workspace->file, &has_changed, NULL) != INLAY_OK || has_changed) {
-        workspace->is_due = true;
+        workspace->needs_refresh = true;
         workspace_refresh(workspace);
     }
     size_t index = workspace->default_atlas;
-    if (*address.name && !find_atlas(workspace->reading.project, address, &index)) {
+    if (*address.name && !find_atlas(workspace->parsed.project, address, &index)) {
         return log_error(log, EDITOR_GONE, NOWHERE, "the atlas \"%s\" has been renamed or removed",
                          address.name);
     }
-    size_t before = workspace->reading.atlas;
-    workspace_turn_to(workspace, index);
-    if (workspace->reading.atlas != before) {
+    size_t before = workspace->parsed.atlas;
+    workspace_switch_atlas(workspace, index);
+    if (workspace->parsed.atlas != before) {
         workspace_refresh(workspace);
     }
     return INLAY_OK;
@@ -308,10 +308,10 @@ inlay_status workspace_address(Workspace *workspace, AtlasAddress address, inlay
 
 void workspace_notice_changes(Workspace *workspace, ChangedFiles changed) {
     int64_t before = workspace->revision;
-    workspace->is_due |= changed.art || changed.others;
+    workspace->needs_refresh |= changed.art || changed.others;
     workspace_refresh(workspace);
     if (changed.art && workspace->revision == before && workspace->folder &&
-        inlay_project_atlas_name(workspace->reading.project, 1)) {
+        inlay_project_atlas_name(workspace->parsed.project, 1)) {
         workspace->revision++;
         buffer_free(&workspace->outputs);
     }
@@ -325,51 +325,51 @@ static void watch_inputs(const Workspace *workspace, inlay_project *project) {
 }
 
 /** A text that has been tried, and may become the workspace's. */
-typedef struct Attempt {
-    Reading reading;
+typedef struct PackedText {
+    ParsedProject parsed;
     inlay_log *log;
     inlay_status status;
     bool was_read;
     bool may_have_missed; /**< A change to a file that was not watched yet. */
-} Attempt;
+} PackedText;
 
-static void try_text(Workspace *workspace, Bytes text, Attempt *attempt) {
-    attempt->status =
-        attempt->log ? workspace_read(workspace, text, &attempt->reading, attempt->log) : INLAY_NO_MEMORY;
-    attempt->was_read = attempt->status == INLAY_OK;
-    if (!attempt->was_read) {
+static void pack_text(Workspace *workspace, Bytes text, PackedText *packed) {
+    packed->status =
+        packed->log ? workspace_parse(workspace, text, &packed->parsed, packed->log) : INLAY_NO_MEMORY;
+    packed->was_read = packed->status == INLAY_OK;
+    if (!packed->was_read) {
         return;
     }
-    const inlay_options *options = attempt->reading.options;
-    watch_inputs(workspace, attempt->reading.project);
-    workspace->build_is_shown = false;
-    attempt->status = build_for_showing(workspace, text, options, inlay_build_arrange, attempt->log);
+    const inlay_options *options = packed->parsed.options;
+    watch_inputs(workspace, packed->parsed.project);
+    workspace->build_is_current = false;
+    packed->status = build_preview(workspace, text, options, inlay_build_arrange, packed->log);
     const EditorHooks *hooks = &workspace->setup.hooks;
-    attempt->may_have_missed = hooks->watch_others && hooks->watch_others(hooks->context, workspace->build,
-                                                                          options, &workspace->others_stamp);
+    packed->may_have_missed = hooks->watch_others && hooks->watch_others(hooks->context, workspace->build,
+                                                                         options, &workspace->others_stamp);
 }
 
-static void adopt(Workspace *workspace, Attempt *attempt) {
-    inlay_project_destroy(attempt->was_read ? workspace->reading.project : attempt->reading.project);
-    workspace->reading = attempt->was_read ? attempt->reading : workspace->reading;
+static void adopt(Workspace *workspace, PackedText *packed) {
+    inlay_project_destroy(packed->was_read ? workspace->parsed.project : packed->parsed.project);
+    workspace->parsed = packed->was_read ? packed->parsed : workspace->parsed;
     inlay_log_destroy(workspace->messages);
-    workspace->messages = attempt->log;
-    workspace->is_broken = !attempt->was_read;
-    workspace->is_stale = attempt->status != INLAY_OK;
-    workspace->is_due = attempt->may_have_missed;
+    workspace->messages = packed->log;
+    workspace->is_unreadable = !packed->was_read;
+    workspace->is_stale = packed->status != INLAY_OK;
+    workspace->needs_refresh = packed->may_have_missed;
     if (!workspace->is_stale) {
         Bytes text = project_file_text(&workspace->file);
         workspace->packed_text.size = workspace->results.size = 0;
         workspace->packed_text.failed = workspace->results.failed = false;
         buffer_append(&workspace->packed_text, text.data, text.size);
-        state_write_results(&workspace->results, workspace->build, workspace->reading.options);
-        workspace->build_is_shown = true;
+        state_write_results(&workspace->results, workspace->build, workspace->parsed.options);
+        workspace->build_is_current = true;
         workspace->has_sprites = inlay_build_summary(workspace->build)->frame_count > 0;
     }
     describe(workspace);
     // There may be memory by the next request.
-    workspace->is_due |= attempt->status == INLAY_NO_MEMORY || workspace->packed_text.failed ||
-                         workspace->results.failed || workspace->description.failed;
+    workspace->needs_refresh |= packed->status == INLAY_NO_MEMORY || workspace->packed_text.failed ||
+                                workspace->results.failed || workspace->description.failed;
 }
 
 void workspace_refresh(Workspace *workspace) {
@@ -377,28 +377,28 @@ void workspace_refresh(Workspace *workspace) {
         return;
     }
     bool has_changed = false;
-    Attempt attempt = {.log = inlay_log_create()};
-    attempt.status = project_file_read(&workspace->file, &has_changed, attempt.log);
-    if (!has_changed && !workspace->is_due && !workspace->is_broken && attempt.status == INLAY_OK) {
-        inlay_log_destroy(attempt.log);
+    PackedText packed = {.log = inlay_log_create()};
+    packed.status = project_file_read(&workspace->file, &has_changed, packed.log);
+    if (!has_changed && !workspace->needs_refresh && !workspace->is_unreadable && packed.status == INLAY_OK) {
+        inlay_log_destroy(packed.log);
         return;
     }
-    if (attempt.status == INLAY_OK) {
-        try_text(workspace, project_file_text(&workspace->file), &attempt);
+    if (packed.status == INLAY_OK) {
+        pack_text(workspace, project_file_text(&workspace->file), &packed);
     }
-    adopt(workspace, &attempt);
+    adopt(workspace, &packed);
 }
 
 void workspace_restore_build(Workspace *workspace) {
-    if (workspace->build_is_shown || workspace->packed_text.size == 0) {
+    if (workspace->build_is_current || workspace->packed_text.size == 0) {
         return;
     }
-    Reading reading;
-    workspace->build_is_shown =
-        workspace_read(workspace, buffer_bytes(&workspace->packed_text), &reading, NULL) == INLAY_OK &&
-        build_for_showing(workspace, buffer_bytes(&workspace->packed_text), reading.options,
-                          inlay_build_arrange, NULL) == INLAY_OK;
-    inlay_project_destroy(reading.project);
+    ParsedProject parsed;
+    workspace->build_is_current =
+        workspace_parse(workspace, buffer_bytes(&workspace->packed_text), &parsed, NULL) == INLAY_OK &&
+        build_preview(workspace, buffer_bytes(&workspace->packed_text), parsed.options, inlay_build_arrange,
+                      NULL) == INLAY_OK;
+    inlay_project_destroy(parsed.project);
 }
 
 inlay_status workspace_require_project(Workspace *workspace, inlay_log *log) {
@@ -406,7 +406,7 @@ inlay_status workspace_require_project(Workspace *workspace, inlay_log *log) {
         return log_error(log, INLAY_USAGE, NOWHERE, "no project is open; open or create one first");
     }
     workspace_refresh(workspace);
-    if (workspace->is_broken) {
+    if (workspace->is_unreadable) {
         log_append(log, workspace->messages);
         return EDITOR_CONFLICT;
     }
@@ -434,43 +434,43 @@ static size_t count_errors(const inlay_log *log) {
 }
 
 // `inlay pack` stops at an atlas whose inputs give no sprite, and at two with one output.
-static inlay_status check_packable(const Workspace *workspace, const Attempt *attempt) {
-    const Reading *before = &workspace->reading;
-    const Reading *after = &attempt->reading;
+static inlay_status check_packable(const Workspace *workspace, const PackedText *packed) {
+    const ParsedProject *before = &workspace->parsed;
+    const ParsedProject *after = &packed->parsed;
     bool is_emptied = workspace->has_sprites && inlay_build_summary(workspace->build)->frame_count == 0 &&
                       text_equal(inlay_project_atlas_name(before->project, before->atlas),
                                  inlay_project_atlas_name(after->project, after->atlas));
     bool has_others = inlay_project_options(after->project, 1) != NULL;
-    if (is_emptied && !workspace->awaits_upload && inlay_options_get(after->options, "input", 0)) {
-        return log_error(attempt->log, INLAY_USAGE, NOWHERE, "this would leave the atlas with no sprite. %s",
+    if (is_emptied && !workspace->may_become_empty && inlay_options_get(after->options, "input", 0)) {
+        return log_error(packed->log, INLAY_USAGE, NOWHERE, "this would leave the atlas with no sprite. %s",
                          has_others ? "Remove the atlas instead" : "Add other art first");
     }
-    return reading_check_output(workspace->fs, before, NULL) == INLAY_OK
-               ? reading_check_output(workspace->fs, after, attempt->log)
+    return check_output_is_unique(workspace->fs, before, NULL) == INLAY_OK
+               ? check_output_is_unique(workspace->fs, after, packed->log)
                : INLAY_OK;
 }
 
 inlay_status workspace_change(Workspace *workspace, Bytes text, bool may_add_errors, inlay_log *log) {
-    Attempt attempt = {.log = inlay_log_create()};
+    PackedText packed = {.log = inlay_log_create()};
     uint64_t others_stamp = workspace->others_stamp; // a refused text must not leave its own watched
-    try_text(workspace, text, &attempt);
-    if (!attempt.status && !may_add_errors && count_errors(attempt.log) > count_errors(workspace->messages)) {
-        attempt.status = INLAY_BAD_INPUT;
+    pack_text(workspace, text, &packed);
+    if (!packed.status && !may_add_errors && count_errors(packed.log) > count_errors(workspace->messages)) {
+        packed.status = INLAY_BAD_INPUT;
     }
-    attempt.status = attempt.status ? attempt.status : check_packable(workspace, &attempt);
+    packed.status = packed.status ? packed.status : check_packable(workspace, &packed);
     // Mending a project that cannot be packed may take several edits.
-    inlay_status status = attempt.was_read && workspace->is_stale ? INLAY_OK : attempt.status;
+    inlay_status status = packed.was_read && workspace->is_stale ? INLAY_OK : packed.status;
     if (status == INLAY_NO_MEMORY) {
         log_no_memory(log);
     } else if (status != INLAY_OK) {
-        pass_on_errors(workspace, attempt.log, log);
+        pass_on_errors(workspace, packed.log, log);
     } else if ((status = project_file_save(&workspace->file, text, log)) == INLAY_OK) {
-        adopt(workspace, &attempt);
+        adopt(workspace, &packed);
         return INLAY_OK;
     }
-    workspace->is_due |= status == EDITOR_CONFLICT || workspace->others_stamp != others_stamp;
-    watch_inputs(workspace, workspace->reading.project);
-    inlay_project_destroy(attempt.reading.project);
-    inlay_log_destroy(attempt.log);
+    workspace->needs_refresh |= status == EDITOR_CONFLICT || workspace->others_stamp != others_stamp;
+    watch_inputs(workspace, workspace->parsed.project);
+    inlay_project_destroy(packed.parsed.project);
+    inlay_log_destroy(packed.log);
     return status;
 }

@@ -11,17 +11,17 @@
 
 #include <stdatomic.h>
 
-/** One reading of a project's text. */
-typedef struct Reading {
+/** A project's text, parsed, and one of its atlases. */
+typedef struct ParsedProject {
     inlay_project *project;
     inlay_options *options; /**< Of the chosen atlas, with the flags. They belong to the project. */
     size_t atlas;
-} Reading;
+} ParsedProject;
 
-typedef struct PastExport {
+typedef struct ExportRecord {
     const char *place, *atlas;
-    const struct PastExport *earlier;
-} PastExport;
+    const struct ExportRecord *earlier;
+} ExportRecord;
 
 typedef struct Workspace {
     EditorSetup setup;
@@ -31,30 +31,30 @@ typedef struct Workspace {
     const char *path;   /**< Of the project file, absolute. */
     ProjectFile file;
     inlay_options *flags;
-    Reading reading;      /**< The last that succeeded. */
+    ParsedProject parsed; /**< The last that succeeded. */
     size_t default_atlas; /**< For requests that name none. */
     inlay_log *messages;
-    bool is_broken;     /**< The project file cannot be read. */
-    bool is_stale;      /**< The results are from before the last change. */
-    bool has_sprites;   /**< Among the results. */
-    bool awaits_upload; /**< The edit makes way for a file, so it may take out the last sprite. */
-    bool is_due;        /**< Files have changed since the last refresh. */
+    bool is_unreadable;    /**< The project file cannot be read. */
+    bool is_stale;         /**< The results are from before the last change. */
+    bool has_sprites;      /**< Among the results. */
+    bool may_become_empty; /**< An upload follows, so the edit may take out the last sprite. */
+    bool needs_refresh;    /**< Files have changed since the last refresh. */
 
     inlay_build *build;
     inlay_build *spare_build; /**< Of the atlas before, so that two windows do not evict each other's art. */
     Buffer packed_text;       /**< The project that gave the results. */
-    bool build_is_shown;      /**< False while the build holds something else, such as an export. */
+    bool build_is_current;    /**< False while the build holds something else, such as an export. */
 
     Buffer description, results; /**< Members of the state: the project's, and the atlas's. */
     Buffer outputs;              /**< The answer to `outputs`, once it is known. */
-    uint64_t state_hash;         /**< 0 after a turn to another atlas, which is no news. */
+    uint64_t state_hash;         /**< 0 after a switch to another atlas, which is no change. */
     uint64_t text_hash;
     int64_t revision;
     uint64_t others_stamp; /**< Of the files, other than art, that the build read. */
 
     bool may_yield; /**< The running build may stop for a change. */
     int job;        /**< The number that the page gave the running export, or 0. */
-    const PastExport *exports;
+    const ExportRecord *exports;
 } Workspace;
 
 /** Free it whether or not this succeeds. */
@@ -68,11 +68,11 @@ void workspace_free(Workspace *workspace);
 inlay_status workspace_open(Workspace *workspace, const char *path, Bytes draft, inlay_options *flags,
                             inlay_log *log);
 
-/** Turns to an atlas, and makes it the default. */
+/** Switches to an atlas, and makes it the default. */
 inlay_status workspace_choose_atlas(Workspace *workspace, size_t index, inlay_log *log);
 
-/** Turns to an atlas, or to the first if there is no such one. The next refresh packs it. */
-void workspace_turn_to(Workspace *workspace, size_t index);
+/** Switches to an atlas, or to the first if there is no such one. The next refresh packs it. */
+void workspace_switch_atlas(Workspace *workspace, size_t index);
 
 /** How a request names its atlas. A member that it leaves out is "". */
 typedef struct AtlasAddress {
@@ -83,16 +83,16 @@ typedef struct AtlasAddress {
 
 bool find_atlas(const inlay_project *project, AtlasAddress address, size_t *index);
 
-/** Turns to the atlas and packs it, if it is another. Fails if the project or the atlas has gone. */
+/** Switches to the atlas and packs it, if it is another. Fails if the project or the atlas has gone. */
 inlay_status workspace_address(Workspace *workspace, AtlasAddress address, inlay_log *log);
 
 /** Takes up changes to art, which may be that of any atlas. */
 void workspace_notice_changes(Workspace *workspace, ChangedFiles changed);
 
-/** The caller destroys the reading's project. */
-inlay_status workspace_read(const Workspace *workspace, Bytes text, Reading *reading, inlay_log *log);
-inlay_status workspace_read_atlas(const Workspace *workspace, Bytes text, size_t atlas, Reading *reading,
-                                  inlay_log *log);
+/** The caller destroys the parsed project. */
+inlay_status workspace_parse(const Workspace *workspace, Bytes text, ParsedProject *parsed, inlay_log *log);
+inlay_status workspace_parse_atlas(const Workspace *workspace, Bytes text, size_t atlas,
+                                   ParsedProject *parsed, inlay_log *log);
 
 /** Opens the project's current text for changes. Free the edit whether or not this succeeds. */
 static inline inlay_status workspace_edit_text(const Workspace *workspace, JsonEdit *edit, inlay_log *log) {
@@ -100,22 +100,22 @@ static inline inlay_status workspace_edit_text(const Workspace *workspace, JsonE
 }
 
 /** For editing an atlas that `build` holds, with these messages. */
-EditSubject workspace_subject_of(const Workspace *workspace, const Reading *reading, const inlay_build *build,
-                                 const inlay_log *messages);
+EditedAtlas workspace_edited_atlas_of(const Workspace *workspace, const ParsedProject *parsed,
+                                      const inlay_build *build, const inlay_log *messages);
 
 /** For editing the current atlas. */
-static inline EditSubject workspace_subject(const Workspace *workspace) {
-    return workspace_subject_of(workspace, &workspace->reading, workspace->build, workspace->messages);
+static inline EditedAtlas workspace_edited_atlas(const Workspace *workspace) {
+    return workspace_edited_atlas_of(workspace, &workspace->parsed, workspace->build, workspace->messages);
 }
 
 /** The folder, with its links followed, and the base name of an atlas's files. NULL if memory runs out. */
-const char *output_place(const Files *fs, Arena *arena, const inlay_options *options);
+const char *resolved_output(const Files *fs, Arena *arena, const inlay_options *options);
 
 /** The name of another atlas that writes the pages of this one, or NULL. */
-const char *reading_rival(const Files *fs, const Reading *reading, bool *lacks_memory);
+const char *atlas_with_same_output(const Files *fs, const ParsedProject *parsed, bool *lacks_memory);
 
 /** Fails if there is one. */
-inlay_status reading_check_output(const Files *fs, const Reading *reading, inlay_log *log);
+inlay_status check_output_is_unique(const Files *fs, const ParsedProject *parsed, inlay_log *log);
 
 /** Takes up any change to the project file, and packs again if that is due. */
 void workspace_refresh(Workspace *workspace);
@@ -138,7 +138,7 @@ inlay_status put_full_scale_first(inlay_options *options, inlay_log *log);
 typedef inlay_status BuildStep(inlay_build *build, const inlay_options *options, inlay_log *log);
 
 /** `options` were read from `text`. */
-inlay_status build_for_showing(Workspace *workspace, Bytes text, const inlay_options *options,
-                               BuildStep *step, inlay_log *log);
+inlay_status build_preview(Workspace *workspace, Bytes text, const inlay_options *options, BuildStep *step,
+                           inlay_log *log);
 
 #endif
