@@ -2,9 +2,9 @@
 #ifndef INLAY_EDITOR_CORE_EDITS_H
 #define INLAY_EDITOR_CORE_EDITS_H
 
+#include "base/containers.h"
 #include "base/host.h"
 #include "base/json_edit.h"
-#include "base/text_map.h"
 
 /** The atlas that is edited, as it stands before the edits. */
 typedef struct EditedAtlas {

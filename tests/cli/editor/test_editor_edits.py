@@ -54,6 +54,15 @@ def test_a_typed_file_keeps_all_else(editor, encoding):
     assert frames(state)["hero/run_1"]["points"] == {"épée": [1, 2]}
 
 
+def test_a_final_backslash_is_escaped_only_when_an_edit_would_break_it(editor):
+    Path("inlay.json").write_text('{"pot": false, "input": "sprites\\"}')
+    editor.option("pot", "true")
+    assert Path("inlay.json").read_text() == '{"pot": true, "input": "sprites\\"}'
+    state = editor.option("padding", 3)
+    assert project() == {"pot": True, "input": "sprites\\", "padding": 3}
+    assert sorted(frames(state)) == NAMES
+
+
 def test_removing_what_was_added_restores_the_text(editor):
     editor.set("gem", "icon[1]", slice=1, boxes={"a": [0, 0, 1, 1], "b": [1, 1, 2, 2]})
     editor.option("pot", "true")

@@ -65,7 +65,7 @@ def walk(inlay, chance, count, **members):
 
 def test_every_op_has_a_kind(repository):
     ops = set(re.findall(r'\{"([a-z-]+)", edit_\w+\}', (repository / "editor/core/edits.c").read_text()))
-    kinds = (repository / "tests/cli/random_edits/kinds.py").read_text(encoding="utf-8")
+    kinds = (repository / "tests/support/random_edits/kinds.py").read_text(encoding="utf-8")
     assert ops == set(re.findall(r'"op": "([a-z-]+)"', kinds))
 
 
