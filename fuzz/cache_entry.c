@@ -1,6 +1,7 @@
 // Any bytes as an entry of the cache, behind a right checksum. One that is accepted must survive being
 // written again, and is then offered to a run.
 #include "host/cache_file.h"
+#include "host/disk.h"
 
 #include "base/hash.h"
 #include "base/path.h"
@@ -43,7 +44,7 @@ static uint64_t find_key(void) {
     write_sprite("a.tga", 0);
     inlay_build *build = run_with_cache();
     REQUIRE(inlay_build_commit(build, NULL) == INLAY_OK &&
-            folder_list(AMBIENT_FILES, "cache", note_key, &key) == 0 && key);
+            folder_list(&disk_files, "cache", note_key, &key) == 0 && key);
     inlay_build_destroy(build);
     scratch_folder_leave();
     return key;
@@ -52,7 +53,7 @@ static uint64_t find_key(void) {
 // The input is missing, so there are outputs only if the entry was believed.
 static bool is_recalled(Bytes file, uint64_t key, Arena *arena) {
     scratch_folder_enter();
-    REQUIRE(folder_create(AMBIENT_FILES, "cache") == 0);
+    REQUIRE(folder_create(&disk_files, "cache") == 0);
     write_file(cache_file_path(arena, "cache", (CacheFile){key, 0, file.size}), file);
     inlay_build *build = run_with_cache();
     size_t count = 0;
@@ -96,15 +97,15 @@ static bool offer_as_damage(const uint8_t *data, size_t size) {
     const char *name = "a";
     inlay_page page = {"atlas.png"};
     Bytes content = {(const uint8_t *)"page", 4};
-    Output output = {{"out/pages/atlas.png", content.size}, &content, 1, "a page"};
-    CacheEntry entry = {.facts = {&fact, 1},
+    Output output = {{"out/pages/atlas.png", content.size}, &content, 1, OUTPUT_PAGE};
+    CachedView view = {{.page_count = 1, .output_count = 1}, &page, &output};
+    CacheEntry entry = {.dependencies = {&fact, 1},
                         .messages = &message,
                         .message_count = 1,
                         .sprite_names = {&name, 1},
                         .animation_names = {&name, 1},
-                        .summary = {.page_count = 1, .output_count = 1},
-                        .pages = &page,
-                        .outputs = &output};
+                        .views = &view,
+                        .view_count = 1};
     Arena arena = {0};
     Buffer file = join(&entry, &arena);
     REQUIRE(file.size);

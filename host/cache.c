@@ -1,13 +1,22 @@
-// Where a run's cache is, and the key of its entries.
 #include "host/cache.h"
 #include "base/containers.h"
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "host/cache_file.h"
 #include "host/system.h"
 
 #include <errno.h>
+
+typedef struct CacheUse {
+    const char *folder;
+    CacheEntry entry;
+    bool needs_storing;
+    size_t first_message; /**< Of those that the entry is to repeat. */
+    CacheFile file;       /**< The one that the result came from, if any. */
+} CacheUse;
+
+/* The key */
 
 /** Written by cmake/source_hash.cmake. */
 extern const char library_source_hash[];
@@ -58,310 +67,298 @@ static uint64_t key_of(const inlay_options *options) {
     return options->book ? mix_rules(key, options) : key;
 }
 
-const char *cache_folder_of(const inlay_options *options, Arena *arena) {
-    const char *folder = options->settings.cache;
-    const RuleBook *book = options->book;
-    if (folder ? text_equal(folder, "true") : book != NULL) {
-        const char *beside = book ? path_parent(arena, book->document.path) : "";
-        return beside ? path_join(arena, beside, ".inlay-cache") : NULL;
-    }
-    return folder && !text_equal(folder, "false") ? folder : NULL;
-}
+/* Loading */
 
-void cache_open(Run *run) {
-    const char *folder = cache_folder_of(run->options, &run->arena);
-    if (folder) {
-        run->cache = (RunCache){folder, {.key = key_of(run->options)}};
-    }
-}
-
-// Finding an entry whose facts still hold, and taking its results.
-
-typedef struct Checker {
+typedef struct CheckWorker {
     _Alignas(64) Scratch file; // a cache line of its own
-} Checker;
+} CheckWorker;
 
-typedef struct Check {
-    FileDependencies facts;
+typedef struct DependencyCheck {
+    FileDependencies dependencies;
     FileId *ids;
     int64_t started_ns;
     _Atomic(const FileDependency *) broken;
     atomic_bool has_new_stamps;
-    Checker checkers[POOL_MOST_WORKERS];
-} Check;
+    CheckWorker workers[POOL_MOST_WORKERS];
+} DependencyCheck;
 
 // An entry is not trusted to say where files go.
-static bool stays_in_output_folder(Run *run, const CacheEntry *entry) {
-    const char *start = path_join(&run->arena, run->output.folder, "");
-    for (size_t i = 0; start && i < entry->summary.output_count; i++) {
-        const char *path = entry->outputs[i].info.path;
-        const char *below =
-            text_starts_with(path, start) ? path_tidy(&run->arena, path + strlen(start)) : NULL;
-        if (!below || path_leads_out(below)) {
+static bool suits_view(const View *view, const CachedView *cached, Arena *arena) {
+    const char *start = path_join(arena, view->output.folder, "");
+    for (size_t i = 0; start && i < cached->summary.output_count; i++) {
+        const Output *output = &cached->outputs[i];
+        const char *path = output->info.path;
+        const char *below = text_starts_with(path, start) ? path_tidy(arena, path + strlen(start)) : NULL;
+        if (!below || path_leads_out(below) ||
+            (output->kind == OUTPUT_DATA && output->format >= view->caps.count)) {
             return false;
         }
     }
     return start != NULL;
 }
 
-static bool suits_variants(Run *run, const CacheEntry *entry) {
-    for (; run && entry && stays_in_output_folder(run, entry); run = run->next) {
-        entry = entry->next;
+static bool suits_plan(const Plan *plan, const CacheEntry *entry, Arena *arena) {
+    bool suits =
+        entry->view_count == plan->view_count && entry->patterns_used.size == plan_pattern_count(plan);
+    for (size_t i = 0; suits && i < plan->view_count; i++) {
+        suits = suits_view(&plan->views[i], &entry->views[i], arena);
     }
-    return !run && !entry;
+    return suits;
 }
 
-static bool load_entry(Run *run, CacheFile file, CacheEntry *entry) {
-    const char *path = cache_file_path(&run->arena, run->cache.folder, file);
+// A damaged file is removed.
+static bool read_entry(PackResult *result, CacheFile file, Arena *arena, CacheEntry *entry) {
+    const char *path = cache_file_path(arena, result->cache->folder, file);
     Bytes content;
-    int error =
-        path ? file_read(AMBIENT_FILES, path, file.size, &run->cache.content, &content, NULL) : ENOMEM;
-    if (!error && cache_entry_read(content, &run->arena, entry) && entry->key == file.key &&
-        entry->patterns_used.size == run_pattern_count(run) && suits_variants(run, entry)) {
+    int error = path ? file_read(&disk_files, path, file.size, &result->cache_file, &content, NULL) : ENOMEM;
+    if (!error && cache_entry_read(content, arena, entry) && entry->key == file.key &&
+        suits_plan(result->plan, entry, arena)) {
         return true;
     }
     if (!error || error == EFBIG) {
-        file_remove(AMBIENT_FILES, path);
+        file_remove(&disk_files, path);
     }
     return false;
 }
 
-static void check_fact(void *context, size_t index, int worker) {
-    Check *check = context;
-    FileDependency *fact = &check->facts.items[index];
-    uint64_t stamp = fact->stamp;
+static void check_dependency(void *context, size_t index, int worker) {
+    DependencyCheck *check = context;
+    FileDependency *dependency = &check->dependencies.items[index];
+    uint64_t stamp = dependency->stamp;
     if (check->broken) {
         return;
     }
-    if (!dependency_holds(&disk_files, fact, check->started_ns, &check->checkers[worker].file,
+    if (!dependency_holds(&disk_files, dependency, check->started_ns, &check->workers[worker].file,
                           &check->ids[index])) {
-        check->broken = fact;
-    } else if (fact->stamp && fact->stamp != stamp) {
+        check->broken = dependency;
+    } else if (dependency->stamp && dependency->stamp != stamp) {
         check->has_new_stamps = true;
     }
 }
 
-// What ruled out one version most likely rules out the next, so it is asked first. It becomes NULL if all
-// hold.
-static inlay_status check_facts(Run *run, Check *check, const char **suspect) {
-    for (size_t i = 0; *suspect && i < check->facts.count; i++) {
-        if (text_equal(check->facts.items[i].path, *suspect)) {
-            check_fact(check, i, 0);
+// The path that ruled out one version most likely rules out the next, so `*suspect` is checked first. It
+// becomes NULL if all hold.
+static inlay_status check_dependencies(DependencyCheck *check, const Work *work, const char **suspect) {
+    for (int i = 0; i < work->worker_count; i++) {
+        check->workers[i].file = (Scratch){work->arena->allocator};
+    }
+    for (size_t i = 0; *suspect && i < check->dependencies.count; i++) {
+        if (text_equal(check->dependencies.items[i].path, *suspect)) {
+            check_dependency(check, i, 0);
         }
     }
-    inlay_status status = check->broken ? INLAY_OK : run_on_pool(run, check->facts.count, check_fact, check);
-    for (int i = 0; i < run->worker_count; i++) {
-        scratch_free(&check->checkers[i].file);
+    inlay_status status =
+        check->broken ? INLAY_OK : work_run(work, check->dependencies.count, check_dependency, check);
+    for (int i = 0; i < work->worker_count; i++) {
+        scratch_free(&check->workers[i].file);
     }
     const FileDependency *broken = check->broken;
-    *suspect = broken ? arena_text(&run->arena, broken->path) : NULL;
+    *suspect = broken ? arena_text(work->arena, broken->path) : NULL;
     return status;
 }
 
 // A format that builds on its earlier output gives the entry's result only from that result, or from nothing.
-static bool suits_earlier_output(const Run *run, const CacheEntry *entry) {
+static bool suits_earlier_output(const Plan *plan, const CacheEntry *entry) {
     bool matters = false;
-    for (size_t i = 0; i < run->consumers.count; i++) {
-        matters |= run->consumers.formats[i]->reads_previous;
+    for (size_t i = 0; i < plan->caps.count; i++) {
+        matters |= plan->caps.formats[i]->reads_previous;
     }
     bool is_all_written = true;
     bool is_all_missing = true;
-    for (; matters && entry; entry = entry->next) {
-        for (size_t i = 0; i < entry->summary.output_count; i++) {
-            const Output *output = &entry->outputs[i];
-            is_all_missing = is_all_missing && file_kind(AMBIENT_FILES, output->info.path) == FILE_MISSING;
-            is_all_written = is_all_written &&
-                             (i < entry->summary.page_count ||
-                              file_is_written(AMBIENT_FILES, &(FileToWrite){output->info.path, output->parts,
-                                                                            output->part_count}));
+    for (size_t i = 0; matters && i < entry->view_count; i++) {
+        for (size_t j = 0; j < entry->views[i].summary.output_count; j++) {
+            const Output *output = &entry->views[i].outputs[j];
+            is_all_missing = is_all_missing && file_kind(&disk_files, output->info.path) == FILE_MISSING;
+            is_all_written =
+                is_all_written && (output->kind == OUTPUT_PAGE || output_is_written(&disk_files, output));
         }
     }
     return is_all_written || is_all_missing;
 }
 
-static void adopt(Run *run, const CacheEntry *entry, FileId *ids) {
-    RunCache *cache = &run->cache;
-    cache->entry = *entry;
-    cache->sources = ids;
-    for (size_t i = 0; i < entry->facts.count; i++) {
-        if (entry->facts.items[i].is_source) {
-            cache->sources[cache->source_count++] = ids[i];
-        }
+// `ids` go with the entry's dependencies.
+static inlay_status restore_result(const CacheEntry *entry, const FileId *ids, const Work *work,
+                                   PackResult *result) {
+    size_t source_count = 0;
+    for (size_t i = 0; i < entry->dependencies.count; i++) {
+        source_count += entry->dependencies.items[i].is_source;
     }
-    for (size_t i = 0; i < entry->message_count; i++) {
-        log_repeat(run->log, &entry->messages[i], "");
+    SourceFiles sources = {ARENA_ARRAY(work->arena, SourceFile, source_count)};
+    ViewResult *views = ARENA_ARRAY(work->arena, ViewResult, entry->view_count);
+    bool *patterns = ARENA_ARRAY(work->arena, bool, entry->patterns_used.size);
+    if (!sources.items || !views || !patterns) {
+        return log_no_memory(work->log);
+    }
+    for (size_t i = 0; i < entry->dependencies.count; i++) {
+        if (entry->dependencies.items[i].is_source) {
+            sources.items[sources.count++].id = ids[i];
+        }
     }
     for (size_t i = 0; i < entry->patterns_used.size; i++) {
-        run->patterns_used[i] = entry->patterns_used.data[i] != 0;
+        patterns[i] = entry->patterns_used.data[i] != 0;
     }
-    run->option_use = entry->option_use;
-    run->facts = entry->facts;
-    for (; run && entry; run = run->next, entry = entry->next) {
-        run->cache.is_recalled = true;
-        run->summary = entry->summary;
-        run->summary.is_cached = true;
-        run->outputs = entry->outputs;
-        run->atlas.pages = entry->pages;
-        run->atlas.page_count = entry->summary.page_count;
+    for (size_t i = 0; i < entry->view_count; i++) {
+        const CachedView *cached = &entry->views[i];
+        views[i] = (ViewResult){&result->plan->views[i],
+                                .atlas = {.pages = cached->pages, .page_count = cached->summary.page_count},
+                                .outputs = {cached->outputs, cached->summary.output_count, cached->pages},
+                                .summary = cached->summary};
+        views[i].summary.is_cached = true;
     }
-}
-
-inlay_status cache_recall(Run *run, FolderIndex *caches) {
-    RunCache *cache = &run->cache;
-    CacheFile files[CACHE_VERSIONS];
-    size_t count = cache_folder_find(caches, cache->folder, cache->entry.key, files);
-    const char *suspect = NULL;
-    for (size_t i = 0; i < count; i++) {
-        CacheEntry entry;
-        FileId *ids =
-            load_entry(run, files[i], &entry) ? ARENA_ARRAY(&run->arena, FileId, entry.facts.count) : NULL;
-        if (!ids) {
-            continue;
-        }
-        Check check = {entry.facts, ids, system_time_ns()};
-        inlay_status status = check_facts(run, &check, &suspect);
-        if (status != INLAY_OK) {
-            return status;
-        }
-        if (!check.broken && suits_earlier_output(run, &entry)) {
-            cache->file = files[i];
-            cache->is_due = check.has_new_stamps;
-            adopt(run, &entry, ids);
-            return INLAY_OK;
-        }
+    for (size_t i = 0; i < entry->message_count; i++) {
+        log_repeat(work->log, &entry->messages[i], "");
     }
-    scratch_free(&cache->content);
-    while (inlay_log_message(run->log, cache->first_message)) {
-        cache->first_message++;
-    }
+    result->views = views;
+    result->view_count = entry->view_count;
+    result->sources = sources;
+    result->usage =
+        (Usage){patterns, .options = entry->option_use, entry->sprite_names, entry->animation_names};
+    result->dependencies = entry->dependencies;
     return INLAY_OK;
 }
 
-// Recording a run, so that a later one can be taken from the cache.
+static size_t message_count(const inlay_log *log) {
+    size_t count = 0;
+    while (inlay_log_message(log, count)) {
+        count++;
+    }
+    return count;
+}
 
-// So that a run from the cache can refuse to overwrite them, as any other does.
-static bool mark_sources(const Run *run) {
+inlay_status cache_load(const char *folder, FolderIndex *listings, const Work *work, PackResult *result) {
+    CacheUse use = {arena_text(work->arena, folder),
+                    {key_of(result->plan->options)},
+                    .first_message = message_count(work->log)};
+    if (!use.folder || !(result->cache = arena_copy(work->arena, &use, sizeof use))) {
+        return log_no_memory(work->log);
+    }
+    result->cache_file = (Scratch){work->arena->allocator};
+    CacheFile files[CACHE_VERSIONS];
+    size_t count = cache_folder_find(listings, folder, use.entry.key, files);
+    const char *suspect = NULL;
+    for (size_t i = 0; i < count; i++) {
+        CacheEntry entry;
+        FileId *ids = read_entry(result, files[i], work->arena, &entry)
+                          ? ARENA_ARRAY(work->arena, FileId, entry.dependencies.count)
+                          : NULL;
+        if (!ids) {
+            continue;
+        }
+        DependencyCheck check = {entry.dependencies, ids, system_time_ns()};
+        inlay_status status = check_dependencies(&check, work, &suspect);
+        if (status != INLAY_OK) {
+            return status;
+        }
+        if (!check.broken && suits_earlier_output(result->plan, &entry)) {
+            *result->cache = (CacheUse){use.folder, entry, check.has_new_stamps, .file = files[i]};
+            return restore_result(&entry, ids, work, result);
+        }
+    }
+    scratch_free(&result->cache_file);
+    return INLAY_OK;
+}
+
+/* Storing */
+
+// So that a result from the cache can refuse to overwrite them, as any other does.
+static bool mark_sources(SourceFiles sources, FileDependencies dependencies) {
     TextMap paths = {0};
-    bool done = text_map_reserve(&paths, run->sprites.count);
-    for (size_t i = 0; done && i < run->sprites.count; i++) {
-        text_map_add(&paths, run->sprites.items[i].source->path, 0);
+    bool done = text_map_reserve(&paths, sources.count);
+    for (size_t i = 0; done && i < sources.count; i++) {
+        done = !sources.items[i].path || text_map_add(&paths, sources.items[i].path, 0) != TEXT_MAP_MISSING;
     }
-    for (size_t i = 0; done && i < run->sources.count; i++) {
-        const Parts *parts = run->sources.items[i].parts;
-        for (size_t j = 0; parts && j < parts->file_count; j++) {
-            done &= text_map_add(&paths, parts->files[j].path, 0) != TEXT_MAP_MISSING;
-        }
-    }
-    for (const Supply *supply = run->supplies; supply; supply = supply->next) {
-        for (size_t i = 0; done && i < run->sprites.count; i++) {
-            const Sprite *sprite = supply->for_sprite[i];
-            done = !sprite || text_map_add(&paths, sprite->source->path, 0) != TEXT_MAP_MISSING;
-        }
-    }
-    for (size_t i = 0; done && i < run->facts.count; i++) {
-        FileDependency *fact = &run->facts.items[i];
-        fact->is_source =
-            fact->query == QUERY_CONTENT && text_map_find(&paths, fact->path) != TEXT_MAP_MISSING;
+    for (size_t i = 0; done && i < dependencies.count; i++) {
+        FileDependency *file = &dependencies.items[i];
+        file->is_source =
+            file->query == QUERY_CONTENT && text_map_find(&paths, file->path) != TEXT_MAP_MISSING;
     }
     text_map_free(&paths);
     return done;
 }
 
-static bool note_names(Run *run, CacheEntry *entry) {
-    const Atlas *atlas = &run->atlas;
-    const char **names = ARENA_ARRAY(&run->arena, const char *, atlas->frame_count + atlas->animation_count);
-    if (!names || !memchr(entry->patterns_used.data, false, entry->patterns_used.size)) {
-        return names != NULL;
-    }
-    entry->sprite_names = (TextList){names, atlas->frame_count};
-    entry->animation_names = (TextList){names + atlas->frame_count, atlas->animation_count};
-    for (size_t i = 0; i < atlas->frame_count; i++) {
-        entry->sprite_names.items[i] = atlas->frames[i].name;
-    }
-    for (size_t i = 0; i < atlas->animation_count; i++) {
-        entry->animation_names.items[i] = atlas->animations[i].name;
-    }
-    return true;
-}
-
-static bool note_messages(Run *run, CacheEntry *entry) {
-    size_t first = run->cache.first_message;
-    while (inlay_log_message(run->log, first + entry->message_count)) {
-        entry->message_count++;
-    }
-    bool done = (entry->messages = ARENA_ARRAY(&run->arena, inlay_message, entry->message_count)) != NULL;
+static bool copy_messages(const Work *work, size_t first, CacheEntry *entry) {
+    entry->message_count = message_count(work->log) - first;
+    bool done = (entry->messages = ARENA_ARRAY(work->arena, inlay_message, entry->message_count)) != NULL;
     for (size_t i = 0; done && i < entry->message_count; i++) {
-        entry->messages[i] = *inlay_log_message(run->log, first + i);
-        const char **texts[] = {&entry->messages[i].text, &entry->messages[i].file,
-                                &entry->messages[i].sprite};
+        inlay_message *message = &entry->messages[i];
+        *message = *inlay_log_message(work->log, first + i);
+        const char **texts[] = {&message->text, &message->file, &message->sprite};
         for (size_t j = 0; j < COUNT_OF(texts); j++) {
-            done &= !*texts[j] || (*texts[j] = arena_text(&run->arena, *texts[j]));
+            done &= !*texts[j] || (*texts[j] = arena_text(work->arena, *texts[j]));
         }
     }
     return done;
 }
 
-void cache_note_run(Run *run) {
-    CacheEntry *entry = &run->cache.entry;
-    *entry = (CacheEntry){.key = entry->key,
-                          .facts = run->facts,
-                          .patterns_used = {(const uint8_t *)run->patterns_used, run_pattern_count(run)},
-                          .option_use = run->option_use,
-                          .summary = run->summary,
-                          .pages = run->atlas.pages,
-                          .outputs = run->outputs};
-    for (Run *variant = run; variant->next; variant = variant->next) {
-        Run *next = variant->next;
-        next->cache.entry =
-            (CacheEntry){.summary = next->summary, .pages = next->atlas.pages, .outputs = next->outputs};
-        variant->cache.entry.next = &next->cache.entry;
+void cache_prepare(const PackResult *result, const Work *work) {
+    CacheUse *use = result->cache;
+    const Usage *usage = &result->usage;
+    CachedView *views = ARENA_ARRAY(work->arena, CachedView, result->view_count);
+    for (size_t i = 0; views && i < result->view_count; i++) {
+        const ViewResult *own = &result->views[i];
+        views[i] = (CachedView){own->summary, own->outputs.pages, own->outputs.items};
     }
+    use->entry =
+        (CacheEntry){.key = use->entry.key,
+                     .dependencies = result->dependencies,
+                     .patterns_used = {(const uint8_t *)usage->patterns, plan_pattern_count(result->plan)},
+                     .sprite_names = usage->sprite_names,
+                     .animation_names = usage->animation_names,
+                     .option_use = usage->options,
+                     .views = views,
+                     .view_count = result->view_count};
     // An entry would keep a lost warning hidden from every later run.
-    run->cache.is_due = !log_is_incomplete(run->log) && mark_sources(run) && note_names(run, entry) &&
-                        note_messages(run, entry);
+    use->needs_storing = views && !log_is_incomplete(work->log) &&
+                         mark_sources(result->sources, result->dependencies) &&
+                         copy_messages(work, use->first_message, &use->entry);
 }
 
-static int write_entry(Run *run, uint64_t limit) {
-    const RunCache *cache = &run->cache;
-    Buffer head = {0};
+static uint64_t size_limit(const PackResult *result) {
+    return (uint64_t)result->plan->settings->cache_limit * 1000000;
+}
+
+// It takes the place of the one that the result came from.
+static int write_entry(const PackResult *result) {
+    const CacheUse *use = result->cache;
+    Arena arena = {result->cache_file.allocator};
+    Buffer head = {arena.allocator};
     size_t part_count = 0;
-    const Bytes *parts = cache_entry_write(&cache->entry, &head, &run->arena, &part_count);
-    int error = parts ? cache_folder_add(cache->folder, cache->entry.key, parts, part_count, limit) : ENOMEM;
-    buffer_free(&head);
-    const char *older = cache->is_recalled ? cache_file_path(&run->arena, cache->folder, cache->file) : NULL;
+    const Bytes *parts = cache_entry_write(&use->entry, &head, &arena, &part_count);
+    int error =
+        parts ? cache_folder_add(use->folder, use->entry.key, parts, part_count, size_limit(result)) : ENOMEM;
+    const char *older = result_is_cached(result) ? cache_file_path(&arena, use->folder, use->file) : NULL;
     if (older && !error) {
-        file_remove(AMBIENT_FILES, older);
+        file_remove(&disk_files, older);
     }
+    buffer_free(&head);
+    arena_free(&arena);
     return error;
 }
 
-static uint64_t limit_of(const Run *run) {
-    return (uint64_t)run->settings->cache_limit * 1000000;
-}
-
-static void keep_run(Run *run, inlay_log *log) {
-    RunCache *cache = &run->cache;
-    int error = cache->is_due ? write_entry(run, limit_of(run)) : 0;
-    if (!cache->is_due && cache->is_recalled) {
-        cache_folder_touch(cache->folder, cache->file);
+static void store_result(const PackResult *result, inlay_log *log) {
+    CacheUse *use = result->cache;
+    int error = use->needs_storing ? write_entry(result) : 0;
+    if (!use->needs_storing && result_is_cached(result)) {
+        cache_folder_touch(use->folder, use->file);
     }
-    cache->is_due = false;
-    if (error && run->settings->cache) { // a project in a read-only folder is no cause for alarm
-        log_warning(log, IN_FILE(cache->folder),
-                    "the cache cannot be written: %s. Fix that, or use --no-cache", file_error_text(error));
+    use->needs_storing = false;
+    if (error && result->plan->settings->cache) { // a project in a read-only folder is no cause for alarm
+        log_warning(log, IN_FILE(use->folder), "the cache cannot be written: %s. Fix that, or use --no-cache",
+                    file_error_text(error));
     }
 }
 
-void cache_keep(Run *const *runs, size_t count, inlay_log *log) {
-    for (size_t i = 0; i < count; i++) {
-        if (runs[i]->cache.folder) {
-            keep_run(runs[i], log);
+void cache_store(PackResults results, inlay_log *log) {
+    for (size_t i = 0; i < results.count; i++) {
+        if (results.items[i]->cache) {
+            store_result(results.items[i], log);
         }
     }
     TextMap folders = {0};
-    for (size_t i = 0; i < count; i++) {
-        if (runs[i]->cache.folder && text_map_add(&folders, runs[i]->cache.folder, i) == i) {
-            cache_folder_evict(runs[i]->cache.folder, limit_of(runs[i]));
+    for (size_t i = 0; i < results.count; i++) {
+        const CacheUse *use = results.items[i]->cache;
+        if (use && text_map_add(&folders, use->folder, i) == i) {
+            cache_folder_evict(use->folder, size_limit(results.items[i]));
         }
     }
     text_map_free(&folders);

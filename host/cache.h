@@ -1,23 +1,15 @@
-// Taking a whole run from the cache. The key stands for the code, the options and the rules; the entry lists
-// what the run asked of the disk, and is good while every answer is the same.
+// Taking a whole result from the cache. The key stands for the code, the options and the rules; the entry
+// lists what was asked of the disk, and is good while every answer is the same.
 #ifndef INLAY_HOST_CACHE_H
 #define INLAY_HOST_CACHE_H
 
-#include "pipeline/run/run.h"
+#include "pipeline/storage.h"
 
-/** The cache folder that the options give; NULL if they give none, or memory runs out. */
-const char *cache_folder_of(const inlay_options *options, Arena *arena);
+// The methods of Storage.
+inlay_status cache_load(const char *folder, FolderIndex *listings, const Work *work, PackResult *result);
+void cache_prepare(const PackResult *result, const Work *work);
 
-/** Sets the run's cache folder, if its options give it one. */
-void cache_open(Run *run);
-
-/** Gives the run its results and messages if the cache has them. Call it with no trace in force. */
-inlay_status cache_recall(Run *run, FolderIndex *caches);
-
-/** Prepares the entry of a run that has just made its outputs, and has its facts. */
-void cache_note_run(Run *run);
-
-/** Writes the entries, once the outputs are committed. A failure is only warned of. */
-void cache_keep(Run *const *runs, size_t count, inlay_log *log);
+/** Writes the prepared entries, once the outputs are committed. A failure is only warned of. */
+void cache_store(PackResults results, inlay_log *log);
 
 #endif

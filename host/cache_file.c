@@ -1,4 +1,3 @@
-// Numbers are in the machine's own form, since an entry's key is good only for the same code and byte order.
 #include "host/cache_file.h"
 #include "base/file.h"
 #include "base/hash.h"
@@ -12,161 +11,165 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* An entry's bytes */
+
+// Numbers are in the machine's own form, since an entry's key is good only for the same code and byte order.
 typedef uint64_t Checksum;
 
 /** One set of functions both writes and reads, so the two cannot disagree. */
-typedef struct Tape {
+typedef struct Serializer {
     Buffer *out; /**< NULL when reading. */
     Bytes rest;
     Arena *arena;
     bool failed;
-} Tape;
+} Serializer;
 
-static const uint8_t *take(Tape *tape, size_t size) {
-    tape->failed |= size > tape->rest.size;
-    if (tape->failed) {
+static const uint8_t *take(Serializer *stream, size_t size) {
+    stream->failed |= size > stream->rest.size;
+    if (stream->failed) {
         return NULL;
     }
-    tape->rest = (Bytes){tape->rest.data + size, tape->rest.size - size};
-    return tape->rest.data - size;
+    stream->rest = (Bytes){stream->rest.data + size, stream->rest.size - size};
+    return stream->rest.data - size;
 }
 
-static void pass_plain(Tape *tape, void *value, size_t size) {
-    if (tape->out) {
-        buffer_append(tape->out, value, size);
+static void pass_plain(Serializer *stream, void *value, size_t size) {
+    if (stream->out) {
+        buffer_append(stream->out, value, size);
         return;
     }
-    const uint8_t *data = take(tape, size);
+    const uint8_t *data = take(stream, size);
     if (data) {
         memcpy(value, data, size);
     }
 }
 
-#define PASS(tape, value) pass_plain(tape, &(value), sizeof(value))
+#define PASS(stream, value) pass_plain(stream, &(value), sizeof(value))
 
 // A number from 0 to `most`.
-static int pass_small(Tape *tape, int value, int most) {
+static int pass_small(Serializer *stream, int value, int most) {
     uint8_t byte = (uint8_t)value;
-    PASS(tape, byte);
-    tape->failed |= byte > most;
+    PASS(stream, byte);
+    stream->failed |= byte > most;
     return byte > most ? 0 : byte;
 }
 
-static void pass_bytes(Tape *tape, Bytes *bytes) {
-    PASS(tape, bytes->size);
-    if (tape->out) {
-        buffer_append(tape->out, bytes->data, bytes->size);
+static void pass_bytes(Serializer *stream, Bytes *bytes) {
+    PASS(stream, bytes->size);
+    if (stream->out) {
+        buffer_append(stream->out, bytes->data, bytes->size);
     } else {
-        bytes->data = take(tape, bytes->size);
+        bytes->data = take(stream, bytes->size);
     }
 }
 
-static void pass_text(Tape *tape, const char **text) {
-    if (tape->out) {
-        buffer_text(tape->out, *text ? *text : "");
-        buffer_char(tape->out, '\0');
+static void pass_text(Serializer *stream, const char **text) {
+    if (stream->out) {
+        buffer_text(stream->out, *text ? *text : "");
+        buffer_char(stream->out, '\0');
         return;
     }
-    const uint8_t *end = memchr(tape->rest.data, 0, tape->rest.size);
-    *text = (const char *)take(tape, end ? (size_t)(end - tape->rest.data) + 1 : SIZE_MAX);
+    const uint8_t *end = memchr(stream->rest.data, 0, stream->rest.size);
+    *text = (const char *)take(stream, end ? (size_t)(end - stream->rest.data) + 1 : SIZE_MAX);
 }
 
-static void pass_text_or_null(Tape *tape, const char **text) {
-    if (pass_small(tape, *text != NULL, 1)) {
-        pass_text(tape, text);
+static void pass_text_or_null(Serializer *stream, const char **text) {
+    if (pass_small(stream, *text != NULL, 1)) {
+        pass_text(stream, text);
     }
 }
 
 // Every item takes a byte or more, which bounds the memory that a damaged count can ask for.
-static void *pass_array(Tape *tape, void *items, size_t *count, size_t item_size) {
-    PASS(tape, *count);
-    if (!tape->out) {
-        items =
-            tape->failed || *count > tape->rest.size ? NULL : arena_zeroed(tape->arena, *count, item_size);
-        tape->failed |= !items;
+static void *pass_array(Serializer *stream, void *items, size_t *count, size_t item_size) {
+    PASS(stream, *count);
+    if (!stream->out) {
+        items = stream->failed || *count > stream->rest.size ? NULL
+                                                             : arena_zeroed(stream->arena, *count, item_size);
+        stream->failed |= !items;
         *count = items ? *count : 0;
     }
     return items;
 }
 
-static void pass_names(Tape *tape, TextList *names) {
-    names->items = pass_array(tape, names->items, &names->count, sizeof *names->items);
+static void pass_names(Serializer *stream, TextList *names) {
+    names->items = pass_array(stream, names->items, &names->count, sizeof *names->items);
     for (size_t i = 0; i < names->count; i++) {
-        pass_text(tape, &names->items[i]);
+        pass_text(stream, &names->items[i]);
     }
 }
 
-static void pass_fact(Tape *tape, FileDependency *fact) {
-    pass_text(tape, &fact->path);
-    PASS(tape, fact->answer);
-    PASS(tape, fact->size);
-    PASS(tape, fact->stamp);
-    fact->query = (uint8_t)pass_small(tape, fact->query, QUERY_COUNT - 1);
-    fact->kind = (uint8_t)pass_small(tape, fact->kind, FILE_SPECIAL);
-    fact->is_source = pass_small(tape, fact->is_source, 1);
+static void pass_dependency(Serializer *stream, FileDependency *dependency) {
+    pass_text(stream, &dependency->path);
+    PASS(stream, dependency->answer);
+    PASS(stream, dependency->size);
+    PASS(stream, dependency->stamp);
+    dependency->query = (uint8_t)pass_small(stream, dependency->query, QUERY_COUNT - 1);
+    dependency->kind = (uint8_t)pass_small(stream, dependency->kind, FILE_SPECIAL);
+    dependency->is_source = pass_small(stream, dependency->is_source, 1);
 }
 
-static void pass_message(Tape *tape, inlay_message *message) {
-    message->severity = (inlay_severity)pass_small(tape, (int)message->severity, INLAY_WARNING);
-    pass_text(tape, &message->text);
-    pass_text_or_null(tape, &message->file);
-    pass_text_or_null(tape, &message->sprite);
-    PASS(tape, message->line);
-    PASS(tape, message->column);
+static void pass_message(Serializer *stream, inlay_message *message) {
+    message->severity = (inlay_severity)pass_small(stream, (int)message->severity, INLAY_WARNING);
+    pass_text(stream, &message->text);
+    pass_text_or_null(stream, &message->file);
+    pass_text_or_null(stream, &message->sprite);
+    PASS(stream, message->line);
+    PASS(stream, message->column);
 }
 
 _Static_assert(sizeof(inlay_page) == sizeof(char *) + sizeof(inlay_size) &&
                    sizeof(inlay_output) == sizeof(char *) + sizeof(size_t),
-               "pass_results must pass each field of a page and of an output");
+               "pass_view must pass each field of a page and of an output");
 
-static void pass_results(Tape *tape, CacheEntry *entry) {
-    inlay_summary *summary = &entry->summary;
-    PASS(tape, *summary);
-    entry->pages = pass_array(tape, entry->pages, &summary->page_count, sizeof(inlay_page));
+static void pass_view(Serializer *stream, CachedView *view) {
+    inlay_summary *summary = &view->summary;
+    PASS(stream, *summary);
+    view->pages = pass_array(stream, view->pages, &summary->page_count, sizeof(inlay_page));
     for (size_t i = 0; i < summary->page_count; i++) {
-        pass_text(tape, &entry->pages[i].image);
-        PASS(tape, entry->pages[i].size);
+        pass_text(stream, &view->pages[i].image);
+        PASS(stream, view->pages[i].size);
     }
-    entry->outputs = pass_array(tape, entry->outputs, &summary->output_count, sizeof(Output));
+    view->outputs = pass_array(stream, view->outputs, &summary->output_count, sizeof(Output));
     for (size_t i = 0; i < summary->output_count; i++) {
-        pass_text(tape, &entry->outputs[i].info.path);
-        PASS(tape, entry->outputs[i].info.size);
-        pass_text(tape, &entry->outputs[i].maker);
+        pass_text(stream, &view->outputs[i].info.path);
+        PASS(stream, view->outputs[i].info.size);
+        view->outputs[i].kind = (OutputKind)pass_small(stream, (int)view->outputs[i].kind, OUTPUT_LOCK);
+        PASS(stream, view->outputs[i].format);
+        stream->failed |= (view->outputs[i].kind == OUTPUT_PAGE) != (i < summary->page_count);
     }
 }
 
-static void pass_head(Tape *tape, CacheEntry *entry) {
-    PASS(tape, entry->key);
-    entry->facts.items = pass_array(tape, entry->facts.items, &entry->facts.count, sizeof(FileDependency));
-    for (size_t i = 0; i < entry->facts.count; i++) {
-        pass_fact(tape, &entry->facts.items[i]);
+static void pass_head(Serializer *stream, CacheEntry *entry) {
+    PASS(stream, entry->key);
+    entry->dependencies.items =
+        pass_array(stream, entry->dependencies.items, &entry->dependencies.count, sizeof(FileDependency));
+    for (size_t i = 0; i < entry->dependencies.count; i++) {
+        pass_dependency(stream, &entry->dependencies.items[i]);
     }
-    entry->messages = pass_array(tape, entry->messages, &entry->message_count, sizeof(inlay_message));
+    entry->messages = pass_array(stream, entry->messages, &entry->message_count, sizeof(inlay_message));
     for (size_t i = 0; i < entry->message_count; i++) {
-        pass_message(tape, &entry->messages[i]);
+        pass_message(stream, &entry->messages[i]);
     }
-    pass_bytes(tape, &entry->patterns_used);
-    pass_names(tape, &entry->sprite_names);
-    pass_names(tape, &entry->animation_names);
-    pass_bytes(tape, &entry->option_use.values);
+    pass_bytes(stream, &entry->patterns_used);
+    pass_names(stream, &entry->sprite_names);
+    pass_names(stream, &entry->animation_names);
+    pass_bytes(stream, &entry->option_use.values);
     for (size_t i = 0; i < NAME_KIND_COUNT; i++) {
-        pass_names(tape, &entry->option_use.names[i]);
+        pass_names(stream, &entry->option_use.names[i]);
     }
-    for (; entry; entry = entry->next) {
-        pass_results(tape, entry);
-        size_t count = entry->next != NULL;
-        CacheEntry *next = pass_array(tape, entry->next, &count, sizeof *next);
-        entry->next = count ? next : NULL;
+    entry->views = pass_array(stream, entry->views, &entry->view_count, sizeof(CachedView));
+    for (size_t i = 0; i < entry->view_count; i++) {
+        pass_view(stream, &entry->views[i]);
     }
 }
 
 Bytes *cache_entry_write(const CacheEntry *entry, Buffer *head, Arena *arena, size_t *part_count) {
     CacheEntry copy = *entry;
-    pass_head(&(Tape){.out = head}, &copy);
+    pass_head(&(Serializer){.out = head}, &copy);
     *part_count = 2;
-    for (const CacheEntry *own = entry; own; own = own->next) {
-        for (size_t i = 0; i < own->summary.output_count; i++) {
-            *part_count += own->outputs[i].part_count;
+    for (const CachedView *view = entry->views; view < entry->views + entry->view_count; view++) {
+        for (size_t i = 0; i < view->summary.output_count; i++) {
+            *part_count += view->outputs[i].part_count;
         }
     }
     Bytes *parts = ARENA_ARRAY(arena, Bytes, *part_count);
@@ -176,41 +179,46 @@ Bytes *cache_entry_write(const CacheEntry *entry, Buffer *head, Arena *arena, si
     }
     parts[0] = (Bytes){(const uint8_t *)checksum, sizeof *checksum};
     parts[1] = buffer_bytes(head);
-    for (size_t at = 2; entry; entry = entry->next) {
-        for (size_t i = 0; i < entry->summary.output_count; at += entry->outputs[i++].part_count) {
-            memcpy(parts + at, entry->outputs[i].parts, entry->outputs[i].part_count * sizeof *parts);
+    size_t at = 2;
+    for (const CachedView *view = entry->views; view < entry->views + entry->view_count; view++) {
+        for (size_t i = 0; i < view->summary.output_count; at += view->outputs[i++].part_count) {
+            memcpy(parts + at, view->outputs[i].parts, view->outputs[i].part_count * sizeof *parts);
         }
     }
     *checksum = hash_parts(parts + 1, *part_count - 1);
     return parts;
 }
 
-static bool take_contents(Tape *tape, CacheEntry *entry) {
-    Bytes *contents = ARENA_ARRAY(tape->arena, Bytes, entry->summary.output_count);
-    for (size_t i = 0; contents && i < entry->summary.output_count; i++) {
-        Output *output = &entry->outputs[i];
-        contents[i] = (Bytes){take(tape, output->info.size), output->info.size};
+static bool take_contents(Serializer *stream, CachedView *view) {
+    Bytes *contents = ARENA_ARRAY(stream->arena, Bytes, view->summary.output_count);
+    for (size_t i = 0; contents && i < view->summary.output_count; i++) {
+        Output *output = &view->outputs[i];
+        contents[i] = (Bytes){take(stream, output->info.size), output->info.size};
         output->parts = &contents[i];
         output->part_count = 1;
     }
-    return contents && !tape->failed && entry->summary.page_count > 0 &&
-           entry->summary.page_count <= entry->summary.output_count;
+    return contents && !stream->failed && view->summary.page_count > 0 &&
+           view->summary.page_count <= view->summary.output_count;
 }
 
 bool cache_entry_read(Bytes file, Arena *arena, CacheEntry *entry) {
-    Tape tape = {.rest = file, .arena = arena};
+    Serializer stream = {.rest = file, .arena = arena};
     Checksum checksum = 0;
     *entry = (CacheEntry){0};
-    PASS(&tape, checksum);
-    if (tape.failed || checksum != hash_bytes(tape.rest.data, tape.rest.size, 0)) {
+    PASS(&stream, checksum);
+    if (stream.failed || checksum != hash_bytes(stream.rest.data, stream.rest.size, 0)) {
         return false;
     }
-    pass_head(&tape, entry);
-    while (entry && take_contents(&tape, entry)) {
-        entry = entry->next;
+    pass_head(&stream, entry);
+    for (size_t i = 0; i < entry->view_count; i++) {
+        if (!take_contents(&stream, &entry->views[i])) {
+            return false;
+        }
     }
-    return !entry && tape.rest.size == 0;
+    return !stream.failed && entry->view_count > 0 && stream.rest.size == 0;
 }
+
+/* The folder */
 
 #define EXTENSION ".inlay-run"
 
@@ -270,7 +278,7 @@ size_t cache_folder_find(FolderIndex *index, const char *folder, uint64_t key,
     size_t left = 0;
     bool is_listed = text_map_find(&index->by_path, folder) != TEXT_MAP_MISSING; // threads share the index
     const char **names =
-        is_listed ? folder_index_find(AMBIENT_FILES, index, folder, start, DIGITS, &left) : NULL;
+        is_listed ? folder_index_find(&disk_files, index, folder, start, DIGITS, &left) : NULL;
     size_t count = 0;
     while (left > 0 && count < CACHE_VERSIONS) { // the names of one key are in the order of their use
         count += read_name(names[--left], &files[count]);
@@ -292,10 +300,8 @@ void cache_folder_touch(const char *folder, CacheFile file) {
 int cache_folder_add(const char *folder, uint64_t key, const Bytes *parts, size_t part_count,
                      uint64_t limit) {
     static const Bytes ignore_all = {(const uint8_t *)"*\n", 2};
-    CacheFile file = {key, (uint64_t)system_time_ns()};
-    for (size_t i = 0; i < part_count; i++) {
-        file.size += parts[i].size;
-    }
+    CacheFile file = {key, (uint64_t)system_time_ns(),
+                      file_size_to_write(&(FileToWrite){"", parts, part_count})};
     if (file.size > limit) {
         return 0;
     }
@@ -303,10 +309,10 @@ int cache_folder_add(const char *folder, uint64_t key, const Bytes *parts, size_
     FileToWrite files[] = {{cache_file_path(&arena, folder, file), parts, part_count},
                            {path_join(&arena, folder, ".gitignore"), &ignore_all, 1}};
     bool is_new =
-        file_kind(AMBIENT_FILES, folder) == FILE_MISSING; // one that was there may hold more than the cache
+        file_kind(&disk_files, folder) == FILE_MISSING; // one that was there may hold more than the cache
     size_t failed = 0;
     int error = files[0].path && files[1].path
-                    ? files_write_together(AMBIENT_FILES, files, is_new ? 2 : 1, &failed)
+                    ? files_write_together(&disk_files, files, is_new ? 2 : 1, &failed)
                     : ENOMEM;
     arena_free(&arena);
     return error;
@@ -315,14 +321,14 @@ int cache_folder_add(const char *folder, uint64_t key, const Bytes *parts, size_
 static void remove_entry(Arena *arena, const char *folder, CacheFile file) {
     const char *path = cache_file_path(arena, folder, file);
     if (path) {
-        file_remove(AMBIENT_FILES, path);
+        file_remove(&disk_files, path);
     }
 }
 
 void cache_folder_evict(const char *folder, uint64_t limit) {
     Arena arena = {0};
     CacheFiles files = {0};
-    folder_list(AMBIENT_FILES, folder, note_file, &files);
+    folder_list(&disk_files, folder, note_file, &files);
     size_t kept = 0;
     if (files.items) {
         qsort(files.items, files.count, sizeof(CacheFile), compare_keys_then_uses);
@@ -342,7 +348,7 @@ void cache_folder_evict(const char *folder, uint64_t limit) {
             remove_entry(&arena, folder, files.items[i]);
         }
     }
-    folder_clear_abandoned(AMBIENT_FILES, folder);
+    folder_clear_abandoned(folder);
     free(files.items);
     arena_free(&arena);
 }

@@ -1,4 +1,4 @@
-// One run as a file of the cache: a checksum, what the run read and said, and its outputs.
+// The cache's files. Each holds one result: a checksum, what the run read and said, and its outputs.
 #ifndef INLAY_HOST_CACHE_FILE_H
 #define INLAY_HOST_CACHE_FILE_H
 
@@ -6,20 +6,24 @@
 #include "base/file.h"
 #include "base/file_recorder.h"
 #include "model/source.h"
-#include "pipeline/output/output.h"
+#include "pipeline/output/outputs.h"
+
+typedef struct CachedView {
+    inlay_summary summary; /**< It counts the pages and outputs. */
+    inlay_page *pages;
+    Output *outputs;
+} CachedView;
 
 typedef struct CacheEntry {
     uint64_t key;
-    FileDependencies facts;
+    FileDependencies dependencies;
     inlay_message *messages;
     size_t message_count;
     Bytes patterns_used;                    /**< A byte for each. */
     TextList sprite_names, animation_names; /**< To suggest for a pattern that matches nothing. */
     OptionUse option_use;
-    inlay_summary summary; /**< It counts the pages and outputs. */
-    inlay_page *pages;
-    Output *outputs;
-    struct CacheEntry *next; /**< Another variant, which has only a summary, pages and outputs. */
+    CachedView *views;
+    size_t view_count;
 } CacheEntry;
 
 /** The file, in parts that lie in `head`, `arena` and the outputs. NULL if memory runs out. */
@@ -28,7 +32,7 @@ Bytes *cache_entry_write(const CacheEntry *entry, Buffer *head, Arena *arena, si
 /** The entry points into `file` and `arena`. False if the file is damaged in any way. */
 bool cache_entry_read(Bytes file, Arena *arena, CacheEntry *entry);
 
-// The cache on disk. An entry's name holds its key, when it was last used and its size, so one listing is
+// In the folder, an entry's name holds its key, when it was last used and its size, so one listing is
 // enough to find and to evict. Entries appear whole or not at all and never change, so runs need no lock.
 
 /** Results for the same options and different art, such as that of other branches. */

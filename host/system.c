@@ -1,4 +1,5 @@
 #include "host/system.h"
+#include "host/storage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,6 +47,7 @@ const char *system_variable(const char *name) {
 const Host system_host = {
     .files = &disk_files,
     .workers = &system_workers,
+    .storage = &disk_storage,
     .seconds = system_seconds,
     .time_ns = system_time_ns,
     .variable = system_variable,

@@ -32,9 +32,9 @@ static int make_folder(NewFolders *folders, const char *path) {
 
 int new_folders_ensure(NewFolders *folders, const char *path, FileId *id) {
     FileInfo info;
-    int error = file_info(AMBIENT_FILES, path, &info);
+    int error = file_info(&disk_files, path, &info);
     if (error == ENOENT && !(error = make_folder(folders, path))) {
-        error = file_info(AMBIENT_FILES, path, &info);
+        error = file_info(&disk_files, path, &info);
     }
     *id = info.id;
     return error || info.kind == FILE_FOLDER ? error : ENOTDIR;
@@ -42,7 +42,7 @@ int new_folders_ensure(NewFolders *folders, const char *path, FileId *id) {
 
 void new_folders_end(NewFolders *folders, bool keeps_them) {
     for (const NewFolder *folder = folders->last; folder && !keeps_them; folder = folder->earlier) {
-        file_remove(AMBIENT_FILES, folder->path);
+        file_remove(&disk_files, folder->path);
     }
     arena_free(&folders->arena);
     folders->last = NULL;
@@ -228,10 +228,7 @@ static bool holds_at(FileHandle file, uint64_t offset, Bytes part) {
 
 bool disk_is_written(const Files *fs, const FileToWrite *file) {
     (void)fs;
-    uint64_t size = 0;
-    for (size_t i = 0; i < file->part_count; i++) {
-        size += file->parts[i].size;
-    }
+    uint64_t size = file_size_to_write(file);
     FileInfo info;
     FileHandle handle;
     if (file_info(&disk_files, file->path, &info) != 0 || info.kind != FILE_REGULAR || info.size != size ||
@@ -274,7 +271,6 @@ static bool clear_if_abandoned(void *folder, const char *name, FileKind kind) {
     return true;
 }
 
-void folder_clear_abandoned(const Files *fs, const char *folder) {
-    (void)fs;
+void folder_clear_abandoned(const char *folder) {
     folder_list(&disk_files, folder, clear_if_abandoned, (char *)folder);
 }

@@ -24,6 +24,6 @@ int disk_change_together(const Files *fs, FileChange *changes, size_t count, Cha
 bool disk_is_written(const Files *fs, const FileToWrite *file);
 
 /** Removes the hidden files that a killed process left in a folder, and none that may still be in use. */
-void folder_clear_abandoned(const Files *fs, const char *folder);
+void folder_clear_abandoned(const char *folder);
 
 #endif

@@ -1,6 +1,6 @@
 #include "host/disk.h"
 #include "base/path.h"
-#include "host/folder_locks.h"
+#include "host/storage.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "host/folder_locks.h"
+#include "host/storage.h"
 #include "host/windows/win32.h"
 
 #include <errno.h>

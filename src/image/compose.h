@@ -50,6 +50,12 @@ typedef struct Tile {
     const TileRim *rim;
 } Tile;
 
+/** All that a page shows. No two of them draw on one pixel. */
+typedef struct TileList {
+    Tile *items;
+    size_t count;
+} TileList;
+
 /** Whole rows of a page, from `top` down. */
 typedef struct Canvas {
     Pixel *pixels;

@@ -1,7 +1,5 @@
 #include "pipeline/pipeline.h"
 #include "base/text.h"
-#include "host/cache.h"
-#include "host/system.h"
 #include "pipeline/cut/shape.h"
 #include "pipeline/judge_options.h"
 #include "pipeline/load/logic.h"
@@ -10,6 +8,7 @@
 #include "pipeline/load/sharing.h"
 #include "pipeline/output/outputs.h"
 #include "pipeline/place/arrange.h"
+#include "pipeline/place/keep_layout.h"
 #include "pipeline/place/shared_layout.h"
 #include "pipeline/place/tileset.h"
 #include "pipeline/plan/obey.h"
@@ -27,63 +26,17 @@ const char *inlay_version(void) {
     return INLAY_VERSION;
 }
 
-bool build_tell_progress(void *context, size_t done, size_t total) {
-    inlay_build *build = context;
-    // A search has many batches.
-    bool is_measured = build->stage != INLAY_STAGE_SCAN && build->stage != INLAY_STAGE_LAYOUT;
-    return !build->progress || build->progress(build->progress_user, build->stage, is_measured ? done : 0,
-                                               is_measured ? total : 0);
-}
-
-bool build_enter_stage(inlay_build *build, inlay_stage stage) {
-    build->stage = stage;
-    return build_tell_progress(build, 0, 0);
-}
-
-// While watching, the build's own stores serve better than the cache, which could not fill them.
-static void start_trace(inlay_build *build, inlay_stage last) {
-    Run *run = &build->run;
-    if (build->uses_cache && last == INLAY_STAGE_ENCODE && !run->settings->watch && !run->settings->report &&
-        !build->keeps_going && build->additions.count == 0) {
-        cache_open(run);
-    }
-    if (run->cache.folder || run->settings->depfile || run->settings->watch) {
-        recorder_start(&build->trace, AMBIENT_FILES, run->cache.folder != NULL, system_time_ns());
-        build->trace.is_uncacheable = build->pictures.count > 0; // what is reused from memory is not read
-        file_trace_enter(&build->trace);
-    }
-}
-
-static inlay_status recall(inlay_build *build) {
-    FileRecorder *trace = file_trace_enter(NULL);
-    inlay_status status = build->run.cache.folder ? cache_recall(&build->run, build->caches) : INLAY_OK;
-    file_trace_enter(trace);
-    return status;
-}
-
-static inlay_status end_trace(inlay_build *build, inlay_status status) {
-    Run *run = &build->run;
-    if (!file_trace_current() || run->cache.is_recalled) {
-        return status;
-    }
-    if (!recorder_gather(&build->trace)) {
-        return status ? status : log_no_memory(run->log);
-    }
-    run->facts = build->trace.dependencies;
-    if (status == INLAY_OK && run->cache.folder && !build->trace.is_uncacheable) {
-        cache_note_run(run);
-    }
-    return status;
-}
-
-static inlay_status prepare(inlay_build *build, const inlay_options *options, inlay_stage last, int jobs) {
+inlay_status build_resolve(inlay_build *build, const inlay_options *options, const Files *fs,
+                           const Work *work) {
+    (void)fs;
     Run *run = &build->run;
     run->options = options_copy(options);
-    run->pool = pool_create(&system_workers, jobs);
+    run->pool = work->pool;
+    run->log = work->log;
+    run->keeps_going = build->keeps_going;
     if (!run->options || !run->pool) {
         return log_no_memory(run->log);
     }
-    pool_watch(run->pool, build_tell_progress, build);
     run->settings = &run->options->settings;
     run->worker_count = pool_worker_count(run->pool);
     run->worker_arenas = ARENA_ARRAY(&run->arena, Arena, (size_t)run->worker_count);
@@ -101,13 +54,14 @@ static inlay_status prepare(inlay_build *build, const inlay_options *options, in
     run->atlas = (Atlas){run->output.name, run->output.name, SCALE_ONE, run->settings};
     run->owner = run->output.name;
     run->first = run;
-    start_trace(build, last);
     LayoutRules rules; // checked now, so that a slip in the options costs no reading
     inlay_status status = obey_formats(run);
     status = status ? status : obey_texture(run);
     status = status ? status : check_shape(run);
     status = status ? status : layout_rules_from(run->options, &rules, run->log);
-    return status ? status : open_variants(build);
+    status = status ? status : open_variants(build);
+    build->result.plan = run->plan;
+    return status;
 }
 
 static inlay_status find_sources(inlay_build *build, Pool *pool) {
@@ -234,8 +188,21 @@ static inlay_status layout_stage(inlay_build *build) {
 }
 
 static inlay_status encode(inlay_build *build) {
-    inlay_status status = finish_tiles(&build->run);
-    return status ? status : make_outputs(&build->run, &build->bands);
+    Run *run = &build->run;
+    Work work = run_work(run);
+    Buffer text = {0};
+    if (keeps_layout(run)) {
+        write_lock(run, &text);
+    }
+    Bytes lock = buffer_move_to(&text, &run->arena);
+    inlay_status status = lock.data
+                              ? render_pages(run->view, &run->atlas, run->page_tiles, &work, &run->pages)
+                              : log_no_memory(run->log);
+    status = status ? status
+                    : make_outputs(run->view, &run->atlas, run->pages, lock, run->first->host, &build->bands,
+                                   &work, &run->outputs);
+    run->atlas.pages = status ? run->atlas.pages : run->outputs.pages;
+    return status;
 }
 
 static inlay_status encode_companion(inlay_build *variant) {
@@ -252,35 +219,91 @@ static inlay_status encode_stage(inlay_build *build) {
     return status ? status : step_variants(build, encode_color);
 }
 
-inlay_status build_run_stages(inlay_build *build, const inlay_options *options, inlay_stage last, int jobs,
-                              inlay_log *log) {
+static void add_source(SourceFiles *sources, SourceFile file) {
+    if (sources->items) {
+        sources->items[sources->count] = file;
+    }
+    sources->count++;
+}
+
+static void list_sources(const Run *first, SourceFiles *sources) {
+    for (size_t i = 0; i < first->sprites.count; i++) {
+        const Sprite *sprite = &first->sprites.items[i];
+        add_source(sources, (SourceFile){sprite->file, sprite->source->path, sprite->name.text});
+        for (const Supply *supply = first->supplies; supply; supply = supply->next) {
+            const Sprite *extra = supply->for_sprite[i];
+            if (extra) {
+                add_source(sources, (SourceFile){extra->file, extra->source->path, sprite->name.text});
+            }
+        }
+    }
+    for (size_t i = 0; i < first->sources.count; i++) {
+        const Source *whole = &first->sources.items[i];
+        for (size_t j = 0; whole->parts && j < whole->parts->file_count; j++) {
+            add_source(sources, (SourceFile){whole->parts->files[j].info.id, whole->parts->files[j].path,
+                                             .whole = whole->path});
+        }
+    }
+}
+
+static inlay_status gather_result(Run *first, Arena *arena, PackResult *result) {
+    SourceFiles counted = {0};
+    list_sources(first, &counted);
+    const Atlas *atlas = &first->atlas;
+    ViewResult *views = ARENA_ARRAY(arena, ViewResult, first->plan->view_count);
+    bool *has_normal_map = ARENA_ARRAY(arena, bool, first->sprites.count);
+    const char **names = ARENA_ARRAY(arena, const char *, atlas->frame_count + atlas->animation_count);
+    if (!views || !has_normal_map || !names ||
+        !(result->sources.items = ARENA_ARRAY(arena, SourceFile, counted.count))) {
+        return log_no_memory(first->log);
+    }
+    list_sources(first, &result->sources);
+    for (size_t i = 0; plane_suffix(first->settings, PLANE_NORMAL) && i < first->sprites.count; i++) {
+        has_normal_map[i] = best_drawing(first, i, PLANE_NORMAL, atlas->scale).sprite != NULL;
+    }
+    result->has_normal_map = has_normal_map;
+    result->usage = (Usage){first->patterns_used, .options = first->option_use};
+    if (memchr(first->patterns_used, false, run_pattern_count(first))) {
+        result->usage.sprite_names = (TextList){names, atlas->frame_count};
+        result->usage.animation_names = (TextList){names + atlas->frame_count, atlas->animation_count};
+        for (size_t i = 0; i < atlas->frame_count + atlas->animation_count; i++) {
+            names[i] = i < atlas->frame_count ? atlas->frames[i].name
+                                              : atlas->animations[i - atlas->frame_count].name;
+        }
+    }
+    result->views = views;
+    for (Run *run = first; run; run = run->next) {
+        size_t *originals = ARENA_ARRAY(arena, size_t, run->sprites.count);
+        if (!originals) {
+            return log_no_memory(first->log);
+        }
+        for (size_t i = 0; i < run->sprites.count; i++) {
+            originals[i] = run->sprites.items[i].picture;
+        }
+        ViewResult *own = &views[result->view_count++];
+        *own = (ViewResult){run->view,       run_sprites(run), originals,    run->atlas,
+                            run->page_tiles, run->pages,       run->outputs, run->summary};
+        run->outputs = (Outputs){0};
+        if (own->outputs.count) {
+            view_result_add_outputs(own);
+        }
+    }
+    return INLAY_OK;
+}
+
+inlay_status build_pack(inlay_build *build, const Files *fs, StageHook hook, inlay_stage last,
+                        const Work *work) {
     static inlay_status (*const stages[])(inlay_build *) = {scan_stage, read_stage, layout_stage,
                                                             encode_stage};
-    double started = system_seconds();
     Run *run = &build->run;
-    build_forget_run(build);
-    run->log = log;
-    run->keeps_going = build->keeps_going;
-    recorder_free(&build->trace);
-    FileRecorder *callers_trace = file_trace_enter(NULL);
-    inlay_status status = prepare(build, options, last, jobs);
-    build->stage = INLAY_STAGE_SCAN;
-    status = status ? status : recall(build);
-    if (run->cache.is_recalled) {
-        memset(build->seconds, 0, sizeof build->seconds);
-        build->seconds[INLAY_STAGE_SCAN] = system_seconds() - started;
-    }
-    for (inlay_stage stage = INLAY_STAGE_SCAN; stage <= last && !status && !run->cache.is_recalled; stage++) {
-        status = build_enter_stage(build, stage) ? stages[stage](build) : INLAY_CANCELLED;
-        double now = system_seconds();
-        build->seconds[stage] = now - started;
-        started = now;
+    Host host = *build->host;
+    host.files = fs;
+    run->host = &host;
+    inlay_status status = INLAY_OK;
+    for (inlay_stage stage = INLAY_STAGE_SCAN; stage <= last && !status; stage++) {
+        status = !hook.enter || hook.enter(hook.context, stage) ? stages[stage](build) : INLAY_CANCELLED;
         last = stage == INLAY_STAGE_READ && run->sprites.count == 0 ? stage : last;
     }
-    status = end_trace(build, status);
-    file_trace_enter(callers_trace);
-    pool_destroy(run->pool);
-    run->pool = NULL;
-    run->log = NULL;
-    return status == INLAY_CANCELLED ? log_error(log, INLAY_CANCELLED, NOWHERE, "cancelled") : status;
+    run->host = NULL;
+    return status ? status : gather_result(run, work->arena, &build->result);
 }

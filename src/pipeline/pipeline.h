@@ -4,14 +4,18 @@
 
 #include "pipeline/run/handle.h"
 
-/** Runs the stages up to `last` on `jobs` threads, in place of the run before. */
-inlay_status build_run_stages(inlay_build *build, const inlay_options *options, inlay_stage last, int jobs,
-                              inlay_log *log);
+/** `enter` is told that a stage starts, and gives false to cancel. */
+typedef struct StageHook {
+    bool (*enter)(void *context, inlay_stage stage);
+    void *context;
+} StageHook;
 
-/** Tells the caller that a stage starts. False if the caller cancels. */
-bool build_enter_stage(inlay_build *build, inlay_stage stage);
+/** Sets the plan of the build's result. */
+inlay_status build_resolve(inlay_build *build, const inlay_options *options, const Files *fs,
+                           const Work *work);
 
-/** Tells the progress callback of work within a stage. `context` is the build. False if it cancels. */
-bool build_tell_progress(void *context, size_t done, size_t total);
+/** Runs the stages up to `last`, and fills in the rest of the result. */
+inlay_status build_pack(inlay_build *build, const Files *fs, StageHook hook, inlay_stage last,
+                        const Work *work);
 
 #endif

@@ -21,8 +21,13 @@ struct inlay_sheet {
 static inlay_status scan(inlay_build *build, const inlay_options *options, inlay_log *log) {
     inlay_log *own = inlay_log_create();
     inlay_build_keep_going(build, true);
+    Pool *pool = pool_create(NULL, 1);
+    Work work;
     inlay_status status =
-        own ? build_run_stages(build, options, INLAY_STAGE_SCAN, 1, own) : log_no_memory(log);
+        own && pool && build_start_work(build, pool, own, &work) ? INLAY_OK : log_no_memory(log);
+    status = status ? status : build_resolve(build, options, build->host->files, &work);
+    status = status ? status : build_pack(build, build->host->files, (StageHook){0}, INLAY_STAGE_SCAN, &work);
+    pool_destroy(pool);
     if (status && own) {
         log_append(log, own);
     }

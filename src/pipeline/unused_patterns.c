@@ -56,7 +56,7 @@ static void offer_names(const Audit *audit, PatternKind kind, Guess *guess) {
         for (size_t j = 0; j < count && audit->runs[i]->options->book == audit->book; j++) {
             guess_offer(guess, kind == PATTERN_TIMING ? atlas->animations[j].name : atlas->frames[j].name);
         }
-        const CacheEntry *entry = &audit->runs[i]->cache.entry;
+        const Run *entry = audit->runs[i];
         TextList recalled = kind == PATTERN_TIMING ? entry->animation_names : entry->sprite_names;
         for (size_t j = 0; count == 0 && j < recalled.count && audit->runs[i]->options->book == audit->book;
              j++) {

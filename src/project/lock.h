@@ -7,7 +7,6 @@
 #include "base/log.h"
 
 #define LOCK_EXTENSION ".lock"
-#define LOCK_MAKER "--keep-layout" // in place of a format, among the outputs
 
 typedef struct LockEntry {
     const char *name;

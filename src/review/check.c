@@ -7,9 +7,9 @@
 #include "codec/decode.h"
 #include "codec/texture/texture.h"
 #include "import/pages.h"
+#include "pipeline/batch.h"
 #include "pipeline/commit/commit.h"
 #include "pipeline/commit/stale_outputs.h"
-#include "pipeline/run/handle.h"
 #include "review/changes.h"
 
 #include <errno.h>
@@ -22,8 +22,9 @@ typedef struct CheckedPage {
 } CheckedPage;
 
 typedef struct Check {
-    const inlay_build *build;
-    const Run *run;
+    const Host *host;
+    const OutputSet *set;
+    const ViewResult *result;
     inlay_findings *findings;
     Arena arena;
     Decoder *decoder;
@@ -49,7 +50,7 @@ static Image decode(Check *check, Bytes file, const char *path, Decoded *decoded
 static Image read_image(Check *check, const char *path) {
     Bytes file;
     Decoded decoded;
-    int error = file_read(AMBIENT_FILES, path, LIMIT_SOURCE_BYTES, &check->file, &file, NULL);
+    int error = file_read(check->host->files, path, LIMIT_SOURCE_BYTES, &check->file, &file, NULL);
     check->findings->failed |= error == ENOMEM;
     return error ? (Image){0} : decode(check, file, path, &decoded);
 }
@@ -57,8 +58,9 @@ static Image read_image(Check *check, const char *path) {
 // A clear pixel's colour matters where the options ask for one: bled colour, premultiplied black or a mask's
 // numbers.
 static bool show_the_same(const Check *check, Image a, Image b) {
-    bool hidden_counts = check->run->settings->texture.bleed || check->run->settings->texture.premultiply ||
-                         plane_suffix(check->run->settings, PLANE_MASK);
+    bool hidden_counts = check->set->view->settings->texture.bleed ||
+                         check->set->view->settings->texture.premultiply ||
+                         plane_suffix(check->set->view->settings, PLANE_MASK);
     for (size_t i = 0; i < (size_t)a.w * (size_t)a.h; i++) {
         if (a.pixels[i] != b.pixels[i] && (hidden_counts || pixel_alpha(a.pixels[i] | b.pixels[i]))) {
             return false;
@@ -92,8 +94,8 @@ static void forget_time(const Json *root) {
 }
 
 static bool is_same_json(Check *check, Bytes a, Bytes b) {
-    Arena arena = {0};
-    Buffer texts[2] = {0};
+    Arena arena = {check->arena.allocator};
+    Buffer texts[2] = {{arena.allocator}, {arena.allocator}};
     bool is_json = true;
     for (size_t i = 0; i < 2 && is_json; i++) {
         JsonDocument document;
@@ -142,17 +144,17 @@ static bool compare_data(Check *check, const char *path, Bytes file, Bytes fresh
 
 // The file must be as long as the fresh one.
 static Image decode_blocks(Check *check, Bytes file, size_t page) {
-    inlay_size size = check->run->atlas.pages[page].size;
+    inlay_size size = check->set->pages[page].size;
     Image image = {ARENA_ARRAY(&check->arena, Pixel, (size_t)size.w * (size_t)size.h), size.w, size.h};
     bool done = findings_need(check->findings, image.pixels) &&
-                texture_read_blocks(&check->run->settings->texture, file, image, NULL) == INLAY_OK;
+                texture_read_blocks(&check->set->view->settings->texture, file, image, NULL) == INLAY_OK;
     return done ? image : (Image){0};
 }
 
 // Gives whether it is current.
 static bool compare_with_disk(Check *check, const char *path, Bytes fresh, CheckedPage *page) {
     Bytes file;
-    int error = file_read(AMBIENT_FILES, path, LIMIT_SOURCE_BYTES, &check->file, &file, NULL);
+    int error = file_read(check->host->files, path, LIMIT_SOURCE_BYTES, &check->file, &file, NULL);
     check->findings->failed |= error == ENOMEM;
     if (error == ENOENT || error == ENOTDIR) {
         finding_add(check->findings, (inlay_finding){"missing", .file = path}, "it is not there");
@@ -169,20 +171,21 @@ static bool compare_with_disk(Check *check, const char *path, Bytes fresh, Check
 }
 
 static void check_file(Check *check, size_t index, Scratch *scratch) {
-    const Output *output = &check->run->outputs[index];
+    const Output *output = &check->set->files[index];
     const char *path = output->info.path;
-    bool is_page = index < check->run->atlas.page_count;
+    bool is_page = index < check->set->page_count;
     CheckedPage other = {0};
     CheckedPage *page = is_page ? &check->pages[index] : &other;
-    page->is_current = output->is_on_disk;
+    page->is_current = check->set->is_written[index];
     if (page->is_current && !is_page) {
         return;
     }
     uint8_t *bytes = findings_need(check->findings, scratch_reserve(scratch, output->info.size + 1));
     Bytes fresh = {bytes, output->info.size};
-    if (!bytes || !inlay_build_copy_output(check->build, index, bytes)) {
+    if (!bytes) {
         return;
     }
+    output_copy(output, bytes);
     bool is_image = codec_reads_extension(path_extension(path));
     Decoded decoded;
     page->fresh = is_image  ? decode(check, fresh, path, &decoded)
@@ -195,8 +198,8 @@ static void check_file(Check *check, size_t index, Scratch *scratch) {
 
 // Finds the outputs that are missing or stale, and fills in the pages.
 static void check_files(Check *check) {
-    Scratch scratch = {0};
-    for (size_t i = 0; i < check->run->summary.output_count; i++) {
+    Scratch scratch = {check->arena.allocator};
+    for (size_t i = 0; i < check->result->outputs.count; i++) {
         check_file(check, i, &scratch);
     }
     scratch_free(&scratch);
@@ -222,7 +225,7 @@ typedef struct Rebuilding {
 static Fidelity fidelity_of(Rebuilding *rebuilding, size_t page) {
     const Check *check = rebuilding->check;
     Image fresh = check->pages[page].fresh;
-    TileList tiles = check->run->page_tiles[page];
+    TileList tiles = check->result->tiles[page];
     size_t size = (size_t)fresh.w * STRIP_ROWS * sizeof(Pixel);
     Pixel *ideal = size ? findings_need(check->findings, scratch_reserve(&rebuilding->fresh, size)) : NULL;
     Fidelity fidelity = EXACT;
@@ -253,7 +256,7 @@ static void compare_pixels(Rebuilding *rebuilding, const ImportedFrame *on_disk,
     const Check *check = rebuilding->check;
     const char *name = fresh->frame.name;
     size_t index = text_map_find(&rebuilding->sprites, name);
-    const Sprite *sprite = index == TEXT_MAP_MISSING ? NULL : &check->run->sprites.items[index];
+    const Sprite *sprite = index == TEXT_MAP_MISSING ? NULL : &check->result->sprites.items[index];
     inlay_finding about = {"wrong", .file = sprite ? sprite->source->path : NULL, .sprite = name};
     inlay_size was = on_disk->frame.source;
     if (!sizes_equal(was, fresh->frame.source)) {
@@ -262,7 +265,7 @@ static void compare_pixels(Rebuilding *rebuilding, const ImportedFrame *on_disk,
         return;
     }
     size_t page = (size_t)fresh->frame.page;
-    Image fresh_page = page < check->run->atlas.page_count ? check->pages[page].fresh : (Image){0};
+    Image fresh_page = page < check->set->page_count ? check->pages[page].fresh : (Image){0};
     if (!disk_page.pixels || !fresh_page.pixels || !frame_is_on_page(fresh, image_size(fresh_page))) {
         return;
     }
@@ -287,8 +290,8 @@ static void compare_pixels(Rebuilding *rebuilding, const ImportedFrame *on_disk,
         is_wrong = sprite && is_beyond_noise(difference, difference_between(&wanted, &sprite->trimmed));
     }
     if (is_wrong) {
-        const char *companion = inlay_build_companion(check->build);
-        about.file = companion ? check->run->outputs[page].info.path : about.file;
+        const char *companion = plane_names[check->set->view->plane];
+        about.file = companion ? check->set->files[page].info.path : about.file;
         finding_add(check->findings, about, "\"%s\" is wrong in %zu pixel%s of the %s%s", name,
                     difference.pixel_count, plural(difference.pixel_count), companion ? companion : "outputs",
                     companion ? " page" : "");
@@ -296,12 +299,14 @@ static void compare_pixels(Rebuilding *rebuilding, const ImportedFrame *on_disk,
 }
 
 // NULL if the format cannot be read back.
-static inlay_atlas *read_fresh(Check *check, const Export *export) {
+static inlay_atlas *read_fresh(Check *check, size_t format) {
     inlay_atlas *atlas = findings_need(check->findings, calloc(1, sizeof *atlas));
     inlay_status status = atlas ? INLAY_OK : INLAY_NO_MEMORY;
-    for (const DataFile *file = export->first; file && status == INLAY_OK; file = file->next) {
-        const char *path = path_join(&check->arena, export->folder, file->name);
-        status = path ? imported_parse(atlas, buffer_bytes(&file->content), path, NULL) : INLAY_NO_MEMORY;
+    for (size_t i = 0; i < check->set->count && status == INLAY_OK; i++) {
+        const Output *file = &check->set->files[i];
+        if (file->kind == OUTPUT_DATA && file->format == format) {
+            status = imported_parse(atlas, file->parts[0], file->info.path, NULL);
+        }
     }
     status = status ? status : imported_settle(atlas, NULL);
     check->findings->failed |= status == INLAY_NO_MEMORY;
@@ -312,32 +317,34 @@ static inlay_atlas *read_fresh(Check *check, const Export *export) {
 }
 
 // If the number of pages has changed, the last run's files go by other names.
-static TextList files_on_disk(Check *check, const Export *export) {
+static TextList files_on_disk(Check *check, size_t format) {
+    const OutputSet *set = check->set;
+    const StaleOutputs *stale = check->stale_outputs;
     TextList paths = {
-        findings_need(check->findings, ARENA_ARRAY(&check->arena, const char *,
-                                                   export->file_count + check->stale_outputs->count))};
-    for (const DataFile *file = export->first; file && paths.items; file = file->next) {
-        const char *path =
-            findings_need(check->findings, path_join(&check->arena, export->folder, file->name));
-        if (path && file_kind(AMBIENT_FILES, path) == FILE_REGULAR) {
-            paths.items[paths.count++] = path;
+        findings_need(check->findings, ARENA_ARRAY(&check->arena, const char *, set->count + stale->count))};
+    bool lacks_files = false;
+    for (const Output *file = set->files; paths.items && file < set->files + set->count; file++) {
+        if (file->kind == OUTPUT_DATA && file->format == format) {
+            bool is_there = file_kind(check->host->files, file->info.path) == FILE_REGULAR;
+            paths.items[paths.count] = file->info.path;
+            paths.count += is_there;
+            lacks_files |= !is_there;
         }
     }
-    bool lacks_files = paths.items && paths.count < export->file_count;
-    for (size_t i = 0; lacks_files && i < check->stale_outputs->count; i++) {
-        const StaleOutput *file = &check->stale_outputs->items[i];
-        const char *name = path_name(file->path);
-        if (file->run->first == check->run->first &&
-            text_equal(path_extension(name), export->format->info.extension) &&
-            text_starts_with(name, export->atlas->name) && name[strlen(export->atlas->name)] != '@') {
-            paths.items[paths.count++] = file->path;
+    const char *own = set->view->output.name;
+    for (size_t i = 0; lacks_files && i < stale->count; i++) {
+        const char *name = path_name(stale->items[i].path);
+        if (stale->items[i].set->result == set->result &&
+            text_equal(path_extension(name), set->view->caps.formats[format]->info.extension) &&
+            text_starts_with(name, own) && name[strlen(own)] != '@') {
+            paths.items[paths.count++] = stale->items[i].path;
         }
     }
     return paths;
 }
 
-static inlay_atlas *read_from_disk(Check *check, const Export *export) {
-    TextList paths = files_on_disk(check, export);
+static inlay_atlas *read_from_disk(Check *check, size_t format) {
+    TextList paths = files_on_disk(check, format);
     inlay_atlas *atlas = NULL;
     if (paths.count) { // what cannot be read has been found stale already
         check->findings->failed |=
@@ -347,8 +354,8 @@ static inlay_atlas *read_from_disk(Check *check, const Export *export) {
 }
 
 static Image image_of(Check *check, const ImportedPage *page) {
-    for (size_t i = 0; page->path && i < check->run->atlas.page_count; i++) {
-        if (text_equal(page->path, check->run->outputs[i].info.path)) {
+    for (size_t i = 0; page->path && i < check->set->page_count; i++) {
+        if (text_equal(page->path, check->set->files[i].info.path)) {
             return check->pages[i].on_disk;
         }
     }
@@ -360,7 +367,7 @@ static void check_pairing(const Check *check, const ImportedPage *page, Image im
     inlay_size stated = page->page.size;
     inlay_finding about = {"mismatched", .file = page->data_path};
     bool is_current = false;
-    for (size_t i = 0; image.pixels && i < check->run->atlas.page_count; i++) {
+    for (size_t i = 0; image.pixels && i < check->set->page_count; i++) {
         is_current |= check->pages[i].is_current && check->pages[i].on_disk.pixels == image.pixels;
     }
     if (image.pixels && stated.w > 0 && !sizes_equal(stated, image_size(image))) {
@@ -399,8 +406,8 @@ static void compare_atlases(Rebuilding *rebuilding, const inlay_atlas *on_disk, 
 // Data that is current says what the build's own frames do, even if it cannot be read back.
 static void compare_at_own_places(Rebuilding *rebuilding) {
     const Check *check = rebuilding->check;
-    for (size_t i = 0; i < check->run->atlas.frame_count; i++) {
-        ImportedFrame frame = {.frame = check->run->atlas.frames[i]};
+    for (size_t i = 0; i < check->result->atlas.frame_count; i++) {
+        ImportedFrame frame = {.frame = check->result->atlas.frames[i]};
         const inlay_mesh *mesh = frame.frame.mesh;
         if (mesh) {
             frame.mesh = (ImportedMesh){(inlay_vector *)mesh->vertices, (inlay_vector *)mesh->uvs,
@@ -415,9 +422,9 @@ static bool compare_formats(Rebuilding *rebuilding) {
     Check *check = rebuilding->check;
     size_t finding_count = check->findings->count;
     bool was_read = false;
-    for (size_t i = 0; i < check->run->consumers.count && check->findings->count == finding_count; i++) {
-        inlay_atlas *fresh = read_fresh(check, &check->run->exports[i]);
-        inlay_atlas *on_disk = fresh ? read_from_disk(check, &check->run->exports[i]) : NULL;
+    for (size_t i = 0; i < check->set->view->caps.count && check->findings->count == finding_count; i++) {
+        inlay_atlas *fresh = read_fresh(check, i);
+        inlay_atlas *on_disk = fresh ? read_from_disk(check, i) : NULL;
         if (on_disk) {
             compare_atlases(rebuilding, on_disk, fresh);
             was_read = true;
@@ -429,8 +436,11 @@ static bool compare_formats(Rebuilding *rebuilding) {
 }
 
 static void check_sprites(Check *check) {
-    const Atlas *atlas = &check->run->atlas;
-    Rebuilding rebuilding = {check, ARENA_ARRAY(&check->arena, Fidelity, atlas->page_count)};
+    const Atlas *atlas = &check->result->atlas;
+    Rebuilding rebuilding = {check,
+                             ARENA_ARRAY(&check->arena, Fidelity, atlas->page_count),
+                             .found = {check->arena.allocator},
+                             {check->arena.allocator}};
     if (!rebuilding.fidelity || !text_map_reserve(&rebuilding.sprites, atlas->frame_count)) {
         check->findings->failed = true;
         return;
@@ -454,7 +464,7 @@ static void check_sprites(Check *check) {
 // Data in other formats is still right if an optimiser only saved the pages again.
 static bool are_pages_current(const Check *check) {
     bool are_current = true;
-    for (size_t i = 0; i < check->run->atlas.page_count; i++) {
+    for (size_t i = 0; i < check->set->page_count; i++) {
         are_current &= check->pages[i].is_current;
     }
     return are_current;
@@ -464,7 +474,7 @@ static void check_stale_outputs(const Check *check) {
     bool are_current = are_pages_current(check);
     for (size_t i = 0; i < check->stale_outputs->count; i++) {
         const StaleOutput *file = &check->stale_outputs->items[i];
-        if (file->run == check->run && (file->kind != STALE_OTHER_FORMAT || !are_current)) {
+        if (file->set == check->set && (file->kind != STALE_OTHER_FORMAT || !are_current)) {
             finding_add(check->findings, (inlay_finding){"leftover", .file = file->path}, "%s",
                         file->kind == STALE_UNMARKED ? STALE_UNMARKED_TEXT
                                                      : "it is left from an earlier run");
@@ -474,7 +484,8 @@ static void check_stale_outputs(const Check *check) {
 
 static void check_budget(const Check *check) {
     inlay_log *excesses = findings_need(check->findings, inlay_log_create());
-    check->findings->failed |= validate_budget(check->run, excesses) == INLAY_NO_MEMORY;
+    check->findings->failed |=
+        validate_budget(check->set->result, check->set->view, excesses) == INLAY_NO_MEMORY;
     const inlay_message *message = NULL;
     for (size_t i = 0; excesses && (message = inlay_log_message(excesses, i)); i++) {
         finding_add(check->findings, (inlay_finding){"budget", .file = message->file}, "%s", message->text);
@@ -482,11 +493,17 @@ static void check_budget(const Check *check) {
     inlay_log_destroy(excesses);
 }
 
-static void check_build(const inlay_build *build, const StaleOutputs *stale, inlay_findings *findings) {
-    Check check = {build, &build->run, findings, .stale_outputs = stale,
-                   .decoder = findings_need(findings, decoder_create())};
-    check.pages =
-        findings_need(findings, ARENA_ARRAY(&check.arena, CheckedPage, build->run.atlas.page_count));
+static void check_set(const Host *host, const OutputSet *set, const StaleOutputs *stale,
+                      inlay_findings *findings) {
+    Check check = {host,
+                   set,
+                   &set->result->views[set->view->index],
+                   findings,
+                   {host->allocator},
+                   findings_need(findings, decoder_create()),
+                   {host->allocator},
+                   .stale_outputs = stale};
+    check.pages = findings_need(findings, ARENA_ARRAY(&check.arena, CheckedPage, set->page_count));
     if (check.pages && check.decoder) {
         check_files(&check);
         check_stale_outputs(&check);
@@ -501,23 +518,28 @@ static void check_build(const inlay_build *build, const StaleOutputs *stale, inl
 inlay_status inlay_builds_check(inlay_build *const *builds, size_t count, inlay_findings *findings,
                                 inlay_log *log) {
     for (size_t i = 0; i < count; i++) {
-        if (!builds[i]->run.outputs || builds[i]->run.cache.is_recalled) {
+        if (!result_has_outputs(build_result(builds[i])) || result_is_cached(build_result(builds[i]))) {
             return log_error(log, INLAY_USAGE, NOWHERE,
                              "there is nothing to check against; run the build first, without the cache");
         }
     }
+    if (count == 0) {
+        return findings_status(findings, log);
+    }
     size_t first = findings->count;
-    Runs runs = runs_of(builds, count);
-    StaleOutputs stale = {0};
-    compare_outputs_with_disk(runs.items, runs.items ? runs.count : 0);
-    findings->failed |= !runs.items || !find_stale_outputs(&stale, runs.items, runs.count);
-    for (size_t i = 0; !findings->failed && i < count; i++) {
-        for (const inlay_build *build = builds[i]; build; build = inlay_build_variant(build, 1)) {
-            check_build(build, &stale, findings);
+    OutputSets sets;
+    findings->failed |= !list_build_outputs(builds, count, &sets);
+    compare_output_sets(&sets);
+    StaleOutputs stale = {ownership_start(&sets)};
+    findings->failed |= !find_stale_outputs(&sets, &stale);
+    // Findings go atlas by atlas, but the sets start with the first view of each.
+    for (size_t i = 0, other = count; !findings->failed && i < count; i++) {
+        for (size_t view = 0; view < sets.results.items[i]->view_count; view++) {
+            check_set(builds[0]->host, &sets.items[view == 0 ? i : other++], &stale, findings);
         }
     }
     stale_outputs_free(&stale);
-    free(runs.items);
+    arena_free(&sets.arena);
     findings_put_moves_last(findings, first);
     return findings_status(findings, log);
 }

@@ -200,7 +200,7 @@ static inlay_status check_path(const Diff *diff, const char *path, bool replace,
                          "the picture would overwrite a page of an atlas. Choose another name");
     }
     if (!replace && info.kind == FILE_REGULAR && info.size > 0 &&
-        !mark_is_on_file(path, DIFF_PICTURE_OWNER)) {
+        !mark_is_on_file(AMBIENT_FILES, path, DIFF_PICTURE_OWNER)) {
         return log_error(log, INLAY_CANNOT_WRITE, IN_FILE(path),
                          "it already exists, and is no picture of an earlier diff. Choose another name, or "
                          "replace it with --force");

@@ -6,7 +6,6 @@
 #include "image/trace.h"
 #include "pipeline/run/handle.h"
 #include "pipeline/run/picture.h"
-#include "pipeline/views/supplies.h"
 #include "project/animations.h"
 #include "review/changes.h"
 
@@ -15,7 +14,9 @@
 #include <stdlib.h>
 
 typedef struct Lint {
-    const Run *run;
+    const PackResult *result;
+    const Atlas *atlas;
+    Sprites sprites; /**< A copy, in which none is indexed. */
     inlay_findings *findings;
     inlay_log *log;
     Arena arena;
@@ -35,7 +36,7 @@ typedef struct Lint {
 enum { LONGEST_KIND = 32 };
 
 static size_t lint_index(const Lint *lint, const Sprite *sprite) {
-    return (size_t)(sprite - lint->run->sprites.items);
+    return (size_t)(sprite - lint->sprites.items);
 }
 
 // Copies the next word of a list with commas, and gives what follows it.
@@ -99,7 +100,7 @@ static inlay_rect box_without_strays(Image image) {
 static void lint_stray_pixels(Lint *lint, const Sprite *sprite) {
     const TrimmedImage *trimmed = &sprite->trimmed;
     Image image = trimmed->image;
-    if (trim_threshold(lint->run, sprite->source) == TRIM_OFF) {
+    if (plan_trim_threshold(lint->result->plan, sprite->source) == TRIM_OFF) {
         return;
     }
     inlay_rect art = box_without_strays(image);
@@ -141,9 +142,8 @@ static void lint_blank(Lint *lint, const Sprite *sprite) {
 }
 
 static void lint_normal_map(Lint *lint, const Sprite *sprite) {
-    const Run *run = lint->run;
-    const char *suffix = plane_suffix(run->settings, PLANE_NORMAL);
-    if (suffix && !best_drawing(run, lint_index(lint, sprite), PLANE_NORMAL, run->atlas.scale).sprite) {
+    const char *suffix = plane_suffix(lint->atlas->settings, PLANE_NORMAL);
+    if (suffix && !lint->result->has_normal_map[lint_index(lint, sprite)]) {
         LINT_ADD(lint, sprite, NULL,
                  "\"%s\" has no normal map, so it is lit as flat. Add a file that ends in %s",
                  sprite->name.text, suffix);
@@ -209,7 +209,7 @@ static void lint_edge_contact(Lint *lint, const Sprite *sprite) {
                  {"top", {0, 0, w, 1}},
                  {"right", {w - 1, 0, 1, h}},
                  {"bottom", {0, h - 1, w, 1}}};
-    Buffer touched = {0};
+    Buffer touched = {lint->arena.allocator};
     for (size_t i = 0; i < COUNT_OF(edges); i++) {
         if (shows_in(sprite, edges[i].pixels)) {
             buffer_printf(&touched, "%s%s", touched.size ? ", " : "", edges[i].name);
@@ -234,7 +234,9 @@ static void lint_colors(Lint *lint, const Sprite *sprite) {
     size_t most = (size_t)sprite_settings(sprite)->lint.max_colors;
     Image image = sprite->trimmed.image;
     size_t area = (size_t)image.w * (size_t)image.h;
-    Pixel *sorted = most ? findings_need(lint->findings, malloc(area * sizeof(Pixel))) : NULL;
+    Pixel *sorted =
+        most ? findings_need(lint->findings, memory_alloc(lint->arena.allocator, area * sizeof(Pixel)))
+             : NULL;
     if (!sorted) {
         return;
     }
@@ -244,7 +246,7 @@ static void lint_colors(Lint *lint, const Sprite *sprite) {
     for (size_t i = 0; i < area; i++) {
         count += pixel_alpha(sorted[i]) && (i == 0 || sorted[i] != sorted[i - 1]);
     }
-    free(sorted);
+    memory_free(lint->arena.allocator, sorted);
     if (count > most) {
         LINT_ADD(lint, sprite, NULL, "\"%s\" has %zu colours, and %zu are allowed. Reduce it to its palette",
                  sprite->name.text, count, most);
@@ -260,7 +262,7 @@ enum { MOST_MISSING = 2, LEAST_JUMP = 3 };
 static const double LEAST_JUMP_SHARE = 0.15;
 
 static const Sprite *frame_at(const Lint *lint, const inlay_animation *animation, size_t step) {
-    return &lint->run->sprites.items[animation->frames[step]];
+    return &lint->sprites.items[animation->frames[step]];
 }
 
 // Negative if it has none, or is not of the first frame's series.
@@ -277,7 +279,7 @@ static long number_of(const Lint *lint, const inlay_animation *animation, size_t
 
 // A list in the project file may skip a frame that is there.
 static bool skips_a_sprite(const inlay_animation *animation, const Lint *lint, size_t step) {
-    const Name *next = &lint->run->sprites.items[animation->frames[step - 1] + 1].name;
+    const Name *next = &lint->sprites.items[animation->frames[step - 1] + 1].name;
     const Name *own = &frame_at(lint, animation, step)->name;
     size_t start = name_number_start(own);
     return next != own && name_number_start(next) == start && strncmp(next->text, own->text, start) == 0;
@@ -323,7 +325,7 @@ static inlay_size usual_size(const Lint *lint, const inlay_animation *animation)
 static bool has_own_size(const Lint *lint, const Sprite *sprite) {
     PivotKind kind = sprite_settings(sprite)->pivot.kind;
     size_t canvas = (size_t)sprite->trimmed.source.w * (size_t)sprite->trimmed.source.h;
-    bool is_cut_to_art = trim_threshold(lint->run, sprite->source) != TRIM_OFF &&
+    bool is_cut_to_art = plan_trim_threshold(lint->result->plan, sprite->source) != TRIM_OFF &&
                          rect_area(trimmed_box(&sprite->trimmed)) == canvas &&
                          lint->visible_area[lint_index(lint, sprite)] < canvas;
     return is_cut_to_art || kind == PIVOT_FEET || kind == PIVOT_CENTROID || sprite->source->part;
@@ -335,7 +337,7 @@ static void lint_frame_size(Lint *lint, const inlay_animation *animation) {
     for (size_t i = 0; i < animation->frame_count; i++) {
         odd_count += !sizes_equal(frame_at(lint, animation, i)->trimmed.source, usual);
     }
-    bool is_declared = animation->durations && lint->run->settings->fps == 0;
+    bool is_declared = animation->durations && lint->atlas->settings->fps == 0;
     bool is_regular = odd_count == 1 && animation->frame_count >= 3;
     for (size_t i = 0; (is_declared || is_regular) && i < animation->frame_count; i++) {
         const Sprite *sprite = frame_at(lint, animation, i);
@@ -404,14 +406,14 @@ static bool is_copy(const Sprite *a, const Sprite *b) {
 // For each sprite, the earlier one that it repeats, or NULL. Animations hold and share poses, which costs
 // nothing once they are merged.
 static size_t find_copies(Lint *lint, const Sprite **originals) {
-    Sprites sprites = lint->run->sprites;
+    Sprites sprites = lint->sprites;
     size_t count = 0;
     TextMap seen = {0};
     lint->findings->failed |= !text_map_reserve(&seen, sprites.count);
     for (size_t i = 0; i < sprites.count && !lint->findings->failed; i++) {
         const Sprite *sprite = &sprites.items[i];
         if (lint->visible_area[i] == 0 ||
-            (lint->run->settings->dedupe && (lint->is_frame[i] || sprite->source->part))) {
+            (lint->atlas->settings->dedupe && (lint->is_frame[i] || sprite->source->part))) {
             continue;
         }
         const char *key =
@@ -426,8 +428,8 @@ static size_t find_copies(Lint *lint, const Sprite **originals) {
 }
 
 static void lint_duplicates(Lint *lint) {
-    Sprites sprites = lint->run->sprites;
-    bool merges = lint->run->settings->dedupe;
+    Sprites sprites = lint->sprites;
+    bool merges = lint->atlas->settings->dedupe;
     const Sprite **originals =
         findings_need(lint->findings, ARENA_ARRAY(&lint->arena, const Sprite *, sprites.count));
     size_t count = originals ? find_copies(lint, originals) : 0;
@@ -489,7 +491,7 @@ static bool lint_name_part(Lint *lint, const Sprite *sprite, size_t length, Spel
             lint, sprite, NULL,
             "%s\"%s\" and \"%s\" differ only in case or Unicode form, so they clash on Windows and macOS. "
             "Rename one",
-            is_folder ? "the folders of " : "", name, lint->run->sprites.items[first].name.text);
+            is_folder ? "the folders of " : "", name, lint->sprites.items[first].name.text);
     } else if (fault && !sprite->source->part && sprite->source->path &&
                strstr(sprite->source->path, path_name(path))) {
         LINT_ADD(lint, sprite, NULL, "Windows cannot have a %s named \"%s\": %s. Rename it",
@@ -500,8 +502,8 @@ static bool lint_name_part(Lint *lint, const Sprite *sprite, size_t length, Spel
 
 static void lint_names(Lint *lint) {
     Spellings spellings = {0};
-    for (size_t i = 0; i < lint->run->sprites.count; i++) {
-        const Sprite *sprite = &lint->run->sprites.items[i];
+    for (size_t i = 0; i < lint->sprites.count; i++) {
+        const Sprite *sprite = &lint->sprites.items[i];
         const char *name = sprite->name.text;
         size_t length = strcspn(name, "/");
         while (lint_name_part(lint, sprite, length, &spellings) && name[length]) {
@@ -556,10 +558,10 @@ static inlay_status check_kinds(const char *list, inlay_log *log) {
     return INLAY_OK;
 }
 
-static inlay_status check_allowances(const Run *run, inlay_log *log) {
+static inlay_status check_allowances(Sprites sprites, inlay_log *log) {
     inlay_status status = INLAY_OK;
-    for (size_t i = 0; i < run->sprites.count; i++) {
-        TextList allowed = sprite_settings(&run->sprites.items[i])->lint.allow;
+    for (size_t i = 0; i < sprites.count; i++) {
+        TextList allowed = sprite_settings(&sprites.items[i])->lint.allow;
         for (size_t j = 0; j < allowed.count && status == INLAY_OK; j++) {
             status = check_kinds(allowed.items[j], log);
         }
@@ -578,35 +580,33 @@ static bool expand_pictures(Sprites *sprites, Arena *arena) {
 }
 
 static bool survey(Lint *lint) {
-    const Run *run = lint->run;
-    lint->is_frame = ARENA_ARRAY(&lint->arena, bool, run->sprites.count);
-    lint->visible_area = ARENA_ARRAY(&lint->arena, size_t, run->sprites.count);
+    lint->is_frame = ARENA_ARRAY(&lint->arena, bool, lint->sprites.count);
+    lint->visible_area = ARENA_ARRAY(&lint->arena, size_t, lint->sprites.count);
     if (!lint->is_frame || !lint->visible_area) {
         return false;
     }
-    for (size_t i = 0; i < run->atlas.animation_count; i++) {
-        for (size_t j = 0; j < run->atlas.animations[i].frame_count; j++) {
-            lint->is_frame[run->atlas.animations[i].frames[j]] = true;
+    for (size_t i = 0; i < lint->atlas->animation_count; i++) {
+        for (size_t j = 0; j < lint->atlas->animations[i].frame_count; j++) {
+            lint->is_frame[lint->atlas->animations[i].frames[j]] = true;
         }
     }
-    for (size_t i = 0; i < run->sprites.count; i++) {
-        lint->visible_area[i] = image_visible_area(run->sprites.items[i].trimmed.image);
+    for (size_t i = 0; i < lint->sprites.count; i++) {
+        lint->visible_area[i] = image_visible_area(lint->sprites.items[i].trimmed.image);
     }
     return true;
 }
 
 static bool run_test(const inlay_build *build, Lint *lint, const Test *test) {
-    const Run *run = lint->run;
     lint->kind = test->kind;
-    for (size_t i = 0; test->of_sprite && i < run->sprites.count; i++) {
+    for (size_t i = 0; test->of_sprite && i < lint->sprites.count; i++) {
         if (build->progress &&
-            !build->progress(build->progress_user, INLAY_STAGE_READ, i, run->sprites.count)) {
+            !build->progress(build->progress_user, INLAY_STAGE_READ, i, lint->sprites.count)) {
             return false;
         }
-        test->of_sprite(lint, &run->sprites.items[i]);
+        test->of_sprite(lint, &lint->sprites.items[i]);
     }
-    for (size_t i = 0; test->of_animation && i < run->atlas.animation_count; i++) {
-        test->of_animation(lint, &run->atlas.animations[i]);
+    for (size_t i = 0; test->of_animation && i < lint->atlas->animation_count; i++) {
+        test->of_animation(lint, &lint->atlas->animations[i]);
     }
     if (test->of_all) {
         test->of_all(lint);
@@ -615,14 +615,14 @@ static bool run_test(const inlay_build *build, Lint *lint, const Test *test) {
 }
 
 inlay_status inlay_build_lint(const inlay_build *build, inlay_findings *findings, inlay_log *log) {
-    Run run = build->run; // a copy, to hold sprites that are not indexed
-    Lint lint = {&run, findings, log};
-    if (!lint.run->atlas.frames) {
+    const ViewResult *view = build_view(build);
+    Lint lint = {build_result(build), &view->atlas, view->sprites, findings, log, {build->host->allocator}};
+    if (!view->atlas.frames) {
         return log_error(log, INLAY_USAGE, NOWHERE, "there is nothing to lint; arrange the build first");
     }
-    inlay_status status = check_allowances(lint.run, log);
-    status =
-        status || (expand_pictures(&run.sprites, &lint.arena) && survey(&lint)) ? status : log_no_memory(log);
+    inlay_status status = check_allowances(lint.sprites, log);
+    status = status || (expand_pictures(&lint.sprites, &lint.arena) && survey(&lint)) ? status
+                                                                                      : log_no_memory(log);
     for (size_t i = 0; i < COUNT_OF(tests) && status == INLAY_OK; i++) {
         status = run_test(build, &lint, &tests[i]) ? INLAY_OK
                                                    : log_error(log, INLAY_CANCELLED, NOWHERE, "cancelled");

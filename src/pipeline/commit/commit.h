@@ -1,45 +1,22 @@
-// From outputs in memory to files on disk.
+// From outputs in memory to stored files: what must hold first, and the changes that replace the old files.
 #ifndef INLAY_PIPELINE_COMMIT_COMMIT_H
 #define INLAY_PIPELINE_COMMIT_COMMIT_H
 
-#include "base/file.h"
-#include "pipeline/run/run.h"
-
-/** A file that a run reads. A run from the cache knows only the id. */
-typedef struct SourceFile {
-    FileId id;
-    const Sprite *sprite; /**< The one that was read from it, or NULL. */
-    const Source *whole;  /**< The input that it is a part of, as a page is of an atlas, or NULL. */
-} SourceFile;
-
-typedef inlay_status (*SourceFileVisitor)(void *context, SourceFile file);
-
-/** Stops at the first failure, and gives that. */
-inlay_status visit_source_files(const Run *run, SourceFileVisitor visit, void *context);
+#include "pipeline/commit/ownership.h"
 
 /** Refuses outputs that would replace a source, a project file or each other. No option allows those. */
-inlay_status guard_outputs(Run *const *runs, size_t count, inlay_log *log);
+inlay_status validate_output_paths(const OutputSets *sets, inlay_log *log);
 
-/** Logs an error for each limit of the "budget" option that the outputs pass, and then gives
- * INLAY_CHECK_FAILED. */
-inlay_status validate_budget(const Run *run, inlay_log *log);
+/** Logs an error for each limit of "budget" that a scale passes, and then gives INLAY_CHECK_FAILED. */
+inlay_status validate_budget(const PackResult *result, const View *view, inlay_log *log);
 
-/** Sets `is_on_disk` in each of the runs' files, for all who need to know it. */
-void compare_outputs_with_disk(Run *const *runs, size_t count);
-
-/** Writes them and removes what is left from earlier runs, all or nothing. */
-inlay_status commit_outputs(Run *const *runs, size_t count, ChangeProgress progress, inlay_log *log);
+/** Writes the files that differ and removes the stale ones, all or nothing. It compares the sets first. */
+inlay_status commit_outputs(OutputSets *sets, ChangeProgress progress, inlay_log *log);
 
 /** Writes the reports alone, for outputs that are refused. */
-inlay_status commit_reports(Run *const *runs, size_t count, inlay_log *log);
+inlay_status commit_reports(OutputSets *sets, inlay_log *log);
 
-/** Whether one of its formats is a Lua exporter. */
-static inline bool has_script(const Run *run) {
-    bool found = false;
-    for (size_t i = 0; i < run->consumers.count; i++) {
-        found |= run->consumers.formats[i]->script != NULL;
-    }
-    return found;
-}
+/** For an errno value from a change. */
+inlay_status fail_to_write(const char *path, int error, bool is_half_done, inlay_log *log);
 
 #endif

@@ -2,7 +2,6 @@
 #include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "pipeline/commit/commit.h"
 #include "pipeline/output/mark.h"
 
 #include <stdlib.h>
@@ -10,42 +9,45 @@
 typedef struct Search {
     StaleOutputs *stale;
     Ownership *ownership;
-    Run *const *runs;
-    size_t run_count;
-    const Run *run;
+    PackResults results;
+    const OutputSet *set;
     FileId *sources; /**< Sorted; listed on first need. */
-    size_t source_count, source_capacity;
-    bool has_sources;
+    size_t source_count;
 } Search;
 
 static int compare_ids(const void *first, const void *second) {
     return file_id_compare(*(const FileId *)first, *(const FileId *)second);
 }
 
-static inlay_status note_source(void *context, SourceFile file) {
-    Search *search = context;
-    if (!array_make_room(&search->sources, &search->source_capacity, search->source_count, sizeof file.id)) {
-        return INLAY_NO_MEMORY;
+static void list_sources(Search *search) {
+    size_t count = 0;
+    for (size_t i = 0; i < search->results.count; i++) {
+        count += search->results.items[i]->sources.count;
     }
-    search->sources[search->source_count++] = file.id;
-    return INLAY_OK;
+    if (!(search->sources = ARENA_ARRAY(&search->ownership->arena, FileId, count))) {
+        search->ownership->failed = true;
+        return;
+    }
+    for (size_t i = 0; i < search->results.count; i++) {
+        SourceFiles sources = search->results.items[i]->sources;
+        for (size_t j = 0; j < sources.count; j++) {
+            search->sources[search->source_count++] = sources.items[j].id;
+        }
+    }
+    qsort(search->sources, count, sizeof(FileId), compare_ids);
 }
 
 static bool is_source(Search *search, const char *path) {
-    for (size_t i = 0; !search->has_sources && i < search->run_count; i++) {
-        search->ownership->failed |= visit_source_files(search->runs[i], note_source, search) != INLAY_OK;
+    if (!search->sources) {
+        list_sources(search);
     }
-    if (!search->has_sources && search->sources) {
-        qsort(search->sources, search->source_count, sizeof(FileId), compare_ids);
-    }
-    search->has_sources = true;
     FileInfo info;
-    return file_info(AMBIENT_FILES, path, &info) == 0 && search->sources &&
+    return file_info(search->ownership->fs, path, &info) == 0 && search->sources &&
            bsearch(&info.id, search->sources, search->source_count, sizeof(FileId), compare_ids);
 }
 
 static bool is_known(const Search *search, const char *name) {
-    return text_map_find(&search->stale->known, path_beside(search->ownership, search->run, name)) !=
+    return text_map_find(&search->stale->known, path_beside(search->ownership, search->set, name)) !=
            TEXT_MAP_MISSING;
 }
 
@@ -60,7 +62,7 @@ bool stale_outputs_add(StaleOutputs *stale, StaleOutput file) {
 
 // False if it is an input, and so stays.
 static bool add(Search *search, const char *name, StaleKind kind) {
-    StaleOutput file = {path_beside(search->ownership, search->run, name), search->run, kind};
+    StaleOutput file = {path_beside(search->ownership, search->set, name), search->set, kind};
     if (is_source(search, file.path)) {
         return false;
     }
@@ -69,16 +71,16 @@ static bool add(Search *search, const char *name, StaleKind kind) {
 }
 
 static bool is_in_folder(const Search *search, const char *name) {
-    return names_beside(search->ownership, search->run, name, strlen(name) + 1).count > 0;
+    return names_beside(search->ownership, search->set, name, strlen(name) + 1).count > 0;
 }
 
 /* Data */
 
 static void find_sprite_files(Search *search, const Format *format, const char *stem, StaleKind kind) {
     PathList names = {0};
-    list_sprite_files(search->ownership, search->run, format, stem, &search->stale->known, &names);
+    list_sprite_files(search->ownership, search->set, format, stem, &search->stale->known, &names);
     for (size_t i = 0; i < names.count; i++) {
-        FileOwner owner = owner_of_data(search->ownership, search->run, names.items[i]);
+        FileOwner owner = owner_of_data(search->ownership, search->set, names.items[i]);
         if (owner == OWNER_THIS || owner == OWNER_THIS_RESAVED) {
             add(search, names.items[i], owner == OWNER_THIS ? kind : STALE_UNMARKED);
         }
@@ -94,8 +96,8 @@ static void find_data_named(Search *search, const char *page, size_t length, Sta
         if (format->sprite_files && kind != STALE_UNMARKED) {
             find_sprite_files(search, format, joined_name(search->ownership, page, length, ""), kind);
         } else if (is_in_folder(search, name) && !is_known(search, name) &&
-                   data_mentions(search->ownership, search->run, name, page) &&
-                   owner_of_data(search->ownership, search->run, name) == OWNER_THIS) {
+                   data_mentions(search->ownership, search->set, name, page) &&
+                   owner_of_data(search->ownership, search->set, name) == OWNER_THIS) {
             add(search, name, kind);
         }
     }
@@ -103,28 +105,28 @@ static void find_data_named(Search *search, const char *page, size_t length, Sta
 
 // Data is named after its page, with or without the number.
 static void find_data_of(Search *search, const char *page, StaleKind kind) {
-    const Run *run = search->run;
+    const OutputSet *set = search->set;
     size_t stem = length_before_hash(page);
     size_t number = stem;
     while (number > 0 && char_is_digit(page[number - 1])) {
         number--;
     }
     find_data_named(search, page, stem, kind);
-    if (number < stem && number > run->output.base_length && page[number - 1] == '-') {
+    if (number < stem && number > set->view->output.base_length && page[number - 1] == '-') {
         find_data_named(search, page, number - 1, kind);
-    } else if (output_numbers_all(&run->output)) {
-        find_data_named(search, run->output.name, strlen(run->output.name), kind);
+    } else if (output_numbers_all(&set->view->output)) {
+        find_data_named(search, set->view->output.name, strlen(set->view->output.name), kind);
     }
 }
 
 // The engine writes sidecars too, so they are ours only in a run that has their format.
 static void find_sidecars(Search *search, const char *page) {
-    const FormatCaps *consumers = &color_of(search->run)->consumers;
-    for (size_t i = 0; i < consumers->count; i++) {
-        const Format *format = consumers->formats[i];
+    const FormatCaps *caps = &search->set->color->view->caps;
+    for (size_t i = 0; i < caps->count; i++) {
+        const Format *format = caps->formats[i];
         const char *name = joined_name(search->ownership, page, strlen(page), format->info.extension);
         if (format->is_sidecar && !is_known(search, name) &&
-            data_mentions(search->ownership, search->run, name, format->signature)) {
+            data_mentions(search->ownership, search->set, name, format->signature)) {
             add(search, name, STALE_DATA);
         }
     }
@@ -132,12 +134,12 @@ static void find_sidecars(Search *search, const char *page) {
 
 // The files that an exporter no longer writes.
 static void find_recorded_files(Search *search) {
-    const Json *list = record_of(search->ownership, search->run)->list;
+    const Json *list = record_of(search->ownership, search->set)->list;
     for (const Json *entry = list ? list->first : NULL; entry; entry = entry->next) {
         const char *name = path_tidy(&search->ownership->arena, entry->key);
         search->ownership->failed |= !name;
         if (name && !path_leads_out(name) && !is_page_name(name) && !is_known(search, name) &&
-            owner_of_data(search->ownership, search->run, name) == OWNER_THIS) {
+            owner_of_data(search->ownership, search->set, name) == OWNER_THIS) {
             add(search, name, STALE_DATA);
         }
     }
@@ -146,17 +148,18 @@ static void find_recorded_files(Search *search) {
 /* Pages */
 
 // A scale that is made alone leaves the pages of the other scales be.
-static bool is_marked_for(const Run *run, const char *name, const char *path) {
-    return mark_is_on_file(path, run->owner) ||
-           (run->plane == PLANE_COLOR && !text_equal(run->owner, run->output.name) &&
-            mark_is_on_file(path, run->output.name)) ||
-           (!text_equal(run->owner, run->atlas.base_name) && text_starts_with(name, run->output.name) &&
-            mark_is_on_file(path, run->atlas.base_name));
+static bool is_marked_for(const Files *fs, const OutputSet *set, const char *name, const char *path) {
+    return mark_is_on_file(fs, path, set->view->owner) ||
+           (set->view->plane == PLANE_COLOR && !text_equal(set->view->owner, set->view->output.name) &&
+            mark_is_on_file(fs, path, set->view->output.name)) ||
+           (!text_equal(set->view->owner, set->view->base_name) &&
+            text_starts_with(name, set->view->output.name) &&
+            mark_is_on_file(fs, path, set->view->base_name));
 }
 
 // The output's name, then a number, a scale or a hash.
-static bool is_named_like_a_page(const Run *run, const char *name) {
-    const OutputPath *output = &run->output;
+static bool is_named_like_a_page(const OutputSet *set, const char *name) {
+    const OutputPath *output = &set->view->output;
     const char *rest = text_starts_with(name, output->name) ? name + strlen(output->name) : "";
     return *rest == '.' || *rest == '@' || (*rest == '-' && char_is_digit(rest[1])) ||
            (output_numbers_all(output) && strstr(name, output->name + output->base_length));
@@ -173,7 +176,7 @@ static void remove_page(Search *search, const char *name) {
 static void consider_unmarked_page(Search *search, const char *name) {
     StaleOutputs *stale = search->stale;
     const char *data = NULL;
-    FileOwner owner = owner_of_page(search->ownership, search->run, name, &data);
+    FileOwner owner = owner_of_page(search->ownership, search->set, name, &data);
     if (owner != OWNER_THIS_RESAVED && (owner != OWNER_OTHER_PACKER || !is_known(search, data))) {
         return;
     }
@@ -183,12 +186,13 @@ static void consider_unmarked_page(Search *search, const char *name) {
     } else if (add(search, name, STALE_UNMARKED) && !search->ownership->failed) {
         find_data_of(search, name, STALE_UNMARKED);
         stale->items[index].needs_record = stale->count == index + 1;
+        stale->has_surplus |= stale->items[index].needs_record;
     }
 }
 
 // As in a checkout that has the data, but not the pages.
 static bool is_data_of_missing_page(const Search *search, const char *name) {
-    const Run *run = search->run;
+    const OutputSet *set = search->set;
     bool is_for_one_page = false;
     for (size_t i = 0; format_at(i); i++) {
         is_for_one_page |= format_at(i)->info.files == INLAY_FILE_PER_PAGE && !format_at(i)->is_sidecar &&
@@ -196,79 +200,69 @@ static bool is_data_of_missing_page(const Search *search, const char *name) {
     }
     size_t length = (size_t)(path_extension(name) - name);
     char mark[ATLAS_MARK_SIZE];
-    atlas_mark(run->owner, mark);
-    return is_for_one_page && !has_namesake_page(search->ownership, run, name) &&
-           data_mentions(search->ownership, run, name, mark) &&
-           data_mentions(search->ownership, run, name, joined_name(search->ownership, name, length, "."));
+    atlas_mark(set->view->owner, mark);
+    return is_for_one_page && !has_namesake_page(search->ownership, set, name) &&
+           data_mentions(search->ownership, set, name, mark) &&
+           data_mentions(search->ownership, set, name, joined_name(search->ownership, name, length, "."));
 }
 
 static void find_pages(Search *search) {
-    const Run *run = search->run;
-    TextList names =
-        names_beside(search->ownership, run, run->output.pattern, output_fixed_length(&run->output));
+    const OutputSet *set = search->set;
+    TextList names = names_beside(search->ownership, set, set->view->output.pattern,
+                                  output_fixed_length(&set->view->output));
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
-        const char *path = path_beside(search->ownership, run, name);
+        const char *path = path_beside(search->ownership, set, name);
         if (text_map_find(&search->stale->known, path) != TEXT_MAP_MISSING) {
             continue;
         }
         if (!is_page_name(name)) {
-            if (is_named_like_a_page(run, name) && is_data_of_missing_page(search, name)) {
+            if (is_named_like_a_page(set, name) && is_data_of_missing_page(search, name)) {
                 add(search, name, STALE_DATA);
             }
-        } else if (is_marked_for(run, name, path)) {
+        } else if (is_marked_for(search->ownership->fs, set, name, path)) {
             remove_page(search, name);
-        } else if (is_named_like_a_page(run, name) && !is_source(search, path)) {
+        } else if (is_named_like_a_page(set, name) && !is_source(search, path)) {
             consider_unmarked_page(search, name);
         }
     }
 }
 
-static void find_for_run(Search *search) {
-    const Run *run = search->run;
-    for (size_t i = 0; i < run->consumers.count; i++) {
-        find_sprite_files(search, run->consumers.formats[i], run->output.name, STALE_DATA);
+static void find_for_set(Search *search) {
+    const OutputSet *set = search->set;
+    for (size_t i = 0; i < set->view->caps.count; i++) {
+        find_sprite_files(search, set->view->caps.formats[i], set->view->output.name, STALE_DATA);
     }
     size_t before = search->stale->count;
     find_pages(search);
     bool changes_page = search->stale->count > before;
-    for (size_t i = 0; i < run->atlas.page_count; i++) {
-        if (!run->outputs[i].is_on_disk) {
+    for (size_t i = 0; i < set->page_count; i++) {
+        if (!set->is_written[i]) {
             changes_page = true;
-            find_data_of(search, run->atlas.pages[i].image, STALE_OTHER_FORMAT);
+            find_data_of(search, set->pages[i].image, STALE_OTHER_FORMAT);
         }
     }
-    if (changes_page && has_script(run)) {
+    if (changes_page && view_has_script(set->view)) {
         find_recorded_files(search);
     }
-}
-
-static bool note_outputs(StaleOutputs *stale, const Run *run) {
-    bool done = true;
-    for (size_t i = 0; i < run->summary.output_count; i++) {
-        done &= text_map_add(&stale->known, run->outputs[i].info.path, 0) != TEXT_MAP_MISSING;
-    }
-    const Output *sides[] = {&run->depfile, &run->report};
-    for (size_t i = 0; i < COUNT_OF(sides); i++) {
-        done &= !sides[i]->parts || text_map_add(&stale->known, sides[i]->info.path, 0) != TEXT_MAP_MISSING;
-    }
-    return done;
 }
 
 static int compare_paths(const void *a, const void *b) {
     return strcmp(((const StaleOutput *)a)->path, ((const StaleOutput *)b)->path);
 }
 
-bool find_stale_outputs(StaleOutputs *stale, Run *const *runs, size_t count) {
-    Search search = {stale, &stale->ownership, runs, count};
-    for (size_t i = 0; i < count; i++) {
-        search.ownership->failed |= !note_outputs(stale, runs[i]);
+bool find_stale_outputs(const OutputSets *sets, StaleOutputs *stale) {
+    Search search = {stale, &stale->ownership, sets->results};
+    for (const OutputSet *set = sets->items; set < sets->items + sets->count; set++) {
+        for (size_t i = 0; i < set->count; i++) {
+            search.ownership->failed |=
+                text_map_add(&stale->known, set->files[i].info.path, 0) == TEXT_MAP_MISSING;
+        }
     }
-    for (size_t i = 0; i < count && !search.ownership->failed; i++) {
-        search.run = runs[i];
-        find_for_run(&search);
+    for (size_t i = 0; i < sets->count && !search.ownership->failed; i++) {
+        search.set = &sets->items[i];
+        find_for_set(&search);
     }
-    free(search.sources);
     if (stale->items) {
         qsort(stale->items, stale->count, sizeof(StaleOutput), compare_paths);
     }

@@ -17,21 +17,21 @@ typedef enum StaleKind {
 
 typedef struct StaleOutput {
     const char *path;
-    const Run *run;
+    const OutputSet *set;
     StaleKind kind;
     bool needs_record; /**< An unmarked page with no data left to show whose it is. */
 } StaleOutput;
 
-/** It starts zeroed, as {0}. */
 typedef struct StaleOutputs {
-    StaleOutput *items; /**< find_leftovers sorts them by path. */
-    size_t count, capacity;
-    TextMap known; /**< Their paths, and those of the outputs. */
     Ownership ownership;
+    StaleOutput *items; /**< find_stale_outputs sorts them by path. */
+    size_t count, capacity;
+    TextMap known;    /**< Their paths, and those of the outputs. */
+    bool has_surplus; /**< One of them needs a record. */
 } StaleOutputs;
 
-/** Needs the runs compared with the disk, and not yet committed. False if memory runs out. */
-bool find_stale_outputs(StaleOutputs *stale, Run *const *runs, size_t count);
+/** `stale` starts with only its ownership. The sets must have been compared. False if memory runs out. */
+bool find_stale_outputs(const OutputSets *sets, StaleOutputs *stale);
 
 /** The path is not copied. False if memory runs out. */
 bool stale_outputs_add(StaleOutputs *stale, StaleOutput file);

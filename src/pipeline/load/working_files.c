@@ -25,7 +25,7 @@ static bool find_exports(Run *run, const TextMap *stems, const char **exports) {
         bool is_flat = !is_working_file(&source) && codec_reads_extension(path_extension(source.path));
         size_t index = is_flat ? text_map_find(stems, stem) : TEXT_MAP_MISSING;
         if (index != TEXT_MAP_MISSING && source.origin == SOURCE_FOUND &&
-            mark_is_on_file(source.path, NULL)) {
+            mark_is_on_file(AMBIENT_FILES, source.path, NULL)) {
             continue;
         }
         if (index != TEXT_MAP_MISSING) {

@@ -1,57 +1,47 @@
 #include "pipeline/output/depfile.h"
-
 #include "base/containers.h"
 #include "base/text.h"
 
 #include <stdlib.h>
 
 typedef struct Depfile {
-    const char *path;
-    Run *const *runs; /**< From the first that writes it; others are among them. */
-    size_t run_count;
     TextMap outputs; /**< To whether it is a page. */
     TextMap is_input;
-    const char **inputs;
-    size_t input_count, input_capacity;
+    PathList inputs;
     Buffer text;
 } Depfile;
 
-static bool writes_depfile(const Run *run, const char *path) {
-    return run->settings->depfile && text_equal(run->settings->depfile, path);
-}
-
 static void add_input(Depfile *depfile, const char *path) {
-    size_t count = depfile->input_count;
-    bool has_room = array_make_room(&depfile->inputs, &depfile->input_capacity, count, sizeof path);
-    size_t index = has_room ? text_map_add(&depfile->is_input, path, count) : TEXT_MAP_MISSING;
-    depfile->text.failed |= index == TEXT_MAP_MISSING;
-    if (index == count) {
-        depfile->inputs[depfile->input_count++] = path;
+    size_t index = text_map_add(&depfile->is_input, path, depfile->inputs.count);
+    if (index == depfile->inputs.count) {
+        path_list_add(&depfile->inputs, path);
     }
+    depfile->text.failed |= index == TEXT_MAP_MISSING || depfile->inputs.failed;
 }
 
-static void note_outputs(Depfile *depfile, const Run *run) {
-    for (size_t i = 0; i < run->summary.output_count; i++) {
-        depfile->text.failed |= text_map_add(&depfile->outputs, run->outputs[i].info.path,
-                                             i < run->summary.page_count) == TEXT_MAP_MISSING;
+static void note_outputs(Depfile *depfile, const Outputs *outputs) {
+    for (const Output *output = outputs->items; output < outputs->items + outputs->count; output++) {
+        depfile->text.failed |= text_map_add(&depfile->outputs, output->info.path,
+                                             output->kind == OUTPUT_PAGE) == TEXT_MAP_MISSING;
     }
 }
 
 // A folder is listed because its time changes when a file is added or removed. An output that was asked for,
 // as the lock is, counts even if it was not there yet.
-static void add_inputs(Depfile *depfile, const Run *run) {
-    for (const Run *variant = run; variant; variant = variant->next) {
-        note_outputs(depfile, variant);
+static void add_inputs(Depfile *depfile, const PackResult *result) {
+    for (size_t i = 0; i < result->view_count; i++) {
+        note_outputs(depfile, &result->views[i].outputs);
     }
-    if (run->options->book) {
-        add_input(depfile, run->options->book->document.path);
+    const RuleBook *book = result->plan->options->book;
+    if (book) {
+        add_input(depfile, book->document.path);
     }
-    for (size_t i = 0; i < run->facts.count; i++) {
-        const FileDependency *fact = &run->facts.items[i];
-        size_t is_page = text_map_find(&depfile->outputs, fact->path);
-        if (is_page == TEXT_MAP_MISSING ? dependency_is_input(fact) && fact->kind != FILE_MISSING
+    for (size_t i = 0; i < result->dependencies.count; i++) {
+        const FileDependency *file = &result->dependencies.items[i];
+        size_t is_page = text_map_find(&depfile->outputs, file->path);
+        if (is_page == TEXT_MAP_MISSING ? dependency_is_input(file) && file->kind != FILE_MISSING
                                         : !is_page) {
-            add_input(depfile, *fact->path ? fact->path : ".");
+            add_input(depfile, *file->path ? file->path : ".");
         }
     }
 }
@@ -76,64 +66,57 @@ static void write_target(Depfile *depfile, const char *path) {
     write_path(&depfile->text, path);
 }
 
-static void write_targets(Depfile *depfile) {
-    const char *chosen = depfile->runs[0]->settings->depfile_target;
+static void write_view_targets(Depfile *depfile, const Outputs *outputs) {
+    for (size_t i = 0; i < outputs->count; i++) {
+        if (text_map_find(&depfile->is_input, outputs->items[i].info.path) == TEXT_MAP_MISSING) {
+            write_target(depfile, outputs->items[i].info.path);
+        }
+    }
+}
+
+// The first view of every atlas comes before the others.
+static void write_targets(Depfile *depfile, PackResults results) {
+    const char *chosen = results.items[0]->plan->settings->depfile_target;
     if (chosen) {
         write_target(depfile, chosen);
         return;
     }
-    for (size_t i = 0; i < depfile->run_count; i++) {
-        const Run *run = depfile->runs[i];
-        for (size_t j = 0; writes_depfile(run, depfile->path) && j < run->summary.output_count; j++) {
-            if (text_map_find(&depfile->is_input, run->outputs[j].info.path) == TEXT_MAP_MISSING) {
-                write_target(depfile, run->outputs[j].info.path);
-            }
+    for (size_t i = 0; i < results.count; i++) {
+        write_view_targets(depfile, &results.items[i]->views[0].outputs);
+    }
+    for (size_t i = 0; i < results.count; i++) {
+        for (size_t j = 1; j < results.items[i]->view_count; j++) {
+            write_view_targets(depfile, &results.items[i]->views[j].outputs);
         }
     }
 }
 
 // Each input also gets an empty rule, without which Make stops when it is removed.
-static void write_rules(Depfile *depfile) {
-    for (size_t i = 0; i < depfile->run_count; i++) {
-        if (writes_depfile(depfile->runs[i], depfile->path)) {
-            add_inputs(depfile, depfile->runs[i]);
-        }
+static void write_inputs(Buffer *out, PathList inputs) {
+    size_t count = texts_sort_unique(inputs.items, inputs.count);
+    buffer_char(out, ':');
+    for (size_t i = 0; i < count; i++) {
+        buffer_text(out, " \\\n  ");
+        write_path(out, inputs.items[i]);
     }
-    depfile->input_count = texts_sort_unique(depfile->inputs, depfile->input_count);
-    write_targets(depfile);
-    buffer_char(&depfile->text, ':');
-    for (size_t i = 0; i < depfile->input_count; i++) {
-        buffer_text(&depfile->text, " \\\n  ");
-        write_path(&depfile->text, depfile->inputs[i]);
-    }
-    buffer_text(&depfile->text, "\n\n");
-    for (size_t i = 0; i < depfile->input_count; i++) {
-        write_path(&depfile->text, depfile->inputs[i]);
-        buffer_text(&depfile->text, ":\n");
+    buffer_text(out, "\n\n");
+    for (size_t i = 0; i < count; i++) {
+        write_path(out, inputs.items[i]);
+        buffer_text(out, ":\n");
     }
 }
 
-static bool make_depfile(Run *const *runs, size_t count) {
-    Run *run = runs[0];
-    Depfile depfile = {run->settings->depfile, runs, count};
-    write_rules(&depfile);
-    run->depfile = output_of_text(depfile.path, &depfile.text, "--depfile", &run->arena);
+inlay_status make_depfile(PackResults results, Arena *arena, inlay_log *log, Output *output) {
+    Depfile depfile = {.text = {arena->allocator}};
+    for (size_t i = 0; i < results.count; i++) {
+        add_inputs(&depfile, results.items[i]);
+    }
+    write_targets(&depfile, results);
+    write_inputs(&depfile.text, depfile.inputs);
+    *output =
+        output_from_text(OUTPUT_DEPFILE, results.items[0]->plan->settings->depfile, &depfile.text, arena);
     text_map_free(&depfile.outputs);
     text_map_free(&depfile.is_input);
-    free(depfile.inputs);
-    return run->depfile.parts != NULL;
-}
-
-inlay_status make_depfiles(Run *const *runs, size_t count, inlay_log *log) {
-    for (size_t i = 0; i < count; i++) {
-        const char *path = runs[i]->settings->depfile;
-        size_t first = 0;
-        while (path && !writes_depfile(runs[first], path)) {
-            first++;
-        }
-        if (path && first == i && !make_depfile(runs + i, count - i)) {
-            return log_no_memory(log);
-        }
-    }
-    return INLAY_OK;
+    free(depfile.inputs.items);
+    return output->parts ? INLAY_OK : log_no_memory(log);
 }

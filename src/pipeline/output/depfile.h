@@ -2,9 +2,9 @@
 #ifndef INLAY_PIPELINE_OUTPUT_DEPFILE_H
 #define INLAY_PIPELINE_OUTPUT_DEPFILE_H
 
-#include "pipeline/run/run.h"
+#include "pipeline/result.h"
 
-/** Needs the runs' outputs and facts. */
-inlay_status make_depfiles(Run *const *runs, size_t count, inlay_log *log);
+/** For atlases that all name the same depfile. It needs their outputs and dependencies. */
+inlay_status make_depfile(PackResults results, Arena *arena, inlay_log *log, Output *output);
 
 #endif

@@ -1,21 +1,41 @@
-// Pages to files. For PNG no whole page is ever in memory: each band is drawn and compressed by itself.
+// Pages to image files. A PNG page is never whole in memory: each band is drawn and compressed by itself.
 #ifndef INLAY_PIPELINE_OUTPUT_ENCODE_H
 #define INLAY_PIPELINE_OUTPUT_ENCODE_H
 
-#include "pipeline/output/band_store.h"
-#include "pipeline/run/run.h"
+#include "pipeline/output/render.h"
 
-typedef struct PageEncoding PageEncoding;
+/** The compressed bands of the last run, found again by what was drawn in them. It starts zeroed, as {0}. */
+typedef struct BandStore {
+    Arena arena;
+    struct StoredBand *bands; /**< Sorted by key. */
+    size_t count;
+} BandStore;
 
-/** Plans the pages. It lives in the run's arena; call page_encoding_end if it is not NULL. */
-inlay_status page_encoding_start(Run *run, BandStore *store, PageEncoding **encoding);
+static inline void band_store_free(BandStore *store) {
+    arena_free(&store->arena);
+    *store = (BandStore){0};
+}
 
-size_t page_encoding_band_count(const PageEncoding *encoding);
+/** A file's bytes, in parts. Those of a PNG page lie in the band store until it is next used. */
+typedef struct EncodedPage {
+    const Bytes *parts;
+    size_t part_count;
+    size_t reused_bands;
+} EncodedPage;
 
-/** For any worker, in any order. */
-void page_encoding_do_band(PageEncoding *encoding, size_t index, int worker);
+/** Other work to share the pool with the pages. It starts first, so it suits a few long tasks. */
+typedef struct SideTasks {
+    size_t count;
+    PoolTask task;
+    void *context;
+} SideTasks;
 
-/** If `status` is INLAY_OK, sets the parts of the run's first outputs and keeps the bands in the store. */
-inlay_status page_encoding_end(PageEncoding *encoding, inlay_status status);
+/** Fills in `encoded`, which has room for each page. `names` go into the pages' marks. */
+inlay_status encode_pages(const View *view, Pages pages, const inlay_page *names, SideTasks side,
+                          BandStore *store, const Work *work, EncodedPage *encoded);
+
+/** Draws what a page's file shows, with all that its format has lost. `file` is its first part. */
+inlay_status decode_page(const View *view, const RenderedPage *page, Bytes file, Pixel *pixels,
+                         const Allocator *allocator, inlay_log *log);
 
 #endif

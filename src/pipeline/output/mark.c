@@ -67,10 +67,10 @@ bool mark_is_on(Bytes file_start, const char *output_name, const char *file_name
            (!output_name || is_text(mark.data, slash, output_name));
 }
 
-bool mark_is_on_file(const char *path, const char *output_name) {
+bool mark_is_on_file(const Files *fs, const char *path, const char *output_name) {
     _Static_assert((int)PNG_MARK_REACH >= (int)TEXTURE_MARK_REACH, "a mark could be missed");
     uint8_t start[PNG_MARK_REACH];
     size_t size = 0;
-    return file_read_start(AMBIENT_FILES, path, start, sizeof start, &size) == 0 &&
+    return file_read_start(fs, path, start, sizeof start, &size) == 0 &&
            mark_is_on((Bytes){start, size}, output_name, path_name(path));
 }

@@ -3,7 +3,7 @@
 #ifndef INLAY_PIPELINE_OUTPUT_MARK_H
 #define INLAY_PIPELINE_OUTPUT_MARK_H
 
-#include "base/arena.h"
+#include "base/file.h"
 #include "codec/texture/texture.h"
 
 /** In place of an output's name. No output has this one, since its extension is dropped. */
@@ -25,7 +25,7 @@ void mark_digest(const char *output_name, const char *file_name, char digest[TEX
 bool mark_is_on(Bytes file_start, const char *output_name, const char *file_name);
 
 /** The same for the file at `path`, which goes by its own name. */
-bool mark_is_on_file(const char *path, const char *output_name);
+bool mark_is_on_file(const Files *fs, const char *path, const char *output_name);
 
 /* Page names that hold a hash of the file, as in atlas-0.9f86d081884c7d65.png */
 

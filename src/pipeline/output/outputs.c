@@ -1,145 +1,157 @@
-// Makes the page images and the data files, side by side, in memory.
 #include "pipeline/output/outputs.h"
+
 #include "base/hash.h"
 #include "base/path.h"
-#include "pipeline/output/encode.h"
 #include "pipeline/output/mark.h"
-#include "pipeline/place/keep_layout.h"
-#include "pipeline/run/earlier_page.h"
+#include "pipeline/output/sidecar.h"
+#include "project/lock.h"
 
-typedef struct Making {
-    Run *run;
-    PageEncoding *pages;
-    size_t first; /**< The part that task 0 makes. */
-} Making;
+#include <assert.h>
 
-// The data files and the lock come first, since each is one long task.
-static void make_part(void *context, size_t index, int worker) {
-    Making *making = context;
-    size_t format_count = making->run->consumers.count;
-    index += making->first;
-    if (index < format_count) {
-        export_run(&making->run->exports[index]);
-    } else if (index > format_count) {
-        page_encoding_do_band(making->pages, index - format_count - 1, worker);
-    } else if (keeps_layout(making->run)) {
-        write_lock(making->run, &making->run->lock);
-    }
+Output output_from_text(OutputKind kind, const char *path, Buffer *text, Arena *arena) {
+    Bytes content = buffer_move_to(text, arena);
+    return (Output){
+        {path, content.size}, content.data ? arena_copy(arena, &content, sizeof content) : NULL, 1, kind};
 }
 
-static inlay_status gather_exports(Run *run) {
-    inlay_status status = INLAY_OK;
-    size_t count = run->atlas.page_count + keeps_layout(run);
-    for (size_t i = 0; i < run->consumers.count; i++) {
-        const Export *export = &run->exports[i];
-        log_append(run->log, export->log);
-        inlay_status own = export->log ? export->status : log_no_memory(run->log);
-        status = status ? status : own;
-        count += export->file_count;
-    }
-    run->summary.output_count = count;
-    const Output *pages = run->outputs;
-    if ((run->outputs = ARENA_ARRAY(&run->arena, Output, count))) {
-        memcpy(run->outputs, pages, run->atlas.page_count * sizeof *pages);
-    }
-    return status || run->outputs ? status : log_no_memory(run->log);
-}
-
-static bool name_output(Run *run, Output *output, const char *name) {
-    output->info.path = path_join(&run->arena, run->output.folder, name);
-    for (size_t i = 0; output->parts && i < output->part_count; i++) {
-        output->info.size += output->parts[i].size;
-    }
-    run->summary.output_bytes += output->info.size;
-    return output->info.path && output->parts;
-}
-
-static bool list_text(Run *run, Output *output, const char *name, const Buffer *text, const char *maker) {
-    Bytes content = buffer_bytes(text);
-    *output =
-        (Output){.parts = arena_copy(&run->arena, &content, sizeof content), .part_count = 1, .maker = maker};
-    return name_output(run, output, name);
-}
-
-static bool list_outputs(Run *run) {
-    Output *output = run->outputs;
-    bool done = true;
-    for (size_t i = 0; i < run->atlas.page_count; i++) {
-        done &= name_output(run, output++, run->atlas.pages[i].image);
-    }
-    for (size_t i = 0; i < run->consumers.count; i++) {
-        for (const DataFile *file = run->exports[i].first; file; file = file->next) {
-            done &= list_text(run, output++, file->name, &file->content, run->exports[i].format->info.name);
+void output_copy(const Output *output, uint8_t *bytes) {
+    for (size_t i = 0; i < output->part_count; bytes += output->parts[i++].size) {
+        if (output->parts[i].size) {
+            memcpy(bytes, output->parts[i].data, output->parts[i].size);
         }
     }
-    if (keeps_layout(run)) {
-        const char *name = arena_printf(&run->arena, "%s" LOCK_EXTENSION, run->output.name);
-        done &= name && !run->lock.failed && list_text(run, output, name, &run->lock, LOCK_MAKER);
+}
+
+void outputs_free(Outputs *outputs) {
+    for (size_t i = 0; i < outputs->export_count; i++) {
+        export_free(&outputs->exports[i]);
+    }
+    *outputs = (Outputs){0};
+}
+
+static bool find_sidecars(const View *view, const Files *fs, Arena *arena, Export *export) {
+    for (Plane plane = PLANE_COLOR; plane < PLANE_COUNT; plane++) {
+        const Atlas *atlas = plane == PLANE_COLOR ? export->atlas : export->atlas->companions[plane];
+        if (!atlas) {
+            continue;
+        }
+        View own = *view; // a companion's pages differ in their names and their texture
+        own.output.name = atlas->name;
+        own.settings = atlas->settings;
+        const char **paths = export->sidecars[plane] = ARENA_ARRAY(arena, const char *, atlas->page_count);
+        for (size_t i = 0; i < atlas->page_count; i++) {
+            if (!paths || !(paths[i] = earlier_sidecar(fs, &own, export->format, i, arena))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool start_exports(const View *view, const Atlas *atlas, const Host *host, Arena *arena,
+                          Outputs *outputs) {
+    bool done = (outputs->exports = ARENA_ARRAY(arena, Export, view->caps.count)) != NULL;
+    for (size_t i = 0; done && i < view->caps.count; i++) {
+        Export *export = &outputs->exports[outputs->export_count++];
+        *export = (Export){.atlas = atlas,
+                           .format = view->caps.formats[i],
+                           .folder = view->output.folder,
+                           .owner = view->owner,
+                           .arena = {arena->allocator}};
+        done = !export->format->is_sidecar || find_sidecars(view, host->files, arena, export);
     }
     return done;
 }
 
-static inlay_status hash_page_names(Run *run) {
-    for (size_t i = 0; i < run->atlas.page_count; i++) {
-        inlay_page *page = &run->atlas.pages[i];
-        uint64_t hash = hash_parts(run->outputs[i].parts, run->outputs[i].part_count);
-        if (!(page->image = name_with_hash(&run->arena, page->image, hash))) {
-            return log_no_memory(run->log);
+static void run_export(void *exports, size_t index, int worker) {
+    (void)worker;
+    export_run((Export *)exports + index);
+}
+
+static inlay_status finish_exports(const Outputs *outputs, inlay_log *log) {
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < outputs->export_count; i++) {
+        const Export *export = &outputs->exports[i];
+        log_append(log, export->log);
+        inlay_status own = export->log ? export->status : log_no_memory(log);
+        status = status ? status : own;
+    }
+    return status;
+}
+
+static inlay_status hash_page_names(const Atlas *atlas, const EncodedPage *encoded, const Work *work) {
+    for (size_t i = 0; i < atlas->page_count; i++) {
+        uint64_t hash = hash_parts(encoded[i].parts, encoded[i].part_count);
+        if (!(atlas->pages[i].image = name_with_hash(work->arena, atlas->pages[i].image, hash))) {
+            return log_no_memory(work->log);
         }
     }
     return INLAY_OK;
 }
 
-// Data files hold the pages' names, so they wait for the pages if those names are hashed.
-static inlay_status make_parts(Run *run, BandStore *store) {
-    size_t text_count = run->consumers.count + 1;
-    size_t held_back = run->settings->hash_names ? text_count : 0;
-    Making making = {run, .first = held_back};
-    inlay_status status = page_encoding_start(run, store, &making.pages);
-    status = status ? status
-                    : run_on_pool(run, text_count - held_back + page_encoding_band_count(making.pages),
-                                  make_part, &making);
-    status = making.pages ? page_encoding_end(making.pages, status) : status;
-    if (status != INLAY_OK || !held_back) {
-        return status;
+// `name` and the parts are NULL if memory ran out.
+static bool add_output(const View *view, const char *name, Output output, Arena *arena, Outputs *outputs) {
+    if (!name || !output.parts || !(output.info.path = path_join(arena, view->output.folder, name))) {
+        return false;
     }
-    status = hash_page_names(run);
-    return status ? status : run_on_pool(run, held_back, make_part, &(Making){run});
+    output.info.size = file_size_to_write(&(FileToWrite){name, output.parts, output.part_count});
+    outputs->items[outputs->count++] = output;
+    return true;
 }
 
-static bool find_sidecars(Run *color, Export *export) {
-    bool done = true;
-    for (Run *run = color; run && done; run = run->next) {
-        if (run == color || color->atlas.companions[run->plane] == &run->atlas) {
-            const char **paths = export->sidecars[run->plane] =
-                ARENA_ARRAY(&color->arena, const char *, run->atlas.page_count);
-            done = paths != NULL;
-            for (size_t i = 0; done && i < run->atlas.page_count; i++) {
-                done = (paths[i] = earlier_sidecar(run, export->format, i)) != NULL;
-            }
+static bool list_outputs(const View *view, const EncodedPage *encoded, size_t page_count, Bytes lock,
+                         Arena *arena, Outputs *outputs) {
+    size_t most = page_count + 1;
+    for (size_t i = 0; i < outputs->export_count; i++) {
+        most += outputs->exports[i].file_count;
+    }
+    bool done = (outputs->items = ARENA_ARRAY(arena, Output, most)) != NULL;
+    for (size_t i = 0; done && i < page_count; i++) {
+        Output page = {.parts = encoded[i].parts, encoded[i].part_count, OUTPUT_PAGE};
+        done = add_output(view, outputs->pages[i].image, page, arena, outputs);
+        outputs->reused_bands += encoded[i].reused_bands;
+    }
+    for (size_t i = 0; i < outputs->export_count; i++) {
+        for (const DataFile *file = outputs->exports[i].first; done && file; file = file->next) {
+            Bytes text = buffer_bytes(&file->content);
+            Output data = {.parts = arena_copy(arena, &text, sizeof text), 1, OUTPUT_DATA, i};
+            done = add_output(view, file->name, data, arena, outputs);
         }
+    }
+    if (done && view_keeps_layout(view)) {
+        assert(lock.data);
+        const char *name = arena_printf(arena, "%s" LOCK_EXTENSION, view->output.name);
+        Output output = {.parts = arena_copy(arena, &lock, sizeof lock), 1, OUTPUT_LOCK};
+        done = add_output(view, name, output, arena, outputs);
     }
     return done;
 }
 
-inlay_status make_outputs(Run *run, BandStore *store) {
-    size_t format_count = run->consumers.count;
-    run->outputs = ARENA_ARRAY(&run->arena, Output, run->atlas.page_count);
-    if (!run->outputs || !(run->exports = ARENA_ARRAY(&run->arena, Export, format_count))) {
-        return log_no_memory(run->log);
+inlay_status make_outputs(const View *view, const Atlas *atlas, Pages pages, Bytes lock, const Host *host,
+                          BandStore *store, const Work *work, Outputs *outputs) {
+    assert(pages.count == atlas->page_count);
+    Arena *arena = work->arena;
+    *outputs = (Outputs){.pages = arena_copy(arena, atlas->pages, pages.count * sizeof(inlay_page))};
+    Atlas *named = arena_copy(arena, atlas, sizeof *atlas);
+    EncodedPage *encoded = ARENA_ARRAY(arena, EncodedPage, pages.count);
+    if (!outputs->pages || !named || !encoded) {
+        return log_no_memory(work->log);
     }
-    for (size_t i = 0; i < format_count; i++) {
-        run->exports[i] = (Export){.atlas = &run->atlas,
-                                   .format = run->consumers.formats[i],
-                                   .folder = run->output.folder,
-                                   .owner = run->owner};
+    named->pages = outputs->pages;
+    if (!start_exports(view, named, host, arena, outputs)) {
+        return log_no_memory(work->log);
     }
-    for (size_t i = 0; i < format_count; i++) {
-        if (run->exports[i].format->is_sidecar && !find_sidecars(run, &run->exports[i])) {
-            return log_no_memory(run->log);
-        }
+    // Data files hold the pages' names, so they wait for the pages if those names are hashed.
+    bool waits = view->settings->hash_names;
+    SideTasks exports = {waits ? 0 : outputs->export_count, run_export, outputs->exports};
+    inlay_status status = encode_pages(view, pages, atlas->pages, exports, store, work, encoded);
+    if (waits) {
+        status = status ? status : hash_page_names(named, encoded, work);
+        status = status ? status : work_run(work, outputs->export_count, run_export, outputs->exports);
     }
-    inlay_status status = make_parts(run, store);
-    status = status ? status : gather_exports(run);
-    return status || (run->outputs && list_outputs(run)) ? status : log_no_memory(run->log);
+    status = status ? status : finish_exports(outputs, work->log);
+    if (status == INLAY_OK && !list_outputs(view, encoded, pages.count, lock, arena, outputs)) {
+        return log_no_memory(work->log);
+    }
+    return status;
 }

@@ -2,13 +2,23 @@
 #include "base/hash.h"
 #include "image/compose.h"
 #include "image/quantise.h"
-#include "pipeline/output/outputs.h"
-#include "pipeline/run/picture.h"
-
-#include <stdlib.h>
+#include "pipeline/sprites.h"
 
 /** With fewer entries than this for them, clear pixels would tint the edges that they touch. */
 enum { LEAST_CLEAR_ENTRIES = 32 };
+
+typedef struct RenderWorker {
+    Scratch picture, errors, bleeding;
+    Buffer rim;
+} RenderWorker;
+
+typedef struct Renderer {
+    const Settings *settings;
+    const Work *work;
+    RenderedPage *page; /**< The one in hand. */
+    QuantPalette palette;
+    RenderWorker *workers;
+} Renderer;
 
 static void census_add_rim(ColorStats *census, const TileRim *rim) {
     for (size_t i = 0; rim && i < rim->count && !color_stats_are_final(census); i++) {
@@ -16,39 +26,79 @@ static void census_add_rim(ColorStats *census, const TileRim *rim) {
     }
 }
 
-void take_census(TileList tiles, inlay_size size, ColorStats *census) {
-    if (tiles.census) {
-        *census = *tiles.census;
+void count_page_colors(const RenderedPage *page, ColorStats *colors) {
+    TileList tiles = page->tiles;
+    if (page->colors) {
+        *colors = *page->colors;
         return;
     }
     const Pixel clear = 0;
-    int64_t uncovered = (int64_t)size.w * size.h;
+    int64_t uncovered = (int64_t)page->size.w * page->size.h;
     for (size_t i = 0; i < tiles.count; i++) {
         inlay_rect bounds = tile_bounds(&tiles.items[i]);
         uncovered -= tiles.items[i].mask ? 0 : (int64_t)bounds.w * bounds.h; // a mask may leave gaps
     }
-    color_stats_add(census, &clear, uncovered > 0);
+    color_stats_add(colors, &clear, uncovered > 0);
     // Neighbours tend to share their colours, so strides settle most pages sooner.
     enum { STRIDE = 16 };
     for (size_t first = 0; first < STRIDE; first++) {
         for (size_t i = first; i < tiles.count; i += STRIDE) {
-            color_stats_add_image(census, tiles.items[i].image);
-            census_add_rim(census, tiles.items[i].rim);
+            color_stats_add_image(colors, tiles.items[i].image);
+            census_add_rim(colors, tiles.items[i].rim);
         }
     }
 }
 
-static inlay_status remake_tiles(Run *run, TileList *tiles, PoolTask task, void *context) {
-    tiles->census = NULL;
-    if (!(tiles->items = arena_copy(&run->arena, tiles->items, tiles->count * sizeof(Tile)))) {
+// Runs `task` on a copy of each tile of the page. It leaves no pixels and no rim if memory runs out.
+static inlay_status remake_tiles(Renderer *renderer, PoolTask task) {
+    TileList *tiles = &renderer->page->tiles;
+    renderer->page->colors = NULL;
+    if (!(tiles->items = arena_copy(renderer->work->arena, tiles->items, tiles->count * sizeof(Tile)))) {
         return INLAY_NO_MEMORY;
     }
-    inlay_status status = run_on_pool(run, tiles->count, task, context);
+    inlay_status status = work_run(renderer->work, tiles->count, task, renderer);
     for (size_t i = 0; i < tiles->count && status == INLAY_OK; i++) {
         status = tiles->items[i].image.pixels || tiles->items[i].rim ? INLAY_OK : INLAY_NO_MEMORY;
     }
     return status;
 }
+
+/* Reducing to a palette */
+
+static void remap_tile(void *context, size_t index, int worker) {
+    Renderer *renderer = context;
+    Tile *tile = &renderer->page->tiles.items[index];
+    Image *image = &tile->image;
+    image->pixels = arena_copy(&renderer->work->worker_arenas[worker], image->pixels, image_bytes(*image));
+    if (image->pixels && !renderer->settings->texture.dither) {
+        image_to_palette(*image, &renderer->palette);
+    } else if (image->pixels &&
+               !image_dither_to_palette(*image, &renderer->palette, &renderer->workers[worker].errors)) {
+        image->pixels = NULL;
+    }
+    tile->hash = image->pixels ? tile->hash * 3 + picture_hash(*image) : 0;
+}
+
+// For png8: gives the page a palette of its own, unless it already has few enough colours.
+static inlay_status quantise_page(Renderer *renderer) {
+    RenderedPage *page = renderer->page;
+    ColorStats *colors = ARENA_ARRAY(renderer->work->arena, ColorStats, 1);
+    if (!colors) {
+        return INLAY_NO_MEMORY;
+    }
+    count_page_colors(page, colors);
+    if (!colors->overflowed) {
+        page->colors = colors;
+        return INLAY_OK;
+    }
+    int most = PALETTE_SIZE - (renderer->settings->texture.bleed ? LEAST_CLEAR_ENTRIES : 0);
+    inlay_status status =
+        choose_palette(page->tiles.items, page->tiles.count, most, (Effort)renderer->settings->effort,
+                       renderer->work->pool, &renderer->palette);
+    return status ? status : remake_tiles(renderer, remap_tile);
+}
+
+/* Keeping a page within its palette after bleeding */
 
 static int distance_between(Pixel a, Pixel b) {
     int sum = 0;
@@ -98,18 +148,21 @@ static void round_clear_colors(TileList tiles, const Palette *wanted, const Pixe
     }
 }
 
-static bool fit_clear_colors(Run *run, inlay_size page, TileList plain, TileList *bled) {
+// Rounds the colours of the clear pixels to as many as fit beside those of `plain`, the same page before
+// bleeding. It does nothing if the page could not be a palette anyway. False if memory runs out.
+static bool fit_clear_colors(const Renderer *renderer, const RenderedPage *plain) {
+    RenderedPage *bled = renderer->page;
     enum { PLAIN, BLED, CLEAR, CENSUS_COUNT };
-    ColorStats *censuses = ARENA_ARRAY(&run->arena, ColorStats, CENSUS_COUNT);
+    ColorStats *censuses = ARENA_ARRAY(renderer->work->arena, ColorStats, CENSUS_COUNT);
     if (!censuses) {
         return false;
     }
-    take_census(*bled, page, &censuses[BLED]);
-    bled->census = &censuses[BLED];
+    count_page_colors(bled, &censuses[BLED]);
+    bled->colors = &censuses[BLED];
     if (!censuses[BLED].overflowed) {
         return true;
     }
-    take_census(plain, page, &censuses[PLAIN]);
+    count_page_colors(plain, &censuses[PLAIN]);
     const Palette *seen = &censuses[PLAIN].seen;
     int room = PALETTE_SIZE;
     for (int i = 0; i < seen->count; i++) {
@@ -117,88 +170,19 @@ static bool fit_clear_colors(Run *run, inlay_size page, TileList plain, TileList
         color_stats_add(&censuses[CLEAR], &(Pixel){seen->colors[i] & pixel_make(255, 255, 255, 0)}, 1);
     }
     if (censuses[PLAIN].overflowed ||
-        room < (run->settings->texture.kind == TEXTURE_PNG8 ? 1 : LEAST_CLEAR_ENTRIES)) {
+        room < (renderer->settings->texture.kind == TEXTURE_PNG8 ? 1 : LEAST_CLEAR_ENTRIES)) {
         return true;
     }
     Palette wanted;
     Pixel nearest[PALETTE_SIZE] = {0};
     color_stats_palette(&censuses[CLEAR], &wanted);
     choose_clear_colors(&wanted, room, nearest);
-    round_clear_colors(*bled, &wanted, nearest);
-    bled->census = NULL;
+    round_clear_colors(bled->tiles, &wanted, nearest);
+    bled->colors = NULL;
     return true;
 }
 
-typedef struct Quantising {
-    Run *run;
-    QuantPalette palette;
-    TileList *tiles;
-    Scratch scratches[POOL_MOST_WORKERS];
-} Quantising;
-
-// Leaves the pixels NULL if memory runs out.
-static void remap_tile(void *context, size_t index, int worker) {
-    Quantising *quantising = context;
-    Tile *tile = &quantising->tiles->items[index];
-    Image *image = &tile->image;
-    image->pixels = arena_copy(&quantising->run->worker_arenas[worker], image->pixels, image_bytes(*image));
-    if (image->pixels && !quantising->run->settings->texture.dither) {
-        image_to_palette(*image, &quantising->palette);
-    } else if (image->pixels &&
-               !image_dither_to_palette(*image, &quantising->palette, &quantising->scratches[worker])) {
-        image->pixels = NULL;
-    }
-    tile->hash = image->pixels ? tile->hash * 3 + picture_hash(*image) : 0;
-}
-
-static inlay_status quantise_page(Quantising *quantising, size_t page) {
-    Run *run = quantising->run;
-    TileList *tiles = quantising->tiles = &run->stored_tiles[page];
-    ColorStats *census = ARENA_ARRAY(&run->arena, ColorStats, 1);
-    if (!census) {
-        return INLAY_NO_MEMORY;
-    }
-    take_census(*tiles, run->atlas.pages[page].size, census);
-    if (!census->overflowed) {
-        tiles->census = census;
-        return INLAY_OK;
-    }
-    int most = PALETTE_SIZE - (run->settings->texture.bleed ? LEAST_CLEAR_ENTRIES : 0);
-    inlay_status status = choose_palette(tiles->items, tiles->count, most, (Effort)run->settings->effort,
-                                         run->pool, &quantising->palette);
-    return status ? status : remake_tiles(run, tiles, remap_tile, quantising);
-}
-
-static inlay_status quantise_tiles(Run *run) {
-    Quantising *quantising = calloc(1, sizeof(Quantising));
-    if (!quantising) {
-        return log_no_memory(run->log);
-    }
-    quantising->run = run;
-    inlay_status status = INLAY_OK;
-    for (size_t i = 0; i < run->atlas.page_count && status == INLAY_OK; i++) {
-        status = quantise_page(quantising, i);
-    }
-    for (int i = 0; i < run->worker_count; i++) {
-        scratch_free(&quantising->scratches[i]);
-    }
-    free(quantising);
-    return status == INLAY_NO_MEMORY ? log_no_memory(run->log) : status;
-}
-
-// Bleeding and premultiplying, sprite by sprite, so that no colour crosses from one to another.
-
-typedef struct Worker {
-    Scratch picture, bleeding;
-    Buffer rim;
-} Worker;
-
-typedef struct Finishing {
-    Run *run;
-    inlay_size page;
-    TileList *tiles;
-    Worker workers[POOL_MOST_WORKERS];
-} Finishing;
+/* Bleeding and premultiplying, tile by tile, so that no colour crosses from one sprite to another */
 
 // Filtering reaches the next pixel of the smallest level, all of which must have colour.
 static int bleed_reach(const TextureSettings *texture) {
@@ -248,7 +232,7 @@ static Tile flatten(const Tile *tile, inlay_rect area, Arena *arena) {
 }
 
 // NULL if memory runs out.
-static const TileRim *find_rim(const Tile *tile, inlay_rect area, Worker *worker, Arena *arena) {
+static const TileRim *find_rim(const Tile *tile, inlay_rect area, RenderWorker *worker, Arena *arena) {
     Image image = draw_alone(tile, area, scratch_reserve(&worker->picture, bytes_of(area)));
     worker->rim.size = 0;
     if (!image.pixels || !image_bleed_rim(image, &worker->bleeding, &worker->rim)) {
@@ -260,13 +244,13 @@ static const TileRim *find_rim(const Tile *tile, inlay_rect area, Worker *worker
 }
 
 static void finish_tile(void *context, size_t index, int worker_number) {
-    Finishing *finishing = context;
-    const Settings *settings = finishing->run->settings;
-    Worker *worker = &finishing->workers[worker_number];
-    Arena *arena = &finishing->run->worker_arenas[worker_number];
-    Tile *tile = &finishing->tiles->items[index];
+    Renderer *renderer = context;
+    const Settings *settings = renderer->settings;
+    RenderWorker *worker = &renderer->workers[worker_number];
+    Arena *arena = &renderer->work->worker_arenas[worker_number];
+    Tile *tile = &renderer->page->tiles.items[index];
     bool spreads = settings->texture.bleed && !tile->holds_padding;
-    inlay_rect area = spreads ? area_to_bleed(tile, settings, finishing->page) : tile_bounds(tile);
+    inlay_rect area = spreads ? area_to_bleed(tile, settings, renderer->page->size) : tile_bounds(tile);
     int reach = settings->texture.premultiply ? -1 : bleed_reach(&settings->texture);
     // The result follows from these, so its pixels need no hashing.
     int32_t recipe[] = {area.x, area.w, area.h, reach};
@@ -285,33 +269,46 @@ static void finish_tile(void *context, size_t index, int worker_number) {
     tile->hash = hash;
 }
 
-inlay_status finish_tiles(Run *run) {
-    const TextureSettings *texture = &run->settings->texture;
-    run->stored_tiles = arena_copy(&run->arena, run->page_tiles, run->atlas.page_count * sizeof(TileList));
-    inlay_status status = run->stored_tiles ? INLAY_OK : log_no_memory(run->log);
-    status = status || texture->kind != TEXTURE_PNG8 ? status : quantise_tiles(run);
-    if (!texture->bleed && !texture_multiplies_color(texture)) {
+/* The stage */
+
+static inlay_status render_page(Renderer *renderer) {
+    const TextureSettings *texture = &renderer->settings->texture;
+    inlay_status status = texture->kind == TEXTURE_PNG8 ? quantise_page(renderer) : INLAY_OK;
+    if (status != INLAY_OK || (!texture->bleed && !texture_multiplies_color(texture))) {
         return status;
     }
     bool keeps_palette =
         texture->bleed && texture->pixel_format == PIXEL_FORMAT_AUTO &&
         (texture->kind == TEXTURE_PNG8 || (texture->kind == TEXTURE_PNG && !texture->bleeds_fully));
-    Finishing finishing = {run};
-    for (size_t i = 0; i < run->atlas.page_count && status == INLAY_OK; i++) {
-        finishing.page = run->atlas.pages[i].size;
-        finishing.tiles = &run->stored_tiles[i];
-        TileList plain = *finishing.tiles;
-        status = remake_tiles(run, finishing.tiles, finish_tile, &finishing);
-        if (status == INLAY_OK && keeps_palette &&
-            !fit_clear_colors(run, finishing.page, plain, finishing.tiles)) {
-            status = INLAY_NO_MEMORY;
-        }
-        status = status == INLAY_NO_MEMORY ? log_no_memory(run->log) : status;
+    RenderedPage plain = *renderer->page;
+    status = remake_tiles(renderer, finish_tile);
+    return status || !keeps_palette || fit_clear_colors(renderer, &plain) ? status : INLAY_NO_MEMORY;
+}
+
+inlay_status render_pages(const View *view, const Atlas *atlas, const TileList *tiles, const Work *work,
+                          Pages *pages) {
+    RenderedPage *items = ARENA_ARRAY(work->arena, RenderedPage, atlas->page_count);
+    RenderWorker *workers = ARENA_ARRAY(work->arena, RenderWorker, (size_t)work->worker_count);
+    if (!items || !workers) {
+        return log_no_memory(work->log);
     }
-    for (int i = 0; i < run->worker_count; i++) {
-        scratch_free(&finishing.workers[i].picture);
-        scratch_free(&finishing.workers[i].bleeding);
-        buffer_free(&finishing.workers[i].rim);
+    const Allocator *allocator = work->arena->allocator;
+    for (int i = 0; i < work->worker_count; i++) {
+        workers[i] = (RenderWorker){{allocator}, {allocator}, {allocator}, {allocator}};
     }
-    return status;
+    Renderer renderer = {view->settings, work, .workers = workers};
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < atlas->page_count && status == INLAY_OK; i++) {
+        items[i] = (RenderedPage){atlas->pages[i].size, tiles[i]};
+        renderer.page = &items[i];
+        status = render_page(&renderer);
+    }
+    for (int i = 0; i < work->worker_count; i++) {
+        scratch_free(&workers[i].picture);
+        scratch_free(&workers[i].errors);
+        scratch_free(&workers[i].bleeding);
+        buffer_free(&workers[i].rim);
+    }
+    *pages = (Pages){items, atlas->page_count};
+    return status == INLAY_NO_MEMORY ? log_no_memory(work->log) : status;
 }

@@ -7,7 +7,6 @@
 #include "geometry/rect.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* What every report has: its style, its controls and their script */
 
@@ -85,11 +84,10 @@ static const char report_closing[] =
 
 enum { MOST_WASTERS = 20, SMALL_PAGE = 400, MOST_ZOOM = 8 };
 
-/** One atlas's part of the page. */
+/** One view's part of the page. */
 typedef struct Section {
     Buffer *out;
-    const inlay_build *build;
-    const Run *run;
+    const ViewResult *result;
     size_t number; /**< Keeps its ids apart from those of the others. */
 } Section;
 
@@ -114,29 +112,31 @@ static void write_base64(Buffer *out, Bytes bytes) {
     }
 }
 
-static inlay_status texture_as_png(const Section *section, size_t page, Buffer *png, inlay_log *log) {
-    inlay_size size = section->run->atlas.pages[page].size;
-    Image image = {malloc((size_t)size.w * (size_t)size.h * sizeof(Pixel)), size.w, size.h};
+static inlay_status texture_as_png(const ViewResult *result, size_t index, Buffer *png, inlay_log *log) {
+    const RenderedPage *page = &result->pages.items[index];
+    Image image = {NULL, page->size.w, page->size.h};
+    image.pixels = memory_alloc(png->allocator, image_bytes(image));
     PngEncoder *encoder = png_encoder_create();
     inlay_status status = image.pixels && encoder ? INLAY_OK : log_no_memory(log);
-    if (status == INLAY_OK && section->run->settings->texture.premultiply) {
-        inlay_build_copy_page(section->build, page, (uint8_t *)image.pixels);
+    if (status == INLAY_OK && result->view->settings->texture.premultiply) {
+        image_compose(image, result->tiles[index].items, result->tiles[index].count);
     } else if (status == INLAY_OK) {
-        status = inlay_build_copy_texture(section->build, page, (uint8_t *)image.pixels, log);
+        status = decode_page(result->view, page, result->outputs.items[index].parts[0], image.pixels,
+                             png->allocator, log);
     }
     status = status || png_write_image(encoder, image, NULL, png) ? status : log_no_memory(log);
     png_encoder_destroy(encoder);
-    free(image.pixels);
+    memory_free(png->allocator, image.pixels);
     return status;
 }
 
 // The page's own file, if a browser shows that rightly.
 static inlay_status write_image_url(const Section *section, size_t page, inlay_log *log) {
-    const TextureSettings *texture = &section->run->settings->texture;
-    const Output *output = &section->run->outputs[page];
+    const TextureSettings *texture = &section->result->view->settings->texture;
+    const Output *output = &section->result->outputs.items[page];
     bool is_shown = !texture_holds_blocks(texture) && !texture->premultiply;
-    Buffer file = {0};
-    inlay_status status = is_shown ? INLAY_OK : texture_as_png(section, page, &file, log);
+    Buffer file = {section->out->allocator};
+    inlay_status status = is_shown ? INLAY_OK : texture_as_png(section->result, page, &file, log);
     for (size_t i = 0; is_shown && i < output->part_count; i++) {
         buffer_append(&file, output->parts[i].data, output->parts[i].size);
     }
@@ -167,7 +167,7 @@ static void write_outline(Buffer *out, const inlay_frame *frame) {
 
 static void write_shape(const Section *section, size_t index) {
     Buffer *out = section->out;
-    const inlay_frame *frame = &section->run->atlas.frames[index];
+    const inlay_frame *frame = &section->result->atlas.frames[index];
     buffer_printf(out, "<path id=\"s%zu-%zu\"", section->number, index);
     xml_attribute(out, " data-name=", frame->name);
     buffer_printf(out, " data-facts=\"%dx%d", frame->trim.w, frame->trim.h);
@@ -184,12 +184,12 @@ static void write_shape(const Section *section, size_t index) {
 
 static inlay_status write_page(const Section *section, size_t page, inlay_log *log) {
     Buffer *out = section->out;
-    const Atlas *atlas = &section->run->atlas;
+    const Atlas *atlas = &section->result->atlas;
     inlay_size size = atlas->pages[page].size;
     IndexList frames = atlas->page_frames[page];
     xml_content(out, "<h2>", atlas->pages[page].image);
     buffer_printf(out, " <span>%dx%d, %zu sprite%s, ", size.w, size.h, frames.count, plural(frames.count));
-    buffer_byte_count(out, section->run->outputs[page].info.size);
+    buffer_byte_count(out, section->result->outputs.items[page].info.size);
     int longest = max_int(size.w, size.h);
     int zoom = min_int(MOST_ZOOM, max_int(1, 2 * SMALL_PAGE / longest));
     buffer_printf(out,
@@ -220,11 +220,11 @@ static double stored_area(const inlay_frame *frame) {
 }
 
 // The pictures that store the most clear pixels, the worst first. `wasters` has room for one more.
-static size_t find_wasters(const Run *run, Waster *wasters) {
+static size_t find_wasters(const ViewResult *result, Waster *wasters) {
     size_t count = 0;
-    for (size_t i = 0; i < run->atlas.frame_count; i++) {
-        const Sprite *sprite = &run->sprites.items[i];
-        double stored = sprite->picture == i ? stored_area(&run->atlas.frames[i]) : 0;
+    for (size_t i = 0; i < result->atlas.frame_count; i++) {
+        const Sprite *sprite = &result->sprites.items[i];
+        double stored = result->originals[i] == i ? stored_area(&result->atlas.frames[i]) : 0;
         double clear = stored > 0 ? stored - (double)image_visible_area(sprite->trimmed.image) : 0;
         size_t at = count;
         for (; at > 0 && wasters[at - 1].clear < clear; at--) {
@@ -244,7 +244,7 @@ static void write_share(Buffer *out, const char *before, double share) {
 
 static void write_waster(const Section *section, Waster waster, double page_area) {
     Buffer *out = section->out;
-    const inlay_frame *frame = &section->run->atlas.frames[waster.frame];
+    const inlay_frame *frame = &section->result->atlas.frames[waster.frame];
     inlay_rect block = frame_block(frame);
     buffer_printf(out, "<tr data-shape=\"s%zu-%zu\"><td>", section->number, waster.frame);
     if (!frame->mesh || !frame->mesh->is_diced) { // the inner element cuts the neighbours away
@@ -262,13 +262,13 @@ static void write_waster(const Section *section, Waster waster, double page_area
 }
 
 static void write_wasters(const Section *section) {
-    const Atlas *atlas = &section->run->atlas;
+    const Atlas *atlas = &section->result->atlas;
     double page_area = 0;
     for (size_t i = 0; i < atlas->page_count; i++) {
         page_area += (double)atlas->pages[i].size.w * atlas->pages[i].size.h;
     }
     Waster wasters[MOST_WASTERS + 1];
-    size_t count = find_wasters(section->run, wasters);
+    size_t count = find_wasters(section->result, wasters);
     buffer_text(section->out, "<h2>Largest wasters <span>by the clear pixels that they store</span></h2>\n");
     buffer_text(section->out, count
                                   ? "<table><thead><tr><th><th>Sprite<th>Clear<th>Of it<th>Of pages<tbody>\n"
@@ -296,53 +296,33 @@ static void write_figures(Buffer *out, const inlay_summary *summary) {
 }
 
 static inlay_status write_section(const Section *section, inlay_log *log) {
-    const Run *run = section->run;
-    xml_content(section->out, "<section><h1>", run->atlas.name);
+    const ViewResult *result = section->result;
+    xml_content(section->out, "<section><h1>", result->view->output.name);
     buffer_text(section->out, "</h1>\n");
-    write_figures(section->out, &run->summary);
+    write_figures(section->out, &result->summary);
     buffer_text(section->out, "<div>\n");
     inlay_status status = INLAY_OK;
-    for (size_t i = 0; i < run->atlas.page_count && status == INLAY_OK; i++) {
+    for (size_t i = 0; i < result->atlas.page_count && status == INLAY_OK; i++) {
         status = write_page(section, i, log);
     }
     buffer_text(section->out, "</div><div>\n");
-    if (!inlay_build_companion(section->build)) { // its colour decides what it stores
+    if (result->view->plane == PLANE_COLOR) { // its colour decides what it stores
         write_wasters(section);
     }
     buffer_text(section->out, "</div></section>\n");
     return status;
 }
 
-static bool is_in_report(const inlay_build *build, const char *path) {
-    return build->run.settings->report && text_equal(build->run.settings->report, path);
-}
-
-static inlay_status make_report(inlay_build *const *builds, size_t count, inlay_log *log) {
-    Run *run = &builds[0]->run;
-    const char *path = run->settings->report;
-    Buffer page = {0};
+inlay_status make_report(PackResults results, Arena *arena, inlay_log *log, Output *output) {
+    Buffer page = {arena->allocator};
     buffer_text(&page, report_opening);
     inlay_status status = INLAY_OK;
-    for (size_t i = 0, number = 0; i < count; i++) {
-        const inlay_build *build = is_in_report(builds[i], path) ? builds[i] : NULL;
-        for (; build && status == INLAY_OK; build = inlay_build_variant(build, 1)) {
-            status = write_section(&(Section){&page, build, &build->run, number++}, log);
+    for (size_t i = 0, number = 0; i < results.count; i++) {
+        for (size_t j = 0; j < results.items[i]->view_count && status == INLAY_OK; j++) {
+            status = write_section(&(Section){&page, &results.items[i]->views[j], number++}, log);
         }
     }
     buffer_text(&page, report_closing);
-    run->report = output_of_text(path, &page, "--report", &run->arena);
-    return status || run->report.parts ? status : log_no_memory(log);
-}
-
-inlay_status make_reports(inlay_build *const *builds, size_t count, inlay_log *log) {
-    inlay_status status = INLAY_OK;
-    for (size_t i = 0; i < count && status == INLAY_OK; i++) {
-        const char *path = builds[i]->run.settings->report;
-        size_t first = 0;
-        while (path && !is_in_report(builds[first], path)) {
-            first++;
-        }
-        status = path && first == i ? make_report(builds + i, count - i, log) : INLAY_OK;
-    }
-    return status;
+    *output = output_from_text(OUTPUT_REPORT, results.items[0]->plan->settings->report, &page, arena);
+    return status || output->parts ? status : log_no_memory(log);
 }

@@ -2,9 +2,9 @@
 #ifndef INLAY_PIPELINE_OUTPUT_REPORT_H
 #define INLAY_PIPELINE_OUTPUT_REPORT_H
 
-#include "pipeline/run/handle.h"
+#include "pipeline/result.h"
 
-/** Needs the outputs. Builds that name the same file share it, and the first one's run holds it. */
-inlay_status make_reports(inlay_build *const *builds, size_t count, inlay_log *log);
+/** For atlases that all name the same report. It needs their sprites and outputs. */
+inlay_status make_report(PackResults results, Arena *arena, inlay_log *log, Output *output);
 
 #endif

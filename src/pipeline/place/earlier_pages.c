@@ -8,7 +8,7 @@
 #include "export/formats/unity_meta.h"
 #include "export/xml_tree.h"
 #include "pipeline/output/mark.h"
-#include "pipeline/run/earlier_page.h"
+#include "pipeline/output/sidecar.h"
 
 #include <errno.h>
 
@@ -34,11 +34,12 @@ static const char *meta_path(Run *run, size_t page, bool *exists) {
     const char *name =
         page_file_name(arena, &run->atlas, page, texture_extensions[run->settings->texture.kind]);
     const char *image = name ? path_join(arena, run->output.folder, name) : NULL;
-    const char *path = is_written ? earlier_sidecar(run, &unity_format, page)
-                       : image    ? arena_printf(arena, "%s%s", image, unity_format.info.extension)
-                                  : NULL;
+    const char *path = is_written
+                           ? earlier_sidecar(AMBIENT_FILES, run->view, &unity_format, page, &run->arena)
+                       : image ? arena_printf(arena, "%s%s", image, unity_format.info.extension)
+                               : NULL;
     image = path ? arena_substring(arena, path, strlen(path) - strlen(unity_format.info.extension)) : NULL;
-    *exists = image && is_own_sidecar(run, &unity_format, image, path);
+    *exists = image && is_own_sidecar(AMBIENT_FILES, run->view, &unity_format, image, path);
     return image ? path : NULL;
 }
 
@@ -134,8 +135,9 @@ static int read_data_file(Run *run, const Format *format, PageReading *reading) 
     Scratch scratch = {0};
     Bytes file;
     int error = !paths[0] || !paths[1] ? ENOMEM
-                : mark_is_on_file(paths[1], NULL) && !mark_is_on_file(paths[1], run->owner) &&
-                        !mark_is_on_file(paths[1], run->output.name)
+                : mark_is_on_file(AMBIENT_FILES, paths[1], NULL) &&
+                        !mark_is_on_file(AMBIENT_FILES, paths[1], run->owner) &&
+                        !mark_is_on_file(AMBIENT_FILES, paths[1], run->output.name)
                     ? ENOENT
                     : file_read(AMBIENT_FILES, paths[0], LIMIT_SOURCE_BYTES, &scratch, &file, NULL);
     XmlTree tree = {&arena};

@@ -1,11 +1,16 @@
 #include "pipeline/run/handle.h"
 
 #include "base/limits.h"
+#include "host/system.h"
 
 #include <stdlib.h>
 
 inlay_build *inlay_build_create(void) {
-    return calloc(1, sizeof(inlay_build));
+    inlay_build *build = calloc(1, sizeof(inlay_build));
+    if (build) {
+        build->host = &system_host;
+    }
+    return build;
 }
 
 void inlay_build_destroy(inlay_build *build) {
@@ -21,7 +26,7 @@ void inlay_build_destroy(inlay_build *build) {
         additions_free(&build->additions);
         picture_store_free(&build->pictures);
         band_store_free(&build->bands);
-        recorder_free(&build->trace);
+        recorder_free(&build->recorder);
         free(build);
     }
 }
@@ -81,20 +86,45 @@ static void supplies_free(Supply *supplies) {
     }
 }
 
+bool build_start_work(inlay_build *build, Pool *pool, inlay_log *log, Work *work) {
+    int count = pool_worker_count(pool);
+    build->worker_arenas = ARENA_ARRAY(&build->arena, Arena, (size_t)count);
+    build->worker_count = build->worker_arenas ? count : 0;
+    *work = (Work){&build->arena, build->worker_arenas, count, pool, log};
+    return build->worker_arenas != NULL;
+}
+
+void build_list_variants(inlay_build *build) {
+    size_t view = 0;
+    for (inlay_build *variant = next_variant(build); variant; variant = next_variant(variant)) {
+        variant->first = build;
+        variant->view = ++view;
+    }
+    if (result_is_cached(&build->result)) {
+        const Usage *usage = &build->result.usage;
+        build->run.patterns_used = usage->patterns;
+        build->run.option_use = usage->options;
+        build->run.sprite_names = usage->sprite_names;
+        build->run.animation_names = usage->animation_names;
+    }
+}
+
 void build_forget_run(inlay_build *build) {
     Run *run = &build->run;
     if (run->next) {
         build_forget_run(build->next);
     }
     supplies_free(run->supplies);
-    for (size_t i = 0; run->exports && i < run->consumers.count; i++) {
-        export_free(&run->exports[i]);
+    outputs_free(&run->outputs);
+    result_free(&build->result);
+    for (int i = 0; i < build->worker_count; i++) {
+        arena_free(&build->worker_arenas[i]);
     }
+    build->worker_count = 0;
+    arena_free(&build->arena);
     for (int i = 0; run->worker_arenas && i < run->worker_count; i++) {
         arena_free(&run->worker_arenas[i]);
     }
-    buffer_free(&run->lock);
-    scratch_free(&run->cache.content);
     free(run->sources.items);
     free(run->part_sources.items);
     inlay_options_destroy(run->options);
@@ -117,4 +147,11 @@ Runs runs_of(inlay_build *const *builds, size_t count) {
         }
     }
     return runs;
+}
+
+const inlay_build *inlay_build_variant(const inlay_build *build, size_t index) {
+    for (; build && index > 0; index--) {
+        build = next_variant(build);
+    }
+    return build;
 }

@@ -18,4 +18,8 @@ int run_largest_scale(const Run *run);
 /** The threshold that a source is trimmed with, or TRIM_OFF. */
 int trim_threshold(const Run *run, const Source *source);
 
+static inline int plan_trim_threshold(const Plan *plan, const Source *source) {
+    return trim_threshold(&(Run){.consumers = plan->caps}, source);
+}
+
 #endif

@@ -6,19 +6,13 @@
 #include "base/output_path.h"
 #include "base/pool.h"
 #include "export/export.h"
-#include "host/cache_file.h"
 #include "image/compose.h"
 #include "model/source.h"
+#include "pipeline/result.h"
 #include "pipeline/sprites.h"
 #include "pipeline/usage.h"
 #include "pipeline/work.h"
 #include "project/options.h"
-
-typedef struct TileList {
-    Tile *items;
-    size_t count;
-    const struct ColorStats *census; /**< Of the page that they make, if it has been taken. */
-} TileList;
 
 /** A set of further pictures of the run's sprites: companions, or drawings for one scale. */
 typedef struct Supply {
@@ -29,19 +23,6 @@ typedef struct Supply {
     const Sprite **for_sprite; /**< By the run's sprites; NULL where it has none. */
     struct Supply *next;
 } Supply;
-
-typedef struct RunCache {
-    const char *folder; /**< NULL if the run has no cache. */
-    CacheEntry entry;
-    bool is_due; /**< The entry is to be written. */
-    size_t first_message;
-
-    bool is_recalled; /**< The run has outputs and pages, but no sprites or frames. */
-    CacheFile file;
-    Scratch content;
-    FileId *sources; /**< The files that its sprites came from. */
-    size_t source_count;
-} RunCache;
 
 typedef struct Run {
     const Plan *plan;
@@ -76,32 +57,16 @@ typedef struct Run {
     Sprites sprites;
     Atlas atlas;
     TileList *page_tiles;
-    TileList *stored_tiles; /**< As the page files hold them. */
-    Export *exports;        /**< One for each format. */
-    Buffer lock;            /**< The new one, if the layout is kept. */
-    Output *outputs;
+    Pages pages;
+    Outputs outputs;
     inlay_summary summary;
-    FileDependencies facts; /**< What it asked of the disk, if the cache, a depfile or watching needs that. */
-    Output depfile;         /**< Set in the first run of those that share one. */
-    Output report;          /**< Likewise. */
-    RunCache cache;
+    const Host *host;
+    TextList sprite_names, animation_names; /**< From the cache. */
 } Run;
 
 /** The next variant that is no companion; those come last. */
 static inline Run *next_scale(const Run *run) {
     return run->next && run->next->plane == PLANE_COLOR ? run->next : NULL;
-}
-
-enum { MOST_SIDE_FILES = 2 };
-
-/** The outputs, then the depfile and the report; NULL past the last. */
-static inline const Output *run_file(const Run *run, size_t index) {
-    size_t count = run->summary.output_count;
-    if (index < count) {
-        return &run->outputs[index];
-    }
-    size_t side = index - count + !run->depfile.parts;
-    return side == 0 ? &run->depfile : side == 1 && run->report.parts ? &run->report : NULL;
 }
 
 /** What is left of a failure, once the faulty inputs have been left out. */

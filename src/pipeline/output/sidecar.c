@@ -1,39 +1,39 @@
-#include "pipeline/run/earlier_page.h"
-
+#include "pipeline/output/sidecar.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "pipeline/output/mark.h"
 
 // A page that is missing, or that an optimiser has saved, cannot say whose its sidecar is.
-bool is_own_sidecar(const Run *run, const Format *format, const char *image, const char *sidecar) {
-    if (file_kind(AMBIENT_FILES, sidecar) != FILE_REGULAR) {
+bool is_own_sidecar(const Files *fs, const View *view, const Format *format, const char *image,
+                    const char *sidecar) {
+    if (file_kind(fs, sidecar) != FILE_REGULAR) {
         return false;
     }
-    if (mark_is_on_file(image, NULL)) {
-        return mark_is_on_file(image, run->owner) || mark_is_on_file(image, run->atlas.base_name);
+    if (mark_is_on_file(fs, image, NULL)) {
+        return mark_is_on_file(fs, image, view->owner) || mark_is_on_file(fs, image, view->base_name);
     }
     Scratch scratch = {0};
     Bytes text;
-    bool is_own = file_read(AMBIENT_FILES, sidecar, LIMIT_SOURCE_BYTES, &scratch, &text, NULL) == 0 &&
+    bool is_own = file_read(fs, sidecar, LIMIT_SOURCE_BYTES, &scratch, &text, NULL) == 0 &&
                   format->has_own_content(text);
     scratch_free(&scratch);
     return is_own;
 }
 
-const char *earlier_sidecar(Run *run, const Format *format, size_t page) {
-    Arena *arena = &run->arena;
-    const char *name = run->output.name;
-    const char *extension = texture_extensions[run->settings->texture.kind];
-    const char *stems[] = {output_page_stem(arena, &run->output, page),
+const char *earlier_sidecar(const Files *fs, const View *view, const Format *format, size_t page,
+                            Arena *arena) {
+    const char *name = view->output.name;
+    const char *extension = texture_extensions[view->settings->texture.kind];
+    const char *stems[] = {output_page_stem(arena, &view->output, page),
                            arena_printf(arena, "%s-%zu", name, page), name};
-    const char *before = page ? output_page_stem(arena, &run->output, page - 1) : "";
-    const char *start = path_join(arena, run->output.folder, "");
+    const char *before = page ? output_page_stem(arena, &view->output, page - 1) : "";
+    const char *start = path_join(arena, view->output.folder, "");
     const char *own =
         stems[0] && stems[1] && before && start
             ? arena_printf(arena, "%s%s%s%s", start, stems[0], extension, format->info.extension)
             : NULL;
-    if (!own || file_kind(AMBIENT_FILES, own) != FILE_MISSING) {
+    if (!own || file_kind(fs, own) != FILE_MISSING) {
         return own;
     }
     for (size_t i = 0; i < COUNT_OF(stems) - (page > 0); i++) {
@@ -41,7 +41,7 @@ const char *earlier_sidecar(Run *run, const Format *format, size_t page) {
         for (size_t kind = 0; texture_extensions[kind] && !text_equal(stems[i], before); kind++) {
             const char *image = arena_printf(arena, "%s%s%s", start, stems[i], texture_extensions[kind]);
             const char *sidecar = image ? arena_printf(arena, "%s%s", image, format->info.extension) : NULL;
-            if (!sidecar || is_own_sidecar(run, format, image, sidecar)) {
+            if (!sidecar || is_own_sidecar(fs, view, format, image, sidecar)) {
                 return sidecar;
             }
         }

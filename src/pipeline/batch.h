@@ -1,0 +1,11 @@
+// Running and committing one or more builds as a whole.
+#ifndef INLAY_PIPELINE_BATCH_H
+#define INLAY_PIPELINE_BATCH_H
+
+#include "pipeline/commit/ownership.h"
+#include "pipeline/run/handle.h"
+
+/** For one or more builds that have outputs. False if memory runs out. Free the sets' arena in any case. */
+bool list_build_outputs(inlay_build *const *builds, size_t count, OutputSets *sets);
+
+#endif
