@@ -4,7 +4,6 @@
 // rectangle. It prints the processor seconds taken, then each rectangle's x and y.
 #include "base/limits.h"
 #include "base/memory.h"
-#include "host/system.h"
 #include "pack/rect/layout.h"
 
 #include <stdio.h>
@@ -36,11 +35,10 @@ static bool read_pieces(PackRect **pieces, size_t *count) {
 }
 
 static bool pack(const LayoutRules *rules, PackRect *pieces, size_t count) {
-    Pool *pool = pool_create(&system_workers, 1);
+    Arena arena = {0};
     RectLayout layout = {0};
-    bool done = pool && layout_pieces(rules, pieces, count, pool, &layout) == LAYOUT_DONE;
-    free(layout.pages);
-    pool_destroy(pool);
+    bool done = layout_pieces(rules, pieces, count, NULL, &arena, &layout) == LAYOUT_DONE;
+    arena_free(&arena);
     return done;
 }
 

@@ -478,10 +478,47 @@ typedef struct inlay_placement {
     bool rotated; /**< It then covers h by w pixels of the page. */
 } inlay_placement;
 
+typedef enum inlay_layout {
+    INLAY_LAYOUT_DENSE,
+    INLAY_LAYOUT_SHELF,
+    INLAY_LAYOUT_ROWS,
+    INLAY_LAYOUT_GRID
+} inlay_layout;
+
+typedef enum inlay_effort { INLAY_EFFORT_FAST, INLAY_EFFORT_GOOD, INLAY_EFFORT_BEST } inlay_effort;
+
+/** Each has the meaning and the default of the flag of its name. Start with inlay_rect_options_init. */
+typedef struct inlay_rect_options {
+    size_t struct_size; /**< It lets the struct gain fields at its end; leave it as it is set. */
+    inlay_layout layout;
+    inlay_effort effort;
+    int padding, border;
+    int extrude; /**< Kept free around each rectangle, inside the padding and the border. */
+    inlay_size max_size;
+    inlay_size size; /**< A side that is not 0 is exactly this on every page, whatever max_size says. */
+    bool pot, square;
+    int align;
+    int max_pages, row_width;         /**< 0 for no limit. */
+    const inlay_allocator *allocator; /**< NULL for malloc and free. */
+} inlay_rect_options;
+
+/** Sets the defaults. `size` is sizeof(inlay_rect_options), as the caller was compiled. */
+INLAY_API void inlay_rect_options_init(inlay_rect_options *options, size_t size);
+
+typedef struct inlay_rect_request {
+    inlay_size size;
+    bool may_rotate; /**< The rows and grid layouts never rotate. */
+} inlay_rect_request;
+
 /**
- * Lays out plain rectangles, obeying the options for spacing, rotation, page size, layout and effort.
- * `placements` and `pages` each need room for `count` entries. A place does not count any extrusion.
+ * Lays out rectangles, on the calling thread. `placements` and `pages` each need room for `count` entries,
+ * and are unchanged after a failure. A place does not count any extrusion.
  */
+INLAY_API inlay_status inlay_rects_pack(const inlay_rect_options *options, const inlay_rect_request *rects,
+                                        size_t count, inlay_placement *placements, inlay_size *pages,
+                                        size_t *page_count, inlay_log *log);
+
+/** The same with the options of a build, whose "rotate" holds for every rectangle. */
 INLAY_API inlay_status inlay_pack_rects(const inlay_options *options, const inlay_size *sizes, size_t count,
                                         inlay_placement *placements, inlay_size *pages, size_t *page_count,
                                         inlay_log *log);

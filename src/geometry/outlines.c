@@ -107,7 +107,7 @@ OutlineFault outlines_from_polygons(const inlay_polygon *polygons, size_t count,
     result->outlines = ARENA_ARRAY(arena, inlay_polygon, count);
     result->convex_parts = ARENA_ARRAY(arena, inlay_polygon, vertex_count + 1);
     OutlineFault fault = result->outlines && result->convex_parts ? OUTLINE_OK : OUTLINE_NO_MEMORY;
-    Arena scratch = {0};
+    Arena scratch = {arena->allocator};
     for (size_t i = 0; i < count && !fault; i++) {
         fault = add_outline(polygons[i], &scratch, arena, result);
     }

@@ -280,9 +280,9 @@ static bool run_round(Simplifier *work, int most) {
     return work->count < start_count;
 }
 
-bool polygon_simplify(Polygon *polygon, int most, int tolerance) {
+bool polygon_simplify(Polygon *polygon, int most, int tolerance, const Allocator *allocator) {
     assert(most >= 3);
-    Arena arena = {0};
+    Arena arena = {allocator};
     size_t count = polygon->count;
     Simplifier work = {
         .points = polygon->points,

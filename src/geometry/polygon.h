@@ -82,7 +82,7 @@ bool polygon_hull(Polygon polygon, Arena *arena, Polygon *hull);
  * an axis, to the line between their neighbours. The polygon stays simple and clockwise. False if memory runs
  * out.
  */
-bool polygon_simplify(Polygon *polygon, int most, int tolerance);
+bool polygon_simplify(Polygon *polygon, int most, int tolerance, const Allocator *allocator);
 
 /** Indices of a polygon's points, clockwise. It is never flat. */
 typedef struct Triangle {

@@ -171,7 +171,7 @@ static bool connect_spans(Search *search, int gap) {
 
 bool image_find_components(Image image, int gap, size_t most, uint64_t most_pixels, Arena *arena,
                            Components *components) {
-    Search search = {.image = image};
+    Search search = {{arena->allocator}, image};
     bool done = connect_spans(&search, gap);
     *components = (Components){.count = search.blob_count};
     if (done && search.blob_count <= most &&

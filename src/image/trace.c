@@ -327,14 +327,14 @@ static bool image_find_islands(Image image, int most, Arena *arena, Islands *isl
         return true;
     }
     ptrdiff_t stride = image.w + 2;
-    uint8_t *framed = calloc((size_t)image.h + 2, stride);
+    uint8_t *framed = memory_zeroed(arena->allocator, (size_t)image.h + 2, stride);
     if (!framed) {
         return false;
     }
     Grid grid = {framed + stride + 1, stride, image.w, image.h};
     fill_grid(grid, image, solid);
     bool has_memory = trace_islands(grid, most, arena, islands);
-    free(framed);
+    memory_free(arena->allocator, framed);
     return has_memory;
 }
 
@@ -352,7 +352,7 @@ typedef struct Tracing {
 
 // Leaves the fit some vertices to choose from.
 static bool start_fit(Fit *fit, const Region *region, Polygon polygon, int budget, Arena *scratch) {
-    return polygon_simplify(&polygon, budget + budget / 2 + 4, REGION_PIXEL) &&
+    return polygon_simplify(&polygon, budget + budget / 2 + 4, REGION_PIXEL, scratch->allocator) &&
            fit_start(fit, region, polygon, scratch);
 }
 
@@ -407,7 +407,7 @@ static int fit_to_budget(Fit *fits, int fit_count, int budget) {
 static bool straighten(Fit *fit, Arena *scratch) {
     int count = fit->polygon.count;
     Polygon polygon = fit->polygon;
-    if (!polygon_simplify(&polygon, count, REGION_PIXEL)) {
+    if (!polygon_simplify(&polygon, count, REGION_PIXEL, scratch->allocator)) {
         return false;
     }
     if (polygon.count == count) {
@@ -531,7 +531,7 @@ bool image_trace_outlines(Image image, inlay_vector origin, int vertex_budget, A
                           Outlines *result) {
     *result = (Outlines){0};
     int budget = min_int(vertex_budget, OUTLINE_MOST_VERTICES); // fitting takes quadratic time
-    Tracing tracing = {0};
+    Tracing tracing = {{arena->allocator}};
     bool has_memory = image_find_islands(image, budget / 3, &tracing.scratch, &tracing.islands);
     if (has_memory && tracing.islands.count) {
         has_memory = fit_islands(&tracing, budget) && publish_all(&tracing, budget, origin, arena, result);

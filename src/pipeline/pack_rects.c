@@ -1,18 +1,81 @@
 // The layout stage by itself, for callers that have no images.
 #include "base/limits.h"
-#include "host/system.h"
 #include "pipeline/run/layout_rules.h"
 
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
+
+_Static_assert((int)INLAY_LAYOUT_GRID == LAYOUT_GRID && (int)INLAY_EFFORT_BEST == EFFORT_BEST, "cast below");
+
+static const inlay_rect_options defaults = {
+    .effort = INLAY_EFFORT_GOOD, .padding = 2, .max_size = {4096, 4096}, .align = 1};
+
+void inlay_rect_options_init(inlay_rect_options *options, size_t size) {
+    memset(options, 0, size);
+    memcpy(options, &defaults, min_size(size, sizeof defaults));
+    options->struct_size = size;
+}
+
+static inlay_status check_options(const inlay_rect_options *options, inlay_log *log) {
+    if (options->struct_size <
+        sizeof *options) { // a later version gives the missing fields their defaults here
+        return log_error(log, INLAY_USAGE, NOWHERE,
+                         "the options have no valid struct_size; call inlay_rect_options_init first");
+    }
+    const struct {
+        const char *name;
+        int value, least, most;
+    } fields[] = {
+        {"layout", (int)options->layout, INLAY_LAYOUT_DENSE, INLAY_LAYOUT_GRID},
+        {"effort", (int)options->effort, INLAY_EFFORT_FAST, INLAY_EFFORT_BEST},
+        {"padding", options->padding, 0, LIMIT_PAGE_SIDE},
+        {"border", options->border, 0, LIMIT_PAGE_SIDE},
+        {"extrude", options->extrude, 0, LIMIT_PAGE_SIDE},
+        {"max_size.w", options->max_size.w, 1, LIMIT_PAGE_SIDE},
+        {"max_size.h", options->max_size.h, 1, LIMIT_PAGE_SIDE},
+        {"size.w", options->size.w, 0, LIMIT_PAGE_SIDE},
+        {"size.h", options->size.h, 0, LIMIT_PAGE_SIDE},
+        {"align", options->align, 1, LIMIT_PAGE_SIDE},
+        {"max_pages", options->max_pages, 0, LIMIT_SPRITES},
+        {"row_width", options->row_width, 0, LIMIT_PAGE_SIDE},
+    };
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        if (fields[i].value < fields[i].least || fields[i].value > fields[i].most) {
+            return log_error(log, INLAY_USAGE, NOWHERE, "%s is %d; it must be from %d to %d", fields[i].name,
+                             fields[i].value, fields[i].least, fields[i].most);
+        }
+    }
+    return INLAY_OK;
+}
+
+static inlay_status check_sizes(const inlay_rect_request *rects, size_t count, inlay_log *log) {
+    if (count > LIMIT_SPRITES) {
+        return log_error(log, INLAY_BAD_INPUT, NOWHERE, "%zu rectangles are past the limit of %d", count,
+                         LIMIT_SPRITES);
+    }
+    for (size_t i = 0; i < count; i++) {
+        inlay_size size = rects[i].size;
+        if (min_int(size.w, size.h) < 1 || max_int(size.w, size.h) > LIMIT_SOURCE_SIDE) {
+            return log_error(log, INLAY_BAD_INPUT, NOWHERE,
+                             "rectangle %zu is %dx%d; its sides must be from 1 to %d", i, size.w, size.h,
+                             LIMIT_SOURCE_SIDE);
+        }
+    }
+    return INLAY_OK;
+}
 
 static inlay_status explain(LayoutOutcome outcome, const LayoutRules *rules, const PackRect *pieces,
                             const RectLayout *layout, inlay_log *log) {
+    if (outcome == LAYOUT_NO_SUCH_PAGE) {
+        return log_error(log, INLAY_USAGE, NOWHERE,
+                         "no page meets all of max_size, size, pot, square and align; relax one of them");
+    }
     if (outcome == LAYOUT_PIECE_TOO_LARGE) {
         char label[48];
         snprintf(label, sizeof label, "rectangle %zu", layout->culprit);
         const PackRect *piece = &pieces[layout->culprit];
-        return fail_piece_too_large(rules, piece, piece->size, NOWHERE, label, log);
+        // Wording the message takes memory that is not the allocator's.
+        return log ? fail_piece_too_large(rules, piece, piece->size, NOWHERE, label, log) : INLAY_BAD_INPUT;
     }
     if (outcome == LAYOUT_TOO_MANY_PAGES) {
         return log_error(log, INLAY_BAD_INPUT, NOWHERE,
@@ -22,49 +85,77 @@ static inlay_status explain(LayoutOutcome outcome, const LayoutRules *rules, con
     return outcome == LAYOUT_DONE ? INLAY_OK : log_no_memory(log);
 }
 
-static inlay_status check_sizes(const inlay_size *sizes, size_t count, inlay_log *log) {
-    if (count > LIMIT_SPRITES) {
-        return log_error(log, INLAY_BAD_INPUT, NOWHERE, "%zu rectangles are past the limit of %d", count,
-                         LIMIT_SPRITES);
+inlay_status inlay_rects_pack(const inlay_rect_options *options, const inlay_rect_request *rects,
+                              size_t count, inlay_placement *placements, inlay_size *pages,
+                              size_t *page_count, inlay_log *log) {
+    *page_count = 0;
+    inlay_status status = check_options(options, log);
+    if (status != INLAY_OK || (status = check_sizes(rects, count, log)) != INLAY_OK) {
+        return status;
     }
-    for (size_t i = 0; i < count; i++) {
-        if (min_int(sizes[i].w, sizes[i].h) < 1 || max_int(sizes[i].w, sizes[i].h) > LIMIT_SOURCE_SIDE) {
-            return log_error(log, INLAY_BAD_INPUT, NOWHERE,
-                             "rectangle %zu is %dx%d; its sides must be from 1 to %d", i, sizes[i].w,
-                             sizes[i].h, LIMIT_SOURCE_SIDE);
-        }
+    LayoutRules rules = {.method = (LayoutMethod)options->layout,
+                         .effort = (Effort)options->effort,
+                         .padding = options->padding,
+                         .border = options->border,
+                         .max_size = options->max_size,
+                         .size = options->size,
+                         .pot = options->pot,
+                         .square = options->square,
+                         .align = options->align,
+                         .max_pages = options->max_pages,
+                         .row_width = options->row_width};
+    int extrude = options->extrude;
+    Arena arena = {options->allocator};
+    PackRect *pieces = ARENA_ARRAY(&arena, PackRect, count);
+    for (size_t i = 0; pieces && i < count; i++) {
+        pieces[i] =
+            (PackRect){{rects[i].size.w + 2 * extrude, rects[i].size.h + 2 * extrude}, rects[i].may_rotate};
     }
-    return INLAY_OK;
+    RectLayout layout = {0};
+    status = pieces ? explain(layout_pieces(&rules, pieces, count, NULL, &arena, &layout), &rules, pieces,
+                              &layout, log)
+                    : log_no_memory(log);
+    for (size_t i = 0; status == INLAY_OK && i < count; i++) {
+        inlay_placement at = pieces[i].at;
+        placements[i] = (inlay_placement){at.page, at.x + extrude, at.y + extrude, at.rotated};
+    }
+    for (; status == INLAY_OK && *page_count < layout.page_count; ++*page_count) {
+        pages[*page_count] = layout.pages[*page_count];
+    }
+    arena_free(&arena);
+    return status;
 }
 
 inlay_status inlay_pack_rects(const inlay_options *options, const inlay_size *sizes, size_t count,
                               inlay_placement *placements, inlay_size *pages, size_t *page_count,
                               inlay_log *log) {
-    LayoutRules rules;
     *page_count = 0;
+    LayoutRules rules;
     inlay_status status = layout_rules_from(options, &rules, log);
-    if (status != INLAY_OK || (status = check_sizes(sizes, count, log)) != INLAY_OK || count == 0) {
+    if (status != INLAY_OK) {
         return status;
     }
-    SpriteSettings each = options->settings.sprite;
-    PackRect *pieces = calloc(count, sizeof *pieces);
-    Pool *pool = pool_create(&system_workers, options->settings.jobs);
-    RectLayout layout = {0};
-    for (size_t i = 0; pieces && i < count; i++) {
-        pieces[i] = (PackRect){{sizes[i].w + 2 * each.extrude, sizes[i].h + 2 * each.extrude}, each.rotate};
+    const SpriteSettings *each = &options->settings.sprite;
+    inlay_rect_options typed = {sizeof typed,
+                                (inlay_layout)rules.method,
+                                (inlay_effort)rules.effort,
+                                rules.padding,
+                                rules.border,
+                                each->extrude,
+                                rules.max_size,
+                                rules.size,
+                                rules.pot,
+                                rules.square,
+                                rules.align,
+                                rules.max_pages,
+                                rules.row_width};
+    size_t copied = count <= LIMIT_SPRITES ? count : 0; // more are refused unread
+    inlay_rect_request *rects = memory_zeroed(NULL, copied, sizeof *rects);
+    for (size_t i = 0; rects && i < copied; i++) {
+        rects[i] = (inlay_rect_request){sizes[i], each->rotate};
     }
-    status = pieces && pool
-                 ? explain(layout_pieces(&rules, pieces, count, pool, &layout), &rules, pieces, &layout, log)
-                 : log_no_memory(log);
-    for (size_t i = 0; status == INLAY_OK && i < count; i++) {
-        inlay_placement at = pieces[i].at;
-        placements[i] = (inlay_placement){at.page, at.x + each.extrude, at.y + each.extrude, at.rotated};
-    }
-    for (; status == INLAY_OK && *page_count < layout.page_count; ++*page_count) {
-        pages[*page_count] = layout.pages[*page_count];
-    }
-    free(layout.pages);
-    free(pieces);
-    pool_destroy(pool);
+    status = rects ? inlay_rects_pack(&typed, rects, count, placements, pages, page_count, log)
+                   : log_no_memory(log);
+    memory_free(NULL, rects);
     return status;
 }

@@ -33,7 +33,7 @@ TEST(simplifying_meets_any_budget_and_stays_simple) {
         Point points[MOST_POINTS];
         Polygon polygon = random_corridor(&random, points);
         int most = random_between(&random, 3, polygon.count);
-        assert_true(polygon_simplify(&polygon, most, round % 3));
+        assert_true(polygon_simplify(&polygon, most, round % 3, NULL));
         assert_in_range(polygon.count, 3, most);
         expect_simple_and_clockwise(as_vectors(&arena, polygon));
         arena_free(&arena);

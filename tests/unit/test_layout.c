@@ -13,6 +13,7 @@ typedef struct Fixture {
     size_t count;
     RectLayout layout;
     Pool *pool;
+    Arena arena;
 } Fixture;
 
 enum { MOST_PIECES = 40000 };
@@ -30,7 +31,7 @@ static int set_up(void **state) {
 static int tear_down(void **state) {
     Fixture *fixture = *state;
     pool_destroy(fixture->pool);
-    free(fixture->layout.pages);
+    arena_free(&fixture->arena);
     free(fixture->pieces);
     free(fixture);
     return 0;
@@ -57,11 +58,7 @@ static void add_random(Fixture *f, int count, int shortest, int longest) {
 }
 
 static LayoutOutcome run(Fixture *f) {
-    RectLayout layout;
-    LayoutOutcome outcome = layout_pieces(&f->rules, f->pieces, f->count, f->pool, &layout);
-    free(f->layout.pages);
-    f->layout = layout;
-    return outcome;
+    return layout_pieces(&f->rules, f->pieces, f->count, f->pool, &f->arena, &f->layout);
 }
 
 static void expect_pages(Fixture *f, size_t count) {

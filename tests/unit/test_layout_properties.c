@@ -16,6 +16,7 @@ typedef struct Problem {
     size_t count;
     LayoutOutcome outcome;
     RectLayout layout;
+    Arena arena;
 } Problem;
 
 static bool one_in(Random *random, int chances) {
@@ -62,7 +63,8 @@ static bool solve(Problem *problem, int workers) {
     Pool *pool = pool_create(&system_workers, workers);
     assert_non_null(pool);
     RectLayout layout;
-    problem->outcome = layout_pieces(&problem->rules, problem->pieces, problem->count, pool, &layout);
+    problem->outcome =
+        layout_pieces(&problem->rules, problem->pieces, problem->count, pool, &problem->arena, &layout);
     problem->layout = layout;
     pool_destroy(pool);
     return problem->outcome == LAYOUT_DONE || problem->outcome == LAYOUT_TOO_MANY_PAGES;
@@ -168,7 +170,7 @@ TEST(every_layout_obeys_its_rules) {
         } else {
             check_refusal(&problem);
         }
-        free(problem.layout.pages);
+        arena_free(&problem.arena);
     }
     assert_true(solved > 1000);
 }
@@ -187,8 +189,8 @@ TEST(rotation_never_costs_pages_or_area) {
             assert_true(total_area(&turned.layout) <= total_area(&upright.layout));
             gains += total_area(&turned.layout) < total_area(&upright.layout);
         }
-        free(turned.layout.pages);
-        free(upright.layout.pages);
+        arena_free(&turned.arena);
+        arena_free(&upright.arena);
     }
     assert_true(gains > 30);
 }
@@ -210,8 +212,8 @@ static void assert_same_anywhere(Problem first) {
     solve(&second, 3);
     unsetenv("INLAY_CPU");
     assert_same_places(&first, &second);
-    free(first.layout.pages);
-    free(second.layout.pages);
+    arena_free(&first.arena);
+    arena_free(&second.arena);
 }
 
 TEST(workers_and_processor_change_nothing) {
@@ -233,8 +235,8 @@ TEST(families_change_nothing_on_one_page) {
             assert_same_places(&plain, &bonded);
             compared++;
         }
-        free(plain.layout.pages);
-        free(bonded.layout.pages);
+        arena_free(&plain.arena);
+        arena_free(&bonded.arena);
     }
     assert_true(compared > 40);
 }
@@ -268,8 +270,8 @@ TEST(best_obeys_the_rules_and_is_never_worse) {
             }
             fewer += best.layout.page_count < good.layout.page_count;
         }
-        free(best.layout.pages);
-        free(good.layout.pages);
+        arena_free(&best.arena);
+        arena_free(&good.arena);
     }
     assert_true(smaller > 40 && fewer > 0);
 }

@@ -109,10 +109,10 @@ static Problem random_problem(uint64_t seed, Arena *arena) {
     return problem;
 }
 
-static void solve(Problem *problem, Pool *pool) {
-    assert_int_equal(
-        nest_pieces(&problem->rules, problem->pieces, problem->poses, problem->count, pool, &problem->layout),
-        LAYOUT_DONE);
+static void solve(Problem *problem, Pool *pool, Arena *arena) {
+    assert_int_equal(nest_pieces(&problem->rules, problem->pieces, problem->poses, problem->count, pool,
+                                 arena, &problem->layout),
+                     LAYOUT_DONE);
 }
 
 static void take_cells(const Problem *problem, size_t index, Grid page, Arena *arena) {
@@ -157,10 +157,9 @@ TEST(every_nesting_obeys_its_rules) {
     for (uint64_t seed = 0; seed < 60; seed++) {
         Arena arena = {0};
         Problem problem = random_problem(seed, &arena);
-        solve(&problem, NULL);
+        solve(&problem, NULL, &arena);
         check_layout(&problem, &arena);
         with_pages += problem.layout.page_count > 1;
-        free(problem.layout.pages);
         arena_free(&arena);
     }
     assert_true(with_pages > 5);
@@ -173,14 +172,12 @@ TEST(workers_change_nothing) {
         Arena arena = {0};
         Problem alone = random_problem(seed, &arena);
         Problem shared = alone;
-        solve(&alone, NULL);
-        solve(&shared, pool);
+        solve(&alone, NULL, &arena);
+        solve(&shared, pool, &arena);
         for (size_t i = 0; i < alone.count; i++) {
             inlay_placement a = alone.pieces[i].at, b = shared.pieces[i].at;
             assert_true(a.page == b.page && a.x == b.x && a.y == b.y && a.rotated == b.rotated);
         }
-        free(alone.layout.pages);
-        free(shared.layout.pages);
         arena_free(&arena);
     }
     pool_destroy(pool);

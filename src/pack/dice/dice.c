@@ -185,13 +185,13 @@ static void share_blocks(const Grid *grid, Kind *kinds) {
 }
 
 // Marks the blocks of cells that repeat, where storing them once pays. False if memory runs out.
-static bool grids_share_repeats(const Grid *grids, size_t count) {
+static bool grids_share_repeats(const Grid *grids, size_t count, const Allocator *allocator) {
     size_t cell_count = 0;
     for (size_t i = 0; i < count; i++) {
         cell_count += grid_cell_count(&grids[i]);
     }
     size_t capacity = hash_table_capacity(cell_count);
-    Arena arena = {0};
+    Arena arena = {allocator};
     uint32_t *slots = ARENA_ARRAY(&arena, uint32_t, capacity);
     Kind *kinds = ARENA_ARRAY(&arena, Kind, cell_count + 1);
     bool has_memory = slots && kinds && cell_count < UINT32_MAX;
@@ -408,6 +408,7 @@ typedef struct Dicer {
     Worker *workers;
     Coverage *coverages;
     Grid *grids;
+    const Allocator *allocator;
     Trial trial, best;
     atomic_bool out_of_memory;
 } Dicer;
@@ -479,7 +480,7 @@ static inlay_status run_trial(Dicer *dicer, Cell *cells, size_t cell_count) {
         trial->pieces[i].items = patches + first;
     }
     inlay_status status = for_each_source(dicer, fill_grid);
-    if (!status && job->shares && !grids_share_repeats(dicer->grids, job->count)) {
+    if (!status && job->shares && !grids_share_repeats(dicer->grids, job->count, dicer->allocator)) {
         return INLAY_NO_MEMORY;
     }
     status = status ? status : for_each_source(dicer, cut_source);
@@ -495,8 +496,8 @@ static inlay_status try_grid(Dicer *dicer, GridSpec spec) {
     if (cell_count > MOST_CELLS && dicer->best.pieces) {
         return INLAY_OK;
     }
-    Arena cells = {0};
-    dicer->trial = (Trial){.spec = spec};
+    Arena cells = {dicer->allocator};
+    dicer->trial = (Trial){{dicer->allocator}, spec};
     inlay_status status = run_trial(dicer, arena_alloc(&cells, cell_count * sizeof(Cell)), cell_count);
     bool wins = !status && (!dicer->best.pieces || dicer->trial.price < dicer->best.price);
     arena_free(&cells);
@@ -526,10 +527,13 @@ static inlay_status keep_best(const Dicer *dicer, Arena *arena, PatchList *piece
 }
 
 inlay_status dice_sources(const DiceJob *job, Arena *arena, PatchList *pieces) {
-    Arena own = {0};
+    Arena own = {arena->allocator};
     size_t worker_count = (size_t)pool_worker_count(job->pool);
     Dicer dicer = {job, ARENA_ARRAY(&own, Worker, worker_count), ARENA_ARRAY(&own, Coverage, job->count),
-                   ARENA_ARRAY(&own, Grid, job->count)};
+                   ARENA_ARRAY(&own, Grid, job->count), arena->allocator};
+    for (size_t i = 0; dicer.workers && i < worker_count; i++) {
+        dicer.workers[i] = (Worker){{arena->allocator}, {arena->allocator}};
+    }
     inlay_status status =
         dicer.workers && dicer.coverages && dicer.grids ? try_grids(&dicer) : INLAY_NO_MEMORY;
     status = status ? status : keep_best(&dicer, arena, pieces);

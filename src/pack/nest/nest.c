@@ -6,8 +6,6 @@
 #include "pack/nest/search.h"
 #include "pack/rect/job.h"
 
-#include <stdlib.h>
-
 typedef struct Pager {
     LayoutJob job;
     PackRect *pieces; /**< With their padding. */
@@ -139,9 +137,7 @@ static bool prepare_pager(Pager *pager, const PackRect *given, const Poses *pose
     pager->all = JOB_ARRAY(job, arena, ShapedPiece, count);
     pager->chosen.items = JOB_ARRAY(job, arena, ShapedPiece, count);
     pager->left = (RectList){JOB_ARRAY(job, arena, PackRect *, count), count};
-    if (!(pager->layout->pages = calloc(count, sizeof(inlay_size)))) {
-        job->outcome = LAYOUT_NO_MEMORY;
-    }
+
     int64_t area = 0;
     for (size_t i = 0; i < count && !job_failed(job); i++) {
         PackRect *piece = pager->left.pieces[i] = &pager->pieces[i];
@@ -156,15 +152,15 @@ static bool prepare_pager(Pager *pager, const PackRect *given, const Poses *pose
 }
 
 LayoutOutcome nest_pieces(const LayoutRules *rules, PackRect *pieces, const Poses *poses, size_t count,
-                          Pool *pool, RectLayout *layout) {
+                          Pool *pool, Arena *arena, RectLayout *layout) {
     *layout = (RectLayout){0};
-    Pager pager = {{rules, page_room(rules, layout_largest_page(rules)), pool, .cpu = system_cpu_level()},
-                   .layout = layout};
+    Pager pager = {job_start(rules, pool, arena->allocator), .layout = layout};
     if (max_int(pager.job.room.w, pager.job.room.h) > MAP_MOST_SIDE) {
         return LAYOUT_NO_SUCH_PAGE;
     }
-    Arena arena = {0};
-    prepare_pager(&pager, pieces, poses, count, &arena);
+    layout->pages = JOB_ARRAY(&pager.job, arena, inlay_size, count);
+    Arena own = {arena->allocator};
+    prepare_pager(&pager, pieces, poses, count, &own);
     while (!job_failed(&pager.job) && pager.left.count) {
         fill_page(&pager);
     }
@@ -172,6 +168,6 @@ LayoutOutcome nest_pieces(const LayoutRules *rules, PackRect *pieces, const Pose
         inlay_placement at = pager.pieces[i].at;
         pieces[i].at = (inlay_placement){at.page, at.x + rules->border, at.y + rules->border, at.rotated};
     }
-    arena_free(&arena);
+    arena_free(&own);
     return pager.job.outcome;
 }

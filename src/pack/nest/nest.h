@@ -17,6 +17,6 @@ typedef struct Poses {
 
 /** As layout_pieces, for pieces that each fit on a page, but with no regard to max_pages. */
 LayoutOutcome nest_pieces(const LayoutRules *rules, PackRect *pieces, const Poses *poses, size_t count,
-                          Pool *pool, RectLayout *layout);
+                          Pool *pool, Arena *arena, RectLayout *layout);
 
 #endif

@@ -422,7 +422,7 @@ static float draw_cost(Random *random, float weight) {
 
 static void draw_weights(Nester *nester) {
     float cost_of_level = draw_cost(&nester->random, HEIGHT_WEIGHT) / (float)nester->packing->classes->side;
-    nester->rater = (Rater){&nester->map, nester->pass.cpu, cost_of_level};
+    nester->rater = (Rater){&nester->map, nester->pass.job->cpu, cost_of_level};
     nester->bonus_of_largest = draw_cost(&nester->random, SIZE_WEIGHT);
     nester->most_noise = nester->packing->count ? (Cost)draw_cost(&nester->random, NOISE_WEIGHT) : 0;
 }
@@ -450,7 +450,7 @@ static bool prepare(Nester *nester) {
 }
 
 int64_t pass_run(Pass pass, Packing *packing) {
-    Nester nester = {pass, packing, .random = {pass.seed}};
+    Nester nester = {pass, packing, {pass.job->allocator}, .random = {pass.seed}};
     bool done = prepare(&nester);
     if (done) {
         draw_weights(&nester);

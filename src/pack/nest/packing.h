@@ -96,8 +96,8 @@ typedef struct PassLimits {
 } PassLimits;
 
 typedef struct Pass {
+    const LayoutJob *job;
     PassLimits limits;
-    CpuLevel cpu;
     uint64_t seed;
     int cut; /**< A piece that would end below this level need not be tried there. */
 } Pass;

@@ -9,7 +9,7 @@
 typedef struct SearchWorker {
     const PageNeeds *needs;
     PassLimits limits;
-    CpuLevel cpu;
+    const LayoutJob *job;
     Random random;
     Packing current; /**< Empty if it has no such room. */
     Packing trial;
@@ -45,7 +45,7 @@ static void searcher_aim(SearchWorker *searcher, int64_t cost) {
 static void fill_trial(SearchWorker *searcher, int cut) {
     Packing *trial = &searcher->trial;
     int64_t work =
-        pass_run((Pass){searcher->limits, searcher->cpu, random_next(&searcher->random), cut}, trial);
+        pass_run((Pass){searcher->job, searcher->limits, random_next(&searcher->random), cut}, trial);
     searcher->is_out_of_memory |= work < 0;
     searcher->work += work;
     bool is_complete = packing_is_complete(trial);
@@ -292,7 +292,7 @@ static bool prepare_search(Search *search, ShapedList pieces, Arena *arena) {
     for (int i = 0; i < SEARCHERS; i++) {
         search->searchers[i] = (SearchWorker){&search->needs,
                                               search->limits,
-                                              job->cpu,
+                                              job,
                                               {(uint64_t)i},
                                               packing_create(job, arena, classes),
                                               packing_create(job, arena, classes),
@@ -303,7 +303,7 @@ static bool prepare_search(Search *search, ShapedList pieces, Arena *arena) {
 }
 
 inlay_size nest_on_one_page(LayoutJob *job, ShapedList pieces, bool needs_all, int64_t work) {
-    Arena arena = {0};
+    Arena arena = {job->allocator};
     Search search = {job, .cost = INT64_MAX};
     if (prepare_search(&search, pieces, &arena)) {
         find_any_page(&search);

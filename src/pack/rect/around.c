@@ -3,16 +3,15 @@
 #include "base/memory.h"
 #include "pack/rect/job.h"
 
-#include <stdlib.h>
-
 /* Holes */
 
 // The free space of a page as its maximal empty rectangles, which overlap (Jylänki, "A Thousand Ways to Pack
 // the Bin", 2010).
 
-/** It starts zeroed, as {0}. A function that returns a bool gives false if memory runs out. */
+/** It starts as {allocator}. A function that returns a bool gives false if memory runs out. */
 typedef struct Holes {
-    inlay_rect *rects; /**< From malloc. */
+    const Allocator *allocator;
+    inlay_rect *rects;
     size_t count, capacity;
     inlay_size least;  /**< Smaller holes are of no use, and are left out. */
     inlay_size extent; /**< Of what is taken. */
@@ -45,8 +44,15 @@ static bool add(Holes *holes, inlay_rect rect) {
     if (rect.w < holes->least.w || rect.h < holes->least.h) {
         return true;
     }
-    if (!array_make_room(&holes->rects, &holes->capacity, holes->count, sizeof rect)) {
-        return false;
+    if (holes->count == holes->capacity) {
+        size_t capacity = max_size(2 * holes->count, 16);
+        inlay_rect *grown =
+            memory_resize(holes->allocator, holes->rects, holes->count * sizeof rect, capacity * sizeof rect);
+        if (!grown) {
+            return false;
+        }
+        holes->rects = grown;
+        holes->capacity = capacity;
     }
     holes->rects[holes->count++] = rect;
     return true;
@@ -129,7 +135,7 @@ static int compare_tops(const void *first, const void *second) {
 static bool holes_find(Holes *holes, inlay_size room, RectList placed, inlay_size least) {
     holes->least = least;
     bool done = add(holes, (inlay_rect){0, 0, room.w, room.h});
-    qsort(placed.pieces, placed.count, sizeof(PackRect *), compare_tops);
+    sort_in_place(placed.pieces, placed.count, sizeof(PackRect *), compare_tops);
     for (size_t i = 0, passed = 0; i < placed.count && done; i++) {
         inlay_rect taken = piece_rect(placed.pieces[i]);
         for (size_t j = passed; j < holes->count; j++) {
@@ -154,14 +160,14 @@ static int compare_areas(const void *first, const void *second) {
 static bool holes_take(Holes *holes, inlay_rect taken) {
     bool done = cut(holes, 0, taken);
     if (holes->count > MOST_HOLES) {
-        qsort(holes->rects, holes->count, sizeof(inlay_rect), compare_areas);
+        sort_in_place(holes->rects, holes->count, sizeof(inlay_rect), compare_areas);
         holes->count = MOST_HOLES / 2;
     }
     return done;
 }
 
 static bool holes_copy(Holes *copy, const Holes *holes) {
-    *copy = (Holes){copy->rects, 0, copy->capacity, holes->least, holes->extent};
+    *copy = (Holes){holes->allocator, copy->rects, 0, copy->capacity, holes->least, holes->extent};
     bool done = true;
     for (size_t i = 0; i < holes->count && done; i++) {
         done = add(copy, holes->rects[i]);
@@ -315,7 +321,7 @@ static void place_run(Filling *filling, RectList run, GroupBy by) {
             loose.pieces[loose.count++] = piece;
         }
     }
-    qsort(loose.pieces, loose.count, sizeof(PackRect *), compare_listed);
+    sort_in_place(loose.pieces, loose.count, sizeof(PackRect *), compare_listed);
     bool is_group_split = by == BY_GROUP && home == SEVERAL_PAGES;
     if (!is_group_split && (loose.count == 0 || place_together(filling, loose, home))) {
         return;
@@ -356,7 +362,7 @@ static void place_runs(Filling *filling, RectList list, PendingRun *runs) {
         count += pending.largest != NULL;
         first += pending.run.count;
     }
-    qsort(runs, count, sizeof(PendingRun), compare_runs);
+    sort_in_place(runs, count, sizeof(PendingRun), compare_runs);
     for (size_t i = 0; i < count && !job_failed(&filling->job); i++) {
         place_run(filling, runs[i].run, BY_FAMILY);
     }
@@ -380,6 +386,7 @@ static void find_holes(Filling *filling, RectList list) {
     for (size_t page = 0; page < filling->page_count; page++) {
         bool is_empty = list.pieces[first]->at.page != (int)page;
         RectList placed = is_empty ? list_part(list, first, 0) : list_run(list, first, BY_PAGE);
+        filling->pages[page].allocator = filling->job.allocator;
         if (!holes_find(&filling->pages[page], filling->job.room, placed, least)) {
             filling->job.outcome = LAYOUT_NO_MEMORY;
         }
@@ -406,16 +413,15 @@ static void fill_pages(Filling *filling, PackRect *padded, size_t count, Arena *
         place_runs(filling, list, runs);
     }
     for (size_t i = 0; i < filling->page_count; i++) {
-        free(filling->pages[i].rects);
+        memory_free(job->allocator, filling->pages[i].rects);
     }
-    free(filling->trial.rects);
+    memory_free(job->allocator, filling->trial.rects);
 }
 
 // Pieces that find no room are left on NO_PAGE.
 static LayoutOutcome use_old_pages(const LayoutRules *rules, PackRect *pieces, size_t count,
                                    RectLayout *layout, Arena *arena) {
-    Filling filling = {.job = {rules, page_room(rules, layout_largest_page(rules))},
-                       .page_count = layout->page_count};
+    Filling filling = {.job = job_start(rules, NULL, arena->allocator), .page_count = layout->page_count};
     PackRect *padded = arena_copy(arena, pieces, count * sizeof(PackRect));
     if (!padded) {
         return LAYOUT_NO_MEMORY;
@@ -466,8 +472,7 @@ static LayoutOutcome use_new_pages(const LayoutRules *rules, PackRect *pieces, s
     LayoutRules own = *rules;
     own.max_pages = rules->max_pages ? max_int(rules->max_pages - (int)layout->page_count, 1) : 0;
     RectLayout added;
-    LayoutOutcome outcome = layout_pieces(&own, rest, rest_count, pool, &added);
-    free(added.pages);
+    LayoutOutcome outcome = layout_pieces(&own, rest, rest_count, pool, arena, &added);
     for (size_t i = 0; i < rest_count; i++) {
         pieces[origins[i]].at = rest[i].at;
         pieces[origins[i]].at.page += (int)layout->page_count;
@@ -477,39 +482,20 @@ static LayoutOutcome use_new_pages(const LayoutRules *rules, PackRect *pieces, s
     return outcome;
 }
 
-static LayoutOutcome cut_pages(const LayoutRules *rules, const PackRect *pieces, size_t count,
-                               RectLayout *layout) {
-    if (!(layout->pages = calloc(layout->page_count + 1, sizeof(inlay_size)))) {
-        return LAYOUT_NO_MEMORY;
-    }
-    int gain = rules->padding - rules->border;
-    for (const PackRect *piece = pieces; piece < pieces + count; piece++) {
-        inlay_size *page = &layout->pages[piece->at.page];
-        *page = size_covering(*page, piece->at.x + gain, piece->at.y + gain,
-                              size_turned(piece->size, piece->at.rotated));
-    }
-    for (size_t i = 0; i < layout->page_count; i++) {
-        layout->pages[i] = page_around(rules, layout->pages[i]);
-    }
-    return rules->max_pages && layout->page_count > (size_t)rules->max_pages ? LAYOUT_TOO_MANY_PAGES
-                                                                             : LAYOUT_DONE;
-}
-
 LayoutOutcome layout_around(const LayoutRules *rules, PackRect *pieces, size_t count, Pool *pool,
-                            RectLayout *layout) {
+                            Arena *arena, RectLayout *layout) {
     *layout = (RectLayout){0};
     bool are_all_pinned = true;
     for (size_t i = 0; i < count; i++) {
         are_all_pinned &= pieces[i].is_pinned;
         layout->page_count = max_size(layout->page_count, pieces[i].is_pinned ? pieces[i].at.page + 1U : 0);
     }
-    Arena arena = {0};
-    LayoutOutcome outcome =
-        are_all_pinned ? LAYOUT_DONE : use_old_pages(rules, pieces, count, layout, &arena);
+    Arena own = {arena->allocator};
+    LayoutOutcome outcome = are_all_pinned ? LAYOUT_DONE : use_old_pages(rules, pieces, count, layout, &own);
     if (!are_all_pinned && outcome == LAYOUT_DONE) {
-        outcome = use_new_pages(rules, pieces, count, pool, layout, &arena);
+        outcome = use_new_pages(rules, pieces, count, pool, layout, &own);
     }
-    arena_free(&arena);
+    arena_free(&own);
     bool is_complete = outcome == LAYOUT_DONE || outcome == LAYOUT_TOO_MANY_PAGES;
-    return is_complete ? cut_pages(rules, pieces, count, layout) : outcome;
+    return is_complete ? pages_around_pieces(rules, pieces, count, arena, layout) : outcome;
 }

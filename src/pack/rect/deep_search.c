@@ -368,7 +368,7 @@ static void adopt_places(DeepSearch *deep) {
 static bool prepare(DeepSearch *deep, Arena *arena, RectList list) {
     LayoutJob *job = deep->job;
     deep->best.spots = JOB_ARRAY(job, arena, Spot, list.count);
-    deep->scratches = JOB_ARRAY(job, arena, Scratch, (size_t)job_worker_count(job));
+    deep->scratches = job_create_scratches(job, arena);
     bool ready = piece_set_create(&deep->set, job, arena, list);
     for (int i = 0; i < SEARCHERS && ready; i++) {
         ready = searcher_create(&deep->searchers[i], job, arena, &deep->needs, &deep->set);
@@ -387,15 +387,13 @@ static bool search(DeepSearch *deep, int64_t work) {
     for (size_t i = 0; i < COUNT_OF(rounds) && !(deep->goal == DEEP_ANY && deep->best.count); i++) {
         run_round(deep, work / 1000 * rounds[i].share, rounds[i].kept);
     }
-    for (int i = 0; i < job_worker_count(deep->job); i++) {
-        scratch_free(&deep->scratches[i]);
-    }
+    job_free_scratches(deep->job, deep->scratches);
     return deep->cost < first_cost;
 }
 
 bool deep_search(LayoutJob *job, RectList list, DeepGoal goal, int64_t work) {
     DeepSearch deep = {.job = job, .goal = goal, .needs = page_needs(job, list), .cost = INT64_MAX};
-    Arena arena = {0};
+    Arena arena = {job->allocator};
     bool found =
         deep.needs.area <= size_area(job->room) && prepare(&deep, &arena, list) && search(&deep, work);
     if (deep.best.count) {

@@ -7,7 +7,6 @@
 #include "pack/rect/page_search.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Distributing pieces over pages of the largest size */
@@ -97,7 +96,7 @@ static void make_bundles(Paging *paging, RectList list, GroupBy by) {
             job->culprit = piece;
         }
     }
-    qsort(paging->bundles, paging->bundle_count, sizeof(Bundle), compare_bundles);
+    sort_in_place(paging->bundles, paging->bundle_count, sizeof(Bundle), compare_bundles);
     for (size_t i = 0; i <= paging->bundle_count; i++) {
         paging->bundles[i].next_free = i;
     }
@@ -219,7 +218,11 @@ static void fill_pages(Paging *paging, size_t piece_count) {
 }
 
 static size_t distribute_by(LayoutJob *job, RectList list, GroupBy by, int64_t work_for_a_piece) {
-    Paging paging = {.job = job, .work_for_a_piece = work_for_a_piece, .random = {job->seed}};
+    Paging paging = {.job = job,
+                     .arena = {job->allocator},
+                     .scratch = {job->allocator},
+                     .work_for_a_piece = work_for_a_piece,
+                     .random = {job->seed}};
     paging.bundles = JOB_ARRAY(job, &paging.arena, Bundle, list.count + 1);
     paging.chosen = JOB_ARRAY(job, &paging.arena, size_t, list.count);
     paging.loose.pieces = JOB_ARRAY(job, &paging.arena, PackRect *, list.count);
@@ -288,7 +291,7 @@ static void order_pages(RectList list, RectList *pages, size_t count) {
     for (size_t i = 0, first = 0; i < count; first += pages[i++].count) {
         pages[i] = list_run(list, first, BY_PAGE);
     }
-    qsort(pages, count - 1, sizeof(RectList), compare_first_pieces);
+    sort_in_place(pages, count - 1, sizeof(RectList), compare_first_pieces);
     for (size_t i = 0; i < count; i++) {
         list_set_page(pages[i], (int)i);
     }
@@ -298,7 +301,7 @@ static void order_pages(RectList list, RectList *pages, size_t count) {
 // in the list, with the last page last, and returns the number of pages.
 static size_t lay_out_pages(LayoutJob *job, RectList list, int64_t work) {
     size_t count = distribute(job, list, work / 3);
-    Arena arena = {0};
+    Arena arena = {job->allocator};
     RectList *pages = JOB_ARRAY(job, &arena, RectList, count);
     if (!job_failed(job)) {
         order_pages(list, pages, count);
@@ -566,7 +569,7 @@ static void improve_pages(LayoutJob *job, RectList list, size_t page_count, int6
     int64_t work = deep_work(job->rules, list.count);
     Repaging repaging = {job, list, (int)page_count,
                          .usual_work_for_a_piece = usual_work / (int64_t)list.count};
-    Arena arena = {0};
+    Arena arena = {job->allocator};
     RectList *pages = JOB_ARRAY(job, &arena, RectList, page_count);
     if (!is_over_limit(job, fewest_pages(job, list)) && prepare(&repaging, &arena)) {
         if (job->rules->max_pages != 1) {

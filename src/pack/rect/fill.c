@@ -2,7 +2,6 @@
 #include "pack/rect/fill.h"
 
 #include <assert.h>
-#include <stdlib.h>
 #include <string.h>
 
 static int compare_sizes(inlay_size a, inlay_size b) {
@@ -66,7 +65,7 @@ static bool list_shapes(PieceSet *set, LayoutJob *job, Arena *arena, bool transp
                 (Shape){size_turned(set->kinds[kind].size, rotated != transposed), kind, rotated};
         }
     }
-    qsort(shapes, count, sizeof(Shape), compare_shapes);
+    sort_in_place(shapes, count, sizeof(Shape), compare_shapes);
     set->shapes[transposed] = shapes;
     return true;
 }
@@ -80,7 +79,7 @@ bool piece_set_create(PieceSet *set, LayoutJob *job, Arena *arena, RectList list
     for (size_t i = 0; i < list.count; i++) {
         sorted[i] = list.pieces[i];
     }
-    qsort(sorted, list.count, sizeof(PackRect *), compare_pieces);
+    sort_in_place(sorted, list.count, sizeof(PackRect *), compare_pieces);
     size_t kind_count = 1;
     for (size_t i = 1; i < list.count; i++) {
         kind_count += compare_kinds(sorted[i - 1], sorted[i]) != 0;
@@ -101,7 +100,7 @@ bool piece_set_create(PieceSet *set, LayoutJob *job, Arena *arena, RectList list
 
 void piece_set_assign(PieceSet *set, RectPacking *packing, RectList *placed) {
     assert(packing->count <= set->piece_count);
-    qsort(packing->spots, (size_t)packing->count, sizeof(Spot), compare_spots);
+    sort_in_place(packing->spots, (size_t)packing->count, sizeof(Spot), compare_spots);
     for (int i = 0; i < packing->count; i++) {
         Spot spot = packing->spots[i];
         Kind *kind = &set->kinds[spot.kind];

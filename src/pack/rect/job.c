@@ -2,9 +2,14 @@
 #include "pack/rect/job.h"
 #include "base/limits.h"
 
+#include "base/hash.h"
 #include <assert.h>
-#include <stdlib.h>
 #include <string.h>
+
+LayoutJob job_start(const LayoutRules *rules, Pool *pool, const Allocator *allocator) {
+    return (LayoutJob){rules, page_room(rules, layout_largest_page(rules)), pool, allocator,
+                       .cpu = system_cpu_level()};
+}
 
 void *job_alloc(LayoutJob *job, Arena *arena, size_t count, size_t item_size) {
     void *items = arena_zeroed(arena, max_size(count, 1), item_size);
@@ -32,8 +37,54 @@ bool job_continues(LayoutJob *job) {
     return job_run(job, 1, do_nothing, NULL); // the pool asks its watcher after a task
 }
 
-int job_worker_count(const LayoutJob *job) {
-    return pool_worker_count(job->pool);
+Scratch *job_create_scratches(LayoutJob *job, Arena *arena) {
+    Scratch *scratches = JOB_ARRAY(job, arena, Scratch, (size_t)pool_worker_count(job->pool));
+    for (int i = 0; scratches && i < pool_worker_count(job->pool); i++) {
+        scratches[i].allocator = job->allocator;
+    }
+    return scratches;
+}
+
+void job_free_scratches(const LayoutJob *job, Scratch *scratches) {
+    for (int i = 0; i < pool_worker_count(job->pool); i++) {
+        scratch_free(&scratches[i]);
+    }
+}
+
+static void swap_items(uint8_t *a, uint8_t *b, size_t size) {
+    for (size_t i = 0; i < size; i += sizeof(uint32_t)) {
+        uint32_t word;
+        memcpy(&word, a + i, sizeof word);
+        memmove(a + i, b + i, sizeof word);
+        memcpy(b + i, &word, sizeof word);
+    }
+}
+
+// Quicksort. Random pivots suit input that is partly in order, and only the smaller part recurses.
+void sort_in_place(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *)) {
+    assert(item_size % sizeof(uint32_t) == 0);
+    Random random = {count};
+    for (uint8_t *pivot = items; count > 1;) {
+        swap_items(pivot, pivot + (size_t)random_below(&random, (int)count) * item_size, item_size);
+        uint8_t *low = pivot + item_size, *high = pivot + (count - 1) * item_size;
+        for (;; low += item_size, high -= item_size) {
+            while (low <= high && compare(low, pivot) < 0) {
+                low += item_size;
+            }
+            while (low <= high && compare(high, pivot) > 0) {
+                high -= item_size;
+            }
+            if (low >= high) {
+                break;
+            }
+            swap_items(low, high, item_size);
+        }
+        swap_items(pivot, high, item_size);
+        size_t below = (size_t)(high - pivot) / item_size, above = count - 1 - below;
+        sort_in_place(below < above ? pivot : high + item_size, min_size(below, above), item_size, compare);
+        pivot = below < above ? high + item_size : pivot;
+        count = max_size(below, above);
+    }
 }
 
 int side_of_square(int64_t area) {
@@ -103,7 +154,7 @@ static int compare_pages(const void *first, const void *second) {
 }
 
 void list_sort_by_page(RectList list) {
-    qsort(list.pieces, list.count, sizeof(PackRect *), compare_pages);
+    sort_in_place(list.pieces, list.count, sizeof(PackRect *), compare_pages);
 }
 
 static int label_of(const PackRect *piece, GroupBy by) {
@@ -111,7 +162,7 @@ static int label_of(const PackRect *piece, GroupBy by) {
 }
 
 bool list_gather(LayoutJob *job, RectList list, GroupBy by) {
-    Arena arena = {0};
+    Arena arena = {job->allocator};
     size_t *members = JOB_ARRAY(job, &arena, size_t, list.count + 1);
     size_t *next_place = JOB_ARRAY(job, &arena, size_t, list.count + 1);
     PackRect **gathered = JOB_ARRAY(job, &arena, PackRect *, list.count);
@@ -191,6 +242,24 @@ inlay_size page_around(const LayoutRules *rules, inlay_size extent) {
         page.w = page.h = max_int(page.w, page.h);
     }
     return page;
+}
+
+LayoutOutcome pages_around_pieces(const LayoutRules *rules, const PackRect *pieces, size_t count,
+                                  Arena *arena, RectLayout *layout) {
+    if (!(layout->pages = ARENA_ARRAY(arena, inlay_size, layout->page_count))) {
+        return LAYOUT_NO_MEMORY;
+    }
+    int gain = rules->padding - rules->border;
+    for (const PackRect *piece = pieces; piece < pieces + count; piece++) {
+        inlay_size *page = &layout->pages[piece->at.page];
+        *page = size_covering(*page, piece->at.x + gain, piece->at.y + gain,
+                              size_turned(piece->size, piece->at.rotated));
+    }
+    for (size_t i = 0; i < layout->page_count; i++) {
+        layout->pages[i] = page_around(rules, layout->pages[i]);
+    }
+    return rules->max_pages && layout->page_count > (size_t)rules->max_pages ? LAYOUT_TOO_MANY_PAGES
+                                                                             : LAYOUT_DONE;
 }
 
 PageNeeds page_needs(const LayoutJob *job, RectList list) {

@@ -10,8 +10,9 @@
 
 typedef struct LayoutJob {
     const LayoutRules *rules;
-    inlay_size room;       /**< Of the largest page. */
-    Pool *pool;            /**< NULL inside a task of the pool. */
+    inlay_size room; /**< Of the largest page. */
+    Pool *pool;      /**< NULL inside a task of the pool. */
+    const Allocator *allocator;
     LayoutOutcome outcome; /**< LAYOUT_DONE until something fails. */
     const PackRect *culprit;
     CpuLevel cpu;
@@ -24,6 +25,8 @@ typedef struct RectList {
     size_t count;
 } RectList;
 
+LayoutJob job_start(const LayoutRules *rules, Pool *pool, const Allocator *allocator);
+
 static inline bool job_failed(const LayoutJob *job) {
     return job->outcome != LAYOUT_DONE;
 }
@@ -34,7 +37,10 @@ void *job_alloc(LayoutJob *job, Arena *arena, size_t count, size_t item_size);
 
 /** Runs tasks on the job's pool, or as worker 0 without one. False if the job has failed. */
 bool job_run(LayoutJob *job, size_t count, PoolTask task, void *context);
-int job_worker_count(const LayoutJob *job);
+
+/** A Scratch for each worker, or NULL with the job failed. */
+Scratch *job_create_scratches(LayoutJob *job, Arena *arena);
+void job_free_scratches(const LayoutJob *job, Scratch *scratches);
 
 /** False if the job has failed, or the pool has been cancelled. */
 bool job_continues(LayoutJob *job);
@@ -49,6 +55,9 @@ static inline inlay_rect piece_rect(const PackRect *piece) {
 static inline int64_t best_effort_share(const LayoutRules *rules, int64_t work) {
     return work / 1000 * (rules->work_per_mille ? rules->work_per_mille : 1000);
 }
+
+/** As qsort, which may call malloc behind the allocator's back. Items are made of 32-bit words. */
+void sort_in_place(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *));
 
 /** The largest whole number whose square is at most `area`. */
 int side_of_square(int64_t area);
@@ -91,6 +100,13 @@ inlay_size page_room(const LayoutRules *rules, inlay_size page);
 
 /** The smallest legal page with room for `extent`, which must fit on the largest. */
 inlay_size page_around(const LayoutRules *rules, inlay_size extent);
+
+/**
+ * Lists in `arena` the `layout->page_count` pages around pieces that are placed as the caller of a layout
+ * sees them. Gives the outcome of that layout.
+ */
+LayoutOutcome pages_around_pieces(const LayoutRules *rules, const PackRect *pieces, size_t count,
+                                  Arena *arena, RectLayout *layout);
 
 /** What decides between the pages that could hold some pieces. */
 typedef struct PageNeeds {

@@ -6,7 +6,6 @@
 #include "pack/rect/job.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 /* The shelf, rows and grid methods */
 
@@ -114,7 +113,7 @@ static int compare_heights(const void *first, const void *second) {
 // Sets the pieces on one page, in the method's order. If they do not fit, they keep their places.
 static bool set_page(const LayoutJob *job, RectList list) {
     if (job->rules->method == LAYOUT_SHELF) {
-        qsort(list.pieces, list.count, sizeof(PackRect *), compare_heights);
+        sort_in_place(list.pieces, list.count, sizeof(PackRect *), compare_heights);
     }
     RowChoice choice = choose_width(job, list);
     return choice.cost != INT64_MAX && flow(&(Cursor){.limit = {choice.width, job->room.h}}, list, true);
@@ -296,8 +295,7 @@ static void cut_pages(Request *request, LayoutJob *job, Attempt *attempt, bool r
 
 static Attempt make_attempt(Request *request, bool rotate, bool ignore_families) {
     const LayoutRules *rules = &request->rules;
-    LayoutJob job = {rules, page_room(rules, layout_largest_page(rules)), request->pool,
-                     .cpu = system_cpu_level()};
+    LayoutJob job = job_start(rules, request->pool, request->arena.allocator);
     Attempt attempt = {.pieces = JOB_ARRAY(&job, &request->arena, PackRect, request->count),
                        .ignores_families = ignore_families};
     RectList list = {JOB_ARRAY(&job, &request->arena, PackRect *, request->count), request->count};
@@ -349,18 +347,17 @@ static Attempt try_rotation(Request *request) {
     return no_worse && gains ? turned : upright;
 }
 
-static LayoutOutcome adopt(const Attempt *attempt, PackRect *pieces, size_t count, RectLayout *layout) {
+static LayoutOutcome adopt(const Attempt *attempt, PackRect *pieces, size_t count, Arena *arena,
+                           RectLayout *layout) {
     layout->culprit = attempt->culprit;
     if (!is_complete(attempt)) {
         return attempt->outcome;
     }
-    layout->pages = calloc(max_size(attempt->page_count, 1), sizeof(inlay_size));
+    layout->pages = arena_copy(arena, attempt->pages, attempt->page_count * sizeof(inlay_size));
     if (!layout->pages) {
         return LAYOUT_NO_MEMORY;
     }
-    for (; layout->page_count < attempt->page_count; layout->page_count++) {
-        layout->pages[layout->page_count] = attempt->pages[layout->page_count];
-    }
+    layout->page_count = attempt->page_count;
     for (size_t i = 0; i < count; i++) {
         pieces[i].at = attempt->pieces[i].at;
     }
@@ -368,14 +365,15 @@ static LayoutOutcome adopt(const Attempt *attempt, PackRect *pieces, size_t coun
 }
 
 LayoutOutcome layout_pieces(const LayoutRules *rules, PackRect *pieces, size_t count, Pool *pool,
-                            RectLayout *layout) {
+                            Arena *arena, RectLayout *layout) {
     assert(rules->align >= 1 && rules->padding >= 0 && rules->border >= 0);
     *layout = (RectLayout){0};
     inlay_size page = layout_largest_page(rules);
     if (!page.w) {
         return LAYOUT_NO_SUCH_PAGE;
     }
-    Request request = {.rules = *rules, .pieces = pieces, .count = count, .pool = pool};
+    Request request = {
+        .rules = *rules, .pieces = pieces, .count = count, .pool = pool, .arena = {arena->allocator}};
     request.rules.padding = min_int(rules->padding, LIMIT_PAGE_SIDE - 1); // as good as any more
     for (size_t i = 0; i < count; i++) {
         bool may_turn = fits_turned(rules, page, &pieces[i]);
@@ -390,7 +388,7 @@ LayoutOutcome layout_pieces(const LayoutRules *rules, PackRect *pieces, size_t c
         return LAYOUT_DONE;
     }
     Attempt attempt = try_rotation(&request);
-    LayoutOutcome outcome = adopt(&attempt, pieces, count, layout);
+    LayoutOutcome outcome = adopt(&attempt, pieces, count, arena, layout);
     arena_free(&request.arena);
     return outcome;
 }

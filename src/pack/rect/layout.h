@@ -35,7 +35,7 @@ typedef struct PackRect {
     int group;  /**< From 1 up to the piece count; 0 for none. Pieces of one group must share a page. */
     int family; /**< Numbered likewise. They share a page if they can. A group lies within one family. */
     inlay_placement at; /**< The result. */
-    bool is_pinned;     /**< For layout_around: `at` is given, from ground_claim. */
+    bool is_pinned;     /**< For layout_around: `at` is given, from occupancy_claim. */
     /** From 2, or 0. At EFFORT_BEST, pieces with consecutive numbers go side by side if that costs little. */
     int likeness;
 } PackRect;
@@ -51,7 +51,7 @@ typedef enum LayoutOutcome {
 } LayoutOutcome;
 
 typedef struct RectLayout {
-    inlay_size *pages; /**< From malloc; the caller frees it, whatever the outcome. */
+    inlay_size *pages;
     size_t page_count;
     size_t culprit;
 } RectLayout;
@@ -82,16 +82,19 @@ double layout_area(const RectLayout *layout, int padding);
 /** Whether the piece fits on a page by itself. */
 bool layout_piece_fits(const LayoutRules *rules, const PackRect *piece);
 
-/** Places every piece, and cuts each page to its own size. The result does not depend on the pool's size. */
+/**
+ * Places every piece, and cuts each page to its own size. The result does not depend on the pool's size. The
+ * pages are listed in `arena`, and all working memory comes from its allocator.
+ */
 LayoutOutcome layout_pieces(const LayoutRules *rules, PackRect *pieces, size_t count, Pool *pool,
-                            RectLayout *layout);
+                            Arena *arena, RectLayout *layout);
 
 /**
  * The same, but pinned pieces stay, so a page may be left empty. The others fill holes, then grow a page,
  * then start new ones. For a grid, every piece must have the size of a cell.
  */
 LayoutOutcome layout_around(const LayoutRules *rules, PackRect *pieces, size_t count, Pool *pool,
-                            RectLayout *layout);
+                            Arena *arena, RectLayout *layout);
 
 /** The pixels that are taken on each page, for deciding which pieces may stay where they were. */
 typedef struct Occupancy Occupancy;
@@ -102,5 +105,12 @@ Occupancy *occupancy_create(const LayoutRules *rules, const inlay_size *reaches,
 
 /** Takes the place for a piece, unless that would break a rule or come too near a place taken before. */
 bool occupancy_claim(Occupancy *occupancy, inlay_placement at, inlay_size size);
+
+/**
+ * The same for a piece that takes only some parts of its box. They lie within the padded box as it is turned,
+ * are measured from its corner, and may overlap each other.
+ */
+bool occupancy_claim_parts(Occupancy *occupancy, inlay_placement at, inlay_size size, const inlay_rect *parts,
+                           size_t count);
 
 #endif

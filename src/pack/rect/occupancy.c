@@ -1,6 +1,7 @@
 // A bit for each pixel of each page, to check the places that a lock asks for.
 #include "pack/rect/job.h"
 #include "pack/rect/layout.h"
+#include <assert.h>
 
 enum { WORD_BITS = 64 };
 
@@ -43,7 +44,7 @@ Occupancy *occupancy_create(const LayoutRules *rules, const inlay_size *reaches,
 // Whether any pixel of `rect` is taken; or, with `take`, takes them all.
 static bool test_or_take(PageBits *page, inlay_rect rect, bool take) {
     uint64_t found = 0;
-    for (int x = rect.x, end = rect.x + rect.w; x < end && !found;) {
+    for (int x = rect.x, end = rect.x + rect.w; x < end && (take || !found);) {
         int bits = min_int(end - x, WORD_BITS - x % WORD_BITS);
         uint64_t mask = UINT64_MAX >> (WORD_BITS - bits) << x % WORD_BITS;
         uint64_t *word = page->words + (size_t)rect.y * page->row_words + x / WORD_BITS;
@@ -56,7 +57,8 @@ static bool test_or_take(PageBits *page, inlay_rect rect, bool take) {
     return found != 0;
 }
 
-bool occupancy_claim(Occupancy *occupancy, inlay_placement at, inlay_size size) {
+bool occupancy_claim_parts(Occupancy *occupancy, inlay_placement at, inlay_size size, const inlay_rect *parts,
+                           size_t count) {
     const LayoutRules *rules = occupancy->rules;
     size = size_turned(size, at.rotated);
     inlay_rect rect = {at.x - rules->border, at.y - rules->border, size.w + rules->padding,
@@ -67,10 +69,26 @@ bool occupancy_claim(Occupancy *occupancy, inlay_placement at, inlay_size size) 
         return false;
     }
     PageBits *page = &occupancy->pages[at.page];
-    if (rect.x < 0 || rect.y < 0 || rect.x + rect.w > page->room.w || rect.y + rect.h > page->room.h ||
-        test_or_take(page, rect, false)) {
+    if (rect.x < 0 || rect.y < 0 || rect.x + rect.w > page->room.w || rect.y + rect.h > page->room.h) {
         return false;
     }
-    test_or_take(page, rect, true);
+    for (int take = 0; take <= 1; take++) {
+        for (const inlay_rect *part = parts; part < parts + count; part++) {
+            assert(min_int(part->x, part->y) >= 0 && part->x + part->w <= rect.w &&
+                   part->y + part->h <= rect.h);
+            if (test_or_take(page, (inlay_rect){rect.x + part->x, rect.y + part->y, part->w, part->h},
+                             take) &&
+                !take) {
+                return false;
+            }
+        }
+    }
     return true;
+}
+
+bool occupancy_claim(Occupancy *occupancy, inlay_placement at, inlay_size size) {
+    inlay_size turned = size_turned(size, at.rotated);
+    int padding = occupancy->rules->padding;
+    return occupancy_claim_parts(occupancy, at, size,
+                                 &(inlay_rect){0, 0, turned.w + padding, turned.h + padding}, 1);
 }

@@ -239,15 +239,13 @@ static void search_page(Search *search, Arena *arena) {
         search->trials[i].packing.spots = JOB_ARRAY(job, arena, Spot, pieces);
         search->trials[i].greedy = greedy_create(job, arena, &search->set);
     }
-    search->scratches = JOB_ARRAY(job, arena, Scratch, (size_t)job_worker_count(job));
+    search->scratches = job_create_scratches(job, arena);
     if (job_failed(job)) {
         return;
     }
     try_greedy_widths(search);
     try_beams(search);
-    for (int i = 0; i < job_worker_count(job); i++) {
-        scratch_free(&search->scratches[i]);
-    }
+    job_free_scratches(job, search->scratches);
     piece_set_assign(&search->set, &search->best, NULL);
 }
 
@@ -261,7 +259,7 @@ bool page_search(LayoutJob *job, RectList list, PageGoal goal, int64_t work) {
     }
     search.work_allowed = work;
     search.random.state = job->seed;
-    Arena arena = {0};
+    Arena arena = {job->allocator};
     if (piece_set_create(&search.set, job, &arena, list)) {
         search_page(&search, &arena);
     }

@@ -4,7 +4,6 @@
 #include "pack/rect/page_search.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 /* Annealing, for a few pieces. Skylines suit those badly, since so much depends on the exact room */
 
@@ -230,7 +229,7 @@ static Copies copy_in_order(LayoutJob *job, Arena *arena, RectList list,
     for (size_t i = 0; i < list.count; i++) {
         copies.originals[i] = list.pieces[i];
     }
-    qsort(copies.originals, list.count, sizeof(PackRect *), compare);
+    sort_in_place(copies.originals, list.count, sizeof(PackRect *), compare);
     for (size_t i = 0; i < list.count; i++) {
         copies.items[i] = *copies.originals[i];
         copies.list.pieces[copies.list.count++] = &copies.items[i];
@@ -328,7 +327,7 @@ static void shrink(LayoutJob *job, RectList list, int64_t work) {
 }
 
 void refine_page(LayoutJob *job, RectList list, int64_t work) {
-    Arena arena = {0};
+    Arena arena = {job->allocator};
     int64_t first_area = page_area(job, list);
     Copies pieces = copy_in_order(job, &arena, list, compare_likeness);
     RectList bars = join_bars(job, &arena, pieces, LONG_BARS);

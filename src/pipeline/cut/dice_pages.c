@@ -121,11 +121,11 @@ static LayoutOutcome lay_out_with(Pager *pager, Effort effort) {
         pager->pieces[i] = (PackRect){die_size(pager, die), pager->set->dice[die].may_rotate};
     }
     RectLayout layout;
-    LayoutOutcome outcome = layout_pieces(&rules, pager->pieces, pager->die_count, pager->run->pool, &layout);
+    LayoutOutcome outcome =
+        layout_pieces(&rules, pager->pieces, pager->die_count, pager->run->pool, &pager->run->arena, &layout);
     if (outcome == LAYOUT_DONE) {
         pager->seating->pages[pager->seating->page_count] = layout.pages[0];
     }
-    free(layout.pages);
     return outcome;
 }
 

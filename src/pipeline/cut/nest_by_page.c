@@ -38,11 +38,10 @@ static bool try_page(Paging *paging, int page, bool takes_loose) {
     RectLayout layout = {0};
     if (paging->count) {
         arrangement->outcome = nest_pieces(&arrangement->rules, paging->pieces, paging->poses, paging->count,
-                                           paging->run->pool, &layout);
+                                           paging->run->pool, &paging->run->arena, &layout);
     }
     bool has_page = arrangement->outcome == LAYOUT_DONE && layout.page_count > 0;
     paging->size = has_page ? layout.pages[0] : page_around(&arrangement->rules, (inlay_size){0, 0});
-    free(layout.pages);
     return layout.page_count <= 1;
 }
 
@@ -117,7 +116,7 @@ void nest_by_page(Run *run, const Poses *poses, Arrangement *arrangement) {
         return;
     }
     int earlier_count = assign_pages(run, arrangement, paging.groups);
-    if (!(layout->pages = calloc((size_t)earlier_count + count + 1, sizeof(inlay_size)))) {
+    if (!(layout->pages = ARENA_ARRAY(arena, inlay_size, (size_t)earlier_count + count + 1))) {
         return;
     }
     arrangement->outcome = LAYOUT_DONE;

@@ -163,7 +163,6 @@ static const Arrangement *keep_nested_pages(const Cutting *cutting, Arrangement 
     Run *run = cutting->run;
     const int *pages = nested->earlier_pages;
     if (count_page_changes(run, nested, pages) > 0) {
-        free(nested->layout.pages);
         nest_by_page(run, cutting->poses, nested);
     }
     bool wins = nested->outcome == LAYOUT_DONE &&
@@ -181,7 +180,7 @@ static inlay_status arrange_cutouts(Cutting *cutting, Seating *seating) {
         Pieces *pieces = &nested.pieces;
         pieces->items = arena_copy(&run->arena, pieces->items, pieces->count * sizeof(PackRect));
         nested.outcome = pieces->items ? nest_pieces(&nested.rules, pieces->items, cutting->poses,
-                                                     pieces->count, run->pool, &nested.layout)
+                                                     pieces->count, run->pool, &run->arena, &nested.layout)
                                        : LAYOUT_NO_MEMORY;
     }
     const Arrangement *best = nesting_wins(run, &nested, plain) ? &nested : plain;
@@ -194,7 +193,6 @@ static inlay_status arrange_cutouts(Cutting *cutting, Seating *seating) {
         status = seat_cutouts(cutting, best, seating);
         seating->draws_less = true;
     }
-    free(nested.layout.pages);
     return status;
 }
 

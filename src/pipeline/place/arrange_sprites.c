@@ -16,10 +16,10 @@ static Arrangement attempt(Run *run, const LayoutRules *rules, MergeScope scope,
     bool seeks_likeness = rules->effort == EFFORT_BEST && rules->method == LAYOUT_DENSE;
     if (pieces_cut(run, rules, scope, &tried.pieces) &&
         (!seeks_likeness || find_likeness(run, &tried.pieces))) {
-        tried.outcome =
-            rival && rival->pieces.count == tried.pieces.count
-                ? LAYOUT_NO_SUCH_PAGE
-                : layout_pieces(rules, tried.pieces.items, tried.pieces.count, run->pool, &tried.layout);
+        tried.outcome = rival && rival->pieces.count == tried.pieces.count
+                            ? LAYOUT_NO_SUCH_PAGE
+                            : layout_pieces(rules, tried.pieces.items, tried.pieces.count, run->pool,
+                                            &run->arena, &tried.layout);
     }
     return tried;
 }
@@ -38,7 +38,6 @@ static bool is_better(const Run *run, const Arrangement *tried, const Arrangemen
 static void try_instead(Run *run, MergeScope scope, Arrangement *best) {
     Arrangement tried = attempt(run, &best->rules, scope, best);
     bool wins = is_better(run, &tried, best);
-    free(wins ? best->layout.pages : tried.layout.pages);
     *best = wins ? tried : *best;
 }
 
@@ -93,7 +92,6 @@ static void prefer_smaller_lock(Run *run, const LayoutRules *rules, Lock lock, A
         log_note(run->log, NOWHERE, "a fresh pack would be larger, so --repack keeps the places in the lock");
     }
     bool wins = is_smaller || (is_made && arrangement_was_stopped(&kept));
-    free(wins ? fresh->layout.pages : kept.layout.pages);
     *fresh = wins ? kept : *fresh;
 }
 
@@ -153,6 +151,5 @@ inlay_status arrange_sprites(Run *run) {
         warn_of_idle_options(run, &plain);
         warn_of_split_animations(run, &plain);
     }
-    free(plain.layout.pages);
     return status;
 }

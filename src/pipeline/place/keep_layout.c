@@ -62,8 +62,8 @@ static bool lay_out(Run *run, Lock lock, Pin *pins, Arrangement *arrangement) {
         }
     }
     if (is_any_pinned) {
-        arrangement->outcome =
-            layout_around(&arrangement->rules, pieces->items, pieces->count, run->pool, &arrangement->layout);
+        arrangement->outcome = layout_around(&arrangement->rules, pieces->items, pieces->count, run->pool,
+                                             &run->arena, &arrangement->layout);
     }
     return is_any_pinned;
 }
@@ -113,13 +113,13 @@ static void suggest_repack(Run *run, const Arrangement *kept) {
     LayoutRules rules = kept->rules;
     rules.effort = EFFORT_FAST;
     RectLayout fresh = {0};
-    if (pieces && layout_pieces(&rules, pieces, kept->pieces.count, run->pool, &fresh) == LAYOUT_DONE &&
+    if (pieces &&
+        layout_pieces(&rules, pieces, kept->pieces.count, run->pool, &run->arena, &fresh) == LAYOUT_DONE &&
         layout_area(&fresh, padding) < worthwhile) {
         log_note(run->log, IN_FILE(lock_path(run)),
                  "a fresh pack would take about %d%% less area. --repack makes one, and moves the sprites",
                  (int)(100 - 100 * layout_area(&fresh, padding) / layout_area(&kept->layout, padding)));
     }
-    free(fresh.pages);
 }
 
 static bool pin_and_lay_out(Run *run, const LayoutRules *rules, Lock lock, bool is_quiet,

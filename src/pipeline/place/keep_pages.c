@@ -31,8 +31,7 @@ static void compact_page(Keeping *keeping, LockEntry *places, int page, bool dro
     LayoutRules rules = keeping->fresh->rules;
     rules.max_pages = 0;
     RectLayout layout;
-    keeping->outcome = layout_pieces(&rules, keeping->pieces, count, run->pool, &layout);
-    free(layout.pages);
+    keeping->outcome = layout_pieces(&rules, keeping->pieces, count, run->pool, &run->arena, &layout);
     bool is_used = keeping->outcome == LAYOUT_DONE && (layout.page_count == 1 || drops_overflow);
     for (size_t i = 0; is_used && i < run->sprites.count; i++) {
         const Sprite *sprite = &run->sprites.items[i];
@@ -88,7 +87,6 @@ static LockEntry *places_of(Run *run, const Arrangement *arrangement) {
 static void keep_better(const Run *run, const int *pages, Arrangement tried, Arrangement *best) {
     bool wins = arrangement_was_stopped(&tried) ||
                 count_page_changes(run, &tried, pages) < count_page_changes(run, best, pages);
-    free(wins ? best->layout.pages : tried.layout.pages);
     *best = wins ? tried : *best;
 }
 
@@ -111,7 +109,6 @@ void keep_pages(Run *run, EarlierPages earlier, Arrangement *arrangement) {
     }
     // With the new sprites among them, so that the next run has nothing to change.
     if (kept.outcome == LAYOUT_DONE) {
-        free(kept.layout.pages);
         kept = arrange_by_page(&keeping, places_of(run, &kept), false);
     }
     kept.earlier_pages = earlier.pages;

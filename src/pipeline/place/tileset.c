@@ -246,11 +246,10 @@ static bool lay_out_cells(Run *run, const LayoutRules *rules, PackRect *cells, i
             2 * rules->border + columns * (cells->size.w + rules->padding) - rules->padding;
     }
     arrangement->outcome = layout_pieces(&arrangement->rules, cells, run->atlas.tiles.names.count, run->pool,
-                                         &arrangement->layout);
+                                         &run->arena, &arrangement->layout);
     if (arrangement->outcome == LAYOUT_DONE && arrangement->layout.page_count == 1) {
         return true;
     }
-    free(arrangement->layout.pages);
     arrangement->layout = (RectLayout){0};
     return false;
 }
