@@ -7,6 +7,7 @@
 #include "cli/report.h"
 #include "cli/tables.h"
 #include "editor/core/file_kinds.h"
+#include "editor/core/project_file.h"
 
 #define SCHEMA "inlay.schema.json"
 
@@ -109,36 +110,15 @@ static inlay_status start_from_tps(const char *path, Buffer *text, inlay_log *lo
     return status;
 }
 
-// Copies members as they were written, two levels further in.
-static void copy_members(Buffer *out, const Json *object, const char *more_indent, const char **before) {
-    JSON_EACH (member, object) {
-        if (text_equal(member->key, "version") || text_equal(member->key, "atlases") ||
-            text_equal(member->key, "name")) {
-            continue;
-        }
-        buffer_text(out, *before);
-        for (const char *at = member->key_span.start; at < member->span.end; at++) {
-            buffer_char(out, *at);
-            buffer_text(out, *at == '\n' ? more_indent : "");
-        }
-        *before = ",\n      ";
-    }
-}
-
 // A project with sheets made by hand has atlases of its own, each of which gets its top level.
 static void write_as_atlases(Buffer *out, const Json *root, bool is_first) {
     const Json *sheets = find_member(root, "atlases");
     const Json *sheet = sheets ? sheets->first : NULL;
     do {
-        const char *before = is_first ? "\n    {\n      " : ",\n    {\n      ";
-        copy_members(out, root, "    ", &before);
-        if (sheet) {
-            copy_members(out, sheet, "", &before);
-            sheet = sheet->next;
-        }
-        buffer_text(out, "\n    }");
+        buffer_text(out, is_first ? "\n    " : ",\n    ");
+        project_write_atlas(out, root, sheet);
         is_first = false;
-    } while (sheet);
+    } while (sheet && (sheet = sheet->next));
 }
 
 static bool is_tps_file(const char *path) {

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/job.h"
 #include "cli/report.h"
+#include "editor/core/tables.h"
 
 #include <stdlib.h>
 
@@ -89,18 +90,9 @@ static void write_json(Buffer *out, const inlay_findings *findings, Listing list
     buffer_text(out, ",\"findings\":[");
     const inlay_finding *finding = NULL;
     for (size_t i = 0; (finding = find_from(findings, listing, &i)); i++) {
-        json_text(out, tally.kind_count ? ",{\"kind\":" : "{\"kind\":", finding->kind);
+        buffer_text(out, tally.kind_count ? "," : "");
         tally_add(&tally, finding->kind);
-        json_text(out, ",\"message\":", finding->text);
-        const char *parts[][2] = {{",\"file\":", finding->file},
-                                  {",\"sprite\":", finding->sprite},
-                                  {",\"animation\":", finding->animation}};
-        for (size_t j = 0; j < COUNT_OF(parts); j++) {
-            if (parts[j][1]) {
-                json_text(out, parts[j][0], parts[j][1]);
-            }
-        }
-        buffer_char(out, '}');
+        finding_write_json(out, finding, false);
     }
     buffer_text(out, "],\"counts\":{");
     for (size_t i = 0; i < tally.kind_count; i++) {

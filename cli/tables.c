@@ -1,11 +1,10 @@
 // inlay formats and inlay schema: the commands that print the library's tables.
+#include "editor/core/tables.h"
 #include "cli/tables.h"
 
 #include "base/json.h"
 #include "cli/report.h"
 #include "export/format_words.h"
-
-static const char *const file_plans[] = {"one", "per-page", "per-sprite"};
 
 static bool is_on(const void *row, const FormatSwitch *column) {
     return *(const bool *)((const char *)row + column->offset);
@@ -23,13 +22,6 @@ static void write_cells(Buffer *out, const void *row, const FormatSwitch *column
     }
 }
 
-static void write_switches(Buffer *out, const void *row, const FormatSwitch *columns, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        json_text(out, ",", columns[i].name);
-        json_bool(out, ":", is_on(row, &columns[i]));
-    }
-}
-
 static void write_needs_text(Buffer *out) {
     buffer_printf(out, "\n\nWhat each needs of its pages:\n\n  %-14s%-12s", "name", "alpha");
     write_headings(out, need_switches, COUNT_OF(need_switches));
@@ -44,15 +36,6 @@ static void write_needs_text(Buffer *out) {
             buffer_printf(out, "%s%s", j ? " " : "", textures[j]);
         }
     }
-}
-
-static void write_needs_json(Buffer *out, const inlay_page_needs *needs) {
-    json_text(out, ",\"needs\":{\"alpha\":", alpha_uses[needs->alpha]);
-    write_switches(out, needs, need_switches, COUNT_OF(need_switches));
-    for (size_t i = 0; needs->textures && needs->textures[i]; i++) {
-        json_text(out, i ? "," : ",\"textures\":[", needs->textures[i]);
-    }
-    buffer_text(out, needs->textures ? "]}" : ",\"textures\":null}");
 }
 
 static void write_text(Buffer *out) {
@@ -77,30 +60,9 @@ static void write_text(Buffer *out) {
     buffer_char(out, '\n');
 }
 
-void formats_write_members(Buffer *out) {
-    const inlay_format_info *format = NULL;
-    for (size_t i = 0; (format = inlay_format(i)); i++) {
-        json_text(out, i ? "},{\"name\":" : "\"formats\":[{\"name\":", format->name);
-        json_text(out, ",\"description\":", format->description);
-        json_text(out, ",\"extension\":", format->extension);
-        json_text(out, ",\"files\":", file_plans[format->files]);
-        json_text(out, ",\"rotation\":", rotations[format->rotation]);
-        write_switches(out, format, abilities, COUNT_OF(abilities));
-        write_needs_json(out, format->needs);
-    }
-    for (size_t i = 0; inlay_codec(i); i++) {
-        json_text(out, i ? "]},{\"name\":" : "}],\"images\":[{\"name\":", inlay_codec(i)->name);
-        json_bool(out, ",\"working\":", inlay_codec(i)->is_working_file);
-        for (size_t j = 0; inlay_codec(i)->extensions[j]; j++) {
-            json_text(out, j ? "," : ",\"extensions\":[", inlay_codec(i)->extensions[j]);
-        }
-    }
-    buffer_text(out, "]}]");
-}
-
 static void write_json(Buffer *out) {
     buffer_text(out, "{\"data\":{");
-    formats_write_members(out);
+    tables_write_formats(out);
     buffer_text(out, "}}\n");
 }
 

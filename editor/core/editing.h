@@ -115,7 +115,4 @@ bool editing_holds(Editing *editing, const char *input, const char *path);
 /** Entries that stay are not touched, so their spelling and comments stay too. */
 void set_list(Editing *editing, const inlay_option_info *option, Entries entries);
 
-/** Whether it is one of a rule's keys that say only how a sprite is packed. */
-bool is_packing_key(const char *key);
-
 #endif

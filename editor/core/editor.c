@@ -34,7 +34,7 @@ static inlay_status route_tables(Workspace *workspace, Exchange *exchange) {
 }
 
 static inlay_status route_cancel(Workspace *workspace, Exchange *exchange) {
-    const EditorHooks *hooks = &workspace->setup.hooks;
+    const EditorHooks *hooks = &workspace->hooks;
     if (hooks->cancel) {
         hooks->cancel(hooks->context, exchange_job(exchange));
     }

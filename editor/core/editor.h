@@ -43,7 +43,7 @@ typedef struct EditorSetup {
 typedef struct EditorStart {
     const char *project; /**< A project file, or NULL. */
     const char *atlas;   /**< The name of one of its atlases, or NULL for the first. */
-    /** They override the project. With no project, their inputs lead to one or make a new one. */
+    /** Not NULL. They override the project. With no project, their inputs lead to one or make a new one. */
     const inlay_options *flags;
 } EditorStart;
 

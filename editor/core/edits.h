@@ -18,13 +18,14 @@ typedef struct EditedAtlas {
     inlay_project *project;
 } EditedAtlas;
 
-/** `edits` is a list. `project` must be one that can be read. Whether it still is afterwards is for the
- * caller to check. */
+/** `edits` is a list. The caller checks that the text is still a valid project afterwards. */
 inlay_status edits_apply(const EditedAtlas *edited, JsonEdit *project, const Json *edits, inlay_log *log);
 
 /** The same for the `file` and `set` of one "sheet" edit. */
 inlay_status edits_apply_to_sheet(const EditedAtlas *edited, JsonEdit *project, const Json *edit,
                                   inlay_log *log);
+
+// Looking things up in an edit, the options, a project's text or a build. These are in editing.c.
 
 bool edit_is(const Json *edit, const char *op);
 
@@ -34,6 +35,12 @@ const inlay_option_info *option_named(const char *name);
 /** An option's text as the JSON value that a person would type: 4, true or "BC". */
 void option_write_text(Buffer *out, const inlay_option_info *option, const char *text);
 
+/** The options' value as JSON: a list, one such text, or null. */
+void option_write_value(Buffer *out, const inlay_options *options, const inlay_option_info *option);
+
+/** Whether it is one of a rule's keys that say only how a sprite is packed. */
+bool is_packing_key(const char *key);
+
 enum { FILE_LIST_COUNT = 7 };
 
 /** The options that list layers, tags or slices. */
@@ -41,9 +48,6 @@ extern const char *const file_list_keys[FILE_LIST_COUNT];
 
 /** By the index of its key. */
 inlay_texts file_list(const inlay_sprite_settings *sprite, size_t index);
-
-/** The options' value as JSON: a list, one such text, or null. */
-void option_write_value(Buffer *out, const inlay_options *options, const inlay_option_info *option);
 
 /** An atlas's entry in "atlases"; NULL if the project has no such list. */
 const Json *atlas_entry(const Json *root, size_t index);

@@ -1,6 +1,7 @@
 #include "editor/core/project_file.h"
 #include "base/file.h"
 #include "base/limits.h"
+#include "base/text.h"
 
 #include <errno.h>
 
@@ -113,4 +114,32 @@ inlay_status project_file_step(ProjectFile *file, int step, inlay_log *log) {
     inlay_status status = write_text(file, buffer_bytes(&file->versions[wanted]), log);
     file->current = status ? file->current : wanted;
     return status;
+}
+
+bool project_key_is_for_atlas(const char *key) {
+    return *key != '$' && !text_same_words(key, "version") && !text_same_words(key, "atlases");
+}
+
+// As they were typed, with the comments inside them. The top level's go two levels further in.
+static void write_members(Buffer *out, const Json *object, bool is_top_level, size_t *count) {
+    JSON_EACH (member, object) {
+        if (!project_key_is_for_atlas(member->key) || (!is_top_level && text_equal(member->key, "name"))) {
+            continue;
+        }
+        buffer_text(out, (*count)++ ? ",\n      " : "\n      ");
+        for (const char *at = member->key_span.start; at < member->span.end; at++) {
+            buffer_char(out, *at);
+            buffer_text(out, *at == '\n' && is_top_level ? "    " : "");
+        }
+    }
+}
+
+void project_write_atlas(Buffer *out, const Json *root, const Json *atlas) {
+    size_t count = 0;
+    buffer_char(out, '{');
+    write_members(out, root, true, &count);
+    if (atlas) {
+        write_members(out, atlas, false, &count);
+    }
+    buffer_text(out, "\n    }");
 }

@@ -1,4 +1,4 @@
-// The project file's bytes, kept in step with the disk, and their earlier and later versions for undo.
+// The project file's bytes, kept in step with the files, and their earlier and later versions for undo.
 #ifndef INLAY_EDITOR_CORE_PROJECT_FILE_H
 #define INLAY_EDITOR_CORE_PROJECT_FILE_H
 
@@ -38,5 +38,14 @@ inlay_status project_file_save(ProjectFile *file, Bytes text, inlay_log *log);
 
 /** Writes the version before (-1) or after (1). */
 inlay_status project_file_step(ProjectFile *file, int step, inlay_log *log);
+
+/** Whether a key of the top level describes an atlas, and not the project as a whole. */
+bool project_key_is_for_atlas(const char *key);
+
+/**
+ * Writes an entry for another project's "atlases", from a project's top level and one of its own entries,
+ * which may be NULL. That one's name could be taken there, so it is left out. `inlay init` uses this too.
+ */
+void project_write_atlas(Buffer *out, const Json *root, const Json *atlas);
 
 #endif

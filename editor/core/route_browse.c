@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/routes.h"
-#include "host/system.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -89,7 +88,7 @@ static void write_listing(Buffer *out, const Listing *listing) {
 
 inlay_status route_folder(Workspace *workspace, Exchange *exchange) {
     const char *path = exchange_query(exchange, "path");
-    Listing listing = {workspace->setup.host, &exchange->arena,
+    Listing listing = {workspace->host, &exchange->arena,
                        path ? file_resolve(workspace->fs, &exchange->arena, path) : NULL};
     if (listing.folder && file_kind(workspace->fs, listing.folder) == FILE_REGULAR) {
         listing.file = path_name(listing.folder);
@@ -174,7 +173,7 @@ void recent_add(const Workspace *workspace, const char *path) {
         return;
     }
     Arena arena = {0};
-    Recent recent = {workspace->setup.host, workspace->setup.recent_list};
+    Recent recent = {workspace->host, workspace->recent_list};
     append(&recent, project_for_path(workspace->fs, &arena, path), "");
     load(&recent, &arena, "");
     save(&recent);
@@ -198,7 +197,7 @@ static void write_answer(Buffer *out, const Recent *recent) {
 
 inlay_status route_recent(Workspace *workspace, Exchange *exchange) {
     const char *unwanted = exchange->json ? request_text(exchange->json, "forget", "") : "";
-    Recent recent = {workspace->setup.host, workspace->setup.recent_list};
+    Recent recent = {workspace->host, workspace->recent_list};
     load(&recent, &exchange->arena, unwanted);
     int error = *unwanted ? save(&recent) : 0;
     write_answer(&exchange->answer, &recent);

@@ -321,7 +321,7 @@ static inlay_status make_edits(Workspace *workspace, const Json *edits, inlay_lo
         return log_error(log, INLAY_USAGE, NOWHERE, "\"edits\" must be a list");
     }
     inlay_status status = workspace_require_project(workspace, log);
-    status = status ? status : check_added_paths(workspace->setup.host, edits, log);
+    status = status ? status : check_added_paths(workspace->host, edits, log);
     if (status != INLAY_OK) {
         return status;
     }

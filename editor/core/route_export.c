@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "editor/core/routes.h"
 #include "editor/core/state.h"
+#include "editor/core/tables.h"
 #include "editor/core/workspace.h"
 
 #include <stdlib.h>
@@ -230,12 +231,8 @@ static void write_findings(Buffer *out, const inlay_findings *findings) {
     const inlay_finding *finding = NULL;
     buffer_char(out, '[');
     for (size_t i = 0; (finding = inlay_findings_item(findings, i)); i++) {
-        json_text(out, i ? ",{\"kind\":" : "{\"kind\":", finding->kind);
-        json_text(out, ",\"message\":", finding->text);
-        json_text(out, ",\"file\":", finding->file);
-        json_text(out, ",\"sprite\":", finding->sprite);
-        json_text(out, ",\"animation\":", finding->animation);
-        buffer_char(out, '}');
+        buffer_text(out, i ? "," : "");
+        finding_write_json(out, finding, true);
     }
     buffer_char(out, ']');
 }

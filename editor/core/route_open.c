@@ -76,8 +76,8 @@ static inlay_status draft_for_tps(const char *path, const char *project_path, Bu
     return status;
 }
 
-// Opens PATH.inlay.json, or drafts it. What could not be carried over is in the log. The workspace takes over
-// `flags`, which may be NULL, if it succeeds.
+// Opens PATH.inlay.json, or drafts it. What could not be carried over is in the log. It takes over
+// `flags`, which may be NULL.
 static inlay_status open_converted(Workspace *workspace, const char *path, inlay_options *flags,
                                    inlay_log *log) {
     Arena arena = {0};
@@ -85,8 +85,8 @@ static inlay_status open_converted(Workspace *workspace, const char *path, inlay
     Pages pages = {0};
     const char *project_path = arena_printf(&arena, "%s." USUAL_PROJECT, path);
     if (project_path && file_kind(workspace->fs, project_path) == FILE_MISSING && !is_tps_name(path)) {
-        pages = list_pages(workspace->setup.host, path,
-                           &arena); // only one can be chosen, and it brings along the rest
+        // Only one page can be chosen, and it brings along the rest.
+        pages = list_pages(workspace->host, path, &arena);
         project_path =
             pages.files.failed ? NULL : arena_printf(&arena, "%s." USUAL_PROJECT, pages.files.items[0]);
     }
@@ -96,7 +96,11 @@ static inlay_status open_converted(Workspace *workspace, const char *path, inlay
                                    : draft_for_tps(path, project_path, &draft, log);
     }
     status = status || !draft.failed ? status : log_no_memory(log);
-    status = status ? status : workspace_open(workspace, project_path, buffer_bytes(&draft), flags, log);
+    if (status == INLAY_OK) {
+        status = workspace_open(workspace, project_path, buffer_bytes(&draft), flags, log);
+    } else {
+        inlay_options_destroy(flags);
+    }
     free(pages.files.items);
     buffer_free(&draft);
     arena_free(&arena);
@@ -149,7 +153,7 @@ static void note_pages(ForeignFiles *foreign, const char *path, Arena *arena) {
     inlay_atlas_destroy(atlas);
 }
 
-// Fails if there are several projects to choose from. Free `old` either way.
+// Fails if there are several projects to choose from. Free the items of `pages` either way.
 static inlay_status find_foreign_files(const Host *host, ForeignFiles *foreign, const char *folder,
                                        Arena *arena, inlay_log *log) {
     *foreign = (ForeignFiles){0};
@@ -174,10 +178,6 @@ static inlay_status find_foreign_files(const Host *host, ForeignFiles *foreign, 
     }
     free(listing.files.items);
     return status || !(listing.files.failed || foreign->pages.failed) ? status : log_no_memory(log);
-}
-
-static void foreign_files_free(ForeignFiles *foreign) {
-    free(foreign->pages.items);
 }
 
 static inlay_status exclude_foreign_pages(const ForeignFiles *foreign, inlay_options *options, Arena *arena,
@@ -224,19 +224,14 @@ static bool look_for_image(void *context, const char *name, FileKind kind) {
 static inlay_status open_with(Workspace *workspace, const char *path, inlay_options *options, bool may_draft,
                               inlay_log *log) {
     Buffer draft = {0};
-    bool is_new = options && path && may_draft && file_kind(workspace->fs, path) == FILE_MISSING;
-    if (is_new) {
+    if (options && may_draft && file_kind(workspace->fs, path) == FILE_MISSING) {
         flags_write_project(&draft, options);
-        inlay_options *rest = flags_for_running(options);
+        inlay_options *rest = draft.failed ? NULL : flags_for_running(options);
         inlay_options_destroy(options);
         options = rest;
     }
-    inlay_status status = path && options && !draft.failed
-                              ? workspace_open(workspace, path, buffer_bytes(&draft), options, log)
-                              : log_no_memory(log);
-    if (status != INLAY_OK) {
-        inlay_options_destroy(options);
-    }
+    inlay_status status =
+        options ? workspace_open(workspace, path, buffer_bytes(&draft), options, log) : log_no_memory(log);
     buffer_free(&draft);
     return status;
 }
@@ -245,9 +240,9 @@ static inlay_status draft_for_images(Workspace *workspace, const char *folder, c
                                      Arena *arena, inlay_log *log) {
     const char *path = path_join(arena, folder, USUAL_PROJECT);
     const char *sprites = path_join(arena, folder, "sprites");
-    inlay_options *options = inlay_options_create();
+    inlay_options *options = path && sprites ? inlay_options_create() : NULL;
     inlay_status status = INLAY_OK;
-    if (options && path && sprites && file_kind(workspace->fs, path) == FILE_MISSING) {
+    if (options && file_kind(workspace->fs, path) == FILE_MISSING) {
         Search search = {workspace->fs, arena, folder, foreign};
         if (file_kind(workspace->fs, sprites) == FILE_FOLDER) {
             status = inlay_options_set(options, "input", "sprites", log);
@@ -270,12 +265,12 @@ static inlay_status draft_for_images(Workspace *workspace, const char *folder, c
 static inlay_status open_folder(Workspace *workspace, const char *folder, inlay_log *log) {
     Arena arena = {0};
     ForeignFiles foreign;
-    inlay_status status = find_foreign_files(workspace->setup.host, &foreign, folder, &arena, log);
+    inlay_status status = find_foreign_files(workspace->host, &foreign, folder, &arena, log);
     if (status == INLAY_OK) {
         status = foreign.project ? open_converted(workspace, foreign.project, NULL, log)
                                  : draft_for_images(workspace, folder, &foreign, &arena, log);
     }
-    foreign_files_free(&foreign);
+    free(foreign.pages.items);
     arena_free(&arena);
     return status;
 }
@@ -313,7 +308,7 @@ static inlay_status open_inputs(Workspace *workspace, const inlay_options *flags
         if (file_kind(workspace->fs, input) == FILE_MISSING) {
             return log_error(log, INLAY_NOT_FOUND, IN_FILE(input), "no such file or folder; check the path");
         }
-        is_known = is_known && find_atlas_with(workspace->setup.host, input, &atlas);
+        is_known = is_known && find_atlas_with(workspace->host, input, &atlas);
     }
     input = inlay_options_get(flags, "input", 0);
     const char *own = count == 1 && file_kind(workspace->fs, input) == FILE_FOLDER
@@ -328,16 +323,13 @@ static inlay_status open_inputs(Workspace *workspace, const inlay_options *flags
     return status || !is_known ? status : workspace_choose_atlas(workspace, atlas, log);
 }
 
-static inlay_status choose_by_name(Workspace *workspace, const char *wanted, inlay_log *log) {
-    const char *name = NULL;
-    for (size_t i = 0; workspace->folder && (name = inlay_project_atlas_name(workspace->parsed.project, i));
-         i++) {
-        if (text_equal(name, wanted)) {
-            return workspace_choose_atlas(workspace, i, log);
-        }
+static inlay_status choose_by_name(Workspace *workspace, const char *name, inlay_log *log) {
+    size_t index = 0;
+    if (workspace->folder && find_atlas(workspace->parsed.project, (AtlasAddress){"", name}, &index)) {
+        return workspace_choose_atlas(workspace, index, log);
     }
     return log_error(log, INLAY_USAGE, IN_FILE(workspace->file.path),
-                     "there is no atlas \"%s\"; check --atlas", wanted);
+                     "there is no atlas \"%s\"; check --atlas", name);
 }
 
 // A folder that holds a TexturePacker project stands for that, unless the project here has it as an input.
@@ -352,40 +344,41 @@ static inlay_status find_convertible(const Host *host, const inlay_options *flag
     ForeignFiles foreign;
     inlay_status status = find_foreign_files(host, &foreign, input, arena, log);
     *path = foreign.project;
-    foreign_files_free(&foreign);
+    free(foreign.pages.items);
     return status;
+}
+
+// `converted` is the file of another tool that the inputs stand for, or NULL.
+static inlay_status open_start(Workspace *workspace, const EditorStart *start, const char *converted,
+                               Arena *arena, inlay_log *log) {
+    const Files *fs = workspace->fs;
+    if (start->project) {
+        const char *folder = path_parent(arena, start->project);
+        return open_with(workspace, start->project, flags_seen_from(fs, start->flags, folder, true), false,
+                         log);
+    }
+    if (converted) {
+        inlay_options *flags = flags_seen_from(fs, start->flags, path_parent(arena, converted), false);
+        return flags ? open_converted(workspace, converted, flags, log) : log_no_memory(log);
+    }
+    if (inlay_options_is_set(start->flags, "input")) {
+        return open_inputs(workspace, start->flags, arena, log);
+    }
+    return flags_describe_an_atlas(start->flags)
+               ? open_with(workspace, USUAL_PROJECT, flags_seen_from(fs, start->flags, ".", true), true, log)
+               : INLAY_OK;
 }
 
 inlay_status open_at_start(Workspace *workspace, const EditorStart *start, inlay_log *log) {
     Arena arena = {0};
-    const char *input = NULL;
-    inlay_status status = start->project
-                              ? INLAY_OK
-                              : find_convertible(workspace->setup.host, start->flags, &arena, &input, log);
-    const char *converted = input ? file_resolve(workspace->fs, &arena, input) : NULL;
-    if (status != INLAY_OK) {
-        arena_free(&arena);
-        return status;
-    }
-    if (start->project) {
-        const char *folder = path_parent(&arena, start->project);
-        status = open_with(workspace, start->project,
-                           flags_seen_from(workspace->fs, start->flags, folder, true), false, log);
-    } else if (input) {
-        const char *folder = path_parent(&arena, input);
-        inlay_options *flags = flags_seen_from(workspace->fs, start->flags, folder, false);
-        status = flags ? open_converted(workspace, input, flags, log) : log_no_memory(log);
-        if (status != INLAY_OK) {
-            inlay_options_destroy(flags);
-        }
-    } else if (inlay_options_is_set(start->flags, "input")) {
-        status = open_inputs(workspace, start->flags, &arena, log);
-    } else if (flags_describe_an_atlas(start->flags)) {
-        status = open_with(workspace, USUAL_PROJECT, flags_seen_from(workspace->fs, start->flags, ".", true),
-                           true, log);
-    }
+    const char *converted = NULL;
+    inlay_status status =
+        start->project ? INLAY_OK : find_convertible(workspace->host, start->flags, &arena, &converted, log);
+    // Opening changes the current folder.
+    const char *whole = converted ? file_resolve(workspace->fs, &arena, converted) : NULL;
+    status = status ? status : open_start(workspace, start, converted, &arena, log);
     if (status == INLAY_OK) {
-        recent_add(workspace, converted ? converted : workspace->path);
+        recent_add(workspace, whole ? whole : workspace->path);
     }
     arena_free(&arena);
     return status || !start->atlas ? status : choose_by_name(workspace, start->atlas, log);
@@ -398,20 +391,20 @@ static bool note_entry(void *context, const char *name, FileKind kind) {
 }
 
 static inlay_status check_unused(const Files *fs, const char *path, Exchange *exchange) {
-    bool is_used = file_kind(fs, path) != FILE_MISSING && file_kind(fs, path) != FILE_FOLDER;
+    FileKind kind = file_kind(fs, path);
+    bool is_used = kind != FILE_MISSING && kind != FILE_FOLDER;
     folder_list(fs, path, note_entry, &is_used);
     if (!is_used) {
         return INLAY_OK;
     }
     const char *project = path_join(&exchange->arena, path, USUAL_PROJECT);
     bool is_project = project && file_kind(fs, project) == FILE_REGULAR;
+    const char *other = kind == FILE_FOLDER ? "folder" : "file";
     json_string(&exchange->files, path);
     return log_error(exchange->log, EDITOR_EXISTS, NOWHERE,
                      "there is already a %s named \"%s\" here. Choose another name%s",
-                     is_project                           ? "project"
-                     : file_kind(fs, path) == FILE_FOLDER ? "folder"
-                                                          : "file",
-                     path_name(path), file_kind(fs, path) == FILE_FOLDER ? ", or use Open" : "");
+                     is_project ? "project" : other, path_name(path),
+                     kind == FILE_FOLDER ? ", or use Open" : "");
 }
 
 static inlay_status open_path(Workspace *workspace, const char *path, bool creates, inlay_log *log) {
@@ -422,7 +415,7 @@ static inlay_status open_path(Workspace *workspace, const char *path, bool creat
                          file_error_text(error));
     }
     inlay_status status = file_kind(workspace->fs, path) == FILE_FOLDER ? open_folder(workspace, path, log)
-                          : can_convert(workspace->setup.host, path)
+                          : can_convert(workspace->host, path)
                               ? open_converted(workspace, path, NULL, log)
                               : workspace_open(workspace, path, (Bytes){0}, NULL, log);
     return status || !creates ? status

@@ -297,11 +297,6 @@ typedef struct Merge {
     inlay_log *log;
 } Merge;
 
-static bool is_of_an_atlas(const Json *member) {
-    return *member->key != '$' && !text_same_words(member->key, "version") &&
-           !text_same_words(member->key, "atlases");
-}
-
 // The old outputs lie in a game that was not copied, or on top of the copied art.
 static void move_output(Merge *merge, const Json *object, const char *folder) {
     JsonEdit *edit = &merge->converted;
@@ -314,9 +309,8 @@ static void move_output(Merge *merge, const Json *object, const char *folder) {
 
 static inlay_status move_outputs(Merge *merge, const char *folder) {
     const Json *root = merge->converted.document.root;
-    const Json *sheets = find_member(root, "atlases");
     move_output(merge, root, folder);
-    for (const Json *sheet = sheets ? sheets->first : NULL; sheet; sheet = sheet->next) {
+    for (const Json *sheet = atlas_entry(root, 0); sheet; sheet = sheet->next) {
         move_output(merge, sheet, folder);
     }
     return json_edit_apply(&merge->converted, merge->log);
@@ -339,32 +333,16 @@ static inlay_status adopt_settings(Merge *merge) {
     return status;
 }
 
-// As they were typed, with the comments inside them.
-static void write_members(Buffer *out, const Json *object, const char *more_indent, const char **before) {
-    JSON_EACH (member, object) {
-        if (!is_of_an_atlas(member)) {
-            continue;
-        }
-        buffer_text(out, *before);
-        for (const char *at = member->key_span.start; at < member->span.end; at++) {
-            buffer_char(out, *at);
-            buffer_text(out, *at == '\n' ? more_indent : "");
-        }
-        *before = ",\n      ";
-    }
-}
-
 // What the top level says goes into an atlas of its own, so that the new ones do not inherit it.
 static inlay_status nest_only_atlas(Merge *merge) {
     JsonEdit *project = &merge->project;
     const Json *root = project->document.root;
     Buffer text = {0};
-    const char *before = "\n      ";
-    buffer_text(&text, "[\n    {");
-    write_members(&text, root, "    ", &before);
-    buffer_text(&text, "\n    }\n  ]");
+    buffer_text(&text, "[\n    ");
+    project_write_atlas(&text, root, NULL);
+    buffer_text(&text, "\n  ]");
     JSON_EACH (member, root) {
-        if (is_of_an_atlas(member)) {
+        if (project_key_is_for_atlas(member->key)) {
             json_edit_remove(project, root, member);
         }
     }
@@ -399,32 +377,20 @@ static void exclude_copied_art(Merge *merge, const Json *atlas) {
     }
 }
 
-// A sheet's own name could be taken, so each goes by its output.
 static inlay_status add_atlases(Merge *merge) {
     JsonEdit *project = &merge->project;
-    const Json *sheets = find_member(merge->converted.document.root, "atlases");
-    for (const Json *sheet = sheets ? sheets->first : NULL; sheet; sheet = sheet->next) {
-        json_edit_remove(&merge->converted, sheet, find_member(sheet, "name"));
-    }
     inlay_status status = move_outputs(merge, path_join(&merge->converted.arena, merge->folder, "packed"));
     status = status || find_member(project->document.root, "atlases") ? status : nest_only_atlas(merge);
     if (status != INLAY_OK) {
         return status;
     }
-    const Json *list = find_member(project->document.root, "atlases");
     exclude_copied_art(merge, atlas_entry(project->document.root, merge->workspace->parsed.atlas));
-    const Json *root = merge->converted.document.root;
-    sheets = find_member(root, "atlases");
-    const Json *sheet = sheets ? sheets->first : NULL;
+    const Json *sheet = atlas_entry(merge->converted.document.root, 0);
     do {
         Buffer text = {0};
-        const char *before = "{\n      ";
-        write_members(&text, root, "    ", &before);
-        if (sheet) {
-            write_members(&text, sheet, "", &before);
-        }
-        buffer_text(&text, "\n    }");
-        json_edit_append(project, list, NULL, json_edit_keep(project, &text));
+        project_write_atlas(&text, merge->converted.document.root, sheet);
+        json_edit_append(project, find_member(project->document.root, "atlases"), NULL,
+                         json_edit_keep(project, &text));
     } while (sheet && (sheet = sheet->next));
     return INLAY_OK;
 }
@@ -716,7 +682,7 @@ static inlay_status add_atlas(Workspace *workspace, const Drop *drop) {
 }
 
 inlay_status route_import(Workspace *workspace, Exchange *exchange) {
-    Drop drop = {workspace->setup.host, exchange};
+    Drop drop = {workspace->host, exchange};
     inlay_status status = workspace_require_project(workspace, exchange->log);
     status = status ? status : read_body(&drop);
     if (status != INLAY_OK) {

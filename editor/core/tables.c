@@ -77,3 +77,17 @@ void tables_write(Buffer *out) {
     tables_write_formats(out);
     buffer_char(out, '}');
 }
+
+void finding_write_json(Buffer *out, const inlay_finding *finding, bool writes_nulls) {
+    const char *parts[][2] = {{",\"file\":", finding->file},
+                              {",\"sprite\":", finding->sprite},
+                              {",\"animation\":", finding->animation}};
+    json_text(out, "{\"kind\":", finding->kind);
+    json_text(out, ",\"message\":", finding->text);
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (parts[i][1] || writes_nulls) {
+            json_text(out, parts[i][0], parts[i][1]);
+        }
+    }
+    buffer_char(out, '}');
+}

@@ -1,12 +1,12 @@
 // Keeping the open project, its build and the state in step with the files.
 #include "editor/core/workspace.h"
+
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/state.h"
-#include "host/system.h"
 
 inlay_status workspace_parse_atlas(const Workspace *workspace, Bytes text, size_t atlas,
                                    ParsedProject *parsed, inlay_log *log) {
@@ -29,14 +29,9 @@ inlay_status workspace_parse(const Workspace *workspace, Bytes text, ParsedProje
 
 EditedAtlas workspace_edited_atlas_of(const Workspace *workspace, const ParsedProject *parsed,
                                       const inlay_build *build, const inlay_log *messages) {
-    return (EditedAtlas){workspace->setup.host,
-                         workspace->folder,
-                         parsed->atlas,
-                         parsed->options,
-                         workspace->flags,
-                         build,
-                         messages,
-                         parsed->project};
+    return (EditedAtlas){workspace->host, workspace->folder, parsed->atlas,
+                         parsed->options, workspace->flags,  build,
+                         messages,        parsed->project};
 }
 
 const char *resolved_output(const Files *fs, Arena *arena, const inlay_options *options) {
@@ -134,7 +129,7 @@ static bool report_progress(void *user, inlay_stage stage, size_t done, size_t t
     (void)done;
     (void)total;
     const Workspace *workspace = user;
-    const EditorHooks *hooks = &workspace->setup.hooks;
+    const EditorHooks *hooks = &workspace->hooks;
     return !hooks->should_stop || !hooks->should_stop(hooks->context, workspace->job, workspace->may_yield);
 }
 
@@ -163,8 +158,7 @@ static inlay_build *create_build(Workspace *workspace) {
 }
 
 inlay_status workspace_start(Workspace *workspace, const EditorSetup *setup, inlay_log *log) {
-    workspace->setup = *setup;
-    workspace->fs = setup->host->files;
+    *workspace = (Workspace){setup->host, setup->host->files, setup->hooks, setup->recent_list};
     workspace->build = create_build(workspace);
     workspace->spare_build = create_build(workspace);
     if (!workspace->build || !workspace->spare_build) {
@@ -200,13 +194,6 @@ static void forget_results(Workspace *workspace) {
     workspace->needs_refresh = true;
 }
 
-static inlay_status enter_folder(const Files *fs, const char *folder, inlay_log *log) {
-    int error = files_enter_folder(fs, folder);
-    return error ? log_error(log, INLAY_BAD_INPUT, IN_FILE(folder), "cannot be opened: %s",
-                             file_error_text(error))
-                 : INLAY_OK;
-}
-
 inlay_status workspace_open(Workspace *workspace, const char *path, Bytes draft, inlay_options *flags,
                             inlay_log *log) {
     Arena arena = {0};
@@ -222,9 +209,14 @@ inlay_status workspace_open(Workspace *workspace, const char *path, Bytes draft,
     status = status ? status : project_file_read(&file, &has_changed, log);
     Bytes text = project_file_text(&file);
     status = status ? status : inlay_project_parse(text.data, text.size, name, &project, log);
-    status = status ? status : enter_folder(workspace->fs, folder, log);
+    int error = status ? 0 : files_enter_folder(workspace->fs, folder);
+    if (error) {
+        status =
+            log_error(log, INLAY_BAD_INPUT, IN_FILE(folder), "cannot be opened: %s", file_error_text(error));
+    }
     if (status != INLAY_OK) {
         inlay_project_destroy(project);
+        inlay_options_destroy(flags);
         project_file_free(&file);
         arena_free(&arena);
         return status;
@@ -243,7 +235,8 @@ inlay_status workspace_open(Workspace *workspace, const char *path, Bytes draft,
     return INLAY_OK;
 }
 
-void workspace_switch_atlas(Workspace *workspace, size_t index) {
+// Or to the first, if there is no such one. The next refresh packs it.
+static void switch_atlas(Workspace *workspace, size_t index) {
     ParsedProject *parsed = &workspace->parsed;
     index = inlay_project_atlas_name(parsed->project, index) ? index : 0;
     if (index == parsed->atlas) {
@@ -264,7 +257,7 @@ inlay_status workspace_choose_atlas(Workspace *workspace, size_t index, inlay_lo
     }
     workspace->revision += index != workspace->default_atlas;
     workspace->default_atlas = index;
-    workspace_switch_atlas(workspace, index);
+    switch_atlas(workspace, index);
     return INLAY_OK;
 }
 
@@ -299,7 +292,7 @@ inlay_status workspace_address(Workspace *workspace, AtlasAddress address, inlay
                          address.name);
     }
     size_t before = workspace->parsed.atlas;
-    workspace_switch_atlas(workspace, index);
+    switch_atlas(workspace, index);
     if (workspace->parsed.atlas != before) {
         workspace_refresh(workspace);
     }
@@ -318,9 +311,8 @@ void workspace_notice_changes(Workspace *workspace, ChangedFiles changed) {
 }
 
 static void watch_inputs(const Workspace *workspace, inlay_project *project) {
-    const EditorHooks *hooks = &workspace->setup.hooks;
-    if (hooks->watch_inputs) {
-        hooks->watch_inputs(hooks->context, workspace->file.path, project);
+    if (workspace->hooks.watch_inputs) {
+        workspace->hooks.watch_inputs(workspace->hooks.context, workspace->file.path, project);
     }
 }
 
@@ -344,7 +336,7 @@ static void pack_text(Workspace *workspace, Bytes text, PackedText *packed) {
     watch_inputs(workspace, packed->parsed.project);
     workspace->build_is_current = false;
     packed->status = build_preview(workspace, text, options, inlay_build_arrange, packed->log);
-    const EditorHooks *hooks = &workspace->setup.hooks;
+    const EditorHooks *hooks = &workspace->hooks;
     packed->may_have_missed = hooks->watch_others && hooks->watch_others(hooks->context, workspace->build,
                                                                          options, &workspace->others_stamp);
 }

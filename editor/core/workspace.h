@@ -18,14 +18,18 @@ typedef struct ParsedProject {
     size_t atlas;
 } ParsedProject;
 
+/** Where an atlas was exported since the project was opened. */
 typedef struct ExportRecord {
     const char *place, *atlas;
     const struct ExportRecord *earlier;
 } ExportRecord;
 
 typedef struct Workspace {
-    EditorSetup setup;
-    const Files *fs; /**< Its host's. */
+    const Host *host;
+    const Files *fs; /**< The host's. */
+    EditorHooks hooks;
+    const char *recent_list;
+
     Arena arena;
     const char *folder; /**< Absolute; NULL until a project is open. */
     const char *path;   /**< Of the project file, absolute. */
@@ -62,17 +66,14 @@ inlay_status workspace_start(Workspace *workspace, const EditorSetup *setup, inl
 void workspace_free(Workspace *workspace);
 
 /**
- * Opens a project file, which need not exist if it is given a draft. The workspace takes over `flags`, which
- * may be NULL, if it succeeds; otherwise it stays as it was.
+ * Opens a project file, which need not exist if it is given a draft. It takes over `flags`, which may be
+ * NULL. After a failure the workspace is as it was.
  */
 inlay_status workspace_open(Workspace *workspace, const char *path, Bytes draft, inlay_options *flags,
                             inlay_log *log);
 
 /** Switches to an atlas, and makes it the default. */
 inlay_status workspace_choose_atlas(Workspace *workspace, size_t index, inlay_log *log);
-
-/** Switches to an atlas, or to the first if there is no such one. The next refresh packs it. */
-void workspace_switch_atlas(Workspace *workspace, size_t index);
 
 /** How a request names its atlas. A member that it leaves out is "". */
 typedef struct AtlasAddress {
