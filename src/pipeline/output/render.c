@@ -15,14 +15,14 @@ typedef struct RenderWorker {
 typedef struct Renderer {
     const Settings *settings;
     const Work *work;
-    RenderedPage *page; /**< The one in hand. */
-    QuantPalette palette;
+    RenderedPage *page;    /**< The one in hand. */
+    QuantPalette *palette; /**< Only for png8, since it is large. */
     RenderWorker *workers;
 } Renderer;
 
-static void census_add_rim(ColorStats *census, const TileRim *rim) {
-    for (size_t i = 0; rim && i < rim->count && !color_stats_are_final(census); i++) {
-        color_stats_add(census, &rim->pixels[i].color, 1);
+static void count_rim_colors(ColorStats *colors, const TileRim *rim) {
+    for (size_t i = 0; rim && i < rim->count && !color_stats_are_final(colors); i++) {
+        color_stats_add(colors, &rim->pixels[i].color, 1);
     }
 }
 
@@ -44,7 +44,7 @@ void count_page_colors(const RenderedPage *page, ColorStats *colors) {
     for (size_t first = 0; first < STRIDE; first++) {
         for (size_t i = first; i < tiles.count; i += STRIDE) {
             color_stats_add_image(colors, tiles.items[i].image);
-            census_add_rim(colors, tiles.items[i].rim);
+            count_rim_colors(colors, tiles.items[i].rim);
         }
     }
 }
@@ -71,9 +71,9 @@ static void remap_tile(void *context, size_t index, int worker) {
     Image *image = &tile->image;
     image->pixels = arena_copy(&renderer->work->worker_arenas[worker], image->pixels, image_bytes(*image));
     if (image->pixels && !renderer->settings->texture.dither) {
-        image_to_palette(*image, &renderer->palette);
+        image_to_palette(*image, renderer->palette);
     } else if (image->pixels &&
-               !image_dither_to_palette(*image, &renderer->palette, &renderer->workers[worker].errors)) {
+               !image_dither_to_palette(*image, renderer->palette, &renderer->workers[worker].errors)) {
         image->pixels = NULL;
     }
     tile->hash = image->pixels ? tile->hash * 3 + picture_hash(*image) : 0;
@@ -94,7 +94,7 @@ static inlay_status quantise_page(Renderer *renderer) {
     int most = PALETTE_SIZE - (renderer->settings->texture.bleed ? LEAST_CLEAR_ENTRIES : 0);
     inlay_status status =
         choose_palette(page->tiles.items, page->tiles.count, most, (Effort)renderer->settings->effort,
-                       renderer->work->pool, &renderer->palette);
+                       renderer->work->pool, renderer->palette);
     return status ? status : remake_tiles(renderer, remap_tile);
 }
 
@@ -152,30 +152,30 @@ static void round_clear_colors(TileList tiles, const Palette *wanted, const Pixe
 // bleeding. It does nothing if the page could not be a palette anyway. False if memory runs out.
 static bool fit_clear_colors(const Renderer *renderer, const RenderedPage *plain) {
     RenderedPage *bled = renderer->page;
-    enum { PLAIN, BLED, CLEAR, CENSUS_COUNT };
-    ColorStats *censuses = ARENA_ARRAY(renderer->work->arena, ColorStats, CENSUS_COUNT);
-    if (!censuses) {
+    enum { PLAIN, BLED, CLEAR, STATS_COUNT };
+    ColorStats *stats = ARENA_ARRAY(renderer->work->arena, ColorStats, STATS_COUNT);
+    if (!stats) {
         return false;
     }
-    count_page_colors(bled, &censuses[BLED]);
-    bled->colors = &censuses[BLED];
-    if (!censuses[BLED].overflowed) {
+    count_page_colors(bled, &stats[BLED]);
+    bled->colors = &stats[BLED];
+    if (!stats[BLED].overflowed) {
         return true;
     }
-    count_page_colors(plain, &censuses[PLAIN]);
-    const Palette *seen = &censuses[PLAIN].seen;
+    count_page_colors(plain, &stats[PLAIN]);
+    const Palette *seen = &stats[PLAIN].seen;
     int room = PALETTE_SIZE;
     for (int i = 0; i < seen->count; i++) {
         room -= pixel_alpha(seen->colors[i]) > 0;
-        color_stats_add(&censuses[CLEAR], &(Pixel){seen->colors[i] & pixel_make(255, 255, 255, 0)}, 1);
+        color_stats_add(&stats[CLEAR], &(Pixel){seen->colors[i] & pixel_make(255, 255, 255, 0)}, 1);
     }
-    if (censuses[PLAIN].overflowed ||
+    if (stats[PLAIN].overflowed ||
         room < (renderer->settings->texture.kind == TEXTURE_PNG8 ? 1 : LEAST_CLEAR_ENTRIES)) {
         return true;
     }
     Palette wanted;
     Pixel nearest[PALETTE_SIZE] = {0};
-    color_stats_palette(&censuses[CLEAR], &wanted);
+    color_stats_palette(&stats[CLEAR], &wanted);
     choose_clear_colors(&wanted, room, nearest);
     round_clear_colors(bled->tiles, &wanted, nearest);
     bled->colors = NULL;
@@ -289,14 +289,17 @@ inlay_status render_pages(const View *view, const Atlas *atlas, const TileList *
                           Pages *pages) {
     RenderedPage *items = ARENA_ARRAY(work->arena, RenderedPage, atlas->page_count);
     RenderWorker *workers = ARENA_ARRAY(work->arena, RenderWorker, (size_t)work->worker_count);
-    if (!items || !workers) {
+    const Allocator *allocator = work->arena->allocator;
+    bool is_png8 = view->settings->texture.kind == TEXTURE_PNG8;
+    QuantPalette *palette = is_png8 ? memory_zeroed(allocator, 1, sizeof *palette) : NULL;
+    if (!items || !workers || (is_png8 && !palette)) {
+        memory_free(allocator, palette);
         return log_no_memory(work->log);
     }
-    const Allocator *allocator = work->arena->allocator;
     for (int i = 0; i < work->worker_count; i++) {
         workers[i] = (RenderWorker){{allocator}, {allocator}, {allocator}, {allocator}};
     }
-    Renderer renderer = {view->settings, work, .workers = workers};
+    Renderer renderer = {view->settings, work, .palette = palette, workers};
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < atlas->page_count && status == INLAY_OK; i++) {
         items[i] = (RenderedPage){atlas->pages[i].size, tiles[i]};
@@ -309,6 +312,7 @@ inlay_status render_pages(const View *view, const Atlas *atlas, const TileList *
         scratch_free(&workers[i].bleeding);
         buffer_free(&workers[i].rim);
     }
+    memory_free(allocator, palette);
     *pages = (Pages){items, atlas->page_count};
     return status == INLAY_NO_MEMORY ? log_no_memory(work->log) : status;
 }
