@@ -53,7 +53,7 @@ static const Json *entry_inherited(Editing *editing, const char *name) {
     return find_entry(editing, editing_inherited(editing, "animations"), name);
 }
 
-// The other way of saying the same thing.
+// The key that decides the same thing in another way, or NULL.
 static const char *alternative_key(const char *key) {
     static const char *const pairs[] = {"fps", "durations", "loop", "repeat"};
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
@@ -651,7 +651,7 @@ inlay_status edit_remove_animation(Editing *editing, const Json **cursor) {
                                                                             : store_removal(editing, former);
 }
 
-// What other entries say about either name must neither stay behind nor come along.
+// Before a rename: stores in its own entry what other entries decide for its old name or its new one.
 static inlay_status make_self_contained(Editing *editing, const inlay_animation *animation, const char *to) {
     static const char *const keys[] = {"fps", "loop", "direction"};
     const char *name = animation->name;
@@ -666,7 +666,7 @@ static inlay_status make_self_contained(Editing *editing, const inlay_animation 
     return status;
 }
 
-// One that was found goes on following its files.
+// An animation that was found from file names keeps following those files under its new name.
 static inlay_status store_source(Editing *editing, const char *name, const char *source, const char *to) {
     if (text_equal(source, to)) {
         return entry_clear(editing, name, "from");

@@ -293,7 +293,7 @@ static void keep_file_of_part(Removal *removal, const char *pattern) {
     }
 }
 
-// One that could not be packed is known only by its message.
+// A sprite that could not be packed has no frame, so its file is taken from its error.
 static const char *file_with_error(const Editing *editing, const char *name) {
     const inlay_message *message = NULL;
     for (size_t i = 0; (message = inlay_log_message(editing->edited->messages, i)); i++) {

@@ -18,11 +18,11 @@ void editing_free(Editing *editing);
 /** Makes the edit at `*cursor`, and perhaps some that follow. It leaves the cursor on the last of them. */
 typedef inlay_status EditHandler(Editing *editing, const Json **cursor);
 
-EditHandler edit_sheet;
-EditHandler edit_option, edit_add, edit_exclude, edit_include, edit_sprites, edit_animation;
-EditHandler edit_folder, edit_files;
-
-EditHandler edit_add_animation, edit_rename_animation, edit_remove_animation, edit_animation_frames;
+EditHandler edit_option, edit_add, edit_exclude, edit_include;
+EditHandler edit_sprites;
+EditHandler edit_folder, edit_files, edit_sheet;
+EditHandler edit_animation, edit_add_animation, edit_rename_animation, edit_remove_animation,
+    edit_animation_frames;
 
 static inline const Files *editing_files(const Editing *editing) {
     return editing->edited->host->files;
@@ -42,8 +42,7 @@ static inline inlay_status editing_apply(Editing *editing) {
     return json_edit_apply(editing->project, editing->log);
 }
 
-/** A member that an edit must have. NULL, with an error, if it is of another type. A list is one of strings.
- */
+/** A member that an edit must have, or NULL with an error. A list must be one of strings. */
 const Json *editing_argument(const Editing *editing, const Json *edit, const char *key, JsonType type);
 
 /** Notes a lack of memory, for editing_apply to report, and gives "" in place of NULL. */

@@ -6,6 +6,9 @@
 #include "editor/core/editing.h"
 #include "editor/core/file_kinds.h"
 #include "editor/core/request.h"
+#include <assert.h>
+
+#include <assert.h>
 
 /** What a project's only atlas keeps to itself once there are others. They share the rest. */
 static const char *const own_keys[] = {"input",   "only",     "exclude", "output",    "report",
@@ -246,6 +249,7 @@ static bool would_break_text(const EditedAtlas *edited, const JsonEdit *project,
 }
 
 inlay_status edits_apply(const EditedAtlas *edited, JsonEdit *project, const Json *edits, inlay_log *log) {
+    assert(edits->type == JSON_ARRAY);
     if (would_break_text(edited, project, edits)) {
         escape_final_backslashes(project, project->document.root);
     }

@@ -35,9 +35,7 @@ static inline bool move_takes_animation(const Move *move, const inlay_animation 
     return i == animation->frame_count;
 }
 
-/** Lists `excluded`, and writes the edit that drops the exclusions of those that go, so that files leave
- * whole.
- */
+/** Fills `excluded`, and writes the edit that puts back those of moving files, which then move whole. */
 inlay_status move_find_excluded(Move *move, Buffer *edit);
 
 /** Makes the files a part of the other atlas. */

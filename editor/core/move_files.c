@@ -136,7 +136,7 @@ static const inlay_frame *moving_sprite_of_file(const Move *move, const char *pa
     return NULL;
 }
 
-// Its name has the same folders and prefix as that of the other.
+// Another part of the same file, whose name has the same folders and prefix.
 static inlay_frame part_beside(Move *move, const inlay_frame *other, const char *part) {
     size_t length = strlen(other->name);
     size_t own = strlen(other->part);
@@ -255,7 +255,7 @@ static const char *moving_folder(Move *move, const char *path) {
     return first_holder(move, (Entries){move->folders.items, move->folders.count}, path);
 }
 
-// The outermost ones below the inputs.
+// Finds the outermost folders below the inputs that move whole.
 static void find_folders(Move *move, Entries inputs) {
     TextMap tried = {0};
     const inlay_frame *frame = NULL;
@@ -301,7 +301,7 @@ static void keep_exclusion(Move *move, const char *pattern, PathList *kept) {
     free(images.items);
 }
 
-// Then the folder itself moves, and art that is added to it later follows.
+// Whether the input folder itself moves, so that art that is added to it later follows.
 static bool moves_whole(Move *move, const Lists *from, const char *input) {
     return from->exclusions.count == 0 && !holds_any(move, input, from->only) &&
            !has_sprite(move, input, false);

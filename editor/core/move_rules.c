@@ -6,8 +6,7 @@
 #include "editor/core/move.h"
 #include "editor/core/request.h"
 
-/** Options of the atlas that decide what its sprites are. How they are packed is for the other atlas to say.
- */
+// Such options decide what the sprites are, so they move too. The other atlas says how they are packed.
 static bool describes_the_art(const inlay_option_info *option) {
     return text_equal(option->section, "Sheets") || text_equal(option->section, "Layers and tags") ||
            (text_equal(option->section, "Logic data") && !text_equal(option->name, "fps"));

@@ -2,7 +2,9 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include <assert.h>
 
+#include <assert.h>
 #include <errno.h>
 
 enum { MOST_HISTORY_BYTES = 32 << 20 };
@@ -38,6 +40,7 @@ static void add_version(ProjectFile *file, Buffer version) {
         buffer_free(&file->versions[0]);
         memmove(file->versions, file->versions + 1, --file->count * sizeof(Buffer));
     }
+    assert(file->count < MOST_VERSIONS);
     file->current = file->count++;
     file->versions[file->current] = version;
 }
@@ -107,6 +110,7 @@ inlay_status project_file_save(ProjectFile *file, Bytes text, inlay_log *log) {
 }
 
 inlay_status project_file_step(ProjectFile *file, int step, inlay_log *log) {
+    assert(step == -1 || step == 1);
     size_t wanted = file->current + (size_t)step;
     if (wanted >= file->count) {
         return log_error(log, EDITOR_CONFLICT, NOWHERE, "there is nothing to %s", step < 0 ? "undo" : "redo");

@@ -134,7 +134,7 @@ static void append(Recent *recent, const char *path, const char *unwanted) {
     }
 }
 
-// Adds those on disk. A damaged list is started again, but one that cannot be read now is left alone.
+// Adds the stored paths. A damaged list is started again, but one that cannot be read now is left alone.
 static void load(Recent *recent, Arena *arena, const char *unwanted) {
     const char *file = recent->file;
     Scratch scratch = {0};
@@ -180,7 +180,7 @@ void recent_add(const Workspace *workspace, const char *path) {
     arena_free(&arena);
 }
 
-// One that is missing stays in the file, since its drive may come back.
+// A missing project is not shown but stays in the list, since its drive may come back.
 static void write_answer(Buffer *out, const Recent *recent) {
     json_text(out, "{\"home\":", host_home_folder(recent->host));
     buffer_text(out, ",\"projects\":[");

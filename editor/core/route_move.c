@@ -1,6 +1,5 @@
 // The route that moves sprites to another atlas. The result is packed there, and saved only if all arrive.
-// That atlas's own rules and options may give them other logic data or timing, so further edits restore
-// those.
+// If that atlas's rules or options change their logic data or timing, further edits restore those.
 #include "base/json.h"
 #include "base/text.h"
 #include "editor/core/move.h"
@@ -214,7 +213,7 @@ static void write_timing_edits(Buffer *out, const Move *move, const inlay_build 
     }
 }
 
-/** The other atlas, as some text has it. */
+/** The atlas that the sprites move to, packed from the text as it is so far. */
 typedef struct Destination {
     ParsedProject parsed;
     EditedAtlas edited;
@@ -363,8 +362,7 @@ static inlay_status change_both(Workspace *workspace, Move *move, const Json *na
 
 static inlay_status move_sprites(Workspace *workspace, JsonEdit *project, const Json *request, size_t atlas,
                                  inlay_log *log) {
-    // Each writes edits, each after a comma. Frames go first, since shared pivots and durations depend on
-    // them.
+    // Frames go first, since shared pivots and durations depend on them. Each edit follows a comma.
     static void (*const writers[])(Buffer *, const Move *, const inlay_build *) = {
         write_frame_edits, write_sprite_edits, write_timing_edits};
     EditedAtlas edited = workspace_edited_atlas(workspace);

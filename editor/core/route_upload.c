@@ -140,8 +140,8 @@ static inlay_status try_image(NewImage *image, const Workspace *workspace, Excha
     const char *hidden = unused_path(workspace->fs, arena, ".inlay-upload");
     const char *folder = real_art && hidden ? path_join(arena, hidden, path_name(real_art)) : NULL;
     char *path = folder ? path_join(arena, folder, name) : NULL;
-    char *emptied = path ? arena_text(arena, path) : NULL;
-    if (!emptied) {
+    char *parents = path ? arena_text(arena, path) : NULL; // copied now, so that cleaning up needs no memory
+    if (!parents) {
         return log_no_memory(exchange->log);
     }
     char *guides = strstr(path + (path_name(path) - path), ".9.");
@@ -151,9 +151,9 @@ static inlay_status try_image(NewImage *image, const Workspace *workspace, Excha
     inlay_status status = write_body(workspace->fs, exchange, path);
     status = status ? status : new_image_pack(image, workspace, folder, name, exchange->log);
     file_remove(workspace->fs, path);
-    for (char *slash = NULL; (slash = strrchr(emptied, '/'));) {
+    for (char *slash = NULL; (slash = strrchr(parents, '/'));) {
         *slash = '\0';
-        file_remove(workspace->fs, emptied);
+        file_remove(workspace->fs, parents);
     }
     return status;
 }
@@ -175,8 +175,8 @@ static bool has_file_with_same_stem(const Files *fs, const char *path, Arena *ar
 // with the upload is meant to lie beside it.
 static void list_replaced(Workspace *workspace, Exchange *exchange, const NewImage *image, const char *path,
                           const char *along, Buffer *edits) {
-    if (has_file_with_same_stem(workspace->fs, path,
-                                &exchange->arena)) { // it may be of this very series of uploads
+    // Such a file may have come in this series of uploads, and not be packed yet.
+    if (has_file_with_same_stem(workspace->fs, path, &exchange->arena)) {
         workspace_refresh(workspace);
     }
     workspace_restore_build(workspace);
@@ -290,6 +290,7 @@ inlay_status route_upload(Workspace *workspace, Exchange *exchange) {
     return status;
 }
 
+/** Bringing a converted TexturePacker project into the open one. */
 typedef struct Merge {
     Workspace *workspace;
     JsonEdit project, converted;
@@ -377,6 +378,7 @@ static void exclude_copied_art(Merge *merge, const Json *atlas) {
     }
 }
 
+// Each goes by the name of its output.
 static inlay_status add_atlases(Merge *merge) {
     JsonEdit *project = &merge->project;
     inlay_status status = move_outputs(merge, path_join(&merge->converted.arena, merge->folder, "packed"));
@@ -421,6 +423,7 @@ static inlay_status merge_project(Workspace *workspace, const inlay_project *con
     return status ? status : workspace_choose_atlas(workspace, first_new, log);
 }
 
+/** The files of one `import`, and where they are copied. */
 typedef struct Drop {
     const Host *host;
     Exchange *exchange;
@@ -470,7 +473,7 @@ static inlay_status read_body(Drop *drop) {
     return rest.size ? fail_body(exchange) : INLAY_OK;
 }
 
-// A folder goes only once it is empty.
+// Also removes each folder above it that this leaves empty.
 static void remove_copy(const Drop *drop, const char *path) {
     while (path && *path && file_remove(drop->host->files, path) == 0) {
         path = path_parent(&drop->exchange->arena, path);

@@ -72,7 +72,7 @@ inlay_status route_history(Workspace *workspace, Exchange *exchange) {
     return INLAY_OK;
 }
 
-// Gives the variant that has it, or NULL.
+// Gives the variant that has a page with this id, or NULL.
 static const inlay_build *find_page(const inlay_build *build, const char *wanted, size_t *index) {
     for (; build; build = inlay_build_variant(build, 1)) {
         for (*index = 0; inlay_build_page(build, *index); ++*index) {

@@ -1,5 +1,6 @@
 // Keeping the open project, its build and the state in step with the files.
 #include "editor/core/workspace.h"
+#include <assert.h>
 
 #include "base/file.h"
 #include "base/hash.h"
@@ -8,8 +9,11 @@
 #include "base/text.h"
 #include "editor/core/state.h"
 
+#include <assert.h>
+
 inlay_status workspace_parse_atlas(const Workspace *workspace, Bytes text, size_t atlas,
                                    ParsedProject *parsed, inlay_log *log) {
+    assert(workspace->folder);
     *parsed = (ParsedProject){0};
     inlay_status status =
         inlay_project_parse(text.data, text.size, workspace->file.path, &parsed->project, log);

@@ -1,4 +1,5 @@
 #include "editor/server/watching.h"
+
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
