@@ -1,5 +1,7 @@
 // Any bytes as an atlas's data file. What is accepted is cut from a small page, and written as a project,
 // which must be readable.
+#include "import/atlas.h"
+#include "host/system.h"
 #include "import/pages.h"
 #include "import/unpack.h"
 #include "support/harness.h"
@@ -38,14 +40,14 @@ static void check_names(inlay_atlas *atlas) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     inlay_log *log = inlay_log_create();
-    inlay_atlas *atlas = calloc(1, sizeof *atlas);
+    inlay_atlas *atlas = imported_create(&system_host);
     REQUIRE(atlas);
     atlas->files = calloc(1, sizeof *atlas->files);
     REQUIRE(atlas->files);
     atlas->files[0] = "nowhere/atlas";
     atlas->file_count = atlas->file_capacity = 1;
     inlay_status status = imported_parse(atlas, (Bytes){data, size}, atlas->files[0], log);
-    if (status == INLAY_OK && imported_settle(atlas, log) == INLAY_OK) {
+    if (status == INLAY_OK && imported_finish(atlas, log) == INLAY_OK) {
         restore_all(atlas);
         check_names(atlas);
     } else {

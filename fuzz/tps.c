@@ -1,5 +1,7 @@
 // Any bytes as a TexturePacker project. What it becomes must be JSON.
 #include "import/tps.h"
+#include "base/json.h"
+#include "host/system.h"
 #include "support/harness.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -7,7 +9,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Buffer text = {0};
     Arena arena = {0};
     JsonDocument document;
-    REQUIRE(tps_convert((Bytes){data, size}, "nowhere/game.tps", "nowhere", &text, log) == INLAY_OK
+    REQUIRE(tps_convert(&system_host, (Bytes){data, size}, "nowhere/game.tps", "nowhere", &text, log) ==
+                    INLAY_OK
                 ? json_read(buffer_bytes(&text), "inlay.json", &arena, &document, NULL) == INLAY_OK
                 : inlay_log_message(log, 0) != NULL);
     arena_free(&arena);

@@ -129,6 +129,7 @@ typedef struct inlay_options inlay_options;
 
 /** Options at their defaults. */
 INLAY_API inlay_options *inlay_options_create(void);
+INLAY_API inlay_options *inlay_options_create_with(const inlay_host *host);
 INLAY_API void inlay_options_destroy(inlay_options *options);
 
 /**
@@ -155,10 +156,14 @@ typedef struct inlay_project inlay_project;
 
 /** Reports every fault in the file. `*project` is NULL on failure. */
 INLAY_API inlay_status inlay_project_load(const char *path, inlay_project **project, inlay_log *log);
+INLAY_API inlay_status inlay_project_load_with(const inlay_host *host, const char *path,
+                                               inlay_project **project, inlay_log *log);
 
 /** The same from memory. `path` appears in messages, and the paths inside are relative to it. */
 INLAY_API inlay_status inlay_project_parse(const void *text, size_t size, const char *path,
                                            inlay_project **project, inlay_log *log);
+INLAY_API inlay_status inlay_project_parse_with(const inlay_host *host, const void *text, size_t size,
+                                                const char *path, inlay_project **project, inlay_log *log);
 
 /**
  * Converts the TexturePacker project at `path` into one that is meant to be saved at `project_path`, and
@@ -166,6 +171,9 @@ INLAY_API inlay_status inlay_project_parse(const void *text, size_t size, const 
  */
 INLAY_API inlay_status inlay_project_import(const char *path, const char *project_path,
                                             inlay_project **project, inlay_log *log);
+INLAY_API inlay_status inlay_project_import_with(const inlay_host *host, const char *path,
+                                                 const char *project_path, inlay_project **project,
+                                                 inlay_log *log);
 
 INLAY_API void inlay_project_destroy(inlay_project *project);
 
@@ -569,10 +577,13 @@ typedef struct inlay_atlas inlay_atlas;
  * memory runs out, it gives false and sets `*lacks_memory`, unless that is NULL.
  */
 INLAY_API bool inlay_atlas_detect(const char *path, bool *lacks_memory);
+INLAY_API bool inlay_atlas_detect_with(const inlay_host *host, const char *path, bool *lacks_memory);
 
 /** Reads data files, and those that they link to, but no image yet. `*atlas` is NULL on failure. */
 INLAY_API inlay_status inlay_atlas_open(const char *const *paths, size_t count, inlay_atlas **atlas,
                                         inlay_log *log);
+INLAY_API inlay_status inlay_atlas_open_with(const inlay_host *host, const char *const *paths, size_t count,
+                                             inlay_atlas **atlas, inlay_log *log);
 INLAY_API void inlay_atlas_destroy(inlay_atlas *atlas);
 
 /** In natural order. A frame's `file` is the data file that lists it, and its `mesh` is always NULL. */

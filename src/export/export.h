@@ -3,6 +3,7 @@
 #define INLAY_EXPORT_EXPORT_H
 
 #include "base/buffer.h"
+#include "base/host.h"
 #include "base/log.h"
 #include "export/escape.h"
 #include "export/format.h"
@@ -22,12 +23,13 @@ typedef struct DataFile {
     struct DataFile *next;
 } DataFile;
 
-/** Start it with its atlas, format, folder and owner, and the rest zeroed. */
+/** Start it with its atlas, format, folder, owner and host, and the rest zeroed. */
 struct Export {
     const Atlas *atlas;
     const Format *format;
     const char *folder; /**< Where the files will go, for a format that builds on those of an earlier run. */
     const char *owner;  /**< The output's name in marks. */
+    const Host *host;
     /** For a sidecar format, by plane: the path of each page's earlier one, if it is there. */
     const char **sidecars[PLANE_COUNT];
     inlay_log *log;

@@ -360,7 +360,7 @@ static void report_clashes(const StableNaming *naming) {
     if (count == 0) {
         return;
     }
-    file_trace_spoil(); // it rests on the earlier output
+    files_mark_uncacheable(naming->request.fs);
     const Entry *entry = &naming->entries[shown];
     char more[64] = "";
     if (count > 1) {

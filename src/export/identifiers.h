@@ -3,6 +3,7 @@
 #define INLAY_EXPORT_IDENTIFIERS_H
 
 #include "base/arena.h"
+#include "base/file.h"
 #include "base/log.h"
 
 typedef enum Spelling {
@@ -60,6 +61,7 @@ typedef struct NameRequest {
     const char *const *owners; /**< What each stands for, if that is not its name. */
     PreviousNames previous;    /**< stable_names frees it. */
     const char *previous_text; /**< In place of `previous`: output of an unknown syntax, to be searched. */
+    const Files *fs;           /**< Marked uncacheable if the result depends on the previous output.  */
     inlay_log *log;            /**< For a warning about clashes. */
 } NameRequest;
 

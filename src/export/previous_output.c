@@ -19,16 +19,15 @@ static inlay_status fail_unread(const Export *export, const char *path, int erro
 
 inlay_status export_read_previous(Export *export, const char *name, Bytes *content) {
     const char *path = name ? path_join(&export->arena, export->folder, name) : NULL;
-    FileRecorder *trace = file_trace_enter(NULL);
+    const Files *fs = files_unrecorded(export->host->files);
     Scratch scratch = {0};
     Bytes file = {(const uint8_t *)"", 0};
-    int error = path ? file_read(AMBIENT_FILES, path, MOST_PREVIOUS_BYTES, &scratch, &file, NULL) : ENOMEM;
+    int error = path ? file_read(fs, path, MOST_PREVIOUS_BYTES, &scratch, &file, NULL) : ENOMEM;
     // Whatever else is in the way, writing the output will say so.
-    if (error && error != ENOMEM && (error == ENOENT || file_kind(AMBIENT_FILES, path) != FILE_REGULAR)) {
+    if (error && error != ENOMEM && (error == ENOENT || file_kind(fs, path) != FILE_REGULAR)) {
         file = (Bytes){(const uint8_t *)"", 0};
         error = 0;
     }
-    file_trace_enter(trace);
     char *copy = error ? NULL : arena_substring(&export->arena, (const char *)file.data, file.size);
     *content = (Bytes){(const uint8_t *)copy, file.size};
     scratch_free(&scratch);
@@ -74,15 +73,19 @@ static const char **all_names(Arena *arena, const Atlas *atlas) {
     return names;
 }
 
+static const char **choose_names(Export *export, const char *const *names, size_t count, Spelling spelling,
+                                 const char *const *owners, PreviousNames previous) {
+    NameRequest request = {names, count, spelling, owners, previous, NULL, export->host->files, export->log};
+    return stable_names(&export->arena, request);
+}
+
 static inlay_status name_both(Export *export, Spelling spelling, PreviousNames sprites,
                               PreviousNames animations, AtlasNames *names) {
     const Atlas *atlas = export->atlas;
     const char **all = all_names(&export->arena, atlas);
-    names->sprites = stable_names(
-        &export->arena, (NameRequest){all, atlas->frame_count, spelling, NULL, sprites, .log = export->log});
-    names->animations = stable_names(&export->arena, (NameRequest){all ? all + atlas->frame_count : NULL,
-                                                                   atlas->animation_count, spelling, NULL,
-                                                                   animations, .log = export->log});
+    names->sprites = choose_names(export, all, atlas->frame_count, spelling, NULL, sprites);
+    all = all ? all + atlas->frame_count : NULL;
+    names->animations = choose_names(export, all, atlas->animation_count, spelling, NULL, animations);
     return names->sprites && names->animations ? INLAY_OK : log_no_memory(export->log);
 }
 
@@ -215,8 +218,7 @@ inlay_status names_for_css(Export *export, AtlasNames *names, AtlasNames *owners
         return status;
     }
     const char **given =
-        stable_names(arena, (NameRequest){classes, count, SPELL_CLASS, all, read_css_classes(arena, text),
-                                          .log = export->log});
+        choose_names(export, classes, count, SPELL_CLASS, all, read_css_classes(arena, text));
     if (!given || !all) {
         return log_no_memory(export->log);
     }
@@ -244,18 +246,15 @@ static bool note_entry(void *context, const char *entry, FileKind kind) {
 
 static inlay_status list_resources(Walk *walk) {
     Export *export = walk->export;
-    FileRecorder *trace = file_trace_enter(NULL);
+    const Files *fs = files_unrecorded(export->host->files);
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < walk->folders.count && !status; i++) {
         walk->folder = walk->folders.items[i];
         const char *path = path_join(&export->arena, export->folder, walk->folder);
-        int error = !path ? ENOMEM
-                    : i > 0 && file_is_link(AMBIENT_FILES, path)
-                        ? 0
-                        : folder_list(AMBIENT_FILES, path, note_entry, walk);
+        bool is_link = path && i > 0 && file_is_link(fs, path);
+        int error = !path ? ENOMEM : is_link ? 0 : folder_list(fs, path, note_entry, walk);
         status = error && error != ENOENT && error != ENOTDIR ? fail_unread(export, path, error) : INLAY_OK;
     }
-    file_trace_enter(trace);
     if (walk->files.count) {
         walk->files.count = texts_sort_unique(walk->files.items, walk->files.count);
     }
@@ -295,7 +294,6 @@ inlay_status names_for_godot(Export *export, const char *folder, const char ***p
     free(walk.files.items);
     free(walk.folders.items);
     previous.failed |= status != INLAY_OK;
-    *paths = stable_names(arena, (NameRequest){all_names(arena, atlas), atlas->frame_count, SPELL_PATH, NULL,
-                                               previous, .log = export->log});
+    *paths = choose_names(export, all_names(arena, atlas), atlas->frame_count, SPELL_PATH, NULL, previous);
     return status || *paths ? status : log_no_memory(export->log);
 }

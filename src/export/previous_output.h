@@ -7,8 +7,9 @@
 
 /**
  * Reads a file below the output's folder, as it was before this run; it is empty if there is none. The file
- * is no input, so the read is not traced: the format must set `reads_previous`, and call file_trace_spoil if
- * its result is not what it would be without the file. `name` may be NULL for lack of memory.
+ * is no input, so the read is not recorded: the format must set `reads_previous`, and call
+ * files_mark_uncacheable if its result is not what it would be without the file. `name` may be NULL for lack
+ * of memory.
  */
 inlay_status export_read_previous(Export *export, const char *name, Bytes *content);
 

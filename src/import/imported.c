@@ -1,11 +1,13 @@
 #include "import/imported.h"
 #include "base/containers.h"
+#include "base/file.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "geometry/outlines.h"
 #include "project/naming.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -17,14 +19,44 @@ static const char *as_path(Parsing *parsing, const Json *value) {
     return text && *text ? parsing_got(parsing, path_use_slashes(arena_text(parsing->arena, text))) : NULL;
 }
 
-const char *find_linked(Parsing *parsing, const char *name) {
-    bool lacks_memory = false;
-    const char *path = find_beside(parsing->arena, parsing->document.path, name, &lacks_memory);
-    return lacks_memory ? parsing_got(parsing, NULL) : path;
+static const char *decode_url(Arena *arena, const char *url) {
+    char *name = arena_substring(arena, url, strcspn(url, "?#"));
+    char *end = name;
+    for (const char *at = name; at && *at; at++) {
+        uint32_t code = 0;
+        bool is_escape = *at == '%' && text_read_hex(at + 1, 2, &code);
+        *end++ = is_escape ? (char)code : *at;
+        at += is_escape ? 2 : 0;
+    }
+    if (end) {
+        *end = '\0';
+    }
+    return name;
 }
 
-void imported_link(Parsing *parsing, inlay_atlas *atlas, const char *name) {
-    const char *path = find_linked(parsing, name);
+// Data files often keep a path from the machine that made them.
+const char *find_beside(inlay_atlas *atlas, const char *data_path, const char *name, bool *lacks_memory) {
+    Arena *arena = &atlas->arena;
+    const char *folder = path_parent(arena, data_path);
+    const char *guesses[] = {name, name ? decode_url(arena, name) : NULL, name ? path_name(name) : NULL};
+    for (size_t i = 0; name && i < COUNT_OF(guesses); i++) {
+        const char *path = folder && guesses[i] ? path_join(arena, folder, guesses[i]) : NULL;
+        *lacks_memory |= !path;
+        // On Windows, even looking at //host/share would reach out to that host.
+        if (path && strspn(guesses[i], "/\\") < 2 && file_kind(atlas->host.files, path) == FILE_REGULAR) {
+            return path;
+        }
+    }
+    return NULL;
+}
+
+void imported_link(Parsing *parsing, inlay_atlas *atlas, const char *name, bool is_optional) {
+    bool lacks_memory = false;
+    const char *path = find_beside(atlas, parsing->document.path, name, &lacks_memory);
+    parsing_check_memory(parsing, !lacks_memory);
+    if (!path && is_optional) {
+        return;
+    }
     if (name && !path) {
         log_warning(parsing->log, IN_FILE(parsing->document.path),
                     "it links to %s, which is missing, so that page's sprites are left out", name);
@@ -117,12 +149,12 @@ ImportedAnimation *imported_add_animation(Parsing *parsing, inlay_atlas *atlas, 
         parsing_fail(parsing, NULL, "its animations pass the limit of %d frames in all", LIMIT_ATLAS_STEPS);
         return NULL;
     }
+    double *durations = PARSING_ARRAY(parsing, double, frame_count);
+    name = parsing_got(parsing, arena_text(parsing->arena, name && *name ? name : "unnamed"));
     ImportedAnimation animation = {
-        .animation = {.name =
-                          parsing_got(parsing, arena_text(parsing->arena, name && *name ? name : "unnamed")),
-                      .frame_count = frame_count,
-                      .loop = true},
+        .animation = {.name = name, .frame_count = frame_count, .durations = durations, .loop = true},
         .frames = PARSING_ARRAY(parsing, size_t, frame_count),
+        .durations = durations,
         .data_path = parsing->document.path,
     };
     if (!parsing_make_room(parsing, &atlas->animations, &atlas->animation_capacity, atlas->animation_count,
@@ -132,6 +164,19 @@ ImportedAnimation *imported_add_animation(Parsing *parsing, inlay_atlas *atlas, 
     atlas->lists_all_animations = true;
     atlas->animations[atlas->animation_count] = animation;
     return &atlas->animations[atlas->animation_count++];
+}
+
+inlay_direction as_direction(Parsing *parsing, const Json *value) {
+    const char *text = as_text(parsing, value);
+    for (size_t i = 0; text && direction_names[i]; i++) {
+        if (text_same_words(text, direction_names[i])) {
+            return (inlay_direction)i;
+        }
+    }
+    if (text) {
+        parsing_fail(parsing, value, "\"%s\" is not a direction; use forward, reverse or pingpong", text);
+    }
+    return INLAY_FORWARD;
 }
 
 const inlay_vector *imported_pivot(Parsing *parsing, inlay_vector pixels) {
@@ -163,37 +208,57 @@ bool imported_make_mesh(Parsing *parsing, ImportedMesh *mesh, size_t vertex_coun
     return parsing->status == INLAY_OK;
 }
 
-// Checking a frame that was read, and mending what other tools are known to get wrong.
+inlay_vector frame_to_page(const ImportedFrame *imported, inlay_vector point) {
+    const inlay_frame *frame = &imported->frame;
+    double u = imported->mirrors_x ? frame->trim.x + frame->trim.w - point.x : point.x - frame->trim.x;
+    double v = imported->mirrors_y ? frame->trim.y + frame->trim.h - point.y : point.y - frame->trim.y;
+    if (frame->rotation == INLAY_CLOCKWISE) {
+        return (inlay_vector){frame->x + frame->trim.h - v, frame->y + u};
+    }
+    if (frame->rotation == INLAY_COUNTERCLOCKWISE) {
+        return (inlay_vector){frame->x + v, frame->y + frame->trim.w - u};
+    }
+    return (inlay_vector){frame->x + u, frame->y + v};
+}
+
+inlay_rect mesh_triangle_bounds(const ImportedMesh *mesh, size_t first_corner, inlay_rect within) {
+    PointSpan span = NO_SPAN;
+    for (size_t i = first_corner; i < first_corner + 3; i++) {
+        span = span_with(span, mesh->vertices[mesh->corners[i]]);
+    }
+    int x = max_int((int)floor(span.low.x), within.x);
+    int y = max_int((int)floor(span.low.y), within.y);
+    return (inlay_rect){x, y, max_int(min_int((int)ceil(span.high.x), within.x + within.w) - x, 0),
+                        max_int(min_int((int)ceil(span.high.y), within.y + within.h) - y, 0)};
+}
+
+// Checking a frame that was read, and correcting what other tools are known to get wrong.
 
 static void check_mesh(Parsing *parsing, inlay_atlas *atlas, const Json *at, const ImportedFrame *frame) {
     const ImportedMesh *mesh = &frame->mesh;
-    bool is_sound = mesh->corner_count % 3 == 0;
+    bool is_valid = mesh->corner_count % 3 == 0;
     for (size_t i = 0; i < mesh->corner_count; i++) {
-        is_sound &= mesh->corners[i] >= 0 && (size_t)mesh->corners[i] < mesh->vertex_count;
+        is_valid &= mesh->corners[i] >= 0 && (size_t)mesh->corners[i] < mesh->vertex_count;
     }
-    if (!is_sound) {
+    if (!is_valid) {
         parsing_fail(parsing, at, "a triangle lacks one of its vertices; export the file again");
     }
-    for (size_t i = 0; is_sound && i < mesh->corner_count; i += 3) {
+    for (size_t i = 0; is_valid && i < mesh->corner_count; i += 3) {
         inlay_rect bounds = mesh_triangle_bounds(mesh, i, frame->frame.trim);
         atlas->pixel_count += (uint64_t)bounds.w * (uint64_t)bounds.h;
     }
 }
 
-static bool spans_exactly(const ImportedMesh *mesh, inlay_rect box) {
-    PointSpan span = NO_SPAN;
-    for (size_t i = 0; i < mesh->vertex_count; i++) {
-        span = span_with(span, mesh->vertices[i]);
-    }
-    return span.low.x == box.x && span.low.y == box.y && span.high.x == box.x + box.w &&
-           span.high.y == box.y + box.h;
-}
-
 // Some packers measure vertices from the trimmed corner.
-static void settle_mesh_origin(ImportedFrame *frame) {
+static void fix_mesh_origin(ImportedFrame *frame) {
     ImportedMesh *mesh = &frame->mesh;
     inlay_rect trim = frame->frame.trim;
-    if (spans_exactly(mesh, trim)) {
+    PointSpan box = NO_SPAN;
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        box = span_with(box, mesh->vertices[i]);
+    }
+    if (box.low.x == trim.x && box.low.y == trim.y && box.high.x == trim.x + trim.w &&
+        box.high.y == trim.y + trim.h) {
         return;
     }
     for (size_t i = 0; i < mesh->vertex_count; i++) {
@@ -256,6 +321,7 @@ static void check_limits(Parsing *parsing, inlay_atlas *atlas, const Json *at, i
 
 void imported_add_frame(Parsing *parsing, inlay_atlas *atlas, const Json *at, ImportedFrame frame) {
     inlay_frame *own = &frame.frame;
+    assert(atlas->page_count > 0 || parsing->status != INLAY_OK);
     own->name = parsing->sprite;
     own->file = parsing->document.path;
     own->page = (int)atlas->page_count - 1;
@@ -267,7 +333,7 @@ void imported_add_frame(Parsing *parsing, inlay_atlas *atlas, const Json *at, Im
         parsing_fail(parsing, at, "a size is negative; export the file again");
     }
     if (parsing->status == INLAY_OK) {
-        settle_mesh_origin(&frame);
+        fix_mesh_origin(&frame);
         cut_to_source(atlas, &frame);
         drop_unless_fits(parsing, own, &frame.logic.slice);
         drop_unless_fits(parsing, own, &frame.logic.content);
@@ -281,44 +347,30 @@ void imported_add_frame(Parsing *parsing, inlay_atlas *atlas, const Json *at, Im
     parsing->sprite = NULL;
 }
 
-// Other tools' files can say what no project file could, such as two points of one name.
-
-/** Leaves that out of a frame's logic data, with a warning. False if memory runs out. */
-bool sift_logic(ImportedFrame *frame, Arena *arena, inlay_log *log);
-
 static bool is_in_range(double x, double y) {
     return fabs(x) <= LIMIT_COORDINATE && fabs(y) <= LIMIT_COORDINATE;
 }
 
-static bool sift_points(inlay_logic *logic) {
-    TextMap names = {0};
+static bool drop_bad_points_and_boxes(inlay_logic *logic) {
     inlay_point *points = (inlay_point *)logic->points;
-    bool done = logic->point_count == 0 || text_map_reserve(&names, logic->point_count);
-    for (size_t i = 0; done && i < logic->point_count; i++) {
-        if (is_in_range(points[i].x, points[i].y)) {
-            points[text_map_add(&names, points[i].name, names.count)] = points[i];
-        }
-    }
-    logic->point_count = names.count;
-    text_map_free(&names);
-    return done;
-}
-
-static bool sift_boxes(inlay_logic *logic) {
-    TextMap names = {0};
     inlay_box *boxes = (inlay_box *)logic->boxes;
-    bool done = logic->box_count == 0 || text_map_reserve(&names, logic->box_count);
-    for (size_t i = 0; done && i < logic->box_count; i++) {
-        if (is_in_range(boxes[i].x, boxes[i].y) && boxes[i].w >= 0 && boxes[i].h >= 0) {
-            boxes[text_map_add(&names, boxes[i].name, names.count)] = boxes[i];
-        }
+    size_t kept = 0;
+    for (size_t i = 0; i < logic->point_count; i++) {
+        points[kept] = points[i];
+        kept += is_in_range(points[i].x, points[i].y);
     }
-    logic->box_count = names.count;
-    text_map_free(&names);
-    return done;
+    logic->point_count = kept;
+    kept = 0;
+    for (size_t i = 0; i < logic->box_count; i++) {
+        boxes[kept] = boxes[i];
+        kept += is_in_range(boxes[i].x, boxes[i].y) && boxes[i].w >= 0 && boxes[i].h >= 0;
+    }
+    logic->box_count = kept;
+    return keep_last_of_each_name(points, &logic->point_count, sizeof *points) &&
+           keep_last_of_each_name(boxes, &logic->box_count, sizeof *boxes);
 }
 
-static bool sift_data(inlay_logic *logic) {
+static bool drop_bad_data(inlay_logic *logic) {
     Arena arena = {0};
     JsonDocument document;
     Bytes text = {(const uint8_t *)logic->data, strlen(logic->data)};
@@ -328,7 +380,7 @@ static bool sift_data(inlay_logic *logic) {
     return status != INLAY_NO_MEMORY;
 }
 
-static bool sift_outlines(inlay_logic *logic, Arena *arena) {
+static bool drop_bad_outlines(inlay_logic *logic, Arena *arena) {
     Outlines made;
     OutlineFault fault = outlines_from_polygons(logic->outlines, logic->outline_count, arena, &made);
     made = fault ? (Outlines){0} : made;
@@ -339,11 +391,13 @@ static bool sift_outlines(inlay_logic *logic, Arena *arena) {
     return fault != OUTLINE_NO_MEMORY;
 }
 
-bool sift_logic(ImportedFrame *frame, Arena *arena, inlay_log *log) {
+// Other tools' files can say what no project file could, such as two points of one name. That is left out,
+// with a warning. False if memory runs out.
+static bool drop_bad_logic(ImportedFrame *frame, Arena *arena, inlay_log *log) {
     inlay_logic *logic = &frame->logic;
     inlay_logic before = *logic;
-    if (!sift_points(logic) || !sift_boxes(logic) || !sift_outlines(logic, arena) ||
-        (logic->data && !sift_data(logic))) {
+    if (!drop_bad_points_and_boxes(logic) || !drop_bad_outlines(logic, arena) ||
+        (logic->data && !drop_bad_data(logic))) {
         return false;
     }
     logic->pivot = logic->pivot && is_in_range(logic->pivot->x, logic->pivot->y) ? logic->pivot : NULL;
@@ -386,11 +440,10 @@ bool make_distinct(Arena *arena, const char **names, size_t count) {
 }
 
 // An image's extension is not part of the stem, as when --keep-extension adds it.
-static bool set_name(Arena *arena, const char *text, Name *name) {
+static bool set_frame_name(Arena *arena, const char *text, Name *name) {
     const char *extension = path_extension(text);
-    size_t stem_length = codec_reads_extension(extension) ? (size_t)(extension - text) : strlen(text);
-    *name = (Name){text, stem_length, text_natural_key(arena, text, stem_length)};
-    return name->key != NULL;
+    return name_make(arena, text,
+                     codec_reads_extension(extension) ? (size_t)(extension - text) : strlen(text), name);
 }
 
 static int compare_names(const void *a, const void *b) {
@@ -434,7 +487,7 @@ static bool sort_frames(inlay_atlas *atlas, inlay_log *log) {
                         "two frames are named \"%s\"; the later one becomes \"%s\"", frame->name, names[i]);
         }
         frame->name = names[i];
-        done = set_name(&atlas->arena, names[i], &atlas->frames[i].name);
+        done = set_frame_name(&atlas->arena, names[i], &atlas->frames[i].name);
     }
     if (done) {
         qsort(atlas->frames, atlas->frame_count, sizeof(ImportedFrame), compare_names);
@@ -456,8 +509,8 @@ static bool find_frames(ImportedAnimation *animation, const TextMap *by_name, in
 }
 
 // A time that is missing, or that no project could hold, leaves the whole animation untimed.
-static void settle_timing(inlay_animation *animation) {
-    bool is_timed = animation->durations != NULL;
+static void check_timing(inlay_animation *animation) {
+    bool is_timed = true;
     for (size_t i = 0; is_timed && i < animation->frame_count; i++) {
         is_timed = animation->durations[i] >= 0.001 && animation->durations[i] <= LIMIT_COORDINATE;
     }
@@ -477,7 +530,7 @@ static bool is_listed(const inlay_atlas *atlas, TextMap *listed, size_t index) {
            memcmp(other->frames, own->frames, own->frame_count * sizeof(size_t)) == 0;
 }
 
-static bool settle_animations(inlay_atlas *atlas, const TextMap *by_name, const size_t *places,
+static bool finish_animations(inlay_atlas *atlas, const TextMap *by_name, const size_t *places,
                               inlay_log *log) {
     TextMap listed = {0};
     const char **names = ARENA_ARRAY(&atlas->arena, const char *, atlas->animation_count);
@@ -491,7 +544,7 @@ static bool settle_animations(inlay_atlas *atlas, const TextMap *by_name, const 
                 animation->frames[step] = places[animation->frames[step]];
             }
             animation->animation.frames = animation->frames;
-            settle_timing(&animation->animation);
+            check_timing(&animation->animation);
             names[kept] = animation->animation.name;
             kept += !is_listed(atlas, &listed, kept);
         }
@@ -500,11 +553,8 @@ static bool settle_animations(inlay_atlas *atlas, const TextMap *by_name, const 
     atlas->animation_count = kept;
     done = done && make_distinct(&atlas->arena, names, kept);
     for (size_t i = 0; i < kept && done; i++) {
-        size_t length = strlen(names[i]);
         atlas->animations[i].animation.name = names[i];
-        atlas->animations[i].name =
-            (Name){names[i], length, text_natural_key(&atlas->arena, names[i], length)};
-        done = atlas->animations[i].name.key != NULL;
+        done = name_make(&atlas->arena, names[i], strlen(names[i]), &atlas->animations[i].name);
     }
     if (done && kept > 1) {
         qsort(atlas->animations, kept, sizeof(ImportedAnimation), compare_names);
@@ -532,7 +582,7 @@ static bool list_frames_by_page(inlay_atlas *atlas) {
     return true;
 }
 
-// Within one file a repeat is that tool's slip; between files, two atlases have been named together.
+// Within one file a repeat is that tool's mistake; between files, two atlases have been named together.
 static inlay_status check_names(const inlay_atlas *atlas, TextMap *by_name, inlay_log *log) {
     for (size_t i = 0; i < atlas->frame_count; i++) {
         const inlay_frame *frame = &atlas->frames[i].frame;
@@ -547,7 +597,7 @@ static inlay_status check_names(const inlay_atlas *atlas, TextMap *by_name, inla
     return INLAY_OK;
 }
 
-inlay_status imported_settle(inlay_atlas *atlas, inlay_log *log) {
+inlay_status imported_finish(inlay_atlas *atlas, inlay_log *log) {
     size_t count = atlas->frame_count;
     if (count == 0) {
         return log_error(log, INLAY_BAD_INPUT, IN_FILE(atlas->file_count ? atlas->files[0] : NULL),
@@ -567,12 +617,12 @@ inlay_status imported_settle(inlay_atlas *atlas, inlay_log *log) {
     for (size_t i = 0; i < atlas->frame_count && done; i++) {
         atlas->frames[i].frame.logic = &atlas->frames[i].logic;
         places[atlas->frames[i].number] = i;
-        done = sift_logic(&atlas->frames[i], &atlas->arena, log);
+        done = drop_bad_logic(&atlas->frames[i], &atlas->arena, log);
     }
     for (size_t i = 0; i < count && done; i++) {
         places[i] = places[same_as[i]];
     }
-    done = done && settle_animations(atlas, &by_name, places, log);
+    done = done && finish_animations(atlas, &by_name, places, log);
     text_map_free(&by_name);
     return done ? INLAY_OK : log_no_memory(log);
 }

@@ -2,6 +2,7 @@
 #ifndef INLAY_IMPORT_IMPORTED_H
 #define INLAY_IMPORT_IMPORTED_H
 
+#include "base/host.h"
 #include "codec/decode.h"
 #include "import/parsing.h"
 #include "model/atlas.h"
@@ -45,13 +46,15 @@ typedef struct ImportedPage {
 typedef struct ImportedAnimation {
     Name name;
     inlay_animation animation;
-    /** Until the atlas is settled, its frames go by these names, or else by ImportedFrame.number. */
+    /** Until imported_finish, its frames go by these names, or else by ImportedFrame.number. */
     const char **frame_names;
     size_t *frames;
+    double *durations; /**< Zeros, until a reader times the frames. */
     const char *data_path;
 } ImportedAnimation;
 
 struct inlay_atlas {
+    Host host;
     Arena arena;
     const char *format; /**< The name of the exporter that writes the like, or NULL. */
     const char **files; /**< Data files, with those that they link to. */
@@ -83,14 +86,12 @@ static inline size_t imported_path_count(const inlay_atlas *atlas) {
 /** Goes through the data files, then the images, of which one that is not there is NULL. */
 const char *imported_path(const inlay_atlas *atlas, size_t index);
 
-/** Queues a data file that `name`, which may be NULL, leads to from the one being read. */
-void imported_link(Parsing *parsing, inlay_atlas *atlas, const char *name);
+/** Queues the data file that `name`, which may be NULL, leads to. Warns if one that is not optional is
+ * missing. */
+void imported_link(Parsing *parsing, inlay_atlas *atlas, const char *name, bool is_optional);
 
 /** The file that a data file means by `name`, which may be a URL's path; NULL if there is none. */
-const char *find_beside(Arena *arena, const char *data_path, const char *name, bool *lacks_memory);
-
-/** The same, beside the file that is being read. */
-const char *find_linked(Parsing *parsing, const char *name);
+const char *find_beside(inlay_atlas *atlas, const char *data_path, const char *name, bool *lacks_memory);
 
 /** Later frames are on this page. `image` may be NULL. */
 void imported_add_page(Parsing *parsing, inlay_atlas *atlas, const Json *image, inlay_size size,
@@ -111,6 +112,9 @@ void imported_add_frame(Parsing *parsing, inlay_atlas *atlas, const Json *at, Im
 /** A looping animation with room for its frames. NULL after a failure; it lasts until the next is added. */
 ImportedAnimation *imported_add_animation(Parsing *parsing, inlay_atlas *atlas, const char *name,
                                           size_t frame_count);
+
+/** One of direction_names, however it is spelled; forward for NULL. */
+inlay_direction as_direction(Parsing *parsing, const Json *value);
 
 /** These give a copy that is kept. */
 const inlay_vector *imported_pivot(Parsing *parsing, inlay_vector pixels);
@@ -151,10 +155,7 @@ inlay_rect mesh_triangle_bounds(const ImportedMesh *mesh, size_t first_corner, i
 /** Gives each repeat of a name the ending _2, _3 and so on. False if memory runs out. */
 bool make_distinct(Arena *arena, const char **names, size_t count);
 
-/** Reads one data file into the atlas, and queues those that it links to. */
-inlay_status imported_parse(inlay_atlas *atlas, Bytes file, const char *path, inlay_log *log);
-
 /** After the last file: makes names distinct, puts all in natural order, and finds the animations' frames. */
-inlay_status imported_settle(inlay_atlas *atlas, inlay_log *log);
+inlay_status imported_finish(inlay_atlas *atlas, inlay_log *log);
 
 #endif

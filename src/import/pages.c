@@ -5,21 +5,9 @@
 #include "base/text.h"
 #include "codec/read/sample.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <math.h>
-
-inlay_vector frame_to_page(const ImportedFrame *imported, inlay_vector point) {
-    const inlay_frame *frame = &imported->frame;
-    double u = imported->mirrors_x ? frame->trim.x + frame->trim.w - point.x : point.x - frame->trim.x;
-    double v = imported->mirrors_y ? frame->trim.y + frame->trim.h - point.y : point.y - frame->trim.y;
-    if (frame->rotation == INLAY_CLOCKWISE) {
-        return (inlay_vector){frame->x + frame->trim.h - v, frame->y + u};
-    }
-    if (frame->rotation == INLAY_COUNTERCLOCKWISE) {
-        return (inlay_vector){frame->x + v, frame->y + frame->trim.w - u};
-    }
-    return (inlay_vector){frame->x + u, frame->y + v};
-}
 
 bool frame_is_on_page(const ImportedFrame *frame, inlay_size page) {
     if (frame->mesh.corner_count) { // the rectangle around a mesh may overhang
@@ -53,18 +41,7 @@ static void restore_rectangle(const ImportedFrame *frame, Image page, Pixel *cor
     }
 }
 
-inlay_rect mesh_triangle_bounds(const ImportedMesh *mesh, size_t first_corner, inlay_rect within) {
-    PointSpan span = NO_SPAN;
-    for (size_t i = first_corner; i < first_corner + 3; i++) {
-        span = span_with(span, mesh->vertices[mesh->corners[i]]);
-    }
-    int x = max_int((int)floor(span.low.x), within.x);
-    int y = max_int((int)floor(span.low.y), within.y);
-    return (inlay_rect){x, y, max_int(min_int((int)ceil(span.high.x), within.x + within.w) - x, 0),
-                        max_int(min_int((int)ceil(span.high.y), within.y + within.h) - y, 0)};
-}
-
-static double turn(inlay_vector a, inlay_vector b, inlay_vector c) {
+static double cross(inlay_vector a, inlay_vector b, inlay_vector c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
@@ -83,15 +60,17 @@ static void restore_triangle(const ImportedFrame *frame, size_t first, Image pag
     inlay_vector uvs[] = {mesh->uvs[index[0]], mesh->uvs[index[1]], mesh->uvs[index[2]]};
     inlay_rect trim = frame->frame.trim;
     inlay_rect bounds = mesh_triangle_bounds(mesh, first, trim);
-    double area = turn(a, b, c);
+    double area = cross(a, b, c);
     for (int y = bounds.y; area != 0 && y < bounds.y + bounds.h; y++) {
         for (int x = bounds.x; x < bounds.x + bounds.w; x++) {
             inlay_vector centre = {x + 0.5, y + 0.5};
-            double share[] = {turn(b, c, centre) / area, turn(c, a, centre) / area,
-                              turn(a, b, centre) / area};
-            if (share[0] >= 0 && share[1] >= 0 && share[2] >= 0) {
-                int u = pixel_within(share[0] * uvs[0].x + share[1] * uvs[1].x + share[2] * uvs[2].x, page.w);
-                int v = pixel_within(share[0] * uvs[0].y + share[1] * uvs[1].y + share[2] * uvs[2].y, page.h);
+            double weights[] = {cross(b, c, centre) / area, cross(c, a, centre) / area,
+                                cross(a, b, centre) / area};
+            if (weights[0] >= 0 && weights[1] >= 0 && weights[2] >= 0) {
+                int u = pixel_within(weights[0] * uvs[0].x + weights[1] * uvs[1].x + weights[2] * uvs[2].x,
+                                     page.w);
+                int v = pixel_within(weights[0] * uvs[0].y + weights[1] * uvs[1].y + weights[2] * uvs[2].y,
+                                     page.h);
                 corner[(size_t)(y - trim.y) * stride + (size_t)(x - trim.x)] =
                     page.pixels[(size_t)v * (size_t)page.w + (size_t)u];
             }
@@ -100,6 +79,7 @@ static void restore_triangle(const ImportedFrame *frame, size_t first, Image pag
 }
 
 void frame_restore(const ImportedFrame *frame, Image page, Pixel *corner, size_t stride) {
+    assert(frame_is_on_page(frame, (inlay_size){page.w, page.h}));
     if (frame->mesh.corner_count == 0) {
         restore_rectangle(frame, page, corner, stride);
     }
@@ -115,62 +95,35 @@ void frame_restore_whole(const ImportedFrame *frame, Image page, Pixel *pixels) 
     frame_restore(frame, page, pixels + (size_t)trim.y * stride + (size_t)trim.x, stride);
 }
 
-static const char *decode_url(Arena *arena, const char *url) {
-    char *name = arena_substring(arena, url, strcspn(url, "?#"));
-    char *end = name;
-    for (const char *at = name; at && *at; at++) {
-        uint32_t code = 0;
-        bool is_escape = *at == '%' && text_read_hex(at + 1, 2, &code);
-        *end++ = is_escape ? (char)code : *at;
-        at += is_escape ? 2 : 0;
-    }
-    if (end) {
-        *end = '\0';
-    }
-    return name;
-}
-
-// Data files often keep a path from the machine that made them.
-const char *find_beside(Arena *arena, const char *data_path, const char *name, bool *lacks_memory) {
-    const char *folder = path_parent(arena, data_path);
-    const char *guesses[] = {name, name ? decode_url(arena, name) : NULL, name ? path_name(name) : NULL};
-    for (size_t i = 0; name && i < COUNT_OF(guesses); i++) {
-        const char *path = folder && guesses[i] ? path_join(arena, folder, guesses[i]) : NULL;
-        *lacks_memory |= !path;
-        // On Windows, even looking at //host/share would reach out to that host.
-        if (path && strspn(guesses[i], "/\\") < 2 && file_kind(AMBIENT_FILES, path) == FILE_REGULAR) {
-            return path;
-        }
-    }
-    return NULL;
-}
-
 // A data file and its image are often renamed together.
-inlay_status page_find(Arena *arena, ImportedPage *page, bool is_only_page, inlay_log *log) {
+inlay_status page_find(inlay_atlas *atlas, ImportedPage *page, bool is_only_page, inlay_log *log) {
+    Arena *arena = &atlas->arena;
     bool lacks_memory = false;
-    page->path = find_beside(arena, page->data_path, page->image, &lacks_memory);
-    bool tries_twin = !page->path && is_only_page;
-    const char *stem = tries_twin ? path_stem(arena, page->data_path) : NULL;
-    const char *twin = stem ? arena_printf(arena, "%s.png", stem) : NULL;
-    lacks_memory |= tries_twin && !twin;
-    if (twin && (page->path = find_beside(arena, page->data_path, twin, &lacks_memory)) && page->image) {
+    page->path = find_beside(atlas, page->data_path, page->image, &lacks_memory);
+    bool tries_own_name = !page->path && is_only_page;
+    const char *stem = tries_own_name ? path_stem(arena, page->data_path) : NULL;
+    const char *own_name = stem ? arena_printf(arena, "%s.png", stem) : NULL;
+    lacks_memory |= tries_own_name && !own_name;
+    if (own_name && (page->path = find_beside(atlas, page->data_path, own_name, &lacks_memory)) &&
+        page->image) {
         log_warning(log, IN_FILE(page->data_path), "its image %s is missing, so %s is read instead",
                     page->image, path_name(page->path));
     }
     page->page.image = path_name(page->path ? page->path : page->image ? page->image : "");
     inlay_status status = lacks_memory ? log_no_memory(log) : INLAY_OK;
     for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT && status == INLAY_OK; plane++) {
-        status = page->companions[plane] ? page_find(arena, page->companions[plane], false, log) : INLAY_OK;
+        status = page->companions[plane] ? page_find(atlas, page->companions[plane], false, log) : INLAY_OK;
     }
     return status;
 }
 
-inlay_status image_load(const char *path, int threshold, Arena *arena, Image *image, inlay_log *log) {
+inlay_status image_load(const Host *host, const char *path, int threshold, Arena *arena, Image *image,
+                        inlay_log *log) {
     Scratch scratch = {0};
     Bytes file;
     Decoded decoded;
     Decoder *decoder = decoder_create();
-    int error = decoder ? file_read(AMBIENT_FILES, path, LIMIT_SOURCE_BYTES, &scratch, &file, NULL) : ENOMEM;
+    int error = decoder ? file_read(host->files, path, LIMIT_SOURCE_BYTES, &scratch, &file, NULL) : ENOMEM;
     inlay_status status = error
                               ? INLAY_BAD_INPUT
                               : decoder_read(decoder, file, path_extension(path), threshold, arena, &decoded);
@@ -190,15 +143,6 @@ inlay_status image_load(const char *path, int threshold, Arena *arena, Image *im
     }
     *image = decoded.trimmed.image;
     return INLAY_OK;
-}
-
-static void undo_premultiplying(Image image) {
-    for (size_t i = 0; i < (size_t)image.w * (size_t)image.h; i++) {
-        unsigned alpha = pixel_alpha(image.pixels[i]);
-        if (alpha > 0 && alpha < 255) {
-            image.pixels[i] = pixel_straighten(image.pixels[i]);
-        }
-    }
 }
 
 static inlay_status check_page(const inlay_atlas *atlas, const ImportedPage *page, inlay_size size,
@@ -264,8 +208,9 @@ inlay_status page_load(const inlay_atlas *atlas, ImportedPage *page, inlay_log *
                          page->image ? page->image : "");
     }
     Image image = {0};
-    inlay_status status = image_load(page->path, page->is_mask || page->is_opaque ? TRIM_RAW : TRIM_OFF,
-                                     &page->arena, &image, log);
+    inlay_status status =
+        image_load(&atlas->host, page->path, page->is_mask || page->is_opaque ? TRIM_RAW : TRIM_OFF,
+                   &page->arena, &image, log);
     status = status ? status : check_page(atlas, page, (inlay_size){image.w, image.h}, log);
     if (status != INLAY_OK) {
         page_unload(page);
@@ -275,7 +220,9 @@ inlay_status page_load(const inlay_atlas *atlas, ImportedPage *page, inlay_log *
         image.pixels[i] |= pixel_make(0, 0, 0, 255);
     }
     if (page->is_premultiplied) {
-        undo_premultiplying(image);
+        for (Pixel *pixel = image.pixels; pixel < image.pixels + image_area(image); pixel++) {
+            *pixel = pixel_alpha(*pixel) > 0 && pixel_alpha(*pixel) < 255 ? pixel_straighten(*pixel) : *pixel;
+        }
         log_note(log, IN_FILE(page->path), "its alpha is premultiplied; the sprites get straight alpha");
     }
     page->pixels = image;

@@ -1,14 +1,15 @@
-// Finding and decoding the images of an imported atlas.
+// The images of an imported atlas: finding and decoding its pages, and drawing sprites back from them.
 #ifndef INLAY_IMPORT_PAGES_H
 #define INLAY_IMPORT_PAGES_H
 
 #include "import/imported.h"
 
 /** Sets the paths of a page's images, if they are there. `is_only_page` is among those of its data file. */
-inlay_status page_find(Arena *arena, ImportedPage *page, bool is_only_page, inlay_log *log);
+inlay_status page_find(inlay_atlas *atlas, ImportedPage *page, bool is_only_page, inlay_log *log);
 
 /** A whole image file. */
-inlay_status image_load(const char *path, int threshold, Arena *arena, Image *image, inlay_log *log);
+inlay_status image_load(const Host *host, const char *path, int threshold, Arena *arena, Image *image,
+                        inlay_log *log);
 
 /** Decodes a page unless it is loaded, and checks that it is the one that the data describes. */
 inlay_status page_load(const inlay_atlas *atlas, ImportedPage *page, inlay_log *log);
@@ -18,8 +19,6 @@ inlay_status page_load_companions(const inlay_atlas *atlas, const ImportedPage *
 
 /** With its companions. */
 void page_unload(ImportedPage *page);
-
-// From an imported atlas's pages back to its sprites' pixels.
 
 /** Whether all that the frame takes from its page lies on one of this size. */
 bool frame_is_on_page(const ImportedFrame *frame, inlay_size page);

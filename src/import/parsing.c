@@ -12,9 +12,9 @@
 
 static const char SEPARATORS[] = "{}, \t\r\n";
 
-inlay_status parsing_load(const char *path, Arena *scratch, Bytes *content, inlay_log *log) {
+inlay_status parsing_load(const Files *fs, const char *path, Arena *scratch, Bytes *content, inlay_log *log) {
     Scratch file = {0};
-    int error = file_read(AMBIENT_FILES, path, LIMIT_ATLAS_BYTES, &file, content, NULL);
+    int error = file_read(fs, path, LIMIT_ATLAS_BYTES, &file, content, NULL);
     if (!error && content->size && !(content->data = arena_copy(scratch, content->data, content->size))) {
         error = ENOMEM;
     }
@@ -36,7 +36,7 @@ inlay_status parsing_load(const char *path, Arena *scratch, Bytes *content, inla
 bool parsing_start(Parsing *parsing, Bytes file, const char *path) {
     JsonDocument *document = &parsing->document;
     document->path = parsing_got(parsing, arena_text(parsing->arena, path));
-    document->root = parsing_got(parsing, ARENA_ARRAY(&parsing->scratch, Json, 1));
+    document->root = SCRATCH_ARRAY(parsing, Json, 1);
     if (bytes_contain((Bytes){file.data, min_size(file.size, strlen("bplist"))}, "bplist")) {
         parsing_fail(parsing, NULL, "it is a binary plist; turn it into XML with `plutil -convert xml1`");
     } else if (codec_reads_extension(path_extension(path))) {
@@ -95,7 +95,7 @@ bool parsing_make_room(Parsing *parsing, void *items, size_t *capacity, size_t c
 }
 
 Json *branch_add(Parsing *parsing, Branch *branch, JsonType type, const char *key, const char *at) {
-    Json *child = parsing_got(parsing, ARENA_ARRAY(&parsing->scratch, Json, 1));
+    Json *child = SCRATCH_ARRAY(parsing, Json, 1);
     if (parsing->status != INLAY_OK) {
         return NULL;
     }
@@ -250,6 +250,8 @@ inlay_rect as_listed_rect(Parsing *parsing, const Json *value) {
                         whole_number(parsing, value, numbers[2]), whole_number(parsing, value, numbers[3])};
 }
 
+// XML
+
 /** A value is read again for each key that it has. TexturePacker shares only a sprite's few settings. */
 enum { LARGEST_SHARED = 2048 };
 
@@ -306,7 +308,7 @@ static void close_element(void *context, const char *name) {
     Branch *branch = &reader->open[reader->depth--];
     if (!branch->last || branch->last->type != JSON_OBJECT) {
         branch->parent->text = keep(reader->parsing, buffer_string(&reader->content));
-        parsing_got(reader->parsing, reader->content.failed ? NULL : reader);
+        parsing_check_memory(reader->parsing, !reader->content.failed);
     }
 }
 
@@ -425,7 +427,7 @@ static void add_for_keys(Parsing *parsing, Branch *branch, const Json *keys, con
 }
 
 const Json *xml_keyed_value(Parsing *parsing, const Json *element) {
-    Json *value = parsing_got(parsing, ARENA_ARRAY(&parsing->scratch, Json, 1));
+    Json *value = SCRATCH_ARRAY(parsing, Json, 1);
     if (!value || !element) {
         return NULL;
     }

@@ -3,6 +3,7 @@
 #ifndef INLAY_IMPORT_PARSING_H
 #define INLAY_IMPORT_PARSING_H
 
+#include "base/file.h"
 #include "base/json.h"
 
 typedef struct Parsing {
@@ -28,7 +29,7 @@ static inline size_t child_count(const Json *parent) {
 }
 
 /** Reads a file of at most LIMIT_ATLAS_BYTES into `scratch`. */
-inlay_status parsing_load(const char *path, Arena *scratch, Bytes *content, inlay_log *log);
+inlay_status parsing_load(const Files *fs, const char *path, Arena *scratch, Bytes *content, inlay_log *log);
 
 /** Sets the document's path and text. False after a failure. */
 bool parsing_start(Parsing *parsing, Bytes file, const char *path);

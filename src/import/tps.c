@@ -1,4 +1,3 @@
-// The paths in a TexturePacker project.
 #include "import/tps.h"
 #include "base/containers.h"
 #include "base/file.h"
@@ -7,6 +6,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "export/format.h"
 #include "export/page_needs.h"
 #include "import/pages.h"
 #include "import/parsing.h"
@@ -16,22 +16,65 @@
 
 #include <math.h>
 
-const char *tps_path(const Tps *tps, const char *text) {
+/** One of TexturePacker's exporters. */
+typedef struct TpsExporter {
+    const char *name;   /**< A pattern. */
+    const char *format; /**< Ours that serves the same engine, or NULL. */
+    bool drops_extensions;
+} TpsExporter;
+
+typedef struct Tps {
+    const Host *host;
+    Parsing *parsing;
+    Buffer *out;
+    const Json *root, *sprites; /**< Its settings, and those that are for every sprite. */
+    const char *folder;         /**< That of the .tps, as the new project file reaches it. */
+    const TpsExporter *exporter;
+    const Json *variant; /**< The one at scale 1, or NULL. */
+    const Format *format;
+    bool keeps_extension, prepends_folder, writes_pivots;
+    inlay_vector pivot;
+} Tps;
+
+/** Adds to the list of what could not be carried over. */
+#define TPS_LEAVE_OUT(tps, ...) \
+    log_warning((tps)->parsing->log, IN_FILE((tps)->parsing->document.path), "not carried over: " __VA_ARGS__)
+
+static const char *or_empty(Parsing *parsing, char *text) {
+    return parsing_got(parsing, text) ? text : "";
+}
+
+// The text of a member; NULL if it is missing.
+static const char *text_at(const Tps *tps, const Json *object, const char *key) {
+    return as_text(tps->parsing, field(object, key));
+}
+
+// Whether a setting at the top has this value.
+static bool is_set_to(const Tps *tps, const char *key, const char *value) {
+    return says(field(tps->root, key), value);
+}
+
+static bool has_multipack(const Tps *tps) {
+    return is_set_to(tps, "multiPack", "true") || is_set_to(tps, "multiPackMode", "MultiPackAuto");
+}
+
+// A path in the file, tidied; "" after a failure.
+static const char *tidy_path(const Tps *tps, const char *text) {
     Arena *arena = tps->parsing->arena;
     const char *path = or_empty(tps->parsing, path_use_slashes(arena_text(arena, text ? text : "")));
     return or_empty(tps->parsing, path_tidy(arena, path));
 }
 
-const char *tps_path_below(const Tps *tps, const char *folder, const char *path) {
+static const char *path_below(const Tps *tps, const char *folder, const char *path) {
     bool has_drive = path[0] && path[1] == ':';
     const char *joined =
         or_empty(tps->parsing, path_join(tps->parsing->arena, has_drive ? "" : folder, path));
-    return *(joined = tps_path(tps, joined)) ? joined : ".";
+    return *(joined = tidy_path(tps, joined)) ? joined : ".";
 }
 
-const char *tps_path_on_disk(const Tps *tps, const char *path) {
+static const char *path_from_tps(const Tps *tps, const char *path) {
     Parsing *parsing = tps->parsing;
-    return tps_path_below(tps, or_empty(parsing, path_parent(parsing->arena, parsing->document.path)), path);
+    return path_below(tps, or_empty(parsing, path_parent(parsing->arena, parsing->document.path)), path);
 }
 
 // How a TexturePacker project stores its pages.
@@ -47,12 +90,8 @@ static const struct {
 };
 
 static const char *text_or(const Tps *tps, const char *key, const char *otherwise) {
-    const char *text = as_text(tps->parsing, field(tps->root, key));
+    const char *text = text_at(tps, tps->root, key);
     return text ? text : otherwise;
-}
-
-static const inlay_page_needs *needs_of(const Tps *tps) {
-    return tps->format ? tps->format->info.needs : &any_needs;
 }
 
 // Auto if we have no such format for this kind of texture.
@@ -71,7 +110,7 @@ static TextureKind write_kind(const Tps *tps, const char *pixels) {
     for (int kind = 0; texture_names[kind]; kind++) {
         PixelFormat format = find_pixel_format(kind, pixels);
         if (text_equal(name, texture_names[kind]) &&
-            needs_allow_texture(needs_of(tps), kind, format ? format : PIXEL_FORMAT_RGBA8)) {
+            needs_allow_texture(tps->format->info.needs, kind, format ? format : PIXEL_FORMAT_RGBA8)) {
             if (kind != TEXTURE_PNG) {
                 json_text(tps->out, PROJECT_KEY("texture"), name);
             }
@@ -96,8 +135,7 @@ static PixelFormat write_pixel_format(const Tps *tps, TextureKind kind, const ch
 
 // Older releases have a switch for this, and one for bleeding.
 static bool asks_to_premultiply(const Tps *tps) {
-    return says(field(tps->root, "alphaHandling"), "PremultiplyAlpha") ||
-           says(field(tps->root, "premultiplyAlpha"), "true");
+    return is_set_to(tps, "alphaHandling", "PremultiplyAlpha") || is_set_to(tps, "premultiplyAlpha", "true");
 }
 
 // Past 100, a WebP is lossless.
@@ -106,7 +144,8 @@ static void write_quality(const Tps *tps, TextureKind kind) {
     if (!quality || (kind != TEXTURE_JPG && kind != TEXTURE_WEBP) || as_int(tps->parsing, quality) > 100) {
         return;
     }
-    if (kind == TEXTURE_WEBP && asks_to_premultiply(tps) && needs_allow_premultiplied(needs_of(tps), kind)) {
+    if (kind == TEXTURE_WEBP && asks_to_premultiply(tps) &&
+        needs_allow_premultiplied(tps->format->info.needs, kind)) {
         TPS_LEAVE_OUT(tps, "webpQualityLevel. Premultiplied pages are lossless, or their clear pixels glow");
     } else {
         json_int(tps->out, PROJECT_KEY("quality"), max_int(as_int(tps->parsing, quality), 1));
@@ -116,12 +155,11 @@ static void write_quality(const Tps *tps, TextureKind kind) {
 static void write_alpha(const Tps *tps, TextureKind kind, PixelFormat pixel_format) {
     const Json *handling = field(tps->root, "alphaHandling");
     bool premultiplies = asks_to_premultiply(tps);
-    bool bleeds =
-        says(handling, "ReduceBorderArtifacts") || says(field(tps->root, "reduceBorderArtifacts"), "true");
+    bool bleeds = says(handling, "ReduceBorderArtifacts") || is_set_to(tps, "reduceBorderArtifacts", "true");
     if (kind == TEXTURE_JPG && (premultiplies || bleeds)) {
         TPS_LEAVE_OUT(tps, "%s. A jpg has no alpha, so its sprites lie on \"background\"",
                       premultiplies ? "PremultiplyAlpha" : "ReduceBorderArtifacts");
-    } else if (premultiplies && !needs_allow_premultiplied(needs_of(tps), kind)) {
+    } else if (premultiplies && !needs_allow_premultiplied(tps->format->info.needs, kind)) {
         TPS_LEAVE_OUT(tps, "PremultiplyAlpha. The engine multiplies by alpha itself");
     } else if (pixel_format == PIXEL_FORMAT_BC1 && bleeds && !premultiplies) {
         TPS_LEAVE_OUT(tps, "ReduceBorderArtifacts. The clear pixels of DXT1 are black");
@@ -131,7 +169,8 @@ static void write_alpha(const Tps *tps, TextureKind kind, PixelFormat pixel_form
     }
 }
 
-bool tps_write_texture(const Tps *tps) {
+// Gives whether the pages are compressed in blocks.
+static bool write_texture(const Tps *tps) {
     const char *pixels = text_or(tps, "outputFormat", "RGBA8888");
     TextureKind kind = write_kind(tps, pixels);
     PixelFormat pixel_format = write_pixel_format(tps, kind, pixels);
@@ -151,7 +190,8 @@ static double scale_in(const Tps *tps, const Json *holder) {
     return field(holder, "scale") ? as_number(tps->parsing, field(holder, "scale")) : 1;
 }
 
-double tps_variant_scale(const Tps *tps, const Json *variant) {
+// A variant's scale, times the one that is for all sprites. `variant` may be NULL.
+static double variant_scale(const Tps *tps, const Json *variant) {
     return round(scale_in(tps, tps->sprites) * scale_in(tps, variant) * SCALE_ONE) / SCALE_ONE;
 }
 
@@ -168,8 +208,8 @@ static bool add_scale(Scales *scales, double scale) {
 }
 
 static void list_differences(const Tps *tps, const Json *variant, const char *name, const char *scale) {
-    const char *filter = as_text(tps->parsing, field(variant, "spriteFilter"));
-    const char *base = as_text(tps->parsing, field(tps->variant, "extension"));
+    const char *filter = text_at(tps, variant, "spriteFilter");
+    const char *base = text_at(tps, tps->variant, "extension");
     const char *ours =
         or_empty(tps->parsing, arena_printf(tps->parsing->arena, "%s@%sx", base ? base : "", scale));
     if (!text_equal(scale, "1") && !text_equal(name, ours)) {
@@ -186,8 +226,8 @@ static void list_differences(const Tps *tps, const Json *variant, const char *na
 }
 
 static void add_variant(const Tps *tps, const Json *variant, Scales *scales) {
-    double scale = tps_variant_scale(tps, variant);
-    const char *name = as_text(tps->parsing, field(variant, "extension"));
+    double scale = variant_scale(tps, variant);
+    const char *name = text_at(tps, variant, "extension");
     if (!add_scale(scales, scale)) {
         TPS_LEAVE_OUT(tps, "the variant \"%s\". There can be %d scales, all different, from 0.01 to 16",
                       name ? name : "", LIMIT_SCALES);
@@ -200,7 +240,7 @@ static void add_variant(const Tps *tps, const Json *variant, Scales *scales) {
 }
 
 static void write_filter(const Tps *tps) {
-    const char *mode = as_text(tps->parsing, field(tps->sprites, "scaleMode"));
+    const char *mode = text_at(tps, tps->sprites, "scaleMode");
     if (!mode || text_equal(mode, "Smooth")) {
         return;
     }
@@ -210,7 +250,7 @@ static void write_filter(const Tps *tps) {
     }
 }
 
-void tps_write_scales(const Tps *tps, bool has_polygons) {
+static void write_scales(const Tps *tps, bool has_polygons) {
     const Json *variants = field(tps->root, "autoSDSettings");
     Scales scales = {0};
     PARSING_EACH (tps->parsing, variant, variants) {
@@ -226,7 +266,7 @@ void tps_write_scales(const Tps *tps, bool has_polygons) {
     buffer_text(tps->out,
                 PROJECT_KEY("hand-drawn") "false"); // to TexturePacker, icon@2x is a sprite of its own
     write_filter(tps);
-    bool shares_layout = scales.count > 1 && says(field(tps->root, "forceIdenticalLayout"), "true");
+    bool shares_layout = scales.count > 1 && is_set_to(tps, "forceIdenticalLayout", "true");
     if (shares_layout && has_polygons) {
         TPS_LEAVE_OUT(tps, "forceIdenticalLayout. Polygons are laid out anew at each scale");
     } else if (shares_layout) {
@@ -252,7 +292,7 @@ static const char *find_below_input(const Tps *tps, const TextMap *inputs, const
         const char *below = path + (slash ? slash - folder + 1 : 0);
         const char *resolved =
             tps->prepends_folder
-                ? parsing_got(tps->parsing, file_resolve(AMBIENT_FILES, arena, tps_path_on_disk(tps, folder)))
+                ? parsing_got(tps->parsing, file_resolve(tps->host->files, arena, path_from_tps(tps, folder)))
                 : "";
         return resolved ? parsing_got(tps->parsing, path_join(arena, path_name(resolved), below)) : NULL;
     }
@@ -271,11 +311,9 @@ static const char *name_of(const Tps *tps, const char *below) {
 static void write_slice(const Tps *tps, Buffer *out, const Json *settings, const char *path) {
     Arena arena = {0};
     Image image = {0};
-    inlay_status status = image_load(tps_path_on_disk(tps, path), TRIM_OFF, &arena, &image, NULL);
+    inlay_status status = image_load(tps->host, path_from_tps(tps, path), TRIM_OFF, &arena, &image, NULL);
     bool is_read = status == INLAY_OK;
-    if (status == INLAY_NO_MEMORY) {
-        parsing_got(tps->parsing, NULL);
-    }
+    parsing_check_memory(tps->parsing, status != INLAY_NO_MEMORY);
     arena_free(&arena);
     inlay_size size = {image.w, image.h};
     inlay_insets slice =
@@ -293,12 +331,13 @@ static void write_slice(const Tps *tps, Buffer *out, const Json *settings, const
     write_insets(out, ", \"content\": ", padding && insets_fit(content, size) ? &content : NULL);
 }
 
-typedef struct Tally {
+typedef struct DroppedCounts {
     size_t unwritten_pivots, scaled;
-} Tally;
+} DroppedCounts;
 
 // A pivot is stored from the top, even for an exporter that writes it from the bottom.
-static const char *members_of(const Tps *tps, const Json *settings, const char *path, Tally *tally) {
+static const char *members_of(const Tps *tps, const Json *settings, const char *path,
+                              DroppedCounts *dropped) {
     Buffer out = {0};
     const Json *own = field(settings, "pivotPoint");
     inlay_vector pivot = own ? as_listed_vector(tps->parsing, own) : tps->pivot;
@@ -306,8 +345,8 @@ static const char *members_of(const Tps *tps, const Json *settings, const char *
     if (is_special && tps->writes_pivots) {
         write_numbers(&out, ", \"pivot\": ", (double[]){pivot.x, pivot.y}, 2);
     }
-    tally->unwritten_pivots += is_special && !tps->writes_pivots;
-    tally->scaled +=
+    dropped->unwritten_pivots += is_special && !tps->writes_pivots;
+    dropped->scaled +=
         field(settings, "spriteScale") && as_number(tps->parsing, field(settings, "spriteScale")) != 1;
     // The guides of a .9.png are read when it is packed.
     if (says(field(settings, "scale9Enabled"), "true") && !says(field(settings, "scale9FromFile"), "true")) {
@@ -316,39 +355,39 @@ static const char *members_of(const Tps *tps, const Json *settings, const char *
     return parsing_got(tps->parsing, buffer_move_text(&out, tps->parsing->arena));
 }
 
-static void report(const Tps *tps, Tally tally) {
-    if (tally.unwritten_pivots) {
+static void warn_of_dropped(const Tps *tps, DroppedCounts dropped) {
+    if (dropped.unwritten_pivots) {
         TPS_LEAVE_OUT(tps, "the pivots of %zu sprite%s, since writePivotPoints is off",
-                      tally.unwritten_pivots, plural(tally.unwritten_pivots));
+                      dropped.unwritten_pivots, plural(dropped.unwritten_pivots));
     }
-    if (tally.scaled) {
-        TPS_LEAVE_OUT(tps, "spriteScale, on %zu sprite%s. Sprites keep their size", tally.scaled,
-                      plural(tally.scaled));
+    if (dropped.scaled) {
+        TPS_LEAVE_OUT(tps, "spriteScale, on %zu sprite%s. Sprites keep their size", dropped.scaled,
+                      plural(dropped.scaled));
     }
 }
 
-void tps_write_rules(Tps *tps, const Json *inputs, const char *indent) {
+static void write_sprite_rules(Tps *tps, const Json *inputs, const char *indent) {
     Parsing *parsing = tps->parsing;
     const Json *all = field(tps->root, "individualSpriteSettings");
     SpriteRule *rules = PARSING_ARRAY(parsing, SpriteRule, child_count(all));
     TextMap paths = {0};
     PARSING_EACH (parsing, input, inputs) {
         parsing_check_memory(parsing,
-                             text_map_add(&paths, tps_path(tps, input->text), 0) != TEXT_MAP_MISSING);
+                             text_map_add(&paths, tidy_path(tps, input->text), 0) != TEXT_MAP_MISSING);
     }
-    Tally tally = {0};
+    DroppedCounts dropped = {0};
     size_t count = 0;
     PARSING_EACH (parsing, settings, all) {
-        const char *path = tps_path(tps, settings->key);
+        const char *path = tidy_path(tps, settings->key);
         const char *below = find_below_input(tps, &paths, path);
         if (below) {
-            rules[count++] = (SpriteRule){name_of(tps, below), members_of(tps, settings, path, &tally)};
+            rules[count++] = (SpriteRule){name_of(tps, below), members_of(tps, settings, path, &dropped)};
         }
     }
     text_map_free(&paths);
     if (parsing->status == INLAY_OK) {
         write_rules(tps->out, indent, rules, count);
-        report(tps, tally);
+        warn_of_dropped(tps, dropped);
     }
 }
 
@@ -430,11 +469,9 @@ static void write_sprite_options(const Tps *tps) {
     } else if (rotates) {
         buffer_text(out, PROJECT_KEY("rotate") "true");
     }
-    buffer_text(out,
-                says(field(tps->root, "autoAliasEnabled"), "false") ? PROJECT_KEY("dedupe") "false" : "");
-    buffer_text(out, says(field(tps->root, "autodetectAnimations"), "false")
-                         ? PROJECT_KEY("find-animations") "false"
-                         : "");
+    buffer_text(out, is_set_to(tps, "autoAliasEnabled", "false") ? PROJECT_KEY("dedupe") "false" : "");
+    buffer_text(out, is_set_to(tps, "autodetectAnimations", "false") ? PROJECT_KEY("find-animations") "false"
+                                                                     : "");
 }
 
 // A side that is unset is -1.
@@ -470,7 +507,7 @@ static void write_page_options(const Tps *tps) {
                says(field(field(layout, "basic"), "sortBy"), "Name")) {
         buffer_text(tps->out, PROJECT_KEY("layout") "\"rows\"");
     }
-    if (!tps_has_multipack(tps)) {
+    if (!has_multipack(tps)) {
         buffer_text(tps->out, PROJECT_KEY("max-pages") "1");
     }
 }
@@ -481,24 +518,24 @@ static bool write_shape(const Tps *tps, bool has_blocks) {
         return false;
     }
     bool interlocks = says(field(field(tps->root, "algorithmSettings"), "algorithm"), "Polygon");
-    const char *obstacle = !tps->format->info.polygons ? "this format has no meshes"
-                           : has_blocks                ? "this texture's blocks would mix them"
-                           : !interlocks || !tps->exporter->format
-                               ? "the game may not draw meshes. If it does, set \"shape\" to \"polygon\""
-                               : NULL;
-    if (obstacle) {
-        TPS_LEAVE_OUT(tps, "trimMode is Polygon. Sprites are rectangles, since %s", obstacle);
+    const char *reason = !tps->format->info.polygons ? "this format has no meshes"
+                         : has_blocks                ? "this texture's blocks would mix them"
+                         : !interlocks || !tps->exporter->format
+                             ? "the game may not draw meshes. If it does, set \"shape\" to \"polygon\""
+                             : NULL;
+    if (reason) {
+        TPS_LEAVE_OUT(tps, "trimMode is Polygon. Sprites are rectangles, since %s", reason);
     } else {
         buffer_text(tps->out, PROJECT_KEY("shape") "\"polygon\"");
     }
-    return !obstacle;
+    return !reason;
 }
 
 static void write_normal_maps(const Tps *tps, bool has_polygons) {
-    if (!says(field(tps->root, "packNormalMaps"), "true")) {
+    if (!is_set_to(tps, "packNormalMaps", "true")) {
         return;
     }
-    const char *suffix = as_text(tps->parsing, field(tps->root, "normalMapSuffix"));
+    const char *suffix = text_at(tps, tps->root, "normalMapSuffix");
     if (has_polygons) {
         TPS_LEAVE_OUT(tps, "packNormalMaps is true. Beside polygons, normal maps are ordinary sprites");
     } else if (suffix && *suffix) {
@@ -512,7 +549,7 @@ static void write_normal_maps(const Tps *tps, bool has_polygons) {
 // TexturePacker's * also crosses folders.
 static const char *as_exclusion(const Tps *tps, const char *pattern) {
     Buffer text = {0};
-    for (const char *at = tps_path(tps, pattern); *at; at++) {
+    for (const char *at = tidy_path(tps, pattern); *at; at++) {
         buffer_text(&text, *at == '*' && strchr(pattern, '/') ? "*" : "");
         buffer_char(&text, *at);
     }
@@ -533,9 +570,8 @@ static void write_exclusions(const Tps *tps) {
 }
 
 static void write_naming(Tps *tps) {
-    tps->keeps_extension =
-        !tps->exporter->drops_extensions && !says(field(tps->root, "trimSpriteNames"), "true");
-    tps->prepends_folder = says(field(tps->root, "prependSmartFolderName"), "true");
+    tps->keeps_extension = !tps->exporter->drops_extensions && !is_set_to(tps, "trimSpriteNames", "true");
+    tps->prepends_folder = is_set_to(tps, "prependSmartFolderName", "true");
     buffer_text(tps->out, tps->keeps_extension ? PROJECT_KEY("keep-extension") "true" : "");
     buffer_text(tps->out, tps->prepends_folder ? PROJECT_KEY("folders") "\"prefix\"" : "");
     if (child_count(field(tps->root, "replaceList"))) {
@@ -546,7 +582,7 @@ static void write_naming(Tps *tps) {
 
 // In older releases one preset serves all sprites, and its default is also that of the engines.
 static void write_pivot(Tps *tps) {
-    const char *preset = as_text(tps->parsing, field(tps->sprites, "pivotPoint"));
+    const char *preset = text_at(tps, tps->sprites, "pivotPoint");
     Pivot pivot = {0};
     tps->writes_pivots = says(field(tps->sprites, "writePivotPoints"), "true");
     tps->pivot = as_listed_vector(tps->parsing, field(tps->sprites, "defaultPivotPoint"));
@@ -560,21 +596,21 @@ static void write_pivot(Tps *tps) {
     }
 }
 
-void tps_write_settings(Tps *tps) {
+static void write_settings(Tps *tps) {
     write_exclusions(tps);
     write_format(tps);
     write_sprite_options(tps);
     write_page_options(tps);
-    bool has_blocks = tps_write_texture(tps);
+    bool has_blocks = write_texture(tps);
     bool has_polygons = write_shape(tps, has_blocks);
     write_normal_maps(tps, has_polygons);
-    tps_write_scales(tps, has_polygons);
+    write_scales(tps, has_polygons);
     write_naming(tps);
     write_pivot(tps);
     list_unmatched(tps);
 }
 
-// The frame of the new project: its inputs and outputs, for one atlas or several.
+// The new project's inputs and outputs, for one atlas or several.
 
 // The first that matches counts.
 static const TpsExporter exporters[] = {
@@ -598,9 +634,9 @@ static void write_inputs(Tps *tps, const char *before, const Json *inputs) {
     const char **paths = PARSING_ARRAY(tps->parsing, const char *, child_count(inputs));
     size_t count = 0;
     PARSING_EACH (tps->parsing, input, inputs) {
-        const char *path = tps_path(tps, input->text);
-        paths[count++] = tps_path_below(tps, tps->folder, path);
-        if (file_kind(AMBIENT_FILES, tps_path_on_disk(tps, path)) == FILE_MISSING) {
+        const char *path = tidy_path(tps, input->text);
+        paths[count++] = path_below(tps, tps->folder, path);
+        if (file_kind(tps->host->files, path_from_tps(tps, path)) == FILE_MISSING) {
             log_warning(tps->parsing->log, IN_FILE(tps->parsing->document.path),
                         "its input %s is missing; put it there, or correct \"input\" in the project", path);
         }
@@ -624,8 +660,7 @@ static const char *fill_in(const Tps *tps, const char *pattern, const char *shee
             continue;
         }
         at += strlen(marks[mark]);
-        const char *filling =
-            marks[mark][1] == 'n' ? sheet : as_text(tps->parsing, field(tps->variant, "extension"));
+        const char *filling = marks[mark][1] == 'n' ? sheet : text_at(tps, tps->variant, "extension");
         if (filling && *filling) {
             buffer_text(&text, filling);
         } else if (text.size && strchr("-_", text.data[text.size - 1])) {
@@ -640,32 +675,30 @@ static const char *fill_in(const Tps *tps, const char *pattern, const char *shee
 // Exporters name their files' roles freely, and most call the main one "data".
 static const char *data_pattern(const Tps *tps) {
     const Json *files = field(tps->root, "dataFileNames");
-    const char *name = tps_path(tps, as_text(tps->parsing, field(field(files, "data"), "name")));
+    const char *name = tidy_path(tps, as_text(tps->parsing, field(field(files, "data"), "name")));
     PARSING_EACH (tps->parsing, file, files) {
-        name = *name ? name : tps_path(tps, as_text(tps->parsing, field(file, "name")));
+        name = *name ? name : tidy_path(tps, text_at(tps, file, "name"));
     }
-    name = *name ? name : tps_path(tps, as_text(tps->parsing, field(tps->root, "dataFileName")));
+    name = *name ? name : tidy_path(tps, text_at(tps, tps->root, "dataFileName"));
     return *name ? name : path_name(tps->parsing->document.path);
 }
 
 static void write_output(Tps *tps, const char *before, const char *sheet) {
     const char *pattern = data_pattern(tps);
     const char *output = fill_in(tps, pattern, sheet);
-    const char *image =
-        fill_in(tps, tps_path(tps, as_text(tps->parsing, field(tps->root, "textureFileName"))), sheet);
+    const char *image = fill_in(tps, tidy_path(tps, text_at(tps, tps->root, "textureFileName")), sheet);
     if (*image && !text_equal(image, output)) {
         TPS_LEAVE_OUT(tps, "the image's own name, %s. Pages are named after the data file", image);
     }
     const char *mark = strstr(path_name(pattern), "{n");
-    if (!sheet && mark && tps_has_multipack(tps) && strstr(pattern, "{n") == mark &&
-        !strstr(mark + 1, "{n")) {
+    if (!sheet && mark && has_multipack(tps) && strstr(pattern, "{n") == mark && !strstr(mark + 1, "{n")) {
         output = fill_in(tps, pattern, mark[2] == '1' ? "{n1}" : "{n}"); // the game loads its pages by number
     } else if (sheet && !strstr(pattern, "{n")) {
         output = or_empty(tps->parsing, arena_printf(tps->parsing->arena, "%s-%s", output, sheet));
     } else if (!*path_name(output)) {
         output = or_empty(tps->parsing, path_join(tps->parsing->arena, output, "atlas"));
     }
-    json_text(tps->out, before, tps_path_below(tps, tps->folder, output));
+    json_text(tps->out, before, path_below(tps, tps->folder, output));
 }
 
 static void write_sheets(Tps *tps, const Json *sheets) {
@@ -676,7 +709,7 @@ static void write_sheets(Tps *tps, const Json *sheets) {
             json_text(tps->out, before, sheet->key);
             write_inputs(tps, ",\n      \"input\": ", inputs);
             write_output(tps, ",\n      \"output\": ", sheet->key);
-            tps_write_rules(tps, inputs, "      ");
+            write_sprite_rules(tps, inputs, "      ");
             before = "\n    },\n    {\n      \"name\": ";
         }
     }
@@ -698,23 +731,24 @@ static void write_project(Tps *tps) {
                      "it lists no sprites; start from their folder with `inlay init DIR`");
     }
     PARSING_EACH (tps->parsing, variant, field(tps->root, "autoSDSettings")) {
-        tps->variant = !tps->variant && tps_variant_scale(tps, variant) == 1 ? variant : tps->variant;
+        tps->variant = !tps->variant && variant_scale(tps, variant) == 1 ? variant : tps->variant;
     }
     buffer_text(tps->out, "{\n  \"version\": 1");
     if (sheet_count <= 1) {
         write_inputs(tps, PROJECT_KEY("input"), inputs);
         write_output(tps, PROJECT_KEY("output"), NULL);
     }
-    tps_write_settings(tps);
+    write_settings(tps);
     if (sheet_count <= 1) {
-        tps_write_rules(tps, inputs, "  ");
+        write_sprite_rules(tps, inputs, "  ");
     } else {
         write_sheets(tps, sheets);
     }
     buffer_text(tps->out, "\n}\n");
 }
 
-inlay_status tps_convert(Bytes file, const char *path, const char *folder, Buffer *out, inlay_log *log) {
+inlay_status tps_convert(const Host *host, Bytes file, const char *path, const char *folder, Buffer *out,
+                         inlay_log *log) {
     Parsing parsing = {.log = log};
     parsing.arena = &parsing.scratch;
     if (parsing_start(&parsing, file, path)) {
@@ -725,7 +759,7 @@ inlay_status tps_convert(Bytes file, const char *path, const char *folder, Buffe
     if (!exporter) {
         parsing_fail(&parsing, NULL, "it is not a TexturePacker project; name the .tps file that it saved");
     } else {
-        Tps tps = {&parsing, out, root, field(root, "globalSpriteSettings"), folder, exporters};
+        Tps tps = {host, &parsing, out, root, field(root, "globalSpriteSettings"), folder, exporters};
         while (!glob_match(tps.exporter->name, exporter, strlen(exporter))) {
             tps.exporter++;
         }
@@ -736,27 +770,28 @@ inlay_status tps_convert(Bytes file, const char *path, const char *folder, Buffe
     return parsing.status;
 }
 
-// The way from the project's folder to that of the .tps.
-static const char *way_between(Arena *arena, const char *project_path, const char *path) {
+// The relative path from the project's folder to that of the .tps.
+static const char *relative_folder(const Files *fs, Arena *arena, const char *project_path,
+                                   const char *path) {
     const char *folders[] = {path_parent(arena, project_path), path_parent(arena, path)};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        folders[i] = folders[i] ? file_resolve(AMBIENT_FILES, arena, *folders[i] ? folders[i] : ".") : NULL;
+        folders[i] = folders[i] ? file_resolve(fs, arena, *folders[i] ? folders[i] : ".") : NULL;
     }
     return folders[0] && folders[1] ? path_relative(arena, folders[0], folders[1]) : NULL;
 }
 
-inlay_status inlay_project_import(const char *path, const char *project_path, inlay_project **project,
-                                  inlay_log *log) {
+inlay_status inlay_project_import_with(const Host *host, const char *path, const char *project_path,
+                                       inlay_project **project, inlay_log *log) {
     Arena arena = {0};
     Buffer text = {0};
     Bytes file;
     *project = NULL;
-    const char *folder = way_between(&arena, project_path, path);
-    inlay_status status = folder ? parsing_load(path, &arena, &file, log) : log_no_memory(log);
-    status = status ? status : tps_convert(file, path, folder, &text, log);
+    const char *folder = relative_folder(host->files, &arena, project_path, path);
+    inlay_status status = folder ? parsing_load(host->files, path, &arena, &file, log) : log_no_memory(log);
+    status = status ? status : tps_convert(host, file, path, folder, &text, log);
     inlay_log *faults = status ? NULL : inlay_log_create();
     if (status == INLAY_OK &&
-        (status = inlay_project_parse(text.data, text.size, project_path, project, faults))) {
+        (status = inlay_project_parse_with(host, text.data, text.size, project_path, project, faults))) {
         const inlay_message *fault = inlay_log_message(faults, 0);
         status = fault
                      ? log_error(log, INLAY_BAD_INPUT, IN_FILE(path),

@@ -1,4 +1,3 @@
-// A frame's name is any text, but its file must stay in the folder and be valid on every system.
 #include "import/unpack.h"
 #include "base/containers.h"
 #include "base/file.h"
@@ -13,13 +12,15 @@
 #include "export/format.h"
 #include "export/identifiers.h"
 #include "export/page_needs.h"
-#include "host/system.h"
+
 #include "import/pages.h"
 #include "import/project_text.h"
 
 #include <math.h>
 
-// Each is tried on every name at every pack.
+// A frame's name is any text, but its file must stay in the folder and be valid on every system.
+
+// Each replacement is tried on every name at every pack.
 enum { MOST_REPLACEMENTS = 1000, DEEPEST_FOLDER = 32, LONGEST_PATH = 800, LONGEST_SUFFIX = 16 };
 
 static const char *stem_of(const Name *name, const TextMap *all_names, Arena *arena) {
@@ -58,7 +59,9 @@ static const char **spell_stems(const inlay_atlas *atlas, Arena *arena) {
         done = (stems[i] = stem_of(&atlas->frames[i].name, &all_names, arena)) != NULL;
     }
     text_map_free(&all_names);
-    return done ? stable_names(arena, (NameRequest){stems, atlas->frame_count, SPELL_PATH, owners}) : NULL;
+    return done ? stable_names(arena, (NameRequest){stems, atlas->frame_count, SPELL_PATH, owners,
+                                                    .fs = atlas->host.files})
+                : NULL;
 }
 
 // A replacement's text starts after its last =, and a project file reads a backslash in a name as a slash.
@@ -393,6 +396,8 @@ typedef struct Unpacking {
     UnpackedNames names;
     FileToWrite (*images)[PLANE_COUNT]; /**< By frame. One that is not to be written has no path. */
     const ImportedPage *page;           /**< The one that is loaded. */
+    TextMap originals;        /**< The atlas's own files, resolved, which even `replace` leaves alone. */
+    TextList pages_in_folder; /**< As patterns. */
     Worker workers[POOL_MOST_WORKERS];
 } Unpacking;
 
@@ -451,7 +456,7 @@ static void make_sprite(void *context, size_t task, int worker_number) {
 // One page, with its companions, is in memory at a time.
 static inlay_status make_sprites(Unpacking *unpacking) {
     inlay_atlas *atlas = unpacking->atlas;
-    Pool *pool = pool_create(&system_workers, 0);
+    Pool *pool = pool_create(atlas->host.workers, 0);
     inlay_status status = pool ? INLAY_OK : log_no_memory(unpacking->log);
     for (size_t i = 0; i < atlas->page_count && status == INLAY_OK; i++) {
         ImportedPage *page = &atlas->pages[i];
@@ -479,21 +484,15 @@ static const char *below(const char *folder, const char *path) {
     return strncmp(folder, path, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
 }
 
-/** The atlas's own files, resolved, which even `replace` leaves alone. */
-typedef struct Originals {
-    TextMap paths;
-    TextList pages_in_folder; /**< As patterns. */
-} Originals;
-
-static bool list_originals(Unpacking *unpacking, const char *folder, Originals *originals) {
+static bool list_originals(Unpacking *unpacking, const char *folder) {
     const inlay_atlas *atlas = unpacking->atlas;
-    TextList *pages = &originals->pages_in_folder;
+    TextList *pages = &unpacking->pages_in_folder;
     bool done =
         (pages->items = ARENA_ARRAY(&unpacking->arena, const char *, imported_path_count(atlas))) != NULL;
     for (size_t i = 0; i < imported_path_count(atlas) && done; i++) {
         const char *path = imported_path(atlas, i);
-        const char *resolved = path ? file_resolve(AMBIENT_FILES, &unpacking->arena, path) : "";
-        done = resolved && text_map_add(&originals->paths, resolved, i) != TEXT_MAP_MISSING;
+        const char *resolved = path ? file_resolve(atlas->host.files, &unpacking->arena, path) : "";
+        done = resolved && text_map_add(&unpacking->originals, resolved, i) != TEXT_MAP_MISSING;
         if (done && i >= atlas->file_count && below(folder, resolved)) {
             done = (pages->items[pages->count++] =
                         glob_for_file(&unpacking->arena, below(folder, resolved))) != NULL;
@@ -503,21 +502,21 @@ static bool list_originals(Unpacking *unpacking, const char *folder, Originals *
 }
 
 static inlay_status check_file(Unpacking *unpacking, const FileToWrite *file, const char *folder,
-                               const Originals *originals, bool replace) {
-    const char *resolved = file_resolve(AMBIENT_FILES, &unpacking->arena, file->path);
+                               bool replace) {
+    const Files *fs = unpacking->atlas->host.files;
+    const char *resolved = file_resolve(fs, &unpacking->arena, file->path);
+    FileKind kind = file_kind(fs, file->path);
     const char *fault = NULL;
     if (!resolved) {
         return log_no_memory(unpacking->log);
     }
-    if (file_is_link(AMBIENT_FILES, file->path) || !below(folder, resolved)) {
+    if (file_is_link(fs, file->path) || !below(folder, resolved)) {
         fault = "it would be written through a link. Remove the link, or unpack into another folder";
-    } else if (text_map_find(&originals->paths, resolved) != TEXT_MAP_MISSING) {
+    } else if (text_map_find(&unpacking->originals, resolved) != TEXT_MAP_MISSING) {
         fault = "it is part of the atlas, and would be overwritten. Unpack into another folder";
-    } else if (file_kind(AMBIENT_FILES, file->path) != FILE_MISSING &&
-               file_kind(AMBIENT_FILES, file->path) != FILE_REGULAR) {
+    } else if (kind != FILE_MISSING && kind != FILE_REGULAR) {
         fault = "something that is not a file is in the way. Move it, or unpack into another folder";
-    } else if (!replace && file_kind(AMBIENT_FILES, file->path) == FILE_REGULAR &&
-               !file_is_written(AMBIENT_FILES, file)) {
+    } else if (!replace && kind == FILE_REGULAR && !file_is_written(fs, file)) {
         fault = "it already exists, so nothing was written. Unpack into another folder, or replace what is "
                 "there with --force";
     }
@@ -525,7 +524,7 @@ static inlay_status check_file(Unpacking *unpacking, const FileToWrite *file, co
 }
 
 // The images, and then the project. Gives how many there are, or 0 if memory runs out.
-static size_t list_files(Unpacking *unpacking, const Originals *originals, FileToWrite *files) {
+static size_t list_files(Unpacking *unpacking, FileToWrite *files) {
     size_t count = 0;
     for (size_t i = 0; i < unpacking->atlas->frame_count * PLANE_COUNT; i++) {
         files[count] = unpacking->images[i / PLANE_COUNT][i % PLANE_COUNT];
@@ -533,31 +532,31 @@ static size_t list_files(Unpacking *unpacking, const Originals *originals, FileT
     }
     Arena *arena = &unpacking->arena;
     Buffer text = {0};
-    unpack_project(&text, unpacking->atlas, &unpacking->names, originals->pages_in_folder);
+    unpack_project(&text, unpacking->atlas, &unpacking->names, unpacking->pages_in_folder);
     Bytes project = buffer_move_to(&text, arena);
     files[count] = (FileToWrite){path_join(arena, unpacking->folder, "inlay.json"),
                                  arena_copy(arena, &project, sizeof project), 1};
     return project.data && files[count].path && files[count].parts ? count + 1 : 0;
 }
 
-static inlay_status unpack(Unpacking *unpacking, Originals *originals, bool replace) {
+static inlay_status unpack(Unpacking *unpacking, bool replace) {
     Arena *arena = &unpacking->arena;
     const inlay_atlas *atlas = unpacking->atlas;
-    const char *folder = file_resolve(AMBIENT_FILES, arena, unpacking->folder);
+    const char *folder = file_resolve(atlas->host.files, arena, unpacking->folder);
     FileToWrite *files = ARENA_ARRAY(arena, FileToWrite, atlas->frame_count * PLANE_COUNT + 1);
     unpacking->images = arena_zeroed(arena, atlas->frame_count, sizeof *unpacking->images);
-    if (!folder || !files || !unpacking->images || !list_originals(unpacking, folder, originals) ||
+    if (!folder || !files || !unpacking->images || !list_originals(unpacking, folder) ||
         !unpack_names(atlas, arena, &unpacking->names, unpacking->log)) {
         return log_no_memory(unpacking->log);
     }
     inlay_status status = make_sprites(unpacking);
-    size_t count = status ? 0 : list_files(unpacking, originals, files);
+    size_t count = status ? 0 : list_files(unpacking, files);
     status = status || count ? status : log_no_memory(unpacking->log);
     for (size_t i = 0; i < count && status == INLAY_OK; i++) {
-        status = check_file(unpacking, &files[i], folder, originals, replace);
+        status = check_file(unpacking, &files[i], folder, replace);
     }
     size_t failed = 0;
-    int error = status ? 0 : files_write_together(AMBIENT_FILES, files, count, &failed);
+    int error = status ? 0 : files_write_together(atlas->host.files, files, count, &failed);
     return error ? log_error(unpacking->log, INLAY_CANNOT_WRITE, IN_FILE(files[failed].path),
                              "cannot be written: %s. Nothing was changed", file_error_text(error))
                  : status;
@@ -565,14 +564,14 @@ static inlay_status unpack(Unpacking *unpacking, Originals *originals, bool repl
 
 inlay_status inlay_atlas_unpack(inlay_atlas *atlas, const char *folder, bool replace, inlay_log *log) {
     Unpacking unpacking = {atlas, *folder ? folder : ".", log};
-    Originals originals = {0};
-    inlay_status status = unpack(&unpacking, &originals, replace);
+
+    inlay_status status = unpack(&unpacking, replace);
     for (size_t i = 0; i < COUNT_OF(unpacking.workers); i++) {
         png_encoder_destroy(unpacking.workers[i].encoder);
         scratch_free(&unpacking.workers[i].pixels);
         arena_free(&unpacking.workers[i].arena);
     }
-    text_map_free(&originals.paths);
+    text_map_free(&unpacking.originals);
     arena_free(&unpacking.arena);
     return status;
 }

@@ -1,12 +1,28 @@
 #include "model/atlas.h"
 
+#include "base/containers.h"
+
 #include <stdlib.h>
+#include <string.h>
 
 const char *const direction_names[] = {"forward", "reverse", "pingpong", "pingpong-reverse", NULL};
 
+bool keep_last_of_each_name(void *items, size_t *count, size_t item_size) {
+    TextMap places = {0};
+    bool done = *count == 0 || text_map_reserve(&places, *count);
+    for (size_t i = 0; done && i < *count; i++) {
+        const void *item = (char *)items + i * item_size;
+        size_t place = text_map_add(&places, *(const char *const *)item, places.count);
+        memmove((char *)items + place * item_size, item, item_size);
+    }
+    *count = places.count;
+    text_map_free(&places);
+    return done;
+}
+
 typedef struct Edge {
     uint32_t from, to;
-    bool is_spent; /**< It is inside the mesh, or already part of a loop. */
+    bool is_used; /**< It is inside the mesh, or already part of a loop. */
 } Edge;
 
 static int compare_edges(const void *first, const void *second) {
@@ -22,13 +38,13 @@ static void list_edges(const inlay_mesh *mesh, Edge *edges, size_t count) {
     qsort(edges, count, sizeof *edges, compare_edges);
     for (size_t i = 0; i < count; i++) {
         Edge back = {edges[i].to, edges[i].from};
-        edges[i].is_spent = bsearch(&back, edges, count, sizeof *edges, compare_edges) != NULL;
+        edges[i].is_used = bsearch(&back, edges, count, sizeof *edges, compare_edges) != NULL;
     }
 }
 
 static Edge *edge_from(Edge *edges, size_t count, uint32_t vertex) {
     for (Edge *edge = edges; edge < edges + count; edge++) {
-        if (edge->from == vertex && !edge->is_spent) {
+        if (edge->from == vertex && !edge->is_used) {
             return edge;
         }
     }
@@ -47,8 +63,8 @@ size_t mesh_outlines(const inlay_mesh *mesh, Arena *arena, const inlay_polygon *
     size_t loop_count = 0;
     for (Edge *first = edges; first < edges + count; first++) {
         const inlay_vector *start = points;
-        for (Edge *edge = first; edge && !edge->is_spent; edge = edge_from(edges, count, edge->to)) {
-            edge->is_spent = true;
+        for (Edge *edge = first; edge && !edge->is_used; edge = edge_from(edges, count, edge->to)) {
+            edge->is_used = true;
             *points++ = mesh->vertices[edge->from];
         }
         if (points > start) {

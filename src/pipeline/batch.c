@@ -136,7 +136,7 @@ static void run_member(void *context, size_t index, int worker) {
 // NULL if the options give none, or memory runs out.
 static const char *cache_folder_of(const inlay_options *options, Arena *arena) {
     const char *folder = options->settings.cache;
-    const RuleBook *book = options->book;
+    const SharedProject *book = options->book;
     if (folder ? text_equal(folder, "true") : book != NULL) {
         const char *beside = book ? path_parent(arena, book->document.path) : "";
         return beside ? path_join(arena, beside, ".inlay-cache") : NULL;

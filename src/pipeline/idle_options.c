@@ -12,7 +12,7 @@ enum { MOST_WARNINGS = 20 };
 /** A value that was idle in some atlas. */
 typedef struct Suspect {
     Value value;
-    const RuleBook *book;
+    const SharedProject *book;
     bool is_used; /**< By another atlas. */
 } Suspect;
 
@@ -67,7 +67,7 @@ static void visit_values(Audit *audit, ValueUse use, void (*visit)(Audit *, cons
 
 // A value of the top level may be meant for an atlas that was not built.
 static bool was_tried_everywhere(const Audit *audit, const Suspect *suspect) {
-    const RuleBook *book = suspect->book;
+    const SharedProject *book = suspect->book;
     const char *at = suspect->value.at;
     if (!at || (book->atlases.start && at >= book->atlases.start && at < book->atlases.end)) {
         return true;

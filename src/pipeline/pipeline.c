@@ -67,19 +67,19 @@ inlay_status build_resolve(inlay_build *build, const inlay_options *options, con
 static inlay_status find_sources(inlay_build *build, Pool *pool) {
     Run *run = &build->run;
     if (run->settings->input.count == 0 && build->additions.count == 0 && !build->keeps_going) {
-        const RuleBook *book = run->options->book;
+        const SharedProject *book = run->options->book;
         return log_error(run->log, INLAY_USAGE, IN_FILE(book ? book->document.path : NULL),
                          "there is nothing to pack; set \"input\" to a folder of images");
     }
-    inlay_status status = unless_tolerated(
-        run, scan_inputs(run->settings, pool, &run->arena, &run->sources, run->exclusions_used, run->log));
+    inlay_status status = unless_tolerated(run, scan_inputs(run->settings, AMBIENT_FILES, pool, &run->arena,
+                                                            &run->sources, run->exclusions_used, run->log));
     status = status ? status : gather_atlas_inputs(run);
     status = status ? status : prefer_exports(run);
     status = status ? status : set_supplies_aside(run);
     status = status ? status : additions_list(&build->additions, run);
     status = status ? status
-                    : unless_tolerated(run, name_sources(run->settings, &run->arena, &run->sources,
-                                                         run->replacements_used, run->log));
+                    : unless_tolerated(run, name_sources(run->settings, AMBIENT_FILES, &run->arena,
+                                                         &run->sources, run->replacements_used, run->log));
     return status ? status
                   : assign_sprite_options(run->options, &run->arena, &run->sources, NULL, run->patterns_used,
                                           run->log);
@@ -167,8 +167,8 @@ static inlay_status animate(Run *run) {
                         !sprite_settings(&run->sprites.items[i])->find_animations;
     }
     own.is_settled = is_settled;
-    return settle_animations(run->options, NAME_LIST(run->sprites.items, run->sprites.count), own,
-                             &run->arena, &run->atlas, run->patterns_used, run->log);
+    return resolve_animations(run->options, NAME_LIST(run->sprites.items, run->sprites.count), own,
+                              &run->arena, &run->atlas, run->patterns_used, run->log);
 }
 
 static inlay_status layout_stage(inlay_build *build) {

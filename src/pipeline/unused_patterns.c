@@ -14,7 +14,7 @@ typedef enum PatternKind { PATTERN_RULE, PATTERN_LISTED, PATTERN_TIMING } Patter
 typedef struct Audit {
     Run *const *runs;
     size_t run_count;
-    const RuleBook *book;
+    const SharedProject *book;
     size_t *misses; /**< For each pattern, the atlases so far in which it matched nothing. */
     size_t warning_count;
     inlay_log *log;
@@ -160,7 +160,7 @@ static void audit_book(Audit audit) {
 
 void warn_of_unused_patterns(Run *const *runs, size_t count, inlay_log *log) {
     for (size_t i = 0; i < count; i++) {
-        const RuleBook *book = runs[i]->options->book;
+        const SharedProject *book = runs[i]->options->book;
         size_t first = 0;
         while (runs[first]->options->book != book) {
             first++;

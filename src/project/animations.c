@@ -12,6 +12,8 @@
 
 #include <stdlib.h>
 
+// Finding animations in numbered names
+
 enum { MOST_NUMBER_DIGITS = 9 };
 
 /** The names that share all that comes before their number. */
@@ -81,11 +83,11 @@ static const char *name_series(Search *search, size_t index, const char *fallbac
     if (owner == TEXT_MAP_MISSING) {
         return NULL;
     }
-    NumberedSeries *rival = &search->series[owner];
-    if (owner != index && rival->count >= 2) {
+    NumberedSeries *other = &search->series[owner];
+    if (owner != index && other->count >= 2) {
         return *prefix ? prefix : "_";
     }
-    rival->count = max_size(rival->count, 2); // a lone run1 gives up the name, once
+    other->count = max_size(other->count, 2); // a lone run1 gives up the name, once
     return name;
 }
 
@@ -132,22 +134,12 @@ bool find_numbered(NameList names, const char *fallback, Arena *arena, inlay_ani
 // Giving an animation's frames the durations of an entry in "animations", whichever frames have come or gone.
 
 typedef struct Timing {
-    const RuleBook *book;
+    const SharedProject *book;
     NameList sprites;
     size_t starts[2]; /**< How many of this atlas's numbered series start at 0, and at 1. */
     Arena *arena;
     inlay_log *log;
 } Timing;
-
-/**
- * Applies the rule's `fps` and `durations`. If the rule lists the frames, `entries` tells which item of its
- * list gave each; otherwise it is NULL.
- */
-inlay_status time_frames(const Timing *timing, const AnimationRule *rule, const size_t *entries,
-                         inlay_animation *animation);
-
-/** Gives an animation that has a rate the durations that follow from it. */
-inlay_status durations_from_rate(const Timing *timing, inlay_animation *animation);
 
 static const Name *frame_name(const Timing *timing, const inlay_animation *animation, size_t position) {
     return name_list_at(timing->sprites, animation->frames[position]);
@@ -162,13 +154,6 @@ static double *copy_durations(const Timing *timing, const inlay_animation *anima
                                               : USUAL_STEP_MS;
     }
     return durations;
-}
-
-inlay_status durations_from_rate(const Timing *timing, inlay_animation *animation) {
-    if (animation->fps > 0 && !(animation->durations = copy_durations(timing, animation))) {
-        return log_no_memory(timing->log);
-    }
-    return INLAY_OK;
 }
 
 // Whether each item of the rule's "frames" has a duration, and stands for one frame at most.
@@ -196,19 +181,19 @@ static long usual_start(const Timing *timing, const inlay_animation *animation) 
 }
 
 /** The frame numbers that a list of durations was written for. */
-typedef struct Series {
+typedef struct FrameNumbering {
     long first;
     long step; /**< 0 if the numbers do not tell. */
-} Series;
+} FrameNumbering;
 
-static Series timed_series(const Timing *timing, const inlay_animation *animation, size_t count) {
+static FrameNumbering timed_series(const Timing *timing, const inlay_animation *animation, size_t count) {
     long low = frame_number(timing, animation, 0);
     long high = low;
     long step = 0; // the greatest that divides every gap
     for (size_t i = 1; i < animation->frame_count; i++) {
         long gap = frame_number(timing, animation, i) - high;
         if (gap <= 0) {
-            return (Series){0};
+            return (FrameNumbering){0};
         }
         for (high += gap; gap > 0;) {
             long rest = step % gap;
@@ -217,29 +202,30 @@ static Series timed_series(const Timing *timing, const inlay_animation *animatio
         }
     }
     if (low < 0) {
-        return (Series){0};
+        return (FrameNumbering){0};
     }
     long usual = usual_start(timing, animation);
     if (count < animation->frame_count) { // a frame 0 may have come before the first
-        return (Series){usual, low < usual && (size_t)frame_number(timing, animation, count) == count};
+        return (FrameNumbering){usual,
+                                low < usual && (size_t)frame_number(timing, animation, count) == count};
     }
     if ((size_t)(high - low) >= count) { // numbers such as 10, 30, 40
-        return (Series){low, (size_t)((high - low) / step) == count - 1 ? step : 0};
+        return (FrameNumbering){low, (size_t)((high - low) / step) == count - 1 ? step : 0};
     }
     long starts[] = {usual, 1 - usual};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         if (starts[i] <= low && (size_t)(high - starts[i]) < count) {
-            return (Series){starts[i], 1};
+            return (FrameNumbering){starts[i], 1};
         }
     }
-    return (Series){low, 1};
+    return (FrameNumbering){low, 1};
 }
 
 // The list was written for other frames than there are.
 static void fit_list(const Timing *timing, const AnimationRule *rule, const inlay_animation *animation,
                      double *durations) {
     size_t count = rule->duration_count;
-    Series series = timed_series(timing, animation, count);
+    FrameNumbering series = timed_series(timing, animation, count);
     for (size_t i = 0; i < animation->frame_count; i++) {
         long at = series.step ? (frame_number(timing, animation, i) - series.first) / series.step : (long)i;
         if (at >= 0 && (size_t)at < count) {
@@ -270,7 +256,7 @@ static void apply_list(const Timing *timing, const AnimationRule *rule, const si
     }
 }
 
-// A frame that is away keeps its duration for when it comes back; any other name is a slip.
+// A frame that is missing keeps its duration for when it comes back; any other name is a mistake.
 static bool could_be_frame(const Timing *timing, const AnimationRule *rule, const inlay_animation *animation,
                            const char *text) {
     size_t start = name_number_start(&(Name){text, strlen(text)});
@@ -289,31 +275,31 @@ static bool could_be_frame(const Timing *timing, const AnimationRule *rule, cons
 }
 
 /** A place in an animation. */
-typedef struct Showing {
+typedef struct FramePosition {
     size_t frame, position;
-} Showing;
+} FramePosition;
 
-static int compare_showings(const void *first, const void *second) {
-    const Showing *a = first;
-    const Showing *b = second;
+static int compare_positions(const void *first, const void *second) {
+    const FramePosition *a = first;
+    const FramePosition *b = second;
     return a->frame != b->frame ? (a->frame < b->frame ? -1 : 1) : a->position < b->position ? -1 : 1;
 }
 
 // Sets each place at which the frame is shown, and tells whether there is one.
-static bool set_duration(const Showing *showings, size_t count, size_t frame, double milliseconds,
+static bool set_duration(const FramePosition *positions, size_t count, size_t frame, double milliseconds,
                          double *durations) {
     size_t low = 0;
     for (size_t high = count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        if (showings[middle].frame < frame) {
+        if (positions[middle].frame < frame) {
             low = middle + 1;
         } else {
             high = middle;
         }
     }
     size_t i = low;
-    for (; i < count && showings[i].frame == frame; i++) {
-        durations[showings[i].position] = milliseconds;
+    for (; i < count && positions[i].frame == frame; i++) {
+        durations[positions[i].position] = milliseconds;
     }
     return i > low;
 }
@@ -331,14 +317,14 @@ static bool series_exists(const Timing *timing, const char *text) {
 static inlay_status apply_names(const Timing *timing, const AnimationRule *rule,
                                 const inlay_animation *animation, double *durations) {
     size_t count = animation->frame_count;
-    Showing *showings = ARENA_ARRAY(timing->arena, Showing, count);
-    if (!showings) {
+    FramePosition *positions = ARENA_ARRAY(timing->arena, FramePosition, count);
+    if (!positions) {
         return log_no_memory(timing->log);
     }
     for (size_t i = 0; i < count; i++) {
-        showings[i] = (Showing){animation->frames[i], i};
+        positions[i] = (FramePosition){animation->frames[i], i};
     }
-    qsort(showings, count, sizeof *showings, compare_showings);
+    qsort(positions, count, sizeof *positions, compare_positions);
     for (size_t i = 0; i < rule->duration_count; i++) {
         const Pattern *pattern = &rule->timed_frames[i];
         NameSearch search;
@@ -348,7 +334,7 @@ static inlay_status apply_names(const Timing *timing, const AnimationRule *rule,
         bool is_sprite = false;
         bool is_frame = false;
         for (size_t frame = 0; name_search_next(&search, &frame); is_sprite = true) {
-            is_frame |= set_duration(showings, count, frame, rule->durations[i], durations);
+            is_frame |= set_duration(positions, count, frame, rule->durations[i], durations);
         }
         // An entry for many animations may name the frames of any.
         bool is_for_others = !text_equal(rule->name.text, animation->name) &&
@@ -362,8 +348,10 @@ static inlay_status apply_names(const Timing *timing, const AnimationRule *rule,
     return INLAY_OK;
 }
 
-inlay_status time_frames(const Timing *timing, const AnimationRule *rule, const size_t *entries,
-                         inlay_animation *animation) {
+// Applies the rule's `fps` and `durations`. If the rule lists the frames, `entries` tells which item of its
+// list gave each; otherwise it is NULL. /
+static inlay_status time_frames(const Timing *timing, const AnimationRule *rule, const size_t *entries,
+                                inlay_animation *animation) {
     animation->fps = rule->fps > 0 ? rule->fps : animation->fps;
     if (!rule->durations) {
         return INLAY_OK;
@@ -381,6 +369,9 @@ inlay_status time_frames(const Timing *timing, const AnimationRule *rule, const 
     return INLAY_OK;
 }
 
+// Drafting animations from names, files and the project, in that order; a later one replaces one of the same
+// name.
+
 enum { MOST_WARNINGS = 20 };
 
 typedef struct Draft {
@@ -390,7 +381,7 @@ typedef struct Draft {
     const AnimationRule *listing; /**< The rule that lists its frames, if any. */
     const size_t *entries;        /**< For each frame, the item of that list which gave it. */
     bool is_removed;
-    bool is_renamed; /**< Another draft carries it on. */
+    bool is_renamed; /**< Another draft has it under its new name. */
 } Draft;
 
 typedef struct Drafting {
@@ -406,7 +397,7 @@ typedef struct Drafting {
     size_t next_rank;
     NameList searched; /**< The first of the drafts, while rules are matched against them. */
     NameIndex sprite_index, draft_index;
-    TextMap taken_out;    /**< The last parts of the exclusions, with and without their extensions. */
+    TextMap excluded;     /**< The last parts of the exclusions, with and without their extensions. */
     size_t missing_count; /**< Of animations that play without a frame that they list. */
 } Drafting;
 
@@ -415,9 +406,8 @@ static Place place_of(const Drafting *drafting, const Pattern *pattern) {
 }
 
 static inlay_status add_draft(Drafting *drafting, inlay_animation animation) {
-    size_t length = strlen(animation.name);
-    Name name = {animation.name, length, text_natural_key(drafting->arena, animation.name, length)};
-    if (!name.key || !animation.frames ||
+    Name name;
+    if (!name_make(drafting->arena, animation.name, strlen(animation.name), &name) || !animation.frames ||
         !array_make_room(&drafting->drafts, &drafting->capacity, drafting->count, sizeof(Draft))) {
         return log_no_memory(drafting->log);
     }
@@ -428,7 +418,7 @@ static inlay_status add_draft(Drafting *drafting, inlay_animation animation) {
     return INLAY_OK;
 }
 
-static bool is_settled_by_file(const Drafting *drafting, const inlay_animation *animation) {
+static bool is_listed_by_file(const Drafting *drafting, const inlay_animation *animation) {
     const bool *is_settled = drafting->from_files.is_settled;
     for (size_t i = 0; is_settled && i < animation->frame_count; i++) {
         if (is_settled[animation->frames[i]]) {
@@ -438,25 +428,20 @@ static bool is_settled_by_file(const Drafting *drafting, const inlay_animation *
     return false;
 }
 
-// It replaces an animation of the same name that was drafted before it.
-static inlay_status draft_from_file(Drafting *drafting, const FileAnimation *own, TextMap *names) {
-    size_t index = text_map_add(names, own->animation.name, drafting->count);
-    if (index != drafting->count && index != TEXT_MAP_MISSING) {
-        log_warning(drafting->log, IN_FILE(own->whole->path),
-                    "its animation \"%s\" replaces another of that name. Rename one", own->animation.name);
-    }
-    inlay_animation animation = own->animation;
-    animation.origin = INLAY_FROM_FILE;
-    animation.name_is_found = true;
-    return add_draft(drafting, animation);
-}
-
 static inlay_status draft_from_files(Drafting *drafting) {
     FileAnimations own = drafting->from_files;
     TextMap names = {0};
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < own.count && status == INLAY_OK; i++) {
-        status = draft_from_file(drafting, &own.items[i], &names);
+        inlay_animation animation = own.items[i].animation;
+        size_t index = text_map_add(&names, animation.name, drafting->count);
+        if (index != drafting->count && index != TEXT_MAP_MISSING) {
+            log_warning(drafting->log, IN_FILE(own.items[i].whole->path),
+                        "its animation \"%s\" replaces another of that name. Rename one", animation.name);
+        }
+        animation.origin = INLAY_FROM_FILE;
+        animation.name_is_found = true;
+        status = add_draft(drafting, animation);
     }
     text_map_free(&names);
     return status;
@@ -474,7 +459,7 @@ static inlay_status draft_numbered(Drafting *drafting, const char *fallback) {
         drafting->timing.starts[1] += number == 1;
         found[i].loop = found[i].name_is_found = true;
         found[i].origin = INLAY_FROM_NAMES;
-        status = is_settled_by_file(drafting, &found[i]) ? INLAY_OK : add_draft(drafting, found[i]);
+        status = is_listed_by_file(drafting, &found[i]) ? INLAY_OK : add_draft(drafting, found[i]);
     }
     free(found);
     return status;
@@ -501,8 +486,8 @@ static inlay_status search_drafts(Drafting *drafting, const char *name, const ch
     drafts.items = drafting->drafts; // they move as they grow
     bool has_memory = name_search_start(search, drafts, name, drafting->arena);
     if (has_memory && !text_equal(name, as_path)) {
-        NameSearch trial = *search;
-        has_memory = name_search_next(&trial, &(size_t){0}) ||
+        NameSearch probe = *search;
+        has_memory = name_search_next(&probe, &(size_t){0}) ||
                      name_search_start(search, drafts, as_path, drafting->arena);
     }
     return has_memory ? INLAY_OK : log_no_memory(drafting->log);
@@ -527,27 +512,27 @@ static inlay_status draft_renamed(Drafting *drafting, const AnimationRule *rule)
 typedef struct Listing {
     size_t *frames, *entries;
     size_t count, frame_capacity, entry_capacity;
-    const Pattern *missing; /**< The first item that matches nothing, unless it was taken out. */
+    const Pattern *missing; /**< The first item that matches nothing, unless it was excluded. */
     size_t missing_count;
-    size_t skipped_count; /**< With those that were taken out. */
+    size_t skipped_count; /**< With those that were excluded. */
 } Listing;
 
 // An exclusion may name a sprite's very file or part, as the editor writes it.
-static bool list_taken_out(Drafting *drafting) {
+static bool list_excluded(Drafting *drafting) {
     TextList exclusions = drafting->options->settings.exclude;
-    bool done = text_map_reserve(&drafting->taken_out, 2 * exclusions.count);
+    bool done = text_map_reserve(&drafting->excluded, 2 * exclusions.count);
     for (size_t i = 0; done && i < exclusions.count; i++) {
         const char *mark = strrchr(exclusions.items[i], '#');
         const char *last = path_name(mark ? mark + 1 : exclusions.items[i]);
         const char *stem = arena_substring(drafting->arena, last, (size_t)(path_extension(last) - last));
-        text_map_add(&drafting->taken_out, last, 0);
-        done = stem && text_map_add(&drafting->taken_out, stem, 0) == 0;
+        text_map_add(&drafting->excluded, last, 0);
+        done = stem && text_map_add(&drafting->excluded, stem, 0) == 0;
     }
     return done;
 }
 
-static bool is_taken_out(const Drafting *drafting, const char *name) {
-    return text_map_find(&drafting->taken_out, path_name(name)) != TEXT_MAP_MISSING;
+static bool is_excluded(const Drafting *drafting, const char *name) {
+    return text_map_find(&drafting->excluded, path_name(name)) != TEXT_MAP_MISSING;
 }
 
 static inlay_status list_frames(Drafting *drafting, const AnimationRule *rule, Listing *listing) {
@@ -570,7 +555,7 @@ static inlay_status list_frames(Drafting *drafting, const AnimationRule *rule, L
             listing->entries[listing->count] = i;
         }
         listing->skipped_count += listing->count == count_before;
-        if (listing->count == count_before && !is_taken_out(drafting, rule->frames[i].text) &&
+        if (listing->count == count_before && !is_excluded(drafting, rule->frames[i].text) &&
             listing->missing_count++ == 0) {
             listing->missing = &rule->frames[i];
         }
@@ -673,19 +658,21 @@ static inlay_status apply_to_matches(Drafting *drafting, const AnimationRule *ru
     return status;
 }
 
-static inlay_status publish(const Drafting *drafting, Atlas *atlas) {
+static inlay_status store_animations(const Drafting *drafting, Atlas *atlas) {
     if (!(atlas->animations = ARENA_ARRAY(drafting->arena, inlay_animation, drafting->count))) {
         return log_no_memory(drafting->log);
     }
-    inlay_status status = INLAY_OK;
-    for (size_t i = 0; i < drafting->count && status == INLAY_OK; i++) {
-        if (!drafting->drafts[i].is_removed) {
-            inlay_animation *animation = &atlas->animations[atlas->animation_count++];
-            *animation = drafting->drafts[i].animation;
-            status = durations_from_rate(&drafting->timing, animation);
+    for (size_t i = 0; i < drafting->count; i++) {
+        inlay_animation animation = drafting->drafts[i].animation;
+        if (drafting->drafts[i].is_removed) {
+            continue;
         }
+        if (animation.fps > 0 && !(animation.durations = copy_durations(&drafting->timing, &animation))) {
+            return log_no_memory(drafting->log);
+        }
+        atlas->animations[atlas->animation_count++] = animation;
     }
-    return status;
+    return INLAY_OK;
 }
 
 static inlay_status index_sprites(Drafting *drafting) {
@@ -697,7 +684,7 @@ static inlay_status index_sprites(Drafting *drafting) {
                           rule->timed_frames ? rule->duration_count : 0);
     }
     bool done = name_index_finish(&drafting->sprite_index, &drafting->sprites) &&
-                (lists->animation_count == 0 || list_taken_out(drafting));
+                (lists->animation_count == 0 || list_excluded(drafting));
     drafting->timing.sprites = drafting->sprites;
     return done ? INLAY_OK : log_no_memory(drafting->log);
 }
@@ -727,8 +714,8 @@ static inlay_status draft_from_project(Drafting *drafting) {
     return status;
 }
 
-inlay_status settle_animations(const inlay_options *options, NameList sprites, FileAnimations from_files,
-                               Arena *arena, Atlas *atlas, bool *used, inlay_log *log) {
+inlay_status resolve_animations(const inlay_options *options, NameList sprites, FileAnimations from_files,
+                                Arena *arena, Atlas *atlas, bool *used, inlay_log *log) {
     Drafting drafting = {.options = options, .sprites = sprites, .arena = arena, .log = log};
     drafting.used = used;
     drafting.from_files = from_files;
@@ -737,10 +724,10 @@ inlay_status settle_animations(const inlay_options *options, NameList sprites, F
     status = status ? status : draft_from_files(&drafting);
     sort_drafts(&drafting);
     status = status ? status : draft_from_project(&drafting);
-    status = status ? status : publish(&drafting, atlas);
+    status = status ? status : store_animations(&drafting, atlas);
     free(drafting.drafts);
     name_index_free(&drafting.sprite_index);
     name_index_free(&drafting.draft_index);
-    text_map_free(&drafting.taken_out);
+    text_map_free(&drafting.excluded);
     return status;
 }

@@ -7,15 +7,13 @@
 #include "project/options.h"
 
 /** Sets the atlas's animations, and `used[pattern.number]` for each pattern that matches something. */
-inlay_status settle_animations(const inlay_options *options, NameList sprites, FileAnimations from_files,
-                               Arena *arena, Atlas *atlas, bool *used, inlay_log *log);
-
-// Finding animations in numbered names: run_1, run-01, run1, run/1, "run (1)".
+inlay_status resolve_animations(const inlay_options *options, NameList sprites, FileAnimations from_files,
+                                Arena *arena, Atlas *atlas, bool *used, inlay_log *log);
 
 /**
- * Writes an animation for each set of two or more names that differ only in a final number, in no set order.
- * `found` needs room for half the names. Names that are only numbers give one called `fallback`.
- * False if memory runs out.
+ * Writes an animation for each set of two or more names that differ only in a final number (run_1, run-01,
+ * run1, run/1, "run (1)"), in no set order. `found` needs room for half the names. Names that are only
+ * numbers give one called `fallback`. False if memory runs out.
  */
 bool find_numbered(NameList names, const char *fallback, Arena *arena, inlay_animation *found, size_t *count);
 

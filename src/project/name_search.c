@@ -7,10 +7,10 @@
 #include <stdlib.h>
 
 /** The names that hold a key, in order. From malloc. */
-typedef struct Holders {
+typedef struct NameIndices {
     uint32_t *items;
     size_t count, capacity;
-} Holders;
+} NameIndices;
 
 void name_index_expect(NameIndex *index, const Pattern *patterns, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -27,20 +27,20 @@ void name_index_expect(NameIndex *index, const Pattern *patterns, size_t count) 
     }
 }
 
-typedef struct Filing {
+typedef struct IndexedName {
     NameIndex *index;
     uint32_t name;
-} Filing;
+} IndexedName;
 
-static void file_name(void *context, const PatternEntry *first) {
-    const Filing *filing = context;
-    NameIndex *index = filing->index;
-    Holders *holders = &index->holders[first - index->patterns.entries];
-    if (holders->count > 0 && holders->items[holders->count - 1] == filing->name) {
+static void add_name(void *context, const PatternEntry *first) {
+    const IndexedName *indexed = context;
+    NameIndex *index = indexed->index;
+    NameIndices *names = &index->names_with_key[first - index->patterns.entries];
+    if (names->count > 0 && names->items[names->count - 1] == indexed->name) {
         return;
     }
-    if (array_make_room(&holders->items, &holders->capacity, holders->count, sizeof filing->name)) {
-        holders->items[holders->count++] = filing->name;
+    if (array_make_room(&names->items, &names->capacity, names->count, sizeof indexed->name)) {
+        names->items[names->count++] = indexed->name;
     } else {
         index->patterns.failed = true;
     }
@@ -51,10 +51,10 @@ bool name_index_finish(NameIndex *index, NameList *list) {
     if (!pattern_index_finish(patterns) || patterns->entry_count == 0) {
         return !patterns->failed;
     }
-    index->holders = ARENA_ARRAY(&index->arena, Holders, patterns->entry_count);
+    index->names_with_key = ARENA_ARRAY(&index->arena, NameIndices, patterns->entry_count);
     index->first_with_key = ARENA_ARRAY(&index->arena, size_t, patterns->entry_count);
     index->clues = ARENA_ARRAY(&index->arena, GlobPairs, list->count);
-    if (!index->holders || !index->first_with_key || !index->clues) {
+    if (!index->names_with_key || !index->first_with_key || !index->clues) {
         return false;
     }
     for (size_t i = 0; i < patterns->entry_count; i++) {
@@ -68,15 +68,15 @@ bool name_index_finish(NameIndex *index, NameList *list) {
     for (size_t i = 0; i < list->count; i++) {
         const char *name = name_list_at(*list, i)->text;
         index->clues[i] = glob_pairs_of_text(name, strlen(name));
-        pattern_index_search(patterns, name, file_name, &(Filing){index, (uint32_t)i});
+        pattern_index_search(patterns, name, add_name, &(IndexedName){index, (uint32_t)i});
     }
     list->index = index;
     return !patterns->failed;
 }
 
 void name_index_free(NameIndex *index) {
-    for (size_t i = 0; index->holders && i < index->patterns.entry_count; i++) {
-        free(index->holders[i].items);
+    for (size_t i = 0; index->names_with_key && i < index->patterns.entry_count; i++) {
+        free(index->names_with_key[i].items);
     }
     pattern_index_free(&index->patterns);
     text_map_free(&index->first_entries);
@@ -85,20 +85,20 @@ void name_index_free(NameIndex *index) {
 }
 
 // The first name from `start` on that has the clues, or else `end`.
-static size_t first_holder(const NameIndex *index, Holders holders, size_t start, size_t end,
-                           GlobPairs clues) {
+static size_t first_candidate(const NameIndex *index, NameIndices names, size_t start, size_t end,
+                              GlobPairs clues) {
     size_t low = 0;
-    for (size_t high = holders.count; low < high;) {
+    for (size_t high = names.count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        if (holders.items[middle] < start) {
+        if (names.items[middle] < start) {
             low = middle + 1;
         } else {
             high = middle;
         }
     }
-    for (; low < holders.count && holders.items[low] < end; low++) {
-        if (glob_may_match(clues, index->clues[holders.items[low]])) {
-            return holders.items[low];
+    for (; low < names.count && names.items[low] < end; low++) {
+        if (glob_may_match(clues, index->clues[names.items[low]])) {
+            return names.items[low];
         }
     }
     return end;
@@ -112,7 +112,8 @@ static size_t next_candidate(const NameSearch *search, size_t start) {
     size_t best = search->end;
     for (size_t i = search->first_entry;
          i < index->patterns.entry_count && index->patterns.entries[i].pattern == search->first_entry; i++) {
-        best = first_holder(index, index->holders[index->first_with_key[i]], start, best, search->clues);
+        best = first_candidate(index, index->names_with_key[index->first_with_key[i]], start, best,
+                               search->clues);
     }
     return best;
 }

@@ -22,10 +22,11 @@ static inline const Name *name_list_at(NameList list, size_t index) {
 /** For each of many patterns, the names that it may match. It starts zeroed, as {0}. */
 typedef struct NameIndex {
     PatternIndex patterns;
-    TextMap first_entries;   /**< By pattern. */
-    struct Holders *holders; /**< By entry; only the first entry with a key has the names that hold it. */
-    size_t *first_with_key;  /**< By entry. */
-    GlobPairs *clues;        /**< By name. */
+    TextMap first_entries; /**< By pattern. */
+    struct NameIndices
+        *names_with_key;    /**< By entry; only the first entry with a key has the names that hold it. */
+    size_t *first_with_key; /**< By entry. */
+    GlobPairs *clues;       /**< By name. */
     Arena arena;
 } NameIndex;
 

@@ -1,4 +1,3 @@
-// What a name must hold for a regular expression to match it, so that most expressions need not be tried.
 #include "project/naming.h"
 #include "base/buffer.h"
 #include "base/containers.h"
@@ -10,125 +9,124 @@
 
 #include <stdlib.h>
 
-/**
- * Appends a wildcard pattern with the plain text that every match of a valid PCRE2 expression holds, letter
- * case aside. It is "*" for an expression with syntax that is not understood here.
- */
-void regex_as_glob(const char *regex, const char *end, Buffer *glob);
+#define PCRE2_CODE_UNIT_WIDTH 8
+#define PCRE2_STATIC
+#include <pcre2.h>
+
+// A regular expression as a wildcard pattern, so that most expressions need not be tried on a name.
 
 enum { DEEPEST_GROUP = 6 }; // within the depth of braces that a pattern may have
 
-typedef struct Translation {
+typedef struct RegexReader {
     const char *at, *end;
     Buffer *glob;
     bool ignores_case;
-    bool is_lost;
-} Translation;
+    bool is_unsupported;
+} RegexReader;
 
-static bool take(Translation *translation, const char *text) {
-    bool is_there = (size_t)(translation->end - translation->at) >= strlen(text) &&
-                    text_starts_with(translation->at, text);
-    translation->at += is_there ? strlen(text) : 0;
+static bool take(RegexReader *reader, const char *text) {
+    bool is_there = (size_t)(reader->end - reader->at) >= strlen(text) && text_starts_with(reader->at, text);
+    reader->at += is_there ? strlen(text) : 0;
     return is_there;
 }
 
-static void replace_with_gap(Translation *translation, size_t start) {
-    translation->glob->size = min_size(start, translation->glob->size);
-    buffer_char(translation->glob, '?');
+static void replace_with_gap(RegexReader *reader, size_t start) {
+    reader->glob->size = min_size(start, reader->glob->size);
+    buffer_char(reader->glob, '?');
 }
 
 // Where case is ignored, K and S also match the Kelvin sign and the long s.
-static void read_character(Translation *translation) {
-    const char *start = translation->at++;
-    while (translation->at < translation->end && (*translation->at & 0xC0) == 0x80) {
-        translation->at++;
+static void read_character(RegexReader *reader) {
+    const char *start = reader->at++;
+    while (reader->at < reader->end && (*reader->at & 0xC0) == 0x80) {
+        reader->at++;
     }
     bool has_other_cases = (uint8_t)*start >= 0x80 || strchr("kKsS", *start);
-    if (strchr("*?[{},", *start) || (translation->ignores_case && has_other_cases)) {
-        buffer_char(translation->glob, '?');
+    if (strchr("*?[{},", *start) || (reader->ignores_case && has_other_cases)) {
+        buffer_char(reader->glob, '?');
     } else {
-        buffer_append(translation->glob, start, (size_t)(translation->at - start));
+        buffer_append(reader->glob, start, (size_t)(reader->at - start));
     }
 }
 
-static void read_escape(Translation *translation) {
-    if (!char_is_letter_or_digit(*translation->at)) {
-        read_character(translation);
+static void read_escape(RegexReader *reader) {
+    if (!char_is_letter_or_digit(*reader->at)) {
+        read_character(reader);
         return;
     }
-    translation->is_lost |= !strchr("dDwWsShHbBAzZ", *translation->at++);
-    buffer_char(translation->glob, '?');
+    reader->is_unsupported |= !strchr("dDwWsShHbBAzZ", *reader->at++);
+    buffer_char(reader->glob, '?');
 }
 
-static void read_class(Translation *translation) {
-    take(translation, "^");
-    take(translation, "]");
-    while (translation->at < translation->end && !take(translation, "]")) {
-        bool is_escape = take(translation, "\\");
-        translation->is_lost |= strchr(is_escape ? "QEc" : "[", *translation->at) != NULL;
-        translation->at++;
+static void read_class(RegexReader *reader) {
+    take(reader, "^");
+    take(reader, "]");
+    while (reader->at < reader->end && !take(reader, "]")) {
+        bool is_escape = take(reader, "\\");
+        reader->is_unsupported |= strchr(is_escape ? "QEc" : "[", *reader->at) != NULL;
+        reader->at++;
     }
-    buffer_char(translation->glob, '?');
+    buffer_char(reader->glob, '?');
 }
 
-static void read_alternatives(Translation *translation, int depth);
+static void read_alternatives(RegexReader *reader, int depth);
 
-static void read_group(Translation *translation, int depth) {
-    size_t start = translation->glob->size;
-    bool only_looks = take(translation, "?=") || take(translation, "?!") || take(translation, "?<=") ||
-                      take(translation, "?<!");
-    if (!only_looks && !take(translation, "?:")) {
-        translation->is_lost |= strchr("?*", *translation->at) != NULL;
+static void read_group(RegexReader *reader, int depth) {
+    size_t start = reader->glob->size;
+    bool is_lookaround =
+        take(reader, "?=") || take(reader, "?!") || take(reader, "?<=") || take(reader, "?<!");
+    if (!is_lookaround && !take(reader, "?:")) {
+        reader->is_unsupported |= strchr("?*", *reader->at) != NULL;
     }
-    translation->is_lost |= depth == DEEPEST_GROUP;
-    if (!translation->is_lost) {
-        read_alternatives(translation, depth + 1);
-        take(translation, ")");
+    reader->is_unsupported |= depth == DEEPEST_GROUP;
+    if (!reader->is_unsupported) {
+        read_alternatives(reader, depth + 1);
+        take(reader, ")");
     }
-    if (only_looks) {
-        replace_with_gap(translation, start);
+    if (is_lookaround) {
+        replace_with_gap(reader, start);
     }
 }
 
 // What may be absent, or repeated, becomes a gap.
-static void read_quantifiers(Translation *translation, size_t start) {
-    while (translation->at < translation->end && strchr("*?+{", *translation->at)) {
-        if (*translation->at++ == '{') {
-            translation->at += strspn(translation->at, "0123456789,");
-            translation->is_lost |= !take(translation, "}");
+static void read_quantifiers(RegexReader *reader, size_t start) {
+    while (reader->at < reader->end && strchr("*?+{", *reader->at)) {
+        if (*reader->at++ == '{') {
+            reader->at += strspn(reader->at, "0123456789,");
+            reader->is_unsupported |= !take(reader, "}");
         }
-        replace_with_gap(translation, start);
+        replace_with_gap(reader, start);
     }
 }
 
-static void read_atom(Translation *translation, int depth) {
-    if (take(translation, "(")) {
-        read_group(translation, depth);
-    } else if (take(translation, "[")) {
-        read_class(translation);
-    } else if (take(translation, "\\")) {
-        read_escape(translation);
-    } else if (take(translation, ".") || take(translation, "^") || take(translation, "$")) {
-        buffer_char(translation->glob, '?');
+static void read_atom(RegexReader *reader, int depth) {
+    if (take(reader, "(")) {
+        read_group(reader, depth);
+    } else if (take(reader, "[")) {
+        read_class(reader);
+    } else if (take(reader, "\\")) {
+        read_escape(reader);
+    } else if (take(reader, ".") || take(reader, "^") || take(reader, "$")) {
+        buffer_char(reader->glob, '?');
     } else {
-        read_character(translation);
+        read_character(reader);
     }
 }
 
 // Braces are written only round a real choice, since those within a choice count as a gap.
-static void read_alternatives(Translation *translation, int depth) {
-    Buffer *glob = translation->glob;
+static void read_alternatives(RegexReader *reader, int depth) {
+    Buffer *glob = reader->glob;
     size_t opening = glob->size;
     bool has_choice = false;
     buffer_char(glob, '{');
-    while (translation->at < translation->end && *translation->at != ')' && !translation->is_lost) {
+    while (reader->at < reader->end && *reader->at != ')' && !reader->is_unsupported) {
         size_t start = glob->size;
-        if (take(translation, "|")) {
+        if (take(reader, "|")) {
             has_choice = true;
             buffer_char(glob, ',');
         } else {
-            read_atom(translation, depth);
-            read_quantifiers(translation, start);
+            read_atom(reader, depth);
+            read_quantifiers(reader, start);
         }
     }
     if (has_choice) {
@@ -138,20 +136,20 @@ static void read_alternatives(Translation *translation, int depth) {
     }
 }
 
-void regex_as_glob(const char *regex, const char *end, Buffer *glob) {
+// Appends a pattern with the plain text that every match of a valid PCRE2 expression holds, letter case
+// aside. It is "*" for an expression with syntax that is not understood here.
+static void regex_as_glob(const char *regex, const char *end, Buffer *glob) {
     size_t start = glob->size;
-    Translation translation = {regex, end, glob};
-    translation.ignores_case = take(&translation, "(?i)");
-    read_alternatives(&translation, 0);
-    if (translation.is_lost || translation.at != end) {
+    RegexReader reader = {regex, end, glob};
+    reader.ignores_case = take(&reader, "(?i)");
+    read_alternatives(&reader, 0);
+    if (reader.is_unsupported || reader.at != end) {
         glob->size = start;
         buffer_char(glob, '*');
     }
 }
 
-#define PCRE2_CODE_UNIT_WIDTH 8
-#define PCRE2_STATIC
-#include <pcre2.h>
+// Renaming by regular expression
 
 enum { LONGEST_NAME = 4096, LONGEST_REASON = 160 };
 
@@ -290,12 +288,20 @@ inlay_status replacer_apply(Replacer *replacer, Arena *arena, const char **name,
     return status;
 }
 
+// Naming sprites and animations
+
 typedef struct Naming {
     const Settings *settings;
+    const Files *fs; /**< Only for naming files. */
     Arena *arena;
     Replacer *replacer;
     inlay_log *log;
 } Naming;
+
+bool name_make(Arena *arena, const char *text, size_t stem_length, Name *name) {
+    *name = (Name){text, stem_length, text_natural_key(arena, text, stem_length)};
+    return name->key != NULL;
+}
 
 int name_compare(const Name *a, const Name *b) {
     int order = strcmp(a->key, b->key);
@@ -303,7 +309,7 @@ int name_compare(const Name *a, const Name *b) {
 }
 
 // boom.9.png is a frame, not a nine-patch, if boom.8.png or boom.10.png lies beside it.
-static bool is_nine_patch(Arena *arena, const char *path) {
+static bool is_nine_patch(const Files *fs, Arena *arena, const char *path) {
     const char *extension = path_extension(path);
     if (extension - path_name(path) < 3 || !text_equal_any_case(extension - 2, ".9.png")) {
         return false;
@@ -311,7 +317,7 @@ static bool is_nine_patch(Arena *arena, const char *path) {
     for (int number = 8; number <= 10; number += 2) {
         const char *sibling =
             arena_printf(arena, "%.*s%d%s", (int)(extension - path - 1), path, number, extension);
-        if (sibling && file_kind(AMBIENT_FILES, sibling) == FILE_REGULAR) {
+        if (sibling && file_kind(fs, sibling) == FILE_REGULAR) {
             return false;
         }
     }
@@ -341,12 +347,12 @@ static inlay_status finish_name(const Naming *naming, const char *stem, const ch
     return INLAY_OK;
 }
 
-static const char *less_folders(const Naming *naming, const char *path) {
+static const char *apply_folders_option(const Naming *naming, const char *path) {
     return naming->settings->folders == FOLDERS_DROP ? path_name(path) : path;
 }
 
 static inlay_status name_file(const Naming *naming, Source *source) {
-    const char *path = less_folders(naming, source->name.text);
+    const char *path = apply_folders_option(naming, source->name.text);
     if (!utf8_is_valid(path)) {
         return log_error(naming->log, INLAY_BAD_INPUT, IN_FILE(source->path),
                          "%s name is not UTF-8; rename the %s",
@@ -354,7 +360,7 @@ static inlay_status name_file(const Naming *naming, Source *source) {
                          utf8_is_valid(path_name(path)) ? "folder" : "file");
     }
     source->given = path;
-    source->is_nine_patch = is_nine_patch(naming->arena, source->path);
+    source->is_nine_patch = is_nine_patch(naming->fs, naming->arena, source->path);
     const char *extension = path_extension(path);
     size_t stem_length = (size_t)(extension - path) - (source->is_nine_patch ? 2 : 0);
     return finish_name(naming, arena_substring(naming->arena, path, stem_length),
@@ -365,7 +371,7 @@ static inlay_status name_file(const Naming *naming, Source *source) {
 // it by that name.
 static inlay_status name_within(const Naming *naming, const Source *whole, const char *own, bool is_sprite,
                                 Name *name) {
-    const char *path = whole->parts_stand_alone ? less_folders(naming, own) : whole->given;
+    const char *path = whole->parts_stand_alone ? apply_folders_option(naming, own) : whole->given;
     const char *extension = path_extension(path);
     if (whole->parts_stand_alone && !codec_reads_extension(extension)) {
         extension += strlen(extension);
@@ -388,7 +394,7 @@ static inlay_status name_all(const Naming *naming, Sources *sources) {
         if (status != INLAY_OK) {
             return status;
         }
-        if (!(name->key = text_natural_key(naming->arena, name->text, name->stem_length))) {
+        if (!name_make(naming->arena, name->text, name->stem_length, name)) {
             return log_no_memory(naming->log);
         }
     }
@@ -407,11 +413,11 @@ static int compare_sources(const void *first, const void *second) {
     return order ? order : strcmp(describe(a), describe(b));
 }
 
-static bool is_same_file(const Source *a, const Source *b) {
+static bool is_same_file(const Files *fs, const Source *a, const Source *b) {
     FileInfo a_info;
     FileInfo b_info;
-    return a->path && b->path && file_info(AMBIENT_FILES, a->path, &a_info) == 0 &&
-           file_info(AMBIENT_FILES, b->path, &b_info) == 0 && file_id_equal(a_info.id, b_info.id);
+    return a->path && b->path && file_info(fs, a->path, &a_info) == 0 &&
+           file_info(fs, b->path, &b_info) == 0 && file_id_equal(a_info.id, b_info.id);
 }
 
 inlay_status fail_name_clash(const Source *first, const Source *second, inlay_log *log) {
@@ -428,14 +434,14 @@ inlay_status fail_name_clash(const Source *first, const Source *second, inlay_lo
 }
 
 // One file that two inputs lead to is one sprite.
-static inlay_status drop_repeats(Sources *sources, inlay_log *log) {
+static inlay_status drop_repeats(const Files *fs, Sources *sources, inlay_log *log) {
     inlay_status status = INLAY_OK;
     size_t kept = 0;
     for (size_t i = 0; i < sources->count; i++) {
         const Source *source = &sources->items[i];
         const Source *before = kept ? &sources->items[kept - 1] : NULL;
         bool is_taken = before && text_equal(before->name.text, source->name.text);
-        if (is_taken && !source->part && is_same_file(before, source)) {
+        if (is_taken && !source->part && is_same_file(fs, before, source)) {
             continue;
         }
         if (is_taken && !before->parts_stand_alone && !source->parts_stand_alone) {
@@ -479,17 +485,17 @@ static inlay_status warn_of_lookalikes(const Sources *sources, inlay_log *log) {
     return has_memory ? INLAY_OK : log_no_memory(log);
 }
 
-inlay_status name_sources(const Settings *settings, Arena *arena, Sources *sources, bool *used,
-                          inlay_log *log) {
+inlay_status name_sources(const Settings *settings, const Files *fs, Arena *arena, Sources *sources,
+                          bool *used, inlay_log *log) {
     Replacer *replacer = replacer_create(settings->replace, used);
     inlay_status status =
-        replacer ? name_all(&(Naming){settings, arena, replacer, log}, sources) : log_no_memory(log);
+        replacer ? name_all(&(Naming){settings, fs, arena, replacer, log}, sources) : log_no_memory(log);
     replacer_destroy(replacer);
     if (status != INLAY_OK || sources->count == 0) {
         return status;
     }
     qsort(sources->items, sources->count, sizeof(Source), compare_sources);
-    status = drop_repeats(sources, log);
+    status = drop_repeats(fs, sources, log);
     return status == INLAY_OK ? warn_of_lookalikes(sources, log) : status;
 }
 
@@ -500,7 +506,7 @@ inlay_status name_animations(const Settings *settings, Arena *arena, FileAnimati
     for (size_t i = 0; i < animations.count && status == INLAY_OK; i++) {
         FileAnimation *own = &animations.items[i];
         Name name = {0};
-        status = name_within(&(Naming){settings, arena, replacer, log}, own->whole, own->animation.name,
+        status = name_within(&(Naming){settings, NULL, arena, replacer, log}, own->whole, own->animation.name,
                              false, &name);
         own->animation.name = name.text;
     }

@@ -11,8 +11,8 @@
 // `used` may be NULL. It gets true for each of the replacements that matches a name.
 
 /** Gives each source its final name, sorts them in natural order, and reports names that clash. */
-inlay_status name_sources(const Settings *settings, Arena *arena, Sources *sources, bool *used,
-                          inlay_log *log);
+inlay_status name_sources(const Settings *settings, const Files *fs, Arena *arena, Sources *sources,
+                          bool *used, inlay_log *log);
 
 /** Gives each the final name for what its file calls it. */
 inlay_status name_animations(const Settings *settings, Arena *arena, FileAnimations animations, bool *used,
@@ -20,6 +20,9 @@ inlay_status name_animations(const Settings *settings, Arena *arena, FileAnimati
 
 /** Reports that two sources have one name. */
 inlay_status fail_name_clash(const Source *first, const Source *second, inlay_log *log);
+
+/** Sets a name with its key. False if memory runs out. */
+bool name_make(Arena *arena, const char *text, size_t stem_length, Name *name);
 
 /** Natural order, in which only equal names tie. */
 int name_compare(const Name *a, const Name *b);

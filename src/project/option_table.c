@@ -2,7 +2,6 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "project/option_value.h"
 
 static const char *const layouts[] = {"dense", "shelf", "rows", "grid", NULL};
 static const char *const scale_filters[] = {"smooth", "nearest", NULL};
@@ -10,6 +9,28 @@ static const char *const color_profiles[] = {"note", "keep", "convert", NULL};
 static const char *const shapes[] = {"rect", "dice", "polygon", NULL};
 static const char *const efforts[] = {"fast", "good", "best", NULL};
 static const char *const folder_names[] = {"keep", "drop", "prefix", NULL};
+
+static const char *const pivot_names[] = {"top-left",
+                                          "top-center",
+                                          "top-right",
+                                          "center-left",
+                                          "center",
+                                          "center-right",
+                                          "bottom-left",
+                                          "bottom-center",
+                                          "bottom-right",
+                                          "TL",
+                                          "TC",
+                                          "TR",
+                                          "CL",
+                                          "C",
+                                          "CR",
+                                          "BL",
+                                          "BC",
+                                          "BR",
+                                          "feet",
+                                          "centroid",
+                                          NULL};
 
 #define OPTION(option_name, field, kind, ...)                                                  \
     {                                                                                          \

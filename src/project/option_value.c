@@ -9,29 +9,7 @@
 
 #include <math.h>
 
-enum { PRESET_COUNT = 9, FEET = 2 * PRESET_COUNT, CENTROID, FARTHEST_FRACTION = 1000 };
-
-const char *const pivot_names[] = {"top-left",
-                                   "top-center",
-                                   "top-right",
-                                   "center-left",
-                                   "center",
-                                   "center-right",
-                                   "bottom-left",
-                                   "bottom-center",
-                                   "bottom-right",
-                                   "TL",
-                                   "TC",
-                                   "TR",
-                                   "CL",
-                                   "C",
-                                   "CR",
-                                   "BL",
-                                   "BC",
-                                   "BR",
-                                   "feet",
-                                   "centroid",
-                                   NULL};
+enum { FARTHEST_FRACTION = 1000 };
 
 static Pivot preset(int column, int row) {
     return (Pivot){PIVOT_FRACTIONS, {column * 0.5, row * 0.5}};
@@ -95,9 +73,9 @@ bool pivot_parse(const char *text, Pivot *pivot) {
         return true;
     }
     *pivot = (Pivot){0};
-    if (text_same_words(text, pivot_names[FEET])) {
+    if (text_same_words(text, "feet")) {
         pivot->kind = PIVOT_FEET;
-    } else if (text_same_words(text, pivot_names[CENTROID])) {
+    } else if (text_same_words(text, "centroid")) {
         pivot->kind = PIVOT_CENTROID;
     }
     return pivot->kind != PIVOT_UNSET || text_same_words(text, "none");
@@ -310,7 +288,7 @@ static bool is_web_page(const char *text) {
 static const struct {
     const char *option;
     bool (*is_valid)(const char *text);
-    const char *demand; /**< Words to follow "must". */
+    const char *requirement; /**< Words to follow "must". */
 } text_forms[] = {
     {"color-key", is_color_key, "be as #ff00ff, or magenta, cyan, black, white or corner"},
     {"scale", is_scale, "be numbers from 0.01 to 16, as 1,0.5"},
@@ -331,7 +309,7 @@ static bool parse_text(const inlay_option_info *option, const char *text, const 
     }
     for (size_t i = 0; i < COUNT_OF(text_forms); i++) {
         if (text_equal(option->name, text_forms[i].option) && !text_forms[i].is_valid(text)) {
-            buffer_printf(fault, "%s must %s, not \"%s\"", option->name, text_forms[i].demand, text);
+            buffer_printf(fault, "%s must %s, not \"%s\"", option->name, text_forms[i].requirement, text);
             return false;
         }
     }

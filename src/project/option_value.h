@@ -16,8 +16,6 @@ bool option_parse(const inlay_option_info *option, const char *text, void *field
 /** The length of the first of a list of formats. A comma in a script's folder does not end it. */
 size_t option_first_format(const char *text);
 
-// Reading the "budget" option, such as "pages=2,gpu=16MB".
-
 typedef enum BudgetKind { BUDGET_PAGES, BUDGET_GPU, BUDGET_BYTES, BUDGET_KIND_COUNT } BudgetKind;
 
 /** 0 where there is no limit. */
@@ -25,18 +23,11 @@ typedef struct Budget {
     uint64_t limits[BUDGET_KIND_COUNT];
 } Budget;
 
-/** Sets the limits that the text names, and leaves the others. */
+/** Sets the limits that a text such as "pages=2,gpu=16MB" names, and leaves the others. */
 bool budget_parse(const char *text, Budget *budget);
-
-// The colour that a sheet uses in place of transparency.
 
 /** Reads "#ff00ff", "f0f" or a name, giving an opaque pixel; or "corner", giving 0. */
 bool color_key_parse(const char *text, Pixel *color);
-
-// Pivots as people write them.
-
-/** The nine presets in words and in letters, then those found from the art. Ends with NULL. */
-extern const char *const pivot_names[];
 
 /** Reads "0.5,1", "50%,100%", "12px,30px" or a name. */
 bool pivot_parse(const char *text, Pivot *pivot);

@@ -1,24 +1,21 @@
 #include "project/options.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "host/system.h"
+
 #include "project/option_value.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-RuleBook *rule_book_create(void) {
-    return rule_book_retain(calloc(1, sizeof(RuleBook)));
-}
-
-RuleBook *rule_book_retain(RuleBook *book) {
+SharedProject *shared_project_retain(SharedProject *book) {
     if (book) {
-        book->holders++;
+        book->references++;
     }
     return book;
 }
 
-void rule_book_release(RuleBook *book) {
-    if (book && --book->holders == 0) {
+void shared_project_release(SharedProject *book) {
+    if (book && --book->references == 0) {
         arena_free(&book->arena);
         free(book);
     }
@@ -43,9 +40,10 @@ void options_reset(inlay_options *options, const Option *option) {
     }
 }
 
-inlay_options *inlay_options_create(void) {
+inlay_options *inlay_options_create_with(const Host *host) {
     inlay_options *options = calloc(1, sizeof *options);
     for (size_t i = 0; options && option_at(i); i++) {
+        options->host = host;
         options_reset(options, option_at(i));
     }
     return options;
@@ -53,7 +51,7 @@ inlay_options *inlay_options_create(void) {
 
 void inlay_options_destroy(inlay_options *options) {
     if (options) {
-        rule_book_release(options->book);
+        shared_project_release(options->book);
         arena_free(&options->arena);
         free(options);
     }
@@ -93,7 +91,7 @@ static inlay_status assign_one(inlay_options *options, const Option *option, con
     // A shell expands it only at the start of a word, and nothing does in a project file.
     if ((option->info.type == INLAY_OPTION_PATH || option->info.type == INLAY_OPTION_FORMAT) &&
         path_starts_at_home(kept)) {
-        const char *home = process_home_folder();
+        const char *home = host_home_folder(options->host);
         if (!home || !*home) {
             buffer_printf(fault, "%s starts with ~, but no home folder is set. Write the path in full",
                           option->info.name);
@@ -167,7 +165,7 @@ const char *inlay_options_get(const inlay_options *options, const char *name, si
     return index < texts.count ? texts.items[index] : NULL;
 }
 
-// A place means something only in the book that it came from.
+// A place means something only in the project file that it came from.
 static inlay_status take_texts(inlay_options *options, const inlay_options *from, size_t row,
                                inlay_log *log) {
     const Option *option = option_at(row);
@@ -194,7 +192,9 @@ inlay_status inlay_options_override(inlay_options *options, const inlay_options 
 }
 
 bool options_was_set(const inlay_options *options, const char *name) {
-    return options->texts[option_index(option_find(name))].count > 0;
+    const Option *option = option_find(name);
+    assert(option);
+    return options->texts[option_index(option)].count > 0;
 }
 
 bool inlay_options_is_set(const inlay_options *options, const char *name) {
@@ -234,9 +234,9 @@ static bool share_texts(inlay_options *options, const inlay_options *from, size_
 }
 
 inlay_options *options_copy(const inlay_options *options) {
-    inlay_options *copy = inlay_options_create();
+    inlay_options *copy = inlay_options_create_with(options->host);
     if (copy) {
-        copy->book = rule_book_retain(options->book);
+        copy->book = shared_project_retain(options->book);
         copy->lists = options->lists;
     }
     for (size_t i = 0; copy && option_at(i); i++) {

@@ -1,23 +1,26 @@
-// The memory of one project file. Its options and their builds share it, so none of them copies the rules.
+// The options handle: settings, which of them the user chose, and a project's rules.
 #ifndef INLAY_PROJECT_OPTIONS_H
 #define INLAY_PROJECT_OPTIONS_H
 
 #include "base/buffer.h"
+#include "base/host.h"
 #include "base/json.h"
 #include "model/source.h"
 #include "project/option_table.h"
 
 #include <stdatomic.h>
 
-typedef struct RuleBook {
-    atomic_size_t holders;
+/** The memory of one project file. Its options and their builds share it, so none of them copies the rules.
+ */
+typedef struct SharedProject {
+    atomic_size_t references;
     Arena arena;
     JsonDocument document;
     uint64_t text_hash;
     size_t pattern_count;
     size_t atlas_count;
     JsonSpan atlases; /**< Their list in the text, if there is one. */
-} RuleBook;
+} SharedProject;
 
 /** What applies to one atlas, in order: the top level's, which all atlases share, and then its own. */
 typedef struct RuleLists {
@@ -37,22 +40,18 @@ static inline const AnimationRule *animation_rule_at(const RuleLists *lists, siz
     return index < shared ? &lists->shared->own_animations[index] : &lists->own_animations[index - shared];
 }
 
-/** With one holder. NULL if memory runs out. */
-RuleBook *rule_book_create(void);
-
-/** Both accept NULL. */
-RuleBook *rule_book_retain(RuleBook *book);
-void rule_book_release(RuleBook *book);
-
-// The options handle: settings, which of them the user chose, and a project's rules.
+/** Both accept NULL. A new one comes from calloc, and the last release frees it. */
+SharedProject *shared_project_retain(SharedProject *book);
+void shared_project_release(SharedProject *book);
 
 struct inlay_options {
+    const Host *host; /**< It gives the home folder, for paths that start with ~. */
     Settings settings;
     TextList texts[MOST_OPTIONS];       /**< As they were set; empty for an option at its default. */
     const char **origins[MOST_OPTIONS]; /**< For each text, its place in the project file's text, or NULL. */
-    bool is_shared[MOST_OPTIONS]; /**< Its texts live in the book, and other handles may have them too. */
-    RuleBook *book;               /**< NULL without a project file. */
-    RuleLists lists;              /**< They live in the book. */
+    bool is_shared[MOST_OPTIONS]; /**< Its texts live in the project, and other handles may have them too. */
+    SharedProject *book;          /**< NULL without a project file. */
+    RuleLists lists;              /**< They live in the project. */
     Arena arena;
 };
 
@@ -66,8 +65,8 @@ void options_reset(inlay_options *options, const Option *option);
 bool options_was_set(const inlay_options *options, const char *name);
 
 /**
- * Hands a project's top level over to its book, so that copies share its texts and rules, and can be given
- * rules of their own. False if memory runs out.
+ * Hands a project's top level over to its shared memory, so that copies share its texts and rules, and can be
+ * given rules of their own. False if memory runs out.
  */
 bool options_share(inlay_options *options);
 

@@ -1,4 +1,4 @@
-// The "rules" of a project file.
+// Reading a project file: its rules, its animations, its atlases and its top level.
 #include "base/containers.h"
 #include "base/file.h"
 #include "base/hash.h"
@@ -12,6 +12,13 @@
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
+
+typedef struct ProjectAtlas {
+    const char *name;
+    inlay_options *options;
+} ProjectAtlas;
+
+// Rules
 
 /** Numbers that may be written as a list or by name. */
 typedef struct Tuple {
@@ -69,7 +76,7 @@ static void read_entries(ProjectReader *reader, const Json *value, const Tuple *
         return;
     }
     size_t count = is_object ? value->count : 1;
-    Entry *entries = reader_check_memory(reader, ARENA_ARRAY(reader->arena, Entry, count));
+    Entry *entries = READER_ARRAY(reader, Entry, count);
     const Json *member = is_object ? value->first : value;
     for (size_t i = 0; entries && i < count; i++, member = member->next) {
         entries[i].name = is_object ? member->key : NULL;
@@ -137,8 +144,7 @@ static inlay_polygon read_polygon(ProjectReader *reader, const Json *value) {
         reader_fail_type(reader, value, "an outline", "a list of vertices, as [[0, 0], [9, 0], [9, 9]]");
         return (inlay_polygon){0};
     }
-    inlay_vector *vertices =
-        reader_check_memory(reader, ARENA_ARRAY(reader->arena, inlay_vector, value->count + 1));
+    inlay_vector *vertices = READER_ARRAY(reader, inlay_vector, value->count + 1);
     size_t count = 0;
     for (const Json *item = value->first; vertices && item; item = item->next) {
         Json named = *item;
@@ -184,9 +190,8 @@ static void read_outlines(ProjectReader *reader, const Json *value, void *target
     bool is_one = inner && inner->text;
     size_t count = is_one ? 1 : value->count;
     size_t errors_before = reader->error_count;
-    Outlines *outlines = reader_check_memory(reader, ARENA_ARRAY(reader->arena, Outlines, 1));
-    inlay_polygon *polygons =
-        reader_check_memory(reader, ARENA_ARRAY(reader->arena, inlay_polygon, count + 1));
+    Outlines *outlines = READER_ARRAY(reader, Outlines, 1);
+    inlay_polygon *polygons = READER_ARRAY(reader, inlay_polygon, count + 1);
     const Json *first = is_one ? value : value->first;
     const Json *item = first;
     for (size_t i = 0; polygons && item && i < count; i++, item = item->next) {
@@ -255,8 +260,7 @@ static void read_regions(ProjectReader *reader, const Json *value, void *target)
         }
         return;
     }
-    inlay_region *regions =
-        reader_check_memory(reader, ARENA_ARRAY(reader->arena, inlay_region, value->count + 1));
+    inlay_region *regions = READER_ARRAY(reader, inlay_region, value->count + 1);
     for (const Json *member = value->first; regions && member; member = member->next) {
         regions[sheet->region_count++] = read_region(reader, member);
     }
@@ -276,7 +280,7 @@ static void read_group(ProjectReader *reader, const Json *value, void *target) {
 static void read_option_list(ProjectReader *reader, const inlay_option_info *option, const Json *value,
                              TextList *list) {
     size_t count = value->type == JSON_ARRAY ? value->count : 1;
-    list->items = reader_check_memory(reader, ARENA_ARRAY(reader->arena, const char *, count));
+    list->items = READER_ARRAY(reader, const char *, count);
     const Json *item = value->type == JSON_ARRAY ? first_list_item(option, value) : value;
     for (; list->items && item && list->count < count; item = item->next) {
         list->items[list->count++] = read_option_text(reader, option, item);
@@ -328,12 +332,13 @@ static const Key rule_keys[] = {
 const Section rule_section = {"a rule", "into an entry of \"rules\"", rule_keys, option_is_for_sprites,
                               read_rule_option};
 
-void read_rules(ProjectReader *reader, const Json *value, RuleLists *lists) {
+static void read_rules(ProjectReader *reader, const Json *value, void *target) {
+    RuleLists *lists = &((ProjectAtlas *)target)->options->lists;
     if (value->type != JSON_ARRAY) {
         reader_fail_type(reader, value, "rules", "a list, as [{\"match\": \"hero/*\", \"pivot\": \"BC\"}]");
         return;
     }
-    Rule *next = reader_check_memory(reader, ARENA_ARRAY(reader->arena, Rule, value->count));
+    Rule *next = READER_ARRAY(reader, Rule, value->count);
     if (!next) {
         return;
     }
@@ -350,7 +355,7 @@ void read_rules(ProjectReader *reader, const Json *value, RuleLists *lists) {
     }
 }
 
-// The "animations" of a project file.
+// Animations
 
 enum { FASTEST_RATE = 1000, LONGEST_FRAME_MS = 3600000 };
 
@@ -393,9 +398,8 @@ static void read_durations(ProjectReader *reader, const Json *value, void *targe
     if (count == 0) {
         return;
     }
-    double *durations = reader_check_memory(reader, ARENA_ARRAY(reader->arena, double, count));
-    Pattern *names =
-        is_by_name ? reader_check_memory(reader, ARENA_ARRAY(reader->arena, Pattern, count)) : NULL;
+    double *durations = READER_ARRAY(reader, double, count);
+    Pattern *names = is_by_name ? READER_ARRAY(reader, Pattern, count) : NULL;
     const Json *item = is_list ? value->first : value;
     for (size_t i = 0; durations && i < count; i++, item = item->next) {
         read_positive(reader, item, "a duration", LONGEST_FRAME_MS, &durations[i]);
@@ -483,7 +487,8 @@ static void read_animation(ProjectReader *reader, const Json *member, AnimationR
     }
 }
 
-void read_animations(ProjectReader *reader, const Json *value, RuleLists *lists) {
+static void read_animations(ProjectReader *reader, const Json *value, void *target) {
+    RuleLists *lists = &((ProjectAtlas *)target)->options->lists;
     if (value->type != JSON_OBJECT) {
         reader_fail_type(reader, value, "animations",
                          value->type == JSON_BOOLEAN
@@ -491,8 +496,8 @@ void read_animations(ProjectReader *reader, const Json *value, RuleLists *lists)
                              : "an object of names, as {\"hero/walk\": {\"fps\": 12}}");
         return;
     }
-    AnimationRule *next = ARENA_ARRAY(reader->arena, AnimationRule, value->count);
-    if (!reader_check_memory(reader, next)) {
+    AnimationRule *next = READER_ARRAY(reader, AnimationRule, value->count);
+    if (!next) {
         return;
     }
     lists->own_animations = next;
@@ -502,17 +507,12 @@ void read_animations(ProjectReader *reader, const Json *value, RuleLists *lists)
     }
 }
 
-// A project file's top level and its atlases.
+// The top level and its atlases
 
 enum { MOST_ATLASES = 10000 };
 
-typedef struct ProjectAtlas {
-    const char *name;
-    inlay_options *options;
-} ProjectAtlas;
-
 struct inlay_project {
-    RuleBook *book;
+    SharedProject *book;
     ProjectAtlas *atlases;
     size_t atlas_count;
 };
@@ -540,14 +540,6 @@ static void read_atlas_option(ProjectReader *reader, const Option *option, const
     }
 }
 
-static void read_atlas_rules(ProjectReader *reader, const Json *value, void *target) {
-    read_rules(reader, value, &((ProjectAtlas *)target)->options->lists);
-}
-
-static void read_atlas_animations(ProjectReader *reader, const Json *value, void *target) {
-    read_animations(reader, value, &((ProjectAtlas *)target)->options->lists);
-}
-
 static void read_name(ProjectReader *reader, const Json *value, void *target) {
     if (value->type == JSON_STRING && *value->text) {
         ((ProjectAtlas *)target)->name = value->text;
@@ -567,10 +559,9 @@ static const Key project_keys[] = {
     {"atlases", NULL, "Several atlases, each of which overrides the top level",
      "\"type\":\"array\",\"minItems\":1,\"items\":{\"$ref\":\"#/definitions/atlas\"}"},
     {"name", read_name, "The atlas's name for --atlas; by default that of its output", "\"type\":\"string\""},
-    {"rules", read_atlas_rules, "Settings for particular sprites. Later rules override earlier ones",
+    {"rules", read_rules, "Settings for particular sprites. Later rules override earlier ones",
      "\"type\":\"array\",\"items\":{\"$ref\":\"#/definitions/rule\"}"},
-    {"animations", read_atlas_animations,
-     "Timing for animations that were found, and animations listed by hand",
+    {"animations", read_animations, "Timing for animations that were found, and animations listed by hand",
      "\"type\":\"object\",\"additionalProperties\":{\"anyOf\":[{\"$ref\":\"#/definitions/animation\"},"
      "{\"type\":[\"string\",\"array\"],\"items\":{\"type\":\"string\"}},{\"const\":false}]}"},
     {"$comment", NULL, "A note for people", NULL},
@@ -601,7 +592,7 @@ static bool check_version(ProjectReader *reader, const Json *root) {
 }
 
 // An atlas with a name, and no output of its own, is written under that name.
-static void settle_name_and_output(ProjectReader *reader, const Json *object, ProjectAtlas *atlas) {
+static void choose_name_and_output(ProjectReader *reader, const Json *object, ProjectAtlas *atlas) {
     const Option *option = option_find("output");
     const char *output = options_was_set(atlas->options, "output") ? atlas->options->settings.output : NULL;
     if (!output || (atlas->name && !*path_name(output) && !find_member(object, "output"))) {
@@ -627,7 +618,7 @@ static void read_atlases(ProjectReader *reader, const Json *list, const inlay_op
         }
         size_t index = project->atlas_count++;
         read_section(reader, item, &atlas_section, atlas);
-        settle_name_and_output(reader, item, atlas);
+        choose_name_and_output(reader, item, atlas);
         // Atlases that differ in the folder of their output may share its last part.
         size_t first =
             atlas->name && find_member(item, "name") ? text_map_add(&names, atlas->name, index) : index;
@@ -651,14 +642,14 @@ static void read_project(ProjectReader *reader, const Json *root, inlay_project 
     }
     reader->book->atlas_count = reader->atlas_count = list ? list->count : 1;
     reader->book->atlases = list ? list->span : (JsonSpan){0};
-    project->atlases =
-        reader_check_memory(reader, ARENA_ARRAY(reader->arena, ProjectAtlas, reader->atlas_count));
-    ProjectAtlas common = {.options =
-                               project->atlases ? reader_check_memory(reader, inlay_options_create()) : NULL};
+    project->atlases = READER_ARRAY(reader, ProjectAtlas, reader->atlas_count);
+    ProjectAtlas common = {
+        .options =
+            project->atlases ? reader_check_memory(reader, inlay_options_create_with(reader->host)) : NULL};
     if (!common.options) {
         return;
     }
-    common.options->book = rule_book_retain(reader->book);
+    common.options->book = shared_project_retain(reader->book);
     read_section(reader, root, &project_section, &common);
     if (list) {
         if (reader_check_memory(reader, options_share(common.options) ? common.options : NULL)) {
@@ -666,7 +657,7 @@ static void read_project(ProjectReader *reader, const Json *root, inlay_project 
         }
         inlay_options_destroy(common.options);
     } else {
-        settle_name_and_output(reader, root, &common);
+        choose_name_and_output(reader, root, &common);
         project->atlases[project->atlas_count++] = common;
     }
 }
@@ -677,10 +668,11 @@ static inlay_status fail_too_large(const char *path, inlay_log *log) {
                      LIMIT_PROJECT_BYTES >> 20);
 }
 
-static inlay_status parse(Bytes text, const char *path, inlay_project *project, inlay_log *log) {
+static inlay_status parse(const Host *host, Bytes text, const char *path, inlay_project *project,
+                          inlay_log *log) {
     static const Section *const sections[] = {&project_section, &rule_section, &animation_section, NULL};
-    RuleBook *book = project->book;
-    ProjectReader reader = {book, &book->arena, path_parent(&book->arena, path), sections, .log = log};
+    SharedProject *book = project->book;
+    ProjectReader reader = {host, book, &book->arena, path_parent(&book->arena, path), sections, .log = log};
     inlay_status status =
         reader.folder ? json_read(text, path, &book->arena, &book->document, log) : log_no_memory(log);
     if (status == INLAY_OK && check_version(&reader, book->document.root)) {
@@ -690,15 +682,15 @@ static inlay_status parse(Bytes text, const char *path, inlay_project *project, 
     return status ? status : reader.status;
 }
 
-inlay_status inlay_project_parse(const void *text, size_t size, const char *path, inlay_project **project,
-                                 inlay_log *log) {
+inlay_status inlay_project_parse_with(const Host *host, const void *text, size_t size, const char *path,
+                                      inlay_project **project, inlay_log *log) {
     *project = NULL;
     if (size > LIMIT_PROJECT_BYTES) {
         return fail_too_large(path, log);
     }
     inlay_project *made = calloc(1, sizeof *made);
-    inlay_status status = made && (made->book = rule_book_create())
-                              ? parse((Bytes){text, size}, path, made, log)
+    inlay_status status = made && (made->book = shared_project_retain(calloc(1, sizeof(SharedProject))))
+                              ? parse(host, (Bytes){text, size}, path, made, log)
                               : log_no_memory(log);
     if (status == INLAY_OK) {
         *project = made;
@@ -708,13 +700,14 @@ inlay_status inlay_project_parse(const void *text, size_t size, const char *path
     return status;
 }
 
-inlay_status inlay_project_load(const char *path, inlay_project **project, inlay_log *log) {
+inlay_status inlay_project_load_with(const Host *host, const char *path, inlay_project **project,
+                                     inlay_log *log) {
     Scratch scratch = {0};
     Bytes text;
     *project = NULL;
-    int error = file_read(AMBIENT_FILES, path, LIMIT_PROJECT_BYTES, &scratch, &text, NULL);
+    int error = file_read(host->files, path, LIMIT_PROJECT_BYTES, &scratch, &text, NULL);
     inlay_status status =
-        error ? INLAY_BAD_INPUT : inlay_project_parse(text.data, text.size, path, project, log);
+        error ? INLAY_BAD_INPUT : inlay_project_parse_with(host, text.data, text.size, path, project, log);
     scratch_free(&scratch);
     if (error == ENOENT || error == ENOTDIR) {
         return log_error(log, INLAY_NOT_FOUND, IN_FILE(path),
@@ -734,7 +727,7 @@ void inlay_project_destroy(inlay_project *project) {
     for (size_t i = 0; i < project->atlas_count; i++) {
         inlay_options_destroy(project->atlases[i].options);
     }
-    rule_book_release(project->book);
+    shared_project_release(project->book);
     free(project);
 }
 

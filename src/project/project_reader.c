@@ -49,7 +49,7 @@ static const Key *find_key(const Section *section, const char *name) {
     return key->name ? key : NULL;
 }
 
-static const Section *find_home(const ProjectReader *reader, const char *name) {
+static const Section *find_section(const ProjectReader *reader, const char *name) {
     const Option *option = option_find(name);
     for (const Section *const *each = reader->sections; *each; each++) {
         if (find_key(*each, name) || (option && (*each)->takes_option && (*each)->takes_option(option))) {
@@ -70,15 +70,15 @@ static void fail_unknown_key(ProjectReader *reader, const Json *member, const Se
         }
     }
     const char *at = member->key_span.start;
-    const Section *home = find_home(reader, member->key);
+    const Section *owner = find_section(reader, member->key);
     const Option *negated =
         text_starts_with_any_case(member->key, "no") ? option_find(member->key + 2) : NULL;
     if (negated && negated->info.type == INLAY_OPTION_SWITCH) {
         reader_fail(reader, at, "unknown key \"%s\". Did you mean \"%s\": false?", member->key,
                     negated->info.name);
-    } else if (home) {
+    } else if (owner) {
         reader_fail(reader, at, "\"%s\" cannot be set in %s; move it %s", member->key, section->name,
-                    home->way_in);
+                    owner->way_in);
     } else {
         reader_fail(reader, at,
                     suggestion_is_close(&suggestion) ? "unknown key \"%s\". Did you mean \"%s\"?"
@@ -239,7 +239,7 @@ Pattern read_pattern(ProjectReader *reader, JsonSpan span) {
 const Pattern *read_patterns(ProjectReader *reader, const Json *value, size_t *count) {
     bool is_list = value->type == JSON_ARRAY && value->count > 0;
     size_t length = is_list ? value->count : 1;
-    Pattern *patterns = reader_check_memory(reader, ARENA_ARRAY(reader->arena, Pattern, length));
+    Pattern *patterns = READER_ARRAY(reader, Pattern, length);
     const Json *item = is_list ? value->first : value;
     for (size_t i = 0; patterns && i < length; i++, item = item->next) {
         if (item->type != JSON_STRING) {

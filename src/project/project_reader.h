@@ -8,8 +8,9 @@
 enum { PROJECT_VERSION = 1 };
 
 typedef struct ProjectReader {
-    RuleBook *book;
-    Arena *arena; /**< The book's. */
+    const Host *host;
+    SharedProject *book;
+    Arena *arena; /**< The project's. */
     const char *folder;
     const struct Section *const *sections; /**< Where a misplaced key may belong. Ends with NULL. */
     size_t atlas_count;                    /**< How many atlases the part being read applies to. */
@@ -42,6 +43,9 @@ void reader_fail(ProjectReader *reader, const char *at, const char *format, ...)
 /** Gives `memory` back, and records the failure if it is NULL. */
 void *reader_check_memory(ProjectReader *reader, void *memory);
 
+#define READER_ARRAY(reader, Type, count) \
+    ((Type *)reader_check_memory(reader, ARENA_ARRAY((reader)->arena, Type, count)))
+
 /** Fails with: `name` must be `expected`, not a number. */
 void reader_fail_type(ProjectReader *reader, const Json *value, const char *name, const char *expected);
 
@@ -70,9 +74,5 @@ Pattern read_pattern(ProjectReader *reader, JsonSpan span);
 
 /** One pattern or a list of at least one. NULL after a failure. */
 const Pattern *read_patterns(ProjectReader *reader, const Json *value, size_t *count);
-
-/** Each gives a RuleLists its own part, once. */
-void read_rules(ProjectReader *reader, const Json *value, RuleLists *lists);
-void read_animations(ProjectReader *reader, const Json *value, RuleLists *lists);
 
 #endif

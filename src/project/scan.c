@@ -69,21 +69,21 @@ void exclusions_free(Exclusions *exclusions) {
 }
 
 /** One text, to try with the patterns that have a folder, or with those that have none. */
-typedef struct Trial {
+typedef struct ExclusionQuery {
     const Exclusions *exclusions;
     const char *text;
     size_t length, stem_length;
     GlobPairs clues;
     bool has_folder;
     bool is_matched;
-} Trial;
+} ExclusionQuery;
 
-static void note_match(Trial *trial, size_t index) {
-    const Exclusions *exclusions = trial->exclusions;
+static void note_match(ExclusionQuery *query, size_t index) {
+    const Exclusions *exclusions = query->exclusions;
     if (index == TEXT_MAP_MISSING) {
         return;
     }
-    trial->is_matched = true;
+    query->is_matched = true;
     for (const Exclusion *each = &exclusions->items[index]; each && exclusions->used; each = each->repeat) {
         exclusions->used[each->number] = true;
     }
@@ -91,15 +91,15 @@ static void note_match(Trial *trial, size_t index) {
 
 // After a match, a pattern is tried only to learn whether it is of any use.
 static void try_patterns(void *context, const PatternEntry *entry) {
-    Trial *trial = context;
-    const Exclusions *exclusions = trial->exclusions;
+    ExclusionQuery *query = context;
+    const Exclusions *exclusions = query->exclusions;
     for (; entry; entry = pattern_index_next(&exclusions->index, entry)) {
         const Exclusion *exclusion = &exclusions->items[entry->pattern];
-        if (exclusion->has_folder == trial->has_folder && glob_may_match(exclusion->clues, trial->clues) &&
-            (!trial->is_matched || (exclusions->used && !exclusions->used[exclusion->number])) &&
-            (glob_match(exclusion->pattern, trial->text, trial->length) ||
-             glob_match(exclusion->pattern, trial->text, trial->stem_length))) {
-            note_match(trial, entry->pattern);
+        if (exclusion->has_folder == query->has_folder && glob_may_match(exclusion->clues, query->clues) &&
+            (!query->is_matched || (exclusions->used && !exclusions->used[exclusion->number])) &&
+            (glob_match(exclusion->pattern, query->text, query->length) ||
+             glob_match(exclusion->pattern, query->text, query->stem_length))) {
+            note_match(query, entry->pattern);
         }
     }
 }
@@ -123,17 +123,17 @@ static size_t length_without_extension(const char *text, bool has_folder) {
 static bool is_matched(const Exclusions *exclusions, const char *text, bool has_folder) {
     size_t length = strlen(text);
     size_t stem_length = exclusions->for_parts ? length : length_without_extension(text, has_folder);
-    Trial trial = {exclusions, text, length, stem_length, .has_folder = has_folder};
+    ExclusionQuery query = {exclusions, text, length, stem_length, .has_folder = has_folder};
     if (exclusions->index.entry_count > 0) {
-        trial.clues = glob_pairs_of_text(text, length);
-        pattern_index_search(&exclusions->index, text, try_patterns, &trial);
+        query.clues = glob_pairs_of_text(text, length);
+        pattern_index_search(&exclusions->index, text, try_patterns, &query);
     }
     const TextMap *plain = has_folder ? &exclusions->paths : &exclusions->names;
     if (plain->count > 0) {
-        note_match(&trial, text_map_find(plain, text));
-        note_match(&trial, text_map_find_start(plain, text, stem_length));
+        note_match(&query, text_map_find(plain, text));
+        note_match(&query, text_map_find_start(plain, text, stem_length));
     }
-    return trial.is_matched;
+    return query.is_matched;
 }
 
 // A pattern may also be written from above the input, as in sprites/old/*.
@@ -163,18 +163,18 @@ bool find_if_part_is_excluded(const Exclusions *exclusions, const Source *part, 
 
 // Listing folders for image files. Each thread has a searcher of its own.
 
-/** A message that waits until all are known, so that their order does not depend on the disk. */
-typedef struct Remark {
+/** A message that waits until all are known, so that their order does not depend on that of listing. */
+typedef struct ScanMessage {
     const char *path;
     const char *text;
     inlay_status status;
-} Remark;
+} ScanMessage;
 
 /** The items are from malloc. */
-typedef struct Remarks {
-    Remark *items;
+typedef struct ScanMessages {
+    ScanMessage *items;
     size_t count, capacity;
-} Remarks;
+} ScanMessages;
 
 typedef struct Folder {
     const char *path;
@@ -187,60 +187,55 @@ typedef struct Folder {
 
 typedef struct Searcher {
     Arena arena; /**< For all that it finds. */
+    const Files *fs;
     const Exclusions *exclusions;
     Sources found; /**< It stops once they are past the limit on sprites. */
     Folder *subfolders;
     size_t link_count; /**< Among those; it also stops past the limit on these. */
-    Remarks remarks;
+    ScanMessages messages;
     bool lacks_memory;
 } Searcher;
-
-/** Adds what lies directly in the folder. */
-void searcher_list(Searcher *searcher, Folder *folder);
-
-bool remarks_add(Remarks *remarks, Remark remark);
-void searcher_remark_unreadable(Searcher *searcher, const char *path, int error);
 
 typedef struct Listing {
     Searcher *searcher;
     const Folder *folder;
 } Listing;
 
-bool remarks_add(Remarks *remarks, Remark remark) {
-    if (!remark.text ||
-        !array_make_room(&remarks->items, &remarks->capacity, remarks->count, sizeof remark)) {
+static bool messages_add(ScanMessages *messages, ScanMessage message) {
+    if (!message.text ||
+        !array_make_room(&messages->items, &messages->capacity, messages->count, sizeof message)) {
         return false;
     }
-    remarks->items[remarks->count++] = remark;
+    messages->items[messages->count++] = message;
     return true;
 }
 
-static void remark(Searcher *searcher, inlay_status status, const char *path, const char *text) {
-    searcher->lacks_memory |= !remarks_add(&searcher->remarks, (Remark){path, text, status});
+static void report(Searcher *searcher, inlay_status status, const char *path, const char *text) {
+    searcher->lacks_memory |= !messages_add(&searcher->messages, (ScanMessage){path, text, status});
 }
 
-void searcher_remark_unreadable(Searcher *searcher, const char *path, int error) {
+static void report_unreadable(Searcher *searcher, const char *path, int error) {
     if (error == ENOMEM) {
         searcher->lacks_memory = true;
     } else if (error == ENOENT || error == ENOTDIR) {
-        remark(searcher, INLAY_NOT_FOUND, path,
+        report(searcher, INLAY_NOT_FOUND, path,
                strchr(path, '*') ? "no such file or folder; an input is not a pattern. Name the folder, and "
                                    "leave files out with exclude"
                                  : "no such file or folder; check the path");
     } else {
-        remark(searcher, INLAY_BAD_INPUT, path,
+        report(searcher, INLAY_BAD_INPUT, path,
                arena_printf(&searcher->arena, "cannot be read: %s. Fix that, or leave it out with --exclude",
                             file_error_text(error)));
     }
 }
 
 static void add_image(Searcher *searcher, const Folder *folder, const char *path, FileKind kind) {
-    if (kind == FILE_MISSING && file_info(AMBIENT_FILES, path, &(FileInfo){0}) == EACCES) {
-        searcher_remark_unreadable(searcher, path, EACCES);
+    if (kind == FILE_MISSING && file_info(searcher->fs, path, &(FileInfo){0}) == EACCES) {
+        report_unreadable(searcher, path, EACCES);
         return;
     }
     if (kind != FILE_REGULAR) {
-        remark(searcher, INLAY_OK, path,
+        report(searcher, INLAY_OK, path,
                kind == FILE_MISSING ? "skipped: it is a link that leads nowhere"
                                     : "skipped: it is a pipe or a device, not a file");
         return;
@@ -261,10 +256,10 @@ static void add_subfolder(Searcher *searcher, const Folder *parent, const char *
     Folder *kept = arena_copy(&searcher->arena, &folder, sizeof folder);
     searcher->subfolders = kept ? kept : searcher->subfolders;
     searcher->lacks_memory |= !kept;
-    searcher->link_count += file_is_link(AMBIENT_FILES, path);
+    searcher->link_count += file_is_link(searcher->fs, path);
 }
 
-static bool goes_on(const Searcher *searcher) {
+static bool can_continue(const Searcher *searcher) {
     return !searcher->lacks_memory && searcher->found.count <= LIMIT_SPRITES &&
            searcher->link_count <= LIMIT_FOLDER_LINKS;
 }
@@ -289,34 +284,36 @@ static bool visit_entry(void *context, const char *name, FileKind kind) {
     } else if (is_image) {
         add_image(searcher, folder, path, kind);
     } else {
-        remark(searcher, INLAY_OK, path,
+        report(searcher, INLAY_OK, path,
                arena_printf(&searcher->arena,
                             "skipped: %s files are not read. Export it as PNG, or --exclude it", unread));
     }
-    return goes_on(searcher);
+    return can_continue(searcher);
 }
 
-void searcher_list(Searcher *searcher, Folder *folder) {
-    if (!goes_on(searcher)) {
+// Adds what lies directly in the folder.
+static void list_folder(Searcher *searcher, Folder *folder) {
+    if (!can_continue(searcher)) {
         return;
     }
     FileInfo info;
-    int error = file_info(AMBIENT_FILES, folder->path, &info);
+    int error = file_info(searcher->fs, folder->path, &info);
     folder->id = info.id;
     for (const Folder *above = folder->parent; above && !error; above = above->parent) {
         if (file_id_equal(above->id, folder->id)) {
-            remark(searcher, INLAY_OK, folder->path, "skipped: it is a link to a folder that holds it");
+            report(searcher, INLAY_OK, folder->path, "skipped: it is a link to a folder that holds it");
             return;
         }
     }
     if (error ||
-        (error = folder_list(AMBIENT_FILES, folder->path, visit_entry, &(Listing){searcher, folder}))) {
-        searcher_remark_unreadable(searcher, folder->path, error);
+        (error = folder_list(searcher->fs, folder->path, visit_entry, &(Listing){searcher, folder}))) {
+        report_unreadable(searcher, folder->path, error);
     }
 }
 
 typedef struct Scan {
     const Settings *settings;
+    const Files *fs;
     Pool *pool;
     Arena *arena;
     Sources *sources;
@@ -326,8 +323,8 @@ typedef struct Scan {
     Folder **level; /**< The folders of one depth, which are searched side by side. From malloc. */
     size_t level_count, level_capacity;
     size_t link_count;
-    Remarks remarks;
-    bool *only_is_held; /**< By entry of "only": whether an input folder has it. */
+    ScanMessages messages;
+    bool *only_is_found; /**< By entry of "only": whether an input folder has it. */
 } Scan;
 
 inlay_status check_sprite_count(size_t count, const char *path, inlay_log *log) {
@@ -371,13 +368,13 @@ static bool add_to_level(Scan *scan, Folder *folder) {
     return true;
 }
 
-static inlay_status take_findings(Scan *scan, Searcher *searcher) {
+static inlay_status collect_results(Scan *scan, Searcher *searcher) {
     bool has_memory = !searcher->lacks_memory;
     for (Folder *folder = searcher->subfolders; folder && has_memory; folder = folder->next) {
         has_memory = add_to_level(scan, folder);
     }
-    for (size_t i = 0; i < searcher->remarks.count && has_memory; i++) {
-        has_memory = remarks_add(&scan->remarks, searcher->remarks.items[i]);
+    for (size_t i = 0; i < searcher->messages.count && has_memory; i++) {
+        has_memory = messages_add(&scan->messages, searcher->messages.items[i]);
     }
     inlay_status status = has_memory ? INLAY_OK : log_no_memory(scan->log);
     for (size_t i = 0; i < searcher->found.count && status == INLAY_OK; i++) {
@@ -385,14 +382,13 @@ static inlay_status take_findings(Scan *scan, Searcher *searcher) {
     }
     searcher->subfolders = NULL;
     scan->link_count += searcher->link_count;
-    searcher->found.count = searcher->remarks.count = searcher->link_count = 0;
+    searcher->found.count = searcher->messages.count = searcher->link_count = 0;
     return status;
 }
 
 static void search_folder(void *context, size_t index, int worker) {
     Scan *scan = context;
-    Searcher *searcher = &scan->searchers[worker];
-    searcher_list(searcher, scan->level[index]);
+    list_folder(&scan->searchers[worker], scan->level[index]);
 }
 
 static inlay_status search_level(Scan *scan) {
@@ -402,14 +398,14 @@ static inlay_status search_level(Scan *scan) {
     scan->level_count = 0;
     inlay_status status = INLAY_OK;
     for (int i = 0; i < scan->searcher_count && status == INLAY_OK; i++) {
-        status = take_findings(scan, &scan->searchers[i]);
+        status = collect_results(scan, &scan->searchers[i]);
     }
     return status;
 }
 
 static inlay_status scan_folder(Scan *scan, const char *input) {
     const char *resolved =
-        scan->settings->folders == FOLDERS_PREFIX ? file_resolve(AMBIENT_FILES, scan->arena, input) : "";
+        scan->settings->folders == FOLDERS_PREFIX ? file_resolve(scan->fs, scan->arena, input) : "";
     const char *path = text_equal(input, ".") ? "" : input;
     const char *with_slash = path_join(scan->arena, path, "");
     if (!resolved || !with_slash) {
@@ -421,7 +417,7 @@ static inlay_status scan_folder(Scan *scan, const char *input) {
     while (status == INLAY_OK && scan->level_count > 0) {
         status = search_level(scan);
         if (status == INLAY_OK && scan->link_count > LIMIT_FOLDER_LINKS) {
-            scan->remarks.count = 0; // most would be about the same links
+            scan->messages.count = 0; // most would be about the same links
             return log_error(scan->log, INLAY_BAD_INPUT, IN_FILE(input),
                              "it leads past the limit of %d links to folders; leave them out with --exclude",
                              LIMIT_FOLDER_LINKS);
@@ -438,7 +434,7 @@ static const char *absolute_path(const Scan *scan, const char *here, const char 
 // Lists the entries of "only" that lie in an input folder, as paths below it.
 static bool list_wanted(const Scan *scan, const char *input, TextMap *wanted) {
     TextList only = scan->settings->only;
-    const char *here = file_resolve(AMBIENT_FILES, scan->arena, ".");
+    const char *here = file_resolve(scan->fs, scan->arena, ".");
     const char *folder = absolute_path(scan, here, input);
     for (size_t i = 0; folder && i < only.count; i++) {
         const char *path = absolute_path(scan, here, only.items[i]);
@@ -446,7 +442,7 @@ static bool list_wanted(const Scan *scan, const char *input, TextMap *wanted) {
         if (!below || (!path_leads_out(below) && text_map_add(wanted, below, 0) == TEXT_MAP_MISSING)) {
             return false;
         }
-        scan->only_is_held[i] |= !path_leads_out(below);
+        scan->only_is_found[i] |= !path_leads_out(below);
     }
     return folder != NULL;
 }
@@ -465,7 +461,7 @@ static inlay_status scan_narrowed_folder(Scan *scan, const char *input) {
     TextMap wanted = {0};
     Sources *sources = scan->sources;
     size_t first_source = sources->count;
-    size_t first_remark = scan->remarks.count;
+    size_t first_message = scan->messages.count;
     const char *start = path_join(scan->arena, text_equal(input, ".") ? "" : input, "");
     inlay_status status =
         start && list_wanted(scan, input, &wanted) ? scan_folder(scan, input) : log_no_memory(scan->log);
@@ -476,44 +472,44 @@ static inlay_status scan_narrowed_folder(Scan *scan, const char *input) {
             kept += is_wanted(&wanted, sources->items[i].path + strlen(start));
         }
         sources->count = kept;
-        kept = first_remark;
-        for (size_t i = first_remark; i < scan->remarks.count; i++) {
-            const char *path = (scan->remarks.items[kept] = scan->remarks.items[i]).path;
+        kept = first_message;
+        for (size_t i = first_message; i < scan->messages.count; i++) {
+            const char *path = (scan->messages.items[kept] = scan->messages.items[i]).path;
             kept += !text_starts_with(path, start) || is_wanted(&wanted, path + strlen(start));
         }
-        scan->remarks.count = kept;
+        scan->messages.count = kept;
     }
     text_map_free(&wanted);
     return status;
 }
 
-static void warn_of_unmet_only(const Scan *scan) {
+static void warn_of_unused_only(const Scan *scan) {
     for (size_t i = 0; i < scan->settings->only.count; i++) {
         const char *path = scan->settings->only.items[i];
-        if (!scan->only_is_held[i] || file_kind(AMBIENT_FILES, path) == FILE_MISSING) {
+        if (!scan->only_is_found[i] || file_kind(scan->fs, path) == FILE_MISSING) {
             log_warning(scan->log, IN_FILE(path), "--only names it, but %s. Correct or remove that entry",
-                        scan->only_is_held[i] ? "it does not exist" : "it is in no input folder");
+                        scan->only_is_found[i] ? "it does not exist" : "it is in no input folder");
         }
     }
 }
 
-// What a shell's * brings along beside the art.
-static bool is_system_litter(const char *name) {
+// Files that a shell's * matches beside the art.
+static bool is_system_file(const char *name) {
     return text_starts_with(name, "._") || text_equal_any_case(name, "Thumbs.db") ||
            text_equal_any_case(name, "desktop.ini") || text_equal(name, ".DS_Store");
 }
 
 static inlay_status scan_input(Scan *scan, const char *input) {
     FileInfo info;
-    int error = file_info(AMBIENT_FILES, input, &info);
+    int error = file_info(scan->fs, input, &info);
     if (error) {
-        searcher_remark_unreadable(scan->searchers, input, error);
-        return take_findings(scan, scan->searchers);
+        report_unreadable(scan->searchers, input, error);
+        return collect_results(scan, scan->searchers);
     }
     if (info.kind == FILE_FOLDER) {
         return scan->settings->only.count ? scan_narrowed_folder(scan, input) : scan_folder(scan, input);
     }
-    if (is_system_litter(path_name(input)) ||
+    if (is_system_file(path_name(input)) ||
         is_excluded(scan->searchers->exclusions, input, path_name(input))) {
         return INLAY_OK;
     }
@@ -523,56 +519,55 @@ static inlay_status scan_input(Scan *scan, const char *input) {
 }
 
 static inlay_status scan_each_input(Scan *scan, const Exclusions *exclusions) {
-    for (Searcher *searcher = scan->searchers; searcher < scan->searchers + scan->searcher_count;
-         searcher++) {
-        searcher->exclusions = exclusions;
+    for (int i = 0; i < scan->searcher_count; i++) {
+        scan->searchers[i].fs = scan->fs;
+        scan->searchers[i].exclusions = exclusions;
     }
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < scan->settings->input.count && status == INLAY_OK; i++) {
         status = scan_input(scan, scan->settings->input.items[i]);
     }
-    for (Searcher *searcher = scan->searchers; searcher < scan->searchers + scan->searcher_count;
-         searcher++) {
-        arena_absorb(scan->arena, &searcher->arena);
-        free(searcher->found.items);
-        free(searcher->remarks.items);
+    for (int i = 0; i < scan->searcher_count; i++) {
+        arena_absorb(scan->arena, &scan->searchers[i].arena);
+        free(scan->searchers[i].found.items);
+        free(scan->searchers[i].messages.items);
     }
     free(scan->level);
     return status;
 }
 
-static int compare_remarks(const void *a, const void *b) {
-    return strcmp(((const Remark *)a)->path, ((const Remark *)b)->path);
+static int compare_messages(const void *a, const void *b) {
+    return strcmp(((const ScanMessage *)a)->path, ((const ScanMessage *)b)->path);
 }
 
-static inlay_status report_remarks(Remarks remarks, inlay_status status, inlay_log *log) {
-    if (remarks.count) {
-        qsort(remarks.items, remarks.count, sizeof(Remark), compare_remarks);
+static inlay_status log_messages(ScanMessages messages, inlay_status status, inlay_log *log) {
+    if (messages.count) {
+        qsort(messages.items, messages.count, sizeof(ScanMessage), compare_messages);
     }
-    for (size_t i = 0; i < remarks.count; i++) {
-        const Remark *said = &remarks.items[i];
-        log_add(log, said->status ? INLAY_ERROR : INLAY_WARNING, said->status, IN_FILE(said->path), "%s",
-                said->text);
-        status = status ? status : said->status;
+    for (size_t i = 0; i < messages.count; i++) {
+        const ScanMessage *message = &messages.items[i];
+        log_add(log, message->status ? INLAY_ERROR : INLAY_WARNING, message->status, IN_FILE(message->path),
+                "%s", message->text);
+        status = status ? status : message->status;
     }
     return status;
 }
 
-inlay_status scan_inputs(const Settings *settings, Pool *pool, Arena *arena, Sources *sources,
-                         atomic_bool *exclusions_used, inlay_log *log) {
+inlay_status scan_inputs(const Settings *settings, const Files *fs, Pool *pool, Arena *arena,
+                         Sources *sources, atomic_bool *exclusions_used, inlay_log *log) {
     int count = pool_worker_count(pool);
-    Scan scan = {settings, pool, arena, sources, log, ARENA_ARRAY(arena, Searcher, (size_t)count), count};
-    scan.only_is_held = ARENA_ARRAY(arena, bool, settings->only.count + 1);
+    Scan scan = {settings, fs, pool, arena, sources, log, ARENA_ARRAY(arena, Searcher, (size_t)count), count};
+    scan.only_is_found = ARENA_ARRAY(arena, bool, settings->only.count + 1);
     Exclusions exclusions;
     bool has_memory =
-        exclusions_read(&exclusions, settings->exclude, false, arena) && scan.searchers && scan.only_is_held;
+        exclusions_read(&exclusions, settings->exclude, false, arena) && scan.searchers && scan.only_is_found;
     exclusions.used = exclusions_used;
     inlay_status status = has_memory ? scan_each_input(&scan, &exclusions) : log_no_memory(log);
     exclusions_free(&exclusions);
     if (status == INLAY_OK) {
-        warn_of_unmet_only(&scan);
+        warn_of_unused_only(&scan);
     }
-    status = report_remarks(scan.remarks, status, log);
-    free(scan.remarks.items);
+    status = log_messages(scan.messages, status, log);
+    free(scan.messages.items);
     return status;
 }

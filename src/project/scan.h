@@ -1,4 +1,4 @@
-// What "exclude" leaves out: files and folders, and with FILE#NAME the parts of a file.
+// Finding the image files among the inputs, less what "exclude" leaves out.
 #ifndef INLAY_PROJECT_SCAN_H
 #define INLAY_PROJECT_SCAN_H
 
@@ -18,6 +18,7 @@ typedef struct Exclusion {
     const struct Exclusion *repeat; /**< Another with the same plain text. */
 } Exclusion;
 
+/** They match files and folders, or with FILE#NAME the parts of a file. */
 typedef struct Exclusions {
     Arena *arena;
     bool for_parts;
@@ -39,13 +40,12 @@ bool is_excluded(const Exclusions *exclusions, const char *path, const char *bel
 /** `*excluded` is set unless memory runs out, which gives false. */
 bool find_if_part_is_excluded(const Exclusions *exclusions, const Source *part, bool *excluded);
 
-// Finding the image files among the inputs.
-
-/** Adds a source for each, in no set order. For now its name is its path below its input. `pool` may be NULL.
- * `exclusions_used` gets true for each pattern that matches something.
+/**
+ * Adds a source for each image file, in no set order. For now its name is its path below its input. `pool`
+ * may be NULL. `exclusions_used` gets true for each pattern that matches something.
  */
-inlay_status scan_inputs(const Settings *settings, Pool *pool, Arena *arena, Sources *sources,
-                         atomic_bool *exclusions_used, inlay_log *log);
+inlay_status scan_inputs(const Settings *settings, const Files *fs, Pool *pool, Arena *arena,
+                         Sources *sources, atomic_bool *exclusions_used, inlay_log *log);
 
 /** Fails, blaming the file at `path`, if `count` is past the limit on sprites. */
 inlay_status check_sprite_count(size_t count, const char *path, inlay_log *log);

@@ -1,27 +1,28 @@
 #include "project/sprite_options.h"
 #include "base/containers.h"
 #include "base/text.h"
+#include "model/atlas.h"
 
 #include <string.h>
 
 /** For a source's lists: how many entries each has room for, or 0 while it is a rule's or a file's own. */
-typedef struct Room {
+typedef struct Capacities {
     size_t points, boxes, data;
-} Room;
+} Capacities;
 
 // Repeated names stay until drop_replaced, so that the cost does not grow with the rules before.
-static bool add_entries(Arena *arena, EntryList *list, size_t *room, const EntryList *later) {
+static bool add_entries(Arena *arena, EntryList *list, size_t *capacity, const EntryList *later) {
     if (!later->is_set) {
         return true;
     }
     if (later->replaces || list->count == 0 || !list->items[0].name) {
         *list = *later;
-        *room = 0;
+        *capacity = 0;
         return true;
     }
-    if (list->count + later->count > *room) {
-        *room = list->count + max_size(list->count, later->count);
-        Entry *grown = ARENA_ARRAY(arena, Entry, *room);
+    if (list->count + later->count > *capacity) {
+        *capacity = list->count + max_size(list->count, later->count);
+        Entry *grown = ARENA_ARRAY(arena, Entry, *capacity);
         if (!grown) {
             return false;
         }
@@ -34,18 +35,8 @@ static bool add_entries(Arena *arena, EntryList *list, size_t *room, const Entry
 }
 
 // A name keeps its first place, and takes its last value.
-static bool drop_replaced(EntryList *list, size_t room) {
-    TextMap places = {0};
-    if (room == 0 || !text_map_reserve(&places, list->count)) {
-        return room == 0;
-    }
-    Entry *entries = (Entry *)list->items;
-    for (size_t i = 0; i < list->count; i++) {
-        entries[text_map_add(&places, entries[i].name, places.count)] = entries[i];
-    }
-    list->count = places.count;
-    text_map_free(&places);
-    return true;
+static bool drop_replaced(EntryList *list, size_t capacity) {
+    return capacity == 0 || keep_last_of_each_name((Entry *)list->items, &list->count, sizeof(Entry));
 }
 
 // Repeats are dropped, so that many rules do not make a long list of few patterns.
@@ -58,12 +49,12 @@ static bool add_texts(Arena *arena, TextList *list, TextList more) {
     return items != NULL;
 }
 
-static bool apply_rule(Arena *arena, SpriteOptions *traits, Room *room, const Rule *rule) {
+static bool apply_rule(Arena *arena, SpriteOptions *options, Capacities *capacity, const Rule *rule) {
     Bits rest = rule->options_set;
     for (size_t row = 0; bits_take(&rest, &row);) {
         const Option *option = option_at(row);
         size_t offset = option_sprite_offset(option);
-        void *field = (char *)&traits->settings + offset;
+        void *field = (char *)&options->settings + offset;
         const void *value = (const char *)&rule->traits.settings + offset;
         if (!bits_have(&rule->options_added, row)) {
             memcpy(field, value, option->size);
@@ -71,102 +62,102 @@ static bool apply_rule(Arena *arena, SpriteOptions *traits, Room *room, const Ru
             return false;
         }
     }
-    traits->slice = rule->sets_slice ? rule->traits.slice : traits->slice;
-    traits->content = rule->sets_content ? rule->traits.content : traits->content;
-    traits->outlines = rule->sets_outlines ? rule->traits.outlines : traits->outlines;
+    options->slice = rule->sets_slice ? rule->traits.slice : options->slice;
+    options->content = rule->sets_content ? rule->traits.content : options->content;
+    options->outlines = rule->sets_outlines ? rule->traits.outlines : options->outlines;
     if (rule->sets_regions) {
-        traits->settings.sheet.regions = rule->traits.settings.sheet.regions;
-        traits->settings.sheet.region_count = rule->traits.settings.sheet.region_count;
+        options->settings.sheet.regions = rule->traits.settings.sheet.regions;
+        options->settings.sheet.region_count = rule->traits.settings.sheet.region_count;
     }
-    traits->group = rule->sets_group ? rule->traits.group : traits->group;
-    return add_entries(arena, &traits->points, &room->points, &rule->traits.points) &&
-           add_entries(arena, &traits->boxes, &room->boxes, &rule->traits.boxes) &&
-           add_entries(arena, &traits->data, &room->data, &rule->traits.data);
+    options->group = rule->sets_group ? rule->traits.group : options->group;
+    return add_entries(arena, &options->points, &capacity->points, &rule->traits.points) &&
+           add_entries(arena, &options->boxes, &capacity->boxes, &rule->traits.boxes) &&
+           add_entries(arena, &options->data, &capacity->data, &rule->traits.data);
 }
 
-typedef struct Assigning {
+typedef struct RuleMatcher {
     Arena *arena;
     Sources *sources;
     const SpriteOptions *common;
-    const Sources *files; /**< If the sources are parts: those that they came from. */
-    Room *rooms;          /**< By source. */
-    size_t *first_part;   /**< By file. Like the next, an index plus one. */
-    size_t *next_part;    /**< By part: another of the same file. */
+    const Sources *files;   /**< If the sources are parts: those that they came from. */
+    Capacities *capacities; /**< By source. */
+    size_t *first_part;     /**< By file. Like the next, an index plus one. */
+    size_t *next_part;      /**< By part: another of the same file. */
     NameList names, file_names;
-} Assigning;
+} RuleMatcher;
 
-// Sources share the common traits until something touches them.
-static SpriteOptions *own_traits(const Assigning *assigning, Source *source) {
-    if (source->traits == assigning->common) {
-        source->traits = arena_copy(assigning->arena, assigning->common, sizeof(SpriteOptions));
+// Sources share the common options until something touches them.
+static SpriteOptions *own_options(const RuleMatcher *matcher, Source *source) {
+    if (source->traits == matcher->common) {
+        source->traits = arena_copy(matcher->arena, matcher->common, sizeof(SpriteOptions));
     }
     return (SpriteOptions *)source->traits;
 }
 
-static bool apply_to_source(const Assigning *assigning, size_t index, const Rule *rule) {
-    SpriteOptions *own = own_traits(assigning, &assigning->sources->items[index]);
-    return own && apply_rule(assigning->arena, own, &assigning->rooms[index], rule);
+static bool apply_to_source(const RuleMatcher *matcher, size_t index, const Rule *rule) {
+    SpriteOptions *own = own_options(matcher, &matcher->sources->items[index]);
+    return own && apply_rule(matcher->arena, own, &matcher->capacities[index], rule);
 }
 
-static bool apply_to_matches(const Assigning *assigning, const Rule *rule, const Pattern *pattern,
+static bool apply_to_matches(const RuleMatcher *matcher, const Rule *rule, const Pattern *pattern,
                              bool *used) {
     NameSearch search;
-    bool done = name_search_start(&search, assigning->names, pattern->text, assigning->arena);
+    bool done = name_search_start(&search, matcher->names, pattern->text, matcher->arena);
     for (size_t i = 0; done && name_search_next(&search, &i);) {
-        done = apply_to_source(assigning, i, rule);
+        done = apply_to_source(matcher, i, rule);
         used[pattern->number] = true;
     }
     return done;
 }
 
 // A rule that names a file is for all its parts.
-static bool apply_by_file(const Assigning *assigning, const Rule *rule, const Pattern *pattern) {
+static bool apply_by_file(const RuleMatcher *matcher, const Rule *rule, const Pattern *pattern) {
     NameSearch search;
-    bool done = name_search_start(&search, assigning->file_names, pattern->text, assigning->arena);
+    bool done = name_search_start(&search, matcher->file_names, pattern->text, matcher->arena);
     for (size_t i = 0; done && name_search_next(&search, &i);) {
-        for (size_t part = assigning->first_part[i]; done && part; part = assigning->next_part[part - 1]) {
-            done = apply_to_source(assigning, part - 1, rule);
+        for (size_t part = matcher->first_part[i]; done && part; part = matcher->next_part[part - 1]) {
+            done = apply_to_source(matcher, part - 1, rule);
         }
     }
     return done;
 }
 
-static bool start_from_file(Arena *arena, SpriteOptions *traits, const inlay_logic *logic) {
+static bool start_from_file(Arena *arena, SpriteOptions *options, const inlay_logic *logic) {
     Entry *entries = ARENA_ARRAY(arena, Entry, logic->point_count + logic->box_count + 1);
-    if (!traits || !entries) {
+    if (!options || !entries) {
         return false;
     }
-    if (logic->pivot && traits->settings.pivot.kind == PIVOT_UNSET) {
-        traits->settings.pivot = (Pivot){PIVOT_PIXELS, *logic->pivot};
+    if (logic->pivot && options->settings.pivot.kind == PIVOT_UNSET) {
+        options->settings.pivot = (Pivot){PIVOT_PIXELS, *logic->pivot};
     }
-    traits->slice = logic->slice;
-    traits->content = logic->content;
-    traits->points = (EntryList){entries, logic->point_count};
+    options->slice = logic->slice;
+    options->content = logic->content;
+    options->points = (EntryList){entries, logic->point_count};
     for (size_t i = 0; i < logic->point_count; i++) {
         *entries++ = (Entry){logic->points[i].name, .numbers = {logic->points[i].x, logic->points[i].y}};
     }
-    traits->boxes = (EntryList){entries, logic->box_count};
+    options->boxes = (EntryList){entries, logic->box_count};
     for (size_t i = 0; i < logic->box_count; i++) {
         const inlay_box *box = &logic->boxes[i];
         *entries++ = (Entry){box->name, .numbers = {box->x, box->y, box->w, box->h}};
     }
     entries->json = logic->data;
-    traits->data = (EntryList){entries, logic->data != NULL};
+    options->data = (EntryList){entries, logic->data != NULL};
     return true;
 }
 
-static bool start_parts(Assigning *assigning) {
-    assigning->first_part = ARENA_ARRAY(assigning->arena, size_t, assigning->files->count);
-    assigning->next_part = ARENA_ARRAY(assigning->arena, size_t, assigning->sources->count);
-    bool done = assigning->first_part && assigning->next_part;
-    for (size_t i = 0; done && i < assigning->sources->count; i++) {
-        Source *source = &assigning->sources->items[i];
+static bool start_parts(RuleMatcher *matcher) {
+    matcher->first_part = ARENA_ARRAY(matcher->arena, size_t, matcher->files->count);
+    matcher->next_part = ARENA_ARRAY(matcher->arena, size_t, matcher->sources->count);
+    bool done = matcher->first_part && matcher->next_part;
+    for (size_t i = 0; done && i < matcher->sources->count; i++) {
+        Source *source = &matcher->sources->items[i];
         const inlay_logic *logic = &source->part->logic;
-        size_t *first = &assigning->first_part[source->whole - assigning->files->items];
-        assigning->next_part[i] = *first;
+        size_t *first = &matcher->first_part[source->whole - matcher->files->items];
+        matcher->next_part[i] = *first;
         *first = source->whole->parts_stand_alone ? 0 : i + 1;
         if (logic->pivot || logic->slice || logic->point_count || logic->box_count || logic->data) {
-            done = start_from_file(assigning->arena, own_traits(assigning, source), logic);
+            done = start_from_file(matcher->arena, own_options(matcher, source), logic);
         }
     }
     return done;
@@ -183,32 +174,32 @@ inlay_status assign_sprite_options(const inlay_options *options, Arena *arena, S
                                    const Sources *files, bool *used, inlay_log *log) {
     SpriteOptions *common = arena_copy(arena, &(SpriteOptions){options->settings.sprite}, sizeof *common);
     size_t ruled_count = options->lists.rule_count ? sources->count : 0;
-    Assigning assigning = {arena, sources, common, files, ARENA_ARRAY(arena, Room, ruled_count)};
+    RuleMatcher matcher = {arena, sources, common, files, ARENA_ARRAY(arena, Capacities, ruled_count)};
     for (size_t i = 0; i < sources->count; i++) {
         sources->items[i].traits = common;
     }
-    bool done = common && assigning.rooms && (!files || start_parts(&assigning));
+    bool done = common && matcher.capacities && (!files || start_parts(&matcher));
     NameIndex indices[2] = {0};
-    assigning.names = NAME_LIST(sources->items, sources->count);
-    done = done && index_names_for_rules(&options->lists, &indices[0], &assigning.names);
+    matcher.names = NAME_LIST(sources->items, sources->count);
+    done = done && index_names_for_rules(&options->lists, &indices[0], &matcher.names);
     if (done && files) {
-        assigning.file_names = NAME_LIST(files->items, files->count);
-        done = index_names_for_rules(&options->lists, &indices[1], &assigning.file_names);
+        matcher.file_names = NAME_LIST(files->items, files->count);
+        done = index_names_for_rules(&options->lists, &indices[1], &matcher.file_names);
     }
     for (size_t i = 0; done && i < options->lists.rule_count; i++) {
         const Rule *rule = rule_at(&options->lists, i);
         for (size_t j = 0; done && j < rule->pattern_count; j++) {
-            done = apply_to_matches(&assigning, rule, &rule->patterns[j], used) &&
-                   (!files || apply_by_file(&assigning, rule, &rule->patterns[j]));
+            done = apply_to_matches(&matcher, rule, &rule->patterns[j], used) &&
+                   (!files || apply_by_file(&matcher, rule, &rule->patterns[j]));
         }
     }
     name_index_free(&indices[0]);
     name_index_free(&indices[1]);
     for (size_t i = 0; done && i < ruled_count; i++) {
-        SpriteOptions *traits = (SpriteOptions *)sources->items[i].traits;
-        Room room = assigning.rooms[i];
-        done = drop_replaced(&traits->points, room.points) && drop_replaced(&traits->boxes, room.boxes) &&
-               drop_replaced(&traits->data, room.data);
+        SpriteOptions *own = (SpriteOptions *)sources->items[i].traits;
+        Capacities capacity = matcher.capacities[i];
+        done = drop_replaced(&own->points, capacity.points) && drop_replaced(&own->boxes, capacity.boxes) &&
+               drop_replaced(&own->data, capacity.data);
     }
     return done ? INLAY_OK : log_no_memory(log);
 }

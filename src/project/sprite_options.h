@@ -6,7 +6,7 @@
 #include "project/options.h"
 
 /**
- * Gives each source its traits, and sets `used[pattern.number]` for each pattern that matches something.
+ * Gives each source its options, and sets `used[pattern.number]` for each pattern that matches something.
  * `files` is NULL unless the sources are parts of those files.
  */
 inlay_status assign_sprite_options(const inlay_options *options, Arena *arena, Sources *sources,

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "codec/decode.h"
 #include "codec/texture/texture.h"
+#include "import/atlas.h"
 #include "import/pages.h"
 #include "pipeline/batch.h"
 #include "pipeline/commit/commit.h"
@@ -300,7 +301,7 @@ static void compare_pixels(Rebuilding *rebuilding, const ImportedFrame *on_disk,
 
 // NULL if the format cannot be read back.
 static inlay_atlas *read_fresh(Check *check, size_t format) {
-    inlay_atlas *atlas = findings_need(check->findings, calloc(1, sizeof *atlas));
+    inlay_atlas *atlas = findings_need(check->findings, imported_create(check->host));
     inlay_status status = atlas ? INLAY_OK : INLAY_NO_MEMORY;
     for (size_t i = 0; i < check->set->count && status == INLAY_OK; i++) {
         const Output *file = &check->set->files[i];
@@ -308,7 +309,7 @@ static inlay_atlas *read_fresh(Check *check, size_t format) {
             status = imported_parse(atlas, file->parts[0], file->info.path, NULL);
         }
     }
-    status = status ? status : imported_settle(atlas, NULL);
+    status = status ? status : imported_finish(atlas, NULL);
     check->findings->failed |= status == INLAY_NO_MEMORY;
     if (status != INLAY_OK) {
         inlay_atlas_destroy(atlas);
@@ -348,7 +349,7 @@ static inlay_atlas *read_from_disk(Check *check, size_t format) {
     inlay_atlas *atlas = NULL;
     if (paths.count) { // what cannot be read has been found stale already
         check->findings->failed |=
-            inlay_atlas_open(paths.items, paths.count, &atlas, NULL) == INLAY_NO_MEMORY;
+            inlay_atlas_open_with(check->host, paths.items, paths.count, &atlas, NULL) == INLAY_NO_MEMORY;
     }
     return atlas;
 }

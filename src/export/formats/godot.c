@@ -263,7 +263,7 @@ static void copy_uid(Export *export, Buffer *out, const char *name) {
     size_t length = uid ? strlen(key) + strspn(uid + strlen(key), "abcdefghijklmnopqrstuvwxyz0123456789") : 0;
     if (uid && uid < header + strcspn(header, "\n") && uid[length] == '"') {
         buffer_append(out, uid, length + 1);
-        file_trace_spoil();
+        files_mark_uncacheable(export->host->files);
     }
 }
 
@@ -286,7 +286,7 @@ static inlay_status write_import(Export *export, const char *image, const char *
     inlay_status status = export_read_previous(export, name, &old);
     if (status == INLAY_OK) {
         write_settings(export_file(export, name), (const char *)old.data, key);
-        file_trace_spoil(); // the editor is about to complete it
+        files_mark_uncacheable(export->host->files); // the editor is about to complete it
     }
     return status;
 }

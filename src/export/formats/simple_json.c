@@ -3,7 +3,6 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "export/formats/built_in.h"
-#include "host/system.h"
 
 static const OptionDefault rgba8_pages[] = {{"pixel-format", "rgba8"}, {NULL}};
 
@@ -125,8 +124,8 @@ static void write_meta(Buffer *out, const Atlas *atlas, const char *timestamp) {
 static inlay_status write_sheet_pack(Export *export) {
     const Atlas *atlas = export->atlas;
     char timestamp[TIMESTAMP_SIZE];
-    files_mark_uncacheable(AMBIENT_FILES);
-    if (!host_timestamp(&system_host, timestamp)) {
+    files_mark_uncacheable(export->host->files);
+    if (!host_timestamp(export->host, timestamp)) {
         return log_error(
             export->log, INLAY_USAGE, NOWHERE,
             "SOURCE_DATE_EPOCH must be a whole number of seconds since 1970; fix it, or unset it");

@@ -90,7 +90,7 @@ static void set_line(SettingsReader *reader, const char *line) {
 // A hash of the page's path below Assets, so that atlases of one name differ and every checkout agrees.
 static const char *new_guid(const SettingsReader *reader) {
     Arena *arena = &reader->export->arena;
-    const char *folder = file_resolve(AMBIENT_FILES, arena, reader->export->folder);
+    const char *folder = file_resolve(reader->export->host->files, arena, reader->export->folder);
     const char *path = folder ? path_join(arena, folder, reader->page->image) : NULL;
     if (!path) {
         return NULL;
@@ -129,7 +129,7 @@ static inlay_status read_old_file(SettingsReader *reader) {
     UnityMeta *old = reader->meta;
     Scratch scratch = {0};
     Bytes file = {0};
-    int error = file_read(AMBIENT_FILES, reader->path, MOST_META_BYTES, &scratch, &file, NULL);
+    int error = file_read(reader->export->host->files, reader->path, MOST_META_BYTES, &scratch, &file, NULL);
     inlay_status status =
         error ? INLAY_OK : unity_meta_read(file, reader->path, &reader->export->arena, old, log);
     scratch_free(&scratch);
@@ -200,7 +200,7 @@ static inlay_status read_settings(Export *export, Plane plane, size_t page, Unit
     const Atlas *atlas = atlas_of_plane(export->atlas, plane);
     const TextureSettings *texture = &atlas->settings->texture;
     SettingsReader reader = {export, plane, &atlas->pages[page], export->sidecars[plane][page], meta};
-    inlay_status status = page > 0 && file_kind(AMBIENT_FILES, reader.path) == FILE_MISSING
+    inlay_status status = page > 0 && file_kind(export->host->files, reader.path) == FILE_MISSING
                               ? inherit_settings(&reader, export->sidecars[plane][0])
                               : read_old_file(&reader);
     if (status != INLAY_OK) {

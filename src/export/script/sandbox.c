@@ -1,7 +1,6 @@
 #include "export/script/sandbox.h"
 #include "base/text.h"
 #include "export/script/pattern_cost.h"
-#include "host/system.h"
 
 #include <lualib.h>
 #include <stdlib.h>
@@ -85,7 +84,7 @@ void sandbox_expect_bytes(lua_State *lua, double bytes) {
 static void check_caps(lua_State *lua, lua_Debug *call) {
     (void)call;
     Sandbox *sandbox = sandbox_of(lua);
-    if (sandbox->reached != CAP_NONE || system_seconds() > sandbox->deadline) {
+    if (sandbox->reached != CAP_NONE || host_seconds(sandbox->host) > sandbox->deadline) {
         stop(lua, CAP_TIME);
     }
     sandbox_expect_bytes(lua, 0);
@@ -123,7 +122,7 @@ void sandbox_start_counting(lua_State *lua) {
     Sandbox *sandbox = sandbox_of(lua);
     sandbox->steps_left = step_cap(sandbox);
     sandbox->most_bytes = sandbox->bytes_used + byte_cap(sandbox);
-    sandbox->deadline = system_seconds() + MOST_SECONDS;
+    sandbox->deadline = host_seconds(sandbox->host) + MOST_SECONDS;
     check_after(lua, STEPS_PER_CHECK);
 }
 

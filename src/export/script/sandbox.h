@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/buffer.h"
+#include "base/host.h"
 #include "base/log.h"
 
 #include <lauxlib.h>
@@ -22,6 +23,7 @@ typedef enum Cap { CAP_NONE, CAP_WORK, CAP_MEMORY, CAP_TIME } Cap;
 
 /** Start it with the first group of fields, and the rest zeroed. */
 typedef struct Sandbox {
+    const Host *host; /**< For its clock. The script reaches none of it. */
     const char *path; /**< Of the script, for messages. */
     inlay_log *log;
     size_t frame_count;   /**< The caps grow with it. */

@@ -103,7 +103,7 @@ static int spell(lua_State *lua) {
         sandbox_spend(lua, sandbox->previous ? (double)strlen(sandbox->previous) / BYTES_PER_STEP : 0);
         names =
             stable_names(arena, (NameRequest){names, count, (Spelling)lua_tointeger(lua, lua_upvalueindex(1)),
-                                              .previous_text = sandbox->previous,
+                                              .previous_text = sandbox->previous, .fs = sandbox->host->files,
                                               .log = sandbox->is_quiet ? NULL : sandbox->log});
         sandbox_check_memory(lua, names != NULL);
     }
@@ -665,16 +665,16 @@ static size_t weigh_frames(const Atlas *atlas) {
 }
 
 static inlay_status write_by_script(Export *export) {
-    Sandbox sandbox = {export->format->script, export->log, weigh_frames(export->atlas)};
+    Sandbox sandbox = {export->host, export->format->script, export->log, weigh_frames(export->atlas)};
     inlay_status status = export_read_previous_text(export, &sandbox.previous);
     return status ? status : sandbox_run(&sandbox, call_write, export);
 }
 
-static inlay_status read_source(Arena *arena, ScriptFormat *script, inlay_log *log) {
+static inlay_status read_source(const Files *fs, Arena *arena, ScriptFormat *script, inlay_log *log) {
     Place place = IN_FILE(script->format.script);
     Scratch scratch = {0};
     Bytes file = {0};
-    int error = file_read(AMBIENT_FILES, place.file, MOST_SCRIPT_BYTES, &scratch, &file, NULL);
+    int error = file_read(fs, place.file, MOST_SCRIPT_BYTES, &scratch, &file, NULL);
     char *source = NULL;
     inlay_status status =
         error ? INLAY_OK : utf8_read_file(file, place.file, arena, &source, &script->source_size, log);
@@ -696,7 +696,8 @@ static inlay_status read_source(Arena *arena, ScriptFormat *script, inlay_log *l
     return error ? log_no_memory(log) : status;
 }
 
-inlay_status script_format_load(Arena *arena, const char *path, const Format **format, inlay_log *log) {
+inlay_status script_format_load(const Host *host, Arena *arena, const char *path, const Format **format,
+                                inlay_log *log) {
     ScriptFormat *script = ARENA_ARRAY(arena, ScriptFormat, 1);
     if (!script) {
         return log_no_memory(log);
@@ -719,7 +720,7 @@ inlay_status script_format_load(Arena *arena, const char *path, const Format **f
                              .needs = any_needs,
                              .arena = arena};
     *format = &script->format;
-    inlay_status status = read_source(arena, script, log);
-    Sandbox sandbox = {path, log, .is_quiet = true}; // its top level runs again before it writes
+    inlay_status status = read_source(host->files, arena, script, log);
+    Sandbox sandbox = {host, path, log, .is_quiet = true}; // its top level runs again before it writes
     return status ? status : sandbox_run(&sandbox, read_declarations, script);
 }

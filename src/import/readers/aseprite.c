@@ -1,3 +1,5 @@
+// What Aseprite adds to TexturePacker's JSON: durations, tags and slices.
+//
 // Aseprite counts the frames of a tag or a slice within their own file, while a sheet may hold several
 // files, layers or tags in any order. Only the frames' names tell them apart.
 #include "base/containers.h"
@@ -39,15 +41,10 @@ typedef struct Sheet {
     bool has_own_names; /**< They are those that Aseprite gives unasked. */
 } Sheet;
 
-/** For the frames that were just added. False after a failure. */
-bool sheet_read(Sheet *sheet, const Json *frames, const Json *tags);
-
-/** Whether `word` stands in `text`, with no letter or digit next to it. */
-bool has_word(const char *text, const char *word);
-
 enum { MOST_DIGITS = 6 };
 
-bool has_word(const char *text, const char *word) {
+// Whether `word` stands in `text`, with no letter or digit next to it.
+static bool has_word(const char *text, const char *word) {
     size_t length = strlen(word);
     for (const char *at = text; length && (at = strstr(at, word)); at++) {
         if ((at == text || !char_is_letter_or_digit(at[-1])) && !char_is_letter_or_digit(at[length])) {
@@ -225,7 +222,8 @@ static void set_times(Sheet *sheet, Series *series, int first) {
     }
 }
 
-bool sheet_read(Sheet *sheet, const Json *frames, const Json *tags) {
+// For the frames that were just added. False after a failure.
+static bool read_sheet(Sheet *sheet, const Json *frames, const Json *tags) {
     Parsing *parsing = sheet->parsing;
     sheet->count = frames->count;
     sheet->frames = SCRATCH_ARRAY(parsing, SheetFrame, sheet->count);
@@ -253,8 +251,6 @@ bool sheet_read(Sheet *sheet, const Json *frames, const Json *tags) {
     return parsing->status == INLAY_OK;
 }
 
-// What Aseprite adds to TexturePacker's JSON: durations, tags and slices.
-
 #define NO_FILE SIZE_MAX
 
 typedef struct Tag {
@@ -267,16 +263,11 @@ typedef struct Tag {
 static inlay_animation *add_animation(const Sheet *sheet, const char *name, const SheetFrame *frames,
                                       size_t count) {
     ImportedAnimation *added = imported_add_animation(sheet->parsing, sheet->atlas, name, count);
-    double *durations = PARSING_ARRAY(sheet->parsing, double, count);
-    if (!added || !durations) {
-        return NULL;
-    }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; added && i < count; i++) {
         added->frames[i] = frames[i].index;
-        durations[i] = frames[i].duration;
+        added->durations[i] = frames[i].duration;
     }
-    added->animation.durations = durations;
-    return &added->animation;
+    return added ? &added->animation : NULL;
 }
 
 // Where layers are split, each has an animation of its own.
@@ -314,7 +305,7 @@ static bool holds(const Series *series, const Tag *tag) {
 }
 
 // Marks the files that could hold the tag: those that names point to, or else any that is long enough.
-static bool find_holders(const Sheet *sheet, const Tag *tag, bool *files) {
+static bool find_candidate_files(const Sheet *sheet, const Tag *tag, bool *files) {
     bool found = false;
     memset(files, 0, sheet->file_count);
     for (int goes_by_name = 1; goes_by_name >= 0 && !found; goes_by_name--) {
@@ -330,19 +321,19 @@ static bool find_holders(const Sheet *sheet, const Tag *tag, bool *files) {
 }
 
 // Tags are listed file by file, and within a file by their first frames, the longer first.
-static bool starts_a_file(const Tag *before, const Tag *tag, bool allows_twins) {
-    return tag->from != before->from ? tag->from < before->from : tag->to > before->to - !allows_twins;
+static bool starts_a_file(const Tag *before, const Tag *tag, bool allows_equal_ranges) {
+    return tag->from != before->from ? tag->from < before->from : tag->to > before->to - !allows_equal_ranges;
 }
 
 // Gives each tag the earliest file that it can have, or the latest. False if the files run out.
-static bool assign_files(const Sheet *sheet, Tag *tags, size_t count, bool *files, bool allows_twins,
+static bool assign_files(const Sheet *sheet, Tag *tags, size_t count, bool *files, bool allows_equal_ranges,
                          bool goes_back) {
     size_t step = goes_back ? SIZE_MAX : 1; // and past either end, an index is too large
     size_t file = goes_back ? sheet->file_count - 1 : 0;
     for (size_t i = goes_back ? count - 1 : 0, done = 0; done < count; i += step, done++) {
         const Tag *pair = done ? &tags[goes_back ? i : i - 1] : NULL;
-        file += pair && starts_a_file(pair, pair + 1, allows_twins) ? step : 0;
-        find_holders(sheet, &tags[i], files);
+        file += pair && starts_a_file(pair, pair + 1, allows_equal_ranges) ? step : 0;
+        find_candidate_files(sheet, &tags[i], files);
         while (file < sheet->file_count && !files[file]) {
             file += step;
         }
@@ -388,12 +379,13 @@ static bool add_tag_to_file(const Sheet *sheet, const Tag *tag, size_t file) {
 
 static void add_tags_by_file(const Sheet *sheet, Tag *tags, size_t count, bool *files) {
     bool is_assigned = false;
-    for (int allows_twins = 0; sheet->is_in_order && !is_assigned && allows_twins < 2; allows_twins++) {
-        is_assigned = assign_files(sheet, tags, count, files, allows_twins, false) &&
-                      assign_files(sheet, tags, count, files, allows_twins, true);
+    for (int allows_equal_ranges = 0; sheet->is_in_order && !is_assigned && allows_equal_ranges < 2;
+         allows_equal_ranges++) {
+        is_assigned = assign_files(sheet, tags, count, files, allows_equal_ranges, false) &&
+                      assign_files(sheet, tags, count, files, allows_equal_ranges, true);
     }
     for (const Tag *tag = tags; tag < tags + count && sheet->parsing->status == INLAY_OK; tag++) {
-        bool is_held = find_holders(sheet, tag, files);
+        bool is_held = find_candidate_files(sheet, tag, files);
         size_t file = sheet->file_count == 1                             ? 0
                       : is_assigned && tag->first_file == tag->last_file ? tag->first_file
                                                                          : only_file(sheet, files);
@@ -447,7 +439,7 @@ static bool has_repeated_numbers(const Sheet *sheet) {
 static bool goes_by_names(const Sheet *sheet, const Tag *tags, size_t count, bool *files) {
     bool all_are_held = true;
     for (size_t i = 0; i < count; i++) {
-        all_are_held &= find_holders(sheet, &tags[i], files);
+        all_are_held &= find_candidate_files(sheet, &tags[i], files);
     }
     bool is_numbered = sheet->series_count < sheet->count;
     return !has_repeated_numbers(sheet) &&
@@ -533,26 +525,27 @@ static void read_slice(const Sheet *sheet, const Series *series, const Json *sli
 }
 
 // Slices too are listed file by file. One is known by a title in its name, or by each file having its like.
-static size_t file_of_slice(const Sheet *sheet, const char *name, size_t rank, size_t namesakes) {
+static size_t file_of_slice(const Sheet *sheet, const char *name, size_t rank, size_t same_name_count) {
     const Series *named = NULL;
     for (const Series *series = sheet->series; series < sheet->series + sheet->series_count; series++) {
         if (has_word(name, series->title) && (!named || strlen(series->title) > strlen(named->title))) {
             named = series;
         }
     }
-    return sheet->is_in_order && namesakes == sheet->file_count ? rank : named ? named->file : NO_FILE;
+    return sheet->is_in_order && same_name_count == sheet->file_count ? rank : named ? named->file : NO_FILE;
 }
 
 static void assign_slices(const Sheet *sheet, const char **names, size_t count, size_t *files) {
     Parsing *parsing = sheet->parsing;
     TextMap firsts = {0};
-    size_t *namesakes = SCRATCH_ARRAY(parsing, size_t, count);
+    size_t *same_name_counts = SCRATCH_ARRAY(parsing, size_t, count);
     parsing_check_memory(parsing, text_map_reserve(&firsts, count));
-    for (size_t i = 0; i < count && namesakes && parsing->status == INLAY_OK; i++) {
-        files[i] = namesakes[text_map_add(&firsts, names[i], i)]++;
+    for (size_t i = 0; i < count && same_name_counts && parsing->status == INLAY_OK; i++) {
+        files[i] = same_name_counts[text_map_add(&firsts, names[i], i)]++;
     }
-    for (size_t i = 0; i < count && namesakes && parsing->status == INLAY_OK; i++) {
-        files[i] = file_of_slice(sheet, names[i], files[i], namesakes[text_map_find(&firsts, names[i])]);
+    for (size_t i = 0; i < count && same_name_counts && parsing->status == INLAY_OK; i++) {
+        files[i] =
+            file_of_slice(sheet, names[i], files[i], same_name_counts[text_map_find(&firsts, names[i])]);
         if (files[i] == NO_FILE) {
             leave_out(sheet, "slice", names[i],
                       "the sheet holds several files, and does not say whose it is. Put the file's name in "
@@ -609,7 +602,7 @@ void import_aseprite(Parsing *parsing, inlay_atlas *atlas) {
     bool is_ours = says(field(meta, "app"), "inlay");
     Sheet sheet = {parsing, atlas};
     atlas->format = "aseprite";
-    if (!sheet_read(&sheet, field(parsing->document.root, "frames"), tags)) {
+    if (!read_sheet(&sheet, field(parsing->document.root, "frames"), tags)) {
         return;
     }
     bool by_names = read_tags(&sheet, tags, is_ours);

@@ -26,7 +26,7 @@ static size_t count_words(const Json *value) {
 }
 
 static double *read_list(Parsing *parsing, const Json *value, size_t count) {
-    double *numbers = parsing_got(parsing, ARENA_ARRAY(&parsing->scratch, double, count));
+    double *numbers = SCRATCH_ARRAY(parsing, double, count);
     if (numbers) {
         as_numbers(parsing, value, numbers, count);
     }

@@ -46,14 +46,12 @@ static const char *read_string(Parsing *parsing, const char **cursor) {
         fail_syntax(parsing, at);
     }
     *cursor = at + (*at == '"');
-    const char *string = buffer_string(&text);
-    if (!utf8_is_valid(string)) {
+    const char *string = parsing_got(parsing, buffer_move_text(&text, &parsing->scratch));
+    if (string && !utf8_is_valid(string)) {
         parsing_fail(parsing, &(Json){.span.start = at},
                      "the escapes in this text are not UTF-8; type the name itself, and save as UTF-8");
     }
-    char *kept = text.failed ? NULL : arena_text(&parsing->scratch, string);
-    buffer_free(&text);
-    return parsing_got(parsing, kept);
+    return string;
 }
 
 static const char *read_word(Parsing *parsing, const char **cursor) {

@@ -1,8 +1,9 @@
-// Pivots, slices, points, boxes and animations, as the JSON formats carry them.
+// TexturePacker's JSON as a hash, an array or Phaser's multiatlas, and the many tools that follow it;
+// Phaser's animations; and the simpler JSON of Texture Atlas Baker and LogicAtlas.
 #include "base/containers.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "import/project_text.h"
+
 #include "import/readers/readers.h"
 
 static const inlay_insets *read_insets(Parsing *parsing, const Json *value) {
@@ -21,18 +22,15 @@ static const Json *field_of_type(const Json *object, const char *key, JsonType t
     return value && value->type == type ? value : NULL;
 }
 
-static void read_points(Parsing *parsing, const Json *list, inlay_logic *logic) {
+static void read_points_and_boxes(Parsing *parsing, const Json *entry, inlay_logic *logic) {
+    const Json *list = field_of_type(entry, "points", JSON_OBJECT);
     inlay_point *points = list ? PARSING_ARRAY(parsing, inlay_point, list->count) : NULL;
-    logic->points = points;
     PARSING_EACH (parsing, member, points ? list : NULL) {
         inlay_vector at = as_vector(parsing, member);
         points[logic->point_count++] = (inlay_point){as_key(parsing, member), at.x, at.y};
     }
-}
-
-static void read_boxes(Parsing *parsing, const Json *list, inlay_logic *logic) {
+    list = field_of_type(entry, "boxes", JSON_OBJECT);
     inlay_box *boxes = list ? PARSING_ARRAY(parsing, inlay_box, list->count) : NULL;
-    logic->boxes = boxes;
     PARSING_EACH (parsing, member, boxes ? list : NULL) {
         inlay_vector at = as_vector(parsing, member);
         double w = as_number(parsing, need(parsing, member, "w"));
@@ -42,6 +40,8 @@ static void read_boxes(Parsing *parsing, const Json *list, inlay_logic *logic) {
         }
         boxes[logic->box_count++] = (inlay_box){as_key(parsing, member), at.x, at.y, w, h};
     }
+    logic->points = points;
+    logic->boxes = boxes;
 }
 
 static const inlay_polygon *read_polygons(Parsing *parsing, const Json *list, size_t *count) {
@@ -62,7 +62,7 @@ static const char *read_data(Parsing *parsing, const Json *value) {
     return parsing_got(parsing, buffer_move_text(&text, parsing->arena));
 }
 
-void import_logic(Parsing *parsing, const Json *entry, ImportedFrame *frame) {
+static void read_logic(Parsing *parsing, const Json *entry, ImportedFrame *frame) {
     inlay_logic *logic = &frame->logic;
     inlay_size source = frame->frame.source;
     const Json *pivot = field(entry, "anchor") ? field(entry, "anchor") : field(entry, "pivot");
@@ -75,27 +75,14 @@ void import_logic(Parsing *parsing, const Json *entry, ImportedFrame *frame) {
             imported_insets(parsing, insets_around(as_rect(parsing, field(entry, "scale9Borders")), source));
     }
     logic->content = read_insets(parsing, field_of_type(entry, "content", JSON_OBJECT));
-    read_points(parsing, field_of_type(entry, "points", JSON_OBJECT), logic);
-    read_boxes(parsing, field_of_type(entry, "boxes", JSON_OBJECT), logic);
+    read_points_and_boxes(parsing, entry, logic);
     logic->outlines =
         read_polygons(parsing, field_of_type(entry, "outlines", JSON_ARRAY), &logic->outline_count);
     logic->data = field(entry, "data") ? read_data(parsing, field(entry, "data")) : NULL;
 }
 
-inlay_direction as_direction(Parsing *parsing, const Json *value) {
-    const char *text = as_text(parsing, value);
-    for (size_t i = 0; text && direction_names[i]; i++) {
-        if (text_same_words(text, direction_names[i])) {
-            return (inlay_direction)i;
-        }
-    }
-    if (text) {
-        parsing_fail(parsing, value, "\"%s\" is not a direction; use forward, reverse or pingpong", text);
-    }
-    return INLAY_FORWARD;
-}
-
-static void read_playback(Parsing *parsing, const Json *playback, inlay_animation *animation) {
+static void read_playback(Parsing *parsing, const Json *playback, ImportedAnimation *imported) {
+    inlay_animation *animation = &imported->animation;
     animation->loop = !field(playback, "loop") || as_flag(parsing, field(playback, "loop"));
     animation->direction = as_direction(parsing, field(playback, "direction"));
     animation->fps = as_number(parsing, field(playback, "fps"));
@@ -103,9 +90,8 @@ static void read_playback(Parsing *parsing, const Json *playback, inlay_animatio
     if (list && list->count != animation->frame_count) {
         parsing_fail(parsing, list, "there should be one duration for each frame; correct the list");
     }
-    double *durations = list ? PARSING_ARRAY(parsing, double, list->count) : NULL;
-    animation->durations = durations;
-    PARSING_EACH (parsing, duration, durations ? list : NULL) {
+    double *durations = imported->durations;
+    PARSING_EACH (parsing, duration, list) {
         *durations++ = as_number(parsing, duration);
     }
 }
@@ -125,7 +111,7 @@ static void roll_up(Parsing *parsing, const Json *before, ImportedAnimation *imp
     double *durations = PARSING_ARRAY(parsing, double, rolled.frame_count);
     for (size_t i = 0; i < steps->frame_count; i++) {
         size_t at = animation_position(&rolled, i);
-        double duration = steps->durations ? steps->durations[i] : 0;
+        double duration = steps->durations[i];
         if (!names || !durations || !imported->frame_names[i] ||
             (names[at] && (!text_equal(names[at], imported->frame_names[i]) || durations[at] != duration))) {
             return;
@@ -133,12 +119,12 @@ static void roll_up(Parsing *parsing, const Json *before, ImportedAnimation *imp
         names[at] = imported->frame_names[i];
         durations[at] = duration;
     }
-    rolled.durations = steps->durations ? durations : NULL;
+    rolled.durations = durations;
     imported->frame_names = names;
     *steps = rolled;
 }
 
-void import_animations(Parsing *parsing, inlay_atlas *atlas, const Json *holder) {
+static void read_animations(Parsing *parsing, inlay_atlas *atlas, const Json *holder) {
     TextMap by_name = {0};
     PARSING_EACH (parsing, list, field_of_type(holder, "animations", JSON_OBJECT)) {
         ImportedAnimation *animation =
@@ -156,14 +142,12 @@ void import_animations(Parsing *parsing, inlay_atlas *atlas, const Json *holder)
     PARSING_EACH (parsing, playback, field_of_type(holder, "playback", JSON_OBJECT)) {
         size_t index = text_map_find(&by_name, playback->key);
         if (index != TEXT_MAP_MISSING) {
-            read_playback(parsing, playback, &atlas->animations[index].animation);
+            read_playback(parsing, playback, &atlas->animations[index]);
             roll_up(parsing, field(playback, "unrolledFrom"), &atlas->animations[index]);
         }
     }
     text_map_free(&by_name);
 }
-
-// TexturePacker's JSON as a hash, an array or Phaser's multiatlas, and the many tools that follow it.
 
 static void read_mesh(Parsing *parsing, const Json *entry, ImportedMesh *mesh) {
     const Json *vertices = need(parsing, entry, "vertices");
@@ -199,7 +183,7 @@ static bool is_from_aseprite(const Json *meta, const Json *frames) {
 }
 
 // Aseprite's frame includes its inner padding. For a cell of a grid, it gives the place in the whole canvas.
-static void mend_aseprite_frame(Parsing *parsing, const Json *stated, inlay_frame *frame) {
+static void fix_aseprite_frame(Parsing *parsing, const Json *stated, inlay_frame *frame) {
     inlay_size art = {as_int(parsing, field(stated, "w")), as_int(parsing, field(stated, "h"))};
     int spare = frame->trim.w - art.w;
     if (art.w > 0 && art.h > 0 && spare > 0 && spare % 2 == 0 && frame->trim.h - art.h == spare) {
@@ -226,7 +210,7 @@ static void read_frame(Parsing *parsing, inlay_atlas *atlas, const Json *entry, 
         frame->trim.y = as_int(parsing, field(trim, "y"));
     }
     if (is_aseprite) {
-        mend_aseprite_frame(parsing, field(entry, "spriteSourceSize"), frame);
+        fix_aseprite_frame(parsing, field(entry, "spriteSourceSize"), frame);
     }
     // Some tools put other things in those two when nothing was cut, and Phaser and Pixi ignore them.
     if (says(field(entry, "trimmed"), "false") && !field(entry, "triangles")) {
@@ -236,19 +220,19 @@ static void read_frame(Parsing *parsing, inlay_atlas *atlas, const Json *entry, 
     if (field(entry, "triangles")) {
         read_mesh(parsing, entry, &imported.mesh);
     }
-    import_logic(parsing, entry, &imported);
+    read_logic(parsing, entry, &imported);
     imported_add_frame(parsing, atlas, entry, imported);
 }
 
-static void read_page(Parsing *parsing, inlay_atlas *atlas, const Json *facts, const Json *frames) {
+static void read_page(Parsing *parsing, inlay_atlas *atlas, const Json *meta, const Json *frames) {
     static const char *const companion_keys[PLANE_COUNT] = {NULL, "normalMap", "emissiveMap", "maskMap"};
-    imported_add_page(parsing, atlas, field(facts, "image"), as_size(parsing, field(facts, "size")),
-                      as_flag(parsing, field(facts, "premultipliedAlpha")));
+    imported_add_page(parsing, atlas, field(meta, "image"), as_size(parsing, field(meta, "size")),
+                      as_flag(parsing, field(meta, "premultipliedAlpha")));
     for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT; plane++) {
-        imported_add_companion(parsing, atlas, plane, field(facts, companion_keys[plane]));
+        imported_add_companion(parsing, atlas, plane, field(meta, companion_keys[plane]));
     }
-    imported_note_scale(parsing, atlas, field(facts, "scale"));
-    bool is_aseprite = is_from_aseprite(facts, frames);
+    imported_note_scale(parsing, atlas, field(meta, "scale"));
+    bool is_aseprite = is_from_aseprite(meta, frames);
     PARSING_EACH (parsing, entry, frames) {
         read_frame(parsing, atlas, entry, is_aseprite);
     }
@@ -270,12 +254,12 @@ void import_frames_json(Parsing *parsing, inlay_atlas *atlas) {
         atlas->format = "sheet-pack";
     }
     read_page(parsing, atlas, meta, frames);
-    import_animations(parsing, atlas, root);
+    read_animations(parsing, atlas, root);
     if (parsing->status == INLAY_OK && is_from_aseprite(meta, frames)) {
         import_aseprite(parsing, atlas);
     }
     PARSING_EACH (parsing, link, links) {
-        imported_link(parsing, atlas, as_text(parsing, link));
+        imported_link(parsing, atlas, as_text(parsing, link), false);
     }
 }
 
@@ -287,15 +271,13 @@ void import_multiatlas(Parsing *parsing, inlay_atlas *atlas) {
     }
     PARSING_EACH (parsing, texture, field(root, "textures")) {
         read_page(parsing, atlas, texture, need(parsing, texture, "frames"));
-        import_animations(parsing, atlas, texture);
+        read_animations(parsing, atlas, texture);
     }
-    import_animations(parsing, atlas, root);
+    read_animations(parsing, atlas, root);
     const char *stem = parsing_got(parsing, path_stem(&parsing->scratch, parsing->document.path));
     const char *name =
         stem ? parsing_got(parsing, arena_printf(&parsing->scratch, "%s.anims.json", stem)) : NULL;
-    if (find_linked(parsing, name)) {
-        imported_link(parsing, atlas, name);
-    }
+    imported_link(parsing, atlas, name, true);
 }
 
 // The file of animations that Phaser loads beside an atlas.
@@ -339,8 +321,7 @@ static void read_animation(Parsing *parsing, inlay_atlas *atlas, const Json *ent
     size_t count = child_count(frames);
     ImportedAnimation *added =
         imported_add_animation(parsing, atlas, as_text(parsing, field(entry, "key")), count);
-    double *durations = PARSING_ARRAY(parsing, double, count);
-    if (!added || !durations) {
+    if (!added) {
         return;
     }
     inlay_animation *animation = &added->animation;
@@ -348,7 +329,7 @@ static void read_animation(Parsing *parsing, inlay_atlas *atlas, const Json *ent
     double length = as_number(parsing, field(entry, "duration"));
     rate = rate > 0 ? rate : length > 0 && count ? 1000 * (double)count / length : USUAL_RATE;
     animation->fps = rate * speed;
-    animation->durations = durations;
+    double *durations = added->durations;
     int replays = as_int(parsing, field(entry, "repeat"));
     animation->loop = replays < 0;
     animation->direction = as_flag(parsing, field(entry, "yoyo")) ? INLAY_PINGPONG : INLAY_FORWARD;
@@ -371,8 +352,7 @@ void import_phaser_animations(Parsing *parsing, inlay_atlas *atlas) {
     warn_of_unused(parsing, animations);
 }
 
-// Texture Atlas Baker: a rectangle for each name.
-
+// Texture Atlas Baker has a rectangle for each name.
 void import_baker(Parsing *parsing, inlay_atlas *atlas) {
     const Json *root = parsing->document.root;
     atlas->format = "baker";
@@ -385,8 +365,7 @@ void import_baker(Parsing *parsing, inlay_atlas *atlas) {
     }
 }
 
-// LogicAtlas: a list of rectangles, each with a pivot.
-
+// LogicAtlas has a list of rectangles, each with a pivot.
 void import_logicatlas(Parsing *parsing, inlay_atlas *atlas) {
     const Json *root = parsing->document.root;
     atlas->format = "logicatlas";

@@ -56,14 +56,13 @@ static void read_lines(Parsing *parsing) {
             node->text = stripped(parsing, colon + 1, end);
         } else if (!colon && name && !*name) {
             is_page_due = true;
-        } else if (!colon && (node = branch_add(parsing, &blocks, JSON_OBJECT, "region", line))) {
+        } else if (!colon && (node = branch_add(parsing, &blocks, JSON_OBJECT,
+                                                is_page_due ? "page" : "region", line))) {
+            is_page_due = false;
             node->text = name;
             fields = (Branch){node};
         }
-        if (node && !colon) {
-            node->key = is_page_due ? "page" : "region";
-            is_page_due = false;
-        }
+
         line = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
     }
 }
@@ -177,27 +176,19 @@ static int compare_steps(const void *first, const void *second) {
     return order ? order : a->index != b->index ? a->index - b->index : a->frame < b->frame ? -1 : 1;
 }
 
-static void add_animation(Parsing *parsing, inlay_atlas *atlas, const Step *steps, size_t count) {
-    double *durations = PARSING_ARRAY(parsing, double, count);
-    ImportedAnimation *added = imported_add_animation(parsing, atlas, steps->name, count);
-    if (!added || !durations) {
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        added->frames[i] = steps[i].frame;
-        durations[i] = steps[i].milliseconds;
-    }
-    added->animation.durations = durations;
-    added->animation.loop = !steps->ends;
-}
-
 static void add_animations(Parsing *parsing, inlay_atlas *atlas, Steps steps) {
     qsort(steps.items, steps.count, sizeof(Step), compare_steps);
     for (size_t first = 0, end = 0; first < steps.count; first = end) {
         while (end < steps.count && text_equal(steps.items[end].name, steps.items[first].name)) {
             end++;
         }
-        add_animation(parsing, atlas, steps.items + first, end - first);
+        ImportedAnimation *added =
+            imported_add_animation(parsing, atlas, steps.items[first].name, end - first);
+        for (size_t i = first; added && i < end; i++) {
+            added->frames[i - first] = steps.items[i].frame;
+            added->durations[i - first] = steps.items[i].milliseconds;
+            added->animation.loop = !steps.items[first].ends;
+        }
     }
 }
 
@@ -258,7 +249,7 @@ void import_libgdx(Parsing *parsing, inlay_atlas *atlas) {
         return;
     }
     const Json *root = parsing->document.root;
-    Steps steps = {parsing_got(parsing, ARENA_ARRAY(&parsing->scratch, Step, root->count))};
+    Steps steps = {SCRATCH_ARRAY(parsing, Step, root->count)};
     PARSING_EACH (parsing, block, root) {
         // A blank line that strayed between two regions starts no page.
         bool is_region = field(block, "bounds") || field(block, "xy");

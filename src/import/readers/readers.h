@@ -16,13 +16,7 @@ void import_starling(Parsing *parsing, inlay_atlas *atlas);
 void import_libgdx(Parsing *parsing, inlay_atlas *atlas);
 void import_defold(Parsing *parsing, inlay_atlas *atlas);
 
-// Parts of the JSON formats.
-void import_logic(Parsing *parsing, const Json *entry, ImportedFrame *frame);
-void import_animations(Parsing *parsing, inlay_atlas *atlas, const Json *holder);
-/** Tags, durations and slices, for the frames that were just added. */
+/** What Aseprite adds to the JSON: tags, durations and slices, for the frames that were just added. */
 void import_aseprite(Parsing *parsing, inlay_atlas *atlas);
-
-/** One of direction_names, however it is spelled; forward for NULL. */
-inlay_direction as_direction(Parsing *parsing, const Json *value);
 
 #endif

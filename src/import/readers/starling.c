@@ -68,9 +68,9 @@ static void read_generic_frame(Parsing *parsing, inlay_atlas *atlas, const Json 
     imported_add_frame(parsing, atlas, element, imported);
 }
 
-// Animate gives a pivot only to a symbol's first frame. Starling lends it to every frame whose name starts as
+// Animate gives a pivot only to a symbol's first frame. Starling gives it to every frame whose name starts as
 // that one's does, less its number. Of several, the longest start is surely the frame's own symbol.
-static void lend_pivots(Parsing *parsing, ImportedFrame *frames, size_t count) {
+static void inherit_pivots(Parsing *parsing, ImportedFrame *frames, size_t count) {
     TextMap stems = {0};
     for (size_t i = 0; i < count && parsing->status == INLAY_OK; i++) {
         const char *name = frames[i].frame.name;
@@ -86,8 +86,8 @@ static void lend_pivots(Parsing *parsing, ImportedFrame *frames, size_t count) {
     for (size_t i = 0; i < count && stems.count; i++) {
         const char *name = frames[i].frame.name;
         for (size_t length = strnlen(name, LONGEST_STEM); length > 0 && !frames[i].logic.pivot; length--) {
-            size_t lender = text_map_find_start(&stems, name, length);
-            frames[i].logic.pivot = lender == TEXT_MAP_MISSING ? NULL : frames[lender].logic.pivot;
+            size_t origin = text_map_find_start(&stems, name, length);
+            frames[i].logic.pivot = origin == TEXT_MAP_MISSING ? NULL : frames[origin].logic.pivot;
         }
     }
     text_map_free(&stems);
@@ -107,6 +107,6 @@ void import_starling(Parsing *parsing, inlay_atlas *atlas) {
         }
     }
     if (field(root, "SubTexture") && parsing->status == INLAY_OK) {
-        lend_pivots(parsing, atlas->frames + first, atlas->frame_count - first);
+        inherit_pivots(parsing, atlas->frames + first, atlas->frame_count - first);
     }
 }

@@ -9,6 +9,7 @@
 #include "codec/png_write.h"
 #include "export/export.h"
 #include "export/formats/built_in.h"
+#include "import/atlas.h"
 #include "import/imported.h"
 #include "pipeline/output/mark.h"
 #include "project/lock.h"
@@ -400,7 +401,7 @@ typedef struct Parsed {
 
 // Naming an image is not enough, since scenes, levels and style sheets name images too. `page` may be NULL.
 static Parsed parse_atlas(Ownership *ownership, const DataText *data, const char *page) {
-    inlay_atlas *atlas = calloc(1, sizeof *atlas);
+    inlay_atlas *atlas = imported_create(&(Host){ownership->fs});
     inlay_status status = atlas ? imported_parse(atlas, data->text, data->path, NULL) : INLAY_NO_MEMORY;
     ownership->failed |= status == INLAY_NO_MEMORY;
     // TexturePacker's sheet for Unity is the one common format that inlay does not read.

@@ -1,6 +1,7 @@
 // Inputs that are the data files of atlases. They are read together, since a page's file may lead to other
 // pages, or list their frames in an animation.
 #include "base/hash.h"
+#include "base/host.h"
 #include "pipeline/load/reading.h"
 
 #include <string.h>
@@ -15,7 +16,8 @@ inlay_status gather_atlas_inputs(Run *run) {
     for (size_t i = 0; i < run->sources.count; i++) {
         Source source = run->sources.items[i];
         source.parts_stand_alone =
-            source.origin == SOURCE_NAMED && inlay_atlas_detect(source.path, &lacks_memory);
+            source.origin == SOURCE_NAMED &&
+            inlay_atlas_detect_with(&(Host){AMBIENT_FILES}, source.path, &lacks_memory);
         if (source.parts_stand_alone) {
             paths->items[paths->count++] = source.path;
         }

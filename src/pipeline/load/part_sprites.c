@@ -216,8 +216,8 @@ inlay_status add_part_sprites(Run *run, const StoredPicture *files) {
     if (status != INLAY_OK || run->part_sources.count == 0) {
         return status;
     }
-    status = unless_tolerated(
-        run, name_sources(run->settings, &run->arena, &run->part_sources, run->replacements_used, run->log));
+    status = unless_tolerated(run, name_sources(run->settings, AMBIENT_FILES, &run->arena, &run->part_sources,
+                                                run->replacements_used, run->log));
     status = status ? status
                     : assign_sprite_options(run->options, &run->arena, &run->part_sources, &run->sources,
                                             run->patterns_used, run->log);

@@ -109,7 +109,8 @@ static Outcome read_atlas(Reading *reading, const Source *source, int worker, St
     Run *run = reading->run;
     Arena *arena = &reading->store->arenas[worker];
     file_info(AMBIENT_FILES, source->path, &picture->file);
-    inlay_status status = import_parts(run->atlas_inputs, arena, &picture->parts, run->log);
+    inlay_status status =
+        import_parts(&(Host){AMBIENT_FILES}, run->atlas_inputs, arena, &picture->parts, run->log);
     if (status == INLAY_OK && picture_store_can_trust(picture, reading->started_ns)) {
         picture->path = arena_text(arena, source->path);
     }

@@ -32,7 +32,7 @@ static void add_inputs(Depfile *depfile, const PackResult *result) {
     for (size_t i = 0; i < result->view_count; i++) {
         note_outputs(depfile, &result->views[i].outputs);
     }
-    const RuleBook *book = result->plan->options->book;
+    const SharedProject *book = result->plan->options->book;
     if (book) {
         add_input(depfile, book->document.path);
     }

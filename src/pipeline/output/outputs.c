@@ -57,6 +57,7 @@ static bool start_exports(const View *view, const Atlas *atlas, const Host *host
                            .format = view->caps.formats[i],
                            .folder = view->output.folder,
                            .owner = view->owner,
+                           .host = host,
                            .arena = {arena->allocator}};
         done = !export->format->is_sidecar || find_sidecars(view, host->files, arena, export);
     }

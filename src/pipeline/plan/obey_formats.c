@@ -25,7 +25,10 @@ static inlay_status choose_formats(Run *run) {
     for (size_t i = 0; i < names.count && status == INLAY_OK; i++) {
         if (!is_chosen(consumers, names.items[i])) {
             const Format *format = format_find(names.items[i]);
-            status = format ? INLAY_OK : script_format_load(&run->arena, names.items[i], &format, run->log);
+            status = format
+                         ? INLAY_OK
+                         : script_format_load(&(Host){AMBIENT_FILES, .seconds = run->options->host->seconds},
+                                              &run->arena, names.items[i], &format, run->log);
             consumers->formats[consumers->count++] = format;
         }
     }

@@ -107,8 +107,8 @@ static bool fit_sheet(Run *run, Source *source, int scale) {
 
 static inlay_status name_supply(Run *run, Supply *supply) {
     Sources *sources = &supply->sources;
-    inlay_status status =
-        unless_tolerated(run, name_sources(run->settings, &run->arena, sources, NULL, run->log));
+    inlay_status status = unless_tolerated(
+        run, name_sources(run->settings, AMBIENT_FILES, &run->arena, sources, NULL, run->log));
     status = status ? status
                     : assign_sprite_options(run->options, &run->arena, sources, NULL, run->patterns_used,
                                             run->log);
