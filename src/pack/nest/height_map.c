@@ -107,17 +107,22 @@ static bool add_halo(Profile *profile, int area, int strip_width, Arena *arena) 
     return true;
 }
 
+// The levels that a piece takes in `count` lines from `first`, which may reach past its sides.
+static Span lines_hull(const Span *lines, inlay_size size, int first, int count) {
+    Span hull = {0, 0};
+    for (int x = max_int(first, 0); x < min_int(first + count, size.w); x++) {
+        hull = span_join(hull, lines ? lines[x] : (Span){0, size.h});
+    }
+    return hull;
+}
+
 bool profile_create(const Span *lines, inlay_size size, int strip_width, Arena *arena, Profile *profile) {
     *profile = (Profile){size};
     if (!slices_create((size.w + strip_width - 1) / strip_width, 1, arena, &profile->body)) {
         return false;
     }
     for (int i = 0; i < profile->body.count; i++) {
-        Span all = {0, 0};
-        for (int x = i * strip_width; x < min_int((i + 1) * strip_width, size.w); x++) {
-            all = span_join(all, lines ? lines[x] : (Span){0, size.h});
-        }
-        set_slice(&profile->body, i, all);
+        set_slice(&profile->body, i, lines_hull(lines, size, i * strip_width, strip_width));
     }
     return add_core(profile, arena) && add_halo(profile, measure(profile), strip_width, arena);
 }
@@ -336,7 +341,11 @@ static void split_hole(HeightMap *map, int at, int low, int high) {
     }
 }
 
-static void update_coarse_scales(HeightMap *map, Span strips) {
+// Brings the index and the coarser scales up to date with a change to some strips.
+static void update_summaries(HeightMap *map, Span strips) {
+    for (int i = strips.start; map->hole_bands && i < strips.end; i++) {
+        index_strip(map, i);
+    }
     const Heights *exact = map->heights;
     for (int scale = 1; scale < MAP_SCALES; scale++) {
         const Heights *heights = &map->heights[scale];
@@ -358,10 +367,38 @@ void height_map_take(HeightMap *map, const Profile *profile, int strip, int leve
             (low < map->heights->surface[strip + i] ? split_hole : cover_surface)(map, strip + i, low, high);
         }
     }
-    for (int i = 0; map->hole_bands && i < body->count; i++) {
-        index_strip(map, strip + i);
+    update_summaries(map, (Span){strip, strip + body->count});
+}
+
+static void block_levels(HeightMap *map, int at, int low, int high) {
+    Strip *strip = &map->strips[at];
+    Heights *exact = map->heights;
+    if (high > exact->surface[at]) {
+        add_hole(strip, exact->surface[at], max_int(low, exact->surface[at]));
+        exact->surface[at] = (int16_t)high;
     }
-    update_coarse_scales(map, (Span){strip, strip + body->count});
+    Strip before = *strip;
+    strip->count = 0;
+    for (const Hole *hole = before.holes; hole < before.holes + before.count; hole++) {
+        add_hole(strip, hole->low, min_int(max_int(low, hole->low), hole->high));
+        add_hole(strip, max_int(min_int(high, hole->high), hole->low), hole->high);
+    }
+    Hole top = strip->count ? strip->holes[strip->count - 1] : (Hole){exact->surface[at], 0};
+    exact->floor[at] = top.low;
+    exact->ceiling[at] = top.high;
+}
+
+void height_map_block(HeightMap *map, const Span *lines, inlay_rect box) {
+    assert(box.x >= 0 && box.y >= 0 && box.x + box.w <= map->size.w && box.y + box.h <= map->size.h);
+    int width = map->strip_width;
+    Span strips = {box.x / width, divide_up(box.x + box.w, width)};
+    for (int i = strips.start; i < strips.end; i++) {
+        Span levels = lines_hull(lines, (inlay_size){box.w, box.h}, i * width - box.x, width);
+        if (levels.start < levels.end) {
+            block_levels(map, i, box.y + levels.start, box.y + levels.end);
+        }
+    }
+    update_summaries(map, strips);
 }
 
 /* Rating places */

@@ -73,7 +73,14 @@ static inline int height_map_starts(const HeightMap *map, const Profile *profile
 /** The level of a place that lies wholly in holes, at the first strip that has one; or NO_LEVEL. */
 int height_map_find_hole(const HeightMap *map, const Profile *profile, int *strip);
 
+/** Takes a free place for a piece. */
 void height_map_take(HeightMap *map, const Profile *profile, int strip, int level);
+
+/**
+ * Takes what a piece covers at any place, even across the edges of strips or over other pieces. `lines` is as
+ * for profile_create.
+ */
+void height_map_block(HeightMap *map, const Span *lines, inlay_rect box);
 
 /* Rating places: where a piece would come to rest, and how tightly, for neighbouring strips at once */
 

@@ -19,4 +19,11 @@ typedef struct Poses {
 LayoutOutcome nest_pieces(const LayoutRules *rules, PackRect *pieces, const Poses *poses, size_t count,
                           Pool *pool, Arena *arena, RectLayout *layout);
 
+/**
+ * As layout_around, by true shapes. Pinned pieces must lie within the largest page; their silhouettes may
+ * overlap each other.
+ */
+LayoutOutcome nest_around(const LayoutRules *rules, PackRect *pieces, const Poses *poses, size_t count,
+                          Pool *pool, Arena *arena, RectLayout *layout);
+
 #endif

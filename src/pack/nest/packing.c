@@ -449,11 +449,22 @@ static bool prepare(Nester *nester) {
     return done;
 }
 
+static void block_fixed(Nester *nester, const ShapedPiece *fixed) {
+    bool transposed = nester->packing->is_transposed;
+    const Silhouette *silhouette = fixed->piece->at.rotated ? &fixed->poses->turned : &fixed->poses->upright;
+    inlay_rect box = piece_rect(fixed->piece);
+    height_map_block(&nester->map, transposed ? silhouette->rows : silhouette->columns,
+                     transposed ? (inlay_rect){box.y, box.x, box.h, box.w} : box);
+}
+
 int64_t pass_run(Pass pass, Packing *packing) {
     Nester nester = {pass, packing, {pass.job->allocator}, .random = {pass.seed}};
     bool done = prepare(&nester);
     if (done) {
         draw_weights(&nester);
+        for (size_t i = 0; i < pass.fixed.count; i++) {
+            block_fixed(&nester, &pass.fixed.items[i]);
+        }
         for (int i = 0; i < packing->count; i++) {
             take_room(&nester, packing->items[i]);
         }

@@ -99,7 +99,8 @@ typedef struct Pass {
     const LayoutJob *job;
     PassLimits limits;
     uint64_t seed;
-    int cut; /**< A piece that would end below this level need not be tried there. */
+    int cut;          /**< A piece that would end below this level need not be tried there. */
+    ShapedList fixed; /**< Other pieces, which lie in the room at their own places. */
 } Pass;
 
 /** One attempt at adding all the pieces that are not in it yet. Returns the work done, or -1 if memory runs

@@ -302,7 +302,7 @@ static bool prepare_search(Search *search, ShapedList pieces, Arena *arena) {
     return !job_failed(job);
 }
 
-inlay_size nest_on_one_page(LayoutJob *job, ShapedList pieces, bool needs_all, int64_t work) {
+void nest_on_one_page(LayoutJob *job, ShapedList pieces, bool needs_all, int64_t work) {
     Arena arena = {job->allocator};
     Search search = {job, .cost = INT64_MAX};
     if (prepare_search(&search, pieces, &arena)) {
@@ -317,5 +317,72 @@ inlay_size nest_on_one_page(LayoutJob *job, ShapedList pieces, bool needs_all, i
         packing_assign(&search.best);
     }
     arena_free(&arena);
-    return page_around(job->rules, packing_page_extent(&search.best));
+}
+
+/* Adding to a page that has fixed pieces */
+
+typedef struct Addition {
+    Search search;
+    ShapedList fixed;
+    inlay_size extent; /**< Of the fixed pieces. */
+} Addition;
+
+// More area wins, and then a smaller page.
+static void try_room(Addition *addition, bool transposed, inlay_size room) {
+    Search *search = &addition->search;
+    Packing *trial = &search->searchers->trial;
+    if (job_failed(search->job) || !room.w || !room.h) {
+        return;
+    }
+    packing_reset(trial, transposed, room);
+    if (pass_run((Pass){search->job, search->limits, .fixed = addition->fixed}, trial) < 0) {
+        search->job->outcome = LAYOUT_NO_MEMORY;
+    }
+    int64_t cost =
+        page_cost(&search->needs, size_covering(addition->extent, 0, 0, packing_page_extent(trial)));
+    if (trial->area > search->best.area || (trial->area == search->best.area && cost < search->cost)) {
+        packing_copy(&search->best, trial);
+        search->cost = cost;
+    }
+}
+
+// The page grows along one side only, or towards a square, or as a last resort to any size.
+static void try_larger_rooms(Addition *addition) {
+    Search *search = &addition->search;
+    inlay_size extent = addition->extent;
+    int square = side_of_square(size_area(extent) + search->classes.area * 5 / 4);
+    int tried[2] = {0, 0};
+    for (int round = 0; round < 2 || (round == 2 && !packing_is_complete(&search->best)); round++) {
+        for (int transposed = 0; transposed < 2; transposed++) {
+            inlay_size most = size_turned(search->job->room, transposed);
+            int least = size_turned(size_covering(extent, 0, 0, search->needs.least), transposed).w;
+            int wanted[] = {least, max_int(least, square), most.w};
+            int width = page_round_width(&search->needs, transposed, min_int(wanted[round], most.w));
+            if (width != tried[transposed]) {
+                try_room(addition, transposed, (inlay_size){width, most.h});
+            }
+            tried[transposed] = width;
+        }
+    }
+}
+
+void nest_among_fixed(LayoutJob *job, ShapedList fixed, ShapedList pieces, bool may_grow) {
+    Arena arena = {job->allocator};
+    Addition addition = {{job, .cost = INT64_MAX}, fixed};
+    for (size_t i = 0; i < fixed.count; i++) {
+        inlay_rect box = piece_rect(fixed.items[i].piece);
+        addition.extent = size_covering(addition.extent, box.x, box.y, (inlay_size){box.w, box.h});
+    }
+    if (prepare_search(&addition.search, pieces, &arena)) {
+        inlay_size room = page_room(job->rules, page_around(job->rules, addition.extent));
+        if (may_grow) {
+            try_larger_rooms(&addition);
+        }
+        for (int transposed = 0; transposed < 2 && !may_grow && !packing_is_complete(&addition.search.best);
+             transposed++) {
+            try_room(&addition, transposed, size_turned(room, transposed));
+        }
+        packing_assign(&addition.search.best);
+    }
+    arena_free(&arena);
 }

@@ -98,7 +98,7 @@ int side_of_square(int64_t area) {
 /* Lists of pieces */
 
 void list_append(RectList *list, RectList more) {
-    memcpy(list->pieces + list->count, more.pieces, more.count * sizeof(PackRect *));
+    memmove(list->pieces + list->count, more.pieces, more.count * sizeof(PackRect *));
     list->count += more.count;
 }
 
