@@ -52,3 +52,7 @@ const Host system_host = {
     .time_ns = system_time_ns,
     .variable = system_variable,
 };
+
+inlay_host *inlay_host_create_system(const inlay_allocator *allocator) {
+    return host_create_from(&system_host, allocator);
+}

@@ -121,7 +121,77 @@ INLAY_API const inlay_message *inlay_log_message(const inlay_log *log, size_t in
 
 /* Hosts: where files and threads come from */
 
+/**
+ * The functions that end in `_with` take a host; those without use the disk and inlay's own threads. Results
+ * are the same bytes on any host. A host must outlive the handles that are made with it, and may be changed
+ * only while no call on them is running.
+ */
 typedef struct inlay_host inlay_host;
+
+/**
+ * A host that uses nothing of the system. Its files are in memory, and start as an empty current folder, "/".
+ * Work runs on the calling thread. It has no cache, clock, environment or SVG renderer. `allocator` may be
+ * NULL.
+ */
+INLAY_API inlay_host *inlay_host_create(const inlay_allocator *allocator);
+
+/** A host with the disk, inlay's own threads and all the rest, for changing a part of that. */
+INLAY_API inlay_host *inlay_host_create_system(const inlay_allocator *allocator);
+INLAY_API void inlay_host_destroy(inlay_host *host);
+
+/** Writes a file of the host, with its folders, in place of any that is there. */
+INLAY_API inlay_status inlay_host_write_file(inlay_host *host, const char *path, const void *data,
+                                             size_t size, inlay_log *log);
+
+/** Removes a file or an empty folder. False if there is none, or it cannot be removed. */
+INLAY_API bool inlay_host_remove_file(inlay_host *host, const char *path);
+
+/** A file that the host has in memory, or NULL. Its bytes last until it changes, and a zero follows them. */
+INLAY_API const void *inlay_host_file(const inlay_host *host, const char *path, size_t *size);
+
+typedef struct inlay_file_info {
+    bool is_folder;
+    uint64_t size;
+    /** Changes when the content does, as a time of change would. With 0, every run reads the file again. */
+    uint64_t version;
+} inlay_file_info;
+
+typedef void (*inlay_file_visitor)(void *listing, const char *name, bool is_folder);
+
+/**
+ * The caller's own files, for reading. Paths start with "/", the current folder, and have no "." or ".."
+ * parts. Workers call these at the same time.
+ */
+typedef struct inlay_files {
+    /** False if there is no such file or folder. */
+    bool (*stat)(void *context, const char *path, inlay_file_info *info);
+    /** Copies the first `size` bytes of a file, which are never more than it has. False on failure. */
+    bool (*read)(void *context, const char *path, void *data, size_t size);
+    /** Calls `visit` for each entry of a folder, in any order. False on failure. */
+    bool (*list)(void *context, const char *path, inlay_file_visitor visit, void *listing);
+    void *context;
+} inlay_files;
+
+/** Replaces the host's files. Nothing can then be written, so take results with inlay_build_copy_output. */
+INLAY_API void inlay_host_use_files(inlay_host *host, const inlay_files *files);
+
+typedef void (*inlay_task)(void *argument);
+
+/**
+ * The caller's own task system. Both functions are called only on the thread that called inlay, which works
+ * too. No task waits for another, so they may run at any time before `finish` returns, and in any order.
+ */
+typedef struct inlay_tasks {
+    int worker_count; /**< How many may run at once, counting the calling thread. "jobs" can only lower it. */
+    /** Has `task(argument)` run once. Returns a handle for `finish`, or NULL if it has run, or never will. */
+    void *(*enqueue)(void *context, inlay_task task, void *argument);
+    /** Returns when that task has ended. */
+    void (*finish)(void *context, void *handle);
+    void *context;
+} inlay_tasks;
+
+/** From now on inlay starts no thread for this host. With NULL, all work runs on the calling thread. */
+INLAY_API void inlay_host_use_tasks(inlay_host *host, const inlay_tasks *tasks);
 
 /* Options */
 

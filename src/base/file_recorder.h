@@ -53,7 +53,7 @@ bool dependency_holds(const Files *fs, FileDependency *dependency, int64_t now_n
 static inline bool file_stamp_is_reliable(const FileInfo *file, int64_t read_ns) {
     const int64_t millisecond = 1000000;
     bool is_coarse = file->changed_ns % (10 * millisecond) == 0;
-    return read_ns - file->changed_ns > (is_coarse ? 2100 : 30) * millisecond;
+    return file->changed_ns < read_ns - (is_coarse ? 2100 : 30) * millisecond;
 }
 
 /** It may not move while its `files` are in use. A zeroed one may be freed. */

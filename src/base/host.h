@@ -18,6 +18,9 @@ typedef struct inlay_host {
     const char *(*variable)(const char *name);
 } Host;
 
+/** For inlay.h: a copy of `base` that its user may change. If `base` has no files, it gets some in memory. */
+Host *host_create_from(const Host *base, const Allocator *allocator);
+
 /** A steady clock, for measuring. Without one, time stands still at 0. */
 static inline double host_seconds(const Host *host) {
     return host->seconds ? host->seconds() : 0;

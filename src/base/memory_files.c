@@ -20,6 +20,7 @@ typedef struct Node {
 
 typedef struct MemoryFiles {
     Files files;
+    const Allocator *allocator;
     Arena paths;
     TextMap by_path;
     Node *nodes;
@@ -39,7 +40,7 @@ static char *memory_resolve(const Files *fs, Arena *arena, const char *path) {
 // As on a disk, a path below a regular file gives ENOTDIR.
 static int find_node(const Files *fs, const char *path, Node **found) {
     const MemoryFiles *memory = (const MemoryFiles *)fs;
-    Arena arena = {0};
+    Arena arena = {memory->allocator};
     int error = ENOMEM;
     const char *whole = memory_resolve(fs, &arena, path);
     for (const char *at = whole; at; at = path_parent(&arena, at)) {
@@ -146,14 +147,14 @@ static int add_node(MemoryFiles *memory, Arena *arena, const char *path, size_t 
 }
 
 static int add_path(MemoryFiles *memory, const char *path, size_t *index) {
-    Arena arena = {0};
+    Arena arena = {memory->allocator};
     int error = add_node(memory, &arena, memory_resolve(&memory->files, &arena, path), index);
     arena_free(&arena);
     return error;
 }
 
-static void set_content(Node *node, FileKind kind, uint8_t *data, size_t size) {
-    free(node->data);
+static void set_content(const MemoryFiles *memory, Node *node, FileKind kind, uint8_t *data, size_t size) {
+    memory_free(memory->allocator, node->data);
     node->data = data;
     node->info = (FileInfo){kind, node->info.id, size};
 }
@@ -170,7 +171,7 @@ static int memory_remove(const Files *fs, const char *path) {
             return ENOTEMPTY;
         }
     }
-    set_content(node, FILE_MISSING, NULL, 0);
+    set_content(memory, node, FILE_MISSING, NULL, 0);
     return 0;
 }
 
@@ -208,7 +209,7 @@ typedef struct PreparedFile {
 static int prepare_file(MemoryFiles *memory, const FileToWrite *file, PreparedFile *prepared) {
     size_t index = ROOT;
     if (add_path(memory, file->path, &index) != 0 ||
-        !(prepared->data = malloc(file_size_to_write(file) + 1))) {
+        !(prepared->data = memory_alloc(memory->allocator, file_size_to_write(file) + 1))) {
         return ENOMEM;
     }
     prepared->node = index;
@@ -233,7 +234,7 @@ static int prepare_file(MemoryFiles *memory, const FileToWrite *file, PreparedFi
 
 static void put_in_place(MemoryFiles *memory, const FileToWrite *file, PreparedFile *prepared) {
     Node *node = &memory->nodes[prepared->node];
-    set_content(node, FILE_REGULAR, prepared->data, file_size_to_write(file));
+    set_content(memory, node, FILE_REGULAR, prepared->data, file_size_to_write(file));
     node->info.changed_ns = file_time_of_version((uint64_t)++memory->write_count);
     prepared->data = NULL;
     for (size_t i = node->parent; i != ROOT; i = memory->nodes[i].parent) {
@@ -244,7 +245,7 @@ static void put_in_place(MemoryFiles *memory, const FileToWrite *file, PreparedF
 static int memory_change_together(const Files *fs, FileChange *changes, size_t count, ChangeProgress progress,
                                   ChangeFailure *failure) {
     MemoryFiles *memory = (MemoryFiles *)fs;
-    PreparedFile *prepared = calloc(count + 1, sizeof *prepared);
+    PreparedFile *prepared = memory_zeroed(memory->allocator, count + 1, sizeof *prepared);
     if (!prepared) {
         return ENOMEM;
     }
@@ -266,17 +267,18 @@ static int memory_change_together(const Files *fs, FileChange *changes, size_t c
         for (size_t j = prepared[i].node; j != ROOT; j = memory->nodes[j].parent) {
             memory->nodes[j].planned_kind = FILE_MISSING;
         }
-        free(prepared[i].data);
+        memory_free(memory->allocator, prepared[i].data);
     }
-    free(prepared);
+    memory_free(memory->allocator, prepared);
     return error;
 }
 
-Files *memory_files_create(void) {
-    MemoryFiles *memory = calloc(1, sizeof *memory);
+Files *memory_files_create(const Allocator *allocator) {
+    MemoryFiles *memory = memory_zeroed(allocator, 1, sizeof *memory);
     if (!memory) {
         return NULL;
     }
+    memory->allocator = memory->paths.allocator = allocator;
     memory->files = (Files){
         .info = memory_info,
         .read = memory_read,
@@ -302,10 +304,10 @@ void memory_files_destroy(Files *fs) {
         return;
     }
     for (size_t i = 0; i < memory->count; i++) {
-        free(memory->nodes[i].data);
+        memory_free(memory->allocator, memory->nodes[i].data);
     }
     free(memory->nodes);
     text_map_free(&memory->by_path);
     arena_free(&memory->paths);
-    free(memory);
+    memory_free(memory->allocator, memory);
 }

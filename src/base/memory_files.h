@@ -5,7 +5,7 @@
 #include "base/file.h"
 
 /** It starts as an empty current folder, "/". It has no links, and case matters. NULL if memory runs out. */
-Files *memory_files_create(void);
+Files *memory_files_create(const Allocator *allocator);
 void memory_files_destroy(Files *fs);
 
 /** A regular file's bytes without a copy, until it next changes. They are followed by a zero. */

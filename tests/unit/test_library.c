@@ -145,9 +145,23 @@ static void write_png(Fixture *fixture, const char *path, int side) {
     add_noise(fixture, maker, "a", side, 0);
     assert_int_equal(inlay_build_run(maker, fixture->options, NULL), INLAY_OK);
     Bytes png = output_of(fixture, maker, 0);
-    file_remove(AMBIENT_FILES, path);
+    file_remove(&disk_files, path);
     assert_int_equal(file_write_new(path, &png, 1), 0);
     inlay_build_destroy(maker);
+}
+
+static size_t arrange_with(Fixture *fixture, const char *option, const char *value) {
+    assert_int_equal(inlay_options_set(fixture->options, option, value, NULL), INLAY_OK);
+    assert_int_equal(inlay_build_arrange(fixture->build, fixture->options, NULL), INLAY_OK);
+    return inlay_build_summary(fixture->build)->reused_sources;
+}
+
+// A file is reused only once it is older than a tick of its file system's clock.
+static void arrange_until_reused(Fixture *fixture, const char *option, const char *value) {
+    for (int tries = 0; tries < 100 && arrange_with(fixture, option, value) == 0; tries++) {
+        usleep(40000);
+    }
+    assert_int_equal(inlay_build_summary(fixture->build)->reused_sources, 1);
 }
 
 TEST(a_file_is_decoded_again_only_when_it_changes) {
@@ -158,27 +172,16 @@ TEST(a_file_is_decoded_again_only_when_it_changes) {
     write_png(fixture, path, 4);
     assert_int_equal(inlay_build_add_file(fixture->build, "a", path, NULL), INLAY_OK);
     const inlay_summary *summary = inlay_build_summary(fixture->build);
-    for (int tries = 0; tries < 100 && summary->reused_sources == 0;
-         tries++) { // a new file is not yet trusted
-        assert_int_equal(inlay_build_arrange(fixture->build, fixture->options, NULL), INLAY_OK);
-        usleep(40000);
-    }
-    assert_int_equal(summary->reused_sources, 1);
+    arrange_until_reused(fixture, "trim", "true");
     write_png(fixture, path, 6);
     assert_int_equal(inlay_build_arrange(fixture->build, fixture->options, NULL), INLAY_OK);
     assert_true(summary->reused_sources == 0 && inlay_build_frame(fixture->build, 0)->source.w == 6);
-    file_remove(AMBIENT_FILES, path);
-    file_remove(AMBIENT_FILES, folder);
+    file_remove(&disk_files, path);
+    file_remove(&disk_files, folder);
     assert_int_equal(inlay_build_arrange(fixture->build, fixture->options, fixture->log), INLAY_NOT_FOUND);
     assert_string_equal(inlay_log_message(fixture->log, 0)->sprite, "a");
     assert_null(inlay_build_frame(fixture->build, 0));
     assert_true(inlay_build_remove(fixture->build, "a") && !inlay_build_remove(fixture->build, "a"));
-}
-
-static size_t arrange_with(Fixture *fixture, const char *option, const char *value) {
-    assert_int_equal(inlay_options_set(fixture->options, option, value, NULL), INLAY_OK);
-    assert_int_equal(inlay_build_arrange(fixture->build, fixture->options, NULL), INLAY_OK);
-    return inlay_build_summary(fixture->build)->reused_sources;
 }
 
 TEST(a_sheet_is_cut_again_only_when_its_grid_changes) {
@@ -188,17 +191,15 @@ TEST(a_sheet_is_cut_again_only_when_its_grid_changes) {
     const char *path = path_join(&fixture->arena, folder, "sheet.png");
     write_png(fixture, path, 6);
     arrange_with(fixture, "input", path);
-    for (int tries = 0; tries < 100 && !arrange_with(fixture, "grid", "3"); tries++) {
-        usleep(40000);
-    }
+    arrange_until_reused(fixture, "grid", "3");
     assert_int_equal(arrange_with(fixture, "trim", "false"), 1);
     assert_int_equal(arrange_with(fixture, "prefix", "x/"), 1);
     assert_string_equal(inlay_build_frame(fixture->build, 3)->name, "x/sheet_3");
     assert_int_equal(inlay_build_animation(fixture->build, 0)->frame_count, 4);
     assert_int_equal(arrange_with(fixture, "grid", "2"), 0);
     assert_int_equal(inlay_build_summary(fixture->build)->frame_count, 9);
-    file_remove(AMBIENT_FILES, path);
-    file_remove(AMBIENT_FILES, folder);
+    file_remove(&disk_files, path);
+    file_remove(&disk_files, folder);
 }
 
 static bool stop_at(void *user, inlay_stage stage, size_t done, size_t total) {
@@ -233,7 +234,7 @@ TEST(a_commit_that_is_cancelled_midway_leaves_nothing) {
     inlay_build_on_progress(fixture->build, stop_at_the_last_file, NULL);
     assert_int_equal(inlay_build_run(fixture->build, fixture->options, NULL), INLAY_OK);
     assert_int_equal(inlay_build_commit(fixture->build, NULL), INLAY_CANCELLED);
-    assert_int_equal(file_remove(AMBIENT_FILES, folder), 0); // only if it is empty
+    assert_int_equal(file_remove(&disk_files, folder), 0); // only if it is empty
 }
 
 static bool stop_while_reading(void *user, inlay_stage stage, size_t done, size_t total) {
@@ -248,17 +249,15 @@ TEST(a_file_that_changes_after_a_cancelled_run_is_read_again) {
     const char *path = path_join(&fixture->arena, folder, "sprite.png");
     write_png(fixture, path, 4);
     assert_int_equal(inlay_build_add_file(fixture->build, "a", path, NULL), INLAY_OK);
-    for (int tries = 0; tries < 100 && !arrange_with(fixture, "jobs", "1"); tries++) {
-        usleep(40000);
-    }
+    arrange_until_reused(fixture, "jobs", "1");
     inlay_build_on_progress(fixture->build, stop_while_reading, NULL);
     assert_int_equal(inlay_build_arrange(fixture->build, fixture->options, NULL), INLAY_CANCELLED);
     inlay_build_on_progress(fixture->build, NULL, NULL);
     write_png(fixture, path, 6);
     assert_int_equal(arrange_with(fixture, "jobs", "1"), 0);
     assert_int_equal(inlay_build_frame(fixture->build, 0)->source.w, 6);
-    file_remove(AMBIENT_FILES, path);
-    file_remove(AMBIENT_FILES, folder);
+    file_remove(&disk_files, path);
+    file_remove(&disk_files, folder);
 }
 
 TEST(a_page_hash_follows_how_far_colour_bleeds) {
