@@ -5,6 +5,7 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "host/system.h"
 
 #include <stdlib.h>
 
@@ -46,7 +47,7 @@ static bool visit(void *context, const char *name, FileKind kind) {
     } else if (name[0] == '.' && level->glob[0] != '.') {
         return true;
     } else if (text_equal(level->glob, "**")) {
-        if (kind == FILE_FOLDER && !file_is_link(AMBIENT_FILES, path)) {
+        if (kind == FILE_FOLDER && !file_is_link(&disk_files, path)) {
             expand(expansion, path, level->pattern);
         }
     } else if (glob_match(level->glob, compared, strlen(compared))) {
@@ -59,7 +60,7 @@ static void expand(Expansion *expansion, const char *folder, const char *pattern
     size_t length = strcspn(pattern, "/");
     const char *rest = pattern + length + strspn(pattern + length, "/");
     if (length == 0) {
-        if (file_kind(AMBIENT_FILES, folder) != FILE_MISSING) {
+        if (file_kind(&disk_files, folder) != FILE_MISSING) {
             path_list_add(expansion->paths, folder);
         }
     } else if (strcspn(pattern, "*?") >= length) {
@@ -78,7 +79,7 @@ static void expand(Expansion *expansion, const char *folder, const char *pattern
             expand(expansion, folder, rest);
         }
         if (glob) {
-            folder_list(AMBIENT_FILES, folder, visit, &(Level){expansion, folder, glob, pattern, rest});
+            folder_list(&disk_files, folder, visit, &(Level){expansion, folder, glob, pattern, rest});
         }
     }
 }
@@ -93,7 +94,7 @@ static bool wildcards_expand(Arena *arena, const char *path, PathList *paths) {
     if (!root) {
         return false;
     }
-    if (strpbrk(pattern, "*?") && file_kind(AMBIENT_FILES, pattern) == FILE_MISSING) {
+    if (strpbrk(pattern, "*?") && file_kind(&disk_files, pattern) == FILE_MISSING) {
         expand(&expansion, root, pattern + strlen(root) + strspn(pattern + strlen(root), "/"));
     }
     if (paths->count == first) {

@@ -8,6 +8,7 @@
 #include "cli/tables.h"
 #include "editor/core/file_kinds.h"
 #include "editor/core/project_file.h"
+#include "host/system.h"
 
 #define SCHEMA "inlay.schema.json"
 
@@ -15,7 +16,7 @@
 static const char *guess_folder(void) {
     static const char *const usual[] = {"sprites", "art", "assets/sprites", "assets", "images"};
     for (size_t i = 0; i < COUNT_OF(usual); i++) {
-        if (file_kind(AMBIENT_FILES, usual[i]) == FILE_FOLDER) {
+        if (file_kind(&disk_files, usual[i]) == FILE_FOLDER) {
             return usual[i];
         }
     }
@@ -38,8 +39,8 @@ static void write_project(Buffer *out, const char *folder) {
 static bool is_other_schema(void) {
     uint8_t start[256];
     Bytes text = {start};
-    return file_kind(AMBIENT_FILES, SCHEMA) == FILE_REGULAR &&
-           (file_read_start(AMBIENT_FILES, SCHEMA, start, sizeof start, &text.size) != 0 ||
+    return file_kind(&disk_files, SCHEMA) == FILE_REGULAR &&
+           (file_read_start(&disk_files, SCHEMA, start, sizeof start, &text.size) != 0 ||
             (text.size > 0 && !bytes_contain(text, "\"inlay project\"")));
 }
 
@@ -53,7 +54,7 @@ static inlay_status write_files(const char *text, bool has_schema, inlay_log *lo
     FileToWrite files[] = {{USUAL_PROJECT, &contents[0], 1}, {SCHEMA, &contents[1], 1}};
     size_t failed = 0;
     bool has_memory = !project.failed && !schema.failed;
-    int error = has_memory ? files_write_together(AMBIENT_FILES, files, has_schema ? 2 : 1, &failed) : 0;
+    int error = has_memory ? files_write_together(&disk_files, files, has_schema ? 2 : 1, &failed) : 0;
     buffer_free(&project);
     buffer_free(&schema);
     if (error) {
@@ -68,21 +69,21 @@ static const char *relative_folder(Arena *arena, const char *folder) {
     if (!path_is_absolute(folder)) {
         return folder[0] == '~' ? arena_printf(arena, "./%s", folder) : folder;
     }
-    const char *here = file_resolve(AMBIENT_FILES, arena, "");
+    const char *here = file_resolve(&disk_files, arena, "");
     const char *typed = here ? path_relative(arena, here, folder) : NULL;
     if (!typed || !path_leads_out(typed)) {
         return typed;
     }
     // The shell's name for this folder may lead through a link.
     const char *parent = path_parent(arena, folder);
-    const char *resolved = parent ? file_resolve(AMBIENT_FILES, arena, parent) : NULL;
+    const char *resolved = parent ? file_resolve(&disk_files, arena, parent) : NULL;
     const char *real = resolved ? path_join(arena, resolved, path_name(folder)) : NULL;
-    const char *whole = file_resolve(AMBIENT_FILES, arena, folder);
+    const char *whole = file_resolve(&disk_files, arena, folder);
     return !real || !whole ? NULL : text_equal(whole, here) ? "." : path_relative(arena, here, real);
 }
 
 static inlay_status start_from_folder(const char *folder, Buffer *text, inlay_log *log) {
-    FileKind kind = file_kind(AMBIENT_FILES, folder);
+    FileKind kind = file_kind(&disk_files, folder);
     if (kind == FILE_MISSING) {
         return log_error(log, INLAY_NOT_FOUND, IN_FILE(folder),
                          "no such folder; name the one that holds the art");
@@ -122,7 +123,7 @@ static void write_as_atlases(Buffer *out, const Json *root, bool is_first) {
 }
 
 static bool is_tps_file(const char *path) {
-    return is_tps_name(path) && file_kind(AMBIENT_FILES, path) != FILE_FOLDER;
+    return is_tps_name(path) && file_kind(&disk_files, path) != FILE_FOLDER;
 }
 
 static inlay_status start_from_several(Arguments *arguments, Buffer *text, inlay_log *log) {
@@ -181,7 +182,7 @@ static inlay_status init(Invocation *invocation, Arguments *arguments) {
                               : (is_tps ? start_from_tps : start_from_folder)(input, &text, log);
     const char *project = buffer_string(&text);
     status = status || !text.failed ? status : log_no_memory(log);
-    if (status == INLAY_OK && file_kind(AMBIENT_FILES, USUAL_PROJECT) != FILE_MISSING &&
+    if (status == INLAY_OK && file_kind(&disk_files, USUAL_PROJECT) != FILE_MISSING &&
         !arguments_have(arguments, "force")) {
         inlay_log_clear(log);
         status = log_error(log, INLAY_CANNOT_WRITE, IN_FILE(USUAL_PROJECT),

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/file_kinds.h"
+#include "host/system.h"
 
 static const char USUAL_OUTPUT[] = "atlas";
 
@@ -16,7 +17,7 @@ const Flag job_flags[] = {
 static bool is_project_file(const char *path, bool *lacks_memory) {
     const char *extension = path_extension(path);
     return (text_equal_any_case(extension, ".json") || text_equal_any_case(extension, ".jsonc")) &&
-           file_kind(AMBIENT_FILES, path) != FILE_FOLDER && !inlay_atlas_detect(path, lacks_memory);
+           file_kind(&disk_files, path) != FILE_FOLDER && !inlay_atlas_detect(path, lacks_memory);
 }
 
 inlay_status job_find_project(const Arguments *arguments, const char **path, inlay_log *log) {
@@ -34,8 +35,8 @@ inlay_status job_find_project(const Arguments *arguments, const char **path, inl
                          "a project file must be the only input. List further art in its \"input\", and "
                          "further atlases in its \"atlases\"");
     }
-    if (arguments->operand_count == 0 && (file_kind(AMBIENT_FILES, USUAL_PROJECT) != FILE_MISSING ||
-                                          file_is_link(AMBIENT_FILES, USUAL_PROJECT))) {
+    if (arguments->operand_count == 0 &&
+        (file_kind(&disk_files, USUAL_PROJECT) != FILE_MISSING || file_is_link(&disk_files, USUAL_PROJECT))) {
         *path = USUAL_PROJECT;
     }
     return INLAY_OK;
@@ -142,7 +143,7 @@ static inlay_status open_project(Arguments *arguments, const char *path, Job *jo
 }
 
 static bool note_project_at(const char *path, inlay_log *log) {
-    bool is_there = path && file_kind(AMBIENT_FILES, path) == FILE_REGULAR;
+    bool is_there = path && file_kind(&disk_files, path) == FILE_REGULAR;
     if (is_there) {
         log_add(log, INLAY_NOTE, INLAY_OK, IN_FILE(path),
                 "this project is not used, since images were named. To build it, name it in their place");

@@ -39,7 +39,7 @@ static inlay_status fail_unknown_command(const char *name, inlay_log *log) {
     for (size_t i = 0; commands[i]; i++) {
         suggestion_offer(&suggestion, commands[i]->name);
     }
-    if (*name && file_kind(AMBIENT_FILES, name) != FILE_MISSING) {
+    if (*name && file_kind(&disk_files, name) != FILE_MISSING) {
         return log_error(log, INLAY_USAGE, NOWHERE, "\"%s\" is not a command. Did you mean `inlay pack %s`?",
                          name, name);
     }

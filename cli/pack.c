@@ -125,7 +125,7 @@ static void add_record(WatchedFiles *files, const inlay_build *build, size_t ind
     uint8_t *bytes = arena_alloc(&files->arena, output->size + 1);
     files->failed |= !bytes || !inlay_build_copy_output(build, index, bytes);
     if (!files->failed &&
-        file_is_written(AMBIENT_FILES, &(FileToWrite){output->path, &(Bytes){bytes, output->size}, 1})) {
+        file_is_written(&disk_files, &(FileToWrite){output->path, &(Bytes){bytes, output->size}, 1})) {
         files->record_stamps += stamp;
     }
     path_list_add(&files->records, arena_text(&files->arena, output->path));
@@ -373,7 +373,7 @@ static inlay_status run(Invocation *invocation) {
     // A project file with a fault in it can be mended while it is watched.
     bool watches = opened == INLAY_OK
                        ? job_wants(&job, "watch")
-                       : !status && project && file_kind(AMBIENT_FILES, project) == FILE_REGULAR &&
+                       : !status && project && file_kind(&disk_files, project) == FILE_REGULAR &&
                              text_equal(inlay_options_get(arguments.options, "watch", 0), "true");
     if (watches) {
         status = pack_and_watch(invocation, project);

@@ -7,6 +7,7 @@
 #include "cli/job.h"
 #include "cli/report.h"
 #include "editor/core/tables.h"
+#include "host/system.h"
 
 #include <stdlib.h>
 
@@ -218,8 +219,8 @@ enum { MOST_TOLERANCE = 255 };
 // NAME.json and NAME-0.json both stand for the files of all the pages.
 static inlay_status open_atlas(const char *path, Arena *arena, inlay_atlas **atlas, inlay_log *log) {
     PathList files = {0};
-    if (page_file_is_first(AMBIENT_FILES, path) || file_kind(AMBIENT_FILES, path) == FILE_MISSING) {
-        page_files_list(AMBIENT_FILES, arena, page_files_base(arena, path), path_extension(path), &files);
+    if (page_file_is_first(&disk_files, path) || file_kind(&disk_files, path) == FILE_MISSING) {
+        page_files_list(&disk_files, arena, page_files_base(arena, path), path_extension(path), &files);
     }
     if (files.count == 0) {
         path_list_add(&files, path);

@@ -6,6 +6,7 @@
 #include "cli/arguments.h"
 #include "cli/report.h"
 #include "editor/core/file_kinds.h"
+#include "host/system.h"
 
 #include <stdlib.h>
 
@@ -15,7 +16,7 @@ static void mention_next_page(const inlay_atlas *atlas, Arguments *arguments, in
         return;
     }
     PathList files = {0};
-    page_files_around(AMBIENT_FILES, &arguments->arena, path, &files);
+    page_files_around(&disk_files, &arguments->arena, path, &files);
     if (files.count > 1) {
         log_note(log, IN_FILE(path),
                  "%s looks like a further page. To unpack them all, name them all, as in: %s %s",

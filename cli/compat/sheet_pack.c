@@ -7,6 +7,7 @@
 #include "cli/compat/python_style.h"
 #include "cli/compat/single_sheet.h"
 #include "cli/report.h"
+#include "host/system.h"
 
 #include <stdio.h>
 
@@ -122,7 +123,7 @@ static void warn_of_surprising_name(const SheetJob *job, const char *out, const 
 }
 
 static inlay_status name_outputs(SheetJob *job, const char *out) {
-    const char *base = file_resolve(AMBIENT_FILES, &job->arena, out);
+    const char *base = file_resolve(&disk_files, &job->arena, out);
     if (!base) {
         return log_no_memory(job->log);
     }
@@ -141,7 +142,7 @@ static inlay_status name_outputs(SheetJob *job, const char *out) {
 }
 
 static inlay_status refuse_existing(const SheetJob *job, const char *path) {
-    return file_kind(AMBIENT_FILES, path) == FILE_MISSING
+    return file_kind(&disk_files, path) == FILE_MISSING
                ? INLAY_OK
                : log_error(job->log, INLAY_BAD_INPUT, NOWHERE,
                            "%s already exists (pass --force to overwrite)", path);

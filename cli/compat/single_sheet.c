@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/compat/python_style.h"
+#include "host/system.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -31,7 +32,7 @@ inlay_status sheet_job_choose_folder(SheetJob *job, const char *typed) {
     if (!(job->folder = python_path(&job->arena, typed))) {
         return log_no_memory(job->log);
     }
-    return file_kind(AMBIENT_FILES, job->folder) == FILE_FOLDER
+    return file_kind(&disk_files, job->folder) == FILE_FOLDER
                ? INLAY_OK
                : log_error(job->log, INLAY_NOT_FOUND, NOWHERE, "not a directory: %s",
                            sheet_job_folder_label(job));
@@ -95,8 +96,8 @@ static bool is_old_sheet(const SheetJob *job) {
     Arena arena = {0};
     Bytes text;
     JsonDocument data;
-    bool is_old = file_read_start(AMBIENT_FILES, job->sheet_path, start, sizeof start, &size) == 0 &&
-                  file_read(AMBIENT_FILES, job->data_path, INT32_MAX, &scratch, &text, NULL) == 0 &&
+    bool is_old = file_read_start(&disk_files, job->sheet_path, start, sizeof start, &size) == 0 &&
+                  file_read(&disk_files, job->data_path, INT32_MAX, &scratch, &text, NULL) == 0 &&
                   json_read(text, job->data_path, &arena, &data, NULL) == INLAY_OK &&
                   json_has(data.root, keys->mark, keys->mark_text) &&
                   json_has(data.root, keys->image, path_name(job->sheet_path)) &&
@@ -112,8 +113,8 @@ static bool is_the_sheet(const SheetJob *job, const char *path) {
     FileInfo sheet;
     FileInfo file;
     return text_equal_any_case(path_name(path), path_name(job->sheet_path)) &&
-           file_info(AMBIENT_FILES, job->sheet_path, &sheet) == 0 &&
-           file_info(AMBIENT_FILES, path, &file) == 0 && file_id_equal(sheet.id, file.id);
+           file_info(&disk_files, job->sheet_path, &sheet) == 0 && file_info(&disk_files, path, &file) == 0 &&
+           file_id_equal(sheet.id, file.id);
 }
 
 static inlay_status consider(SheetJob *job, Entry entry) {
@@ -152,7 +153,7 @@ static int compare_entries(const void *a, const void *b) {
 
 inlay_status sheet_job_find_files(SheetJob *job) {
     Listing listing = {job};
-    int error = folder_list(AMBIENT_FILES, job->folder, note_entry, &listing);
+    int error = folder_list(&disk_files, job->folder, note_entry, &listing);
     job->files = ARENA_ARRAY(&job->arena, const char *, listing.count);
     inlay_status status = INLAY_OK;
     if (listing.lacks_memory || !job->files) {

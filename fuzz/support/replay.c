@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "harness.h"
+#include "host/system.h"
 
 #include <errno.h>
 #include <string.h>
@@ -18,7 +19,7 @@ static bool replay_file(void *context, const char *name, FileKind kind) {
     Bytes content = {0};
     const char *path = path_join(&arena, replay->folder, name);
     REQUIRE(kind == FILE_REGULAR && path &&
-            file_read(AMBIENT_FILES, path, INT32_MAX, &scratch, &content, NULL) == 0);
+            file_read(&disk_files, path, INT32_MAX, &scratch, &content, NULL) == 0);
     uint8_t *exact = malloc(max_size(content.size, 1)); // so that a read past its end is seen
     REQUIRE(exact);
     fprintf(stderr, "%s\n", path);
@@ -34,7 +35,7 @@ int main(int count, char **words) {
     Replay replay = {0};
     for (int i = 1; i < count; i++) {
         replay.folder = words[i];
-        int error = folder_list(AMBIENT_FILES, replay.folder, replay_file, &replay);
+        int error = folder_list(&disk_files, replay.folder, replay_file, &replay);
         REQUIRE(error == 0 || error == ENOENT);
     }
     REQUIRE(replay.count > 0);

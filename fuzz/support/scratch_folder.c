@@ -15,15 +15,15 @@ static bool remove_entry(void *folder, const char *name, FileKind kind) {
     char *path = path_join(&arena, folder, name);
     REQUIRE(path);
     if (kind == FILE_FOLDER) {
-        folder_list(AMBIENT_FILES, path, remove_entry, path);
+        folder_list(&disk_files, path, remove_entry, path);
     }
-    file_remove(AMBIENT_FILES, path);
+    file_remove(&disk_files, path);
     arena_free(&arena);
     return true;
 }
 
 static void remove_own(void) {
-    file_remove(AMBIENT_FILES, own_path);
+    file_remove(&disk_files, own_path);
 }
 
 const char *scratch_folder(void) {
@@ -31,8 +31,8 @@ const char *scratch_folder(void) {
         const char *base = system_variable("TMPDIR");
         char *pattern = path_join(&lasting, base && *base ? base : "/tmp", "inlay-fuzz-XXXXXX");
         REQUIRE(pattern && mkdtemp(pattern));
-        own_path = file_resolve(AMBIENT_FILES, &lasting, pattern);
-        former_path = file_resolve(AMBIENT_FILES, &lasting, ".");
+        own_path = file_resolve(&disk_files, &lasting, pattern);
+        former_path = file_resolve(&disk_files, &lasting, ".");
         REQUIRE(own_path && former_path && atexit(remove_own) == 0);
     }
     return own_path;
@@ -44,7 +44,7 @@ void scratch_folder_enter(void) {
 
 void scratch_folder_leave(void) {
     REQUIRE(files_enter_folder(&disk_files, former_path) == 0);
-    folder_list(AMBIENT_FILES, own_path, remove_entry, (char *)own_path);
+    folder_list(&disk_files, own_path, remove_entry, (char *)own_path);
 }
 
 void write_file(const char *path, Bytes content) {

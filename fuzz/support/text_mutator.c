@@ -49,7 +49,7 @@ static Bytes pick_word(Text *text) {
     static Scratch scratch;
     static Bytes words;
     const char *path = words.data ? NULL : system_variable("INLAY_FUZZ_WORDS");
-    REQUIRE(!path || file_read(AMBIENT_FILES, path, INT32_MAX, &scratch, &words, NULL) == 0);
+    REQUIRE(!path || file_read(&disk_files, path, INT32_MAX, &scratch, &words, NULL) == 0);
     Bytes quoted = words.data && words.size ? pick(text, words, '\n') : words;
     return quoted.size > 2 ? (Bytes){quoted.data + 1, quoted.size - 2} : pick_listed(text, VALUES);
 }

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "codec/read/reader.h"
+#include "host/system.h"
 
 #include <stdlib.h>
 
@@ -103,7 +104,7 @@ static bool visit_entry(void *context, const char *name, FileKind kind) {
     if (kind == FILE_FOLDER) {
         Walk inner = *walk;
         inner.folder = path;
-        assert_int_equal(folder_list(AMBIENT_FILES, path, visit_entry, &inner), 0);
+        assert_int_equal(folder_list(&disk_files, path, visit_entry, &inner), 0);
         walk->count = inner.count;
     } else if (text_is_among_any_case(path_extension(name), walk->codec->extensions)) {
         walk->check(walk->decoders, name, test_read_file(&arena, path));
@@ -123,7 +124,7 @@ int check_test_files(const char *folder, const char *codec, FileCheck check) {
         walk.codec = inlay_codec(i);
         assert_non_null(walk.codec);
     }
-    assert_int_equal(folder_list(AMBIENT_FILES, path, visit_entry, &walk), 0);
+    assert_int_equal(folder_list(&disk_files, path, visit_entry, &walk), 0);
     decoders_destroy(&decoders);
     arena_free(&arena);
     return walk.count;

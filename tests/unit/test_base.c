@@ -201,6 +201,35 @@ TEST(a_thread_that_was_sent_to_a_core_may_still_use_them_all) {
     }
 }
 
+static int64_t leap_day_ns(void) {
+    return INT64_C(951827696) * 1000000000;
+}
+
+static const char *given_epoch;
+
+static const char *only_the_epoch(const char *name) {
+    return text_equal(name, "SOURCE_DATE_EPOCH") ? given_epoch : NULL;
+}
+
+TEST(a_timestamp_follows_the_variable_or_else_the_clock) {
+    static const char *const cases[][2] = {
+        {NULL, "2000-02-29T12:34:56Z"},
+        {"", "2000-02-29T12:34:56Z"},
+        {"0", "1970-01-01T00:00:00Z"},
+        {"4107542400", "2100-03-01T00:00:00Z"},
+        {"253402300799", "9999-12-31T23:59:59Z"},
+        {"253402300800", "refused"},
+        {"99999999999999999999999", "refused"},
+        {"-1", "refused"},
+    };
+    const Host host = {.time_ns = leap_day_ns, .variable = only_the_epoch};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char text[TIMESTAMP_SIZE];
+        given_epoch = cases[i][0];
+        assert_string_equal(host_timestamp(&host, text) ? text : "refused", cases[i][1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(double_stars_and_braces),
@@ -213,6 +242,7 @@ int main(void) {
         cmocka_unit_test(json_keeps_places_and_comments),
         cmocka_unit_test(a_pool_runs_each_task_once_until_it_is_cancelled),
         cmocka_unit_test(no_pool_is_a_pool_of_one),
+        cmocka_unit_test(a_timestamp_follows_the_variable_or_else_the_clock),
         cmocka_unit_test(a_thread_that_was_sent_to_a_core_may_still_use_them_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
