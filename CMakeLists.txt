@@ -15,28 +15,12 @@ endif()
 
 include(cmake/settings.cmake)
 include(cmake/dependencies.cmake)
-
-# Everything in src/ and host/, with its inner names visible: the command line uses src/base/, and tests use the rest.
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c host/*.c)
-if(WIN32)
-  list(FILTER library_sources EXCLUDE REGEX "/host/posix/[^/]*$")
-else()
-  list(FILTER library_sources EXCLUDE REGEX "/host/windows/[^/]*$")
-endif()
-file(GLOB_RECURSE library_headers CONFIGURE_DEPENDS src/*.h host/*.h include/*.h)
-add_custom_command(OUTPUT source_hash.c
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/source_hash.cmake
-  DEPENDS ${library_sources} ${library_headers} cmake/source_hash.cmake
-  VERBATIM)
-add_library(inlay_core STATIC ${library_sources} ${PROJECT_BINARY_DIR}/source_hash.c)
-target_include_directories(inlay_core PUBLIC include src .)
-target_link_libraries(inlay_core PUBLIC inlay_settings inlay_dependencies)
-
+include(cmake/core.cmake)
 include(cmake/editor.cmake)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(inlay ${cli_sources})
-target_link_libraries(inlay PRIVATE inlay_editor inlay_core)
+target_link_libraries(inlay PRIVATE inlay_editor_server)
 
 if(WIN32)
   include(cmake/windows.cmake)
@@ -51,7 +35,7 @@ endif()
 # The benchmark's drivers.
 foreach(driver floor strips)
   add_executable(inlay-${driver} EXCLUDE_FROM_ALL bench/${driver}.c)
-  target_link_libraries(inlay-${driver} PRIVATE inlay_core)
+  target_link_libraries(inlay-${driver} PRIVATE inlay_internal)
 endforeach()
 
 if(INLAY_TESTS)

@@ -87,6 +87,7 @@ test-windows: all windows
 
 test-arm: all
 	@scripts/install-deps.sh test arm
+	@packaging/dependencies.sh arm >/dev/null
 	@sysroot=$$(packaging/arm/sysroot.sh) && \
 		$(call compile,build/arm,-DINLAY_TESTS=ON $(ARM) -DCMAKE_SYSROOT="$$sysroot",inlay $(KERNEL_TESTS))
 	ctest --test-dir build/arm -j $(JOBS) --output-on-failure -R '^($(subst $() ,|,$(KERNEL_TESTS)))$$'
@@ -122,8 +123,8 @@ package: installable
 
 windows:
 	@scripts/install-deps.sh windows
-	@libraries=$$(packaging/windows/dependencies.sh) && \
-		$(call compile,build/windows,$(WINDOWS) -DCMAKE_PREFIX_PATH="$$libraries",inlay) && \
+	@libraries=$$(packaging/dependencies.sh windows) && \
+		$(call compile,build/windows,$(WINDOWS),inlay) && \
 		packaging/windows/zip.sh "$$libraries"
 
 clean:

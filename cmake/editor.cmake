@@ -1,5 +1,11 @@
-# The editor's server, with the page in editor/web/ compiled into it.
-file(GLOB editor_sources CONFIGURE_DEPENDS editor/core/*.c editor/server/*.c)
+# The editor's core, which answers requests and knows no system. Link inlay_core or inlay_internal after it.
+file(GLOB editor_core_sources CONFIGURE_DEPENDS editor/core/*.c)
+add_library(inlay_editor_core STATIC ${editor_core_sources})
+target_include_directories(inlay_editor_core PUBLIC include src .)
+target_link_libraries(inlay_editor_core PUBLIC inlay_settings inlay_dependencies)
+
+# Its server, with the page in editor/web/ compiled into it.
+file(GLOB editor_server_sources CONFIGURE_DEPENDS editor/server/*.c)
 file(GLOB_RECURSE web_files CONFIGURE_DEPENDS editor/web/*)
 list(FILTER web_files INCLUDE REGEX "\\.(html|css|js|svg|png)$")
 
@@ -11,9 +17,8 @@ add_custom_command(OUTPUT web_files.c
   COMMENT "Embedding editor/web"
   VERBATIM)
 
-add_library(inlay_editor STATIC ${editor_sources} ${PROJECT_BINARY_DIR}/web_files.c)
-target_link_libraries(inlay_editor PUBLIC inlay_core)
-
 inlay_use_header(civetweb civetweb.h)
-find_library(civetweb_LIBRARY NAMES libcivetweb.a civetweb REQUIRED)
-target_link_libraries(inlay_editor PRIVATE ${civetweb_LIBRARY} $<$<PLATFORM_ID:Windows>:ws2_32>)
+inlay_find_library(civetweb)
+add_library(inlay_editor_server STATIC ${editor_server_sources} ${PROJECT_BINARY_DIR}/web_files.c)
+target_link_libraries(inlay_editor_server PUBLIC inlay_editor_core inlay_internal
+  PRIVATE ${civetweb_FILE} $<$<PLATFORM_ID:Windows>:ws2_32>)

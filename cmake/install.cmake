@@ -19,15 +19,17 @@ write_basic_package_version_file(${made}/inlay-config-version.cmake COMPATIBILIT
 install(FILES cmake/inlay-config.cmake ${made}/inlay-config-version.cmake DESTINATION ${package_folder})
 
 file(RELATIVE_PATH pc_to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-set(pc_libraries ${library_names} pthread m ${CMAKE_DL_LIBS})
+set(pc_libraries ${system_libraries} pthread ${runtime_libraries})
 list(JOIN pc_libraries " -l" pc_libraries)
 configure_file(cmake/inlay.pc.in ${made}/inlay.pc @ONLY)
 install(FILES ${made}/inlay.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-# For the packages, which carry the licence of each of these.
-get_property(dependency_headers GLOBAL PROPERTY inlay_headers)
-list(JOIN dependency_headers "\n" dependency_headers)
-file(WRITE ${made}/dependency-headers.txt "${dependency_headers}\n")
+# For the packages, which carry the licence of each library.
+file(GLOB built_licences ${built}/licences/*)
+list(JOIN built_licences "\n" built_licences)
+list(JOIN licensed_files "\n" licensed_files)
+file(WRITE ${made}/built-licences.txt "${built_licences}\n")
+file(WRITE ${made}/system-files.txt "${licensed_files}\n")
 
 # Installs what `inlay WORDS...` prints.
 function(inlay_install_printed file folder)

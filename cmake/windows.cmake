@@ -1,16 +1,12 @@
-# One exe that needs only the DLLs of Windows 10. packaging/windows/dependencies.txt lists what is linked in.
+# One exe that needs only the DLLs of Windows 10. packaging/dependencies.txt lists what is linked in.
 enable_language(RC)
 
 target_compile_definitions(inlay_settings INTERFACE
-  _WIN32_WINNT=0x0A00 __USE_MINGW_ANSI_STDIO=1 _POSIX_THREAD_SAFE_FUNCTIONS INLAY_LINK_CODECS UTF8PROC_STATIC XML_STATIC)
+  _WIN32_WINNT=0x0A00 __USE_MINGW_ANSI_STDIO=1 _POSIX_THREAD_SAFE_FUNCTIONS UTF8PROC_STATIC XML_STATIC)
 # GCC cannot align the stack for AVX on Windows, so aligned moves must not be used.
 target_compile_options(inlay_settings INTERFACE $<$<COMPILE_LANG_AND_ID:C,GNU>:-Wa,-muse-unaligned-vector-move>
   -Werror=implicit-function-declaration)
 
-foreach(name gif lcms2 tiff webp jpeg z)
-  find_library(${name}_LIBRARY ${name} REQUIRED)
-  target_link_libraries(inlay_dependencies INTERFACE ${${name}_LIBRARY})
-endforeach()
 target_link_libraries(inlay_dependencies INTERFACE pthread bcrypt)
 
 configure_file(packaging/windows/inlay.rc.in inlay.rc @ONLY)
@@ -24,6 +20,6 @@ target_link_options(inlay PRIVATE -static $<$<CONFIG:Release>:-s>
 
 add_library(inlay_static INTERFACE)
 target_include_directories(inlay_static INTERFACE include)
-target_link_libraries(inlay_static INTERFACE $<LINK_ONLY:inlay_core>)
+target_link_libraries(inlay_static INTERFACE $<LINK_ONLY:inlay_internal>)
 add_library(inlay::static ALIAS inlay_static)
 add_library(inlay::inlay ALIAS inlay_static)

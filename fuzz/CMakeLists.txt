@@ -2,13 +2,13 @@
 set(binary_inputs cache_entry decode inflate lua_pattern parts png_write)
 
 add_library(fuzz_support STATIC support/confine.c support/scratch_folder.c support/sprites.c)
-target_link_libraries(fuzz_support PUBLIC inlay_editor inlay_core)
+target_link_libraries(fuzz_support PUBLIC inlay_editor_server)
 add_library(fuzz_replay STATIC support/replay.c)
 target_link_libraries(fuzz_replay PUBLIC fuzz_support)
 
 if(INLAY_FUZZERS)
   add_library(text_mutator OBJECT support/text_mutator.c)
-  target_link_libraries(text_mutator PRIVATE inlay_core)
+  target_link_libraries(text_mutator PRIVATE inlay_internal)
 endif()
 
 file(GLOB harnesses CONFIGURE_DEPENDS *.c)

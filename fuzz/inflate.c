@@ -9,7 +9,7 @@
 enum { MOST_BYTES = 40000 }; // past the longest distance
 
 static Inflated inflate_and_compare(CpuLevel cpu, Bytes stream, size_t room, Bytes expected) {
-    Inflater *inflater = inflater_create();
+    Inflater *inflater = inflater_create(NULL);
     uint8_t *output = malloc(room + INFLATE_SLACK);
     REQUIRE(inflater && output);
     Inflated inflated = inflater_run(inflater, cpu, stream, output, room);

@@ -48,6 +48,7 @@ const Host system_host = {
     .files = &disk_files,
     .workers = &system_workers,
     .storage = &disk_storage,
+    .svg = INLAY_SVG ? &system_svg : NULL,
     .seconds = system_seconds,
     .time_ns = system_time_ns,
     .variable = system_variable,

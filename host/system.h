@@ -11,6 +11,7 @@
 /** The disk, threads of our own, the clock and the environment. */
 extern const Host system_host;
 extern const Workers system_workers;
+extern const struct SvgRenderer system_svg; /**< Empty in a build without SVG. */
 
 /** The cores that this process may use. */
 int system_core_count(void);

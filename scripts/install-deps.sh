@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that the named groups need and that are missing, and says so.
+# The group "build" also has a few libraries that are built from source.
 # On other systems it names them. With --list first, it only prints them.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -7,21 +8,23 @@ cd "$(dirname "$0")/.."
 packages_of() {
     case $1 in
     build)
-        echo gcc libc6-dev cmake ninja-build pkg-config libdeflate-dev libxxhash-dev libutf8proc-dev libpcre2-dev
-        echo libwebp-dev libjpeg-dev libtiff-dev liblua5.4-dev libgif-dev liblcms2-dev libexpat1-dev libcivetweb-dev
+        echo gcc g++ libc6-dev cmake ninja-build pkg-config dpkg-dev xz-utils bzip2
+        echo libdeflate-dev libxxhash-dev libutf8proc-dev libpcre2-dev liblua5.4-dev libexpat1-dev libcivetweb-dev
+        echo libwebp-dev libjpeg-dev libgif-dev liblcms2-dev libastcenc-dev librsvg2-dev
+        echo libtiff-dev zlib1g-dev libzstd-dev liblzma-dev liblerc-dev
         ;;
-    test) echo git libcmocka-dev libspng-dev zlib1g-dev python3-pytest python3-pytest-xdist python3-pil python3-numpy python3-jsonschema python3-yaml imagemagick astcenc libastcenc-dev librsvg2-bin ;;
+    test) echo git libcmocka-dev libspng-dev python3-pytest python3-pytest-xdist python3-pil python3-numpy python3-jsonschema python3-yaml imagemagick astcenc librsvg2-bin ;;
     engines)
         echo chromium
         echo mono-mcs libnewtonsoft-json5.0-cil
         command -v rustc >/dev/null || echo rustc
         echo debootstrap love godot3 godot3-server tiled libsdl2-dev libsdl2-image-dev g++ xvfb xauth libgl1-mesa-dri libglx-mesa0
         ;;
-    windows) echo gcc-mingw-w64-x86-64-win32 cmake ninja-build dpkg-dev xz-utils bzip2 zip ;;
+    windows) echo gcc-mingw-w64-x86-64-posix g++-mingw-w64-x86-64-posix cmake ninja-build dpkg-dev xz-utils bzip2 zip ;;
     wine) echo wine wine64 ;;
-    arm) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;
-    package) echo dpkg-dev ;;
-    installed) echo git g++ clang man-db zsh fish ;;
+    arm) echo gcc-aarch64-linux-gnu g++-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;
+    package) echo dpkg-dev patchelf ;;
+    installed) echo git clang man-db zsh fish ;;
     editor) echo chromium firefox-esr fonts-inter ;;
     coverage) echo gcovr ;;
     fuzz) echo clang libclang-rt-dev ;;
@@ -102,6 +105,9 @@ for package in $wanted; do
 done
 if ((${#missing[@]})); then
     install_packages "${missing[@]}"
+fi
+if [[ " $* " == *" build "* ]] && ! packaging/dependencies.sh native >/dev/null; then
+    echo "warning: going on with the system's libraries, which start more slowly and may leave TIFF out" >&2
 fi
 if [[ " $* " == *" lint "* ]]; then
     install_ruff

@@ -5,12 +5,12 @@ pkg_check_modules(test_libraries REQUIRED IMPORTED_TARGET cmocka spng zlib)
 file(GLOB helper_sources CONFIGURE_DEPENDS unit/*.c)
 list(FILTER helper_sources EXCLUDE REGEX "/test_[^/]*$")
 add_library(test_helpers STATIC ${helper_sources})
-target_link_libraries(test_helpers PUBLIC inlay_core PkgConfig::test_libraries)
+target_link_libraries(test_helpers PUBLIC inlay_internal PkgConfig::test_libraries)
 
 # Here for the compiler's warnings and the linter; installed/ builds and runs them as a user would.
 file(GLOB example_sources CONFIGURE_DEPENDS ../examples/library/*.c)
 add_library(examples OBJECT ${example_sources})
-target_link_libraries(examples PRIVATE inlay_core)
+target_link_libraries(examples PRIVATE inlay_internal)
 
 if(CMAKE_CROSSCOMPILING_EMULATOR)
   list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)

@@ -11,12 +11,10 @@ enum { QUICK_PIXELS = 1 << 15 };
 
 /** It has no buffers yet, so they get the exact size, and the sanitiser sees overruns. */
 static inline Decoder *fresh_decoder(void) {
-    static Decoder *decoder; // kept, since loading the libraries would take most of the time
-    decoder = decoder ? decoder : decoder_create();
+    static Decoder *decoder;
+    decoder =
+        decoder ? decoder : decoder_create(NULL, NULL); // our own look at an SVG is fuzzed, not its drawing
     REQUIRE(decoder);
-    // The C library stands in for librsvg, so that our own look at an SVG is fuzzed, and not its drawing.
-    Library **svg = &decoder->libraries[LIBRARY_SVG];
-    *svg = *svg ? *svg : library_open("c", 6);
     decoder->most_pixels = QUICK_PIXELS;
     decoder_free_buffers(decoder);
     return decoder;

@@ -1,6 +1,5 @@
 #include "host/system.h"
 #include "base/hash.h"
-#include "base/library.h"
 #include "host/windows/win32.h"
 
 #include <bcrypt.h>
@@ -90,10 +89,12 @@ bool process_random_bytes(uint8_t *bytes, size_t count) {
     return BCryptGenRandom(NULL, bytes, (ULONG)count, BCRYPT_USE_SYSTEM_PREFERRED_RNG) == 0;
 }
 
+typedef void (*SystemFunction)(void);
+
 // The shell's libraries are loaded on need, since they would slow the start of every run.
-static LibraryFunction system_function(const wchar_t *library, const char *name) {
+static SystemFunction system_function(const wchar_t *library, const char *name) {
     HMODULE module = LoadLibraryExW(library, NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
-    return module ? (LibraryFunction)GetProcAddress(module, name) : NULL;
+    return module ? (SystemFunction)GetProcAddress(module, name) : NULL;
 }
 
 #define FROM(library, function) ((__typeof__(&(function)))system_function(library, #function))

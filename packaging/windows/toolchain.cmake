@@ -1,7 +1,8 @@
-# Cross-building for 64-bit Windows with mingw-w64. CMAKE_PREFIX_PATH says where the libraries are.
+# Cross-building for 64-bit Windows with mingw-w64. Only its POSIX flavour has the std::mutex that libastcenc uses.
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR x86_64)
-set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc)
+set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
+set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
 set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
 
 set(CMAKE_FIND_ROOT_PATH ${CMAKE_PREFIX_PATH} /usr/x86_64-w64-mingw32)

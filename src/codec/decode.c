@@ -4,8 +4,6 @@
 #include "codec/read/color.h"
 #include "codec/read/reader.h"
 
-#include <stdlib.h>
-
 typedef struct Signature {
     size_t offset;
     const char *bytes;
@@ -95,7 +93,12 @@ static const Codec *const codecs[] = {&png_codec,      &jpeg_codec, &webp_codec,
                                       &aseprite_codec, &svg_codec,  &tga_codec};
 
 const inlay_codec_info *inlay_codec(size_t index) {
-    return index < COUNT_OF(codecs) ? &codecs[index]->info : NULL;
+    for (size_t i = 0; i < COUNT_OF(codecs); i++) {
+        if (codecs[i]->read && index-- == 0) {
+            return &codecs[i]->info;
+        }
+    }
+    return NULL;
 }
 
 static const Codec *codec_for_extension(const char *extension) {
@@ -116,14 +119,16 @@ bool codec_is_for_working_files(const char *extension) {
     return codec && codec->info.is_working_file;
 }
 
-Decoder *decoder_create(void) {
-    Inflater *inflater = inflater_create();
-    Decoder *decoder = inflater ? malloc(sizeof *decoder) : NULL;
+Decoder *decoder_create(const Allocator *allocator, const SvgRenderer *svg) {
+    Inflater *inflater = inflater_create(allocator);
+    Decoder *decoder = inflater ? memory_alloc(allocator, sizeof *decoder) : NULL;
     if (!decoder) {
-        free(inflater);
+        memory_free(allocator, inflater);
         return NULL;
     }
-    *decoder = (Decoder){.cpu = system_cpu_level(), .most_pixels = LIMIT_SOURCE_PIXELS, .inflater = inflater};
+    *decoder = (Decoder){allocator, svg, system_cpu_level(), LIMIT_SOURCE_PIXELS, .inflater = inflater};
+    decoder->packed = decoder->samples = decoder->canvas = decoder->screen = decoder->backdrop =
+        (Scratch){allocator};
     return decoder;
 }
 
@@ -140,13 +145,9 @@ void decoder_destroy(Decoder *decoder) {
         return;
     }
     decoder_free_buffers(decoder);
-    free(decoder->inflater);
+    memory_free(decoder->allocator, decoder->inflater);
     converter_destroy(decoder->converter);
-    for (size_t i = 0; i < LIBRARY_COUNT; i++) {
-        // librsvg registers types with GLib, which can never forget them.
-        library_close(i == LIBRARY_SVG ? NULL : decoder->libraries[i]);
-    }
-    free(decoder);
+    memory_free(decoder->allocator, decoder);
 }
 
 inlay_status decoder_read(Decoder *decoder, Bytes file, const char *extension, int trim_threshold,
@@ -168,7 +169,7 @@ inlay_status decoder_read_request(Decoder *decoder, Bytes file, const Request *r
     for (size_t i = 0; i < COUNT_OF(codecs); i++) {
         if (codecs[i]->recognises(file)) {
             reader.format = codecs[i]->info.name;
-            inlay_status status = codecs[i]->read(&reader);
+            inlay_status status = codecs[i]->read ? codecs[i]->read(&reader) : reader_lacks_codec(&reader);
             return status ? status : orientation_turn_upright(&reader);
         }
     }

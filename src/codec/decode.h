@@ -2,9 +2,11 @@
 #ifndef INLAY_CODEC_DECODE_H
 #define INLAY_CODEC_DECODE_H
 
+#include "base/memory.h"
+#include "codec/svg_renderer.h"
 #include "model/source.h"
 
-/** One worker's buffers and loaded libraries, reused from file to file. */
+/** One worker's buffers, reused from file to file. */
 typedef struct Decoder Decoder;
 
 /** All that is needed to draw the parts of a file, on any threads. */
@@ -28,7 +30,12 @@ typedef struct Decoded {
     char fault[256];               /**< After a failure: the cause and the remedy, without the file's name. */
 } Decoded;
 
-Decoder *decoder_create(void);
+/** For code that is not yet given its host's renderer. */
+extern const SvgRenderer system_svg;
+#define AMBIENT_SVG (&system_svg)
+
+/** With no `svg`, SVG files are refused. NULL if memory runs out. */
+Decoder *decoder_create(const Allocator *allocator, const SvgRenderer *svg);
 void decoder_destroy(Decoder *decoder);
 
 /**
@@ -74,7 +81,8 @@ bool inventory_has_match(const Inventory *inventory, NameKind kind, const char *
 /** Whether the extension is that of a file which artists work in, and export flat images from. */
 bool codec_is_for_working_files(const char *extension);
 
-/** Whether a file with this extension (with its dot, in any case) is an image that can be read. */
+/** Whether a file with this extension (with its dot, in any case) is of a format that inlay reads. That
+ * includes one that this build leaves out, so that such a sprite is refused and not passed over. */
 bool codec_reads_extension(const char *extension);
 
 /** For an extension of an image format that cannot be read, that format's name; otherwise NULL. */

@@ -122,7 +122,7 @@ inlay_status image_load(const Host *host, const char *path, int threshold, Arena
     Scratch scratch = {0};
     Bytes file;
     Decoded decoded;
-    Decoder *decoder = decoder_create();
+    Decoder *decoder = decoder_create(arena->allocator, host->svg);
     int error = decoder ? file_read(host->files, path, LIMIT_SOURCE_BYTES, &scratch, &file, NULL) : ENOMEM;
     inlay_status status = error
                               ? INLAY_BAD_INPUT

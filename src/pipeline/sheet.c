@@ -111,7 +111,7 @@ inlay_status inlay_sheet_read(inlay_sheet *sheet, inlay_log *log) {
     const char *path = sheet->source->path;
     Scratch scratch = {0};
     Bytes file;
-    Decoder *decoder = decoder_create();
+    Decoder *decoder = decoder_create(NULL, AMBIENT_SVG);
     int error = decoder ? file_read(AMBIENT_FILES, path, LIMIT_SOURCE_BYTES, &scratch, &file, NULL) : ENOMEM;
     inlay_status status =
         error == ENOMEM ? log_no_memory(log)

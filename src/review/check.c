@@ -501,7 +501,7 @@ static void check_set(const Host *host, const OutputSet *set, const StaleOutputs
                    &set->result->views[set->view->index],
                    findings,
                    {host->allocator},
-                   findings_need(findings, decoder_create()),
+                   findings_need(findings, decoder_create(NULL, AMBIENT_SVG)),
                    {host->allocator},
                    .stale_outputs = stale};
     check.pages = findings_need(findings, ARENA_ARRAY(&check.arena, CheckedPage, set->page_count));

@@ -1,4 +1,5 @@
 #include "decoding.h"
+#include "host/system.h"
 
 #include "testing.h"
 
@@ -6,7 +7,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "codec/read/reader.h"
-#include "host/system.h"
 
 #include <stdlib.h>
 
@@ -18,7 +18,7 @@ CpuLevel level_at(int index) {
 Decoders decoders_create(void) {
     Decoders decoders = {0};
     for (int i = 0; i < LEVEL_COUNT; i++) {
-        decoders.at_level[i] = decoder_create();
+        decoders.at_level[i] = decoder_create(NULL, system_host.svg);
         assert_non_null(decoders.at_level[i]);
         decoders.at_level[i]->cpu = level_at(i);
     }

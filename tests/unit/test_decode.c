@@ -1,4 +1,5 @@
 #include "decoding.h"
+#include "host/system.h"
 #include "testing.h"
 
 #include "codec/read/reader.h"
@@ -43,15 +44,14 @@ TEST(extensions_match_in_any_case) {
     }
 }
 
-TEST(a_missing_library_names_its_package) {
+TEST(without_a_renderer_svg_is_refused) {
+    Arena arena = {0};
     Decoded decoded;
-    Reader reader = {decoder_create(), .format = "GIF", .decoded = &decoded};
-    Binding binding = {"inlay-absent", 1, &reader.decoder->libraries[LIBRARY_GIF]};
-    assert_true(binding_find(&binding, "DGifOpen") == NULL);
-    assert_true(binding.lacks_function);
-    assert_int_equal(reader_lacks_library(&reader, &binding, "the-package"), INLAY_NO_CODEC);
-    assert_non_null(strstr(decoded.fault, "install the package the-package"));
-    decoder_destroy(reader.decoder);
+    Decoder *decoder = decoder_create(NULL, NULL);
+    assert_int_equal(decoder_read(decoder, (Bytes)LITERAL("<svg/>"), ".svg", 0, &arena, &decoded),
+                     INLAY_NO_CODEC);
+    assert_string_equal(decoded.fault, "this build of inlay cannot read SVG; export the image as PNG");
+    decoder_destroy(decoder);
 }
 
 TEST(an_svg_can_be_drawn_at_another_scale) {
@@ -59,7 +59,7 @@ TEST(an_svg_can_be_drawn_at_another_scale) {
                          "<rect x='0.5' y='1' width='3' height='2' fill='red'/></svg>");
     Arena arena = {0};
     Decoded decoded;
-    Decoder *decoder = decoder_create();
+    Decoder *decoder = decoder_create(NULL, system_host.svg);
     inlay_status status =
         decoder_read_request(decoder, file, &(Request){".svg", .scale = 2}, &arena, &decoded);
     decoder_destroy(decoder);
@@ -108,7 +108,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(files_that_are_not_read_are_named),
         cmocka_unit_test(extensions_match_in_any_case),
-        cmocka_unit_test(a_missing_library_names_its_package),
+        cmocka_unit_test(without_a_renderer_svg_is_refused),
         cmocka_unit_test(an_svg_can_be_drawn_at_another_scale),
         cmocka_unit_test(cut_files_are_refused_not_padded),
     };

@@ -52,7 +52,7 @@ static Inflated inflate_into(Inflater *inflater, int level, Bytes stream, size_t
 
 TEST(streams_of_other_compressors_come_back) {
     Random random = {2};
-    Inflater *inflater = inflater_create();
+    Inflater *inflater = inflater_create(NULL);
     for (int round = 0; round < 900; round++) {
         Arena arena = {0};
         Bytes data = random_data(&random, &arena, 18);
@@ -83,7 +83,7 @@ TEST(streams_of_other_compressors_come_back) {
 TEST(altered_streams_that_zlib_accepts_give_the_same_bytes) {
     enum { ROOM = 8192 };
     Random random = {3};
-    Inflater *inflater = inflater_create();
+    Inflater *inflater = inflater_create(NULL);
     int accepted = 0;
     for (int round = 0; round < 6000; round++) {
         Arena arena = {0};

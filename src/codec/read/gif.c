@@ -1,23 +1,14 @@
 // GIF, on giflib. Frames are drawn on a clear screen, as in browsers.
 #include "codec/read/animation.h"
 
-#include <gif_lib.h>
+#if INLAY_GIF
 
-// clang-format off
-#define GIF_FUNCTIONS(X) \
-    X(DGifOpen) X(DGifCloseFile) X(DGifGetRecordType) X(DGifGetExtension) X(DGifGetExtensionNext) \
-    X(DGifGetImageDesc) X(DGifGetLine) X(GifErrorString)
-// clang-format on
+#include <gif_lib.h>
 
 enum { LZW_BEST_RATIO = 4096 };
 
-typedef struct GifApi {
-    GIF_FUNCTIONS(LIBRARY_MEMBER)
-} GifApi;
-
 typedef struct Gif {
     Reader *reader;
-    GifApi api;
     GifFileType *handle;
     size_t offset;
     bool ran_out;
@@ -41,7 +32,7 @@ static inlay_status explain(const Gif *gif, int error) {
     if (error == D_GIF_ERR_NOT_ENOUGH_MEM) {
         return reader_no_memory(gif->reader);
     }
-    const char *cause = gif->api.GifErrorString(error);
+    const char *cause = GifErrorString(error);
     return gif->ran_out ? reader_cut_short(gif->reader)
                         : reader_damaged(gif->reader, cause ? cause : "it has no picture");
 }
@@ -49,7 +40,7 @@ static inlay_status explain(const Gif *gif, int error) {
 static bool read_extension(Gif *gif) {
     int code = 0;
     GifByteType *block = NULL;
-    bool is_whole = gif->api.DGifGetExtension(gif->handle, &code, &block);
+    bool is_whole = DGifGetExtension(gif->handle, &code, &block);
     if (is_whole && code == GRAPHICS_EXT_FUNC_CODE && block && block[0] >= 4) {
         int method = block[1] >> 2 & 7; // early writers put "previous" one bit too high
         gif->clear_index = block[1] & 1 ? block[4] : -1;
@@ -62,7 +53,7 @@ static bool read_extension(Gif *gif) {
         is_whole && code == APPLICATION_EXT_FUNC_CODE && block && block[0] == 11 &&
         (memcmp(block + 1, "NETSCAPE2.0", 11) == 0 || memcmp(block + 1, "ANIMEXTS1.0", 11) == 0);
     while (is_whole && block) {
-        is_whole = gif->api.DGifGetExtensionNext(gif->handle, &block);
+        is_whole = DGifGetExtensionNext(gif->handle, &block);
         if (counts_plays && is_whole && block && block[0] >= 3 && block[1] == 1) {
             gif->replays = little_endian_16(block + 2);
             gif->loops = gif->replays == 0;
@@ -97,7 +88,7 @@ static size_t count_frames(Bytes file) {
 
 static bool find_frame(Gif *gif) {
     GifRecordType record = UNDEFINED_RECORD_TYPE;
-    while (gif->api.DGifGetRecordType(gif->handle, &record)) {
+    while (DGifGetRecordType(gif->handle, &record)) {
         if (record != EXTENSION_RECORD_TYPE || !read_extension(gif)) {
             return record == IMAGE_DESC_RECORD_TYPE;
         }
@@ -128,7 +119,7 @@ static inlay_status draw_frame(Gif *gif, const GifImageDesc *frame, int left, in
     make_palette(gif, palette);
     for (size_t pass = frame->Interlace; pass < (frame->Interlace ? COUNT_OF(passes) : 1); pass++) {
         for (int y = passes[pass].first; y < frame->Height; y += passes[pass].step) {
-            if (!gif->api.DGifGetLine(gif->handle, indices, frame->Width)) {
+            if (!DGifGetLine(gif->handle, indices, frame->Width)) {
                 return explain(gif, gif->handle->Error);
             }
             expand_indices(reader->decoder->cpu, indices, (size_t)frame->Width, palette,
@@ -142,7 +133,7 @@ static inlay_status start_frame(Gif *gif) {
     gif->clear_index = -1;
     gif->delay = 0;
     gif->disposal = DISPOSAL_KEEP;
-    if (!find_frame(gif) || !gif->api.DGifGetImageDesc(gif->handle)) {
+    if (!find_frame(gif) || !DGifGetImageDesc(gif->handle)) {
         return explain(gif, gif->handle->Error);
     }
     const GifImageDesc *frame = &gif->handle->Image;
@@ -195,20 +186,20 @@ static inlay_status read_pictures(Gif *gif) {
 }
 
 static inlay_status read_gif(Reader *reader) {
-    Binding binding = {"gif", 7, &reader->decoder->libraries[LIBRARY_GIF]};
-    Gif gif = {reader, {GIF_FUNCTIONS(CODEC_FUNCTION)}};
-    if (binding.lacks_function) {
-        return reader_lacks_library(reader, &binding, "libgif7 or giflib");
-    }
+    Gif gif = {reader};
     int error = 0;
-    gif.handle = gif.api.DGifOpen(&gif, supply_bytes, &error);
+    gif.handle = DGifOpen(&gif, supply_bytes, &error);
     if (!gif.handle) {
         return explain(&gif, error);
     }
     inlay_status status = read_pictures(&gif);
-    gif.api.DGifCloseFile(gif.handle, &error);
+    DGifCloseFile(gif.handle, &error);
     return status;
 }
+
+#else
+#define read_gif NULL
+#endif
 
 static bool is_gif(Bytes file) {
     return BYTES_MATCH(file, 0, "GIF87a") || BYTES_MATCH(file, 0, "GIF89a");

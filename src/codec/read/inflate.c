@@ -238,8 +238,8 @@ static inline ptrdiff_t byte_position(const BitStream *stream) {
     return stream->next - (ptrdiff_t)((stream->count & 63) >> 3);
 }
 
-Inflater *inflater_create(void) {
-    Inflater *inflater = malloc(sizeof *inflater);
+Inflater *inflater_create(const Allocator *allocator) {
+    Inflater *inflater = memory_alloc(allocator, sizeof *inflater);
     if (!inflater) {
         return NULL;
     }

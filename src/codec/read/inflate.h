@@ -3,14 +3,15 @@
 #define INLAY_CODEC_READ_INFLATE_H
 
 #include "base/host.h"
+#include "base/memory.h"
 
 /** How far past its room the output may be written. */
 enum { INFLATE_SLACK = 384 };
 
 typedef struct Inflater Inflater;
 
-/** Free it with free(). */
-Inflater *inflater_create(void);
+/** Free it with memory_free. */
+Inflater *inflater_create(const Allocator *allocator);
 
 typedef enum InflateStatus { INFLATE_DONE, INFLATE_INVALID, INFLATE_NEEDS_ROOM } InflateStatus;
 

@@ -2,6 +2,8 @@
 #include "codec/read/color.h"
 #include "codec/read/reader.h"
 
+#if INLAY_JPEG
+
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,27 +12,14 @@
 
 #include <jerror.h>
 
-// clang-format off
-#define JPEG_FUNCTIONS(X) \
-    X(jpeg_std_error) X(jpeg_CreateDecompress) X(jpeg_destroy_decompress) X(jpeg_mem_src) \
-    X(jpeg_save_markers) X(jpeg_read_header) X(jpeg_start_decompress) X(jpeg_read_scanlines) \
-    X(jpeg_read_icc_profile)
-// clang-format on
-
 enum {
-    ABI_VERSION = JPEG_LIB_VERSION < 70 ? JPEG_LIB_VERSION : JPEG_LIB_VERSION / 10,
     EXIF_MARKER = JPEG_APP0 + 1,
     PROFILE_MARKER = JPEG_APP0 + 2,
     HUFFMAN_BEST_RATIO = DCTSIZE2 * 8, // pixels for a byte, at one bit a block
 };
 
-typedef struct JpegApi {
-    JPEG_FUNCTIONS(LIBRARY_MEMBER)
-} JpegApi;
-
 typedef struct Jpeg {
     Reader *reader;
-    JpegApi api;
     struct jpeg_decompress_struct info;
     struct jpeg_error_mgr errors;
     jmp_buf escape;
@@ -83,7 +72,7 @@ static Orientation find_orientation(const Jpeg *jpeg) {
 static inlay_status read_profile(Jpeg *jpeg) {
     JOCTET *icc = NULL;
     unsigned size = 0;
-    jpeg->api.jpeg_read_icc_profile(&jpeg->info, &icc, &size);
+    jpeg_read_icc_profile(&jpeg->info, &icc, &size);
     inlay_status status = color_space_from_icc(jpeg->reader, (Bytes){icc, size}, jpeg->info.num_components);
     free(icc);
     return status;
@@ -93,11 +82,11 @@ static void read_rows(Jpeg *jpeg, Pixel *canvas) {
     struct jpeg_decompress_struct *info = &jpeg->info;
     bool has_inks = info->out_color_space == JCS_CMYK;
     info->out_color_space = has_inks ? JCS_CMYK : JCS_EXT_RGBA;
-    jpeg->api.jpeg_start_decompress(info);
+    jpeg_start_decompress(info);
     while (info->output_scanline < info->output_height) {
         Pixel *pixels = canvas + (size_t)info->output_scanline * info->output_width;
         JSAMPROW row = (JSAMPROW)pixels;
-        jpeg->api.jpeg_read_scanlines(info, &row, 1);
+        jpeg_read_scanlines(info, &row, 1);
         // Adobe stores inks inverted, and every other writer has followed.
         for (size_t x = 0; has_inks && x < info->output_width; x++, row += 4) {
             pixels[x] = pixel_from_inks(jpeg->reader->inks, row[0], row[1], row[2], row[3], 255);
@@ -108,11 +97,11 @@ static void read_rows(Jpeg *jpeg, Pixel *canvas) {
 static inlay_status decompress(Jpeg *jpeg) {
     Reader *reader = jpeg->reader;
     struct jpeg_decompress_struct *info = &jpeg->info;
-    jpeg->api.jpeg_CreateDecompress(info, JPEG_LIB_VERSION, sizeof *info);
-    jpeg->api.jpeg_mem_src(info, reader->file.data, reader->file.size);
-    jpeg->api.jpeg_save_markers(info, EXIF_MARKER, UINT16_MAX);
-    jpeg->api.jpeg_save_markers(info, PROFILE_MARKER, UINT16_MAX);
-    jpeg->api.jpeg_read_header(info, TRUE);
+    jpeg_create_decompress(info);
+    jpeg_mem_src(info, reader->file.data, reader->file.size);
+    jpeg_save_markers(info, EXIF_MARKER, UINT16_MAX);
+    jpeg_save_markers(info, PROFILE_MARKER, UINT16_MAX);
+    jpeg_read_header(info, TRUE);
     inlay_status status = reader_set_size(reader, info->image_width, info->image_height);
     status = status ? status : read_profile(jpeg);
     if (status) {
@@ -141,19 +130,19 @@ static inlay_status decompress_or_explain(Jpeg *jpeg) {
 }
 
 static inlay_status read_jpeg(Reader *reader) {
-    Binding binding = {"jpeg", ABI_VERSION, &reader->decoder->libraries[LIBRARY_JPEG]};
-    Jpeg jpeg = {reader, {JPEG_FUNCTIONS(CODEC_FUNCTION)}};
-    if (binding.lacks_function) {
-        return reader_lacks_library(reader, &binding, "libjpeg62-turbo or libjpeg-turbo");
-    }
+    Jpeg jpeg = {reader};
     jpeg.info.client_data = &jpeg;
-    jpeg.info.err = jpeg.api.jpeg_std_error(&jpeg.errors);
+    jpeg.info.err = jpeg_std_error(&jpeg.errors);
     jpeg.errors.error_exit = give_up;
     jpeg.errors.emit_message = handle_message;
     inlay_status status = decompress_or_explain(&jpeg);
-    jpeg.api.jpeg_destroy_decompress(&jpeg.info);
+    jpeg_destroy_decompress(&jpeg.info);
     return status;
 }
+
+#else
+#define read_jpeg NULL
+#endif
 
 static bool is_jpeg(Bytes file) {
     return BYTES_MATCH(file, 0, "\xFF\xD8\xFF");

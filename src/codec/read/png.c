@@ -515,7 +515,7 @@ static bool first_rows_overflow(Reader *reader, const PngFile *png, int count) {
         !unfilter_rows(decoder->cpu, rows, count, passes.items[0].row_size, filter_step(png))) {
         return false;
     }
-    Arena arena = {0};
+    Arena arena = {reader->decoder->allocator};
     part.arena = &arena;
     bool overflows = keep_pixels(&part, png, &passes) == INLAY_OK && reader->decoded->is_too_large;
     arena_free(&arena);
@@ -571,7 +571,7 @@ static inlay_status close_frame(Apng *apng) {
     if (!apng->is_open) {
         return INLAY_OK;
     }
-    Arena arena = {0};
+    Arena arena = {apng->reader->decoder->allocator};
     Reader frame = *apng->reader;
     frame.arena = &arena;
     frame.trim_threshold = TRIM_RAW;

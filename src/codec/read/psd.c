@@ -376,7 +376,7 @@ static bool look_alike(Image a, Image b) {
 // Some of what changes Photoshop's picture is in its preferences, and not in the file. Where all the visible
 // layers can be drawn, the merged picture shows whether that matters here.
 static inlay_status compare_with_merged(Reader *reader, const PsdFile *file) {
-    Arena arena = {0};
+    Arena arena = {reader->decoder->allocator};
     Decoded merged = {0};
     Reader trial = {reader->decoder, reader->file, reader->format,          TRIM_OFF,
                     &arena,          &merged,      .request = &(Request){0}};

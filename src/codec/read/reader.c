@@ -20,19 +20,6 @@ void reader_explain_unsupported(Reader *reader, const char *feature) {
     reader_explain(reader, "%s with %.160s cannot be read; export it as PNG", reader->format, feature);
 }
 
-void reader_explain_library(Reader *reader, const Binding *binding, const char *package) {
-#ifdef INLAY_LINK_CODECS
-    (void)binding;
-    (void)package;
-    reader_explain(reader, "this build of inlay cannot read %s; export the image as PNG", reader->format);
-#else
-    reader_explain(reader,
-                   "reading %s needs lib%s (ABI version %d), which is not installed; install the package "
-                   "%s, or export the image as PNG",
-                   reader->format, binding->name, binding->version, package);
-#endif
-}
-
 inlay_status reader_set_size(Reader *reader, int64_t w, int64_t h) {
     if (w <= 0 || h <= 0) {
         return reader_damaged(reader, "its width or height is not positive");

@@ -4,24 +4,15 @@
 
 #include "base/memory.h"
 #include "codec/decode.h"
-#include "codec/linking.h"
 #include "codec/read/inflate.h"
 
 #include <string.h>
 
-typedef enum LibrarySlot {
-    LIBRARY_GIF,
-    LIBRARY_JPEG,
-    LIBRARY_LCMS,
-    LIBRARY_SVG,
-    LIBRARY_TIFF,
-    LIBRARY_WEBP,
-    LIBRARY_COUNT
-} LibrarySlot;
-
 typedef struct Converter Converter;
 
 struct Decoder {
+    const Allocator *allocator;
+    const SvgRenderer *svg;
     CpuLevel cpu;
     int most_pixels;  /**< The stated limit, unless a fuzzer has lowered it to stay quick. */
     Scratch packed;   /**< Compressed data, gathered from its pieces. */
@@ -31,7 +22,6 @@ struct Decoder {
     Scratch backdrop; /**< What a frame covers. */
     Inflater *inflater;
     Converter *converter;
-    Library *libraries[LIBRARY_COUNT];
 };
 
 void decoder_free_buffers(Decoder *decoder);
@@ -56,7 +46,7 @@ typedef struct Reader {
 typedef struct Codec {
     inlay_codec_info info;
     bool (*recognises)(Bytes file);
-    inlay_status (*read)(Reader *reader);
+    inlay_status (*read)(Reader *reader); /**< NULL if the format was left out of the build. */
 } Codec;
 
 extern const Codec png_codec, jpeg_codec, webp_codec, gif_codec, bmp_codec, tiff_codec, qoi_codec, tga_codec;
@@ -68,7 +58,6 @@ enum { ZLIB_HEAD = 2, ZLIB_TAIL = 4, DEFLATE_BEST_RATIO = 1032 };
 void reader_explain(Reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
 void reader_explain_damage(Reader *reader, const char *cause);
 void reader_explain_unsupported(Reader *reader, const char *feature);
-void reader_explain_library(Reader *reader, const Binding *binding, const char *package);
 
 /** Each of these gives the fault its cause and remedy, and returns the status. */
 static inline inlay_status reader_damaged(Reader *reader, const char *cause) {
@@ -87,8 +76,8 @@ static inline inlay_status reader_cut_short(Reader *reader) {
     return INLAY_BAD_INPUT;
 }
 
-static inline inlay_status reader_lacks_library(Reader *reader, const Binding *binding, const char *package) {
-    reader_explain_library(reader, binding, package);
+static inline inlay_status reader_lacks_codec(Reader *reader) {
+    reader_explain(reader, "this build of inlay cannot read %s; export the image as PNG", reader->format);
     return INLAY_NO_CODEC;
 }
 

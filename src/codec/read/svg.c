@@ -1,122 +1,16 @@
-// SVG, on librsvg and cairo. Given bytes and no address, librsvg opens no other file and no connection.
+// SVG: checks the markup, and has the host's renderer draw it.
 #include "base/limits.h"
 #include "base/text.h"
 #include "codec/read/reader.h"
-#include "codec/read/sample.h"
 
 #include <libdeflate.h>
 #include <math.h>
 
-enum { DOTS_PER_INCH = 96, CAIRO_ARGB32 = 0, GZIP_FRAME = 18 };
-
-// Declared here, since their headers would make GLib and all that it needs a dependency of every build.
-typedef struct SvgError {
-    uint32_t domain;
-    int code;
-    const char *message;
-} SvgError;
-
-typedef struct SvgDimensions {
-    int w, h;
-    double em, ex;
-} SvgDimensions;
-
-typedef struct SvgViewport {
-    double x, y, w, h;
-} SvgViewport;
-
-// clang-format off
-#define SVG_FUNCTIONS(X) \
-    X(void *, rsvg_handle_new_from_data, (const uint8_t *, size_t, SvgError **)) \
-    X(void, rsvg_handle_set_dpi, (void *, double)) \
-    X(int, rsvg_handle_get_intrinsic_size_in_pixels, (void *, double *, double *)) \
-    X(void, rsvg_handle_get_dimensions, (void *, SvgDimensions *)) \
-    X(void, rsvg_handle_get_intrinsic_dimensions, (void *, int *, void *, int *, void *, int *, void *)) \
-    X(int, rsvg_handle_get_geometry_for_layer, \
-      (void *, const char *, const SvgViewport *, SvgViewport *, SvgViewport *, SvgError **)) \
-    X(int, rsvg_handle_render_document, (void *, void *, const SvgViewport *, SvgError **)) \
-    X(void, g_object_unref, (void *)) \
-    X(void, g_error_free, (SvgError *)) \
-    X(void *, cairo_image_surface_create_for_data, (uint8_t *, int, int, int, int)) \
-    X(void, cairo_surface_flush, (void *)) \
-    X(void, cairo_surface_destroy, (void *)) \
-    X(void *, cairo_create, (void *)) \
-    X(void, cairo_scale, (void *, double, double)) \
-    X(void, cairo_destroy, (void *))
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are parts of a declaration
-#define SVG_MEMBER(result, name, parameters) result(*name) parameters;
-#define SVG_FIND(result, name, parameters) (__typeof__(api.name))binding_find(&binding, #name),
-// clang-format on
-
-typedef struct SvgApi {
-    SVG_FUNCTIONS(SVG_MEMBER)
-} SvgApi;
-
-static inlay_status explain(Reader *reader, const SvgApi *api, SvgError *error) {
-    char cause[160] = "it cannot be drawn";
-    if (error) {
-        size_t length = min_size(strcspn(error->message, "\n"), sizeof cause - 1);
-        memcpy(cause, error->message, length);
-        cause[length] = '\0';
-        api->g_error_free(error);
-    }
-    return reader_damaged(reader, cause);
-}
-
-// From cairo's premultiplied B, G, R, A.
-static void straighten(Pixel *pixels, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (pixel_alpha(pixels[i])) {
-            pixels[i] = pixel_straighten(pixel_from_bgr((const uint8_t *)&pixels[i], pixel_alpha(pixels[i])));
-        }
-    }
-}
+enum { GZIP_FRAME = 18 };
 
 static int64_t whole_pixels(double length) {
     const double slack = 1e-4; // for lengths that were converted from millimetres
     return length > 0 ? (int64_t)fmin(ceil(length - slack), INT32_MAX) : 0;
-}
-
-// Its own size; or else that of its view box; or else as far as it draws.
-static SvgViewport find_viewport(const SvgApi *api, void *handle) {
-    SvgViewport viewport = {0};
-    api->rsvg_handle_set_dpi(handle, DOTS_PER_INCH);
-    if (api->rsvg_handle_get_intrinsic_size_in_pixels(handle, &viewport.w, &viewport.h)) {
-        return viewport;
-    }
-    SvgDimensions natural = {0};
-    int has_view_box = 0;
-    api->rsvg_handle_get_dimensions(handle, &natural);
-    api->rsvg_handle_get_intrinsic_dimensions(handle, NULL, NULL, NULL, NULL, &has_view_box, NULL);
-    viewport = (SvgViewport){0, 0, natural.w, natural.h};
-    SvgViewport ink = {0};
-    if (!has_view_box && natural.w > 0 && natural.h > 0 &&
-        api->rsvg_handle_get_geometry_for_layer(handle, NULL, &viewport, &ink, NULL, NULL)) {
-        viewport = (SvgViewport){0, 0, ink.x + ink.w, ink.y + ink.h};
-    }
-    return viewport;
-}
-
-static inlay_status draw(Reader *reader, const SvgApi *api, void *handle) {
-    SvgViewport viewport = find_viewport(api, handle);
-    double scale = reader->request->scale > 0 ? reader->request->scale : 1;
-    inlay_status status =
-        reader_set_size(reader, whole_pixels(viewport.w * scale), whole_pixels(viewport.h * scale));
-    Pixel *canvas = status ? NULL : reader_clear_canvas(reader);
-    if (!canvas) {
-        return status ? status : reader_no_memory(reader);
-    }
-    void *surface = api->cairo_image_surface_create_for_data(
-        (uint8_t *)canvas, CAIRO_ARGB32, reader->size.w, reader->size.h, reader->size.w * (int)sizeof(Pixel));
-    void *context = api->cairo_create(surface);
-    api->cairo_scale(context, scale, scale);
-    SvgError *error = NULL;
-    bool is_drawn = api->rsvg_handle_render_document(handle, context, &viewport, &error);
-    api->cairo_destroy(context);
-    api->cairo_surface_flush(surface);
-    api->cairo_surface_destroy(surface);
-    straighten(canvas, reader_pixel_count(reader));
-    return is_drawn ? reader_keep_canvas(reader) : explain(reader, api, error);
 }
 
 static const char *after(const char *text, const char *end) {
@@ -216,13 +110,45 @@ static inlay_status find_markup(Reader *reader, Bytes *markup) {
     return is_whole ? INLAY_OK : reader_damaged(reader, "it cannot be decompressed");
 }
 
+static inlay_status draw(Reader *reader, SvgDrawing *drawing) {
+    double scale = reader->request->scale > 0 ? reader->request->scale : 1;
+    inlay_status status =
+        reader_set_size(reader, whole_pixels(drawing->w * scale), whole_pixels(drawing->h * scale));
+    Pixel *canvas = status ? NULL : reader_clear_canvas(reader);
+    if (!canvas) {
+        return status ? status : reader_no_memory(reader);
+    }
+    return reader->decoder->svg->draw(drawing, scale, (Image){canvas, reader->size.w, reader->size.h})
+               ? reader_keep_canvas(reader)
+               : reader_damaged(reader, drawing->error);
+}
+
+static inlay_status render(Reader *reader, Bytes markup) {
+    const SvgRenderer *renderer = reader->decoder->svg;
+    if (!renderer) {
+        return reader_lacks_codec(reader);
+    }
+    SvgDrawing drawing = {0};
+    inlay_status status = renderer->open(markup, &drawing);
+    if (status == INLAY_NO_CODEC) {
+        reader_explain(reader, "%s, or export the image as PNG", drawing.error);
+        return status;
+    }
+    if (status) {
+        return status == INLAY_NO_MEMORY ? reader_no_memory(reader) : reader_damaged(reader, drawing.error);
+    }
+    status = draw(reader, &drawing);
+    renderer->close(&drawing);
+    return status;
+}
+
 static inlay_status read_svg(Reader *reader) {
     Bytes markup = {0};
     inlay_status status = find_markup(reader, &markup);
     if (status) {
         return status;
     }
-    Arena arena = {0};
+    Arena arena = {reader->decoder->allocator};
     size_t length = 0;
     const char *text = utf8_from_file(&arena, markup, &length);
     status = !text ? reader_no_memory(reader)
@@ -230,22 +156,7 @@ static inlay_status read_svg(Reader *reader) {
                  ? reader_damaged(reader, "it has a zero byte; if it is text, save as UTF-8")
                  : check_links(reader, text);
     arena_free(&arena);
-    if (status) {
-        return status;
-    }
-    Binding binding = {"rsvg-2", 2, &reader->decoder->libraries[LIBRARY_SVG]};
-    SvgApi api = {SVG_FUNCTIONS(SVG_FIND)};
-    if (binding.lacks_function) {
-        return reader_lacks_library(reader, &binding, "librsvg2-2 or librsvg (2.52 or later)");
-    }
-    SvgError *error = NULL;
-    void *handle = api.rsvg_handle_new_from_data(markup.data, markup.size, &error);
-    if (!handle) {
-        return explain(reader, &api, error);
-    }
-    status = draw(reader, &api, handle);
-    api.g_object_unref(handle);
-    return status;
+    return status ? status : render(reader, markup);
 }
 
 // Its first element is svg. UTF-16 is seen through by leaving out zeros.
@@ -268,5 +179,6 @@ static bool is_svg(Bytes file) {
     return text_starts_with(tag, "svg") || *tag == '!' || (!*tag && file.size > REACH);
 }
 
-const Codec svg_codec = {
-    {"SVG", (const char *const[]){".svg", ".svgz", NULL}, .is_working_file = true}, is_svg, read_svg};
+const Codec svg_codec = {{"SVG", (const char *const[]){".svg", ".svgz", NULL}, .is_working_file = true},
+                         is_svg,
+                         INLAY_SVG ? read_svg : NULL};

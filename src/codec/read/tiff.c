@@ -1,43 +1,19 @@
+// TIFF and BigTIFF, on libtiff.
 #include "codec/read/color.h"
 #include "codec/read/reader.h"
 #include "codec/read/sample.h"
+#include "image/expand.h"
+
+#if INLAY_TIFF
 
 #include <stdio.h>
 #include <string.h>
 
 #include <tiffio.h>
 
-#include "image/expand.h"
-
-// A TIFF file in memory, opened with libtiff so that its messages come to us.
-
-#if TIFFLIB_VERSION < 20221213 // Older headers still build; reading then needs libtiff 4.5 to be installed.
-typedef struct TIFFOpenOptions TIFFOpenOptions;
-typedef int (*TIFFErrorHandlerExtR)(TIFF *, void *, const char *, const char *, va_list);
-TIFFOpenOptions *TIFFOpenOptionsAlloc(void);
-void TIFFOpenOptionsFree(TIFFOpenOptions *);
-void TIFFOpenOptionsSetErrorHandlerExtR(TIFFOpenOptions *, TIFFErrorHandlerExtR, void *);
-void TIFFOpenOptionsSetWarningHandlerExtR(TIFFOpenOptions *, TIFFErrorHandlerExtR, void *);
-TIFF *TIFFClientOpenExt(const char *, const char *, thandle_t, TIFFReadWriteProc, TIFFReadWriteProc,
-                        TIFFSeekProc, TIFFCloseProc, TIFFSizeProc, TIFFMapFileProc, TIFFUnmapFileProc,
-                        TIFFOpenOptions *);
-#endif
-
-// clang-format off
-#define TIFF_FUNCTIONS(X) \
-    X(TIFFOpenOptionsAlloc) X(TIFFOpenOptionsFree) X(TIFFOpenOptionsSetErrorHandlerExtR) \
-    X(TIFFOpenOptionsSetWarningHandlerExtR) X(TIFFClientOpenExt) X(TIFFClose) X(TIFFGetField) \
-    X(TIFFIsTiled) X(TIFFIsCODECConfigured) X(TIFFComputeStrip) X(TIFFComputeTile) \
-    X(TIFFReadEncodedStrip) X(TIFFReadEncodedTile) X(TIFFReadRGBAImageOriented) X(TIFFReadDirectory)
-// clang-format on
-
-typedef struct TiffApi {
-    TIFF_FUNCTIONS(LIBRARY_MEMBER)
-} TiffApi;
-
+/** A file in memory, opened so that libtiff's messages come to us. */
 typedef struct TiffFile {
     Reader *reader;
-    TiffApi api;
     TIFF *handle;
     uint64_t offset;
     bool ran_out;              /**< libtiff asked for bytes past the end. */
@@ -46,26 +22,10 @@ typedef struct TiffFile {
 } TiffFile;
 
 /** Refuses the file for what libtiff ran into. */
-static inline inlay_status tiff_file_refuse(TiffFile *tiff) {
+static inlay_status tiff_file_refuse(TiffFile *tiff) {
     return tiff->ran_out ? reader_cut_short(tiff->reader)
                          : reader_damaged(tiff->reader, *tiff->error ? tiff->error : "pixels are missing");
 }
-
-// TIFF's decompressed samples to pixels. libtiff's own conversion multiplies by alpha, which loses colour.
-
-typedef enum TiffColors { TIFF_GREY, TIFF_INVERTED_GREY, TIFF_PALETTE, TIFF_RGB, TIFF_INKS } TiffColors;
-
-typedef struct TiffSamples {
-    TiffColors colors;
-    int color_count; /**< Samples of colour in a pixel. Alpha follows them. */
-    int depth;     /**< 1 to 16, or 32; at most 8 with a palette. Wide samples are in this machine's order. */
-    bool is_float; /**< Only at a depth of 32. */
-    bool has_alpha, is_premultiplied;
-    size_t pixel_step; /**< Samples from one pixel to the next. */
-    size_t plane_size; /**< Bytes from one channel's row to the next one's; 0 if channels are interleaved. */
-    Pixel palette[PALETTE_SIZE];
-    const Converter *inks;
-} TiffSamples;
 
 static tmsize_t supply_bytes(thandle_t context, void *bytes, tmsize_t wanted) {
     TiffFile *tiff = context;
@@ -120,32 +80,44 @@ static int note_warning(TIFF *handle, void *context, const char *module, const c
 
 /** After success, close the handle with TIFFClose. `tiff` must stay where it is until then. */
 static inlay_status tiff_file_open(Reader *reader, TiffFile *tiff) {
-    Binding binding = {"tiff", 6, &reader->decoder->libraries[LIBRARY_TIFF]};
-    *tiff = (TiffFile){reader, {TIFF_FUNCTIONS(CODEC_FUNCTION)}};
-    if (binding.lacks_function) {
-        return reader_lacks_library(reader, &binding, "libtiff6 or libtiff");
-    }
-    TIFFOpenOptions *options = tiff->api.TIFFOpenOptionsAlloc();
+    *tiff = (TiffFile){reader};
+    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
     if (!options) {
         return reader_no_memory(reader);
     }
-    tiff->api.TIFFOpenOptionsSetErrorHandlerExtR(options, note_error, tiff);
-    tiff->api.TIFFOpenOptionsSetWarningHandlerExtR(options, note_warning, tiff);
+    TIFFOpenOptionsSetErrorHandlerExtR(options, note_error, tiff);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, note_warning, tiff);
     // It must be given a function for writing, which this mode never calls.
-    tiff->handle = tiff->api.TIFFClientOpenExt("TIFF", "rm", tiff, supply_bytes, supply_bytes, seek,
-                                               close_nothing, file_size, NULL, NULL, options);
-    tiff->api.TIFFOpenOptionsFree(options);
+    tiff->handle = TIFFClientOpenExt("TIFF", "rm", tiff, supply_bytes, supply_bytes, seek, close_nothing,
+                                     file_size, NULL, NULL, options);
+    TIFFOpenOptionsFree(options);
     if (!tiff->handle) {
         return tiff_file_refuse(tiff);
     }
     // A tag that was lost to truncation may have held the palette or the meaning of alpha.
     if (tiff->ran_out) {
-        tiff->api.TIFFClose(tiff->handle);
+        TIFFClose(tiff->handle);
         return reader_cut_short(reader);
     }
     *tiff->error = '\0'; // about a tag that libtiff could do without
     return INLAY_OK;
 }
+
+// TIFF's decompressed samples to pixels. libtiff's own conversion multiplies by alpha, which loses colour.
+
+typedef enum TiffColors { TIFF_GREY, TIFF_INVERTED_GREY, TIFF_PALETTE, TIFF_RGB, TIFF_INKS } TiffColors;
+
+typedef struct TiffSamples {
+    TiffColors colors;
+    int color_count; /**< Samples of colour in a pixel. Alpha follows them. */
+    int depth;     /**< 1 to 16, or 32; at most 8 with a palette. Wide samples are in this machine's order. */
+    bool is_float; /**< Only at a depth of 32. */
+    bool has_alpha, is_premultiplied;
+    size_t pixel_step; /**< Samples from one pixel to the next. */
+    size_t plane_size; /**< Bytes from one channel's row to the next one's; 0 if channels are interleaved. */
+    Pixel palette[PALETTE_SIZE];
+    const Converter *inks;
+} TiffSamples;
 
 enum { FULL = 65535, BYTE_TO_FULL = FULL / 255, MOST_COLORS = 4 };
 
@@ -222,7 +194,7 @@ static void tiff_samples_to_pixels(const TiffSamples *samples, const uint8_t *ro
     }
 }
 
-// TIFF and BigTIFF, on libtiff.
+// The pages and their tags.
 
 enum { MOST_SAMPLES = 32, MOST_PREVIEWS = 32, LARGEST_PLAIN_TILE = 4096 * 4096 };
 
@@ -234,12 +206,12 @@ typedef struct Blocks {
 } Blocks;
 
 static int short_tag(const TiffFile *tiff, uint32_t tag, uint16_t value) {
-    tiff->api.TIFFGetField(tiff->handle, tag, &value);
+    TIFFGetField(tiff->handle, tag, &value);
     return value;
 }
 
 static uint32_t long_tag(const TiffFile *tiff, uint32_t tag, uint32_t value) {
-    tiff->api.TIFFGetField(tiff->handle, tag, &value);
+    TIFFGetField(tiff->handle, tag, &value);
     return value;
 }
 
@@ -278,7 +250,7 @@ static inlay_status find_palette(const TiffFile *tiff, TiffSamples *samples) {
     if (samples->depth > 8) {
         return reader_unsupported(tiff->reader, "a palette of more than 256 colours");
     }
-    if (!tiff->api.TIFFGetField(tiff->handle, TIFFTAG_COLORMAP, &red, &green, &blue)) {
+    if (!TIFFGetField(tiff->handle, TIFFTAG_COLORMAP, &red, &green, &blue)) {
         return reader_damaged(tiff->reader, "it has no palette");
     }
     int shift = 0; // some old writers store 8-bit colours
@@ -311,7 +283,7 @@ static inlay_status describe_samples(const TiffFile *tiff, TiffSamples *samples)
     }
     uint16_t extra_count = 0;
     uint16_t *extras = NULL;
-    tiff->api.TIFFGetField(tiff->handle, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
+    TIFFGetField(tiff->handle, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
     int extra = extra_count ? extras[0] : EXTRASAMPLE_UNSPECIFIED;
     bool is_mask = tiff->reader->trim_threshold == TRIM_RAW;
     samples->has_alpha = count > samples->color_count &&
@@ -325,7 +297,7 @@ static inlay_status describe_samples(const TiffFile *tiff, TiffSamples *samples)
 static inlay_status read_profile(const TiffFile *tiff, TiffSamples *samples) {
     uint32_t size = 0;
     void *icc = NULL;
-    tiff->api.TIFFGetField(tiff->handle, TIFFTAG_ICCPROFILE, &size, &icc);
+    TIFFGetField(tiff->handle, TIFFTAG_ICCPROFILE, &size, &icc);
     inlay_status status = color_space_from_icc(tiff->reader, (Bytes){icc, size},
                                                samples->colors == TIFF_PALETTE ? 3 : samples->color_count);
     samples->inks = tiff->reader->inks;
@@ -334,7 +306,7 @@ static inlay_status read_profile(const TiffFile *tiff, TiffSamples *samples) {
 
 static inlay_status measure_blocks(const TiffFile *tiff, Blocks *blocks) {
     inlay_size size = tiff->reader->size;
-    blocks->are_tiles = tiff->api.TIFFIsTiled(tiff->handle);
+    blocks->are_tiles = TIFFIsTiled(tiff->handle);
     blocks->w = blocks->are_tiles ? long_tag(tiff, TIFFTAG_TILEWIDTH, 0) : (uint32_t)size.w;
     blocks->h = blocks->are_tiles
                     ? long_tag(tiff, TIFFTAG_TILELENGTH, 0)
@@ -347,16 +319,14 @@ static inlay_status measure_blocks(const TiffFile *tiff, Blocks *blocks) {
 
 static bool decompress_block(TiffFile *tiff, const Blocks *blocks, inlay_rect part, int plane,
                              uint8_t *bytes) {
-    const TiffApi *api = &tiff->api;
     tmsize_t size = (tmsize_t)(blocks->row_size * (blocks->are_tiles ? blocks->h : (size_t)part.h));
     tmsize_t made = 0;
     if (blocks->are_tiles) {
-        uint32_t tile =
-            api->TIFFComputeTile(tiff->handle, (uint32_t)part.x, (uint32_t)part.y, 0, (uint16_t)plane);
-        made = api->TIFFReadEncodedTile(tiff->handle, tile, bytes, size);
+        uint32_t tile = TIFFComputeTile(tiff->handle, (uint32_t)part.x, (uint32_t)part.y, 0, (uint16_t)plane);
+        made = TIFFReadEncodedTile(tiff->handle, tile, bytes, size);
     } else {
-        uint32_t strip = api->TIFFComputeStrip(tiff->handle, (uint32_t)part.y, (uint16_t)plane);
-        made = api->TIFFReadEncodedStrip(tiff->handle, strip, bytes, size);
+        uint32_t strip = TIFFComputeStrip(tiff->handle, (uint32_t)part.y, (uint16_t)plane);
+        made = TIFFReadEncodedStrip(tiff->handle, strip, bytes, size);
     }
     return made == size && !*tiff->error;
 }
@@ -402,13 +372,13 @@ static inlay_status convert_with_libtiff(TiffFile *tiff, int orientation) {
     if (!canvas) {
         return reader_no_memory(reader);
     }
-    bool is_read = tiff->api.TIFFReadRGBAImageOriented(tiff->handle, (uint32_t)reader->size.w,
-                                                       (uint32_t)reader->size.h, canvas, orientation, true);
+    bool is_read = TIFFReadRGBAImageOriented(tiff->handle, (uint32_t)reader->size.w, (uint32_t)reader->size.h,
+                                             canvas, orientation, true);
     return is_read && !*tiff->error ? INLAY_OK : tiff_file_refuse(tiff);
 }
 
 static bool has_another_page(const TiffFile *tiff) {
-    for (int i = 0; i < MOST_PREVIEWS && tiff->api.TIFFReadDirectory(tiff->handle); i++) {
+    for (int i = 0; i < MOST_PREVIEWS && TIFFReadDirectory(tiff->handle); i++) {
         if (!(long_tag(tiff, TIFFTAG_SUBFILETYPE, 0) & FILETYPE_REDUCEDIMAGE)) {
             return true;
         }
@@ -418,7 +388,7 @@ static bool has_another_page(const TiffFile *tiff) {
 
 static inlay_status read_first_page(TiffFile *tiff) {
     int compression = short_tag(tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
-    if (!tiff->api.TIFFIsCODECConfigured((uint16_t)compression)) {
+    if (!TIFFIsCODECConfigured((uint16_t)compression)) {
         return refuse_value(tiff, "compression method", compression);
     }
     Blocks blocks = {0};
@@ -451,10 +421,14 @@ static inlay_status read_tiff(Reader *reader) {
     inlay_status status = tiff_file_open(reader, &tiff);
     if (!status) {
         status = read_first_page(&tiff);
-        tiff.api.TIFFClose(tiff.handle);
+        TIFFClose(tiff.handle);
     }
     return status;
 }
+
+#else
+#define read_tiff NULL
+#endif
 
 static bool is_tiff(Bytes file) {
     return BYTES_MATCH(file, 0, "II*\0") || BYTES_MATCH(file, 0, "MM\0*") || BYTES_MATCH(file, 0, "II+\0") ||

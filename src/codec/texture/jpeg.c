@@ -1,28 +1,16 @@
 // JPEG, on libjpeg-turbo.
 #include "codec/texture/writers.h"
 
+#if INLAY_JPEG
+
 #include <setjmp.h>
 #include <stdio.h>
 
 #include <jpeglib.h>
 
-// clang-format off
-#define JPEG_FUNCTIONS(X) \
-    X(jpeg_std_error) X(jpeg_CreateCompress) X(jpeg_destroy_compress) X(jpeg_set_defaults) X(jpeg_set_quality) \
-    X(jpeg_start_compress) X(jpeg_write_marker) X(jpeg_write_scanlines) X(jpeg_finish_compress)
-// clang-format on
-
-enum {
-    ABI_VERSION = JPEG_LIB_VERSION < 70 ? JPEG_LIB_VERSION : JPEG_LIB_VERSION / 10,
-    USUAL_QUALITY = 90,
-};
-
-typedef struct JpegApi {
-    JPEG_FUNCTIONS(LIBRARY_MEMBER)
-} JpegApi;
+enum { USUAL_QUALITY = 90 };
 
 typedef struct Jpeg {
-    JpegApi api;
     struct jpeg_compress_struct info;
     struct jpeg_error_mgr errors;
     struct jpeg_destination_mgr destination;
@@ -68,31 +56,30 @@ static JSAMPROW flatten(Pixel *row, int width, Pixel background) {
 }
 
 static void encode(const TextureJob *job, Jpeg *jpeg, Image page) {
-    const JpegApi *api = &jpeg->api;
     j_compress_ptr info = &jpeg->info;
-    api->jpeg_CreateCompress(info, JPEG_LIB_VERSION, sizeof *info);
+    jpeg_create_compress(info);
     info->dest = &jpeg->destination;
     info->image_width = (JDIMENSION)page.w;
     info->image_height = (JDIMENSION)page.h;
     info->input_components = 3;
     info->in_color_space = JCS_RGB;
-    api->jpeg_set_defaults(info);
-    api->jpeg_set_quality(info, job->settings->quality ? job->settings->quality : USUAL_QUALITY, TRUE);
+    jpeg_set_defaults(info);
+    jpeg_set_quality(info, job->settings->quality ? job->settings->quality : USUAL_QUALITY, TRUE);
     info->comp_info[0].h_samp_factor = info->comp_info[0].v_samp_factor = 1; // or colour crosses the padding
     info->optimize_coding = job->effort != EFFORT_FAST;
-    api->jpeg_start_compress(info, TRUE);
-    api->jpeg_write_marker(info, JPEG_COM, (const JOCTET *)job->mark, (unsigned)strlen(job->mark));
+    jpeg_start_compress(info, TRUE);
+    jpeg_write_marker(info, JPEG_COM, (const JOCTET *)job->mark, (unsigned)strlen(job->mark));
     for (int y = 0; y < page.h; y++) {
         JSAMPROW row =
             flatten(page.pixels + (size_t)y * (size_t)page.w, page.w, job->settings->background_color);
-        api->jpeg_write_scanlines(info, &row, 1);
+        jpeg_write_scanlines(info, &row, 1);
     }
-    api->jpeg_finish_compress(info);
+    jpeg_finish_compress(info);
 }
 
 // Every page and setting is within the format's limits, so only memory can fail.
 static bool try_to_encode(const TextureJob *job, Jpeg *jpeg, Image page) {
-    jpeg->info.err = jpeg->api.jpeg_std_error(&jpeg->errors);
+    jpeg->info.err = jpeg_std_error(&jpeg->errors);
     jpeg->info.client_data = jpeg;
     jpeg->errors.error_exit = give_up;
     if (setjmp(jpeg->escape)) {
@@ -103,18 +90,17 @@ static bool try_to_encode(const TextureJob *job, Jpeg *jpeg, Image page) {
 }
 
 inlay_status jpeg_write(const TextureJob *job, Image page, Buffer *out) {
-    Library *library = NULL;
-    Binding binding = {"jpeg", ABI_VERSION, &library};
-    Jpeg jpeg = {.api = {JPEG_FUNCTIONS(CODEC_FUNCTION)},
-                 .destination = {NULL, 0, start_pending, take_all_pending, take_last_pending},
-                 .out = out};
-    inlay_status status = INLAY_OK;
-    if (binding.lacks_function) {
-        status = fail_no_library(job, "libjpeg", "libjpeg62-turbo");
-    } else {
-        status = try_to_encode(job, &jpeg, page) ? INLAY_OK : log_no_memory(job->log);
-        jpeg.api.jpeg_destroy_compress(&jpeg.info);
-    }
-    library_close(library);
-    return status;
+    Jpeg jpeg = {.destination = {NULL, 0, start_pending, take_all_pending, take_last_pending}, .out = out};
+    bool is_encoded = try_to_encode(job, &jpeg, page);
+    jpeg_destroy_compress(&jpeg.info);
+    return is_encoded ? INLAY_OK : log_no_memory(job->log);
 }
+
+#else
+
+inlay_status jpeg_write(const TextureJob *job, Image page, Buffer *out) {
+    (void)page, (void)out;
+    return fail_no_writer(job, "JPEG", "--texture png");
+}
+
+#endif

@@ -1,9 +1,19 @@
-// The head of a DirectDraw Surface. The Direct3D 10 extension is added only where it is needed, since older
-// readers refuse it.
+// Chooses a page's writer, and writes the GPU's containers, DDS and KTX2, with their levels.
 #include "codec/blocks/blocks.h"
 #include "codec/texture/astc.h"
 #include "codec/texture/writers.h"
 #include "image/resample.h"
+
+/** Where the levels of a KTX2 or DDS file lie. */
+typedef struct LevelPlan {
+    int count;
+    inlay_size sizes[MOST_STORED_LEVELS];
+    size_t bytes[MOST_STORED_LEVELS];
+    size_t offsets[MOST_STORED_LEVELS];
+} LevelPlan;
+
+// The head of a DirectDraw Surface. The Direct3D 10 extension is added only where it is needed, since older
+// readers refuse it.
 
 enum {
     HEAD_SIZE = 124,
@@ -143,7 +153,7 @@ static void ktx2_write_head(const TextureJob *job, LevelPlan *plan, Buffer *out)
     buffer_append(out, zeros, levels_at - pair_at - 4 - pair_size);
 }
 
-// Chooses the writer, and fills the levels of the GPU formats.
+// The levels.
 
 // Blocks in one task: enough to fill the encoders' batches, few enough to share out evenly.
 enum { STRIP_BLOCKS = 2048 };
@@ -160,6 +170,37 @@ static LevelPlan write_head(const TextureJob *job, inlay_size size, Buffer *out)
     }
     (job->settings->kind == TEXTURE_KTX2 ? ktx2_write_head : dds_write_head)(job, &plan, out);
     return plan;
+}
+
+/** A coder for each worker. */
+typedef struct Astc {
+    AstcSettings settings;
+    AstcCoder coders[POOL_MOST_WORKERS];
+} Astc;
+
+static inlay_status astc_start(const TextureJob *job, Astc *astc) {
+    bool is_even = job->is_data || job->settings->premultiply || job->settings->bleed;
+    *astc = (Astc){{pixel_layouts[job->settings->pixel_format].side, job->effort, !job->is_data, !is_even}};
+    return INLAY_ASTC || !texture_is_astc(job->settings) ? INLAY_OK
+                                                         : fail_no_writer(job, "ASTC", "--pixel-format bc7");
+}
+
+// Frees the coders, and gives `status` or else their first failure.
+static inlay_status astc_finish(const TextureJob *job, Astc *astc, inlay_status status) {
+    for (size_t i = 0; i < POOL_MOST_WORKERS; i++) {
+        AstcCoder *coder = &astc->coders[i];
+        if (INLAY_ASTC) {
+            astc_free(coder);
+        }
+        if (status == INLAY_OK && coder->lacks_memory) {
+            status = log_no_memory(job->log);
+        } else if (status == INLAY_OK && coder->error) {
+            status = log_error(job->log, INLAY_NO_CODEC, IN_FILE(job->file),
+                               "libastcenc failed with %s; install a build of it that suits this processor",
+                               coder->error);
+        }
+    }
+    return status;
 }
 
 typedef struct Level {
@@ -181,8 +222,10 @@ static void encode_strip(void *context, size_t index, int worker) {
         level->out + index * texture_level_bytes(level->settings, (inlay_size){strip.w, level->strip_rows});
     if (level->settings->pixel_format == PIXEL_FORMAT_RGBA8) {
         memcpy(out, strip.pixels, texture_level_bytes(level->settings, size));
-    } else if (level->astc) {
-        astc_encode(level->astc, worker, strip, out, texture_level_bytes(level->settings, size));
+    } else if (INLAY_ASTC && texture_is_astc(level->settings)) {
+        astc_encode(&level->astc->coders[worker], &level->astc->settings,
+                    (AstcImage){strip.pixels, strip.w, strip.h}, out,
+                    texture_level_bytes(level->settings, size));
     } else {
         blocks_encode(&level->blocks, strip, out);
     }
@@ -222,10 +265,9 @@ inlay_status texture_write(const TextureJob *job, Image page, Buffer *out) {
     if (!texture_holds_blocks(job->settings)) {
         return (job->settings->kind == TEXTURE_WEBP ? webp_write : jpeg_write)(job, page, out);
     }
-    Astc *astc = NULL;
-    inlay_status status = texture_is_astc(job->settings) ? astc_open(job, ASTC_WRITE, &astc) : INLAY_OK;
-    status = status ? status : write_levels(job, page, astc, out);
-    return astc_close(astc, status);
+    Astc astc;
+    inlay_status status = astc_start(job, &astc);
+    return status ? status : astc_finish(job, &astc, write_levels(job, page, &astc, out));
 }
 
 inlay_status texture_read_blocks(const TextureSettings *settings, Bytes file, Image page, inlay_log *log) {
@@ -235,13 +277,17 @@ inlay_status texture_read_blocks(const TextureSettings *settings, Bytes file, Im
     inlay_status status = head.failed ? log_no_memory(log) : INLAY_OK;
     buffer_free(&head);
     Bytes blocks = {file.data + plan.offsets[0], plan.bytes[0]};
-    Astc *astc = NULL;
-    if (status == INLAY_OK && settings->pixel_format == PIXEL_FORMAT_RGBA8) {
-        memcpy(page.pixels, blocks.data, blocks.size);
-    } else if (status == INLAY_OK && !texture_is_astc(settings)) {
-        blocks_decode(block_format(settings), blocks.data, page);
-    } else if (status == INLAY_OK && (status = astc_open(&job, ASTC_READ, &astc)) == INLAY_OK) {
-        astc_decode(astc, blocks, page);
+    Astc astc;
+    if (status || (status = astc_start(&job, &astc))) {
+        return status;
     }
-    return astc_close(astc, status);
+    if (settings->pixel_format == PIXEL_FORMAT_RGBA8) {
+        memcpy(page.pixels, blocks.data, blocks.size);
+    } else if (INLAY_ASTC && texture_is_astc(settings)) {
+        astc_decode(astc.coders, &astc.settings, blocks.data, blocks.size,
+                    (AstcImage){page.pixels, page.w, page.h});
+    } else {
+        blocks_decode(block_format(settings), blocks.data, page);
+    }
+    return astc_finish(&job, &astc, INLAY_OK);
 }

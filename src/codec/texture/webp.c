@@ -1,19 +1,11 @@
 // WebP, on libwebp.
 #include "codec/texture/writers.h"
 
+#if INLAY_WEBP
+
 #include <webp/encode.h>
 
-// clang-format off
-#define WEBP_FUNCTIONS(X) \
-    X(WebPConfigInitInternal) X(WebPConfigLosslessPreset) X(WebPPictureInitInternal) X(WebPPictureFree) \
-    X(WebPEncode)
-// clang-format on
-
-enum { ABI_VERSION = 7, RIFF_HEAD = 12, CHUNK_HEAD = 8, FEATURES_SIZE = 10, HAS_ALPHA = 0x10 };
-
-typedef struct WebpApi {
-    WEBP_FUNCTIONS(LIBRARY_MEMBER)
-} WebpApi;
+enum { RIFF_HEAD = 12, CHUNK_HEAD = 8, FEATURES_SIZE = 10, HAS_ALPHA = 0x10 };
 
 /** By effort. */
 static const int lossless_levels[] = {1, 3, 7};
@@ -52,21 +44,21 @@ static bool swap_red_and_blue(Image page) {
     return pixel_alpha(in_all) != 255;
 }
 
-static inlay_status encode(const TextureJob *job, const WebpApi *api, Image page, Buffer *out) {
+inlay_status webp_write(const TextureJob *job, Image page, Buffer *out) {
     const TextureSettings *settings = job->settings;
     WebPConfig config;
     WebPPicture picture;
-    if (!api->WebPConfigInitInternal(&config, WEBP_PRESET_DEFAULT, (float)settings->quality,
-                                     WEBP_ENCODER_ABI_VERSION) ||
-        !api->WebPPictureInitInternal(&picture, WEBP_ENCODER_ABI_VERSION)) {
-        return fail_no_library(job, "a matching libwebp", "libwebp7");
+    if (!WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, (float)settings->quality) ||
+        !WebPPictureInit(&picture)) {
+        return log_error(job->log, INLAY_NO_CODEC, IN_FILE(job->file),
+                         "the installed libwebp is not the one that inlay was built with; build inlay again");
     }
     config.method = lossy_methods[job->effort];
     if (!settings->quality) {
-        api->WebPConfigLosslessPreset(&config, lossless_levels[job->effort]);
+        WebPConfigLosslessPreset(&config, lossless_levels[job->effort]);
     }
     config.exact = !settings->quality || settings->bleed || settings->premultiply || job->is_data;
-    Buffer plain = {0};
+    Buffer plain = {out->allocator};
     bool has_alpha = swap_red_and_blue(page);
     picture.use_argb = true;
     picture.argb = page.pixels;
@@ -74,12 +66,12 @@ static inlay_status encode(const TextureJob *job, const WebpApi *api, Image page
     picture.height = page.h;
     picture.writer = collect;
     picture.custom_ptr = &plain;
-    bool done = api->WebPEncode(&config, &picture) && plain.data;
+    bool done = WebPEncode(&config, &picture) && plain.data;
     if (done) {
         write_marked(job, page, has_alpha, buffer_bytes(&plain), out);
     }
     bool is_too_large = picture.error_code >= VP8_ENC_ERROR_BAD_DIMENSION && !plain.failed;
-    api->WebPPictureFree(&picture);
+    WebPPictureFree(&picture);
     buffer_free(&plain);
     if (!done && is_too_large) {
         return log_error(job->log, INLAY_BAD_INPUT, IN_FILE(job->file),
@@ -88,12 +80,11 @@ static inlay_status encode(const TextureJob *job, const WebpApi *api, Image page
     return done ? INLAY_OK : log_no_memory(job->log);
 }
 
+#else
+
 inlay_status webp_write(const TextureJob *job, Image page, Buffer *out) {
-    Library *library = NULL;
-    Binding binding = {"webp", ABI_VERSION, &library};
-    WebpApi api = {WEBP_FUNCTIONS(CODEC_FUNCTION)};
-    inlay_status status =
-        binding.lacks_function ? fail_no_library(job, "libwebp", "libwebp7") : encode(job, &api, page, out);
-    library_close(library);
-    return status;
+    (void)page, (void)out;
+    return fail_no_writer(job, "WebP", "--texture png");
 }
+
+#endif

@@ -47,7 +47,7 @@ static inline Outcome failure(inlay_status status, const char *fault) {
 
 /** NULL if memory runs out. */
 static inline Decoder *reader_decoder(Reader *reader) {
-    return reader->decoder ? reader->decoder : (reader->decoder = decoder_create());
+    return reader->decoder ? reader->decoder : (reader->decoder = decoder_create(NULL, AMBIENT_SVG));
 }
 
 /** A sprite that the caller added under a name, and a nine-patch, are each one picture. */

@@ -3,7 +3,6 @@
 import io
 import json
 import struct
-import sys
 import zlib
 from pathlib import Path
 
@@ -205,15 +204,6 @@ def test_cmyk_is_converted_by_its_profile(inlay, name):
 def test_hdr_cannot_be_converted(inlay):
     assert NOTE in inlay("pack", png(cICP=bytes([9, 16, 0, 1]))).stderr
     assert "HDR" in inlay("pack", "a.png", "--color-profile", "convert", status=4).stderr
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="it hides the library from the Linux loader")
-@pytest.mark.posix
-def test_only_converting_needs_little_cms(inlay):
-    Path("liblcms2.so.2").touch()
-    env = {"LD_LIBRARY_PATH": str(Path.cwd())}
-    assert NOTE in inlay("pack", png(iCCP=iccp(profile(P3))), env=env).stderr
-    assert "liblcms2-2" in inlay("pack", "a.png", "--color-profile", "convert", status=5, env=env).stderr
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))

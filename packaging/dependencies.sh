@@ -1,0 +1,112 @@
+#!/usr/bin/env bash
+# dependencies.sh native|arm|windows: builds that target's libraries of dependencies.txt, from Debian's source
+# packages, into a cache outside the checkout, where CMake finds them. It prints that folder.
+# A library is built again when its line or the compiler changes. Remove the cache to take newer versions.
+# shellcheck disable=SC2317,SC2034 # the lines of dependencies.txt use these functions and variables
+set -euo pipefail
+shopt -s extglob
+here=$(cd "$(dirname "$0")" && pwd)
+# shellcheck source=packaging/private-apt.sh
+source "$here/private-apt.sh"
+
+later_release=trixie
+common_flags=(-O2 -w -I. -DNDEBUG -ffunction-sections -fdata-sections -ffp-contract=off)
+system=linux
+settings=()
+case ${1:-} in
+native)
+    compiler=(gcc)
+    prefix=$cache/linux-$(uname -m)
+    ;;
+arm)
+    sysroot=$("$here/arm/sysroot.sh")
+    compiler=(aarch64-linux-gnu-gcc "--sysroot=$sysroot")
+    prefix=$cache/linux-aarch64
+    settings=(--toolchain "$here/arm/toolchain.cmake" "-DCMAKE_SYSROOT=$sysroot")
+    ;;
+windows)
+    system=windows
+    compiler=(x86_64-w64-mingw32-gcc-posix)
+    prefix=$cache/windows-x86_64
+    settings=(--toolchain "$here/windows/toolchain.cmake" "-DCMAKE_PREFIX_PATH=$prefix")
+    # GCC cannot align the stack for AVX on Windows, so aligned moves must not be used.
+    common_flags+=("-Wa,-muse-unaligned-vector-move")
+    ;;
+*)
+    echo "usage: dependencies.sh native|arm|windows" >&2
+    exit 2
+    ;;
+esac
+[[ $system == windows ]] || common_flags+=(-fPIC -fvisibility=hidden -fstack-protector-strong -D_FORTIFY_SOURCE=2)
+
+headers() {
+    install -D -m 644 -t "$prefix/include/$1" "${@:2}"
+}
+
+# shellcheck disable=SC2086 # the sources and headers are patterns
+compile() {
+    printf '%s\n' $2 | xargs -P "$(nproc)" -I FILE "${compiler[@]}" "${common_flags[@]}" "-I$prefix/include" "${@:4}" -c FILE -o FILE.o
+    printf '%s.o\n' $2 | xargs "$("${compiler[@]}" -print-prog-name=ar)" rcs built.a
+    [[ -z $3 ]] || headers . $3
+    mv built.a "$prefix/lib/lib$1.a"
+}
+
+# Only for the headers that it makes.
+configure() {
+    cmake -S . -B configured -G Ninja -Wno-dev --no-warn-unused-cli "${settings[@]}" \
+        -DCMAKE_INSTALL_PREFIX=/ -DCMAKE_POLICY_VERSION_MINIMUM=3.5 -DBUILD_SHARED_LIBS=OFF "$@"
+}
+
+# A mirror may list an update whose source it does not hold.
+fetch() {
+    local version
+    for version in $(apt-cache "${apt_options[@]}" madison "$1" | awk -v name="$1" '$1 == name { print $3 }' | sort -urV); do
+        if apt-get "${apt_options[@]}" source -qq --only-source "$1=$version" >fetch.log 2>&1; then
+            echo "$version"
+            return
+        fi
+        echo "warning: the mirror lacks the source of $1 $version" >&2
+    done
+    return 1
+}
+
+# For a package of which the mirror holds no source for this release of Debian.
+fetch_from_later_release() (
+    echo "warning: taking the source of $1 from Debian $later_release" >&2
+    private_apt_open "$prefix/apt-$later_release" deb-src "$(dpkg --print-architecture)" "$later_release" >&2
+    fetch "$1"
+)
+
+keep_licence() {
+    local files
+    mapfile -t files < <(compgen -G '@(LICEN[CS]E*|COPYING|PATENTS|README.ijg)' || echo debian/copyright)
+    { echo "$1 $2" && echo && cat "${files[@]}"; } >"$prefix/licences/$1.txt"
+}
+
+build() {
+    local version work=$prefix/work
+    rm -rf "$work" && mkdir "$work" && cd "$work"
+    if ! version=$(fetch "$1" || fetch_from_later_release "$1"); then
+        echo "error: the source of $1 cannot be fetched" >&2
+        return 1
+    fi
+    echo "Building for ${prefix##*/}: $1 $version" >&2
+    cd "$1"-*/
+    keep_licence "$1" "$version"
+    eval "$2" >"$work/build.log"
+    cd "$prefix" && rm -rf "$work"
+}
+
+mkdir -p "$prefix"/{include,lib,licences,stamps}
+exec 9>"$prefix/lock" && flock 9
+while read -r -u 8 package systems recipe; do
+    [[ $systems == @(all|"$system") ]] || continue
+    stamp="$recipe ${common_flags[*]} $("${compiler[@]}" -dumpversion)"
+    if [[ $(cat "$prefix/stamps/$package" 2>/dev/null) != "$stamp" ]]; then
+        [[ -v apt_options ]] || private_apt_open "$prefix/apt" deb-src "$(dpkg --print-architecture)" >&2
+        build "$package" "$recipe"
+        echo "$stamp" >"$prefix/stamps/$package"
+    fi
+done 8< <(grep -v '^#' "$here/dependencies.txt")
+rm -rf "$prefix"/apt* # these name the mirror, whose address may hold a password
+echo "$prefix"
