@@ -1,6 +1,5 @@
 #include "export/escape.h"
 
-#include "base/json.h"
 #include "base/text.h"
 
 #include <assert.h>

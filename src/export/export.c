@@ -1,4 +1,5 @@
 #include "export/export.h"
+
 #include "base/json.h"
 #include "base/limits.h"
 #include "base/output_path.h"
@@ -87,7 +88,7 @@ inlay_status export_check_name(Export *export, NameFault fault, const char *kind
     if (!reason) {
         return INLAY_OK;
     }
-    Buffer quoted = {0};
+    Buffer quoted = {export->arena.allocator};
     json_string(&quoted, name);
     Place place = frame ? (Place){frame->file, frame->name} : NOWHERE;
     log_add(export->log, INLAY_ERROR, INLAY_BAD_INPUT, place,
@@ -130,7 +131,7 @@ inlay_status export_check_logic_names(Export *export, NameFault fault) {
 }
 
 const char *web_url(Export *export, const char *file_name) {
-    Buffer url = {0};
+    Buffer url = {export->arena.allocator};
     for (const char *at = file_name; at && *at; at++) {
         if ((uint8_t)*at < ' ' || strchr("%#?:\\", *at) || (*at == ' ' && at == file_name)) {
             buffer_printf(&url, "%%%02X", (unsigned)*at);
@@ -171,7 +172,7 @@ Buffer *export_file(Export *export, const char *name) {
         export->lost.failed = true;
         return &export->lost;
     }
-    file->name = name;
+    *file = (DataFile){name, {export->arena.allocator}};
     *(export->last ? &export->last->next : &export->first) = file;
     export->last = file;
     export->file_count++;

@@ -1,4 +1,5 @@
 #include "export/identifiers.h"
+
 #include "base/buffer.h"
 #include "base/containers.h"
 #include "base/file_recorder.h"
@@ -80,22 +81,18 @@ static void spell_class(Buffer *out, const char *name) {
     }
 }
 
-static void spell(Buffer *out, const char *name, Spelling spelling) {
-    if (spelling == SPELL_PATH) {
-        spell_path(out, name);
-    } else if (spelling == SPELL_CLASS) {
-        spell_class(out, name);
-    } else if (spelling == SPELL_IDENTIFIER) {
-        spell_identifier(out, name);
-    } else {
-        spell_words(out, name, true);
-    }
-}
-
 const char *identifier_of(Arena *arena, const char *name, Spelling spelling) {
-    Buffer text = {0};
-    spell(&text, name, spelling);
-    return buffer_move_text(&text, arena);
+    Buffer text = {arena->allocator};
+    if (spelling == SPELL_PATH) {
+        spell_path(&text, name);
+    } else if (spelling == SPELL_CLASS) {
+        spell_class(&text, name);
+    } else if (spelling == SPELL_IDENTIFIER) {
+        spell_identifier(&text, name);
+    } else if (spelling == SPELL_CONSTANT) {
+        spell_words(&text, name, true);
+    }
+    return spelling == SPELL_AS_IS ? name : buffer_move_text(&text, arena);
 }
 
 // Equal for identifiers that a language or a file system takes to be one. NULL if memory runs out.
@@ -111,19 +108,6 @@ typedef struct Numbering {
     size_t *last_numbers; /**< For each owner, how many numbered forms of its identifier have been tried. */
     TextMap taken;
 } Numbering;
-
-static bool clean_all(Numbering *naming, const char *const *names, size_t count) {
-    Buffer text = {0};
-    bool done = true;
-    for (size_t i = 0; i < count && done; i++) {
-        text.size = 0;
-        spell(&text, names[i], naming->spelling);
-        naming->results[i] = arena_text(naming->arena, buffer_string(&text));
-        done = naming->results[i] && !text.failed;
-    }
-    buffer_free(&text);
-    return done;
-}
 
 static bool claim(Numbering *naming, size_t index) {
     const char *key = identifier_key(naming->arena, naming->results[index], naming->spelling);
@@ -162,9 +146,11 @@ static bool make_distinct(Numbering *naming, const char *const *names, size_t co
 const char **identifiers_from(Arena *arena, const char *const *names, size_t count, Spelling spelling) {
     Numbering naming = {arena, spelling, ARENA_ARRAY(arena, const char *, count),
                         ARENA_ARRAY(arena, size_t, count), ARENA_ARRAY(arena, size_t, count)};
-    bool done = names && naming.results && naming.owners && naming.last_numbers &&
-                clean_all(&naming, names, count) && make_distinct(&naming, names, count);
-    return done ? naming.results : NULL;
+    bool done = names && naming.results && naming.owners && naming.last_numbers;
+    for (size_t i = 0; i < count && done; i++) {
+        done = (naming.results[i] = identifier_of(arena, names[i], spelling)) != NULL;
+    }
+    return done && make_distinct(&naming, names, count) ? naming.results : NULL;
 }
 
 enum { HASH_DIGITS = 6 };

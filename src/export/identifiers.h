@@ -21,6 +21,8 @@ typedef enum Spelling {
     SPELL_PATH,
     /** A word of HTML's class attribute: slashes, spaces and control characters become hyphens. */
     SPELL_CLASS,
+    /** Unchanged, so only repeats are numbered.  */
+    SPELL_AS_IS,
 } Spelling;
 
 /** A name by itself. NULL if memory runs out. */

@@ -1,4 +1,5 @@
 #include "export/previous_output.h"
+
 #include "base/containers.h"
 #include "base/file_recorder.h"
 #include "base/json.h"
@@ -20,7 +21,7 @@ static inlay_status fail_unread(const Export *export, const char *path, int erro
 inlay_status export_read_previous(Export *export, const char *name, Bytes *content) {
     const char *path = name ? path_join(&export->arena, export->folder, name) : NULL;
     const Files *fs = files_unrecorded(export->host->files);
-    Scratch scratch = {0};
+    Scratch scratch = {export->arena.allocator};
     Bytes file = {(const uint8_t *)"", 0};
     int error = path ? file_read(fs, path, MOST_PREVIOUS_BYTES, &scratch, &file, NULL) : ENOMEM;
     // Whatever else is in the way, writing the output will say so.
@@ -91,7 +92,7 @@ static inlay_status name_both(Export *export, Spelling spelling, PreviousNames s
 
 // `at` follows the opening quote. Its escapes are those of c_text.
 static const char *read_c_string(Arena *arena, const char *at) {
-    Buffer text = {0};
+    Buffer text = {arena->allocator};
     for (; *at && *at != '"' && *at != '\n'; at++) {
         if (*at == '\\' && strspn(at + 1, "01234567") >= 3) {
             buffer_char(&text, (char)((at[1] - '0') * 64 + (at[2] - '0') * 8 + at[3] - '0'));
@@ -167,7 +168,7 @@ inlay_status names_for_typescript(Export *export, AtlasNames *names) {
 }
 
 static const char *read_css_identifier(Arena *arena, const char *at) {
-    Buffer text = {0};
+    Buffer text = {arena->allocator};
     for (; (uint8_t)*at > ' '; at++) {
         if (*at == '\\' && char_hex_value(at[1]) >= 0) {
             char *end = NULL;

@@ -59,7 +59,7 @@ void xml_set(XmlTree *tree, XmlNode *node, const char *name, const char *value) 
 }
 
 void xml_set_number(XmlTree *tree, XmlNode *node, const char *name, double value) {
-    Buffer text = {0};
+    Buffer text = {tree->arena->allocator};
     buffer_number(&text, value);
     xml_set(tree, node, name, buffer_move_text(&text, tree->arena));
 }
@@ -169,7 +169,7 @@ static void check_doctype(void *context, const char *name, const char *system, c
 }
 
 const char *xml_tree_read(XmlTree *tree, Bytes file, int *line) {
-    TreeReader reader = {tree, XML_ParserCreate(NULL), {&tree->document}};
+    TreeReader reader = {tree, XML_ParserCreate(NULL), {&tree->document}, .text = {tree->arena->allocator}};
     if (!reader.parser) {
         tree->failed = true;
         return NULL;

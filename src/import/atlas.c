@@ -1,4 +1,5 @@
 #include "import/atlas.h"
+
 #include "base/containers.h"
 #include "base/file.h"
 #include "base/host.h"
@@ -63,7 +64,7 @@ static ReadFormat find_reader(Parsing *parsing) {
 }
 
 inlay_status imported_parse(inlay_atlas *atlas, Bytes file, const char *path, inlay_log *log) {
-    Parsing parsing = {.arena = &atlas->arena, .log = log};
+    Parsing parsing = {.arena = &atlas->arena, .scratch = {atlas->host.allocator}, .log = log};
     const char *format = atlas->format;
     ReadFormat read = parsing_start(&parsing, file, path) ? find_reader(&parsing) : NULL;
     if (read) {
@@ -90,7 +91,7 @@ bool inlay_atlas_detect_with(const Host *host, const char *path, bool *lacks_mem
     if (text_is_among_any_case(path_extension(path), sure)) {
         return file_kind(host->files, path) == FILE_REGULAR;
     }
-    Parsing parsing = {0};
+    Parsing parsing = {.scratch = {host->allocator}};
     parsing.arena = &parsing.scratch;
     Bytes file;
     bool is_atlas =
@@ -108,15 +109,15 @@ bool inlay_atlas_detect_with(const Host *host, const char *path, bool *lacks_mem
 // The public handle.
 
 inlay_atlas *imported_create(const Host *host) {
-    inlay_atlas *atlas = calloc(1, sizeof *atlas);
+    inlay_atlas *atlas = memory_zeroed(host->allocator, 1, sizeof *atlas);
     if (atlas) {
-        atlas->host = *host;
+        *atlas = (inlay_atlas){*host, {host->allocator}};
     }
     return atlas;
 }
 
 static inlay_status read_file(inlay_atlas *atlas, const char *path, inlay_log *log) {
-    Arena scratch = {0};
+    Arena scratch = {atlas->host.allocator};
     Bytes file;
     size_t first_page = atlas->page_count;
     inlay_status status = parsing_load(atlas->host.files, path, &scratch, &file, log);
@@ -192,7 +193,7 @@ void inlay_atlas_destroy(inlay_atlas *atlas) {
         free(atlas->frames);
         free(atlas->animations);
         arena_free(&atlas->arena);
-        free(atlas);
+        memory_free(atlas->host.allocator, atlas);
     }
 }
 
@@ -243,7 +244,7 @@ static bool cut_part(const ImportedFrame *frame, Image page, Scratch *scratch, A
 }
 
 static inlay_status cut_parts(inlay_atlas *atlas, Arena *arena, Part *parts, inlay_log *log) {
-    Scratch scratch = {0};
+    Scratch scratch = {arena->allocator};
     inlay_status status = INLAY_OK;
     for (size_t page = 0; page < atlas->page_count && status == INLAY_OK; page++) {
         IndexList frames = atlas->pages[page].frames;

@@ -1,9 +1,11 @@
 #include "import/imported.h"
+
 #include "base/containers.h"
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "export/identifiers.h"
 #include "geometry/outlines.h"
 #include "project/naming.h"
 
@@ -78,7 +80,8 @@ void imported_add_page(Parsing *parsing, inlay_atlas *atlas, const Json *image, 
     ImportedPage page = {.page.size = size,
                          .image = as_path(parsing, image),
                          .data_path = parsing->document.path,
-                         .is_premultiplied = is_premultiplied};
+                         .is_premultiplied = is_premultiplied,
+                         .arena = {atlas->host.allocator}};
     if (atlas->page_count >= LIMIT_ATLAS_PAGES) {
         parsing_fail(parsing, image, "this is past the limit of %d pages; split the atlas",
                      LIMIT_ATLAS_PAGES);
@@ -97,7 +100,8 @@ void imported_add_companion(Parsing *parsing, inlay_atlas *atlas, Plane plane, c
     ImportedPage companion = {.page.size = page->page.size,
                               .image = name,
                               .data_path = page->data_path,
-                              .is_premultiplied = page->is_premultiplied && !plane_is_data(plane)};
+                              .is_premultiplied = page->is_premultiplied && !plane_is_data(plane),
+                              .arena = {atlas->host.allocator}};
     page->companions[plane] = parsing_got(parsing, arena_copy(parsing->arena, &companion, sizeof companion));
 }
 
@@ -370,8 +374,8 @@ static bool drop_bad_points_and_boxes(inlay_logic *logic) {
            keep_last_of_each_name(boxes, &logic->box_count, sizeof *boxes);
 }
 
-static bool drop_bad_data(inlay_logic *logic) {
-    Arena arena = {0};
+static bool drop_bad_data(inlay_logic *logic, const Allocator *allocator) {
+    Arena arena = {allocator};
     JsonDocument document;
     Bytes text = {(const uint8_t *)logic->data, strlen(logic->data)};
     inlay_status status = json_read(text, "", &arena, &document, NULL);
@@ -397,7 +401,7 @@ static bool drop_bad_logic(ImportedFrame *frame, Arena *arena, inlay_log *log) {
     inlay_logic *logic = &frame->logic;
     inlay_logic before = *logic;
     if (!drop_bad_points_and_boxes(logic) || !drop_bad_outlines(logic, arena) ||
-        (logic->data && !drop_bad_data(logic))) {
+        (logic->data && !drop_bad_data(logic, arena->allocator))) {
         return false;
     }
     logic->pivot = logic->pivot && is_in_range(logic->pivot->x, logic->pivot->y) ? logic->pivot : NULL;
@@ -420,24 +424,6 @@ static bool drop_bad_logic(ImportedFrame *frame, Arena *arena, inlay_log *log) {
 }
 
 // From frames and animations as they were read to the order and names that callers see.
-
-bool make_distinct(Arena *arena, const char **names, size_t count) {
-    TextMap taken = {0};
-    size_t *repeats = ARENA_ARRAY(arena, size_t, count);
-    bool done = repeats && text_map_reserve(&taken, count);
-    for (size_t i = 0; i < count && done; i++) {
-        text_map_add(&taken, names[i], i);
-    }
-    for (size_t i = 0; i < count && done; i++) {
-        size_t first = text_map_find(&taken, names[i]);
-        for (size_t owner = first; done && owner != i;) {
-            names[i] = arena_printf(arena, "%s_%zu", names[first], 1 + ++repeats[first]);
-            done = names[i] && (owner = text_map_add(&taken, names[i], i)) != TEXT_MAP_MISSING;
-        }
-    }
-    text_map_free(&taken);
-    return done;
-}
 
 // An image's extension is not part of the stem, as when --keep-extension adds it.
 static bool set_frame_name(Arena *arena, const char *text, Name *name) {
@@ -479,7 +465,8 @@ static bool sort_frames(inlay_atlas *atlas, inlay_log *log) {
     for (size_t i = 0; names && i < atlas->frame_count; i++) {
         names[i] = atlas->frames[i].frame.name;
     }
-    bool done = names && make_distinct(&atlas->arena, names, atlas->frame_count);
+    names = identifiers_from(&atlas->arena, names, atlas->frame_count, SPELL_AS_IS);
+    bool done = names != NULL;
     for (size_t i = 0; i < atlas->frame_count && done; i++) {
         inlay_frame *frame = &atlas->frames[i].frame;
         if (names[i] != frame->name) {
@@ -551,7 +538,7 @@ static bool finish_animations(inlay_atlas *atlas, const TextMap *by_name, const 
     }
     text_map_free(&listed);
     atlas->animation_count = kept;
-    done = done && make_distinct(&atlas->arena, names, kept);
+    done = done && (names = identifiers_from(&atlas->arena, names, kept, SPELL_AS_IS));
     for (size_t i = 0; i < kept && done; i++) {
         atlas->animations[i].animation.name = names[i];
         done = name_make(&atlas->arena, names[i], strlen(names[i]), &atlas->animations[i].name);

@@ -152,9 +152,6 @@ static inline PointSpan span_with(PointSpan span, inlay_vector point) {
 /** The pixels of `within` that a triangle of the mesh can cover. */
 inlay_rect mesh_triangle_bounds(const ImportedMesh *mesh, size_t first_corner, inlay_rect within);
 
-/** Gives each repeat of a name the ending _2, _3 and so on. False if memory runs out. */
-bool make_distinct(Arena *arena, const char **names, size_t count);
-
 /** After the last file: makes names distinct, puts all in natural order, and finds the animations' frames. */
 inlay_status imported_finish(inlay_atlas *atlas, inlay_log *log);
 

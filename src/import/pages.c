@@ -1,8 +1,8 @@
 #include "import/pages.h"
+
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/path.h"
-#include "base/text.h"
 #include "codec/read/sample.h"
 
 #include <assert.h>
@@ -119,7 +119,7 @@ inlay_status page_find(inlay_atlas *atlas, ImportedPage *page, bool is_only_page
 
 inlay_status image_load(const Host *host, const char *path, int threshold, Arena *arena, Image *image,
                         inlay_log *log) {
-    Scratch scratch = {0};
+    Scratch scratch = {arena->allocator};
     Bytes file;
     Decoded decoded;
     Decoder *decoder = decoder_create(arena->allocator, host->svg);

@@ -1,5 +1,5 @@
 #include "import/parsing.h"
-#include "base/file.h"
+
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/path.h"
@@ -13,7 +13,7 @@
 static const char SEPARATORS[] = "{}, \t\r\n";
 
 inlay_status parsing_load(const Files *fs, const char *path, Arena *scratch, Bytes *content, inlay_log *log) {
-    Scratch file = {0};
+    Scratch file = {scratch->allocator};
     int error = file_read(fs, path, LIMIT_ATLAS_BYTES, &file, content, NULL);
     if (!error && content->size && !(content->data = arena_copy(scratch, content->data, content->size))) {
         error = ENOMEM;
@@ -349,7 +349,7 @@ static bool starts_reference(const char *at) {
 }
 
 void xml_escape_attributes(Parsing *parsing) {
-    Buffer text = {0};
+    Buffer text = {parsing->arena->allocator};
     bool is_in_tag = false;
     char quote = '\0';
     for (const char *at = parsing->document.text; *at; at++) {
@@ -375,8 +375,11 @@ void xml_escape_attributes(Parsing *parsing) {
 void xml_read(Parsing *parsing) {
     const char *text = parsing->document.text;
     // The text is already UTF-8, whatever its declaration says.
-    XmlReader reader = {
-        parsing, XML_ParserCreate("UTF-8"), text + strspn(text, " \t\r\n"), {{parsing->document.root}}};
+    XmlReader reader = {parsing,
+                        XML_ParserCreate("UTF-8"),
+                        text + strspn(text, " \t\r\n"),
+                        {{parsing->document.root}},
+                        .content = {parsing->arena->allocator}};
     if (!parsing_got(parsing, reader.parser)) {
         return;
     }

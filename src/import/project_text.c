@@ -5,6 +5,12 @@
 
 enum { LONGEST_LINE = 100 };
 
+void write_member_if(Buffer *out, bool condition, const char *key, const char *value) {
+    if (condition) {
+        buffer_printf(out, PROJECT_KEY("%s") "%s", key, value);
+    }
+}
+
 void write_texts(Buffer *out, const char *before, const char *const *texts, size_t count) {
     size_t line_start = out->size;
     buffer_printf(out, "%s[", before);
@@ -30,34 +36,24 @@ void write_insets(Buffer *out, const char *before, const inlay_insets *insets) {
     }
 }
 
-// Gives each rule the index of the next that is alike, or 0, and tells which are the first of their kind.
-static bool link_alike(const SpriteRule *rules, size_t count, size_t *next, bool *is_first) {
-    TextMap kinds = {0};
-    bool done = text_map_reserve(&kinds, count);
-    for (size_t i = 0; i < count && done; i++) {
-        is_first[i] = text_map_add(&kinds, rules[i].members, i) == i;
-    }
-    for (size_t i = count; done && i-- > 0;) {
-        if (!is_first[i]) {
-            size_t first = text_map_find(&kinds, rules[i].members);
-            next[i] = next[first];
-            next[first] = i;
-        }
-    }
-    text_map_free(&kinds);
-    return done;
-}
-
 void write_rules(Buffer *out, const char *indent, const SpriteRule *rules, size_t count) {
-    Arena arena = {0};
-    size_t *next = ARENA_ARRAY(&arena, size_t, count);
-    bool *is_first = ARENA_ARRAY(&arena, bool, count);
+    Arena arena = {out->allocator};
+    TextMap firsts = {0};
+    size_t *next = ARENA_ARRAY(&arena, size_t, count); // the next rule that is alike, or 0
+    size_t *last = ARENA_ARRAY(&arena, size_t, count); // by the first that is alike
     const char **names = ARENA_ARRAY(&arena, const char *, count);
-    bool is_linked = next && is_first && names && link_alike(rules, count, next, is_first);
+    bool has_memory = next && last && names && text_map_reserve(&firsts, count);
+    for (size_t i = 0; has_memory && i < count; i++) {
+        size_t first = text_map_add(&firsts, rules[i].members, i);
+        if (first != i) {
+            next[last[first]] = i;
+        }
+        last[first] = i;
+    }
     bool is_open = false;
-    out->failed |= !is_linked;
-    for (size_t i = 0; is_linked && i < count; i++) {
-        if (!is_first[i] || !*rules[i].members) {
+    out->failed |= !has_memory;
+    for (size_t i = 0; has_memory && i < count; i++) {
+        if (!*rules[i].members || text_map_find(&firsts, rules[i].members) != i) {
             continue;
         }
         size_t name_count = 0;
@@ -79,5 +75,6 @@ void write_rules(Buffer *out, const char *indent, const SpriteRule *rules, size_
     if (is_open) {
         buffer_printf(out, "\n%s]", indent);
     }
+    text_map_free(&firsts);
     arena_free(&arena);
 }

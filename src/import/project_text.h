@@ -15,6 +15,9 @@ typedef struct SpriteRule {
     const char *members; /**< JSON, each after a comma; "" for no rule. */
 } SpriteRule;
 
+/** A further member of the outermost object, if the condition holds. `value` is JSON. */
+void write_member_if(Buffer *out, bool condition, const char *key, const char *value);
+
 void write_texts(Buffer *out, const char *before, const char *const *texts, size_t count);
 void write_numbers(Buffer *out, const char *before, const double *numbers, size_t count);
 /** Nothing for NULL. */

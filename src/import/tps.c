@@ -1,4 +1,5 @@
 #include "import/tps.h"
+
 #include "base/containers.h"
 #include "base/file.h"
 #include "base/glob.h"
@@ -89,11 +90,6 @@ static const struct {
     {"ASTC_8x8", PIXEL_FORMAT_ASTC_8X8},
 };
 
-static const char *text_or(const Tps *tps, const char *key, const char *otherwise) {
-    const char *text = text_at(tps, tps->root, key);
-    return text ? text : otherwise;
-}
-
 // Auto if we have no such format for this kind of texture.
 static PixelFormat find_pixel_format(TextureKind kind, const char *name) {
     for (size_t i = 0; kind_holds_blocks(kind) && i < COUNT_OF(gpu_formats); i++) {
@@ -106,7 +102,8 @@ static PixelFormat find_pixel_format(TextureKind kind, const char *name) {
 }
 
 static TextureKind write_kind(const Tps *tps, const char *pixels) {
-    const char *name = text_or(tps, "textureFormat", "png");
+    const char *name = text_at(tps, tps->root, "textureFormat");
+    name = name ? name : "png";
     for (int kind = 0; texture_names[kind]; kind++) {
         PixelFormat format = find_pixel_format(kind, pixels);
         if (text_equal(name, texture_names[kind]) &&
@@ -163,15 +160,15 @@ static void write_alpha(const Tps *tps, TextureKind kind, PixelFormat pixel_form
         TPS_LEAVE_OUT(tps, "PremultiplyAlpha. The engine multiplies by alpha itself");
     } else if (pixel_format == PIXEL_FORMAT_BC1 && bleeds && !premultiplies) {
         TPS_LEAVE_OUT(tps, "ReduceBorderArtifacts. The clear pixels of DXT1 are black");
-    } else if (premultiplies || bleeds) {
-        buffer_text(tps->out,
-                    premultiplies ? PROJECT_KEY("premultiply") "true" : PROJECT_KEY("bleed") "true");
+    } else {
+        write_member_if(tps->out, premultiplies || bleeds, premultiplies ? "premultiply" : "bleed", "true");
     }
 }
 
 // Gives whether the pages are compressed in blocks.
 static bool write_texture(const Tps *tps) {
-    const char *pixels = text_or(tps, "outputFormat", "RGBA8888");
+    const char *pixels = text_at(tps, tps->root, "outputFormat");
+    pixels = pixels ? pixels : "RGBA8888";
     TextureKind kind = write_kind(tps, pixels);
     PixelFormat pixel_format = write_pixel_format(tps, kind, pixels);
     write_quality(tps, kind);
@@ -233,7 +230,7 @@ static void add_variant(const Tps *tps, const Json *variant, Scales *scales) {
                       name ? name : "", LIMIT_SCALES);
         return;
     }
-    Buffer digits = {0};
+    Buffer digits = {tps->host->allocator};
     buffer_number(&digits, scale);
     list_differences(tps, variant, name ? name : "",
                      or_empty(tps->parsing, buffer_move_text(&digits, tps->parsing->arena)));
@@ -309,7 +306,7 @@ static const char *name_of(const Tps *tps, const char *below) {
 
 // Both of its rectangles are in the middle of the sprite, so the borders need the sprite's size.
 static void write_slice(const Tps *tps, Buffer *out, const Json *settings, const char *path) {
-    Arena arena = {0};
+    Arena arena = {out->allocator};
     Image image = {0};
     inlay_status status = image_load(tps->host, path_from_tps(tps, path), TRIM_OFF, &arena, &image, NULL);
     bool is_read = status == INLAY_OK;
@@ -338,7 +335,7 @@ typedef struct DroppedCounts {
 // A pivot is stored from the top, even for an exporter that writes it from the bottom.
 static const char *members_of(const Tps *tps, const Json *settings, const char *path,
                               DroppedCounts *dropped) {
-    Buffer out = {0};
+    Buffer out = {tps->host->allocator};
     const Json *own = field(settings, "pivotPoint");
     inlay_vector pivot = own ? as_listed_vector(tps->parsing, own) : tps->pivot;
     bool is_special = pivot.x != tps->pivot.x || pivot.y != tps->pivot.y;
@@ -452,16 +449,14 @@ static void write_sprite_options(const Tps *tps) {
     json_int(out, PROJECT_KEY("padding"), as_int(parsing, field(tps->root, "shapePadding")));
     json_int(out, PROJECT_KEY("border"), as_int(parsing, field(tps->root, "borderPadding")));
     json_int(out, PROJECT_KEY("extrude"), as_int(parsing, field(tps->sprites, "extrude")));
-    if (says(field(tps->sprites, "trimMode"), "None") || says(field(tps->sprites, "allowTrim"), "false")) {
-        buffer_text(out, PROJECT_KEY("trim") "false");
-    }
+    write_member_if(
+        out, says(field(tps->sprites, "trimMode"), "None") || says(field(tps->sprites, "allowTrim"), "false"),
+        "trim", "false");
     int threshold = as_int(parsing, field(tps->sprites, "trimThreshold"));
     if (threshold > 1) { // it cuts what is below its threshold, and we what is not above ours
         json_int(out, PROJECT_KEY("alpha-threshold"), threshold - 1);
     }
-    if (says(field(tps->sprites, "heuristicMask"), "true")) {
-        buffer_text(out, PROJECT_KEY("color-key") "\"corner\"");
-    }
+    write_member_if(out, says(field(tps->sprites, "heuristicMask"), "true"), "color-key", "\"corner\"");
     bool rotates = as_flag(parsing, field(tps->root, "allowRotation"));
     if (rotates && tps->format->info.rotation == INLAY_UPRIGHT) {
         TPS_LEAVE_OUT(tps, "allowRotation is true. The %s format keeps sprites upright",
@@ -469,9 +464,8 @@ static void write_sprite_options(const Tps *tps) {
     } else if (rotates) {
         buffer_text(out, PROJECT_KEY("rotate") "true");
     }
-    buffer_text(out, is_set_to(tps, "autoAliasEnabled", "false") ? PROJECT_KEY("dedupe") "false" : "");
-    buffer_text(out, is_set_to(tps, "autodetectAnimations", "false") ? PROJECT_KEY("find-animations") "false"
-                                                                     : "");
+    write_member_if(out, is_set_to(tps, "autoAliasEnabled", "false"), "dedupe", "false");
+    write_member_if(out, is_set_to(tps, "autodetectAnimations", "false"), "find-animations", "false");
 }
 
 // A side that is unset is -1.
@@ -492,24 +486,19 @@ static void write_page_size(const Tps *tps) {
     }
     // A fixed size wins over the rules for choosing one.
     const Json *rules = fixed.w > 0 && fixed.h > 0 ? NULL : field(tps->root, "algorithmSettings");
-    buffer_text(tps->out, says(field(rules, "sizeConstraints"), "POT") ? PROJECT_KEY("pot") "true" : "");
-    buffer_text(tps->out,
-                says(field(rules, "sizeConstraints"), "MultipleOf4") ? PROJECT_KEY("align") "4" : "");
-    buffer_text(tps->out, says(field(rules, "forceSquared"), "true") ? PROJECT_KEY("square") "true" : "");
+    write_member_if(tps->out, says(field(rules, "sizeConstraints"), "POT"), "pot", "true");
+    write_member_if(tps->out, says(field(rules, "sizeConstraints"), "MultipleOf4"), "align", "4");
+    write_member_if(tps->out, says(field(rules, "forceSquared"), "true"), "square", "true");
 }
 
 static void write_page_options(const Tps *tps) {
     const Json *layout = field(tps->root, "algorithmSettings");
     write_page_size(tps);
-    if (says(field(layout, "algorithm"), "Grid")) {
-        buffer_text(tps->out, PROJECT_KEY("layout") "\"grid\"");
-    } else if (says(field(layout, "algorithm"), "Basic") &&
-               says(field(field(layout, "basic"), "sortBy"), "Name")) {
-        buffer_text(tps->out, PROJECT_KEY("layout") "\"rows\"");
-    }
-    if (!has_multipack(tps)) {
-        buffer_text(tps->out, PROJECT_KEY("max-pages") "1");
-    }
+    const Json *algorithm = field(layout, "algorithm");
+    bool is_by_name = says(field(field(layout, "basic"), "sortBy"), "Name");
+    write_member_if(tps->out, says(algorithm, "Grid"), "layout", "\"grid\"");
+    write_member_if(tps->out, says(algorithm, "Basic") && is_by_name, "layout", "\"rows\"");
+    write_member_if(tps->out, !has_multipack(tps), "max-pages", "1");
 }
 
 // With any other algorithm their boxes do not overlap, so the game may well be drawing those.
@@ -548,7 +537,7 @@ static void write_normal_maps(const Tps *tps, bool has_polygons) {
 
 // TexturePacker's * also crosses folders.
 static const char *as_exclusion(const Tps *tps, const char *pattern) {
-    Buffer text = {0};
+    Buffer text = {tps->host->allocator};
     for (const char *at = tidy_path(tps, pattern); *at; at++) {
         buffer_text(&text, *at == '*' && strchr(pattern, '/') ? "*" : "");
         buffer_char(&text, *at);
@@ -572,8 +561,8 @@ static void write_exclusions(const Tps *tps) {
 static void write_naming(Tps *tps) {
     tps->keeps_extension = !tps->exporter->drops_extensions && !is_set_to(tps, "trimSpriteNames", "true");
     tps->prepends_folder = is_set_to(tps, "prependSmartFolderName", "true");
-    buffer_text(tps->out, tps->keeps_extension ? PROJECT_KEY("keep-extension") "true" : "");
-    buffer_text(tps->out, tps->prepends_folder ? PROJECT_KEY("folders") "\"prefix\"" : "");
+    write_member_if(tps->out, tps->keeps_extension, "keep-extension", "true");
+    write_member_if(tps->out, tps->prepends_folder, "folders", "\"prefix\"");
     if (child_count(field(tps->root, "replaceList"))) {
         TPS_LEAVE_OUT(tps,
                       "replaceList. Write each as REGEX=TEXT in \"replace\", and the new names in \"rules\"");
@@ -648,7 +637,7 @@ static void write_inputs(Tps *tps, const char *before, const Json *inputs) {
 // hyphen along.
 static const char *fill_in(const Tps *tps, const char *pattern, const char *sheet) {
     static const char *const marks[] = {"{n}", "{n0}", "{n1}", "{v}"};
-    Buffer text = {0};
+    Buffer text = {tps->host->allocator};
     const char *end = path_extension(pattern);
     for (const char *at = pattern; at < end;) {
         size_t mark = 0;
@@ -749,7 +738,7 @@ static void write_project(Tps *tps) {
 
 inlay_status tps_convert(const Host *host, Bytes file, const char *path, const char *folder, Buffer *out,
                          inlay_log *log) {
-    Parsing parsing = {.log = log};
+    Parsing parsing = {.scratch = {host->allocator}, .log = log};
     parsing.arena = &parsing.scratch;
     if (parsing_start(&parsing, file, path)) {
         xml_read(&parsing);
@@ -782,8 +771,8 @@ static const char *relative_folder(const Files *fs, Arena *arena, const char *pr
 
 inlay_status inlay_project_import_with(const Host *host, const char *path, const char *project_path,
                                        inlay_project **project, inlay_log *log) {
-    Arena arena = {0};
-    Buffer text = {0};
+    Arena arena = {host->allocator};
+    Buffer text = {host->allocator};
     Bytes file;
     *project = NULL;
     const char *folder = relative_folder(host->files, &arena, project_path, path);

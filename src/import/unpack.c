@@ -1,4 +1,5 @@
 #include "import/unpack.h"
+
 #include "base/containers.h"
 #include "base/file.h"
 #include "base/glob.h"
@@ -13,6 +14,7 @@
 #include "export/identifiers.h"
 #include "export/page_needs.h"
 
+#include "export/escape.h"
 #include "import/pages.h"
 #include "import/project_text.h"
 
@@ -85,7 +87,7 @@ static void append_escaped(Buffer *out, const char *text, size_t length, const c
 
 // A companion is renamed with its sprite, and keeps its suffix.
 static const char *replacement(Arena *arena, const UnpackedNames *names, size_t index, const Name *to) {
-    Buffer text = {0};
+    Buffer text = {arena->allocator};
     buffer_char(&text, '^');
     append_escaped(&text, names->stems[index], strlen(names->stems[index]), ".^$+()[]{}", '\\');
     bool has_suffixes = false;
@@ -219,9 +221,7 @@ static void write_pivot(Buffer *out, inlay_vector pivot, inlay_size source) {
     if (is_plain_fraction(fractions[0]) && is_plain_fraction(fractions[1])) {
         write_numbers(out, ", \"pivot\": ", fractions, 2);
     } else {
-        json_number(out, ", \"pivot\": [\"", pivot.x);
-        json_number(out, "px\", \"", pivot.y);
-        buffer_text(out, "px\"]");
+        buffer_format(out, ", \"pivot\": [\"%gpx\", \"%gpx\"]", pivot.x, pivot.y);
     }
 }
 
@@ -261,7 +261,7 @@ static void write_sprite_rules(Buffer *out, const inlay_atlas *atlas, const Unpa
     SpriteRule *rules = ARENA_ARRAY(arena, SpriteRule, atlas->frame_count);
     bool done = rules != NULL;
     for (size_t i = 0; i < atlas->frame_count && done; i++) {
-        Buffer members = {0};
+        Buffer members = {arena->allocator};
         write_logic(&members, &atlas->frames[i].logic, atlas->frames[i].frame.source);
         rules[i] = (SpriteRule){names->names[i], buffer_move_text(&members, arena)};
         done = rules[i].members != NULL;
@@ -325,25 +325,23 @@ static void write_settings(Buffer *out, const inlay_atlas *atlas) {
     if (format) {
         write_texts(out, PROJECT_KEY("format"), &format->info.name, 1);
     }
-    buffer_text(out, is_trimmed ? "" : PROJECT_KEY("trim") "false");
-    if (is_rotated && (!format || format->info.rotation != INLAY_UPRIGHT)) {
-        buffer_text(out, PROJECT_KEY("rotate") "true");
-    }
+    write_member_if(out, !is_trimmed, "trim", "false");
+    write_member_if(out, is_rotated && (!format || format->info.rotation != INLAY_UPRIGHT), "rotate", "true");
     if (atlas->art_scale > 0 && atlas->art_scale != 1) {
         json_number(out, PROJECT_KEY("art-scale"), atlas->art_scale);
     }
     if (atlas->filter != PAGE_FILTER_AUTO) {
         json_text(out, PROJECT_KEY("filter"), page_filter_names[atlas->filter]);
     }
-    buffer_text(out, atlas->has_mipmaps ? PROJECT_KEY("mipmaps") "true" : "");
-    if (atlas->page_count > 0 && atlas->pages[0].is_premultiplied &&
-        (!format || needs_allow_premultiplied(format->info.needs, TEXTURE_PNG))) {
-        buffer_text(out, PROJECT_KEY("premultiply") "true");
-    }
+    write_member_if(out, atlas->has_mipmaps, "mipmaps", "true");
+    write_member_if(out,
+                    atlas->page_count > 0 && atlas->pages[0].is_premultiplied &&
+                        (!format || needs_allow_premultiplied(format->info.needs, TEXTURE_PNG)),
+                    "premultiply", "true");
     if (longest_side > USUAL_PAGE_SIDE) {
         json_int(out, PROJECT_KEY("max-size"), min_int(longest_side, LIMIT_PAGE_SIDE));
     }
-    buffer_text(out, atlas->lists_all_animations ? PROJECT_KEY("find-animations") "false" : "");
+    write_member_if(out, atlas->lists_all_animations, "find-animations", "false");
 }
 
 // "game-0.json" is the first page of "game-{n}".
@@ -355,7 +353,7 @@ static const char *output_of(const inlay_atlas *atlas, Arena *arena) {
 }
 
 void unpack_project(Buffer *out, const inlay_atlas *atlas, const UnpackedNames *names, TextList excluded) {
-    Arena arena = {0};
+    Arena arena = {out->allocator};
     const char *output = output_of(atlas, &arena);
     out->failed |= !output;
     json_text(out, "{\n  \"version\": 1" PROJECT_KEY("input") "[\".\"]" PROJECT_KEY("output"), output);
@@ -369,7 +367,7 @@ void unpack_project(Buffer *out, const inlay_atlas *atlas, const UnpackedNames *
             json_string(out, names->suffixes[plane]);
         }
     }
-    buffer_text(out, names->keeps_extension ? PROJECT_KEY("keep-extension") "true" : "");
+    write_member_if(out, names->keeps_extension, "keep-extension", "true");
     if (names->replacements.count) {
         write_texts(out, PROJECT_KEY("replace"), names->replacements.items, names->replacements.count);
     }
@@ -403,7 +401,7 @@ typedef struct Unpacking {
 
 // Always RGBA, since these are files to paint on.
 static bool encode_png(Worker *worker, Image image, FileToWrite *file) {
-    Buffer png = {0};
+    Buffer png = {worker->arena.allocator};
     png.failed = !png_write_image(worker->encoder, image, NULL, &png);
     Bytes content = buffer_move_to(&png, &worker->arena);
     file->parts = content.data ? arena_copy(&worker->arena, &content, sizeof content) : NULL;
@@ -531,7 +529,7 @@ static size_t list_files(Unpacking *unpacking, FileToWrite *files) {
         count += files[count].path != NULL;
     }
     Arena *arena = &unpacking->arena;
-    Buffer text = {0};
+    Buffer text = {arena->allocator};
     unpack_project(&text, unpacking->atlas, &unpacking->names, unpacking->pages_in_folder);
     Bytes project = buffer_move_to(&text, arena);
     files[count] = (FileToWrite){path_join(arena, unpacking->folder, "inlay.json"),
@@ -563,7 +561,11 @@ static inlay_status unpack(Unpacking *unpacking, bool replace) {
 }
 
 inlay_status inlay_atlas_unpack(inlay_atlas *atlas, const char *folder, bool replace, inlay_log *log) {
-    Unpacking unpacking = {atlas, *folder ? folder : ".", log};
+    const Allocator *allocator = atlas->host.allocator;
+    Unpacking unpacking = {atlas, *folder ? folder : ".", log, {allocator}};
+    for (size_t i = 0; i < COUNT_OF(unpacking.workers); i++) {
+        unpacking.workers[i] = (Worker){.pixels = {allocator}, .arena = {allocator}};
+    }
 
     inlay_status status = unpack(&unpacking, replace);
     for (size_t i = 0; i < COUNT_OF(unpacking.workers); i++) {

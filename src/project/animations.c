@@ -1,14 +1,12 @@
 #include "project/animations.h"
+
 #include "base/containers.h"
 #include "base/json.h"
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "model/atlas.h"
-#include "project/name_search.h"
 #include "project/naming.h"
-#include "project/options.h"
 
 #include <stdlib.h>
 
@@ -233,7 +231,7 @@ static void fit_list(const Timing *timing, const AnimationRule *rule, const inla
         }
     }
     size_t last = animation->frame_count - 1;
-    Buffer example = {0};
+    Buffer example = {timing->arena->allocator};
     json_text(&example, "{", frame_name(timing, animation, last)->text);
     json_number(&example, ": ", durations[last]);
     log_warning(timing->log, json_place(&timing->book->document, rule->name.at),
@@ -448,7 +446,8 @@ static inlay_status draft_from_files(Drafting *drafting) {
 }
 
 static inlay_status draft_numbered(Drafting *drafting, const char *fallback) {
-    inlay_animation *found = malloc((drafting->sprites.count / 2 + 1) * sizeof *found);
+    inlay_animation *found =
+        memory_alloc(drafting->arena->allocator, (drafting->sprites.count / 2 + 1) * sizeof *found);
     size_t count = 0;
     inlay_status status = found && find_numbered(drafting->sprites, fallback, drafting->arena, found, &count)
                               ? INLAY_OK
@@ -461,7 +460,7 @@ static inlay_status draft_numbered(Drafting *drafting, const char *fallback) {
         found[i].origin = INLAY_FROM_NAMES;
         status = is_listed_by_file(drafting, &found[i]) ? INLAY_OK : add_draft(drafting, found[i]);
     }
-    free(found);
+    memory_free(drafting->arena->allocator, found);
     return status;
 }
 
@@ -717,6 +716,7 @@ static inlay_status draft_from_project(Drafting *drafting) {
 inlay_status resolve_animations(const inlay_options *options, NameList sprites, FileAnimations from_files,
                                 Arena *arena, Atlas *atlas, bool *used, inlay_log *log) {
     Drafting drafting = {.options = options, .sprites = sprites, .arena = arena, .log = log};
+    drafting.sprite_index.arena.allocator = drafting.draft_index.arena.allocator = arena->allocator;
     drafting.used = used;
     drafting.from_files = from_files;
     drafting.timing = (Timing){options->book, sprites, .arena = arena, .log = log};

@@ -81,7 +81,7 @@ void name_index_free(NameIndex *index) {
     pattern_index_free(&index->patterns);
     text_map_free(&index->first_entries);
     arena_free(&index->arena);
-    *index = (NameIndex){0};
+    *index = (NameIndex){.arena = index->arena};
 }
 
 // The first name from `start` on that has the clues, or else `end`.

@@ -19,7 +19,7 @@ static inline const Name *name_list_at(NameList list, size_t index) {
     return (const Name *)((const char *)list.items + index * list.item_size);
 }
 
-/** For each of many patterns, the names that it may match. It starts zeroed, as {0}. */
+/** For each of many patterns, the names that it may match. It starts zeroed but for its allocator. */
 typedef struct NameIndex {
     PatternIndex patterns;
     TextMap first_entries; /**< By pattern. */

@@ -1,5 +1,5 @@
 #include "project/naming.h"
-#include "base/buffer.h"
+
 #include "base/containers.h"
 #include "base/file.h"
 #include "base/glob.h"
@@ -193,15 +193,15 @@ bool replacement_check(const char *replacement, Buffer *fault) {
     return true;
 }
 
-Replacer *replacer_create(TextList replacements, bool *used) {
-    Replacer *replacer = calloc(1, sizeof(Replacer) + replacements.count * sizeof(pcre2_code *));
+Replacer *replacer_create(TextList replacements, bool *used, Arena *arena) {
+    Replacer *replacer = arena_zeroed(arena, 1, sizeof(Replacer) + replacements.count * sizeof(pcre2_code *));
     if (!replacer) {
         return NULL;
     }
     replacer->replacements = replacements;
     replacer->used = used;
-    Buffer glob = {0};
-    bool done = (replacer->candidates = calloc(replacements.count / 64 + 1, sizeof(uint64_t))) != NULL;
+    Buffer glob = {arena->allocator};
+    bool done = (replacer->candidates = ARENA_ARRAY(arena, uint64_t, replacements.count / 64 + 1)) != NULL;
     for (size_t i = 0; i < replacements.count && done; i++) {
         const char *replacement = replacements.items[i];
         int error = 0;
@@ -224,9 +224,7 @@ void replacer_destroy(Replacer *replacer) {
     }
     if (replacer) {
         pattern_index_free(&replacer->index);
-        free(replacer->candidates);
     }
-    free(replacer);
 }
 
 /** The replacements that may match one name. */
@@ -454,8 +452,8 @@ static inlay_status drop_repeats(const Files *fs, Sources *sources, inlay_log *l
     return status;
 }
 
-static inlay_status warn_of_lookalikes(const Sources *sources, inlay_log *log) {
-    Arena arena = {0};
+static inlay_status warn_of_lookalikes(const Sources *sources, const Allocator *allocator, inlay_log *log) {
+    Arena arena = {allocator};
     TextMap folded_names = {0};
     bool has_memory = text_map_reserve(&folded_names, sources->count);
     for (size_t i = 0; i < sources->count && has_memory; i++) {
@@ -487,7 +485,7 @@ static inlay_status warn_of_lookalikes(const Sources *sources, inlay_log *log) {
 
 inlay_status name_sources(const Settings *settings, const Files *fs, Arena *arena, Sources *sources,
                           bool *used, inlay_log *log) {
-    Replacer *replacer = replacer_create(settings->replace, used);
+    Replacer *replacer = replacer_create(settings->replace, used, arena);
     inlay_status status =
         replacer ? name_all(&(Naming){settings, fs, arena, replacer, log}, sources) : log_no_memory(log);
     replacer_destroy(replacer);
@@ -496,12 +494,12 @@ inlay_status name_sources(const Settings *settings, const Files *fs, Arena *aren
     }
     qsort(sources->items, sources->count, sizeof(Source), compare_sources);
     status = drop_repeats(fs, sources, log);
-    return status == INLAY_OK ? warn_of_lookalikes(sources, log) : status;
+    return status == INLAY_OK ? warn_of_lookalikes(sources, arena->allocator, log) : status;
 }
 
 inlay_status name_animations(const Settings *settings, Arena *arena, FileAnimations animations, bool *used,
                              inlay_log *log) {
-    Replacer *replacer = replacer_create(settings->replace, used);
+    Replacer *replacer = replacer_create(settings->replace, used, arena);
     inlay_status status = replacer ? INLAY_OK : log_no_memory(log);
     for (size_t i = 0; i < animations.count && status == INLAY_OK; i++) {
         FileAnimation *own = &animations.items[i];

@@ -1,4 +1,4 @@
-// From paths to sprite names.
+// From paths to sprite names, with renaming by regular expression.
 #ifndef INLAY_PROJECT_NAMING_H
 #define INLAY_PROJECT_NAMING_H
 
@@ -27,9 +27,7 @@ bool name_make(Arena *arena, const char *text, size_t stem_length, Name *name);
 /** Natural order, in which only equal names tie. */
 int name_compare(const Name *a, const Name *b);
 
-// Renaming by regular expression. A replacement is written REGEX=TEXT.
-
-/** On failure `fault` says what is wrong. */
+/** A replacement is written REGEX=TEXT. On failure `fault` says what is wrong. */
 bool replacement_check(const char *replacement, Buffer *fault);
 
 typedef struct Replacer Replacer;
@@ -38,7 +36,7 @@ typedef struct Replacer Replacer;
  * From replacements that were checked. `used` may be NULL; it gets true for each that matches a name. NULL if
  * memory runs out.
  */
-Replacer *replacer_create(TextList replacements, bool *used);
+Replacer *replacer_create(TextList replacements, bool *used, Arena *arena);
 void replacer_destroy(Replacer *replacer);
 
 /** Applies each replacement in turn to `*name`, which must be UTF-8. */

@@ -1,10 +1,10 @@
 #include "project/option_value.h"
+
 #include "base/limits.h"
 #include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "export/script/script_format.h"
-#include "model/settings.h"
 #include "project/naming.h"
 
 #include <math.h>

@@ -1,11 +1,11 @@
 #include "project/options.h"
+
 #include "base/path.h"
 #include "base/text.h"
 
 #include "project/option_value.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 SharedProject *shared_project_retain(SharedProject *book) {
     if (book) {
@@ -17,12 +17,20 @@ SharedProject *shared_project_retain(SharedProject *book) {
 void shared_project_release(SharedProject *book) {
     if (book && --book->references == 0) {
         arena_free(&book->arena);
-        free(book);
+        memory_free(book->arena.allocator, book);
     }
 }
 
 static void *field_of(inlay_options *options, const Option *option) {
     return (char *)&options->settings + option->offset;
+}
+
+// For a text that is known to be valid. False if memory runs out.
+static bool store_value(inlay_options *options, const Option *option, const char *text) {
+    Buffer unused = {options->arena.allocator};
+    bool done = option_parse(&option->info, text, field_of(options, option), &unused);
+    buffer_free(&unused);
+    return done;
 }
 
 void options_reset(inlay_options *options, const Option *option) {
@@ -34,17 +42,18 @@ void options_reset(inlay_options *options, const Option *option) {
     if (info->default_value && info->is_list) {
         *(TextList *)field = (TextList){(const char **)&info->default_value, 1};
     } else if (info->default_value) {
-        Buffer unused = {0};
-        option_parse(info, info->default_value, field, &unused);
-        buffer_free(&unused);
+        store_value(options, option, info->default_value);
     }
 }
 
 inlay_options *inlay_options_create_with(const Host *host) {
-    inlay_options *options = calloc(1, sizeof *options);
-    for (size_t i = 0; options && option_at(i); i++) {
+    inlay_options *options = memory_zeroed(host->allocator, 1, sizeof *options);
+    if (options) {
         options->host = host;
-        options_reset(options, option_at(i));
+        options->arena.allocator = host->allocator;
+        for (size_t i = 0; option_at(i); i++) {
+            options_reset(options, option_at(i));
+        }
     }
     return options;
 }
@@ -53,7 +62,7 @@ void inlay_options_destroy(inlay_options *options) {
     if (options) {
         shared_project_release(options->book);
         arena_free(&options->arena);
-        free(options);
+        memory_free(options->arena.allocator, options);
     }
 }
 
@@ -141,7 +150,7 @@ inlay_status inlay_options_set(inlay_options *options, const char *name, const c
         return log_error(log, INLAY_USAGE, NOWHERE, "there is no option \"%s\"; the nearest is \"%s\"", name,
                          suggestion.best);
     }
-    Buffer fault = {0};
+    Buffer fault = {options->arena.allocator};
     inlay_status status = options_assign(options, option, value, NULL, &fault);
     if (status == INLAY_USAGE) {
         log_add(log, INLAY_ERROR, status, NOWHERE, "%s", buffer_string(&fault));
@@ -173,7 +182,7 @@ static inlay_status take_texts(inlay_options *options, const inlay_options *from
     if (texts.count && !option->info.adds_up) {
         options_reset(options, option);
     }
-    Buffer unused = {0};
+    Buffer unused = {options->arena.allocator};
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < texts.count && status == INLAY_OK; i++) {
         const char *origin = options->book == from->book ? from->origins[row][i] : NULL;
@@ -225,12 +234,8 @@ static bool share_texts(inlay_options *options, const inlay_options *from, size_
     options->is_shared[row] = true;
     if (option->info.is_list) {
         *(TextList *)field_of(options, option) = texts;
-        return true;
     }
-    Buffer unused = {0};
-    bool is_parsed = option_parse(&option->info, texts.items[0], field_of(options, option), &unused);
-    buffer_free(&unused);
-    return is_parsed;
+    return option->info.is_list || store_value(options, option, texts.items[0]);
 }
 
 inlay_options *options_copy(const inlay_options *options) {

@@ -11,7 +11,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <stdlib.h>
 
 typedef struct ProjectAtlas {
     const char *name;
@@ -58,7 +57,7 @@ static bool read_tuple(ProjectReader *reader, const Json *value, const Tuple *tu
 }
 
 static const char *compact_json(ProjectReader *reader, const Json *value) {
-    Buffer text = {0};
+    Buffer text = {reader->arena->allocator};
     json_write_value(&text, value);
     return reader_check_memory(reader, buffer_move_text(&text, reader->arena));
 }
@@ -519,7 +518,7 @@ struct inlay_project {
 
 static void assign(ProjectReader *reader, inlay_options *options, const Option *option, const Json *value,
                    const char *text) {
-    Buffer fault = {0};
+    Buffer fault = {reader->arena->allocator};
     if (text) {
         reader_take_fault(reader, value, options_assign(options, option, text, value->span.start, &fault),
                           &fault);
@@ -688,21 +687,25 @@ inlay_status inlay_project_parse_with(const Host *host, const void *text, size_t
     if (size > LIMIT_PROJECT_BYTES) {
         return fail_too_large(path, log);
     }
-    inlay_project *made = calloc(1, sizeof *made);
-    inlay_status status = made && (made->book = shared_project_retain(calloc(1, sizeof(SharedProject))))
-                              ? parse(host, (Bytes){text, size}, path, made, log)
-                              : log_no_memory(log);
-    if (status == INLAY_OK) {
-        *project = made;
-    } else {
-        inlay_project_destroy(made);
+    SharedProject *book = shared_project_retain(memory_zeroed(host->allocator, 1, sizeof *book));
+    if (!book) {
+        return log_no_memory(log);
+    }
+    book->arena.allocator = host->allocator;
+    inlay_project made = {book};
+    inlay_status status = parse(host, (Bytes){text, size}, path, &made, log);
+    if (status == INLAY_OK && !(*project = arena_copy(&book->arena, &made, sizeof made))) {
+        status = log_no_memory(log);
+    }
+    if (status != INLAY_OK) {
+        inlay_project_destroy(&made);
     }
     return status;
 }
 
 inlay_status inlay_project_load_with(const Host *host, const char *path, inlay_project **project,
                                      inlay_log *log) {
-    Scratch scratch = {0};
+    Scratch scratch = {host->allocator};
     Bytes text;
     *project = NULL;
     int error = file_read(host->files, path, LIMIT_PROJECT_BYTES, &scratch, &text, NULL);
@@ -727,8 +730,7 @@ void inlay_project_destroy(inlay_project *project) {
     for (size_t i = 0; i < project->atlas_count; i++) {
         inlay_options_destroy(project->atlases[i].options);
     }
-    shared_project_release(project->book);
-    free(project);
+    shared_project_release(project->book); // the handle itself is in its arena
 }
 
 const char *inlay_project_text(const inlay_project *project) {

@@ -1,4 +1,5 @@
 #include "project/project_reader.h"
+
 #include "base/path.h"
 #include "base/text.h"
 #include "export/script/script_format.h"
@@ -150,7 +151,7 @@ static const char *read_formats(ProjectReader *reader, const Json *value) {
     // Without the "./", a folder such as "css,old" would read as a format and a script.
     const char *start = strchr(reader->folder, ',') && !path_is_absolute(reader->folder) ? "./" : "";
     const char *rest = json_path(reader->arena, value->span);
-    Buffer list = {.failed = !rest};
+    Buffer list = {reader->arena->allocator, .failed = !rest};
     for (bool has_more = rest != NULL; has_more; rest++) {
         size_t length = option_first_format(rest);
         if (format_is_script(rest, length) && !path_is_absolute(rest) && !path_starts_at_home(rest) &&
@@ -208,7 +209,7 @@ const char *read_option_text(ProjectReader *reader, const inlay_option_info *opt
 
 bool read_as_option(ProjectReader *reader, const inlay_option_info *option, const Json *value, void *field) {
     const char *text = read_option_text(reader, option, value);
-    Buffer fault = {0};
+    Buffer fault = {reader->arena->allocator};
     bool valid = text && option_parse(option, text, field, &fault);
     reader_take_fault(reader, value, text && !valid ? INLAY_USAGE : INLAY_OK, &fault);
     return valid;

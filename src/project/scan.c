@@ -1,5 +1,5 @@
 #include "project/scan.h"
-#include "base/containers.h"
+
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/path.h"
@@ -520,8 +520,7 @@ static inlay_status scan_input(Scan *scan, const char *input) {
 
 static inlay_status scan_each_input(Scan *scan, const Exclusions *exclusions) {
     for (int i = 0; i < scan->searcher_count; i++) {
-        scan->searchers[i].fs = scan->fs;
-        scan->searchers[i].exclusions = exclusions;
+        scan->searchers[i] = (Searcher){{scan->arena->allocator}, scan->fs, exclusions};
     }
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < scan->settings->input.count && status == INLAY_OK; i++) {

@@ -1,4 +1,5 @@
 #include "project/sprite_options.h"
+
 #include "base/containers.h"
 #include "base/text.h"
 #include "model/atlas.h"
@@ -179,7 +180,7 @@ inlay_status assign_sprite_options(const inlay_options *options, Arena *arena, S
         sources->items[i].traits = common;
     }
     bool done = common && matcher.capacities && (!files || start_parts(&matcher));
-    NameIndex indices[2] = {0};
+    NameIndex indices[] = {{.arena = {arena->allocator}}, {.arena = {arena->allocator}}};
     matcher.names = NAME_LIST(sources->items, sources->count);
     done = done && index_names_for_rules(&options->lists, &indices[0], &matcher.names);
     if (done && files) {

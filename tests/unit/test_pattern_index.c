@@ -100,7 +100,7 @@ TEST(replacements_give_what_trying_each_would) {
                 arena_printf(&arena, "%s=%s", draw(&random, parts, COUNT_OF(parts), &arena), i ? "X" : "kb");
             i += replacement_check(items[i], &fault);
         }
-        Replacer *replacer = replacer_create((TextList){items, COUNT_OF(items)}, NULL);
+        Replacer *replacer = replacer_create((TextList){items, COUNT_OF(items)}, NULL, &arena);
         for (int n = 0; n < 8; n++) {
             const char *name = draw(&random, name_parts, COUNT_OF(name_parts), &arena);
             const char *expected = replace_plainly(items[1], replace_plainly(items[0], name, &arena), &arena);

@@ -2,7 +2,6 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "export/escape.h"
-#include "export/export.h"
 #include "export/formats/built_in.h"
 #include "export/previous_output.h"
 

@@ -1,7 +1,6 @@
 // The property list of cocos2d-x and Axmol, in its format 3.
 #include "base/json.h"
 #include "base/text.h"
-#include "export/export.h"
 #include "export/formats/built_in.h"
 #include "export/xml_tree.h"
 

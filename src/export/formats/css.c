@@ -1,7 +1,6 @@
 // A style sheet with a class for each sprite and each animation.
 #include "base/text.h"
 #include "export/escape.h"
-#include "export/export.h"
 #include "export/formats/built_in.h"
 #include "export/previous_output.h"
 
@@ -115,7 +114,7 @@ static const char **page_backgrounds(Export *export) {
     const Atlas *atlas = export->atlas;
     const char **backgrounds = ARENA_ARRAY(&export->arena, const char *, atlas->page_count);
     for (size_t page = 0; backgrounds && page < atlas->page_count; page++) {
-        Buffer text = {0};
+        Buffer text = {export->arena.allocator};
         css_text(&text, "; background: url(", web_url(export, atlas->pages[page].image));
         backgrounds[page] = buffer_move_text(&text, &export->arena);
         backgrounds = backgrounds[page] ? backgrounds : NULL;

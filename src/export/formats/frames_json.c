@@ -1,7 +1,6 @@
 // The JSON that TexturePacker made common, and its dialects: hash, array, Pixi, Phaser and Aseprite.
 #include "base/json.h"
 #include "base/text.h"
-#include "export/export.h"
 #include "export/formats/built_in.h"
 
 #include <math.h>
@@ -326,13 +325,14 @@ static void write_animations(Buffer *out, const Atlas *atlas) {
 
 // The list names no page. An empty one has nothing to lose, and no one types an animation as we write it.
 static bool is_own_list(Bytes text) {
-    Buffer line = {0};
-    for (size_t i = 0; i < text.size && line.size < sizeof "{\"anims\":[]}"; i++) {
-        buffer_append(&line, &text.data[i], !strchr(" \t\r\n", text.data[i]));
+    char start[sizeof "{\"anims\":[]}" + 1] = ""; // less white space
+    for (size_t i = 0, length = 0; i < text.size && length + 1 < sizeof start; i++) {
+        if (!strchr(" \t\r\n", text.data[i])) {
+            start[length++] = (char)text.data[i];
+        }
     }
-    bool is_empty = text_equal(buffer_string(&line), "{\"anims\":[]}");
-    bool is_list = text_starts_with(buffer_string(&line), "{\"anims\":[");
-    buffer_free(&line);
+    bool is_empty = text_equal(start, "{\"anims\":[]}");
+    bool is_list = text_starts_with(start, "{\"anims\":[");
     return is_empty || (is_list && (bytes_contain(text, FRAMES_JSON_MARK) ||
                                     bytes_contain(text, FRAMES_JSON_TIGHT_MARK) ||
                                     (bytes_contain(text, "\n    {\"key\":\"") &&

@@ -6,10 +6,8 @@
 #include "base/file_recorder.h"
 #include "base/json.h"
 #include "export/escape.h"
-#include "export/export.h"
 #include "export/formats/built_in.h"
 #include "export/previous_output.h"
-#include "inlay.h"
 
 #include <math.h>
 #include <string.h>
@@ -321,7 +319,7 @@ static Buffer *start_resource(Export *export, const char *name, const char *type
 
 // The path is relative to `from`, so that the output may lie anywhere in a project.
 static void write_link(Export *export, Buffer *out, const char *from, const char *to, size_t page) {
-    Buffer path = {0};
+    Buffer path = {export->arena.allocator};
     for (const char *slash = from ? strchr(from, '/') : NULL; slash; slash = strchr(slash + 1, '/')) {
         buffer_text(&path, "../");
     }

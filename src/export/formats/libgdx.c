@@ -2,7 +2,6 @@
 #include "base/containers.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "export/export.h"
 #include "export/formats/built_in.h"
 
 #include <math.h>

@@ -1,7 +1,6 @@
 // A Lua file that returns the atlas as plain data.
 #include "base/json.h"
 #include "export/escape.h"
-#include "export/export.h"
 #include "export/formats/built_in.h"
 
 // LuaJIT allows a function 65,536 constants, so a longer table is built in parts, each by its own function.
@@ -35,7 +34,7 @@ static void write_value(Buffer *out, const Json *value) {
 }
 
 static void write_data(Buffer *out, const char *json) {
-    Arena arena = {0};
+    Arena arena = {out->allocator};
     JsonDocument document;
     if (json_read((Bytes){(const uint8_t *)json, strlen(json)}, "data", &arena, &document, NULL) ==
         INLAY_OK) {

@@ -1,7 +1,5 @@
 // Starling's (Sparrow's) XML, which HaxeFlixel also reads.
-#include "base/json.h"
 #include "base/text.h"
-#include "export/export.h"
 #include "export/formats/built_in.h"
 #include "export/xml_tree.h"
 

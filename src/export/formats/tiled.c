@@ -5,7 +5,6 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "export/export.h"
 #include "export/formats/built_in.h"
 #include "export/previous_output.h"
 #include "export/xml_tree.h"
@@ -152,7 +151,7 @@ static void update_objects(TileEdit *edit, const inlay_logic *logic) {
         xml_set_number(tree, object, "height", box->h);
     }
     for (size_t i = 0; i < logic->outline_count; i++) {
-        Buffer points = {0};
+        Buffer points = {tree->arena->allocator};
         for (size_t j = 0; j < logic->outlines[i].vertex_count; j++) {
             inlay_vector at = logic->outlines[i].vertices[j];
             buffer_format(&points, "%s%g,%g", j ? " " : "", at.x, at.y);
@@ -229,7 +228,7 @@ static void update_data(TileEdit *edit, const Export *export, const inlay_frame 
 // Brings a tile's properties, objects and animation up to date. `animation` may be NULL.
 static void update_tile(Export *export, XmlTree *tree, XmlNode *tile, const inlay_frame *frame,
                         const inlay_animation *animation) {
-    TileEdit edit = {tree, tile, value_of(find_property(tile, RECORD))};
+    TileEdit edit = {tree, tile, value_of(find_property(tile, RECORD)), {tree->arena->allocator}};
     set_property(&edit, "name", frame->name);
     update_data(&edit, export, frame);
     update_objects(&edit, frame->logic);
@@ -565,7 +564,7 @@ static inlay_status write_tileset(Tileset *tileset) {
         return status;
     }
     Buffer *out = export_file(export, name);
-    Buffer before = {0};
+    Buffer before = {export->arena.allocator};
     if (tileset->root) {
         write_tree(&before, &tileset->tree);
     }

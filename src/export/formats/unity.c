@@ -3,11 +3,9 @@
 #include "base/buffer.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "export/escape.h"
-#include "export/export.h"
 #include "export/formats/built_in.h"
 #include "export/formats/unity_meta.h"
 #include "model/atlas.h"
@@ -106,7 +104,7 @@ static const char *new_guid(const SettingsReader *reader) {
 static inlay_status start_new_file(SettingsReader *reader, const char *guid) {
     Arena *arena = &reader->export->arena;
     guid = guid ? guid : new_guid(reader);
-    Buffer unit = {0}; // a sprite is as large in the world at every scale
+    Buffer unit = {arena->allocator}; // a sprite is as large in the world at every scale
     buffer_number(&unit, 100 * atlas_stated_scale(reader->export->atlas));
     const char *text = guid ? arena_printf(arena, NEW_FILE, guid, buffer_string(&unit)) : NULL;
     text = unit.failed ? NULL : text;
@@ -127,7 +125,7 @@ static inlay_status start_new_file(SettingsReader *reader, const char *guid) {
 static inlay_status read_old_file(SettingsReader *reader) {
     inlay_log *log = reader->export->log;
     UnityMeta *old = reader->meta;
-    Scratch scratch = {0};
+    Scratch scratch = {reader->export->arena.allocator};
     Bytes file = {0};
     int error = file_read(reader->export->host->files, reader->path, MOST_META_BYTES, &scratch, &file, NULL);
     inlay_status status =
@@ -259,7 +257,7 @@ static bool is_own_user_data(const char *line) {
 
 // False if memory runs out.
 static bool read_edit_hashes(UnityEdits *edits, const UnityMeta *old, Arena *arena) {
-    *edits = (UnityEdits){old};
+    *edits = (UnityEdits){old, .user_data = {arena->allocator}};
     buffer_text(&edits->user_data, USER_KEY " " HASHES_START);
     size_t line = unity_meta_find(old, 0, USER_KEY " " HASHES_START);
     edits->has_hashes = line < old->line_count;
@@ -419,7 +417,7 @@ static void write_outline(Buffer *out, const inlay_frame *frame) {
                               {trim.x + trim.w, trim.y + trim.h},
                               {trim.x, trim.y + trim.h}};
     const inlay_polygon *paths = &(inlay_polygon){corners, COUNT_OF(corners)};
-    Arena arena = {0};
+    Arena arena = {out->allocator};
     size_t count = frame->mesh ? mesh_outlines(frame->mesh, &arena, &paths) : 1;
     out->failed |= count == 0;
     write_paths(out, "\n      outline:", trim, paths, count);
@@ -603,7 +601,7 @@ static bool has_own_ids(Bytes text) {
 
 static bool assign_ids(Sheet *sheet) {
     Arena *arena = &sheet->export->arena;
-    Buffer digits = {0};
+    Buffer digits = {arena->allocator};
     bool done = (sheet->ids = ARENA_ARRAY(arena, SpriteIds, sheet->frames.count)) != NULL;
     TextMap taken = {0};
     for (size_t i = 0; i < sheet->old.id_count && done; i++) {

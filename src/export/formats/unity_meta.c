@@ -94,7 +94,7 @@ static bool read_scalar_line(const char *at, char quote, Buffer *out) {
 static char *read_name(Arena *arena, const UnityMeta *meta, size_t start) {
     const char *value = unity_meta_value(meta->lines[start]);
     char quote = *value == '"' || *value == '\'' ? *value : '\0';
-    Buffer name = {0};
+    Buffer name = {arena->allocator};
     bool is_joined = read_scalar_line(value + (quote != '\0'), quote, &name);
     for (size_t i = start + 1, end = unity_meta_block_end(meta, start); i < end; i++) {
         buffer_text(&name, is_joined ? "" : " ");

@@ -1,4 +1,5 @@
 #include "export/script/sandbox.h"
+
 #include "base/text.h"
 #include "export/script/pattern_cost.h"
 
@@ -96,7 +97,7 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     Sandbox *sandbox = context;
     old_size = block ? old_size : 0; // for a new block it is a type's tag
     if (size == 0) {
-        free(block);
+        memory_free(sandbox->host->allocator, block);
         sandbox->bytes_used -= old_size;
         return NULL;
     }
@@ -107,7 +108,7 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
         check_after(sandbox->lua, 1);
         return NULL;
     }
-    void *moved = realloc(block, size);
+    void *moved = memory_resize(sandbox->host->allocator, block, min_size(old_size, size), size);
     sandbox->bytes_used += moved ? size - old_size : 0;
     if (is_counted) {
         sandbox->steps_left -= (int64_t)(size / BYTES_PER_STEP);
@@ -200,6 +201,7 @@ static inlay_status report(Sandbox *sandbox) {
 }
 
 inlay_status sandbox_run(Sandbox *sandbox, lua_CFunction body, void *context) {
+    sandbox->text.allocator = sandbox->arena.allocator = sandbox->host->allocator;
     lua_State *lua = sandbox->lua = lua_newstate(allocate, sandbox);
     if (!lua) {
         return log_no_memory(sandbox->log);

@@ -1,4 +1,5 @@
 #include "export/script/script_format.h"
+
 #include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
@@ -672,7 +673,7 @@ static inlay_status write_by_script(Export *export) {
 
 static inlay_status read_source(const Files *fs, Arena *arena, ScriptFormat *script, inlay_log *log) {
     Place place = IN_FILE(script->format.script);
-    Scratch scratch = {0};
+    Scratch scratch = {arena->allocator};
     Bytes file = {0};
     int error = file_read(fs, place.file, MOST_SCRIPT_BYTES, &scratch, &file, NULL);
     char *source = NULL;

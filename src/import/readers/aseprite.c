@@ -6,7 +6,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "import/imported.h"
+#include "export/identifiers.h"
 #include "import/readers/readers.h"
 
 #include <stdlib.h>
@@ -582,8 +582,8 @@ static void read_slices(const Sheet *sheet, const Json *slices, const Series *al
     }
     if (series_count > 1 && sheet->file_count > 1) {
         assign_slices(sheet, names, count, files);
-    } else {
-        parsing_check_memory(parsing, parsing->status || make_distinct(parsing->arena, names, count));
+    } else if (parsing->status == INLAY_OK) {
+        names = parsing_got(parsing, identifiers_from(parsing->arena, names, count, SPELL_AS_IS));
     }
     index = 0;
     PARSING_EACH (parsing, slice, slices) {

@@ -1,5 +1,4 @@
 // cocos2d's plist, formats 0 to 3.
-#include "base/text.h"
 #include "import/parsing.h"
 #include "import/readers/readers.h"
 

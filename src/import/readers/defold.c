@@ -36,7 +36,7 @@ static char read_escape(const char **cursor) {
 }
 
 static const char *read_string(Parsing *parsing, const char **cursor) {
-    Buffer text = {0};
+    Buffer text = {parsing->arena->allocator};
     const char *at = *cursor + 1;
     while (*at && *at != '"' && *at != '\n') {
         char character = *at++;

@@ -57,7 +57,7 @@ static const inlay_polygon *read_polygons(Parsing *parsing, const Json *list, si
 }
 
 static const char *read_data(Parsing *parsing, const Json *value) {
-    Buffer text = {0};
+    Buffer text = {parsing->arena->allocator};
     json_write_value(&text, value);
     return parsing_got(parsing, buffer_move_text(&text, parsing->arena));
 }
