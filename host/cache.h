@@ -3,7 +3,7 @@
 #ifndef INLAY_HOST_CACHE_H
 #define INLAY_HOST_CACHE_H
 
-#include "pipeline/storage.h"
+#include "pipeline/commit/commit.h"
 
 // The methods of Storage.
 inlay_status cache_load(const char *folder, FolderIndex *listings, const Work *work, PackResult *result);

@@ -7,7 +7,6 @@
 #include "pipeline/output/depfile.h"
 #include "pipeline/output/report.h"
 #include "pipeline/pipeline.h"
-#include "pipeline/storage.h"
 #include "pipeline/unused_patterns.h"
 
 typedef struct Member {
@@ -245,7 +244,7 @@ static inlay_status finish_outputs(Batch *batch, inlay_log *log) {
     OutputSets sets;
     status = list_build_outputs(batch->builds, batch->count, &sets) ? validate_output_paths(&sets, log)
                                                                     : log_no_memory(log);
-    arena_free(&sets.arena);
+    output_sets_free(&sets);
     return status;
 }
 
@@ -320,12 +319,9 @@ bool inlay_build_output_is_taken(const inlay_build *build, size_t index) {
     const PackResult *result = build_result(build);
     OutputSets sets;
     bool is_listed = list_output_sets((PackResults){&result, 1}, build->host, &sets);
-    Ownership ownership = ownership_start(&sets);
     bool is_taken = !is_listed ||
-                    owner_of_output(&ownership, &sets.items[own->view->index], index) > OWNER_THIS_RESAVED ||
-                    ownership.failed;
-    ownership_free(&ownership);
-    arena_free(&sets.arena);
+                    owner_of_output(&sets.items[own->view->index], index) > OWNER_THIS_RESAVED || sets.failed;
+    output_sets_free(&sets);
     return is_taken;
 }
 
@@ -376,7 +372,7 @@ inlay_status inlay_builds_commit(inlay_build *const *builds, size_t count, inlay
     for (size_t i = 0; i < sets.count && status == INLAY_OK; i++) {
         count_written(&sets.items[i]);
     }
-    arena_free(&sets.arena);
+    output_sets_free(&sets);
     for (size_t i = 0; i < count; i++) {
         builds[i]->seconds[INLAY_STAGE_COMMIT] = host_seconds(builds[0]->host) - started;
     }

@@ -5,7 +5,7 @@
 #include "pipeline/commit/ownership.h"
 #include "pipeline/run/handle.h"
 
-/** For one or more builds that have outputs. False if memory runs out. Free the sets' arena in any case. */
+/** For one or more builds that have outputs. False if memory runs out. Free the sets in any case. */
 bool list_build_outputs(inlay_build *const *builds, size_t count, OutputSets *sets);
 
 #endif

@@ -531,7 +531,7 @@ inlay_status inlay_builds_check(inlay_build *const *builds, size_t count, inlay_
     OutputSets sets;
     findings->failed |= !list_build_outputs(builds, count, &sets);
     compare_output_sets(&sets);
-    StaleOutputs stale = {ownership_start(&sets)};
+    StaleOutputs stale = {0};
     findings->failed |= !find_stale_outputs(&sets, &stale);
     // Findings go atlas by atlas, but the sets start with the first view of each.
     for (size_t i = 0, other = count; !findings->failed && i < count; i++) {
@@ -540,7 +540,7 @@ inlay_status inlay_builds_check(inlay_build *const *builds, size_t count, inlay_
         }
     }
     stale_outputs_free(&stale);
-    arena_free(&sets.arena);
+    output_sets_free(&sets);
     findings_put_moves_last(findings, first);
     return findings_status(findings, log);
 }

@@ -179,7 +179,7 @@ static bool is_file_of(const inlay_atlas *atlas, FileId id) {
     for (size_t i = 0; i < imported_path_count(atlas); i++) {
         FileInfo info;
         const char *path = imported_path(atlas, i);
-        if (path && file_info(AMBIENT_FILES, path, &info) == 0 && file_id_equal(info.id, id)) {
+        if (path && file_info(atlas->host.files, path, &info) == 0 && file_id_equal(info.id, id)) {
             return true;
         }
     }
@@ -187,12 +187,13 @@ static bool is_file_of(const inlay_atlas *atlas, FileId id) {
 }
 
 static inlay_status check_path(const Diff *diff, const char *path, bool replace, inlay_log *log) {
+    const Files *fs = diff->after->host.files;
     FileInfo info;
     if (!text_equal_any_case(path_extension(path), ".png")) {
         return log_error(log, INLAY_USAGE, IN_FILE(path),
                          "the picture is a PNG file; end its name with .png");
     }
-    if (file_info(AMBIENT_FILES, path, &info) != 0) {
+    if (file_info(fs, path, &info) != 0) {
         return INLAY_OK;
     }
     if (is_file_of(diff->before, info.id) || is_file_of(diff->after, info.id)) {
@@ -200,7 +201,7 @@ static inlay_status check_path(const Diff *diff, const char *path, bool replace,
                          "the picture would overwrite a page of an atlas. Choose another name");
     }
     if (!replace && info.kind == FILE_REGULAR && info.size > 0 &&
-        !mark_is_on_file(AMBIENT_FILES, path, DIFF_PICTURE_OWNER)) {
+        !mark_is_on_file(fs, path, DIFF_PICTURE_OWNER)) {
         return log_error(log, INLAY_CANNOT_WRITE, IN_FILE(path),
                          "it already exists, and is no picture of an earlier diff. Choose another name, or "
                          "replace it with --force");
@@ -208,16 +209,15 @@ static inlay_status check_path(const Diff *diff, const char *path, bool replace,
     return INLAY_OK;
 }
 
-static inlay_status save(Image image, const char *path, Arena *arena, inlay_log *log) {
+static inlay_status save(const Files *fs, Image image, const char *path, Arena *arena, inlay_log *log) {
     const char *mark = mark_text(arena, DIFF_PICTURE_OWNER, path_name(path));
-    Buffer png = {0};
+    Buffer png = {arena->allocator};
     PngEncoder *encoder = png_encoder_create();
     inlay_status status =
         encoder && mark && png_write_image(encoder, image, mark, &png) ? INLAY_OK : log_no_memory(log);
     Bytes content = buffer_bytes(&png);
     size_t failed = 0;
-    int error =
-        status ? 0 : files_write_together(AMBIENT_FILES, &(FileToWrite){path, &content, 1}, 1, &failed);
+    int error = status ? 0 : files_write_together(fs, &(FileToWrite){path, &content, 1}, 1, &failed);
     png_encoder_destroy(encoder);
     buffer_free(&png);
     return error
@@ -231,7 +231,7 @@ static inlay_status write_picture(const Diff *diff, const char *path, bool repla
     if (status != INLAY_OK) {
         return status;
     }
-    Arena arena = {0};
+    Arena arena = {diff->after->host.allocator};
     Drawing drawing = {.row_count = max_size(diff->before->page_count, diff->after->page_count)};
     if ((drawing.rows = arena_zeroed(&arena, drawing.row_count, sizeof *drawing.rows))) {
         arrange_panels(diff, &drawing);
@@ -240,7 +240,8 @@ static inlay_status write_picture(const Diff *diff, const char *path, bool repla
     if (drawing.image.pixels) {
         draw(diff, &drawing);
     }
-    status = drawing.image.pixels ? save(drawing.image, path, &arena, log) : log_no_memory(log);
+    status = drawing.image.pixels ? save(diff->after->host.files, drawing.image, path, &arena, log)
+                                  : log_no_memory(log);
     arena_free(&arena);
     return status;
 }
@@ -250,10 +251,10 @@ static inlay_status write_picture(const Diff *diff, const char *path, bool repla
 enum { LOSSY_TOLERANCE = 32, HEADER_REACH = 80 };
 
 // JPEG, or WebP with no lossless picture in it.
-static bool is_lossy(const char *path) {
+static bool is_lossy(const Files *fs, const char *path) {
     uint8_t start[HEADER_REACH] = {0};
     size_t size = 0;
-    file_read_start(AMBIENT_FILES, path, start, sizeof start, &size);
+    file_read_start(fs, path, start, sizeof start, &size);
     Bytes header = {start, size};
     return memcmp(start, "\xFF\xD8\xFF", 3) == 0 ||
            (memcmp(start + 8, "WEBP", 4) == 0 &&
@@ -269,7 +270,7 @@ static inlay_status load_pages(inlay_atlas *atlas, bool *has_lossy_page, inlay_l
             log_warning(log, IN_FILE(path),
                         "this kind of page cannot be read, so repainted sprites on it go unnoticed");
         } else if ((status = page_load(atlas, &atlas->pages[i], log)) == INLAY_OK) {
-            *has_lossy_page |= is_lossy(path);
+            *has_lossy_page |= is_lossy(atlas->host.files, path);
             status = page_load_companions(atlas, &atlas->pages[i], log);
         }
     }
@@ -359,10 +360,10 @@ inlay_status inlay_atlas_diff_replacing(inlay_atlas *before, inlay_atlas *after,
         log_note(log, NOWHERE, "a page is lossy, so slight changes are passed over; --tolerance is %d",
                  tolerance);
     }
-    Arena arena = {0};
+    Arena arena = {after->host.allocator};
     size_t first = findings->count;
     Diff diff = {before, after, find_changes(before, after, &arena, findings)};
-    Comparison comparison = {&diff, max_int(tolerance, 0), .findings = findings};
+    Comparison comparison = {&diff, max_int(tolerance, 0), {arena.allocator}, {arena.allocator}, findings};
     for (Change *change = diff.changes.items; change < diff.changes.items + diff.changes.count; change++) {
         if (change->before && change->after) {
             compare_pixels(&comparison, change);

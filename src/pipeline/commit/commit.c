@@ -1,6 +1,7 @@
 // Writing the outputs and removing what earlier runs left. No system swaps several files at once, so the
 // order sees to it that a kill leaves a page missing, and never beside another run's data.
 #include "pipeline/commit/commit.h"
+
 #include "base/path.h"
 #include "base/text.h"
 #include "pipeline/commit/stale_outputs.h"
@@ -12,11 +13,10 @@ enum { MOST_FILES_NAMED = 8 };
 typedef enum Phase { OLD_DATA, HASHED_PAGES, DATA, RECORDS, PAGES, OLD_PAGES, PHASE_COUNT } Phase;
 
 typedef struct Commit {
-    const OutputSets *sets;
+    OutputSets *sets;
     inlay_log *log;
     ChangeProgress progress;
     StaleOutputs stale;
-    Arena *arena;
     FileChange *changes;
     size_t count;
     bool changes_data;
@@ -33,25 +33,24 @@ inlay_status fail_to_write(const char *path, int error, bool is_half_done, inlay
 }
 
 // On Windows, another program can keep a file from being read, and so from showing its mark.
-static bool is_held(const Files *fs, const char *path) {
+static bool is_busy(const Files *fs, const char *path) {
     uint8_t first = 0;
     return PATHS_OF_WINDOWS && file_read_start(fs, path, &first, sizeof first, &(size_t){0}) == EBUSY;
 }
 
 // Only while the folders are locked does what is seen here stay true.
 static inlay_status check_owners(Commit *commit, bool only_reports) {
-    Ownership *ownership = &commit->stale.ownership;
     size_t refused = 0;
     for (size_t i = 0; i < commit->sets->count; i++) {
         const OutputSet *set = &commit->sets->items[i];
         for (size_t j = 0; !set->view->settings->force && j < set->count; j++) {
             const Output *output = &set->files[j];
             bool is_due = !set->is_written[j] && (!only_reports || output->kind == OUTPUT_REPORT);
-            FileOwner owner = is_due ? owner_of_output(ownership, set, j) : OWNER_NONE;
-            if (owner == OWNER_UNKNOWN && is_held(ownership->fs, output->info.path)) {
+            FileOwner owner = is_due ? owner_of_output(set, j) : OWNER_NONE;
+            if (owner == OWNER_UNKNOWN && is_busy(commit->sets->fs, output->info.path)) {
                 return fail_to_write(output->info.path, EBUSY, false, commit->log);
             }
-            if (owner >= OWNER_OTHER_OUTPUT && !ownership->failed && refused++ < MOST_FILES_NAMED) {
+            if (owner >= OWNER_OTHER_OUTPUT && !commit->sets->failed && refused++ < MOST_FILES_NAMED) {
                 log_add(commit->log, INLAY_ERROR, INLAY_CANNOT_WRITE, IN_FILE(output->info.path),
                         "it already exists, and %s, so nothing was written. Choose another output, or "
                         "replace it with --force",
@@ -60,22 +59,21 @@ static inlay_status check_owners(Commit *commit, bool only_reports) {
             }
         }
     }
-    return refused ? INLAY_CANNOT_WRITE : ownership->failed ? log_no_memory(commit->log) : INLAY_OK;
+    return refused ? INLAY_CANNOT_WRITE : commit->sets->failed ? log_no_memory(commit->log) : INLAY_OK;
 }
 
 // Data of our own goes with its page, but another tool's is not ours to remove.
-static void warn_of_stranded_data(Commit *commit, const OutputSet *set, const char *page) {
-    Ownership *ownership = &commit->stale.ownership;
+static void warn_of_foreign_data(Commit *commit, const OutputSet *set, const char *page) {
     const char *data = NULL;
-    if (owner_of_page(ownership, set, page, &data) != OWNER_OTHER_PACKER) {
+    if (owner_of_page(set, page, &data) != OWNER_OTHER_PACKER) {
         return;
     }
-    TextList names = names_beside(ownership, set, set->view->output.name, strlen(set->view->output.name));
+    TextList names = names_beside(set, set->view->output.name, strlen(set->view->output.name));
     for (size_t i = 0; i < names.count; i++) {
-        const char *path = path_beside(ownership, set, names.items[i]);
+        const char *path = path_beside(set, names.items[i]);
         if (!is_page_name(path) && text_map_find(&commit->stale.known, path) == TEXT_MAP_MISSING &&
-            data_mentions(ownership, set, names.items[i], page) &&
-            owner_of_data(ownership, set, names.items[i]) == OWNER_OTHER_PACKER) {
+            data_mentions(set, names.items[i], page) &&
+            owner_of_data(set, names.items[i]) == OWNER_OTHER_PACKER) {
             log_warning(commit->log, IN_FILE(path),
                         "it describes the %s that is being replaced, but is not written anew. Remove it, or "
                         "add its format to --format",
@@ -101,14 +99,23 @@ static void add_outputs(Commit *commit, const OutputSet *set, Phase phase) {
     }
 }
 
+static void write_entry(Buffer *out, const char *name, const char *value) {
+    json_text(out,
+              out->size ? ",\n  "
+                        : "// " WRITER_MARK ": the files that it may replace. Keep this with them.\n{\n  ",
+              name);
+    json_text(out, ": ", value);
+}
+
 static void write_script_files(const PackResult *result, Buffer *out) {
     for (const ViewResult *own = result->views; own < result->views + result->view_count; own++) {
         for (size_t i = 0; i < own->outputs.count; i++) {
             const Output *output = &own->outputs.items[i];
             const Format *format = output_format(own->view, output);
             if (output->kind == OUTPUT_PAGE || (format && format->script)) {
-                file_record_write(out, name_below(own->view->output.folder, output->info.path),
-                                  format ? output->parts : NULL);
+                char hash[RECORDED_HASH_SIZE];
+                write_entry(out, name_below(own->view->output.folder, output->info.path),
+                            format ? record_hash(output->parts[0], hash) : RECORDED_PAGE);
             }
         }
     }
@@ -116,14 +123,13 @@ static void write_script_files(const PackResult *result, Buffer *out) {
 
 // Leaves `out` empty if the record lists nothing. False if this run has no bearing on it.
 static bool write_record(Commit *commit, const OutputSet *first, Buffer *out) {
-    Ownership *ownership = &commit->stale.ownership;
     for (size_t i = 0; commit->stale.has_surplus && i < commit->stale.count; i++) {
         const StaleOutput *file = &commit->stale.items[i];
         if (file->needs_record && file->set->result == first->result) {
-            file_record_write_surplus(out, path_name(file->path));
+            write_entry(out, path_name(file->path), RECORDED_SURPLUS);
         }
     }
-    const FileRecord *old = record_of(ownership, first);
+    const FileRecord *old = record_of(first);
     if (view_has_script(first->view)) {
         write_script_files(first->result, out);
     } else if (!out->size && !out->failed && !old->has_surplus) {
@@ -131,35 +137,34 @@ static bool write_record(Commit *commit, const OutputSet *first, Buffer *out) {
     }
     // Runs with other exporters may share the pages.
     for (const Json *entry = old->list ? old->list->first : NULL; entry; entry = entry->next) {
-        const char *path = path_beside(ownership, first, entry->key);
+        const char *path = path_beside(first, entry->key);
         if (text_map_find(&commit->stale.known, path) == TEXT_MAP_MISSING &&
-            file_kind(ownership->fs, path) == FILE_REGULAR) {
-            file_record_copy(out, entry);
+            file_kind(commit->sets->fs, path) == FILE_REGULAR) {
+            write_entry(out, entry->key, entry->type == JSON_STRING ? entry->text : "");
         }
     }
-    file_record_finish(out);
+    buffer_text(out, out->size ? "\n}\n" : "");
     return true;
 }
 
 static void add_record(Commit *commit, const OutputSet *first) {
-    Ownership *ownership = &commit->stale.ownership;
-    Buffer text = {commit->arena->allocator};
+    Buffer text = {commit->sets->arena.allocator};
     if (!write_record(commit, first, &text)) {
         return;
     }
-    const FileRecord *old = record_of(ownership, first);
-    const char *path = old->path ? arena_text(commit->arena, old->path) : NULL;
+    const FileRecord *old = record_of(first);
+    const char *path = old->path ? arena_text(&commit->sets->arena, old->path) : NULL;
     if (!text.size && !text.failed) { // it goes last, as a page does
         buffer_free(&text);
-        ownership->failed |=
+        commit->sets->failed |=
             !path || !stale_outputs_add(&commit->stale, (StaleOutput){path, first, STALE_PAGE});
         return;
     }
-    Output record = output_from_text(OUTPUT_DATA, path, &text, commit->arena);
-    ownership->failed |= !record.parts || !record.info.path;
-    if (!ownership->failed &&
-        (old->exists || first->view->settings->force || file_kind(ownership->fs, path) == FILE_MISSING) &&
-        !output_is_written(ownership->fs, &record)) {
+    Output record = output_from_text(OUTPUT_DATA, path, &text, &commit->sets->arena);
+    commit->sets->failed |= !record.parts || !record.info.path;
+    if (!commit->sets->failed &&
+        (old->exists || first->view->settings->force || file_kind(commit->sets->fs, path) == FILE_MISSING) &&
+        !output_is_written(commit->sets->fs, &record)) {
         add_write(commit, &record, false);
     }
 }
@@ -176,12 +181,12 @@ static void add_removals(Commit *commit, Phase phase) {
     }
 }
 
-static bool make_room(Commit *commit) {
+static bool reserve_changes(Commit *commit) {
     size_t most = commit->stale.count;
     for (size_t i = 0; i < commit->sets->count; i++) {
         most += commit->sets->items[i].count + 1; // and the record
     }
-    return (commit->changes = ARENA_ARRAY(commit->arena, FileChange, most)) != NULL;
+    return (commit->changes = ARENA_ARRAY(&commit->sets->arena, FileChange, most)) != NULL;
 }
 
 static inlay_status make_changes(const Commit *commit) {
@@ -198,7 +203,7 @@ static inlay_status make_changes(const Commit *commit) {
 }
 
 // The folders that held only stale outputs go with them.
-static void tidy_up(const Files *fs, const FileChange *change, inlay_log *log) {
+static void finish_removal(const Files *fs, const FileChange *change, inlay_log *log) {
     if (change->removal_error) {
         log_warning(log, IN_FILE(change->file.path),
                     "it is left from an earlier run, but cannot be removed: %s",
@@ -227,12 +232,12 @@ static bool is_removed(const Files *fs, const StaleOutput *file) {
 static void report_removals(Commit *commit) {
     const StaleOutputs *stale = &commit->stale;
     TextMap folders = {0};
-    const char **parents = ARENA_ARRAY(commit->arena, const char *, stale->count);
-    size_t *counts = ARENA_ARRAY(commit->arena, size_t, stale->count);
+    const char **parents = ARENA_ARRAY(&commit->sets->arena, const char *, stale->count);
+    size_t *counts = ARENA_ARRAY(&commit->sets->arena, size_t, stale->count);
     bool can_count = parents && counts && text_map_reserve(&folders, stale->count);
     for (size_t i = 0; can_count && i < stale->count; i++) {
         if (is_removed(commit->sets->fs, &stale->items[i]) &&
-            (parents[i] = path_parent(commit->arena, stale->items[i].path))) {
+            (parents[i] = path_parent(&commit->sets->arena, stale->items[i].path))) {
             counts[text_map_add(&folders, parents[i], i)]++;
         }
     }
@@ -254,8 +259,8 @@ static void report_removals(Commit *commit) {
 }
 
 static bool list_changes(Commit *commit) {
-    const OutputSets *sets = commit->sets;
-    if (!find_stale_outputs(sets, &commit->stale) || !make_room(commit)) {
+    OutputSets *sets = commit->sets;
+    if (!find_stale_outputs(sets, &commit->stale) || !reserve_changes(commit)) {
         return false;
     }
     for (Phase phase = OLD_DATA; phase < PHASE_COUNT; phase++) {
@@ -270,15 +275,15 @@ static bool list_changes(Commit *commit) {
     for (const OutputSet *set = sets->items; set < sets->items + sets->count; set++) {
         for (size_t i = 0; i < set->page_count; i++) {
             if (!set->is_written[i]) {
-                warn_of_stranded_data(commit, set, set->pages[i].image);
+                warn_of_foreign_data(commit, set, set->pages[i].image);
             }
         }
     }
-    return !commit->stale.ownership.failed;
+    return !sets->failed;
 }
 
 inlay_status commit_outputs(OutputSets *sets, ChangeProgress progress, inlay_log *log) {
-    Commit commit = {sets, log, progress, {ownership_start(sets)}, &sets->arena};
+    Commit commit = {sets, log, progress};
     compare_output_sets(sets);
     inlay_status status = check_owners(&commit, false);
     status = status || list_changes(&commit) ? status : log_no_memory(log);
@@ -288,7 +293,7 @@ inlay_status commit_outputs(OutputSets *sets, ChangeProgress progress, inlay_log
     }
     for (size_t i = 0; i < commit.count && status == INLAY_OK; i++) {
         if (commit.changes[i].bin) {
-            tidy_up(sets->fs, &commit.changes[i], log);
+            finish_removal(sets->fs, &commit.changes[i], log);
         }
     }
     stale_outputs_free(&commit.stale);
@@ -296,8 +301,8 @@ inlay_status commit_outputs(OutputSets *sets, ChangeProgress progress, inlay_log
 }
 
 inlay_status commit_reports(OutputSets *sets, inlay_log *log) {
-    Commit commit = {sets, log, .stale = {ownership_start(sets)}, &sets->arena};
-    bool has_room = make_room(&commit);
+    Commit commit = {sets, log};
+    bool has_room = reserve_changes(&commit);
     for (OutputSet *set = sets->items; has_room && set < sets->items + sets->count; set++) {
         size_t last = set->count - 1;
         if (set->files[last].kind == OUTPUT_REPORT &&

@@ -19,7 +19,7 @@ typedef struct Target {
 
 typedef struct Guard {
     const Files *fs;
-    Arena arena;
+    Arena *arena;
     TextMap by_path;
     Target *targets;
     size_t count;
@@ -48,16 +48,16 @@ static inlay_status fail_shared_path(const Guard *guard, const Target *first, co
 }
 
 static inlay_status add_targets(Guard *guard, const OutputSet *set) {
-    const char *folder = file_resolve(guard->fs, &guard->arena, set->view->output.folder);
+    const char *folder = file_resolve(guard->fs, guard->arena, set->view->output.folder);
     for (size_t i = 0; i < set->count; i++) {
         const Output *output = &set->files[i];
         const char *path = output->info.path;
         const char *resolved =
-            output_is_extra(output) ? file_resolve(guard->fs, &guard->arena, path)
-            : folder ? path_join(&guard->arena, folder, name_below(set->view->output.folder, path))
+            output_is_extra(output) ? file_resolve(guard->fs, guard->arena, path)
+            : folder ? path_join(guard->arena, folder, name_below(set->view->output.folder, path))
                      : NULL;
         if (resolved && PATHS_OF_WINDOWS && utf8_is_valid(resolved)) {
-            resolved = unicode_fold(&guard->arena, resolved);
+            resolved = unicode_fold(guard->arena, resolved);
         }
         size_t first = resolved ? text_map_add(&guard->by_path, resolved, guard->count) : TEXT_MAP_MISSING;
         if (first == TEXT_MAP_MISSING) {
@@ -132,8 +132,8 @@ static inlay_status check_other_project(const Guard *guard, const Target *target
         (size <= ours.size && memcmp(start, ours.data, size) == 0)) {
         return INLAY_OK;
     }
-    Scratch scratch = {guard->arena.allocator};
-    Arena arena = {guard->arena.allocator};
+    Scratch scratch = {guard->arena->allocator};
+    Arena arena = {guard->arena->allocator};
     Bytes text;
     JsonDocument document;
     int error = file_read(guard->fs, path, LIMIT_PROJECT_BYTES, &scratch, &text, NULL);
@@ -152,13 +152,13 @@ static inlay_status check_other_project(const Guard *guard, const Target *target
                       : INLAY_OK;
 }
 
-inlay_status validate_output_paths(const OutputSets *sets, inlay_log *log) {
-    Guard guard = {sets->fs, {sets->arena.allocator}, .log = log};
+inlay_status validate_output_paths(OutputSets *sets, inlay_log *log) {
+    Guard guard = {sets->fs, &sets->arena, .log = log};
     size_t output_count = 0;
     for (size_t i = 0; i < sets->count; i++) {
         output_count += sets->items[i].count;
     }
-    guard.targets = ARENA_ARRAY(&guard.arena, Target, output_count);
+    guard.targets = ARENA_ARRAY(guard.arena, Target, output_count);
     inlay_status status = guard.targets ? INLAY_OK : log_no_memory(log);
     for (size_t i = 0; i < sets->count && status == INLAY_OK; i++) {
         status = add_targets(&guard, &sets->items[i]);
@@ -173,7 +173,6 @@ inlay_status validate_output_paths(const OutputSets *sets, inlay_log *log) {
         status = check_other_project(&guard, &guard.targets[i]);
     }
     text_map_free(&guard.by_path);
-    arena_free(&guard.arena);
     return status;
 }
 

@@ -1,8 +1,5 @@
 #include "pipeline/commit/ownership.h"
-#include "base/file.h"
-#include "base/hash.h"
-#include "base/json.h"
-#include "base/limits.h"
+
 #include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -14,184 +11,8 @@
 #include "pipeline/output/mark.h"
 #include "project/lock.h"
 
-#include <assert.h>
 #include <errno.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
-
-/* Sets of outputs */
-
-static bool start_set(const PackResult *result, size_t view, OutputSet *set, Arena *arena) {
-    const ViewResult *own = &result->views[view];
-    *set = (OutputSet){result,
-                       own->view,
-                       set,
-                       own->atlas.pages,
-                       own->atlas.page_count,
-                       own->outputs.items,
-                       own->outputs.count};
-    const Output *extras[] = {&result->depfile, &result->report};
-    if (view == 0 && (result->depfile.parts || result->report.parts)) {
-        Output *files = ARENA_ARRAY(arena, Output, set->count + COUNT_OF(extras));
-        if (!files) {
-            return false;
-        }
-        for (size_t i = 0; i < set->count; i++) {
-            files[i] = set->files[i];
-        }
-        set->files = files;
-        for (size_t i = 0; i < COUNT_OF(extras); i++) {
-            files[set->count] = *extras[i];
-            set->count += extras[i]->parts != NULL;
-        }
-    }
-    return (set->is_written = ARENA_ARRAY(arena, bool, set->count)) != NULL;
-}
-
-bool list_output_sets(PackResults results, const Host *host, OutputSets *sets) {
-    *sets = (OutputSets){host->files, results, {host->allocator}};
-    size_t total = 0;
-    for (size_t i = 0; i < results.count; i++) {
-        assert(results.items[i]->view_count > 0);
-        total += results.items[i]->view_count;
-    }
-    bool done = (sets->items = ARENA_ARRAY(&sets->arena, OutputSet, total)) != NULL;
-    for (size_t i = 0, next = results.count; done && i < results.count; i++) {
-        const PackResult *result = results.items[i];
-        OutputSet *first = &sets->items[i];
-        OutputSet *others = &sets->items[next];
-        done = start_set(result, 0, first, &sets->arena);
-        for (size_t j = 1; done && j < result->view_count; j++, next++) {
-            done = start_set(result, j, &others[j - 1], &sets->arena);
-            size_t color = result->views[j].view->color->index;
-            others[j - 1].color = color == 0 ? first : &others[color - 1];
-        }
-    }
-    sets->count = done ? total : 0;
-    return done;
-}
-
-void compare_output_sets(OutputSets *sets) {
-    for (OutputSet *set = sets->items; set < sets->items + sets->count; set++) {
-        for (size_t i = 0; i < set->count; i++) {
-            set->is_written[i] = output_is_written(sets->fs, &set->files[i]);
-        }
-    }
-}
-
-/* The record */
-
-#define PAGE "page"
-#define SURPLUS "surplus"
-
-enum { HASH_SIZE = 17 };
-
-// White space is left out, since git changes line ends and formatters change the rest.
-static void hash_content(Bytes content, char text[HASH_SIZE]) {
-    uint8_t block[256];
-    size_t size = 0;
-    uint64_t hash = 0;
-    for (size_t i = 0; i < content.size; i++) {
-        block[size] = content.data[i];
-        size += !content.data[i] || !strchr(" \t\r\n", content.data[i]);
-        if (size == sizeof block) {
-            hash = hash_bytes(block, size, hash);
-            size = 0;
-        }
-    }
-    snprintf(text, HASH_SIZE, "%016" PRIx64, hash_bytes(block, size, hash));
-}
-
-static bool index_entries(FileRecord *record, const Json *list) {
-    if (!(record->values = ARENA_ARRAY(&record->arena, const char *, list->count)) ||
-        !text_map_reserve(&record->by_name, list->count)) {
-        return false;
-    }
-    size_t count = 0;
-    JSON_EACH (entry, list) {
-        record->values[count] = entry->type == JSON_STRING ? entry->text : "";
-        record->has_surplus |= text_equal(record->values[count], SURPLUS);
-        text_map_add(&record->by_name, entry->key, count++);
-    }
-    record->list = list;
-    return true;
-}
-
-// What cannot be read as a record lists nothing. False if memory runs out.
-static bool file_record_load(const Files *fs, FileRecord *record, const char *folder,
-                             const char *output_name) {
-    const char *name = arena_printf(&record->arena, ".%s.inlay-files", output_name);
-    record->path = name ? path_join(&record->arena, folder, name) : NULL;
-    Scratch scratch = {record->arena.allocator};
-    Bytes file;
-    int error =
-        record->path ? file_read(fs, record->path, LIMIT_PROJECT_BYTES, &scratch, &file, NULL) : ENOMEM;
-    record->exists = !error && bytes_contain(file, WRITER_MARK);
-    JsonDocument document;
-    inlay_status status =
-        record->exists ? json_read(file, record->path, &record->arena, &document, NULL) : INLAY_BAD_INPUT;
-    scratch_free(&scratch);
-    if (status == INLAY_OK && document.root->type == JSON_OBJECT) {
-        return index_entries(record, document.root);
-    }
-    return error != ENOMEM && status != INLAY_NO_MEMORY;
-}
-
-static void file_record_free(FileRecord *record) {
-    text_map_free(&record->by_name);
-    arena_free(&record->arena);
-    *record = (FileRecord){0};
-}
-
-static const char *value_of(const FileRecord *record, const char *name) {
-    size_t index = text_map_find(&record->by_name, name);
-    return index == TEXT_MAP_MISSING ? NULL : record->values[index];
-}
-
-static bool file_record_has(const FileRecord *record, const char *name, Bytes content) {
-    const char *value = value_of(record, name);
-    char hash[HASH_SIZE];
-    if (value) {
-        hash_content(content, hash);
-    }
-    return value && text_equal(value, hash);
-}
-
-static bool file_record_has_page(const FileRecord *record, const char *name) {
-    const char *value = value_of(record, name);
-    return value && (text_equal(value, PAGE) || text_equal(value, SURPLUS));
-}
-
-static void write_entry(Buffer *out, const char *name, const char *value) {
-    json_text(out,
-              out->size ? ",\n  "
-                        : "// " WRITER_MARK ": the files that it may replace. Keep this with them.\n{\n  ",
-              name);
-    json_text(out, ": ", value);
-}
-
-void file_record_write(Buffer *out, const char *name, const Bytes *content) {
-    char hash[HASH_SIZE] = PAGE;
-    if (content) {
-        hash_content(*content, hash);
-    }
-    write_entry(out, name, hash);
-}
-
-void file_record_write_surplus(Buffer *out, const char *name) {
-    write_entry(out, name, SURPLUS);
-}
-
-void file_record_copy(Buffer *out, const Json *entry) {
-    write_entry(out, entry->key, entry->type == JSON_STRING ? entry->text : "");
-}
-
-void file_record_finish(Buffer *out) {
-    buffer_text(out, out->size ? "\n}\n" : "");
-}
-
-/* Looking at the output's folder */
 
 enum { MOST_DATA_BYTES = 1 << 30, MARK_REACH = 8192, OWN_NAME_COUNT = 3 };
 
@@ -202,83 +23,11 @@ typedef struct DataText {
     Scratch scratch;
 } DataText;
 
-void ownership_free(Ownership *ownership) {
-    folder_index_free(&ownership->folders);
-    file_record_free(&ownership->record);
-    arena_free(&ownership->arena);
-}
-
-const char *path_beside(Ownership *ownership, const OutputSet *set, const char *name) {
-    const char *path = name ? path_join(&ownership->arena, set->view->output.folder, name) : NULL;
-    ownership->failed |= !path;
-    return path ? path : "";
-}
-
-TextList names_beside(Ownership *ownership, const OutputSet *set, const char *start, size_t length) {
-    TextList names = {0};
-    names.items = folder_index_find(ownership->fs, &ownership->folders, set->view->output.folder, start,
-                                    length, &names.count);
-    ownership->failed |= ownership->folders.failed;
-    return names;
-}
-
-const char *joined_name(Ownership *ownership, const char *start, size_t length, const char *end) {
-    const char *name = arena_printf(&ownership->arena, "%.*s%s", (int)length, start, end);
-    ownership->failed |= !name;
-    return name ? name : "";
-}
-
-static void list_files_at(Ownership *ownership, const OutputSet *set, const char *name, const TextMap *known,
-                          PathList *names) {
-    const char *path = path_beside(ownership, set, name);
-    bool is_known = known && text_map_find(known, path) != TEXT_MAP_MISSING;
-    FileKind kind =
-        is_known || file_is_link(ownership->fs, path) ? FILE_MISSING : file_kind(ownership->fs, path);
-    if (kind == FILE_REGULAR) {
-        path_list_add(names, name);
-    }
-    size_t count = 0;
-    const char **entries = kind == FILE_FOLDER
-                               ? folder_index_find(ownership->fs, &ownership->folders, path, "", 0, &count)
-                               : NULL;
-    ownership->failed |= names->failed || ownership->folders.failed;
-    const char *folder = count ? joined_name(ownership, name, strlen(name), "/") : "";
-    for (size_t i = 0; i < count && !ownership->failed; i++) {
-        list_files_at(ownership, set, joined_name(ownership, folder, strlen(folder), entries[i]), known,
-                      names);
-    }
-}
-
-void list_sprite_files(Ownership *ownership, const OutputSet *set, const Format *format, const char *stem,
-                       const TextMap *known, PathList *names) {
-    for (size_t i = 0; format->sprite_files && format->sprite_files->places[i]; i++) {
-        const char *name = joined_name(ownership, stem, strlen(stem), format->sprite_files->places[i]);
-        if (names_beside(ownership, set, name, strlen(name) + 1).count > 0) {
-            list_files_at(ownership, set, name, known, names);
-        }
-    }
-}
-
-const FileRecord *record_of(Ownership *ownership, const OutputSet *set) {
-    if (ownership->record_result != set->result) {
-        ownership->record_result = set->result;
-        file_record_free(&ownership->record);
-        ownership->record.arena.allocator = ownership->arena.allocator;
-        ownership->failed |=
-            !file_record_load(ownership->fs, &ownership->record, set->view->output.folder, set->view->owner);
-    }
-    return &ownership->record;
-}
-
-bool is_page_name(const char *name) {
-    return text_is_among_any_case(path_extension(name), texture_extensions);
-}
-
 // Free its scratch in any case.
-static int read_data(Ownership *ownership, const char *path, const char *name, DataText *data) {
-    *data = (DataText){name, path, .scratch = {ownership->arena.allocator}};
-    int error = file_read(ownership->fs, path, MOST_DATA_BYTES, &data->scratch, &data->text, NULL);
-    ownership->failed |= error == ENOMEM;
+static int read_data(const OutputSet *set, const char *path, const char *name, DataText *data) {
+    *data = (DataText){name, path, .scratch = {set->all->arena.allocator}};
+    int error = file_read(set->all->fs, path, MOST_DATA_BYTES, &data->scratch, &data->text, NULL);
+    set->all->failed |= error == ENOMEM;
     return error;
 }
 
@@ -310,11 +59,10 @@ static bool has_stem(const char *name, const char *stem, size_t length) {
 /* Pages with a mark */
 
 // OWNER_UNKNOWN for a page without one.
-static FileOwner owner_by_page_mark(Ownership *ownership, const OutputSet *set, const char *name) {
+static FileOwner owner_by_page_mark(const OutputSet *set, const char *name) {
     uint8_t start[PNG_MARK_REACH];
     Bytes file = {start};
-    int error =
-        file_read_start(ownership->fs, path_beside(ownership, set, name), start, sizeof start, &file.size);
+    int error = file_read_start(set->all->fs, path_beside(set, name), start, sizeof start, &file.size);
     if (error || is_blank(file)) {
         return error ? owner_of_unreadable(error) : OWNER_NONE;
     }
@@ -327,21 +75,21 @@ static FileOwner owner_by_page_mark(Ownership *ownership, const OutputSet *set, 
 }
 
 // game-1.json goes with game-1.png. OWNER_NONE if there is no such page.
-static FileOwner owner_by_namesake_page(Ownership *ownership, const OutputSet *set, const char *name) {
+static FileOwner owner_by_page_with_same_stem(const OutputSet *set, const char *name) {
     size_t length = (size_t)(path_extension(name) - name);
-    TextList names = names_beside(ownership, set, name, length + 1);
+    TextList names = names_beside(set, name, length + 1);
     FileOwner best = OWNER_NONE;
     for (size_t i = 0; i < names.count; i++) {
         if (is_page_name(names.items[i]) && has_stem(names.items[i], name, length)) {
-            FileOwner owner = owner_by_page_mark(ownership, set, names.items[i]);
+            FileOwner owner = owner_by_page_mark(set, names.items[i]);
             best = best == OWNER_NONE || (owner != OWNER_NONE && owner < best) ? owner : best;
         }
     }
     return best;
 }
 
-bool has_namesake_page(Ownership *ownership, const OutputSet *set, const char *name) {
-    return owner_by_namesake_page(ownership, set, name) != OWNER_NONE;
+bool has_page_with_same_stem(const OutputSet *set, const char *name) {
+    return owner_by_page_with_same_stem(set, name) != OWNER_NONE;
 }
 
 /* What data says */
@@ -367,30 +115,27 @@ static bool names_file(Bytes text, const char *name) {
     return false;
 }
 
-bool data_mentions(Ownership *ownership, const OutputSet *set, const char *name, const char *word) {
+bool data_mentions(const OutputSet *set, const char *name, const char *word) {
     DataText data;
-    bool found = read_data(ownership, path_beside(ownership, set, name), name, &data) == 0 &&
-                 names_file(data.text, word);
+    bool found = read_data(set, path_beside(set, name), name, &data) == 0 && names_file(data.text, word);
     scratch_free(&data.scratch);
     return found;
 }
 
 // `mark` is as owner_by_page_mark gives it.
-static bool names_page_marked(Ownership *ownership, const OutputSet *set, const DataText *data,
-                              FileOwner mark) {
-    TextList names =
-        names_beside(ownership, set, set->view->output.pattern, output_fixed_length(&set->view->output));
+static bool names_page_marked(const OutputSet *set, const DataText *data, FileOwner mark) {
+    TextList names = names_beside(set, set->view->output.pattern, output_fixed_length(&set->view->output));
     for (size_t i = 0; i < names.count; i++) {
         if (is_page_name(names.items[i]) && names_file(data->text, names.items[i]) &&
-            owner_by_page_mark(ownership, set, names.items[i]) == mark) {
+            owner_by_page_mark(set, names.items[i]) == mark) {
             return true;
         }
     }
     return false;
 }
 
-static bool names_own_page(Ownership *ownership, const OutputSet *set, const DataText *data) {
-    return names_page_marked(ownership, set, data, OWNER_THIS);
+static bool names_own_page(const OutputSet *set, const DataText *data) {
+    return names_page_marked(set, data, OWNER_THIS);
 }
 
 /** What an atlas's data turned out to hold. */
@@ -400,10 +145,10 @@ typedef struct Parsed {
 } Parsed;
 
 // Naming an image is not enough, since scenes, levels and style sheets name images too. `page` may be NULL.
-static Parsed parse_atlas(Ownership *ownership, const DataText *data, const char *page) {
-    inlay_atlas *atlas = imported_create(&(Host){ownership->fs});
+static Parsed parse_atlas(const OutputSet *set, const DataText *data, const char *page) {
+    inlay_atlas *atlas = imported_create(&(Host){set->all->fs, .allocator = set->all->arena.allocator});
     inlay_status status = atlas ? imported_parse(atlas, data->text, data->path, NULL) : INLAY_NO_MEMORY;
-    ownership->failed |= status == INLAY_NO_MEMORY;
+    set->all->failed |= status == INLAY_NO_MEMORY;
     // TexturePacker's sheet for Unity is the one common format that inlay does not read.
     Parsed parsed = {text_equal(path_extension(data->name), ".tpsheet")};
     for (size_t i = 0; status == INLAY_OK && i < atlas->page_count; i++) {
@@ -429,27 +174,27 @@ static bool has_given_name(const OutputSet *set, const char *name) {
     return found;
 }
 
-static const char *own_file(Ownership *ownership, const OutputSet *set, const char *extension) {
-    return joined_name(ownership, set->view->output.name, strlen(set->view->output.name), extension);
+static const char *own_file(const OutputSet *set, const char *extension) {
+    return joined_name(set, set->view->output.name, strlen(set->view->output.name), extension);
 }
 
 // The first page's data may list that of the others.
-static bool is_listed_by_first_page(Ownership *ownership, const OutputSet *set, const char *name) {
-    const char *first = own_file(ownership, set, path_extension(name));
+static bool is_listed_by_first_page(const OutputSet *set, const char *name) {
+    const char *first = own_file(set, path_extension(name));
     DataText data;
-    bool is_listed = read_data(ownership, path_beside(ownership, set, first), first, &data) == 0 &&
-                     names_file(data.text, name) && parse_atlas(ownership, &data, NULL).is_atlas;
+    bool is_listed = read_data(set, path_beside(set, first), first, &data) == 0 &&
+                     names_file(data.text, name) && parse_atlas(set, &data, NULL).is_atlas;
     scratch_free(&data.scratch);
     return is_listed;
 }
 
-static bool has_sprite_file_mark(Ownership *ownership, const DataText *data, const SpriteFiles *files) {
-    Buffer mark = {ownership->arena.allocator};
+static bool has_sprite_file_mark(const OutputSet *set, const DataText *data, const SpriteFiles *files) {
+    Buffer mark = {set->all->arena.allocator};
     files->write_mark(&mark, data->name);
     const char *words = buffer_string(&mark);
     bool found =
         !mark.failed && bytes_contain((Bytes){data->text.data, min_size(data->text.size, MARK_REACH)}, words);
-    ownership->failed |= mark.failed;
+    set->all->failed |= mark.failed;
     buffer_free(&mark);
     return found;
 }
@@ -475,45 +220,45 @@ static bool is_below_own_name(const OutputSet *set, const char *name) {
 }
 
 // Marks that hold the output's or the file's own name.
-static FileOwner owner_by_named_mark(Ownership *ownership, const OutputSet *set, const DataText *data) {
+static FileOwner owner_by_named_mark(const OutputSet *set, const DataText *data) {
     for (size_t i = 0; format_at(i); i++) {
         const Format *format = format_at(i);
         if (format->sprite_files && text_equal(path_extension(data->name), format->info.extension) &&
-            has_sprite_file_mark(ownership, data, format->sprite_files)) {
+            has_sprite_file_mark(set, data, format->sprite_files)) {
             return is_below_own_name(set, data->name) ? OWNER_THIS : OWNER_OTHER_OUTPUT;
         }
     }
-    return file_record_has(record_of(ownership, set), data->name, data->text)
+    const char *recorded = record_value(record_of(set), data->name);
+    char hash[RECORDED_HASH_SIZE];
+    return *recorded && text_equal(recorded, record_hash(data->text, hash))
                ? OWNER_THIS
                : owner_by_atlas_mark(set, data->text);
 }
 
-static bool has_own_file(Ownership *ownership, const OutputSet *set, const char *ending) {
-    return file_kind(ownership->fs, path_beside(ownership, set, own_file(ownership, set, ending))) !=
-           FILE_MISSING;
+static bool has_own_file(const OutputSet *set, const char *ending) {
+    return file_kind(set->all->fs, path_beside(set, own_file(set, ending))) != FILE_MISSING;
 }
 
 // An engine drops the mark from what it saves, and the page may have lost its own too. What is left to go by
 // is something beside it that only we make: a tileset's ids, or the folder of sprites.
-static bool is_in_own_place(Ownership *ownership, const OutputSet *set, const Format *format,
-                            const DataText *data) {
+static bool is_in_own_place(const OutputSet *set, const Format *format, const DataText *data) {
     if (format->numbers_tiles) {
-        return has_given_name(set, data->name) && has_own_file(ownership, set, TILE_IDS_EXTENSION);
+        return has_given_name(set, data->name) && has_own_file(set, TILE_IDS_EXTENSION);
     }
     const SpriteFiles *files = format->sprite_files;
-    return files && is_below_own_name(set, data->name) && has_own_file(ownership, set, files->main_place) &&
-           (names_file(data->text, own_file(ownership, set, files->page_place)) ||
-            names_page_marked(ownership, set, data, OWNER_UNKNOWN));
+    return files && is_below_own_name(set, data->name) && has_own_file(set, files->main_place) &&
+           (names_file(data->text, own_file(set, files->page_place)) ||
+            names_page_marked(set, data, OWNER_UNKNOWN));
 }
 
 // Data with no mark counts if it is in one of our formats and describes a page that has the mark.
-static FileOwner owner_by_form(Ownership *ownership, const OutputSet *set, const DataText *data) {
+static FileOwner owner_by_form(const OutputSet *set, const DataText *data) {
     for (size_t i = 0; format_at(i); i++) {
         const Format *format = format_at(i);
         if (format->signature && !format->is_sidecar &&
             text_equal(path_extension(data->name), format->info.extension) &&
             bytes_contain(data->text, format->signature) &&
-            (names_own_page(ownership, set, data) || is_in_own_place(ownership, set, format, data))) {
+            (names_own_page(set, data) || is_in_own_place(set, format, data))) {
             return format->is_resaved ? OWNER_THIS_RESAVED : OWNER_THIS;
         }
     }
@@ -525,34 +270,34 @@ static bool has_writer_mark(Bytes text) {
            bytes_contain(text, FRAMES_JSON_MARK) || bytes_contain(text, FRAMES_JSON_TIGHT_MARK);
 }
 
-static FileOwner owner_of_text(Ownership *ownership, const OutputSet *set, const DataText *data) {
-    FileOwner owner = is_blank(data->text) ? OWNER_NONE : owner_by_named_mark(ownership, set, data);
+static FileOwner owner_of_text(const OutputSet *set, const DataText *data) {
+    FileOwner owner = is_blank(data->text) ? OWNER_NONE : owner_by_named_mark(set, data);
     if (owner != OWNER_UNKNOWN) {
         return owner;
     }
-    FileOwner of_page = owner_by_namesake_page(ownership, set, data->name);
+    FileOwner of_page = owner_by_page_with_same_stem(set, data->name);
     if (of_page == OWNER_OTHER_OUTPUT) {
         return of_page;
     }
     bool is_named = has_given_name(set, data->name);
     if (has_writer_mark(data->text)) {
-        return of_page == OWNER_THIS || is_named || names_own_page(ownership, set, data) ? OWNER_THIS
-                                                                                         : OWNER_OTHER_OUTPUT;
+        return of_page == OWNER_THIS || is_named || names_own_page(set, data) ? OWNER_THIS
+                                                                              : OWNER_OTHER_OUTPUT;
     }
-    if ((owner = owner_by_form(ownership, set, data)) != OWNER_UNKNOWN) {
+    if ((owner = owner_by_form(set, data)) != OWNER_UNKNOWN) {
         return owner;
     }
-    if ((is_named || of_page == OWNER_THIS || is_listed_by_first_page(ownership, set, data->name)) &&
-        parse_atlas(ownership, data, NULL).is_atlas) {
+    if ((is_named || of_page == OWNER_THIS || is_listed_by_first_page(set, data->name)) &&
+        parse_atlas(set, data, NULL).is_atlas) {
         return OWNER_OTHER_PACKER;
     }
     return OWNER_UNKNOWN;
 }
 
-FileOwner owner_of_data(Ownership *ownership, const OutputSet *set, const char *name) {
+FileOwner owner_of_data(const OutputSet *set, const char *name) {
     DataText data;
-    int error = read_data(ownership, path_beside(ownership, set, name), name, &data);
-    FileOwner owner = error ? owner_of_unreadable(error) : owner_of_text(ownership, set->color, &data);
+    int error = read_data(set, path_beside(set, name), name, &data);
+    FileOwner owner = error ? owner_of_unreadable(error) : owner_of_text(set->color, &data);
     scratch_free(&data.scratch);
     return owner;
 }
@@ -560,20 +305,19 @@ FileOwner owner_of_data(Ownership *ownership, const OutputSet *set, const char *
 /* Pages without a mark */
 
 // 0 by 0 unless it is a PNG file. `*is_pointer` tells of one that Git LFS has not fetched.
-static inlay_size size_of_page(Ownership *ownership, const OutputSet *set, const char *page,
-                               bool *is_pointer) {
+static inlay_size size_of_page(const OutputSet *set, const char *page, bool *is_pointer) {
     uint8_t start[PNG_MARK_REACH];
     Bytes file = {start};
-    file_read_start(ownership->fs, path_beside(ownership, set, page), start, sizeof start, &file.size);
+    file_read_start(set->all->fs, path_beside(set, page), start, sizeof start, &file.size);
     *is_pointer = bytes_contain(file, "version https://git-lfs.");
     return png_find_size(file);
 }
 
 // Art that was saved in a page's place is not the page.
-static bool has_size(Ownership *ownership, const OutputSet *set, const char *page, inlay_size stated) {
+static bool has_size(const OutputSet *set, const char *page, inlay_size stated) {
     bool is_pointer = false;
     return !stated.w || !text_equal(path_extension(page), ".png") ||
-           sizes_equal(stated, size_of_page(ownership, set, page, &is_pointer)) || is_pointer;
+           sizes_equal(stated, size_of_page(set, page, &is_pointer)) || is_pointer;
 }
 
 // A sidecar goes by its page's name, and does not hold it.
@@ -589,15 +333,14 @@ static FileOwner owner_of_sidecar(const OutputSet *set, const DataText *data, co
     return OWNER_UNKNOWN;
 }
 
-static FileOwner owner_by_data(Ownership *ownership, const OutputSet *set, const char *name,
-                               const char *page) {
+static FileOwner owner_by_data(const OutputSet *set, const char *name, const char *page) {
     DataText data = {0};
     FileOwner owner = OWNER_UNKNOWN;
-    if (!is_page_name(name) && read_data(ownership, path_beside(ownership, set, name), name, &data) == 0) {
+    if (!is_page_name(name) && read_data(set, path_beside(set, name), name, &data) == 0) {
         owner = owner_of_sidecar(set, &data, page);
         if (owner == OWNER_UNKNOWN && names_file(data.text, page) &&
-            has_size(ownership, set, page, parse_atlas(ownership, &data, page).page_size)) {
-            owner = owner_of_text(ownership, set, &data);
+            has_size(set, page, parse_atlas(set, &data, page).page_size)) {
+            owner = owner_of_text(set, &data);
         }
     }
     scratch_free(&data.scratch);
@@ -605,66 +348,62 @@ static FileOwner owner_by_data(Ownership *ownership, const OutputSet *set, const
 }
 
 // The data that may describe it is named after the page or the output.
-static FileOwner owner_of_unmarked_page(Ownership *ownership, const OutputSet *set, const char *page,
-                                        const char **data) {
+static FileOwner owner_of_unmarked_page(const OutputSet *set, const char *page, const char **data) {
     PathList names = {0};
-    const char *stems[] = {joined_name(ownership, page, length_before_hash(page), "."),
-                           own_file(ownership, set, ".")};
+    const char *stems[] = {joined_name(set, page, length_before_hash(page), "."), own_file(set, ".")};
     for (size_t i = 0; i < COUNT_OF(stems); i++) {
-        TextList found = names_beside(ownership, set, stems[i], strlen(stems[i]));
+        TextList found = names_beside(set, stems[i], strlen(stems[i]));
         for (size_t j = 0; j < found.count; j++) {
             path_list_add(&names, found.items[j]);
         }
     }
     for (size_t i = 0; format_at(i); i++) {
-        list_sprite_files(ownership, set, format_at(i), set->view->output.name, NULL, &names);
+        list_sprite_files(set, format_at(i), set->view->output.name, NULL, &names);
     }
     FileOwner owner = OWNER_UNKNOWN;
     for (size_t i = 0; i < names.count && owner != OWNER_THIS_RESAVED; i++) {
-        FileOwner found = owner_by_data(ownership, set, names.items[i], page);
+        FileOwner found = owner_by_data(set, names.items[i], page);
         if (found < owner) {
             owner = found;
             *data = names.items[i];
         }
     }
-    ownership->failed |= names.failed;
+    set->all->failed |= names.failed;
     free(names.items);
-    bool is_recorded = owner == OWNER_UNKNOWN && file_record_has_page(record_of(ownership, set), page);
-    return is_recorded ? OWNER_THIS_RESAVED : owner;
+    const char *recorded = owner == OWNER_UNKNOWN ? record_value(record_of(set), page) : "";
+    return text_equal(recorded, RECORDED_PAGE) || text_equal(recorded, RECORDED_SURPLUS) ? OWNER_THIS_RESAVED
+                                                                                         : owner;
 }
 
 // Few formats name a companion page, so one without a mark goes with a colour page of its size that has none
 // either. Beside a colour page that still has its mark, it may well be a map that somebody painted.
-static FileOwner owner_by_color_page(Ownership *ownership, const OutputSet *set, const char *page,
-                                     const char **data) {
+static FileOwner owner_by_color_page(const OutputSet *set, const char *page, const char **data) {
     const char *suffix = set->view->output.name + strlen(set->color->view->output.name);
     const char *last = NULL;
     for (const char *at = page; *at && (at = strstr(at, suffix)); at++) {
         last = at;
     }
-    const char *color =
-        last ? joined_name(ownership, page, (size_t)(last - page), last + strlen(suffix)) : page;
+    const char *color = last ? joined_name(set, page, (size_t)(last - page), last + strlen(suffix)) : page;
     bool is_pointer = false;
-    bool goes_with_it = owner_by_page_mark(ownership, set, color) == OWNER_UNKNOWN &&
-                        has_size(ownership, set, page, size_of_page(ownership, set, color, &is_pointer));
-    return goes_with_it ? owner_of_unmarked_page(ownership, set->color, color, data) : OWNER_UNKNOWN;
+    bool goes_with_it = owner_by_page_mark(set, color) == OWNER_UNKNOWN &&
+                        has_size(set, page, size_of_page(set, color, &is_pointer));
+    return goes_with_it ? owner_of_unmarked_page(set->color, color, data) : OWNER_UNKNOWN;
 }
 
-FileOwner owner_of_page(Ownership *ownership, const OutputSet *set, const char *name, const char **data) {
+FileOwner owner_of_page(const OutputSet *set, const char *name, const char **data) {
     *data = NULL;
-    FileOwner owner = owner_by_page_mark(ownership, set, name);
-    owner = owner == OWNER_UNKNOWN ? owner_of_unmarked_page(ownership, set->color, name, data) : owner;
-    return owner == OWNER_UNKNOWN && set->view->plane != PLANE_COLOR
-               ? owner_by_color_page(ownership, set, name, data)
-               : owner;
+    FileOwner owner = owner_by_page_mark(set, name);
+    owner = owner == OWNER_UNKNOWN ? owner_of_unmarked_page(set->color, name, data) : owner;
+    return owner == OWNER_UNKNOWN && set->view->plane != PLANE_COLOR ? owner_by_color_page(set, name, data)
+                                                                     : owner;
 }
 
 /* Outputs */
 
-static bool is_lock(Ownership *ownership, Bytes text) {
-    Arena arena = {ownership->arena.allocator};
+static bool is_lock(const OutputSet *set, Bytes text) {
+    Arena arena = {set->all->arena.allocator};
     Lock lock = {0};
-    ownership->failed |= lock_read(text, "", &arena, &lock, NULL) == INLAY_NO_MEMORY;
+    set->all->failed |= lock_read(text, "", &arena, &lock, NULL) == INLAY_NO_MEMORY;
     arena_free(&arena);
     return lock.version > 0 || lock.count > 0;
 }
@@ -690,27 +429,26 @@ static bool is_own_depfile(Bytes text) {
 
 // With no record, as when it was not committed, an exporter's files go together: with any one that names our
 // page, or is as it would be written.
-static bool has_script_run_here(Ownership *ownership, const OutputSet *set) {
-    if (ownership->script_set == set) {
-        return ownership->script_has_run;
+static bool has_script_run_here(const OutputSet *set) {
+    if (set->all->script_set == set) {
+        return set->all->script_has_run;
     }
-    const char *record = record_of(ownership, set)->path;
-    bool lacks_record = record && file_kind(ownership->fs, record) == FILE_MISSING;
+    const char *record = record_of(set)->path;
+    bool lacks_record = record && file_kind(set->all->fs, record) == FILE_MISSING;
     bool found = false;
     for (size_t i = set->page_count; lacks_record && i < set->count && !found; i++) {
         const Output *output = &set->files[i];
         const Format *format = output_format(set->view, output);
         DataText data = {0};
-        found = format && format->script && read_data(ownership, output->info.path, "", &data) == 0 &&
-                !is_blank(data.text) && (set->is_written[i] || names_own_page(ownership, set, &data));
+        found = format && format->script && read_data(set, output->info.path, "", &data) == 0 &&
+                !is_blank(data.text) && (set->is_written[i] || names_own_page(set, &data));
         scratch_free(&data.scratch);
     }
-    ownership->script_set = set;
-    return ownership->script_has_run = found;
+    set->all->script_set = set;
+    return set->all->script_has_run = found;
 }
 
-static FileOwner owner_of_output_text(Ownership *ownership, const OutputSet *set, const Output *output,
-                                      const DataText *data) {
+static FileOwner owner_of_output_text(const OutputSet *set, const Output *output, const DataText *data) {
     const Format *format = output_format(set->view, output);
     if (is_blank(data->text)) {
         return OWNER_NONE;
@@ -718,7 +456,7 @@ static FileOwner owner_of_output_text(Ownership *ownership, const OutputSet *set
     if (!format) {
         bool is_ours = output->kind == OUTPUT_DEPFILE  ? is_own_depfile(data->text)
                        : output->kind == OUTPUT_REPORT ? has_writer_mark(data->text)
-                                                       : is_lock(ownership, data->text);
+                                                       : is_lock(set, data->text);
         return is_ours ? OWNER_THIS : OWNER_UNKNOWN;
     }
     // These were read back, and the new file holds what they held. The readers of the last two refuse others.
@@ -730,26 +468,25 @@ static FileOwner owner_of_output_text(Ownership *ownership, const OutputSet *set
     if (format->has_own_content && format->has_own_content(data->text)) {
         return OWNER_THIS;
     }
-    FileOwner owner = owner_of_text(ownership, set, data);
-    bool is_from_script = owner == OWNER_UNKNOWN && format->script &&
-                          (names_own_page(ownership, set, data) || has_script_run_here(ownership, set));
+    FileOwner owner = owner_of_text(set, data);
+    bool is_from_script =
+        owner == OWNER_UNKNOWN && format->script && (names_own_page(set, data) || has_script_run_here(set));
     return is_from_script ? OWNER_THIS_RESAVED : owner;
 }
 
-FileOwner owner_of_output(Ownership *ownership, const OutputSet *set, size_t index) {
+FileOwner owner_of_output(const OutputSet *set, size_t index) {
     const Output *output = &set->files[index];
     const char *path = output->info.path;
     if (PATHS_OF_WINDOWS && path_starts_with_device(path_name(path))) {
         return OWNER_NONE; // the write will refuse the name
     }
     if (output->kind == OUTPUT_PAGE) {
-        return owner_of_page(ownership, set, set->pages[index].image, &(const char *){NULL});
+        return owner_of_page(set, set->pages[index].image, &(const char *){NULL});
     }
     DataText data;
-    int error = read_data(ownership, path,
+    int error = read_data(set, path,
                           output_is_extra(output) ? path : name_below(set->view->output.folder, path), &data);
-    FileOwner owner =
-        error ? owner_of_unreadable(error) : owner_of_output_text(ownership, set, output, &data);
+    FileOwner owner = error ? owner_of_unreadable(error) : owner_of_output_text(set, output, &data);
     scratch_free(&data.scratch);
     return owner;
 }

@@ -8,8 +8,7 @@
 
 typedef struct Search {
     StaleOutputs *stale;
-    Ownership *ownership;
-    PackResults results;
+    OutputSets *sets;
     const OutputSet *set;
     FileId *sources; /**< Sorted; listed on first need. */
     size_t source_count;
@@ -21,15 +20,15 @@ static int compare_ids(const void *first, const void *second) {
 
 static void list_sources(Search *search) {
     size_t count = 0;
-    for (size_t i = 0; i < search->results.count; i++) {
-        count += search->results.items[i]->sources.count;
+    for (size_t i = 0; i < search->sets->results.count; i++) {
+        count += search->sets->results.items[i]->sources.count;
     }
-    if (!(search->sources = ARENA_ARRAY(&search->ownership->arena, FileId, count))) {
-        search->ownership->failed = true;
+    if (!(search->sources = ARENA_ARRAY(&search->sets->arena, FileId, count))) {
+        search->sets->failed = true;
         return;
     }
-    for (size_t i = 0; i < search->results.count; i++) {
-        SourceFiles sources = search->results.items[i]->sources;
+    for (size_t i = 0; i < search->sets->results.count; i++) {
+        SourceFiles sources = search->sets->results.items[i]->sources;
         for (size_t j = 0; j < sources.count; j++) {
             search->sources[search->source_count++] = sources.items[j].id;
         }
@@ -42,13 +41,12 @@ static bool is_source(Search *search, const char *path) {
         list_sources(search);
     }
     FileInfo info;
-    return file_info(search->ownership->fs, path, &info) == 0 && search->sources &&
+    return file_info(search->sets->fs, path, &info) == 0 && search->sources &&
            bsearch(&info.id, search->sources, search->source_count, sizeof(FileId), compare_ids);
 }
 
 static bool is_known(const Search *search, const char *name) {
-    return text_map_find(&search->stale->known, path_beside(search->ownership, search->set, name)) !=
-           TEXT_MAP_MISSING;
+    return text_map_find(&search->stale->known, path_beside(search->set, name)) != TEXT_MAP_MISSING;
 }
 
 bool stale_outputs_add(StaleOutputs *stale, StaleOutput file) {
@@ -62,25 +60,25 @@ bool stale_outputs_add(StaleOutputs *stale, StaleOutput file) {
 
 // False if it is an input, and so stays.
 static bool add(Search *search, const char *name, StaleKind kind) {
-    StaleOutput file = {path_beside(search->ownership, search->set, name), search->set, kind};
+    StaleOutput file = {path_beside(search->set, name), search->set, kind};
     if (is_source(search, file.path)) {
         return false;
     }
-    search->ownership->failed |= !stale_outputs_add(search->stale, file);
+    search->sets->failed |= !stale_outputs_add(search->stale, file);
     return true;
 }
 
 static bool is_in_folder(const Search *search, const char *name) {
-    return names_beside(search->ownership, search->set, name, strlen(name) + 1).count > 0;
+    return names_beside(search->set, name, strlen(name) + 1).count > 0;
 }
 
 /* Data */
 
 static void find_sprite_files(Search *search, const Format *format, const char *stem, StaleKind kind) {
     PathList names = {0};
-    list_sprite_files(search->ownership, search->set, format, stem, &search->stale->known, &names);
+    list_sprite_files(search->set, format, stem, &search->stale->known, &names);
     for (size_t i = 0; i < names.count; i++) {
-        FileOwner owner = owner_of_data(search->ownership, search->set, names.items[i]);
+        FileOwner owner = owner_of_data(search->set, names.items[i]);
         if (owner == OWNER_THIS || owner == OWNER_THIS_RESAVED) {
             add(search, names.items[i], owner == OWNER_THIS ? kind : STALE_UNMARKED);
         }
@@ -92,12 +90,11 @@ static void find_sprite_files(Search *search, const Format *format, const char *
 static void find_data_named(Search *search, const char *page, size_t length, StaleKind kind) {
     for (size_t i = 0; format_at(i); i++) {
         const Format *format = format_at(i);
-        const char *name = joined_name(search->ownership, page, length, format->info.extension);
+        const char *name = joined_name(search->set, page, length, format->info.extension);
         if (format->sprite_files && kind != STALE_UNMARKED) {
-            find_sprite_files(search, format, joined_name(search->ownership, page, length, ""), kind);
+            find_sprite_files(search, format, joined_name(search->set, page, length, ""), kind);
         } else if (is_in_folder(search, name) && !is_known(search, name) &&
-                   data_mentions(search->ownership, search->set, name, page) &&
-                   owner_of_data(search->ownership, search->set, name) == OWNER_THIS) {
+                   data_mentions(search->set, name, page) && owner_of_data(search->set, name) == OWNER_THIS) {
             add(search, name, kind);
         }
     }
@@ -124,9 +121,9 @@ static void find_sidecars(Search *search, const char *page) {
     const FormatCaps *caps = &search->set->color->view->caps;
     for (size_t i = 0; i < caps->count; i++) {
         const Format *format = caps->formats[i];
-        const char *name = joined_name(search->ownership, page, strlen(page), format->info.extension);
+        const char *name = joined_name(search->set, page, strlen(page), format->info.extension);
         if (format->is_sidecar && !is_known(search, name) &&
-            data_mentions(search->ownership, search->set, name, format->signature)) {
+            data_mentions(search->set, name, format->signature)) {
             add(search, name, STALE_DATA);
         }
     }
@@ -134,12 +131,12 @@ static void find_sidecars(Search *search, const char *page) {
 
 // The files that an exporter no longer writes.
 static void find_recorded_files(Search *search) {
-    const Json *list = record_of(search->ownership, search->set)->list;
+    const Json *list = record_of(search->set)->list;
     for (const Json *entry = list ? list->first : NULL; entry; entry = entry->next) {
-        const char *name = path_tidy(&search->ownership->arena, entry->key);
-        search->ownership->failed |= !name;
+        const char *name = path_tidy(&search->sets->arena, entry->key);
+        search->sets->failed |= !name;
         if (name && !path_leads_out(name) && !is_page_name(name) && !is_known(search, name) &&
-            owner_of_data(search->ownership, search->set, name) == OWNER_THIS) {
+            owner_of_data(search->set, name) == OWNER_THIS) {
             add(search, name, STALE_DATA);
         }
     }
@@ -148,7 +145,8 @@ static void find_recorded_files(Search *search) {
 /* Pages */
 
 // A scale that is made alone leaves the pages of the other scales be.
-static bool is_marked_for(const Files *fs, const OutputSet *set, const char *name, const char *path) {
+static bool is_marked_for(const OutputSet *set, const char *name, const char *path) {
+    const Files *fs = set->all->fs;
     return mark_is_on_file(fs, path, set->view->owner) ||
            (set->view->plane == PLANE_COLOR && !text_equal(set->view->owner, set->view->output.name) &&
             mark_is_on_file(fs, path, set->view->output.name)) ||
@@ -176,14 +174,14 @@ static void remove_page(Search *search, const char *name) {
 static void consider_unmarked_page(Search *search, const char *name) {
     StaleOutputs *stale = search->stale;
     const char *data = NULL;
-    FileOwner owner = owner_of_page(search->ownership, search->set, name, &data);
+    FileOwner owner = owner_of_page(search->set, name, &data);
     if (owner != OWNER_THIS_RESAVED && (owner != OWNER_OTHER_PACKER || !is_known(search, data))) {
         return;
     }
     size_t index = stale->count;
     if (length_before_hash(name) < (size_t)(path_extension(name) - name)) {
         remove_page(search, name); // the hash is as good as a mark
-    } else if (add(search, name, STALE_UNMARKED) && !search->ownership->failed) {
+    } else if (add(search, name, STALE_UNMARKED) && !search->sets->failed) {
         find_data_of(search, name, STALE_UNMARKED);
         stale->items[index].needs_record = stale->count == index + 1;
         stale->has_surplus |= stale->items[index].needs_record;
@@ -201,18 +199,16 @@ static bool is_data_of_missing_page(const Search *search, const char *name) {
     size_t length = (size_t)(path_extension(name) - name);
     char mark[ATLAS_MARK_SIZE];
     atlas_mark(set->view->owner, mark);
-    return is_for_one_page && !has_namesake_page(search->ownership, set, name) &&
-           data_mentions(search->ownership, set, name, mark) &&
-           data_mentions(search->ownership, set, name, joined_name(search->ownership, name, length, "."));
+    return is_for_one_page && !has_page_with_same_stem(set, name) && data_mentions(set, name, mark) &&
+           data_mentions(set, name, joined_name(search->set, name, length, "."));
 }
 
 static void find_pages(Search *search) {
     const OutputSet *set = search->set;
-    TextList names = names_beside(search->ownership, set, set->view->output.pattern,
-                                  output_fixed_length(&set->view->output));
+    TextList names = names_beside(set, set->view->output.pattern, output_fixed_length(&set->view->output));
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
-        const char *path = path_beside(search->ownership, set, name);
+        const char *path = path_beside(set, name);
         if (text_map_find(&search->stale->known, path) != TEXT_MAP_MISSING) {
             continue;
         }
@@ -220,7 +216,7 @@ static void find_pages(Search *search) {
             if (is_named_like_a_page(set, name) && is_data_of_missing_page(search, name)) {
                 add(search, name, STALE_DATA);
             }
-        } else if (is_marked_for(search->ownership->fs, set, name, path)) {
+        } else if (is_marked_for(set, name, path)) {
             remove_page(search, name);
         } else if (is_named_like_a_page(set, name) && !is_source(search, path)) {
             consider_unmarked_page(search, name);
@@ -251,26 +247,24 @@ static int compare_paths(const void *a, const void *b) {
     return strcmp(((const StaleOutput *)a)->path, ((const StaleOutput *)b)->path);
 }
 
-bool find_stale_outputs(const OutputSets *sets, StaleOutputs *stale) {
-    Search search = {stale, &stale->ownership, sets->results};
+bool find_stale_outputs(OutputSets *sets, StaleOutputs *stale) {
+    Search search = {stale, sets};
     for (const OutputSet *set = sets->items; set < sets->items + sets->count; set++) {
         for (size_t i = 0; i < set->count; i++) {
-            search.ownership->failed |=
-                text_map_add(&stale->known, set->files[i].info.path, 0) == TEXT_MAP_MISSING;
+            sets->failed |= text_map_add(&stale->known, set->files[i].info.path, 0) == TEXT_MAP_MISSING;
         }
     }
-    for (size_t i = 0; i < sets->count && !search.ownership->failed; i++) {
+    for (size_t i = 0; i < sets->count && !sets->failed; i++) {
         search.set = &sets->items[i];
         find_for_set(&search);
     }
     if (stale->items) {
         qsort(stale->items, stale->count, sizeof(StaleOutput), compare_paths);
     }
-    return !search.ownership->failed && !search.ownership->folders.failed;
+    return !sets->failed;
 }
 
 void stale_outputs_free(StaleOutputs *stale) {
     free(stale->items);
     text_map_free(&stale->known);
-    ownership_free(&stale->ownership);
 }

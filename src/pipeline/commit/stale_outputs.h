@@ -22,16 +22,16 @@ typedef struct StaleOutput {
     bool needs_record; /**< An unmarked page with no data left to show whose it is. */
 } StaleOutput;
 
+/** It starts zeroed, as {0}. */
 typedef struct StaleOutputs {
-    Ownership ownership;
     StaleOutput *items; /**< find_stale_outputs sorts them by path. */
     size_t count, capacity;
     TextMap known;    /**< Their paths, and those of the outputs. */
     bool has_surplus; /**< One of them needs a record. */
 } StaleOutputs;
 
-/** `stale` starts with only its ownership. The sets must have been compared. False if memory runs out. */
-bool find_stale_outputs(const OutputSets *sets, StaleOutputs *stale);
+/** The sets must have been compared. False if memory runs out. */
+bool find_stale_outputs(OutputSets *sets, StaleOutputs *stale);
 
 /** The path is not copied. False if memory runs out. */
 bool stale_outputs_add(StaleOutputs *stale, StaleOutput file);
