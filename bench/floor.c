@@ -52,7 +52,8 @@ static void require(bool holds, const char *path, const char *fault) {
 }
 
 static void add(Entries *entries, Entry entry) {
-    require(entry.path && array_make_room(&entries->items, &entries->capacity, entries->count, sizeof entry),
+    require(entry.path &&
+                array_make_room(NULL, &entries->items, &entries->capacity, entries->count, sizeof entry),
             "inlay-floor", "out of memory");
     entries->items[entries->count++] = entry;
 }

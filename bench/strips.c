@@ -26,7 +26,7 @@ static bool read_pieces(PackRect **pieces, size_t *count) {
     size_t capacity = 0;
     for (int width = read_number(); width; width = read_number()) {
         int height = read_number();
-        if (!height || !array_make_room(pieces, &capacity, *count, sizeof(PackRect))) {
+        if (!height || !array_make_room(NULL, pieces, &capacity, *count, sizeof(PackRect))) {
             return false;
         }
         (*pieces)[(*count)++] = (PackRect){.size = {width, height}};

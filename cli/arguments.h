@@ -2,7 +2,7 @@
 #ifndef INLAY_CLI_ARGUMENTS_H
 #define INLAY_CLI_ARGUMENTS_H
 
-#include "base/arena.h"
+#include "base/memory.h"
 #include "cli/command.h"
 
 typedef struct FlagUse {

@@ -253,7 +253,7 @@ static bool note_file(void *context, const char *name, FileKind kind) {
     CacheFiles *files = context;
     CacheFile file;
     if (kind == FILE_REGULAR && read_name(name, &file) &&
-        array_make_room(&files->items, &files->capacity, files->count, sizeof file)) {
+        array_make_room(NULL, &files->items, &files->capacity, files->count, sizeof file)) {
         files->items[files->count++] = file;
     }
     return true;

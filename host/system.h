@@ -2,8 +2,8 @@
 #ifndef INLAY_HOST_SYSTEM_H
 #define INLAY_HOST_SYSTEM_H
 
-#include "base/arena.h"
 #include "base/host.h"
+#include "base/memory.h"
 #include "host/disk.h"
 
 #include <stdio.h>
@@ -78,5 +78,17 @@ static inline bool terminal_wants_color(void) {
     const char *refusal = system_variable("NO_COLOR");
     return terminal_is_interactive() && !(refusal && *refusal);
 }
+
+/**
+ * For a program that runs long on many threads: what it frees goes back to the system, where the allocator
+ * would keep a share for each thread. Call it before starting any.
+ */
+void memory_prefer_small_footprint(void);
+
+/**
+ * For a program that runs once and ends: the heap starts on huge pages, which spares some hundreds of page
+ * faults. Call it before starting any thread.
+ */
+void memory_prefer_speed(void);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef INLAY_CLI_COMPAT_PYTHON_STYLE_H
 #define INLAY_CLI_COMPAT_PYTHON_STYLE_H
 
-#include "base/arena.h"
+#include "base/memory.h"
 #include "cli/command.h"
 
 /** Where the value of one of the command's flags goes. Exactly one is set. */

@@ -58,7 +58,7 @@ static bool note_entry(void *context, const char *name, FileKind kind) {
     }
     const char *path = path_join(&listing->job->arena, listing->job->folder, name);
     listing->lacks_memory =
-        !path || !array_make_room(&listing->entries, &listing->capacity, listing->count, sizeof(Entry));
+        !path || !array_make_room(NULL, &listing->entries, &listing->capacity, listing->count, sizeof(Entry));
     if (!listing->lacks_memory) {
         listing->entries[listing->count++] = (Entry){path, kind};
     }

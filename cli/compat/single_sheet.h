@@ -2,8 +2,8 @@
 #ifndef INLAY_CLI_COMPAT_SINGLE_SHEET_H
 #define INLAY_CLI_COMPAT_SINGLE_SHEET_H
 
-#include "base/arena.h"
 #include "base/log.h"
+#include "base/memory.h"
 
 /** Where a tool's JSON describes its sheet. Keys are joined by slashes. */
 typedef struct SheetKeys {

@@ -58,7 +58,7 @@ static inlay_status schedule(RuleUpdate *update, Assignment assignment) {
         update->targets[text_map_find(&update->editing->frames, name->text)].round_count =
             assignment.round + 1;
     }
-    if (!array_make_room(&update->assignments, &update->capacity, update->count, sizeof assignment)) {
+    if (!array_make_room(NULL, &update->assignments, &update->capacity, update->count, sizeof assignment)) {
         return log_no_memory(update->editing->log);
     }
     update->assignments[update->count++] = assignment;

@@ -53,8 +53,9 @@ static bool add_item(void *context, const char *name, FileKind kind) {
     }
     Item item = {arena_text(listing->arena, name), text_natural_key(listing->arena, name, strlen(name)),
                  group};
-    listing->failed = !item.name || !item.key ||
-                      !array_make_room(&listing->items, &listing->capacity, listing->count, sizeof item);
+    listing->failed =
+        !item.name || !item.key ||
+        !array_make_room(NULL, &listing->items, &listing->capacity, listing->count, sizeof item);
     if (!listing->failed) {
         listing->items[listing->count++] = item;
     }

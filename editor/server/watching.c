@@ -88,7 +88,7 @@ static void list_others(Watching *watching, const inlay_build *build, const Path
         return;
     }
     PathList *others = &watching->other_paths;
-    *others = (PathList){others->items, .capacity = others->capacity};
+    *others = (PathList){.items = others->items, .capacity = others->capacity};
     arena_free(&watching->arena);
     const char *path = NULL;
     for (size_t i = 0; (path = inlay_build_input(build, i)); i++) {

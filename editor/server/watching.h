@@ -3,8 +3,8 @@
 #ifndef INLAY_EDITOR_SERVER_WATCHING_H
 #define INLAY_EDITOR_SERVER_WATCHING_H
 
-#include "base/arena.h"
 #include "base/containers.h"
+#include "base/memory.h"
 #include "editor/core/editor.h"
 #include "host/threads.h"
 #include "host/watcher.h"

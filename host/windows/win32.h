@@ -2,7 +2,7 @@
 #ifndef INLAY_HOST_WINDOWS_WIN32_H
 #define INLAY_HOST_WINDOWS_WIN32_H
 
-#include "base/arena.h"
+#include "base/memory.h"
 
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>

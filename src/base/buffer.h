@@ -2,7 +2,7 @@
 #ifndef INLAY_BASE_BUFFER_H
 #define INLAY_BASE_BUFFER_H
 
-#include "base/arena.h"
+#include "base/memory.h"
 
 #include <string.h>
 

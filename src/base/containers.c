@@ -1,7 +1,6 @@
 #include "base/containers.h"
 #include "base/hash.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct TextMapSlot {
@@ -21,14 +20,14 @@ static TextMapSlot *find_slot(const TextMap *map, const char *key, size_t length
 }
 
 bool text_map_reserve(TextMap *map, size_t count) {
-    TextMap grown = {.capacity = max_size(map->capacity, 16), .count = map->count};
+    TextMap grown = {map->allocator, .capacity = max_size(map->capacity, 16), .count = map->count};
     while (grown.capacity < count + count / 2) {
         grown.capacity *= 2;
     }
     if (grown.capacity == map->capacity) {
         return true;
     }
-    grown.slots = calloc(grown.capacity, sizeof *grown.slots);
+    grown.slots = memory_zeroed(map->allocator, grown.capacity, sizeof *grown.slots);
     if (!grown.slots) {
         return false;
     }
@@ -38,7 +37,7 @@ bool text_map_reserve(TextMap *map, size_t count) {
                 map->slots[i];
         }
     }
-    free(map->slots);
+    memory_free(map->allocator, map->slots);
     *map = grown;
     return true;
 }
@@ -68,6 +67,6 @@ size_t text_map_add(TextMap *map, const char *key, size_t index) {
 }
 
 void text_map_free(TextMap *map) {
-    free(map->slots);
-    *map = (TextMap){0};
+    memory_free(map->allocator, map->slots);
+    *map = (TextMap){map->allocator};
 }

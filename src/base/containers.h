@@ -2,15 +2,14 @@
 #ifndef INLAY_BASE_CONTAINERS_H
 #define INLAY_BASE_CONTAINERS_H
 
-#include "base/arena.h"
 #include "base/common.h"
 #include "base/memory.h"
 
 #define TEXT_MAP_MISSING SIZE_MAX
 
-/** A hash table from text to an index. It starts zeroed, as {0}. Keys are not copied, so they must outlast
- * it. */
+/** A hash table from text to an index. It starts as {allocator}. Keys are not copied, and must outlast it. */
 typedef struct TextMap {
+    const Allocator *allocator;
     struct TextMapSlot *slots;
     size_t capacity, count;
 } TextMap;
@@ -29,8 +28,9 @@ void text_map_free(TextMap *map);
 
 // A list of paths that grows. The paths themselves are not copied.
 
-/** It starts zeroed, as {0}. Free `items`. Running out of memory sets `failed` for good. */
+/** It starts as {allocator}. Running out of memory sets `failed` for good. */
 typedef struct PathList {
+    const Allocator *allocator;
     const char **items;
     size_t count, capacity;
     bool failed;
@@ -38,11 +38,16 @@ typedef struct PathList {
 
 /** NULL is taken as a lack of memory. */
 static inline void path_list_add(PathList *list, const char *path) {
-    if (path && array_make_room(&list->items, &list->capacity, list->count, sizeof path)) {
+    if (path && array_make_room(list->allocator, &list->items, &list->capacity, list->count, sizeof path)) {
         list->items[list->count++] = path;
     } else {
         list->failed = true;
     }
+}
+
+static inline void path_list_free(PathList *list) {
+    memory_free(list->allocator, list->items);
+    *list = (PathList){list->allocator};
 }
 
 // A small set of numbers, held by value.

@@ -3,7 +3,6 @@
 #ifndef INLAY_BASE_FILE_H
 #define INLAY_BASE_FILE_H
 
-#include "base/arena.h"
 #include "base/containers.h"
 #include "base/memory.h"
 

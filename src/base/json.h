@@ -4,9 +4,9 @@
 #ifndef INLAY_BASE_JSON_H
 #define INLAY_BASE_JSON_H
 
-#include "base/arena.h"
 #include "base/buffer.h"
 #include "base/log.h"
+#include "base/memory.h"
 #include "inlay.h"
 
 typedef enum JsonType { JSON_NULL, JSON_BOOLEAN, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT } JsonType;

@@ -73,7 +73,8 @@ const char *json_edit_format(JsonEdit *edit, const Json *value) {
 // Noting changes
 
 static void note(JsonEdit *edit, const Json *parent, const Json *child, const char *at, const char *text) {
-    if (array_make_room(&edit->changes, &edit->change_capacity, edit->change_count, sizeof(JsonChange))) {
+    if (array_make_room(NULL, &edit->changes, &edit->change_capacity, edit->change_count,
+                        sizeof(JsonChange))) {
         edit->changes[edit->change_count] =
             (JsonChange){parent, child, text, (parent ? parent : child)->span.start, at, edit->change_count};
         edit->change_count++;
@@ -117,7 +118,8 @@ typedef struct Splicer {
 } Splicer;
 
 static void splice(Splicer *splicer, const char *start, const char *end, const char *text) {
-    if (text && array_make_room(&splicer->splices, &splicer->capacity, splicer->count, sizeof(Splice))) {
+    if (text &&
+        array_make_room(NULL, &splicer->splices, &splicer->capacity, splicer->count, sizeof(Splice))) {
         splicer->splices[splicer->count] = (Splice){{start, end}, text, splicer->count};
         splicer->count++;
     } else {

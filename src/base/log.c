@@ -1,6 +1,5 @@
 #include "base/log.h"
 
-#include "base/arena.h"
 #include "base/containers.h"
 #include "base/memory.h"
 
@@ -72,7 +71,7 @@ void log_add(inlay_log *log, inlay_severity severity, inlay_status status, Place
     };
     va_end(arguments);
     bool is_whole = message.text && (message.file || !place.file) && (message.sprite || !place.sprite);
-    if (is_whole && array_make_room(&log->messages, &log->capacity, log->count, sizeof message)) {
+    if (is_whole && array_make_room(NULL, &log->messages, &log->capacity, log->count, sizeof message)) {
         log->messages[log->count++] = message;
     } else {
         log->lost_messages = true;

@@ -1,9 +1,11 @@
-// Memory from the caller's allocator, or from the C library: single blocks, and reusable working memory.
+// Memory from the caller's allocator, or from the C library: single blocks, working memory, and arenas.
 #ifndef INLAY_BASE_MEMORY_H
 #define INLAY_BASE_MEMORY_H
 
 #include "base/common.h"
 #include "inlay.h"
+
+#include <stdarg.h>
 
 /** Wherever one is taken or held, NULL means the C library's. */
 typedef inlay_allocator Allocator;
@@ -22,18 +24,6 @@ enum { MEMORY_HUGE_PAGE = 2 << 20 };
 void *memory_block_alloc(const Allocator *allocator, size_t size);
 void memory_block_free(const Allocator *allocator, void *block, size_t size);
 
-/**
- * For a program that runs long on many threads: what it frees goes back to the system, where the allocator
- * would keep a share for each thread. Call it before starting any.
- */
-void memory_prefer_small_footprint(void);
-
-/**
- * For a program that runs once and ends: the heap starts on huge pages, which spares some hundreds of page
- * faults. Call it before starting any thread.
- */
-void memory_prefer_speed(void);
-
 /** Working memory that is reused from one task to the next. It starts as {allocator}. */
 typedef struct Scratch {
     const Allocator *allocator;
@@ -46,9 +36,39 @@ void *scratch_reserve(Scratch *scratch, size_t size);
 void scratch_free(Scratch *scratch);
 
 /**
- * Makes room for one more item in an array from malloc that holds `count`. `items` is the address of the
+ * Makes room for one more item in an array from `allocator` that holds `count`. `items` is the address of the
  * array's pointer. On failure the array is unchanged.
  */
-bool array_make_room(void *items, size_t *capacity, size_t count, size_t item_size);
+bool array_make_room(const Allocator *allocator, void *items, size_t *capacity, size_t count,
+                     size_t item_size);
+
+/* Arenas: many allocations with one lifetime. Every function gives NULL when memory runs out */
+
+/** For one thread at a time. It starts as {allocator}. */
+typedef struct Arena {
+    const Allocator *allocator;
+    struct ArenaBlock *blocks;
+    uint8_t *next;
+    size_t room;
+    size_t used;
+} Arena;
+
+/** Uninitialised, aligned to 16 bytes. */
+void *arena_alloc(Arena *arena, size_t size);
+void *arena_zeroed(Arena *arena, size_t count, size_t item_size);
+#define ARENA_ARRAY(arena, Type, count) ((Type *)arena_zeroed(arena, count, sizeof(Type)))
+
+void *arena_copy(Arena *arena, const void *data, size_t size);
+char *arena_text(Arena *arena, const char *text);
+/** The first `length` bytes of `text`, with a terminator. */
+char *arena_substring(Arena *arena, const char *text, size_t length);
+char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+char *arena_vprintf(Arena *arena, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+
+/** Takes over all that `other` holds, and leaves it empty. */
+void arena_absorb(Arena *arena, Arena *other);
+
+/** Frees everything, and leaves the arena ready for use. */
+void arena_free(Arena *arena);
 
 #endif

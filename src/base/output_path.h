@@ -2,9 +2,9 @@
 #ifndef INLAY_BASE_OUTPUT_PATH_H
 #define INLAY_BASE_OUTPUT_PATH_H
 
-#include "base/arena.h"
 #include "base/containers.h"
 #include "base/file.h"
+#include "base/memory.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef INLAY_BASE_PATH_H
 #define INLAY_BASE_PATH_H
 
-#include "base/arena.h"
+#include "base/memory.h"
 
 /** Windows also has drives and backslashes, and ignores case. What these functions add is always a slash. */
 #ifdef _WIN32

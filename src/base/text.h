@@ -2,10 +2,10 @@
 #ifndef INLAY_BASE_TEXT_H
 #define INLAY_BASE_TEXT_H
 
-#include "base/arena.h"
 #include "base/buffer.h"
 #include "base/common.h"
 #include "base/log.h"
+#include "base/memory.h"
 
 #include <string.h>
 

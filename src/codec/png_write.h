@@ -3,9 +3,9 @@
 #ifndef INLAY_CODEC_PNG_WRITE_H
 #define INLAY_CODEC_PNG_WRITE_H
 
-#include "base/arena.h"
 #include "base/buffer.h"
 #include "base/common.h"
+#include "base/memory.h"
 #include "image/color_stats.h"
 
 /** With the values that a PNG header gives them. */

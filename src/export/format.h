@@ -2,8 +2,8 @@
 #ifndef INLAY_EXPORT_FORMAT_H
 #define INLAY_EXPORT_FORMAT_H
 
-#include "base/arena.h"
 #include "base/buffer.h"
+#include "base/memory.h"
 #include "inlay.h"
 
 typedef struct Export Export;

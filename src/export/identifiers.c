@@ -176,7 +176,8 @@ typedef struct StableNaming {
 } StableNaming;
 
 void previous_names_add(PreviousNames *names, const char *identifier, const char *owner) {
-    if (identifier && array_make_room(&names->items, &names->capacity, names->count, sizeof(PreviousName))) {
+    if (identifier &&
+        array_make_room(NULL, &names->items, &names->capacity, names->count, sizeof(PreviousName))) {
         names->items[names->count++] = (PreviousName){identifier, owner};
     } else {
         names->failed = true;

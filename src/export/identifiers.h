@@ -2,9 +2,9 @@
 #ifndef INLAY_EXPORT_IDENTIFIERS_H
 #define INLAY_EXPORT_IDENTIFIERS_H
 
-#include "base/arena.h"
 #include "base/file.h"
 #include "base/log.h"
+#include "base/memory.h"
 
 typedef enum Spelling {
     /**

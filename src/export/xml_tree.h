@@ -2,8 +2,8 @@
 #ifndef INLAY_EXPORT_XML_TREE_H
 #define INLAY_EXPORT_XML_TREE_H
 
-#include "base/arena.h"
 #include "base/buffer.h"
+#include "base/memory.h"
 
 typedef struct XmlAttribute {
     const char *name, *value;

@@ -2,7 +2,7 @@
 #ifndef INLAY_GEOMETRY_OUTLINES_H
 #define INLAY_GEOMETRY_OUTLINES_H
 
-#include "base/arena.h"
+#include "base/memory.h"
 #include "inlay.h"
 
 /** The vertices of one sprite's outlines, and how far one that is drawn may lie from the origin. */

@@ -2,7 +2,7 @@
 #ifndef INLAY_GEOMETRY_POLYGON_H
 #define INLAY_GEOMETRY_POLYGON_H
 
-#include "base/arena.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 

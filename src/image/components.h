@@ -2,7 +2,7 @@
 #ifndef INLAY_IMAGE_COMPONENTS_H
 #define INLAY_IMAGE_COMPONENTS_H
 
-#include "base/arena.h"
+#include "base/memory.h"
 #include "geometry/polygon.h"
 #include "image/pixel.h"
 

@@ -2,8 +2,8 @@
 #ifndef INLAY_IMAGE_EXPAND_H
 #define INLAY_IMAGE_EXPAND_H
 
-#include "base/arena.h"
 #include "base/host.h"
+#include "base/memory.h"
 #include "image/pixel.h"
 
 #include <string.h>

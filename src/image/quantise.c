@@ -1,7 +1,7 @@
 // Choosing a palette, and mapping pixels to it.
 #include "image/quantise.h"
-#include "base/arena.h"
 #include "base/hash.h"
+#include "base/memory.h"
 
 #include <assert.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef INLAY_IMAGE_TRIM_H
 #define INLAY_IMAGE_TRIM_H
 
-#include "base/arena.h"
+#include "base/memory.h"
 #include "image/expand.h"
 
 /** Thresholds that cut nothing. With the second, pixels of alpha 0 also keep their colours. */

@@ -167,7 +167,7 @@ inlay_status inlay_atlas_open_with(const Host *host, const char *const *paths, s
     inlay_atlas *atlas = imported_create(host);
     bool has_memory = atlas != NULL;
     for (size_t i = 0; i < count && has_memory; i++) {
-        has_memory = array_make_room(&atlas->files, &atlas->file_capacity, i, sizeof *paths) &&
+        has_memory = array_make_room(NULL, &atlas->files, &atlas->file_capacity, i, sizeof *paths) &&
                      (atlas->files[atlas->file_count++] = arena_text(&atlas->arena, paths[i]));
     }
     if (has_memory) {

@@ -2,8 +2,8 @@
 #ifndef INLAY_IMPORT_PROJECT_TEXT_H
 #define INLAY_IMPORT_PROJECT_TEXT_H
 
-#include "base/arena.h"
 #include "base/buffer.h"
+#include "base/memory.h"
 #include "inlay.h"
 
 /** Starts a further member of the project's outermost object, up to its value. */

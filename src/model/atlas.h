@@ -2,7 +2,7 @@
 #ifndef INLAY_MODEL_ATLAS_H
 #define INLAY_MODEL_ATLAS_H
 
-#include "base/arena.h"
+#include "base/memory.h"
 #include "inlay.h"
 #include "model/settings.h"
 

@@ -37,8 +37,9 @@ static const char *origin_of(Audit *audit, const Value *value) {
 
 static void add_suspect(Audit *audit, const Run *run, const Value *value) {
     size_t index = text_map_add(&audit->by_origin, origin_of(audit, value), audit->count);
-    audit->lacks_memory |= index == TEXT_MAP_MISSING || !array_make_room(&audit->suspects, &audit->capacity,
-                                                                         audit->count, sizeof(Suspect));
+    audit->lacks_memory |=
+        index == TEXT_MAP_MISSING ||
+        !array_make_room(NULL, &audit->suspects, &audit->capacity, audit->count, sizeof(Suspect));
     if (!audit->lacks_memory && index == audit->count) {
         audit->suspects[audit->count++] = (Suspect){*value, run->options->book};
     }

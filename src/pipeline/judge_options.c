@@ -24,7 +24,7 @@ static bool add_values(Values *values, Value value, const Option *option, const 
     TextList texts = option->info.is_list ? *(const TextList *)field : (TextList){(const char **)field, 1};
     size_t count = !asks_for_something(option, field) ? 0 : value.need->is_pattern ? texts.count : 1;
     for (; value.index < count; value.index++) {
-        if (!array_make_room(&values->items, &values->capacity, values->count, sizeof value)) {
+        if (!array_make_room(NULL, &values->items, &values->capacity, values->count, sizeof value)) {
             return false;
         }
         value.text = value.need->is_pattern ? texts.items[value.index] : "";

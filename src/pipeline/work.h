@@ -2,8 +2,8 @@
 #ifndef INLAY_PIPELINE_WORK_H
 #define INLAY_PIPELINE_WORK_H
 
-#include "base/arena.h"
 #include "base/log.h"
+#include "base/memory.h"
 #include "base/pool.h"
 
 /** The arenas last as long as the results do; the pool and the log only while the stages run. */

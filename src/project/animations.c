@@ -406,7 +406,7 @@ static Place place_of(const Drafting *drafting, const Pattern *pattern) {
 static inlay_status add_draft(Drafting *drafting, inlay_animation animation) {
     Name name;
     if (!name_make(drafting->arena, animation.name, strlen(animation.name), &name) || !animation.frames ||
-        !array_make_room(&drafting->drafts, &drafting->capacity, drafting->count, sizeof(Draft))) {
+        !array_make_room(NULL, &drafting->drafts, &drafting->capacity, drafting->count, sizeof(Draft))) {
         return log_no_memory(drafting->log);
     }
     animation.fps =
@@ -546,8 +546,10 @@ static inlay_status list_frames(Drafting *drafting, const AnimationRule *rule, L
                 return log_error(drafting->log, INLAY_BAD_INPUT, place_of(drafting, &rule->name),
                                  "this animation is past the limit of %d frames; list fewer", LIMIT_SPRITES);
             }
-            if (!array_make_room(&listing->frames, &listing->frame_capacity, listing->count, sizeof frame) ||
-                !array_make_room(&listing->entries, &listing->entry_capacity, listing->count, sizeof i)) {
+            if (!array_make_room(NULL, &listing->frames, &listing->frame_capacity, listing->count,
+                                 sizeof frame) ||
+                !array_make_room(NULL, &listing->entries, &listing->entry_capacity, listing->count,
+                                 sizeof i)) {
                 return log_no_memory(drafting->log);
             }
             listing->frames[listing->count] = frame;

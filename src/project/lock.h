@@ -2,9 +2,9 @@
 #ifndef INLAY_PROJECT_LOCK_H
 #define INLAY_PROJECT_LOCK_H
 
-#include "base/arena.h"
 #include "base/buffer.h"
 #include "base/log.h"
+#include "base/memory.h"
 
 #define LOCK_EXTENSION ".lock"
 

@@ -39,7 +39,7 @@ static void add_name(void *context, const PatternEntry *first) {
     if (names->count > 0 && names->items[names->count - 1] == indexed->name) {
         return;
     }
-    if (array_make_room(&names->items, &names->capacity, names->count, sizeof indexed->name)) {
+    if (array_make_room(NULL, &names->items, &names->capacity, names->count, sizeof indexed->name)) {
         names->items[names->count++] = indexed->name;
     } else {
         index->patterns.failed = true;

@@ -2,9 +2,9 @@
 #ifndef INLAY_PROJECT_NAMING_H
 #define INLAY_PROJECT_NAMING_H
 
-#include "base/arena.h"
 #include "base/buffer.h"
 #include "base/log.h"
+#include "base/memory.h"
 #include "model/settings.h"
 #include "model/source.h"
 

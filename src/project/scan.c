@@ -203,7 +203,7 @@ typedef struct Listing {
 
 static bool messages_add(ScanMessages *messages, ScanMessage message) {
     if (!message.text ||
-        !array_make_room(&messages->items, &messages->capacity, messages->count, sizeof message)) {
+        !array_make_room(NULL, &messages->items, &messages->capacity, messages->count, sizeof message)) {
         return false;
     }
     messages->items[messages->count++] = message;
@@ -243,7 +243,7 @@ static void add_image(Searcher *searcher, const Folder *folder, const char *path
     const char *below = path + folder->input_length;
     const char *name = *folder->input_name ? path_join(&searcher->arena, folder->input_name, below) : below;
     Sources *found = &searcher->found;
-    if (name && array_make_room(&found->items, &found->capacity, found->count, sizeof(Source))) {
+    if (name && array_make_room(NULL, &found->items, &found->capacity, found->count, sizeof(Source))) {
         found->items[found->count++] =
             (Source){.name.text = name, .path = path, .input_length = folder->input_length};
     } else {
@@ -342,7 +342,7 @@ inlay_status sources_add(Sources *sources, Source source, inlay_log *log) {
         return status;
     }
     if (!source.name.text ||
-        !array_make_room(&sources->items, &sources->capacity, sources->count, sizeof source)) {
+        !array_make_room(NULL, &sources->items, &sources->capacity, sources->count, sizeof source)) {
         return log_no_memory(log);
     }
     sources->items[sources->count++] = source;
@@ -361,7 +361,7 @@ void sources_sort_by_path(Sources *sources) {
 
 static bool add_to_level(Scan *scan, Folder *folder) {
     if (!folder ||
-        !array_make_room(&scan->level, &scan->level_capacity, scan->level_count, sizeof(Folder *))) {
+        !array_make_room(NULL, &scan->level, &scan->level_capacity, scan->level_count, sizeof(Folder *))) {
         return false;
     }
     scan->level[scan->level_count++] = folder;

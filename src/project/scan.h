@@ -2,9 +2,9 @@
 #ifndef INLAY_PROJECT_SCAN_H
 #define INLAY_PROJECT_SCAN_H
 
-#include "base/arena.h"
 #include "base/containers.h"
 #include "base/glob.h"
+#include "base/memory.h"
 #include "base/pool.h"
 #include "model/source.h"
 

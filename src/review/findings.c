@@ -34,7 +34,7 @@ void finding_add(inlay_findings *findings, inlay_finding about, const char *form
     about.sprite = keep(findings, about.sprite);
     about.animation = keep(findings, about.animation);
     findings->failed |=
-        !array_make_room(&findings->items, &findings->capacity, findings->count, sizeof about);
+        !array_make_room(NULL, &findings->items, &findings->capacity, findings->count, sizeof about);
     if (!findings->failed) {
         findings->items[findings->count++] = about;
     }

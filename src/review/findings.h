@@ -2,8 +2,8 @@
 #ifndef INLAY_REVIEW_FINDINGS_H
 #define INLAY_REVIEW_FINDINGS_H
 
-#include "base/arena.h"
 #include "base/log.h"
+#include "base/memory.h"
 
 struct inlay_findings {
     Arena arena;

@@ -1,5 +1,5 @@
 // Fails allocations, and counts what is not given back.
-#include "base/arena.h"
+#include "base/memory.h"
 #include "board.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef INLAY_TESTS_DRAWING_H
 #define INLAY_TESTS_DRAWING_H
 
-#include "base/arena.h"
+#include "base/memory.h"
 #include "image/pixel.h"
 
 Image draw_blank(Arena *arena, int w, int h);

@@ -2,7 +2,7 @@
 #ifndef INLAY_TESTS_TESTING_H
 #define INLAY_TESTS_TESTING_H
 
-#include "base/arena.h"
+#include "base/memory.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -2,9 +2,9 @@
 #ifndef INLAY_EXPORT_FORMATS_UNITY_META_H
 #define INLAY_EXPORT_FORMATS_UNITY_META_H
 
-#include "base/arena.h"
 #include "base/containers.h"
 #include "base/log.h"
+#include "base/memory.h"
 
 enum { MOST_META_BYTES = 1 << 30 };
 

@@ -44,15 +44,8 @@ static bool add(Holes *holes, inlay_rect rect) {
     if (rect.w < holes->least.w || rect.h < holes->least.h) {
         return true;
     }
-    if (holes->count == holes->capacity) {
-        size_t capacity = max_size(2 * holes->count, 16);
-        inlay_rect *grown =
-            memory_resize(holes->allocator, holes->rects, holes->count * sizeof rect, capacity * sizeof rect);
-        if (!grown) {
-            return false;
-        }
-        holes->rects = grown;
-        holes->capacity = capacity;
+    if (!array_make_room(holes->allocator, &holes->rects, &holes->capacity, holes->count, sizeof rect)) {
+        return false;
     }
     holes->rects[holes->count++] = rect;
     return true;

@@ -3,8 +3,8 @@
 #ifndef INLAY_PACK_RECT_JOB_H
 #define INLAY_PACK_RECT_JOB_H
 
-#include "base/arena.h"
 #include "base/host.h"
+#include "base/memory.h"
 #include "geometry/rect.h"
 #include "pack/rect/layout.h"
 

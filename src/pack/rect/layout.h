@@ -2,8 +2,8 @@
 #ifndef INLAY_PACK_RECT_LAYOUT_H
 #define INLAY_PACK_RECT_LAYOUT_H
 
-#include "base/arena.h"
 #include "base/common.h"
+#include "base/memory.h"
 #include "base/pool.h"
 #include "inlay.h"
 

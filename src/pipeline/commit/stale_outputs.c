@@ -50,7 +50,7 @@ static bool is_known(const Search *search, const char *name) {
 }
 
 bool stale_outputs_add(StaleOutputs *stale, StaleOutput file) {
-    if (!array_make_room(&stale->items, &stale->capacity, stale->count, sizeof file) ||
+    if (!array_make_room(NULL, &stale->items, &stale->capacity, stale->count, sizeof file) ||
         text_map_add(&stale->known, file.path, 0) == TEXT_MAP_MISSING) {
         return false;
     }

@@ -45,7 +45,8 @@ static const char *numbered(const Cutting *cutting, const Part *whole, size_t nu
 
 static inlay_status add_cell(Cutting *cutting, const char *name, inlay_rect area, TrimmedImage trimmed) {
     Part cell = {name, trimmed, .area = area};
-    if (!cell.name || !array_make_room(&cutting->cells, &cutting->capacity, cutting->count, sizeof cell)) {
+    if (!cell.name ||
+        !array_make_room(NULL, &cutting->cells, &cutting->capacity, cutting->count, sizeof cell)) {
         return INLAY_NO_MEMORY;
     }
     cutting->cells[cutting->count++] = cell;

@@ -39,7 +39,7 @@ inlay_status additions_add(Additions *additions, const char *name, size_t size, 
     size_t name_size = strlen(name) + 1;
     char *block = malloc(size + name_size);
     if (!block ||
-        !array_make_room(&additions->items, &additions->capacity, additions->count, sizeof(Addition))) {
+        !array_make_room(NULL, &additions->items, &additions->capacity, additions->count, sizeof(Addition))) {
         free(block);
         return log_no_memory(log);
     }
