@@ -27,10 +27,11 @@ typedef struct DataFile {
 struct Export {
     const Atlas *atlas;
     const Format *format;
-    const char *folder; /**< Where the files will go, for a format that builds on those of an earlier run. */
-    const char *owner;  /**< The output's name in marks. */
+    const char
+        *folder;       /**< Where the files will go, for a format that builds on those of the previous run. */
+    const char *owner; /**< The output's name in marks. */
     const Host *host;
-    /** For a sidecar format, by plane: the path of each page's earlier one, if it is there. */
+    /** For a sidecar format, by plane: the path of each page's previous one, if it is there. */
     const char **sidecars[PLANE_COUNT];
     inlay_log *log;
     Arena arena;

@@ -64,7 +64,7 @@ static ReadFormat find_reader(Parsing *parsing) {
 }
 
 inlay_status imported_parse(inlay_atlas *atlas, Bytes file, const char *path, inlay_log *log) {
-    Parsing parsing = {.arena = &atlas->arena, .scratch = {atlas->host.allocator}, .log = log};
+    Parsing parsing = {.arena = &atlas->arena, .scratch = {atlas->host->allocator}, .log = log};
     const char *format = atlas->format;
     ReadFormat read = parsing_start(&parsing, file, path) ? find_reader(&parsing) : NULL;
     if (read) {
@@ -111,16 +111,16 @@ bool inlay_atlas_detect_with(const Host *host, const char *path, bool *lacks_mem
 inlay_atlas *imported_create(const Host *host) {
     inlay_atlas *atlas = memory_zeroed(host->allocator, 1, sizeof *atlas);
     if (atlas) {
-        *atlas = (inlay_atlas){*host, {host->allocator}};
+        *atlas = (inlay_atlas){host, {host->allocator}};
     }
     return atlas;
 }
 
 static inlay_status read_file(inlay_atlas *atlas, const char *path, inlay_log *log) {
-    Arena scratch = {atlas->host.allocator};
+    Arena scratch = {atlas->host->allocator};
     Bytes file;
     size_t first_page = atlas->page_count;
-    inlay_status status = parsing_load(atlas->host.files, path, &scratch, &file, log);
+    inlay_status status = parsing_load(atlas->host->files, path, &scratch, &file, log);
     status = status ? status : imported_parse(atlas, file, path, log);
     arena_free(&scratch);
     for (size_t i = first_page; i < atlas->page_count && status == INLAY_OK; i++) {
@@ -134,7 +134,7 @@ static inlay_status read_files(inlay_atlas *atlas, inlay_log *log) {
     TextMap seen = {0};
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < atlas->file_count && status == INLAY_OK; i++) {
-        const char *resolved = file_resolve(atlas->host.files, &atlas->arena, atlas->files[i]);
+        const char *resolved = file_resolve(atlas->host->files, &atlas->arena, atlas->files[i]);
         size_t first = resolved ? text_map_add(&seen, resolved, i) : TEXT_MAP_MISSING;
         if (first == TEXT_MAP_MISSING) {
             status = log_no_memory(log);
@@ -193,7 +193,7 @@ void inlay_atlas_destroy(inlay_atlas *atlas) {
         free(atlas->frames);
         free(atlas->animations);
         arena_free(&atlas->arena);
-        memory_free(atlas->host.allocator, atlas);
+        memory_free(atlas->host->allocator, atlas);
     }
 }
 
@@ -281,7 +281,7 @@ static Parts *describe_parts(const inlay_atlas *atlas, Arena *arena) {
     for (size_t i = 0; i < imported_path_count(atlas); i++) {
         PartFile *file = &files[parts.file_count];
         file->path = imported_path(atlas, i);
-        parts.file_count += file->path && file_info(atlas->host.files, file->path, &file->info) == 0;
+        parts.file_count += file->path && file_info(atlas->host->files, file->path, &file->info) == 0;
     }
     return arena_copy(arena, &parts, sizeof parts);
 }
@@ -297,7 +297,7 @@ static bool is_among_files(const inlay_atlas *atlas, const char *path) {
 
 static inlay_status warn_of_other_pages(const inlay_atlas *atlas, Arena *arena, inlay_log *log) {
     PathList pages = {0};
-    page_files_around(atlas->host.files, arena, atlas->files[0], &pages);
+    page_files_around(atlas->host->files, arena, atlas->files[0], &pages);
     for (size_t i = 0; i < pages.count; i++) {
         if (!is_among_files(atlas, pages.items[i])) {
             log_warning(log, IN_FILE(atlas->files[0]),

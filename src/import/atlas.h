@@ -4,11 +4,10 @@
 
 #include "import/imported.h"
 
-/** An atlas with nothing in it yet, which keeps a copy of `*host`. NULL if memory runs out. */
+/** An atlas with nothing in it yet. The host must outlast it. NULL if memory runs out. */
 inlay_atlas *imported_create(const Host *host);
 
-/** Reads one data file into the atlas, and queues those that it links to. imported_finish follows the last.
- */
+/** Reads one data file into the atlas, and queues those that it links to. Then call imported_finish. */
 inlay_status imported_parse(inlay_atlas *atlas, Bytes file, const char *path, inlay_log *log);
 
 /** Reads the data files as one atlas. Only one page, and the trimmed sprites, are in memory at a time. */

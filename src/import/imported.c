@@ -45,7 +45,7 @@ const char *find_beside(inlay_atlas *atlas, const char *data_path, const char *n
         const char *path = folder && guesses[i] ? path_join(arena, folder, guesses[i]) : NULL;
         *lacks_memory |= !path;
         // On Windows, even looking at //host/share would reach out to that host.
-        if (path && strspn(guesses[i], "/\\") < 2 && file_kind(atlas->host.files, path) == FILE_REGULAR) {
+        if (path && strspn(guesses[i], "/\\") < 2 && file_kind(atlas->host->files, path) == FILE_REGULAR) {
             return path;
         }
     }
@@ -81,7 +81,7 @@ void imported_add_page(Parsing *parsing, inlay_atlas *atlas, const Json *image, 
                          .image = as_path(parsing, image),
                          .data_path = parsing->document.path,
                          .is_premultiplied = is_premultiplied,
-                         .arena = {atlas->host.allocator}};
+                         .arena = {atlas->host->allocator}};
     if (atlas->page_count >= LIMIT_ATLAS_PAGES) {
         parsing_fail(parsing, image, "this is past the limit of %d pages; split the atlas",
                      LIMIT_ATLAS_PAGES);
@@ -101,7 +101,7 @@ void imported_add_companion(Parsing *parsing, inlay_atlas *atlas, Plane plane, c
                               .image = name,
                               .data_path = page->data_path,
                               .is_premultiplied = page->is_premultiplied && !plane_is_data(plane),
-                              .arena = {atlas->host.allocator}};
+                              .arena = {atlas->host->allocator}};
     page->companions[plane] = parsing_got(parsing, arena_copy(parsing->arena, &companion, sizeof companion));
 }
 

@@ -54,7 +54,7 @@ typedef struct ImportedAnimation {
 } ImportedAnimation;
 
 struct inlay_atlas {
-    Host host;
+    const Host *host;
     Arena arena;
     const char *format; /**< The name of the exporter that writes the like, or NULL. */
     const char **files; /**< Data files, with those that they link to. */

@@ -209,7 +209,7 @@ inlay_status page_load(const inlay_atlas *atlas, ImportedPage *page, inlay_log *
     }
     Image image = {0};
     inlay_status status =
-        image_load(&atlas->host, page->path, page->is_mask || page->is_opaque ? TRIM_RAW : TRIM_OFF,
+        image_load(atlas->host, page->path, page->is_mask || page->is_opaque ? TRIM_RAW : TRIM_OFF,
                    &page->arena, &image, log);
     status = status ? status : check_page(atlas, page, (inlay_size){image.w, image.h}, log);
     if (status != INLAY_OK) {

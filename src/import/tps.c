@@ -183,8 +183,8 @@ typedef struct Scales {
     size_t count;
 } Scales;
 
-static double scale_in(const Tps *tps, const Json *holder) {
-    return field(holder, "scale") ? as_number(tps->parsing, field(holder, "scale")) : 1;
+static double scale_in(const Tps *tps, const Json *object) {
+    return field(object, "scale") ? as_number(tps->parsing, field(object, "scale")) : 1;
 }
 
 // A variant's scale, times the one that is for all sprites. `variant` may be NULL.

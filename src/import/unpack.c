@@ -10,14 +10,14 @@
 #include "base/pool.h"
 #include "base/text.h"
 #include "codec/png_write.h"
+#include "export/escape.h"
 #include "export/format.h"
 #include "export/identifiers.h"
 #include "export/page_needs.h"
-
-#include "export/escape.h"
 #include "import/pages.h"
 #include "import/project_text.h"
 
+#include <errno.h>
 #include <math.h>
 
 // A frame's name is any text, but its file must stay in the folder and be valid on every system.
@@ -62,7 +62,7 @@ static const char **spell_stems(const inlay_atlas *atlas, Arena *arena) {
     }
     text_map_free(&all_names);
     return done ? stable_names(arena, (NameRequest){stems, atlas->frame_count, SPELL_PATH, owners,
-                                                    .fs = atlas->host.files})
+                                                    .fs = atlas->host->files})
                 : NULL;
 }
 
@@ -454,7 +454,7 @@ static void make_sprite(void *context, size_t task, int worker_number) {
 // One page, with its companions, is in memory at a time.
 static inlay_status make_sprites(Unpacking *unpacking) {
     inlay_atlas *atlas = unpacking->atlas;
-    Pool *pool = pool_create(atlas->host.workers, 0);
+    Pool *pool = pool_create(atlas->host->workers, 0);
     inlay_status status = pool ? INLAY_OK : log_no_memory(unpacking->log);
     for (size_t i = 0; i < atlas->page_count && status == INLAY_OK; i++) {
         ImportedPage *page = &atlas->pages[i];
@@ -489,7 +489,7 @@ static bool list_originals(Unpacking *unpacking, const char *folder) {
         (pages->items = ARENA_ARRAY(&unpacking->arena, const char *, imported_path_count(atlas))) != NULL;
     for (size_t i = 0; i < imported_path_count(atlas) && done; i++) {
         const char *path = imported_path(atlas, i);
-        const char *resolved = path ? file_resolve(atlas->host.files, &unpacking->arena, path) : "";
+        const char *resolved = path ? file_resolve(atlas->host->files, &unpacking->arena, path) : "";
         done = resolved && text_map_add(&unpacking->originals, resolved, i) != TEXT_MAP_MISSING;
         if (done && i >= atlas->file_count && below(folder, resolved)) {
             done = (pages->items[pages->count++] =
@@ -501,7 +501,7 @@ static bool list_originals(Unpacking *unpacking, const char *folder) {
 
 static inlay_status check_file(Unpacking *unpacking, const FileToWrite *file, const char *folder,
                                bool replace) {
-    const Files *fs = unpacking->atlas->host.files;
+    const Files *fs = unpacking->atlas->host->files;
     const char *resolved = file_resolve(fs, &unpacking->arena, file->path);
     FileKind kind = file_kind(fs, file->path);
     const char *fault = NULL;
@@ -540,7 +540,7 @@ static size_t list_files(Unpacking *unpacking, FileToWrite *files) {
 static inlay_status unpack(Unpacking *unpacking, bool replace) {
     Arena *arena = &unpacking->arena;
     const inlay_atlas *atlas = unpacking->atlas;
-    const char *folder = file_resolve(atlas->host.files, arena, unpacking->folder);
+    const char *folder = file_resolve(atlas->host->files, arena, unpacking->folder);
     FileToWrite *files = ARENA_ARRAY(arena, FileToWrite, atlas->frame_count * PLANE_COUNT + 1);
     unpacking->images = arena_zeroed(arena, atlas->frame_count, sizeof *unpacking->images);
     if (!folder || !files || !unpacking->images || !list_originals(unpacking, folder) ||
@@ -554,14 +554,17 @@ static inlay_status unpack(Unpacking *unpacking, bool replace) {
         status = check_file(unpacking, &files[i], folder, replace);
     }
     size_t failed = 0;
-    int error = status ? 0 : files_write_together(atlas->host.files, files, count, &failed);
+    int error = status ? 0 : files_write_together(atlas->host->files, files, count, &failed);
+    if (error == ENOMEM) {
+        return log_no_memory(unpacking->log);
+    }
     return error ? log_error(unpacking->log, INLAY_CANNOT_WRITE, IN_FILE(files[failed].path),
                              "cannot be written: %s. Nothing was changed", file_error_text(error))
                  : status;
 }
 
 inlay_status inlay_atlas_unpack(inlay_atlas *atlas, const char *folder, bool replace, inlay_log *log) {
-    const Allocator *allocator = atlas->host.allocator;
+    const Allocator *allocator = atlas->host->allocator;
     Unpacking unpacking = {atlas, *folder ? folder : ".", log, {allocator}};
     for (size_t i = 0; i < COUNT_OF(unpacking.workers); i++) {
         unpacking.workers[i] = (Worker){.pixels = {allocator}, .arena = {allocator}};

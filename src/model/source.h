@@ -93,7 +93,7 @@ typedef enum ValueUse { VALUE_UNSEEN, VALUE_IDLE, VALUE_USED } ValueUse;
 /** Which values of the options had an effect, so that the others can be warned of. */
 typedef struct OptionUse {
     Bytes values;                    /**< A ValueUse for each value that list_values gives. */
-    TextList names[NAME_KIND_COUNT]; /**< To suggest; only of the kinds that an idle pattern is for. */
+    TextList names[NAME_KIND_COUNT]; /**< To suggest; only of the kinds that an unused pattern is for. */
 } OptionUse;
 
 /** A picture within a file. It becomes a sprite. */

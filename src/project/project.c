@@ -716,8 +716,8 @@ inlay_status inlay_project_load_with(const Host *host, const char *path, inlay_p
         return log_error(log, INLAY_NOT_FOUND, IN_FILE(path),
                          "no such project file; `inlay init DIR` writes one");
     }
-    if (error == EFBIG) {
-        return fail_too_large(path, log);
+    if (error == EFBIG || error == ENOMEM) {
+        return error == EFBIG ? fail_too_large(path, log) : log_no_memory(log);
     }
     return error ? log_error(log, status, IN_FILE(path), "cannot be read: %s", file_error_text(error))
                  : status;

@@ -179,7 +179,7 @@ static bool is_file_of(const inlay_atlas *atlas, FileId id) {
     for (size_t i = 0; i < imported_path_count(atlas); i++) {
         FileInfo info;
         const char *path = imported_path(atlas, i);
-        if (path && file_info(atlas->host.files, path, &info) == 0 && file_id_equal(info.id, id)) {
+        if (path && file_info(atlas->host->files, path, &info) == 0 && file_id_equal(info.id, id)) {
             return true;
         }
     }
@@ -187,7 +187,7 @@ static bool is_file_of(const inlay_atlas *atlas, FileId id) {
 }
 
 static inlay_status check_path(const Diff *diff, const char *path, bool replace, inlay_log *log) {
-    const Files *fs = diff->after->host.files;
+    const Files *fs = diff->after->host->files;
     FileInfo info;
     if (!text_equal_any_case(path_extension(path), ".png")) {
         return log_error(log, INLAY_USAGE, IN_FILE(path),
@@ -231,7 +231,7 @@ static inlay_status write_picture(const Diff *diff, const char *path, bool repla
     if (status != INLAY_OK) {
         return status;
     }
-    Arena arena = {diff->after->host.allocator};
+    Arena arena = {diff->after->host->allocator};
     Drawing drawing = {.row_count = max_size(diff->before->page_count, diff->after->page_count)};
     if ((drawing.rows = arena_zeroed(&arena, drawing.row_count, sizeof *drawing.rows))) {
         arrange_panels(diff, &drawing);
@@ -240,7 +240,7 @@ static inlay_status write_picture(const Diff *diff, const char *path, bool repla
     if (drawing.image.pixels) {
         draw(diff, &drawing);
     }
-    status = drawing.image.pixels ? save(diff->after->host.files, drawing.image, path, &arena, log)
+    status = drawing.image.pixels ? save(diff->after->host->files, drawing.image, path, &arena, log)
                                   : log_no_memory(log);
     arena_free(&arena);
     return status;
@@ -270,7 +270,7 @@ static inlay_status load_pages(inlay_atlas *atlas, bool *has_lossy_page, inlay_l
             log_warning(log, IN_FILE(path),
                         "this kind of page cannot be read, so repainted sprites on it go unnoticed");
         } else if ((status = page_load(atlas, &atlas->pages[i], log)) == INLAY_OK) {
-            *has_lossy_page |= is_lossy(atlas->host.files, path);
+            *has_lossy_page |= is_lossy(atlas->host->files, path);
             status = page_load_companions(atlas, &atlas->pages[i], log);
         }
     }
@@ -360,7 +360,7 @@ inlay_status inlay_atlas_diff_replacing(inlay_atlas *before, inlay_atlas *after,
         log_note(log, NOWHERE, "a page is lossy, so slight changes are passed over; --tolerance is %d",
                  tolerance);
     }
-    Arena arena = {after->host.allocator};
+    Arena arena = {after->host->allocator};
     size_t first = findings->count;
     Diff diff = {before, after, find_changes(before, after, &arena, findings)};
     Comparison comparison = {&diff, max_int(tolerance, 0), {arena.allocator}, {arena.allocator}, findings};

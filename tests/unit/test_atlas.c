@@ -1,7 +1,7 @@
 // Reading an atlas back through the public API.
 #include "testing.h"
 
-#include "base/file.h"
+#include "host/disk.h"
 #include "inlay.h"
 
 enum { W = 5, H = 3, PIXELS = W * H };
@@ -41,8 +41,8 @@ TEST(an_atlas_gives_its_frames_animations_and_pixels) {
     assert_int_equal(inlay_atlas_copy_sprite(atlas, 2, (uint8_t *)restored, NULL), INLAY_USAGE);
     inlay_atlas_destroy(atlas);
 
-    file_remove(AMBIENT_FILES, "test_atlas_output.png");
-    file_remove(AMBIENT_FILES, path);
+    file_remove(&disk_files, "test_atlas_output.png");
+    file_remove(&disk_files, path);
     assert_int_equal(inlay_atlas_open(&path, 1, &atlas, NULL), INLAY_NOT_FOUND);
     assert_null(atlas);
 }

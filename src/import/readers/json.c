@@ -124,9 +124,9 @@ static void roll_up(Parsing *parsing, const Json *before, ImportedAnimation *imp
     *steps = rolled;
 }
 
-static void read_animations(Parsing *parsing, inlay_atlas *atlas, const Json *holder) {
+static void read_animations(Parsing *parsing, inlay_atlas *atlas, const Json *object) {
     TextMap by_name = {0};
-    PARSING_EACH (parsing, list, field_of_type(holder, "animations", JSON_OBJECT)) {
+    PARSING_EACH (parsing, list, field_of_type(object, "animations", JSON_OBJECT)) {
         ImportedAnimation *animation =
             list->type == JSON_ARRAY ? imported_add_animation(parsing, atlas, list->key, list->count) : NULL;
         if (!animation) {
@@ -139,7 +139,7 @@ static void read_animations(Parsing *parsing, inlay_atlas *atlas, const Json *ho
         size_t index = text_map_add(&by_name, list->key, atlas->animation_count - 1);
         parsing_check_memory(parsing, index != TEXT_MAP_MISSING);
     }
-    PARSING_EACH (parsing, playback, field_of_type(holder, "playback", JSON_OBJECT)) {
+    PARSING_EACH (parsing, playback, field_of_type(object, "playback", JSON_OBJECT)) {
         size_t index = text_map_find(&by_name, playback->key);
         if (index != TEXT_MAP_MISSING) {
             read_playback(parsing, playback, &atlas->animations[index]);
