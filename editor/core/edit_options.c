@@ -225,8 +225,8 @@ inlay_status edit_add(Editing *editing, const Json **cursor) {
     for (size_t i = 0; i < inputs.count; i++) {
         // An atlas is not packed just by lying in a folder.
         if (editing_holds(editing, inputs.items[i], path->text) &&
-            !(inlay_atlas_detect(path->text, &editing->project->failed) &&
-              !inlay_atlas_detect(inputs.items[i], &editing->project->failed))) {
+            !(inlay_atlas_detect_with(editing->edited->host, path->text, &editing->project->failed) &&
+              !inlay_atlas_detect_with(editing->edited->host, inputs.items[i], &editing->project->failed))) {
             return log_error(editing->log, INLAY_USAGE, IN_FILE(path->text),
                              "the atlas already has it, through the input \"%s\"", inputs.items[i]);
         }

@@ -26,7 +26,8 @@ bool is_tps_name(const char *name) {
 }
 
 bool can_convert(const Host *host, const char *path) {
-    return is_tps_name(path) ? file_kind(host->files, path) == FILE_REGULAR : inlay_atlas_detect(path, NULL);
+    return is_tps_name(path) ? file_kind(host->files, path) == FILE_REGULAR
+                             : inlay_atlas_detect_with(host, path, NULL);
 }
 
 // No part may be empty or start with a dot, which rules out "..", a root, and files that packing would not

@@ -59,12 +59,11 @@ typedef struct Copying {
     const char *left_out; /**< The name of an option, or NULL. */
     bool only_running;
     const char *folder; /**< If not NULL, paths are restated from there. */
-    const Files *fs;
 } Copying;
 
-static inlay_options *copy_flags(const inlay_options *flags, Copying how) {
+static inlay_options *copy_flags(const Host *host, const inlay_options *flags, Copying how) {
     Arena arena = {0};
-    inlay_options *copy = inlay_options_create();
+    inlay_options *copy = inlay_options_create_with(host);
     const inlay_option_info *option = NULL;
     for (size_t i = 0; (option = inlay_option(i)); i++) {
         bool is_kept = inlay_options_is_set(flags, option->name) &&
@@ -72,7 +71,7 @@ static inlay_options *copy_flags(const inlay_options *flags, Copying how) {
                        !(how.only_running && belongs_in_project(option));
         const char *value = NULL;
         for (size_t j = 0; copy && is_kept && (value = inlay_options_get(flags, option->name, j)); j++) {
-            value = how.folder ? value_seen_from(how.fs, &arena, how.folder, option, value) : value;
+            value = how.folder ? value_seen_from(host->files, &arena, how.folder, option, value) : value;
             if (!value || inlay_options_set(copy, option->name, value, NULL) != INLAY_OK) {
                 inlay_options_destroy(copy);
                 copy = NULL;
@@ -83,18 +82,17 @@ static inlay_options *copy_flags(const inlay_options *flags, Copying how) {
     return copy;
 }
 
-inlay_options *flags_without(const inlay_options *flags, const char *name) {
-    return copy_flags(flags, (Copying){name});
+inlay_options *flags_without(const Host *host, const inlay_options *flags, const char *name) {
+    return copy_flags(host, flags, (Copying){name});
 }
 
-inlay_options *flags_seen_from(const Files *fs, const inlay_options *flags, const char *folder,
+inlay_options *flags_seen_from(const Host *host, const inlay_options *flags, const char *folder,
                                bool with_inputs) {
-    return folder ? copy_flags(flags, (Copying){with_inputs ? NULL : "input", .folder = folder, .fs = fs})
-                  : NULL;
+    return folder ? copy_flags(host, flags, (Copying){with_inputs ? NULL : "input", .folder = folder}) : NULL;
 }
 
-inlay_options *flags_for_running(const inlay_options *flags) {
-    return copy_flags(flags, (Copying){.only_running = true});
+inlay_options *flags_for_running(const Host *host, const inlay_options *flags) {
+    return copy_flags(host, flags, (Copying){.only_running = true});
 }
 
 void flags_write_project(Buffer *out, const inlay_options *options) {

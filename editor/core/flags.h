@@ -3,18 +3,18 @@
 #define INLAY_EDITOR_CORE_FLAGS_H
 
 #include "base/buffer.h"
-#include "base/file.h"
+#include "base/host.h"
 #include "inlay.h"
 
 /** `name` may be NULL, for a whole copy. */
-inlay_options *flags_without(const inlay_options *flags, const char *name);
+inlay_options *flags_without(const Host *host, const inlay_options *flags, const char *name);
 
 /** With their paths restated from `folder`. NULL for that is taken as a lack of memory. */
-inlay_options *flags_seen_from(const Files *fs, const inlay_options *flags, const char *folder,
+inlay_options *flags_seen_from(const Host *host, const inlay_options *flags, const char *folder,
                                bool with_inputs);
 
 /** Only those that say how to run, and not what to make. */
-inlay_options *flags_for_running(const inlay_options *flags);
+inlay_options *flags_for_running(const Host *host, const inlay_options *flags);
 
 /** Whether there are any others. */
 bool flags_describe_an_atlas(const inlay_options *flags);

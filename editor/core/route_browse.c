@@ -38,7 +38,7 @@ static bool is_project(const Listing *listing, const char *name) {
     }
     inlay_project *project = NULL;
     bool has_input = is_small && text_starts_with_any_case(path_extension(name), ".json") &&
-                     inlay_project_load(path, &project, NULL) == INLAY_OK &&
+                     inlay_project_load_with(listing->host, path, &project, NULL) == INLAY_OK &&
                      inlay_options_is_set(inlay_project_options(project, 0), "input");
     inlay_project_destroy(project);
     return has_input;

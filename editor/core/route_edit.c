@@ -254,11 +254,12 @@ inlay_status pin_shared_pivots(Workspace *workspace, const EditedAtlas *edited, 
 }
 
 // A flag would hide an edit of its option, so the edit takes its place. `*flags` is a copy.
-static inlay_status drop_edited_flags(const Json *edits, inlay_options **flags, inlay_log *log) {
+static inlay_status drop_edited_flags(const Host *host, const Json *edits, inlay_options **flags,
+                                      inlay_log *log) {
     JSON_EACH (edit, edits) {
         const char *name = request_text(edit, "name", "");
         if (edit_is(edit, "option") && inlay_options_is_set(*flags, name)) {
-            inlay_options *fewer = flags_without(*flags, name);
+            inlay_options *fewer = flags_without(host, *flags, name);
             inlay_options_destroy(*flags);
             if (!(*flags = fewer)) {
                 break;
@@ -276,7 +277,7 @@ static inlay_status check_added_paths(const Host *host, const Json *edits, inlay
         }
         bool lacks_memory = false;
         if (path && file_kind(host->files, path) != FILE_FOLDER && !is_image_name(path) &&
-            !inlay_atlas_detect(path, &lacks_memory)) {
+            !inlay_atlas_detect_with(host, path, &lacks_memory)) {
             return lacks_memory ? log_no_memory(log)
                                 : log_error(log, INLAY_BAD_INPUT, IN_FILE(path),
                                             "it is neither a folder nor an image, nor an atlas");
@@ -328,8 +329,9 @@ static inlay_status make_edits(Workspace *workspace, const Json *edits, inlay_lo
     workspace_restore_build(workspace);
     inlay_options *before = workspace->flags;
     if (before) {
-        workspace->flags = flags_without(before, NULL);
-        status = workspace->flags ? drop_edited_flags(edits, &workspace->flags, log) : log_no_memory(log);
+        workspace->flags = flags_without(workspace->host, before, NULL);
+        status = workspace->flags ? drop_edited_flags(workspace->host, edits, &workspace->flags, log)
+                                  : log_no_memory(log);
     }
     status = status ? status : change_text(workspace, edits, log);
     inlay_options_destroy(status ? workspace->flags : before);

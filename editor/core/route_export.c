@@ -43,7 +43,7 @@ inlay_status export_parse(const Workspace *workspace, ExportChoice choice, Parse
                           inlay_log *log) {
     Arena arena = {0};
     *parsed = (ParsedProject){0};
-    inlay_options *chosen = inlay_options_create();
+    inlay_options *chosen = inlay_options_create_with(workspace->host);
     inlay_status status = chosen ? choose_output(workspace, choice, &arena, chosen, log) : log_no_memory(log);
     status = status || !*choice.format ? status : inlay_options_set(chosen, "format", choice.format, log);
     // An export asks before replacing a file, by a stricter rule than that of pack.

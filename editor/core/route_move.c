@@ -234,7 +234,7 @@ static inlay_status pack_destination(Workspace *workspace, Bytes text, size_t at
                               ? workspace_parse_atlas(workspace, text, atlas, &destination->parsed, log)
                               : log_no_memory(log);
     if (status == INLAY_OK && !starts_at_full_scale(destination->parsed.options)) {
-        status = put_full_scale_first(destination->parsed.options, log);
+        status = put_full_scale_first(workspace->host, destination->parsed.options, log);
     }
     if (status == INLAY_OK) {
         status =

@@ -27,8 +27,8 @@ static Pages list_pages(const Host *host, const char *path, Arena *arena) {
         pages.guess = page_files_guess(host->files, arena, path, files);
     }
     inlay_atlas *atlas = NULL;
-    inlay_status status =
-        files->count ? inlay_atlas_open(files->items, files->count, &atlas, NULL) : INLAY_NOT_FOUND;
+    inlay_status status = files->count ? inlay_atlas_open_with(host, files->items, files->count, &atlas, NULL)
+                                       : INLAY_NOT_FOUND;
     inlay_atlas_destroy(atlas);
     files->failed |= status == INLAY_NO_MEMORY;
     if (status != INLAY_OK) {
@@ -39,7 +39,8 @@ static Pages list_pages(const Host *host, const char *path, Arena *arena) {
     return pages;
 }
 
-static inlay_status draft_for_atlas(Pages pages, Arena *arena, Buffer *draft, inlay_log *log) {
+static inlay_status draft_for_atlas(const Host *host, Pages pages, Arena *arena, Buffer *draft,
+                                    inlay_log *log) {
     PathList files = pages.files;
     const char *path = files.items[0];
     const char *base = pages.guess ? pages.guess : page_files_base(arena, path);
@@ -61,16 +62,17 @@ static inlay_status draft_for_atlas(Pages pages, Arena *arena, Buffer *draft, in
     json_text(draft, "],\n  \"output\": ", output);
     buffer_text(draft, "\n}\n");
     inlay_atlas *atlas = NULL;
-    inlay_status status = inlay_atlas_open(&path, 1, &atlas, NULL);
+    inlay_status status = inlay_atlas_open_with(host, &path, 1, &atlas, NULL);
     // Its warnings will come with the first pack, so it is read with the log only to say why it is refused.
-    status = status ? inlay_atlas_open(&path, 1, &atlas, log) : status;
+    status = status ? inlay_atlas_open_with(host, &path, 1, &atlas, log) : status;
     inlay_atlas_destroy(atlas);
     return status;
 }
 
-static inlay_status draft_for_tps(const char *path, const char *project_path, Buffer *draft, inlay_log *log) {
+static inlay_status draft_for_tps(const Host *host, const char *path, const char *project_path, Buffer *draft,
+                                  inlay_log *log) {
     inlay_project *project = NULL;
-    inlay_status status = inlay_project_import(path, project_path, &project, log);
+    inlay_status status = inlay_project_import_with(host, path, project_path, &project, log);
     buffer_text(draft, project ? inlay_project_text(project) : "");
     inlay_project_destroy(project);
     return status;
@@ -92,8 +94,8 @@ static inlay_status open_converted(Workspace *workspace, const char *path, inlay
     }
     inlay_status status = project_path ? INLAY_OK : log_no_memory(log);
     if (status == INLAY_OK && file_kind(workspace->fs, project_path) == FILE_MISSING) {
-        status = pages.files.count ? draft_for_atlas(pages, &arena, &draft, log)
-                                   : draft_for_tps(path, project_path, &draft, log);
+        status = pages.files.count ? draft_for_atlas(workspace->host, pages, &arena, &draft, log)
+                                   : draft_for_tps(workspace->host, path, project_path, &draft, log);
     }
     status = status || !draft.failed ? status : log_no_memory(log);
     if (status == INLAY_OK) {
@@ -139,10 +141,10 @@ static bool is_foreign_page(const ForeignFiles *foreign, const char *name) {
     return false;
 }
 
-static void note_pages(ForeignFiles *foreign, const char *path, Arena *arena) {
+static void note_pages(const Host *host, ForeignFiles *foreign, const char *path, Arena *arena) {
     inlay_atlas *atlas = NULL;
-    if (inlay_atlas_detect(path, &foreign->pages.failed)) {
-        foreign->pages.failed |= inlay_atlas_open(&path, 1, &atlas, NULL) == INLAY_NO_MEMORY;
+    if (inlay_atlas_detect_with(host, path, &foreign->pages.failed)) {
+        foreign->pages.failed |= inlay_atlas_open_with(host, &path, 1, &atlas, NULL) == INLAY_NO_MEMORY;
     }
     for (size_t i = 0; atlas && inlay_atlas_page(atlas, i); i++) {
         foreign->first_atlas = foreign->first_atlas ? foreign->first_atlas : path;
@@ -166,7 +168,7 @@ static inlay_status find_foreign_files(const Host *host, ForeignFiles *foreign, 
     for (size_t i = 0; i < count && status == INLAY_OK; i++) {
         const char *path = listing.files.items[i];
         if (!is_tps_name(path)) {
-            note_pages(foreign, path, arena);
+            note_pages(host, foreign, path, arena);
         } else if (!foreign->project) {
             foreign->project = path;
         } else {
@@ -226,7 +228,7 @@ static inlay_status open_with(Workspace *workspace, const char *path, inlay_opti
     Buffer draft = {0};
     if (options && may_draft && file_kind(workspace->fs, path) == FILE_MISSING) {
         flags_write_project(&draft, options);
-        inlay_options *rest = draft.failed ? NULL : flags_for_running(options);
+        inlay_options *rest = draft.failed ? NULL : flags_for_running(workspace->host, options);
         inlay_options_destroy(options);
         options = rest;
     }
@@ -240,7 +242,7 @@ static inlay_status draft_for_images(Workspace *workspace, const char *folder, c
                                      Arena *arena, inlay_log *log) {
     const char *path = path_join(arena, folder, USUAL_PROJECT);
     const char *sprites = path_join(arena, folder, "sprites");
-    inlay_options *options = path && sprites ? inlay_options_create() : NULL;
+    inlay_options *options = path && sprites ? inlay_options_create_with(workspace->host) : NULL;
     inlay_status status = INLAY_OK;
     if (options && file_kind(workspace->fs, path) == FILE_MISSING) {
         Search search = {workspace->fs, arena, folder, foreign};
@@ -282,7 +284,7 @@ static bool find_atlas_with(const Host *host, const char *input, size_t *atlas) 
     inlay_project *project = NULL;
     bool has_it = false;
     if (file_info(host->files, input, &wanted) == 0 &&
-        inlay_project_load(USUAL_PROJECT, &project, NULL) == INLAY_OK) {
+        inlay_project_load_with(host, USUAL_PROJECT, &project, NULL) == INLAY_OK) {
         for (size_t i = 0; !has_it && inlay_project_options(project, i); i++) {
             const char *path = NULL;
             for (size_t j = 0; (path = inlay_options_get(inlay_project_options(project, i), "input", j));
@@ -316,10 +318,10 @@ static inlay_status open_inputs(Workspace *workspace, const inlay_options *flags
                           : NULL;
     bool has_own = own && file_kind(workspace->fs, own) != FILE_MISSING;
     if (own && (has_own || (!is_known && file_kind(workspace->fs, USUAL_PROJECT) != FILE_MISSING))) {
-        return open_with(workspace, own, flags_seen_from(workspace->fs, flags, input, !has_own), true, log);
+        return open_with(workspace, own, flags_seen_from(workspace->host, flags, input, !has_own), true, log);
     }
-    inlay_status status =
-        open_with(workspace, USUAL_PROJECT, flags_seen_from(workspace->fs, flags, ".", !is_known), true, log);
+    inlay_status status = open_with(workspace, USUAL_PROJECT,
+                                    flags_seen_from(workspace->host, flags, ".", !is_known), true, log);
     return status || !is_known ? status : workspace_choose_atlas(workspace, atlas, log);
 }
 
@@ -351,21 +353,22 @@ static inlay_status find_convertible(const Host *host, const inlay_options *flag
 // `converted` is the file of another tool that the inputs stand for, or NULL.
 static inlay_status open_start(Workspace *workspace, const EditorStart *start, const char *converted,
                                Arena *arena, inlay_log *log) {
-    const Files *fs = workspace->fs;
+    const Host *host = workspace->host;
     if (start->project) {
         const char *folder = path_parent(arena, start->project);
-        return open_with(workspace, start->project, flags_seen_from(fs, start->flags, folder, true), false,
+        return open_with(workspace, start->project, flags_seen_from(host, start->flags, folder, true), false,
                          log);
     }
     if (converted) {
-        inlay_options *flags = flags_seen_from(fs, start->flags, path_parent(arena, converted), false);
+        inlay_options *flags = flags_seen_from(host, start->flags, path_parent(arena, converted), false);
         return flags ? open_converted(workspace, converted, flags, log) : log_no_memory(log);
     }
     if (inlay_options_is_set(start->flags, "input")) {
         return open_inputs(workspace, start->flags, arena, log);
     }
     return flags_describe_an_atlas(start->flags)
-               ? open_with(workspace, USUAL_PROJECT, flags_seen_from(fs, start->flags, ".", true), true, log)
+               ? open_with(workspace, USUAL_PROJECT, flags_seen_from(host, start->flags, ".", true), true,
+                           log)
                : INLAY_OK;
 }
 

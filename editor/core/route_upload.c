@@ -22,12 +22,12 @@ typedef struct Override {
     const char *name, *value; /**< A NULL value clears the option. */
 } Override;
 
-static inlay_status pack_alone(inlay_build *build, const inlay_options *settings, const Override *overrides,
-                               size_t count, inlay_log *log) {
-    inlay_options *options = flags_without(settings, NULL);
+static inlay_status pack_alone(const Host *host, inlay_build *build, const inlay_options *settings,
+                               const Override *overrides, size_t count, inlay_log *log) {
+    inlay_options *options = flags_without(host, settings, NULL);
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < count && options && status == INLAY_OK; i++) {
-        inlay_options *fewer = flags_without(options, overrides[i].name);
+        inlay_options *fewer = flags_without(host, options, overrides[i].name);
         inlay_options_destroy(options);
         if ((options = fewer) && overrides[i].value) {
             status = inlay_options_set(options, overrides[i].name, overrides[i].value, log);
@@ -48,11 +48,12 @@ static inlay_status new_image_pack(NewImage *image, const Workspace *workspace, 
     const inlay_options *options = workspace->parsed.options;
     inlay_log *own = inlay_log_create();
     image->build = own ? inlay_build_create() : NULL;
-    inlay_status status = image->build
-                              ? pack_alone(image->build, options, overrides, COUNT_OF(overrides) - 3, own)
-                              : INLAY_NO_MEMORY;
+    inlay_status status = image->build ? pack_alone(workspace->host, image->build, options, overrides,
+                                                    COUNT_OF(overrides) - 3, own)
+                                       : INLAY_NO_MEMORY;
     if (status != INLAY_OK && status != INLAY_NO_MEMORY) {
-        inlay_status again = pack_alone(image->build, options, overrides, COUNT_OF(overrides), NULL);
+        inlay_status again =
+            pack_alone(workspace->host, image->build, options, overrides, COUNT_OF(overrides), NULL);
         image->needs_cutting = again == INLAY_OK;
         status = again == INLAY_OK || again == INLAY_NO_MEMORY ? again : status;
     }
@@ -521,7 +522,8 @@ static inlay_status add_project(Workspace *workspace, const Drop *drop) {
     inlay_log *log = drop->exchange->log;
     const char *path = drop->files[0].path;
     inlay_project *project = NULL;
-    inlay_status status = inlay_project_import(path, workspace->file.path, &project, log);
+    inlay_status status =
+        inlay_project_import_with(workspace->host, path, workspace->file.path, &project, log);
     const char *missing = status ? NULL : missing_input(workspace->fs, project);
     if (missing) {
         inlay_log_clear(log);
@@ -539,9 +541,9 @@ static inlay_status add_project(Workspace *workspace, const Drop *drop) {
 }
 
 // Together with the atlases that the project has, whose names it may clash with.
-static inlay_status check_atlas(const inlay_options *current, const char *const *paths, size_t count,
-                                inlay_log *log) {
-    inlay_options *options = inlay_options_create();
+static inlay_status check_atlas(const Host *host, const inlay_options *current, const char *const *paths,
+                                size_t count, inlay_log *log) {
+    inlay_options *options = inlay_options_create_with(host);
     inlay_build *build = inlay_build_create();
     inlay_status status =
         options && build ? inlay_options_set(options, "effort", "fast", log) : log_no_memory(log);
@@ -552,8 +554,9 @@ static inlay_status check_atlas(const inlay_options *current, const char *const 
     const char *input = NULL;
     bool lacks_memory = false;
     for (size_t i = 0; status == INLAY_OK && (input = inlay_options_get(current, "input", i)); i++) {
-        status = inlay_atlas_detect(input, &lacks_memory) ? inlay_options_set(options, "input", input, log)
-                                                          : INLAY_OK;
+        status = inlay_atlas_detect_with(host, input, &lacks_memory)
+                     ? inlay_options_set(options, "input", input, log)
+                     : INLAY_OK;
     }
     status = status ? status : lacks_memory ? log_no_memory(log) : inlay_build_arrange(build, options, log);
     inlay_build_destroy(build);
@@ -639,7 +642,8 @@ static inlay_status check_names(const Workspace *workspace, const Drop *drop, co
 static inlay_status list_additions(const Workspace *workspace, const Drop *drop, const char *const *paths,
                                    size_t count, Buffer *edits) {
     inlay_atlas *atlas = NULL;
-    if (inlay_atlas_open(paths, count, &atlas, NULL) != INLAY_OK) { // it was read a moment ago
+    if (inlay_atlas_open_with(workspace->host, paths, count, &atlas, NULL) !=
+        INLAY_OK) { // it was read a moment ago
         return log_no_memory(drop->exchange->log);
     }
     inlay_status status = check_names(workspace, drop, atlas);
@@ -667,7 +671,7 @@ static inlay_status add_atlas(Workspace *workspace, const Drop *drop) {
     size_t count = 0;
     bool lacks_memory = false;
     for (size_t i = 0; i < drop->count; i++) {
-        if (inlay_atlas_detect(drop->files[i].path, &lacks_memory)) {
+        if (inlay_atlas_detect_with(workspace->host, drop->files[i].path, &lacks_memory)) {
             paths[count++] = drop->files[i].path;
         }
     }
@@ -675,7 +679,7 @@ static inlay_status add_atlas(Workspace *workspace, const Drop *drop) {
         return log_no_memory(exchange->log);
     }
     inlay_status status =
-        count ? check_atlas(workspace->parsed.options, paths, count, exchange->log)
+        count ? check_atlas(workspace->host, workspace->parsed.options, paths, count, exchange->log)
               : log_error(exchange->log, INLAY_USAGE, NOWHERE, "none of these files is an atlas");
     Buffer edits = {0};
     status = status ? status : list_additions(workspace, drop, paths, count, &edits);

@@ -155,7 +155,7 @@ static void write_excluded(Buffer *out, const ParsedProject *parsed, const inlay
 
 void state_write_description(Buffer *out, const Workspace *workspace) {
     Arena arena = {0};
-    inlay_options *defaults = inlay_options_create();
+    inlay_options *defaults = inlay_options_create_with(workspace->host);
     const inlay_options *options = workspace->folder ? workspace->parsed.options : defaults;
     buffer_text(out, workspace->folder ? ",\"project\":" : ",\"project\":null");
     if (workspace->folder) {

@@ -15,8 +15,8 @@ inlay_status workspace_parse_atlas(const Workspace *workspace, Bytes text, size_
                                    ParsedProject *parsed, inlay_log *log) {
     assert(workspace->folder);
     *parsed = (ParsedProject){0};
-    inlay_status status =
-        inlay_project_parse(text.data, text.size, workspace->file.path, &parsed->project, log);
+    inlay_status status = inlay_project_parse_with(workspace->host, text.data, text.size,
+                                                   workspace->file.path, &parsed->project, log);
     if (status != INLAY_OK) {
         return status;
     }
@@ -93,7 +93,7 @@ bool starts_at_full_scale(const inlay_options *options) {
     return !scales || starts_with_one(scales);
 }
 
-inlay_status put_full_scale_first(inlay_options *options, inlay_log *log) {
+inlay_status put_full_scale_first(const Host *host, inlay_options *options, inlay_log *log) {
     Buffer list = {0};
     buffer_char(&list, '1');
     const char *scales = NULL;
@@ -105,7 +105,7 @@ inlay_status put_full_scale_first(inlay_options *options, inlay_log *log) {
             }
         }
     }
-    inlay_options *own = inlay_options_create();
+    inlay_options *own = inlay_options_create_with(host);
     const char *text = buffer_string(&list);
     inlay_status status =
         own && !list.failed ? inlay_options_set(own, "scale", text, log) : log_no_memory(log);
@@ -122,7 +122,7 @@ inlay_status build_preview(Workspace *workspace, Bytes text, const inlay_options
     }
     ParsedProject parsed;
     inlay_status status = workspace_parse(workspace, text, &parsed, NULL);
-    status = status ? log_no_memory(log) : put_full_scale_first(parsed.options, log);
+    status = status ? log_no_memory(log) : put_full_scale_first(workspace->host, parsed.options, log);
     status = status ? status : step(workspace->build, parsed.options, log);
     inlay_project_destroy(parsed.project);
     return status;
@@ -212,7 +212,8 @@ inlay_status workspace_open(Workspace *workspace, const char *path, Bytes draft,
     status = status || !draft.data ? status : project_file_draft(&file, draft, log);
     status = status ? status : project_file_read(&file, &has_changed, log);
     Bytes text = project_file_text(&file);
-    status = status ? status : inlay_project_parse(text.data, text.size, name, &project, log);
+    status = status ? status
+                    : inlay_project_parse_with(workspace->host, text.data, text.size, name, &project, log);
     int error = status ? 0 : files_enter_folder(workspace->fs, folder);
     if (error) {
         status =

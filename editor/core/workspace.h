@@ -133,7 +133,7 @@ inlay_status workspace_change(Workspace *workspace, Bytes text, bool may_add_err
 /** Sprites are edited in source pixels, so the page always shows scale 1 first. */
 bool starts_at_full_scale(const inlay_options *options);
 
-inlay_status put_full_scale_first(inlay_options *options, inlay_log *log);
+inlay_status put_full_scale_first(const Host *host, inlay_options *options, inlay_log *log);
 
 /** inlay_build_arrange or inlay_build_run. */
 typedef inlay_status BuildStep(inlay_build *build, const inlay_options *options, inlay_log *log);
