@@ -26,3 +26,12 @@ bool inlay_atlas_detect(const char *path, bool *lacks_memory) {
 inlay_status inlay_atlas_open(const char *const *paths, size_t count, inlay_atlas **atlas, inlay_log *log) {
     return inlay_atlas_open_with(&system_host, paths, count, atlas, log);
 }
+
+inlay_build *inlay_build_create(void) {
+    return inlay_build_create_with(&system_host);
+}
+
+inlay_status inlay_sheet_open(const inlay_options *options, const char *file, inlay_sheet **sheet,
+                              inlay_log *log) {
+    return inlay_sheet_open_with(&system_host, options, file, sheet, log);
+}

@@ -268,6 +268,7 @@ INLAY_API size_t inlay_project_schema(char *text, size_t capacity);
 typedef struct inlay_build inlay_build;
 
 INLAY_API inlay_build *inlay_build_create(void);
+INLAY_API inlay_build *inlay_build_create_with(const inlay_host *host);
 INLAY_API void inlay_build_destroy(inlay_build *build);
 
 /**
@@ -284,7 +285,16 @@ INLAY_API inlay_status inlay_build_add_image(inlay_build *build, const char *nam
 INLAY_API inlay_status inlay_build_add_file(inlay_build *build, const char *name, const char *path,
                                             inlay_log *log);
 
-/** Takes out what was added under `name`. False if there is no such sprite. */
+/**
+ * Adds the bytes of an image file to every later run, as if a file called `name`, such as
+ * "heroes/knight.aseprite", were in an input folder. So it gives all its frames, layers or cells, and options
+ * name and cut it. It may also be a companion, or an atlas's data file or page. The bytes are copied, and not
+ * decoded until a run. It hides any file whose path is `name`.
+ */
+INLAY_API inlay_status inlay_build_add_encoded(inlay_build *build, const char *name, const void *bytes,
+                                               size_t size, inlay_log *log);
+
+/** Takes out what was added under `name`. False if nothing was. */
 INLAY_API bool inlay_build_remove(inlay_build *build, const char *name);
 
 typedef enum inlay_stage {
@@ -622,6 +632,8 @@ typedef struct inlay_sheet_info {
  * failure. */
 INLAY_API inlay_status inlay_sheet_open(const inlay_options *options, const char *file, inlay_sheet **sheet,
                                         inlay_log *log);
+INLAY_API inlay_status inlay_sheet_open_with(const inlay_host *host, const inlay_options *options,
+                                             const char *file, inlay_sheet **sheet, inlay_log *log);
 INLAY_API void inlay_sheet_destroy(inlay_sheet *sheet);
 INLAY_API const inlay_sheet_info *inlay_sheet_describe(const inlay_sheet *sheet);
 

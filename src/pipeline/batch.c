@@ -1,13 +1,10 @@
 #include "pipeline/batch.h"
-
 #include "base/path.h"
 #include "base/text.h"
 #include "pipeline/commit/commit.h"
-#include "pipeline/idle_options.h"
+#include "pipeline/option_audit.h"
 #include "pipeline/output/depfile.h"
 #include "pipeline/output/report.h"
-#include "pipeline/pipeline.h"
-#include "pipeline/unused_patterns.h"
 
 typedef struct Member {
     const char *cache_folder; /**< NULL if it uses no cache. */
@@ -67,7 +64,8 @@ static const Files *start_recording(inlay_build *build, const Settings *settings
         return build->host->files;
     }
     recorder_start(&build->recorder, build->host->files, is_for_cache, host_time_ns(build->host));
-    build->recorder.is_uncacheable = build->pictures.count > 0; // what is reused from memory is not read
+    build->recorder.is_uncacheable =
+        build->stores.pictures.count > 0; // what is reused from memory is not read
     return &build->recorder.files;
 }
 
@@ -87,9 +85,10 @@ static inlay_status end_recording(inlay_build *build, const Work *work, inlay_st
 static inlay_status load_or_pack(Batch *batch, size_t index, const Work *work, Progress *progress) {
     inlay_build *build = batch->builds[index];
     const char *cache_folder = batch->members[index].cache_folder;
-    const Files *fs = start_recording(build, &batch->options[index]->settings, cache_folder != NULL);
-    FileRecorder *before = file_trace_enter(fs == build->host->files ? NULL : &build->recorder);
-    inlay_status status = build_resolve(build, batch->options[index], fs, work);
+    Host host = *build->host;
+    host.files = start_recording(build, &batch->options[index]->settings, cache_folder != NULL);
+    FileRecorder *before = file_trace_enter(host.files == build->host->files ? NULL : &build->recorder);
+    inlay_status status = build_resolve(build, batch->options[index], &host, work);
     if (status == INLAY_OK && cache_folder) {
         status =
             build->host->storage->load_cached(cache_folder, &batch->cache_listings, work, &build->result);
@@ -99,9 +98,10 @@ static inlay_status load_or_pack(Batch *batch, size_t index, const Work *work, P
         file_trace_enter(before);
         return status;
     }
-    status = status ? status : build_pack(build, fs, (StageHook){enter_stage, progress}, batch->last, work);
+    status =
+        status ? status : build_pack(build, &host, (StageHook){enter_stage, progress}, batch->last, work);
     file_trace_enter(before);
-    return fs == build->host->files ? status : end_recording(build, work, status);
+    return host.files == build->host->files ? status : end_recording(build, work, status);
 }
 
 static inlay_status run_build(Batch *batch, size_t index, inlay_log *log) {
@@ -118,7 +118,7 @@ static inlay_status run_build(Batch *batch, size_t index, inlay_log *log) {
     }
     end_stage(&progress);
     pool_destroy(pool);
-    build_list_variants(build);
+    build_copy_summaries(build);
     return status == INLAY_CANCELLED ? log_error(log, INLAY_CANCELLED, NOWHERE, "cancelled") : status;
 }
 
@@ -257,15 +257,15 @@ static inlay_status run_batch(inlay_build *const *builds, const inlay_options *c
     batch.cache_listings.arena = batch.arena;
     bool was_complete = !log_is_incomplete(log);
     inlay_status status = run_members(&batch, log);
-    Runs runs = runs_of(builds, count);
-    status = status || runs.items ? status : log_no_memory(log);
+    PackResults results = list_results(builds, count, &batch.arena);
+    status = status || results.items ? status : log_no_memory(log);
     if (status == INLAY_OK) {
-        warn_of_unused_patterns(runs.items, count, log);
+        warn_of_unused_patterns(results, log);
     }
-    if (runs.items && (status == INLAY_OK || status == INLAY_BAD_INPUT)) { // a typo may have left no sprites
-        warn_of_idle_values(runs.items, count, !status && last == INLAY_STAGE_ENCODE, log);
+    if (results.items &&
+        (status == INLAY_OK || status == INLAY_BAD_INPUT)) { // a typo may have left no sprites
+        warn_of_idle_values(results, !status && last == INLAY_STAGE_ENCODE, log);
     }
-    free(runs.items);
     if (status == INLAY_OK && was_complete && log_is_incomplete(log)) { // a lost warning may hide a fault
         status = log_no_memory(log);
     }
@@ -374,6 +374,7 @@ inlay_status inlay_builds_commit(inlay_build *const *builds, size_t count, inlay
     }
     output_sets_free(&sets);
     for (size_t i = 0; i < count; i++) {
+        build_copy_summaries(builds[i]);
         builds[i]->seconds[INLAY_STAGE_COMMIT] = host_seconds(builds[0]->host) - started;
     }
     return status;

@@ -1,6 +1,6 @@
 // The layout stage by itself, for callers that have no images.
 #include "base/limits.h"
-#include "pipeline/run/layout_rules.h"
+#include "pipeline/plan.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -131,7 +131,7 @@ inlay_status inlay_pack_rects(const inlay_options *options, const inlay_size *si
                               inlay_log *log) {
     *page_count = 0;
     LayoutRules rules;
-    inlay_status status = layout_rules_from(options, &rules, log);
+    inlay_status status = resolve_layout_rules(options, &options->settings, &rules, log);
     if (status != INLAY_OK) {
         return status;
     }

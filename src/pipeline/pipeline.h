@@ -2,7 +2,13 @@
 #ifndef INLAY_PIPELINE_PIPELINE_H
 #define INLAY_PIPELINE_PIPELINE_H
 
-#include "pipeline/run/handle.h"
+#include "pipeline/result.h"
+
+/** What one run leaves for the next, so that it need not be decoded or compressed again. It starts zeroed. */
+typedef struct Stores {
+    PictureStore pictures;
+    BandStore bands[MOST_VIEWS];
+} Stores;
 
 /** `enter` is told that a stage starts, and gives false to cancel. */
 typedef struct StageHook {
@@ -10,12 +16,11 @@ typedef struct StageHook {
     void *context;
 } StageHook;
 
-/** Sets the plan of the build's result. */
-inlay_status build_resolve(inlay_build *build, const inlay_options *options, const Files *fs,
-                           const Work *work);
-
-/** Runs the stages up to `last`, and fills in the rest of the result. */
-inlay_status build_pack(inlay_build *build, const Files *fs, StageHook hook, inlay_stage last,
-                        const Work *work);
+/**
+ * Runs the stages up to `last`, which is INLAY_STAGE_LAYOUT or INLAY_STAGE_ENCODE. It writes no file. The
+ * result may point into the stores, until they are next used.
+ */
+inlay_status pack_atlas(const Plan *plan, const Inputs *inputs, StageHook hook, inlay_stage last,
+                        Stores *stores, const Work *work, PackResult *result);
 
 #endif

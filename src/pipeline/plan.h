@@ -2,10 +2,15 @@
 #ifndef INLAY_PIPELINE_PLAN_H
 #define INLAY_PIPELINE_PLAN_H
 
+#include "base/host.h"
+#include "base/limits.h"
 #include "base/output_path.h"
 #include "export/export.h"
 #include "pack/rect/layout.h"
+#include "pipeline/work.h"
 #include "project/options.h"
+
+enum { MOST_VIEWS = LIMIT_SCALES * PLANE_COUNT };
 
 /** The chosen formats, and what all of them can express. */
 typedef struct FormatCaps {
@@ -41,7 +46,45 @@ typedef struct Plan {
     bool keeps_going;  /**< Faulty inputs are reported and left out, as for a preview. */
     const View *views; /**< The colour at each scale, in the order given; then the companions of each. */
     size_t view_count, scale_count;
+    int least_grid_step; /**< If the scales share a layout: the pixels to a step in the smallest. Otherwise 0.
+                          */
 } Plan;
+
+/** Reads no file but the scripts of formats. Free the plan whether or not it fails. */
+inlay_status resolve_plan(const inlay_options *given, bool keeps_going, const Host *host, const Work *work,
+                          Plan *plan);
+void plan_free(Plan *plan);
+
+/** What an input atlas says of its pages. 0 is unset. */
+typedef struct InheritedSettings {
+    double art_scale;
+    PageFilter filter;
+} InheritedSettings;
+
+/**
+ * The settings for a view's data files to state: its own, and those that only the art could decide. NULL if
+ * memory runs out.
+ */
+const Settings *resolve_stated_settings(const View *view, InheritedSettings inherited, bool has_tile_cells,
+                                        Arena *arena);
+
+/** Fails if the settings allow no page at all. `options` tells which of them were given. */
+inlay_status resolve_layout_rules(const inlay_options *options, const Settings *settings, LayoutRules *rules,
+                                  inlay_log *log);
+
+/** `label` names the piece, and `picture` is its size before extrusion. */
+inlay_status fail_piece_too_large(const LayoutRules *rules, const PackRect *piece, inlay_size picture,
+                                  Place place, const char *label, inlay_log *log);
+
+/** The flag that limits the size of a page. */
+static inline const char *size_flag(const LayoutRules *rules) {
+    return rules->size.w ? "--size" : "--max-size";
+}
+
+/** In a shared layout, a view's pixels for a space that is at least `pixels` wide at the smallest scale. */
+static inline int shared_spacing(const Plan *plan, const View *view, int pixels) {
+    return divide_up(pixels, plan->least_grid_step) * view->settings->texture.grid_step;
+}
 
 static inline bool view_keeps_layout(const View *view) {
     return view->settings->keep_layout || view->settings->repack;

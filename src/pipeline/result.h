@@ -3,9 +3,8 @@
 #define INLAY_PIPELINE_RESULT_H
 
 #include "base/file_recorder.h"
+#include "pipeline/load/load.h"
 #include "pipeline/output/outputs.h"
-#include "pipeline/sprites.h"
-#include "pipeline/usage.h"
 
 /** What a stage that has not run would make is zeroed. From the cache come only the atlas's pages, the
  * outputs and the summary. */
@@ -16,6 +15,7 @@ typedef struct ViewResult {
         *originals; /**< For each sprite, the first that has its picture; with merging off, itself. */
     Atlas atlas;
     const TileList *tiles; /**< For each page, with the sprites' own pixels. */
+    Bytes lock;            /**< The new one, if the view keeps its layout. */
     Pages pages;
     Outputs outputs;
     inlay_summary summary;
@@ -57,6 +57,13 @@ typedef struct PackResults {
     const PackResult *const *items;
     size_t count;
 } PackResults;
+
+/** Gives it an empty result for each of the plan's views. */
+inlay_status result_start(const Plan *plan, const Work *work, PackResult *result);
+
+/** Once every view has its atlas, links those of companions to the colour's, and adds what is known of the
+ * art. */
+inlay_status result_finish_layout(const Art *art, const Work *work, PackResult *result);
 
 /** Brings the page names and the summary up to date with the view's outputs. */
 static inline void view_result_add_outputs(ViewResult *result) {

@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "codec/decode.h"
-#include "pipeline/run/handle.h"
+#include "pipeline/build.h"
 #include "project/options.h"
 
 #include <stdio.h>
@@ -27,7 +27,7 @@ const char *inlay_build_companion(const inlay_build *build) {
 }
 
 const inlay_summary *inlay_build_summary(const inlay_build *build) {
-    return &build_view(build)->summary;
+    return &build->summary;
 }
 
 const inlay_frame *inlay_build_frame(const inlay_build *build, size_t index) {

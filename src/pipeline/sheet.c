@@ -2,14 +2,16 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "pipeline/load/cut_sheet.h"
-#include "pipeline/load/reading.h"
-#include "pipeline/pipeline.h"
+#include "pipeline/load/read.h"
+#include "pipeline/option_audit.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 struct inlay_sheet {
-    inlay_build *build; /**< It has only scanned. Its run holds the source, and its arena the rest. */
+    const Host *host;
+    Arena arena;
+    Plan plan;
+    ScanResult scan;
     const Source *source;
     inlay_sheet_info info;
     StoredPicture picture;
@@ -18,27 +20,27 @@ struct inlay_sheet {
 };
 
 // What the scan says of other files does not matter here.
-static inlay_status scan(inlay_build *build, const inlay_options *options, inlay_log *log) {
-    inlay_log *own = inlay_log_create();
-    inlay_build_keep_going(build, true);
-    Pool *pool = pool_create(NULL, 1);
-    Work work;
-    inlay_status status =
-        own && pool && build_start_work(build, pool, own, &work) ? INLAY_OK : log_no_memory(log);
-    status = status ? status : build_resolve(build, options, build->host->files, &work);
-    status = status ? status : build_pack(build, build->host->files, (StageHook){0}, INLAY_STAGE_SCAN, &work);
-    pool_destroy(pool);
-    if (status && own) {
-        log_append(log, own);
+static inlay_status scan(inlay_sheet *sheet, const inlay_options *options, inlay_log *log) {
+    Work work = {&sheet->arena, &sheet->arena, 1, .log = inlay_log_create()};
+    if (!work.log) {
+        return log_no_memory(log);
     }
-    inlay_log_destroy(own);
+    Usage usage;
+    Inputs inputs = {sheet->host, &(Additions){0}};
+    inlay_status status = resolve_plan(options, true, sheet->host, &work, &sheet->plan);
+    status = status ? status : usage_start(&sheet->plan, &work, &usage);
+    status = status ? status : scan_sources(&sheet->plan, &inputs, &work, &usage, &sheet->scan);
+    if (status) {
+        log_append(log, work.log);
+    }
+    inlay_log_destroy(work.log);
     return status;
 }
 
 static inlay_status find_source(inlay_sheet *sheet, const char *file, inlay_log *log) {
-    const Run *run = &sheet->build->run;
-    for (size_t i = 0; i < run->sources.count && !sheet->source; i++) {
-        sheet->source = text_equal(run->sources.items[i].path, file) ? &run->sources.items[i] : NULL;
+    Sources sources = sheet->scan.sources;
+    for (size_t i = 0; i < sources.count && !sheet->source; i++) {
+        sheet->source = text_equal(sources.items[i].path, file) ? &sources.items[i] : NULL;
     }
     const Source *source = sheet->source;
     if (!source) {
@@ -59,21 +61,27 @@ static inlay_status find_source(inlay_sheet *sheet, const char *file, inlay_log 
     return INLAY_OK;
 }
 
-inlay_status inlay_sheet_open(const inlay_options *options, const char *file, inlay_sheet **sheet,
-                              inlay_log *log) {
-    inlay_sheet *made = calloc(1, sizeof *made);
-    inlay_status status = made && (made->build = inlay_build_create()) ? INLAY_OK : log_no_memory(log);
-    status = status ? status : scan(made->build, options, log);
-    status = status ? status : find_source(made, file, log);
-    *sheet = status ? NULL : made;
-    inlay_sheet_destroy(status ? made : NULL);
+inlay_status inlay_sheet_open_with(const inlay_host *host, const inlay_options *options, const char *file,
+                                   inlay_sheet **sheet, inlay_log *log) {
+    if (!(*sheet = memory_alloc(host->allocator, sizeof **sheet))) {
+        return log_no_memory(log);
+    }
+    **sheet = (inlay_sheet){host, {host->allocator}};
+    inlay_status status = scan(*sheet, options, log);
+    status = status ? status : find_source(*sheet, file, log);
+    if (status) {
+        inlay_sheet_destroy(*sheet);
+        *sheet = NULL;
+    }
     return status;
 }
 
 void inlay_sheet_destroy(inlay_sheet *sheet) {
     if (sheet) {
-        inlay_build_destroy(sheet->build);
-        free(sheet);
+        scan_free(&sheet->scan);
+        plan_free(&sheet->plan);
+        arena_free(&sheet->arena);
+        memory_free(sheet->host->allocator, sheet);
     }
 }
 
@@ -82,7 +90,7 @@ const inlay_sheet_info *inlay_sheet_describe(const inlay_sheet *sheet) {
 }
 
 static inlay_status decode(inlay_sheet *sheet, Decoder *decoder, Bytes file, inlay_log *log) {
-    Arena *arena = &sheet->build->run.arena;
+    Arena *arena = &sheet->arena;
     Place place = IN_FILE(sheet->source->path);
     Request request = source_request(sheet->source, 0);
     Decoded decoded;
@@ -109,10 +117,11 @@ static inlay_status decode(inlay_sheet *sheet, Decoder *decoder, Bytes file, inl
 
 inlay_status inlay_sheet_read(inlay_sheet *sheet, inlay_log *log) {
     const char *path = sheet->source->path;
-    Scratch scratch = {0};
+    Scratch scratch = {sheet->host->allocator};
     Bytes file;
-    Decoder *decoder = decoder_create(NULL, AMBIENT_SVG);
-    int error = decoder ? file_read(AMBIENT_FILES, path, LIMIT_SOURCE_BYTES, &scratch, &file, NULL) : ENOMEM;
+    Decoder *decoder = decoder_create(sheet->host->allocator, sheet->host->svg);
+    int error =
+        decoder ? file_read(sheet->host->files, path, LIMIT_SOURCE_BYTES, &scratch, &file, NULL) : ENOMEM;
     inlay_status status =
         error == ENOMEM ? log_no_memory(log)
         : error ? log_error(log, INLAY_BAD_INPUT, IN_FILE(path), "cannot be read: %s", file_error_text(error))
@@ -135,16 +144,17 @@ void inlay_sheet_copy(const inlay_sheet *sheet, int step, uint8_t *rgba) {
 }
 
 inlay_status inlay_sheet_cut(inlay_sheet *sheet, inlay_log *log) {
-    Run *run = &sheet->build->run;
+
     Place place = IN_FILE(sheet->source->path);
     const char *fault = NULL;
-    inlay_status status = cut_sheet(&sheet->source->traits->settings.sheet,
-                                    (SheetUse){run_numbers_tiles(run)}, &sheet->picture, &run->arena, &fault);
+    inlay_status status =
+        cut_sheet(&sheet->source->traits->settings.sheet, (SheetUse){sheet->plan.caps.numbers_tiles},
+                  &sheet->picture, &sheet->arena, &fault);
     if (status) {
         return fault ? log_error(log, status, place, "%s", fault) : log_no_memory(log);
     }
     const Parts *parts = sheet->picture.parts;
-    if (!(sheet->cells = ARENA_ARRAY(&run->arena, inlay_region, parts->count + 1))) {
+    if (!(sheet->cells = ARENA_ARRAY(&sheet->arena, inlay_region, parts->count + 1))) {
         return log_no_memory(log);
     }
     inlay_rect whole = {0, 0, sheet->info.size.w, sheet->info.size.h};

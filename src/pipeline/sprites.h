@@ -66,4 +66,14 @@ bool picture_expand(Sprite *sprite, Arena *arena);
 /** Keeps `box` of the source instead; what was trimmed away comes back clear. False if memory runs out. */
 bool picture_reframe(Sprite *sprite, inlay_rect box, Arena *arena);
 
+/** The threshold that a source is trimmed with, or TRIM_OFF. */
+int trim_threshold(const FormatCaps *caps, const Source *source);
+
+typedef bool (*SpriteTest)(const Sprite *sprite);
+
+bool any_sprite(const Sprites *sprites, SpriteTest passes);
+
+/** Joins, in `sets` of sprites, the frames of each animation that pass the test; all if it is NULL. */
+void join_animation_frames(const Sprites *sprites, SpriteTest passes, size_t *sets);
+
 #endif

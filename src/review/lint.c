@@ -4,8 +4,7 @@
 #include "base/text.h"
 #include "geometry/rect.h"
 #include "image/trace.h"
-#include "pipeline/run/handle.h"
-#include "pipeline/run/picture.h"
+#include "pipeline/build.h"
 #include "project/animations.h"
 #include "review/changes.h"
 
@@ -100,7 +99,7 @@ static inlay_rect box_without_strays(Image image) {
 static void lint_stray_pixels(Lint *lint, const Sprite *sprite) {
     const TrimmedImage *trimmed = &sprite->trimmed;
     Image image = trimmed->image;
-    if (plan_trim_threshold(lint->result->plan, sprite->source) == TRIM_OFF) {
+    if (trim_threshold(&lint->result->plan->caps, sprite->source) == TRIM_OFF) {
         return;
     }
     inlay_rect art = box_without_strays(image);
@@ -325,7 +324,7 @@ static inlay_size usual_size(const Lint *lint, const inlay_animation *animation)
 static bool has_own_size(const Lint *lint, const Sprite *sprite) {
     PivotKind kind = sprite_settings(sprite)->pivot.kind;
     size_t canvas = (size_t)sprite->trimmed.source.w * (size_t)sprite->trimmed.source.h;
-    bool is_cut_to_art = plan_trim_threshold(lint->result->plan, sprite->source) != TRIM_OFF &&
+    bool is_cut_to_art = trim_threshold(&lint->result->plan->caps, sprite->source) != TRIM_OFF &&
                          rect_area(trimmed_box(&sprite->trimmed)) == canvas &&
                          lint->visible_area[lint_index(lint, sprite)] < canvas;
     return is_cut_to_art || kind == PIVOT_FEET || kind == PIVOT_CENTROID || sprite->source->part;

@@ -3,7 +3,7 @@
 #define INLAY_PIPELINE_CUT_ARRANGEMENT_H
 
 #include "pipeline/cut/pieces.h"
-#include "pipeline/run/layout_rules.h"
+#include "pipeline/run/run.h"
 
 typedef struct Arrangement {
     LayoutRules rules;

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "pack/dice/dice.h"
-#include "pipeline/run/picture.h"
+#include "pipeline/run/run.h"
 
 typedef struct Dicing {
     Run *run;

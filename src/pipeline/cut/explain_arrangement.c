@@ -2,7 +2,7 @@
 #include "pipeline/cut/arrangement.h"
 
 #include "model/settings.h"
-#include "pipeline/run/picture.h"
+#include "pipeline/run/run.h"
 
 enum { MOST_LISTED = 20, MOST_NAMED = 5 };
 

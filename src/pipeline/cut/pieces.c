@@ -1,7 +1,7 @@
 #include "pipeline/cut/pieces.h"
 
 #include "base/containers.h"
-#include "pipeline/load/sharing.h"
+#include "pipeline/run/run.h"
 
 // The frames of a family are neighbours by name, so the piece that a sprite can share is a recent one.
 enum { MOST_COPIES_TRIED = 16 };

@@ -3,7 +3,7 @@
 #include "geometry/enclose.h"
 #include "pack/dice/source.h"
 #include "pipeline/cut/nest_by_page.h"
-#include "pipeline/run/picture.h"
+#include "pipeline/run/run.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #define INLAY_PIPELINE_LOAD_CUT_SHEET_H
 
 #include "model/settings.h"
-#include "pipeline/store/picture_store.h"
+#include "pipeline/load/picture_store.h"
 
 typedef struct SheetUse {
     bool is_tileset;           /**< Every cell is kept. */

@@ -1,26 +1,18 @@
-// Pivots, points, boxes, slices and outlines, in pixels of the untrimmed sprite.
+// Animations and logic data: pivots, points, boxes, slices and outlines, in pixels of the untrimmed sprite.
 #ifndef INLAY_PIPELINE_LOAD_LOGIC_H
 #define INLAY_PIPELINE_LOAD_LOGIC_H
 
-#include "pipeline/run/run.h"
+#include "pipeline/sprites.h"
+#include "pipeline/usage.h"
 
-/** What the logic of a sprite that has any points to. */
-typedef struct OwnLogic {
-    inlay_logic logic;
-    inlay_vector pivot;
-    bool pivot_was_seen; /**< It was found in the art, which a blank frame has none of. */
-} OwnLogic;
+/** Sets the animations: those found from names, those that files hold, and those of the project file. */
+inlay_status add_animations(const Plan *plan, FileAnimations from_files, const Work *work, Usage *usage,
+                            Sprites *sprites);
 
 /** Gives each sprite its logic data. Needs the animations. */
-inlay_status settle_logic(Run *run);
+inlay_status add_logic(const Plan *plan, const Work *work, Sprites *sprites);
 
-/** Refuses slices that do not fit, and warns of likely slips. A step of settle_logic. */
-inlay_status check_logic(const Run *run);
-
-/** Moves the found pivots that animations share. A step of settle_logic. */
-inlay_status share_pivots(Run *run);
-
-/** A copy in pixels of the variant, or NULL if memory runs out. `size` is the sprite's, at scale 1. */
+/** A copy in pixels of a view, or NULL if memory runs out. `size` is the sprite's, at scale 1. */
 const inlay_logic *logic_at_scale(const inlay_logic *logic, inlay_size size, int scale, Arena *arena);
 
 #endif

@@ -1,20 +1,36 @@
-// From the sources that the scan found to sprites, in the order of the steps.
+// Reading one list of sources into sprites: an atlas's own, or a set of extra images.
 #ifndef INLAY_PIPELINE_LOAD_READ_H
 #define INLAY_PIPELINE_LOAD_READ_H
 
-#include "pipeline/run/run.h"
-#include "pipeline/store/picture_store.h"
+#include "codec/decode.h"
+#include "pipeline/load/picture_store.h"
+#include "pipeline/load/scan.h"
+#include "pipeline/sprites.h"
 
-/** Finds the inputs that are atlases, and leaves one source for them. */
-inlay_status gather_atlas_inputs(Run *run);
+/** Zeroed, it reads plain sources in full. */
+typedef struct ReadMode {
+    TextList atlas_inputs;
+    bool is_untrimmed;       /**< Whatever the options say. */
+    bool may_index;          /**< No later stage reads the pixels but to draw them. */
+    inlay_size largest_page; /**< A sprite that cannot fit it keeps only its size. 0 by 0 for no limit. */
+    int largest_scale;       /**< At which it must fit. */
+} ReadMode;
 
-/** Drops the working files that have a flat image of the same name beside them. Sources must be files. */
-inlay_status prefer_exports(Run *run);
+typedef struct ReadResult {
+    Sources files; /**< A copy of the sources in the arena, with the parts that they turned out to have. */
+    Sprites sprites;
+    InheritedSettings inherited;
+    size_t reused_count; /**< Of files that the store had. */
+} ReadResult;
 
-/** Sources to sprites. */
-inlay_status read_sprites(Run *run, PictureStore *store);
+/** The store's pictures must have been checked. In `usage`, the exclusions and replacements may be NULL. */
+inlay_status read_sources(const Plan *plan, Sources sources, ReadMode mode, const Inputs *inputs,
+                          PictureStore *store, const Work *work, Usage *usage, ReadResult *result);
 
-/** Finds the animations that the files hold, once the sprites are settled. */
-inlay_status gather_file_animations(Run *run);
+/** Whether it is to be cut into sprites, or has a colour key. */
+bool source_is_sheet(const Source *source);
+
+/** What to ask of a source's file, to get its pixels trimmed with `threshold`. */
+Request source_request(const Source *source, int threshold);
 
 #endif

@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "pipeline/place/pins.h"
-#include "pipeline/run/picture.h"
+#include "pipeline/run/run.h"
 
 #include <errno.h>
 #include <stdlib.h>

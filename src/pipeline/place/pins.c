@@ -1,7 +1,7 @@
 #include "pipeline/place/pins.h"
 #include "base/containers.h"
 #include "pack/rect/layout.h"
-#include "pipeline/run/picture.h"
+#include "pipeline/run/run.h"
 
 // Pages keep their numbers when earlier ones are emptied, but a number far past the rest is damage.
 enum { MOST_EMPTY_PAGES = 64, MOST_OWNERS_TRIED = 16 };

@@ -1,6 +1,6 @@
 #include "pipeline/place/record_atlas.h"
 
-#include "pipeline/run/picture.h"
+#include "pipeline/run/run.h"
 
 static bool record_pages(Run *run, const Seating *seating) {
     Atlas *atlas = &run->atlas;

@@ -1,0 +1,196 @@
+#include "pipeline/load/additions.h"
+
+#include "base/text.h"
+#include "project/scan.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+static Addition *find(const Additions *additions, const char *name) {
+    size_t index = text_map_find(&additions->by_name, name);
+    return index == TEXT_MAP_MISSING ? NULL : &additions->items[index];
+}
+
+static void clear(Additions *additions, Addition *entry) {
+    additions->count -= entry->kind != ADDED_NOTHING;
+    additions->encoded_count -= entry->kind == ADDED_ENCODED;
+    memory_free(additions->allocator, entry->data);
+    *entry = (Addition){entry->name};
+}
+
+// An empty entry. NULL if memory runs out.
+static Addition *append(Additions *additions, const char *name) {
+    size_t size = strlen(name) + 1;
+    char *copy = memory_alloc(additions->allocator, size);
+    if (!copy ||
+        !array_make_room(NULL, &additions->items, &additions->capacity, additions->item_count,
+                         sizeof(Addition)) ||
+        text_map_add(&additions->by_name, memcpy(copy, name, size), additions->item_count) ==
+            TEXT_MAP_MISSING) {
+        memory_free(additions->allocator, copy);
+        return NULL;
+    }
+    additions->items[additions->item_count] = (Addition){copy};
+    return &additions->items[additions->item_count++];
+}
+
+inlay_status additions_add(Additions *additions, const char *name, AdditionKind kind, size_t size,
+                           Addition **added, inlay_log *log) {
+    if (!*name || !utf8_is_valid(name)) {
+        return log_error(log, INLAY_USAGE, NOWHERE, "a sprite's name must be UTF-8, and cannot be empty");
+    }
+    Addition *entry = find(additions, name);
+    entry = entry ? entry : append(additions, name);
+    void *data = entry ? memory_alloc(additions->allocator, max_size(size, 1)) : NULL;
+    if (!data) {
+        return log_no_memory(log);
+    }
+    clear(additions, entry);
+    *entry = (Addition){entry->name, kind, data, size, .version = ++additions->version};
+    additions->count++;
+    additions->encoded_count += kind == ADDED_ENCODED;
+    *added = entry;
+    return INLAY_OK;
+}
+
+// If memory runs out, they stay until the next time.
+static void drop_removed(Additions *additions) {
+    TextMap by_name = {0};
+    if (!text_map_reserve(&by_name, additions->count)) {
+        return;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < additions->item_count; i++) {
+        Addition entry = additions->items[i];
+        if (entry.kind == ADDED_NOTHING) {
+            memory_free(additions->allocator, entry.name);
+        } else {
+            text_map_add(&by_name, entry.name, kept);
+            additions->items[kept++] = entry;
+        }
+    }
+    additions->item_count = kept;
+    text_map_free(&additions->by_name);
+    additions->by_name = by_name;
+}
+
+bool additions_remove(Additions *additions, const char *name) {
+    Addition *entry = find(additions, name);
+    if (!entry || entry->kind == ADDED_NOTHING) {
+        return false;
+    }
+    clear(additions, entry);
+    if (additions->item_count > 2 * additions->count) {
+        drop_removed(additions);
+    }
+    return true;
+}
+
+void additions_free(Additions *additions) {
+    for (size_t i = 0; i < additions->item_count; i++) {
+        memory_free(additions->allocator, additions->items[i].name);
+        memory_free(additions->allocator, additions->items[i].data);
+    }
+    free(additions->items);
+    text_map_free(&additions->by_name);
+}
+
+/* As sources. Names and paths are copied, so that results outlast a later removal. */
+
+inlay_status additions_list_files(const Additions *additions, const Work *work, Sources *sources) {
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < additions->item_count && status == INLAY_OK; i++) {
+        if (additions->items[i].kind == ADDED_ENCODED) {
+            const char *name = arena_text(work->arena, additions->items[i].name);
+            status = sources_add(sources, (Source){{name}, name, .origin = SOURCE_NAMED}, work->log);
+        }
+    }
+    return status;
+}
+
+inlay_status additions_list_sprites(const Additions *additions, const Work *work, Sources *sources) {
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < additions->item_count && status == INLAY_OK; i++) {
+        const Addition *added = &additions->items[i];
+        if (added->kind != ADDED_PIXELS && added->kind != ADDED_PATH) {
+            continue;
+        }
+        Source source = {{arena_text(work->arena, added->name)}, .origin = SOURCE_ADDED};
+        if (added->kind == ADDED_PIXELS) {
+            source.image = (Image){added->data, added->image_size.w, added->image_size.h};
+        } else if (!(source.path = arena_text(work->arena, added->data))) {
+            return log_no_memory(work->log);
+        }
+        status = sources_add(sources, source, work->log);
+    }
+    return status;
+}
+
+/* As files */
+
+const Addition *additions_find_file(const Additions *additions, const char *path) {
+    const Addition *entry = additions->encoded_count ? find(additions, path) : NULL;
+    return entry && entry->kind == ADDED_ENCODED ? entry : NULL;
+}
+
+static const Files *inner_of(const Files *fs) {
+    return ((const AddedFiles *)fs)->inner;
+}
+
+static const Addition *file_at(const Files *fs, const char *path) {
+    return additions_find_file(((const AddedFiles *)fs)->additions, path);
+}
+
+static int added_info(const Files *fs, const char *path, FileInfo *info) {
+    const Addition *file = file_at(fs, path);
+    if (!file) {
+        return file_info(inner_of(fs), path, info);
+    }
+    *info = (FileInfo){
+        FILE_REGULAR, {UINT64_MAX, file->version}, file->size, file_time_of_version(file->version)};
+    return 0;
+}
+
+// Readers may write to the scratch memory, and expect a zero after the content, so it is a copy.
+static int added_read(const Files *fs, const char *path, uint64_t limit, Scratch *scratch, Bytes *content,
+                      FileInfo *info) {
+    const Addition *file = file_at(fs, path);
+    if (!file) {
+        return file_read(inner_of(fs), path, limit, scratch, content, info);
+    }
+    if (file->size > limit) {
+        return EFBIG;
+    }
+    uint8_t *copy = scratch_reserve(scratch, file->size + 1);
+    if (!copy) {
+        return ENOMEM;
+    }
+    copy[file->size] = 0;
+    *content = (Bytes){memcpy(copy, file->data, file->size), file->size};
+    return info ? added_info(fs, path, info) : 0;
+}
+
+static int added_read_start(const Files *fs, const char *path, uint8_t *start, size_t capacity,
+                            size_t *size) {
+    const Addition *file = file_at(fs, path);
+    if (!file) {
+        return file_read_start(inner_of(fs), path, start, capacity, size);
+    }
+    *size = min_size(capacity, file->size);
+    memcpy(start, file->data, *size);
+    return 0;
+}
+
+static int added_list(const Files *fs, const char *path, FolderVisitor visit, void *context) {
+    return folder_list(inner_of(fs), path, visit, context);
+}
+
+static char *added_resolve(const Files *fs, Arena *arena, const char *path) {
+    return file_resolve(inner_of(fs), arena, path);
+}
+
+const Files *additions_over(const Additions *additions, const Files *inner, AddedFiles *storage) {
+    *storage =
+        (AddedFiles){{added_info, added_read, added_read_start, added_list, added_resolve}, inner, additions};
+    return additions->encoded_count ? &storage->files : inner;
+}

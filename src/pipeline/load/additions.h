@@ -1,0 +1,59 @@
+// What the library's caller adds to a build: pixels, a file by its path, or a file's bytes.
+#ifndef INLAY_PIPELINE_LOAD_ADDITIONS_H
+#define INLAY_PIPELINE_LOAD_ADDITIONS_H
+
+#include "base/containers.h"
+#include "base/file.h"
+#include "model/source.h"
+#include "pipeline/work.h"
+
+typedef enum AdditionKind { ADDED_NOTHING, ADDED_PIXELS, ADDED_PATH, ADDED_ENCODED } AdditionKind;
+
+typedef struct Addition {
+    char *name;
+    AdditionKind kind; /**< ADDED_NOTHING once it is removed. */
+    void *data;        /**< The pixels, the path or the file's bytes. */
+    size_t size;
+    inlay_size image_size;
+    uint64_t version; /**< No other addition to the build has had it. */
+} Addition;
+
+/** It starts as {allocator}. */
+typedef struct Additions {
+    const Allocator *allocator;
+    Addition *items; /**< Removed ones stay for a while, so that the map need not be made again each time. */
+    size_t item_count, capacity;
+    size_t count, encoded_count; /**< Without the removed ones. */
+    uint64_t version;
+    TextMap by_name;
+} Additions;
+
+/** A new entry, in place of any of that name, with `size` bytes of data for the caller to fill. */
+inlay_status additions_add(Additions *additions, const char *name, AdditionKind kind, size_t size,
+                           Addition **added, inlay_log *log);
+
+/** False if there is no such entry. */
+bool additions_remove(Additions *additions, const char *name);
+
+void additions_free(Additions *additions);
+
+/** Adds a source for each encoded file, as for an input that is named. */
+inlay_status additions_list_files(const Additions *additions, const Work *work, Sources *sources);
+
+/** Adds a source for each of the others, which are one sprite each, under a name that is used as it is. */
+inlay_status additions_list_sprites(const Additions *additions, const Work *work, Sources *sources);
+
+/** The encoded file whose name is `path`, or NULL. For any thread. */
+const Addition *additions_find_file(const Additions *additions, const char *path);
+
+/** Read-only files in which the encoded additions lie over those of `inner`. */
+typedef struct AddedFiles {
+    Files files;
+    const Files *inner;
+    const Additions *additions;
+} AddedFiles;
+
+/** Gives files that last as long as `storage`; or `inner` itself, if no file was added. */
+const Files *additions_over(const Additions *additions, const Files *inner, AddedFiles *storage);
+
+#endif

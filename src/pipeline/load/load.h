@@ -1,0 +1,47 @@
+// The load stage: the sources' pixels as sprites, with the extra images that views will need.
+#ifndef INLAY_PIPELINE_LOAD_LOAD_H
+#define INLAY_PIPELINE_LOAD_LOAD_H
+
+#include "pipeline/load/picture_store.h"
+#include "pipeline/load/scan.h"
+#include "pipeline/sprites.h"
+
+/** More images of the sprites, for one scale and plane: companions, art drawn for that scale, or vector art.
+ */
+typedef struct ExtraImages {
+    int scale;
+    Plane plane;
+    bool is_vector;            /**< They are the sprites' own files, drawn again at the scale. */
+    const Sprite **for_sprite; /**< By sprite; NULL where it has none. */
+} ExtraImages;
+
+/** All that was loaded. Its pixels may lie in the picture stores. */
+typedef struct Art {
+    Sources files;   /**< And images in memory. The items are in the arena. */
+    Sprites sprites; /**< At scale 1. */
+    FileAnimations file_animations;
+    ExtraImages *extras; /**< Those made by hand come first. */
+    size_t extra_count;
+    int largest_scale; /**< At which a view is made from the sprites' own pixels; 0 if none is. */
+    InheritedSettings inherited;
+    size_t reused_count; /**< Of files that were not decoded again. */
+} Art;
+
+/** scan_sources, while other workers check whether the pictures in the store are still those of their files.
+ */
+inlay_status scan_and_check_store(const Plan *plan, const Inputs *inputs, PictureStore *store,
+                                  const Work *work, Usage *usage, ScanResult *scan);
+
+/** `store` must have been checked. It grows a further store for each set of extra images. */
+inlay_status load_art(const Plan *plan, const ScanResult *scan, const Inputs *inputs, PictureStore *store,
+                      const Work *work, Usage *usage, Art *art);
+
+/**
+ * Whether load_art leaves out or refuses the sprites that fit no page. A preview goes on without them, and
+ * vector art should not be drawn at each scale in vain. Otherwise it is a fault of the layout.
+ */
+static inline bool load_checks_sizes(const Plan *plan) {
+    return plan->keeps_going || plan->settings->scale.count;
+}
+
+#endif

@@ -1,0 +1,751 @@
+// Reads, decodes, trims and hashes the sources, side by side. Only trimmed pixels are kept.
+#include "pipeline/load/read.h"
+
+#include "base/file_recorder.h"
+#include "base/hash.h"
+#include "base/limits.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "image/nine_patch.h"
+#include "import/atlas.h"
+#include "pipeline/load/cut_sheet.h"
+#include "pipeline/output/mark.h"
+#include "project/naming.h"
+#include "project/scan.h"
+#include "project/sprite_options.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+typedef enum ReadState {
+    READ_FAILED,
+    READ_DECODED,
+    READ_REUSED,
+    READ_OUR_PAGE,
+    READ_OTHER_PAGE,
+    READ_REPORTED /**< It failed, and has logged why. */
+} ReadState;
+
+typedef struct Outcome {
+    ReadState state;
+    inlay_status status;
+    const char *fault;             /**< NULL if memory ran out. */
+    PendingParts *sketch;          /**< Of parts that are yet to be drawn. */
+    const ColorSpace *color_space; /**< Of parts that are yet to be converted. */
+} Outcome;
+
+typedef struct Reader {
+    _Alignas(64) Decoder *decoder; // a cache line of its own
+    Scratch file;
+} Reader;
+
+typedef struct Reading {
+    const Plan *plan;
+    FormatCaps caps; /**< The plan's, with the mode's say on trimming. */
+    ReadMode mode;
+    const Inputs *inputs;
+    Host host; /**< That of the inputs, with the added files among its own. */
+    int64_t started_ns;
+    const Work *work;
+    PictureStore *store;
+    Sources files;
+    StoredPicture *pictures; /**< By file, like the outcomes. */
+    Outcome *outcomes;
+    Reader readers[POOL_MOST_WORKERS];
+} Reading;
+
+static const Outcome NO_MEMORY = {READ_FAILED, INLAY_NO_MEMORY};
+
+static Outcome failure(inlay_status status, const char *fault) {
+    return fault && status != INLAY_NO_MEMORY ? (Outcome){READ_FAILED, status, fault} : NO_MEMORY;
+}
+
+// The decoder's text lasts only until its next call.
+static Outcome decoder_failure(const Reading *reading, int worker, inlay_status status,
+                               const Decoded *decoded) {
+    return failure(status, arena_text(&reading->work->worker_arenas[worker], decoded->fault));
+}
+
+// NULL if memory runs out.
+static Decoder *worker_decoder(Reading *reading, int worker) {
+    Reader *reader = &reading->readers[worker];
+    return reader->decoder ? reader->decoder
+                           : (reader->decoder = decoder_create(reading->host.allocator, reading->host.svg));
+}
+
+/* What is asked of a file */
+
+// A sprite that the caller added under a name, and a nine-patch, are each one picture.
+static bool may_have_parts(const Source *source) {
+    return source->origin != SOURCE_ADDED && !source->is_nine_patch;
+}
+
+bool source_is_sheet(const Source *source) {
+    const SheetSettings *sheet = &source->traits->settings.sheet;
+    return (sheet->cell.w || sheet->count.w || sheet->islands || sheet->region_count || sheet->color_key) &&
+           may_have_parts(source) && !source->parts_stand_alone;
+}
+
+static bool converts_colors(const Source *source) {
+    return source->traits->settings.color_profile == PROFILE_CONVERT && !plane_is_data(source->plane);
+}
+
+Request source_request(const Source *source, int threshold) {
+    threshold = source->plane == PLANE_MASK ? TRIM_RAW : source_is_sheet(source) ? 0 : threshold;
+    Request request = {path_extension(source->path), threshold, may_have_parts(source)};
+    request.selection = request.wants_parts ? source->traits->settings.selection : request.selection;
+    request.scale = scale_factor(source->vector_scale);
+    request.converts_colors = converts_colors(source);
+    return request;
+}
+
+// A hash of the settings that decide what is taken from a source.
+static uint64_t source_recipe(const FormatCaps *caps, const Source *source) {
+    const Selection *chosen = &source->traits->settings.selection;
+    const SheetSettings *sheet = &source->traits->settings.sheet;
+    const TextList lists[] = {
+        chosen->layers,       chosen->exclude_layers,
+        chosen->split_layers, chosen->tags,
+        chosen->exclude_tags, chosen->split_tags,
+        chosen->split_slices, {(const char **)&sheet->color_key, sheet->color_key != NULL}};
+    const int numbers[] = {may_have_parts(source),  chosen->hidden_layers,
+                           sheet->cell.w,           sheet->cell.h,
+                           sheet->count.w,          sheet->count.h,
+                           sheet->margin.w,         sheet->margin.h,
+                           sheet->spacing.w,        sheet->spacing.h,
+                           sheet->islands,          sheet->island_gap,
+                           source->vector_scale,    (int)source->plane,
+                           converts_colors(source), source_is_sheet(source) && caps->numbers_tiles};
+    uint64_t recipe = hash_bytes(numbers, sizeof numbers, 0);
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (size_t j = 0; j < lists[i].count; j++) {
+            recipe = hash_bytes(lists[i].items[j], strlen(lists[i].items[j]), recipe + i);
+        }
+    }
+    for (size_t i = 0; i < sheet->region_count; i++) {
+        const inlay_region *region = &sheet->regions[i];
+        recipe = hash_bytes(region->name, strlen(region->name),
+                            hash_bytes(&region->area, sizeof region->area, recipe));
+    }
+    return recipe;
+}
+
+static uint64_t atlas_inputs_recipe(TextList paths) {
+    uint64_t recipe = 0;
+    for (size_t i = 0; i < paths.count; i++) {
+        recipe = hash_bytes(paths.items[i], strlen(paths.items[i]), recipe);
+    }
+    return recipe;
+}
+
+static bool takes_indexed(const Reading *reading, const Source *source) {
+    const SpriteSettings *settings = &source->traits->settings;
+    return reading->mode.may_index && !source_is_sheet(source) && !source->is_nine_patch &&
+           !settings->outline && settings->pivot.kind != PIVOT_FEET && settings->pivot.kind != PIVOT_CENTROID;
+}
+
+// What is larger is refused before its pixels are kept. In shrinking, only opaque pixels are sure to stay.
+static Room room_for(const Reading *reading, const Source *source) {
+    const SpriteSettings *settings = &source->traits->settings;
+    inlay_size page = reading->mode.largest_page;
+    int scale = reading->mode.largest_scale;
+    if (!page.w || source_is_sheet(source) || source->is_nine_patch) {
+        return (Room){0};
+    }
+    if (scale >= SCALE_ONE) {
+        return (Room){page};
+    }
+    bool keeps_opaque =
+        scale >= SCALE_ONE / 8 && settings->scale_filter == FILTER_SMOOTH && !settings->alpha_threshold;
+    return keeps_opaque ? (Room){{(page.w + 2) * SCALE_ONE / scale, (page.h + 2) * SCALE_ONE / scale}, 254}
+                        : (Room){0};
+}
+
+/* Decoding, a file to a task */
+
+static Outcome unreadable(Arena *arena, int error) {
+    if (error == EFBIG) {
+        return failure(INLAY_BAD_INPUT, "it is larger than any image within the limit of 268 million pixels; "
+                                        "scale it down, or --exclude it");
+    }
+    return failure(
+        error == ENOMEM   ? INLAY_NO_MEMORY
+        : error == ENOENT ? INLAY_NOT_FOUND
+                          : INLAY_BAD_INPUT,
+        arena_printf(arena, "cannot be read: %s. Fix that, or --exclude it", file_error_text(error)));
+}
+
+static Outcome decode_file(Reading *reading, const Source *source, int worker, Bytes file,
+                           StoredPicture *picture) {
+    Decoder *decoder = reading->readers[worker].decoder;
+    Request request = source_request(source, picture->threshold);
+    request.takes_indexed = takes_indexed(reading, source);
+    request.room = room_for(reading, source);
+    Decoded decoded;
+    inlay_status status =
+        decoder_read_request(decoder, file, &request, &reading->store->arenas[worker], &decoded);
+    // A colour key is one of the file's own numbers, so a sheet is converted once it has been cut.
+    if (!status && decoded.color_space && decoded.trimmed.image.pixels && !source_is_sheet(source)) {
+        status = decoder_convert(decoder, decoded.color_space, decoded.trimmed.image, &decoded);
+    }
+    if (status != INLAY_OK) {
+        return decoder_failure(reading, worker, status, &decoded);
+    }
+    if (decoded.is_damaged && source->origin != SOURCE_ADDED) { // sheet-pack.py reads such files
+        return failure(INLAY_BAD_INPUT, decoded.doubt);
+    }
+    picture->trimmed = decoded.trimmed;
+    picture->parts = decoded.parts;
+    picture->inventory = decoded.inventory;
+    picture->has_more_frames = decoded.has_more_frames;
+    picture->doubt = decoded.doubt;
+    picture->is_not_srgb = decoded.is_not_srgb;
+    picture->was_expanded = decoded.has_palette && !request.takes_indexed;
+    return (Outcome){READ_DECODED, .sketch = decoded.sketch, .color_space = decoded.color_space};
+}
+
+static bool is_too_large(const StoredPicture *picture) {
+    return !picture->parts && image_is_only_a_size(picture->trimmed.image);
+}
+
+static Outcome read_file(Reading *reading, const Source *source, int worker, StoredPicture *picture) {
+    Reader *reader = &reading->readers[worker];
+    Arena *messages = &reading->work->worker_arenas[worker];
+    Bytes file;
+    int error = file_read(reading->host.files, source->path, LIMIT_SOURCE_BYTES, &reader->file, &file,
+                          &picture->file);
+    if (error) {
+        return unreadable(messages, error);
+    }
+    if (source->origin == SOURCE_FOUND && mark_is_on(file, NULL, path_name(source->path))) {
+        bool is_ours = mark_is_on(file, reading->plan->views->owner, path_name(source->path));
+        return (Outcome){is_ours ? READ_OUR_PAGE : READ_OTHER_PAGE};
+    }
+    if (!worker_decoder(reading, worker)) {
+        return NO_MEMORY;
+    }
+    Outcome outcome = decode_file(reading, source, worker, file, picture);
+    if (outcome.state == READ_DECODED && !is_too_large(picture) &&
+        picture_store_can_trust(picture, reading->started_ns)) {
+        picture->path = arena_text(&reading->store->arenas[worker], source->path);
+    }
+    return outcome;
+}
+
+// At most one source is an atlas, and no other task logs, so it can report for itself.
+static Outcome read_atlas(Reading *reading, const Source *source, int worker, StoredPicture *picture) {
+    Arena *arena = &reading->store->arenas[worker];
+    file_info(reading->host.files, source->path, &picture->file);
+    inlay_status status =
+        import_parts(&reading->host, reading->mode.atlas_inputs, arena, &picture->parts, reading->work->log);
+    if (status == INLAY_OK && picture_store_can_trust(picture, reading->started_ns)) {
+        picture->path = arena_text(arena, source->path);
+    }
+    return (Outcome){status ? READ_REPORTED : READ_DECODED, status};
+}
+
+static Outcome read_memory(Reading *reading, const Source *source, int worker, StoredPicture *picture) {
+    Image image = source->image;
+    bool done = image_trim(system_cpu_level(), (const uint8_t *)image.pixels, (inlay_size){image.w, image.h},
+                           (size_t)image.w * sizeof(Pixel), picture->threshold,
+                           &reading->work->worker_arenas[worker], &picture->trimmed);
+    return done ? (Outcome){READ_DECODED} : NO_MEMORY;
+}
+
+// They are not read again, but the result still depends on them.
+static void note_reused_files(const Reading *reading, const StoredPicture *picture) {
+    for (size_t i = 0; i <= (picture->parts ? picture->parts->file_count : 0); i++) {
+        const char *path = i ? picture->parts->files[i - 1].path : picture->path;
+        if (!additions_find_file(reading->inputs->additions, path)) {
+            files_note_kind(reading->inputs->host->files, path, FILE_REGULAR);
+        }
+    }
+}
+
+static void read_source(void *context, size_t index, int worker) {
+    Reading *reading = context;
+    const Source *source = &reading->files.items[index];
+    StoredPicture *picture = &reading->pictures[index];
+    *picture = (StoredPicture){.recipe = source_recipe(&reading->caps, source),
+                               .threshold = trim_threshold(&reading->caps, source)};
+    picture->recipe =
+        source->parts_stand_alone ? atlas_inputs_recipe(reading->mode.atlas_inputs) : picture->recipe;
+    const StoredPicture *known =
+        source->path ? picture_store_find(reading->store, source->path, picture->recipe, picture->threshold)
+                     : NULL;
+    // A picture's hash, and so its page's, depends on how it is held, which must not depend on earlier runs.
+    if (known && (takes_indexed(reading, source) ? !known->was_expanded : !known->trimmed.image.indexed)) {
+        *picture = *known;
+        note_reused_files(reading, known);
+        reading->outcomes[index].state = READ_REUSED;
+        return;
+    }
+    reading->outcomes[index] = (source->parts_stand_alone ? read_atlas
+                                : source->path            ? read_file
+                                                          : read_memory)(reading, source, worker, picture);
+    if (reading->outcomes[index].state == READ_DECODED && !picture->parts && !is_too_large(picture)) {
+        picture->hash = picture_hash(picture->trimmed.image);
+    }
+}
+
+/* Parts that are drawn, cut or converted after decoding. The frames of one file are drawn side by side. */
+
+typedef struct PartDrawing {
+    size_t source, part;
+    Outcome outcome;
+} PartDrawing;
+
+typedef struct Finishing {
+    Reading *reading;
+    PartDrawing *drawings;
+    size_t drawing_count;
+    size_t *due; /**< Indices of the sources that are to be cut or converted. */
+    size_t due_count;
+} Finishing;
+
+static void draw_part(void *context, size_t index, int worker) {
+    const Finishing *finishing = context;
+    Reading *reading = finishing->reading;
+    PartDrawing *drawing = &finishing->drawings[index];
+    Decoder *decoder = worker_decoder(reading, worker);
+    Decoded decoded = {0};
+    inlay_status status = decoder
+                              ? pending_parts_draw(decoder, reading->outcomes[drawing->source].sketch,
+                                                   drawing->part, &reading->store->arenas[worker], &decoded)
+                              : INLAY_NO_MEMORY;
+    reading->pictures[drawing->source].parts->items[drawing->part].trimmed = decoded.trimmed;
+    drawing->outcome = status ? decoder_failure(reading, worker, status, &decoded) : (Outcome){READ_DECODED};
+}
+
+static void fail_source(Reading *reading, size_t source, Outcome outcome) {
+    outcome.sketch = reading->outcomes[source].sketch;
+    reading->outcomes[source] = outcome;
+    reading->pictures[source].path = NULL;
+}
+
+static Outcome convert_parts(Reading *reading, size_t source, int worker) {
+    const ColorSpace *space = reading->outcomes[source].color_space;
+    const Parts *parts = reading->pictures[source].parts;
+    Decoder *decoder = worker_decoder(reading, worker);
+    Decoded decoded = {0};
+    inlay_status status = decoder ? INLAY_OK : INLAY_NO_MEMORY;
+    for (size_t i = 0; i < parts->count && !status; i++) {
+        status = decoder_convert(decoder, space, parts->items[i].trimmed.image, &decoded);
+    }
+    return status ? decoder_failure(reading, worker, status, &decoded) : (Outcome){READ_DECODED};
+}
+
+static void finish_source(void *context, size_t index, int worker) {
+    const Finishing *finishing = context;
+    Reading *reading = finishing->reading;
+    size_t at = finishing->due[index];
+    const Source *source = &reading->files.items[at];
+    if (reading->outcomes[at].state != READ_DECODED) {
+        return;
+    }
+    SheetUse use = {reading->caps.numbers_tiles, source->plane == PLANE_MASK, source->has_borrowed_islands};
+    const char *fault = NULL;
+    inlay_status status = source_is_sheet(source)
+                              ? cut_sheet(&source->traits->settings.sheet, use, &reading->pictures[at],
+                                          &reading->store->arenas[worker], &fault)
+                              : INLAY_OK;
+    Outcome outcome = status                              ? failure(status, fault)
+                      : reading->outcomes[at].color_space ? convert_parts(reading, at, worker)
+                                                          : (Outcome){READ_DECODED};
+    if (outcome.state != READ_DECODED) {
+        fail_source(reading, at, outcome);
+    }
+}
+
+// Until the lists are allocated, it only counts.
+static void list_work(Finishing *finishing) {
+    const Reading *reading = finishing->reading;
+    finishing->drawing_count = finishing->due_count = 0;
+    for (size_t i = 0; i < reading->files.count; i++) {
+        size_t part_count = reading->outcomes[i].sketch ? reading->pictures[i].parts->count : 0;
+        for (size_t part = 0; finishing->drawings && part < part_count; part++) {
+            finishing->drawings[finishing->drawing_count + part] = (PartDrawing){i, part};
+        }
+        finishing->drawing_count += part_count;
+        bool is_due = source_is_sheet(&reading->files.items[i]) ||
+                      (reading->outcomes[i].color_space && reading->pictures[i].parts);
+        if (is_due && finishing->due) {
+            finishing->due[finishing->due_count] = i;
+        }
+        finishing->due_count += is_due;
+    }
+}
+
+static inlay_status finish_parts(Reading *reading) {
+    const Work *work = reading->work;
+    Finishing finishing = {reading};
+    list_work(&finishing);
+    if (finishing.drawing_count + finishing.due_count == 0) {
+        return INLAY_OK;
+    }
+    finishing.drawings = ARENA_ARRAY(work->arena, PartDrawing, finishing.drawing_count);
+    finishing.due = ARENA_ARRAY(work->arena, size_t, finishing.due_count);
+    if (!finishing.drawings || !finishing.due) {
+        return log_no_memory(work->log);
+    }
+    list_work(&finishing);
+    inlay_status status = work_run(work, finishing.drawing_count, draw_part, &finishing);
+    for (size_t i = finishing.drawing_count; i-- > 0;) { // so that a file's first fault is the one reported
+        if (finishing.drawings[i].outcome.state == READ_FAILED) {
+            fail_source(reading, finishing.drawings[i].source, finishing.drawings[i].outcome);
+        }
+    }
+    return status ? status : work_run(work, finishing.due_count, finish_source, &finishing);
+}
+
+/* Sprites from whole files */
+
+static inlay_status cut_off_guides(Sprite *sprite, const Work *work) {
+    NinePatch *patch = ARENA_ARRAY(work->arena, NinePatch, 1);
+    Image framed = sprite->trimmed.image;
+    if (!patch) {
+        return log_no_memory(work->log);
+    }
+    if (!nine_patch_read(framed, patch)) {
+        return log_error(work->log, INLAY_BAD_INPUT, sprite_place(sprite), "%s", patch->fault);
+    }
+    if (patch->has_several_spans && !sprite->slice) {
+        log_warning(
+            work->log, sprite_place(sprite),
+            "a guide has several marks, but a nine-slice stretches one span; it runs from the first mark "
+            "to the last. Set \"slice\" in a rule to choose another");
+    }
+    sprite->slice = sprite->slice ? sprite->slice : &patch->slice;
+    sprite->content = sprite->source->traits->content;
+    sprite->content = !sprite->content && patch->has_content ? &patch->content : sprite->content;
+    sprite->trimmed.source = (inlay_size){framed.w - 2, framed.h - 2};
+    sprite->trimmed.x = sprite->trimmed.y = -1;
+    bool done = picture_reframe(sprite, (inlay_rect){0, 0, framed.w - 2, framed.h - 2}, work->arena);
+    return done ? INLAY_OK : log_no_memory(work->log);
+}
+
+static inlay_status add_whole_sprite(const Reading *reading, size_t index, Sprites *sprites) {
+    const Source *source = &reading->files.items[index];
+    const StoredPicture *picture = &reading->pictures[index];
+    Sprite sprite = {source->name,     source,        picture->file.id,
+                     picture->trimmed, picture->hash, .slice = source->traits->slice};
+    sprite.content = sprite.slice ? source->traits->content : NULL;
+    inlay_rect whole = {0, 0, sprite.trimmed.source.w, sprite.trimmed.source.h};
+    if (sprite.trimmed.blank && reading->caps.keeps_blanks_whole &&
+        !picture_reframe(&sprite, whole, reading->work->arena)) {
+        return log_no_memory(reading->work->log);
+    }
+    inlay_status status = source->is_nine_patch ? cut_off_guides(&sprite, reading->work) : INLAY_OK;
+    if (status == INLAY_OK) {
+        sprites->items[sprites->count++] = sprite;
+    }
+    return status;
+}
+
+// Reports what came of a file, and makes its sprite unless it has parts.
+static inlay_status accept_file(const Reading *reading, size_t index, ReadResult *result) {
+    Source *source = &reading->files.items[index];
+    const StoredPicture *picture = &reading->pictures[index];
+    Outcome outcome = reading->outcomes[index];
+    inlay_log *log = reading->work->log;
+    Place place = {source->path, source->name.text};
+    if (outcome.state == READ_REPORTED) {
+        return outcome.status;
+    }
+    if (outcome.state == READ_FAILED) {
+        return outcome.fault ? log_error(log, outcome.status, place, "%s", outcome.fault)
+                             : log_no_memory(log);
+    }
+    if (outcome.state == READ_OTHER_PAGE) {
+        log_note(log, place, "skipped: it is a page of another inlay atlas. Name it as an input to pack it");
+    }
+    if (outcome.state == READ_OUR_PAGE || outcome.state == READ_OTHER_PAGE) {
+        return INLAY_OK;
+    }
+    if (picture->has_more_frames) {
+        log_warning(log, place, "it has several frames, and only the first is packed. Export each as a file");
+    }
+    if (picture->doubt) {
+        log_warning(log, place, "%s", picture->doubt);
+    }
+    result->reused_count += outcome.state == READ_REUSED;
+    source->parts = picture->parts;
+    source->inventory = picture->inventory;
+    if (picture->parts && picture->parts->count == 0) {
+        log_warning(log, place, "it gives no sprite: it is blank, or none of its layers or tags was chosen");
+    }
+    return picture->parts ? INLAY_OK : add_whole_sprite(reading, index, &result->sprites);
+}
+
+// The pages of an atlas that is an input are not sprites, even if another input leads to them.
+static void skip_pages_of_atlas(Reading *reading) {
+    Sources sources = reading->files;
+    const Parts *parts = NULL;
+    for (size_t i = 0; reading->mode.atlas_inputs.count && i < sources.count; i++) {
+        parts = sources.items[i].parts_stand_alone ? reading->pictures[i].parts : parts;
+    }
+    for (size_t i = 0; parts && i < sources.count; i++) {
+        for (size_t j = 0; !sources.items[i].parts_stand_alone && j < parts->file_count; j++) {
+            if (sources.items[i].path &&
+                file_id_equal(reading->pictures[i].file.id, parts->files[j].info.id)) {
+                reading->outcomes[i].state = READ_OUR_PAGE;
+            }
+        }
+    }
+}
+
+static inlay_status note_color_profiles(const Reading *reading) {
+    enum { MOST_NAMED = 50 };
+    const Work *work = reading->work;
+    Buffer names = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < reading->files.count; i++) {
+        const Source *source = &reading->files.items[i];
+        ReadState state = reading->outcomes[i].state;
+        if (reading->pictures[i].is_not_srgb && (state == READ_DECODED || state == READ_REUSED) &&
+            source->traits->settings.color_profile == PROFILE_NOTE && !plane_is_data(source->plane) &&
+            source->origin != SOURCE_ADDED && ++count <= MOST_NAMED) {
+            buffer_printf(&names, "%s%s", count > 1 ? ", " : "", source->path);
+        }
+    }
+    if (count > MOST_NAMED) {
+        buffer_printf(&names, " and %zu more", count - MOST_NAMED);
+    }
+    if (count > 0 && !names.failed) {
+        log_note(work->log, NOWHERE,
+                 "%zu %s a colour profile other than sRGB, and may look different in the game: %s. The "
+                 "numbers are packed as they are. Use --color-profile convert for the colours that a viewer "
+                 "shows, or "
+                 "keep to hide this note",
+                 count, count == 1 ? "file has" : "files have", buffer_string(&names));
+    }
+    bool failed = names.failed;
+    buffer_free(&names);
+    return failed ? log_no_memory(work->log) : INLAY_OK;
+}
+
+/* Sprites from parts. Each is named, ruled and trimmed as if it were a file of its own. */
+
+static inlay_status list_part(const Exclusions *exclusions, const Source *whole, const Part *part,
+                              const Work *work, Sources *parts) {
+    const char *file = whole->parts_stand_alone ? "" : path_name(whole->path);
+    Source source = {{part->name}, whole->path, .origin = whole->origin, .whole = whole, .part = part};
+    source.part_name =
+        arena_printf(work->arena, "%.*s%s", (int)(path_extension(file) - file), file, part->name);
+    bool excluded = false;
+    if (!source.part_name || !find_if_part_is_excluded(exclusions, &source, &excluded)) {
+        return log_no_memory(work->log);
+    }
+    if (excluded) {
+        return INLAY_OK;
+    }
+    parts->items[parts->count++] = source;
+    return check_sprite_count(parts->count, whole->path, work->log);
+}
+
+// What an input atlas says of its pages holds for the new ones, unless an option or other art may differ.
+static InheritedSettings inherit_page_settings(const Reading *reading, const Source *whole) {
+    const Plan *plan = reading->plan;
+    const Work *work = reading->work;
+    const Parts *parts = whole->parts;
+    bool is_alone = reading->files.count == 1;
+    if (!is_alone && plan->settings->art_scale == 0 && parts->art_scale > 0 && parts->art_scale != 1) {
+        log_warning(work->log, IN_FILE(whole->path),
+                    "it states a scale other than 1, which the other inputs may not have. Say which holds "
+                    "with --art-scale");
+    }
+    if (parts->has_mipmaps && !plan->settings->texture.mipmaps &&
+        !options_was_set(plan->options, "mipmaps")) {
+        log_warning(work->log, IN_FILE(whole->path),
+                    "its pages are drawn with mip levels, and the new ones will not be. Add --mipmaps, or "
+                    "--no-mipmaps to hide this warning");
+    }
+    return is_alone ? (InheritedSettings){parts->art_scale, parts->filter} : (InheritedSettings){0};
+}
+
+// The list is in the arena.
+static inlay_status list_parts(const Reading *reading, Usage *usage, ReadResult *result, Sources *parts) {
+    const Work *work = reading->work;
+    const Source *end = reading->files.items + reading->files.count;
+    size_t most = 0;
+    for (const Source *whole = reading->files.items; whole < end; whole++) {
+        most += whole->parts ? whole->parts->count : 0;
+    }
+    Exclusions exclusions;
+    bool has_memory = exclusions_read(&exclusions, reading->plan->settings->exclude, true, work->arena) &&
+                      (parts->items = ARENA_ARRAY(work->arena, Source, most));
+    exclusions.used = usage->exclusions;
+    inlay_status status = has_memory ? INLAY_OK : log_no_memory(work->log);
+    for (const Source *whole = reading->files.items; whole < end && status == INLAY_OK; whole++) {
+        for (size_t i = 0; whole->parts && i < whole->parts->count && status == INLAY_OK; i++) {
+            status = list_part(&exclusions, whole, &whole->parts->items[i], work, parts);
+        }
+        if (status == INLAY_OK && whole->parts && whole->parts_stand_alone) {
+            result->inherited = inherit_page_settings(reading, whole);
+        }
+        if (status == INLAY_OK && whole->parts) {
+            status = check_sprite_count(result->sprites.count + parts->count, whole->path, work->log);
+        }
+    }
+    exclusions_free(&exclusions);
+    return status;
+}
+
+typedef struct PartTrimming {
+    const Reading *reading;
+    Sources parts;
+    Sprite *sprites; /**< By part. */
+} PartTrimming;
+
+// Leaves the sprite without a source if memory runs out.
+static void trim_part(void *context, size_t index, int worker) {
+    const PartTrimming *trimming = context;
+    const Reading *reading = trimming->reading;
+    Arena *arena = &reading->work->worker_arenas[worker];
+    const Source *source = &trimming->parts.items[index];
+    Sprite sprite = {source->name, source, reading->pictures[source->whole - reading->files.items].file.id,
+                     source->part->trimmed, .slice = source->traits->slice};
+    sprite.content = sprite.slice ? source->traits->content : NULL;
+    int threshold = trim_threshold(&reading->caps, source);
+    if (threshold > 0 &&
+        !image_trim_further(system_cpu_level(), sprite.trimmed, threshold, arena, &sprite.trimmed)) {
+        return;
+    }
+    inlay_size size = sprite.trimmed.source;
+    bool is_cut =
+        sprite.trimmed.blank || sprite.trimmed.image.w != size.w || sprite.trimmed.image.h != size.h;
+    if (!is_cut || !(threshold == TRIM_OFF || (sprite.trimmed.blank && reading->caps.keeps_blanks_whole))) {
+        sprite.hash = picture_hash(sprite.trimmed.image);
+    } else if (!picture_reframe(&sprite, (inlay_rect){0, 0, size.w, size.h}, arena)) {
+        return;
+    }
+    trimming->sprites[index] = sprite;
+}
+
+static int compare_sprites(const void *first, const void *second) {
+    const Sprite *a = first;
+    const Sprite *b = second;
+    int order = name_compare(&a->name, &b->name);
+    return order ? order : (a->source->part != NULL) - (b->source->part != NULL);
+}
+
+static inlay_status join_sprites(const Reading *reading, Sources parts, Sprites *sprites) {
+    const Work *work = reading->work;
+    size_t count = sprites->count + parts.count;
+    Sprite *all = ARENA_ARRAY(work->arena, Sprite, count);
+    if (!all) {
+        return log_no_memory(work->log);
+    }
+    memcpy(all, sprites->items, sprites->count * sizeof(Sprite));
+    inlay_status status =
+        work_run(work, parts.count, trim_part, &(PartTrimming){reading, parts, all + sprites->count});
+    for (size_t i = 0; i < count && status == INLAY_OK; i++) {
+        status = all[i].source ? INLAY_OK : log_no_memory(work->log);
+    }
+    if (status != INLAY_OK) {
+        return status;
+    }
+    qsort(all, count, sizeof(Sprite), compare_sprites);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (kept > 0 && text_equal(all[kept - 1].name.text, all[i].name.text)) {
+            status = fail_name_clash(all[kept - 1].source, all[i].source, work->log);
+        } else {
+            all[kept++] = all[i];
+        }
+    }
+    *sprites = (Sprites){all, kept};
+    return unless_keeping_going(reading->plan, status);
+}
+
+static void warn_of_ignored_regions(Sources parts, inlay_log *log) {
+    for (size_t i = 0; i < parts.count; i++) {
+        const Source *part = &parts.items[i];
+        if (part->traits->settings.sheet.region_count && !part->whole->traits->settings.sheet.region_count) {
+            log_warning(
+                log, ((Place){part->path, part->name.text}),
+                "regions do nothing for \"%s\", which is only a part of its file. Match the file's name",
+                part->name.text);
+            return;
+        }
+    }
+}
+
+static inlay_status add_part_sprites(const Reading *reading, Usage *usage, ReadResult *result) {
+    const Plan *plan = reading->plan;
+    const Work *work = reading->work;
+    Sources parts = {0};
+    inlay_status status = list_parts(reading, usage, result, &parts);
+    if (status != INLAY_OK || parts.count == 0) {
+        return status;
+    }
+    status = unless_keeping_going(plan, name_sources(plan->settings, reading->host.files, work->arena, &parts,
+                                                     usage->replacements, work->log));
+    status = status ? status
+                    : assign_sprite_options(plan->options, work->arena, &parts, &reading->files,
+                                            usage->patterns, work->log);
+    if (status != INLAY_OK) {
+        return status;
+    }
+    warn_of_ignored_regions(parts, work->log);
+    return join_sprites(reading, parts, &result->sprites);
+}
+
+/* The steps in order */
+
+static inlay_status decode_files(Reading *reading) {
+    inlay_status status = work_run(reading->work, reading->files.count, read_source, reading);
+    status = status ? status : finish_parts(reading);
+    for (size_t i = 0; i < reading->files.count; i++) {
+        pending_parts_destroy(reading->outcomes[i].sketch);
+    }
+    for (int i = 0; i < reading->work->worker_count; i++) {
+        decoder_destroy(reading->readers[i].decoder);
+        scratch_free(&reading->readers[i].file);
+    }
+    return status;
+}
+
+// Every faulty file is reported, and the first gives the status.
+static inlay_status make_sprites(Reading *reading, Usage *usage, ReadResult *result) {
+    skip_pages_of_atlas(reading);
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < reading->files.count && status != INLAY_NO_MEMORY; i++) {
+        inlay_status own = accept_file(reading, i, result);
+        status = status && own != INLAY_NO_MEMORY ? status : own;
+    }
+    status = unless_keeping_going(reading->plan, status);
+    status = status ? status : note_color_profiles(reading);
+    return status ? status : add_part_sprites(reading, usage, result);
+}
+
+inlay_status read_sources(const Plan *plan, Sources sources, ReadMode mode, const Inputs *inputs,
+                          PictureStore *store, const Work *work, Usage *usage, ReadResult *result) {
+    size_t count = sources.count;
+    *result = (ReadResult){{arena_copy(work->arena, sources.items, count * sizeof(Source)), count},
+                           {ARENA_ARRAY(work->arena, Sprite, count)}};
+    AddedFiles added;
+    Reading reading = {plan,
+                       plan->caps,
+                       mode,
+                       inputs,
+                       *inputs->host,
+                       host_time_ns(inputs->host),
+                       work,
+                       store,
+                       result->files,
+                       calloc(count + 1, sizeof(StoredPicture)),
+                       ARENA_ARRAY(work->arena, Outcome, count)};
+    reading.host.files = additions_over(inputs->additions, inputs->host->files, &added);
+    reading.caps.allows_trim &= !mode.is_untrimmed;
+    bool has_memory = result->files.items && result->sprites.items && reading.pictures && reading.outcomes &&
+                      picture_store_open(store, work->worker_count);
+    inlay_status status = has_memory ? decode_files(&reading) : log_no_memory(work->log);
+    status = status ? status : make_sprites(&reading, usage, result);
+    if (status == INLAY_CANCELLED || status == INLAY_NO_MEMORY) {
+        free(reading.pictures);
+    } else {
+        picture_store_keep(store, reading.pictures, count);
+    }
+    return status;
+}

@@ -1,0 +1,314 @@
+#include "pipeline/load/scan.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "codec/decode.h"
+#include "pipeline/output/mark.h"
+#include "project/naming.h"
+#include "project/scan.h"
+#include "project/sprite_options.h"
+
+#include <stdlib.h>
+
+/* Atlases as inputs */
+
+// They are read together, since a page's file may lead to other pages, or list their frames in an animation.
+static inlay_status gather_atlas_inputs(size_t most, const Host *host, const Work *work, ScanResult *scan) {
+    TextList *paths = &scan->atlas_inputs;
+    if (!(paths->items = ARENA_ARRAY(work->arena, const char *, most))) {
+        return log_no_memory(work->log);
+    }
+    size_t kept = 0;
+    bool lacks_memory = false;
+    for (size_t i = 0; i < scan->sources.count; i++) {
+        Source source = scan->sources.items[i];
+        source.parts_stand_alone =
+            source.origin == SOURCE_NAMED && inlay_atlas_detect_with(host, source.path, &lacks_memory);
+        if (source.parts_stand_alone) {
+            paths->items[paths->count++] = source.path;
+        }
+        if (!source.parts_stand_alone || paths->count == 1) {
+            scan->sources.items[kept++] = source;
+        }
+    }
+    scan->sources.count = kept;
+    return lacks_memory ? log_no_memory(work->log) : INLAY_OK;
+}
+
+/* Working files and their exports */
+
+static const char *without_extension(Arena *arena, const char *path) {
+    return arena_substring(arena, path, (size_t)(path_extension(path) - path));
+}
+
+static bool is_working_file(const Source *source) {
+    return codec_is_for_working_files(path_extension(source->path));
+}
+
+// `exports` is by stem. A page that inlay wrote is no export, and goes, so that its name cannot clash.
+static bool find_exports(const Files *fs, const TextMap *stems, const Work *work, Sources *sources,
+                         const char **exports) {
+    size_t kept = 0;
+    for (size_t i = 0; i < sources->count; i++) {
+        Source source = sources->items[i];
+        const char *stem = without_extension(work->arena, source.path);
+        if (!stem) {
+            return false;
+        }
+        bool is_flat = !is_working_file(&source) && codec_reads_extension(path_extension(source.path));
+        size_t index = is_flat ? text_map_find(stems, stem) : TEXT_MAP_MISSING;
+        if (index != TEXT_MAP_MISSING && source.origin == SOURCE_FOUND &&
+            mark_is_on_file(fs, source.path, NULL)) {
+            continue;
+        }
+        if (index != TEXT_MAP_MISSING) {
+            exports[index] = source.path;
+        }
+        sources->items[kept++] = source;
+    }
+    sources->count = kept;
+    return true;
+}
+
+static bool drop_exported(const TextMap *stems, const char *const *exports, const Work *work,
+                          Sources *sources) {
+    size_t kept = 0;
+    for (size_t i = 0; i < sources->count; i++) {
+        Source source = sources->items[i];
+        const char *stem = is_working_file(&source) ? without_extension(work->arena, source.path) : "";
+        if (!stem) {
+            return false;
+        }
+        const char *export = *stem ? exports[text_map_find(stems, stem)] : NULL;
+        if (export) {
+            log_note(work->log, IN_FILE(source.path),
+                     "skipped: %s is packed in its place. To pack this file, --exclude that one",
+                     path_name(export));
+        } else {
+            sources->items[kept++] = source;
+        }
+    }
+    sources->count = kept;
+    return true;
+}
+
+// Where hero.png lies beside hero.psd, it is the artist's export of that file, and is packed in its place.
+static inlay_status prefer_exports(const Files *fs, const Work *work, Sources *sources) {
+    TextMap stems = {0};
+    bool done = true;
+    for (size_t i = 0; i < sources->count && done; i++) {
+        const Source *source = &sources->items[i];
+        const char *stem = is_working_file(source) ? without_extension(work->arena, source->path) : "";
+        done = stem && (!*stem || text_map_add(&stems, stem, stems.count) != TEXT_MAP_MISSING);
+    }
+    if (done && stems.count > 0) {
+        sources_sort_by_path(sources); // for the notes' order
+        const char **exports = ARENA_ARRAY(work->arena, const char *, stems.count);
+        done = exports && find_exports(fs, &stems, work, sources, exports) &&
+               drop_exported(&stems, exports, work, sources);
+    }
+    text_map_free(&stems);
+    return done ? INLAY_OK : log_no_memory(work->log);
+}
+
+/* Files that are extra images of other files, as their names tell */
+
+// Without its extension, and a nine-patch's ".9".
+static size_t stem_length(const char *name) {
+    size_t length = (size_t)(path_extension(name) - name);
+    return length > 2 && text_starts_with(name + length - 2, ".9.") ? length - 2 : length;
+}
+
+static const char *stem_of(Arena *arena, const char *name) {
+    return name ? arena_substring(arena, name, stem_length(name)) : NULL;
+}
+
+static const char *without_scale(const Settings *settings, const char *name, Arena *arena, ExtraFiles *kind) {
+    const char *start = NULL;
+    const char *end = NULL;
+    bool is_wanted = settings->scale.count && settings->hand_drawn;
+    int scale = is_wanted ? scale_find_suffix(path_name(name), &start, &end) : 0;
+    if (!scale || scale == SCALE_ONE) {
+        return name;
+    }
+    kind->scale = scale;
+    return arena_printf(arena, "%.*s%s", (int)(start - name), name, end);
+}
+
+// Where one suffix ends with another, the longer wins.
+static const char *without_suffix(const Settings *settings, const char *name, Arena *arena,
+                                  ExtraFiles *kind) {
+    size_t end = stem_length(name);
+    size_t longest = 0;
+    for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT; plane++) {
+        const char *suffix = plane_suffix(settings, plane);
+        size_t length = suffix ? strlen(suffix) : 0;
+        if (length > longest && length < end && text_starts_with_any_case(name + end - length, suffix)) {
+            kind->plane = plane;
+            longest = length;
+        }
+    }
+    return longest ? arena_printf(arena, "%.*s%s", (int)(end - longest), name, name + end) : name;
+}
+
+/** The files that may have extra images. */
+typedef struct BaseFiles {
+    const Files *fs;
+    TextMap stems;
+    Exclusions exclusions;
+} BaseFiles;
+
+typedef enum Role { ROLE_NO_MEMORY, ROLE_SPRITE, ROLE_EXTRA, ROLE_EXCLUDED } Role;
+
+// An extra image is excluded with its base file. `path` has the extra's extension, but the base may have any.
+static Role role_beside_excluded(const Files *fs, Arena *arena, const char *path) {
+    if (file_kind(fs, path) == FILE_REGULAR) {
+        return ROLE_EXCLUDED;
+    }
+    int length = (int)(path_extension(path) - path);
+    for (size_t i = 0; inlay_codec(i); i++) {
+        for (const char *const *extension = inlay_codec(i)->extensions; *extension; extension++) {
+            const char *other = arena_printf(arena, "%.*s%s", length, path, *extension);
+            if (!other || file_kind(fs, other) == FILE_REGULAR) {
+                return other ? ROLE_EXCLUDED : ROLE_NO_MEMORY;
+            }
+        }
+    }
+    return ROLE_SPRITE;
+}
+
+static Role role_beside(const BaseFiles *bases, const char *base, const Source *source, Arena *arena) {
+    const char *stem = stem_of(arena, base);
+    if (!stem || text_map_find(&bases->stems, stem) != TEXT_MAP_MISSING) {
+        return stem ? ROLE_EXTRA : ROLE_NO_MEMORY;
+    }
+    if (source->origin != SOURCE_FOUND) {
+        return ROLE_SPRITE;
+    }
+    int folder_length = (int)(path_name(source->path) - source->path);
+    const char *path = arena_printf(arena, "%.*s%s", folder_length, source->path, path_name(base));
+    if (!path) {
+        return ROLE_NO_MEMORY;
+    }
+    bool is_left_out = is_excluded(&bases->exclusions, path, path + source->input_length);
+    return is_left_out ? role_beside_excluded(bases->fs, arena, path) : ROLE_SPRITE;
+}
+
+// An extra image gets the name of its base file, and `kind` gets its scale and plane.
+static Role find_role(const Settings *settings, const BaseFiles *bases, const Work *work, Source *source,
+                      ExtraFiles *kind) {
+    const char *name = source->name.text;
+    ExtraFiles found = {SCALE_ONE};
+    const char *unscaled =
+        source->parts_stand_alone ? name : without_scale(settings, name, work->arena, &found);
+    const char *plain = unscaled && !source->parts_stand_alone
+                            ? without_suffix(settings, unscaled, work->arena, &found)
+                            : unscaled;
+    const char *names[] = {plain, unscaled};
+    for (size_t i = 0; i < COUNT_OF(names) && names[i] != name; i++) {
+        Role role = role_beside(bases, names[i], source, work->arena);
+        if (role != ROLE_SPRITE) {
+            source->name.text = names[i];
+            *kind = (ExtraFiles){found.scale, i == 0 ? found.plane : PLANE_COLOR};
+            return role;
+        }
+    }
+    if (found.plane != PLANE_COLOR) {
+        log_note(work->log, IN_FILE(source->path),
+                 "it is packed as a sprite, since there is no %s for it to be the companion of",
+                 path_name(plain));
+    }
+    return ROLE_SPRITE;
+}
+
+static inlay_status add_extra_file(ExtraFiles kind, Source source, const Work *work, ExtraFiles **at) {
+    while (*at && ((*at)->plane != kind.plane ? (*at)->plane < kind.plane : (*at)->scale < kind.scale)) {
+        at = &(*at)->next;
+    }
+    if (!*at || (*at)->plane != kind.plane || (*at)->scale != kind.scale) {
+        kind.next = *at;
+        ExtraFiles *made = arena_copy(work->arena, &kind, sizeof kind);
+        if (!made) {
+            return log_no_memory(work->log);
+        }
+        *at = made;
+    }
+    source.plane = kind.plane;
+    return sources_add(&(*at)->sources, source, work->log);
+}
+
+// The sources are not named yet.
+static inlay_status set_extra_files_aside(const Plan *plan, const Files *fs, const Work *work,
+                                          ScanResult *scan) {
+    if (plan->view_count == 1 && !plan->settings->scale.count) {
+        return INLAY_OK;
+    }
+    Sources *sources = &scan->sources;
+    sources_sort_by_path(sources); // for the notes' order
+    BaseFiles bases = {fs};
+    bool done = exclusions_read(&bases.exclusions, plan->settings->exclude, false, work->arena) &&
+                text_map_reserve(&bases.stems, sources->count);
+    for (size_t i = 0; done && i < sources->count; i++) {
+        const char *stem = stem_of(work->arena, sources->items[i].name.text);
+        done = stem && text_map_add(&bases.stems, stem, i) != TEXT_MAP_MISSING;
+    }
+    inlay_status status = done ? INLAY_OK : log_no_memory(work->log);
+    size_t kept = 0;
+    for (size_t i = 0; i < sources->count && status == INLAY_OK; i++) {
+        Source source = sources->items[i];
+        ExtraFiles kind = {0};
+        Role role = find_role(plan->settings, &bases, work, &source, &kind);
+        if (role == ROLE_NO_MEMORY) {
+            status = log_no_memory(work->log);
+        } else if (role == ROLE_EXTRA) {
+            status = add_extra_file(kind, source, work, &scan->extras);
+        } else if (role == ROLE_SPRITE) {
+            sources->items[kept++] = source;
+        }
+    }
+    sources->count = kept;
+    text_map_free(&bases.stems);
+    exclusions_free(&bases.exclusions);
+    return status;
+}
+
+/* The stage */
+
+inlay_status scan_sources(const Plan *plan, const Inputs *inputs, const Work *work, Usage *usage,
+                          ScanResult *scan) {
+    const Settings *settings = plan->settings;
+    Sources *sources = &scan->sources;
+    *scan = (ScanResult){0};
+    if (settings->input.count == 0 && inputs->additions->count == 0 && !plan->keeps_going) {
+        const SharedProject *book = plan->options->book;
+        return log_error(work->log, INLAY_USAGE, IN_FILE(book ? book->document.path : NULL),
+                         "there is nothing to pack; set \"input\" to a folder of images");
+    }
+    AddedFiles added;
+    Host host = *inputs->host;
+    const Files *fs = host.files = additions_over(inputs->additions, host.files, &added);
+    inlay_status status =
+        unless_keeping_going(plan, scan_inputs(settings, inputs->host->files, work->pool, work->arena,
+                                               sources, usage->exclusions, work->log));
+    status = status ? status : additions_list_files(inputs->additions, work, sources);
+    status = status ? status
+                    : gather_atlas_inputs(settings->input.count + inputs->additions->encoded_count, &host,
+                                          work, scan);
+    status = status ? status : prefer_exports(fs, work, sources);
+    status = status ? status : set_extra_files_aside(plan, fs, work, scan);
+    status = status ? status : additions_list_sprites(inputs->additions, work, sources);
+    status = status ? status
+                    : unless_keeping_going(plan, name_sources(settings, fs, work->arena, sources,
+                                                              usage->replacements, work->log));
+    return status
+               ? status
+               : assign_sprite_options(plan->options, work->arena, sources, NULL, usage->patterns, work->log);
+}
+
+void scan_free(ScanResult *scan) {
+    for (ExtraFiles *extra = scan->extras; extra; extra = extra->next) {
+        free(extra->sources.items);
+    }
+    free(scan->sources.items);
+    *scan = (ScanResult){0};
+}

@@ -1,0 +1,36 @@
+// The scan stage: finds an atlas's sources, names them, and applies the rules to them. It decodes nothing.
+#ifndef INLAY_PIPELINE_LOAD_SCAN_H
+#define INLAY_PIPELINE_LOAD_SCAN_H
+
+#include "base/host.h"
+#include "pipeline/load/additions.h"
+#include "pipeline/plan.h"
+#include "pipeline/usage.h"
+
+/** Where sprites come from. */
+typedef struct Inputs {
+    const Host *host; /**< For its files, its clock and its SVG renderer. */
+    const Additions *additions;
+} Inputs;
+
+/** Files such as icon@2x.png or icon_n.png, all of one scale and plane. Each has its sprite's file's name. */
+typedef struct ExtraFiles {
+    int scale;
+    Plane plane;
+    Sources sources;
+    struct ExtraFiles *next; /**< In the order of plane, then scale. */
+} ExtraFiles;
+
+typedef struct ScanResult {
+    Sources sources;       /**< Files and images in memory, in natural order. */
+    TextList atlas_inputs; /**< Inputs that are the data files of atlases. The first one's source stands for
+                              all. */
+    ExtraFiles *extras;
+} ScanResult;
+
+/** Free the scan whether or not it fails. */
+inlay_status scan_sources(const Plan *plan, const Inputs *inputs, const Work *work, Usage *usage,
+                          ScanResult *scan);
+void scan_free(ScanResult *scan);
+
+#endif
