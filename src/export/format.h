@@ -48,7 +48,7 @@ typedef struct Format {
      */
     const char *signature;
     /** For files that name no page: whether the content shows that we wrote it. */
-    bool (*has_own_content)(Bytes text);
+    bool (*has_own_content)(Bytes text, const Allocator *allocator);
     const SpriteFiles *sprite_files;
     /** For XML whose pages do not name each other, so that sprites must keep theirs. It needs
      * `reads_previous`. */

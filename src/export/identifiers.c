@@ -144,8 +144,12 @@ static bool make_distinct(Numbering *naming, const char *const *names, size_t co
 }
 
 const char **identifiers_from(Arena *arena, const char *const *names, size_t count, Spelling spelling) {
-    Numbering naming = {arena, spelling, ARENA_ARRAY(arena, const char *, count),
-                        ARENA_ARRAY(arena, size_t, count), ARENA_ARRAY(arena, size_t, count)};
+    Numbering naming = {arena,
+                        spelling,
+                        ARENA_ARRAY(arena, const char *, count),
+                        ARENA_ARRAY(arena, size_t, count),
+                        ARENA_ARRAY(arena, size_t, count),
+                        {arena->allocator}};
     bool done = names && naming.results && naming.owners && naming.last_numbers;
     for (size_t i = 0; i < count && done; i++) {
         done = (naming.results[i] = identifier_of(arena, names[i], spelling)) != NULL;
@@ -176,8 +180,8 @@ typedef struct StableNaming {
 } StableNaming;
 
 void previous_names_add(PreviousNames *names, const char *identifier, const char *owner) {
-    if (identifier &&
-        array_make_room(NULL, &names->items, &names->capacity, names->count, sizeof(PreviousName))) {
+    if (identifier && array_make_room(names->allocator, &names->items, &names->capacity, names->count,
+                                      sizeof(PreviousName))) {
         names->items[names->count++] = (PreviousName){identifier, owner};
     } else {
         names->failed = true;
@@ -200,7 +204,7 @@ static const char *key_of(const StableNaming *naming, const char *identifier) {
 
 static void spell_entries(StableNaming *naming) {
     const NameRequest *request = &naming->request;
-    TextMap by_spelling = {0};
+    TextMap by_spelling = {naming->arena->allocator};
     for (size_t i = 0; i < request->count && !naming->failed; i++) {
         Entry *entry = &naming->entries[i];
         entry->owner = request->owners ? request->owners[i] : request->names[i];
@@ -249,7 +253,7 @@ static void index_text(StableNaming *naming, TextMap *found) {
 // quoted.
 static void find_previous_in_text(StableNaming *naming) {
     size_t count = naming->request.count;
-    TextMap found = {0};
+    TextMap found = {naming->arena->allocator};
     size_t *quoted = ARENA_ARRAY(naming->arena, size_t, count); // by first entry: one plus its index, or more
     naming->failed |= !quoted;
     index_text(naming, &found);
@@ -373,6 +377,7 @@ const char **stable_names(Arena *arena, NameRequest request) {
     StableNaming naming = {arena, request, ARENA_ARRAY(arena, Entry, request.count),
                            identifiers_from(arena, request.names, request.count, request.spelling),
                            ARENA_ARRAY(arena, const char *, request.count)};
+    naming.by_owner = naming.taken = naming.unowned = (TextMap){arena->allocator};
     naming.failed = !naming.entries || !naming.numbered || !naming.results || request.previous.failed;
     spell_entries(&naming);
     if (request.previous_text && !naming.failed) {
@@ -383,7 +388,7 @@ const char **stable_names(Arena *arena, NameRequest request) {
     if (!naming.failed) {
         report_clashes(&naming);
     }
-    free(naming.request.previous.items);
+    memory_free(request.previous.allocator, naming.request.previous.items);
     text_map_free(&naming.by_owner);
     text_map_free(&naming.taken);
     text_map_free(&naming.unowned);

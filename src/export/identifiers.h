@@ -46,8 +46,9 @@ typedef struct PreviousName {
     const char *owner; /**< NULL if the output does not say. */
 } PreviousName;
 
-/** It starts zeroed, as {0}. Running out of memory sets `failed` for good. */
+/** It starts as {allocator}. Running out of memory sets `failed` for good. */
 typedef struct PreviousNames {
+    const Allocator *allocator;
     PreviousName *items;
     size_t count, capacity;
     bool failed;

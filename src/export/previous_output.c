@@ -109,7 +109,7 @@ static const char *read_c_string(Arena *arena, const char *at) {
 static PreviousNames read_c_constants(Arena *arena, const char *text, const char *prefix, const char *kind,
                                       const char *table) {
     const char *start = arena_printf(arena, "%s_%s_", prefix, kind);
-    PreviousNames previous = {.failed = !start};
+    PreviousNames previous = {arena->allocator, .failed = !start};
     const char *row = line_after(text, table);
     for (const char *line = text; *line && !previous.failed; line = next_line(line)) {
         const char *constant = text_skip_blanks(line);
@@ -141,7 +141,7 @@ inlay_status names_for_c(Export *export, const char *prefix, AtlasNames *names) 
 // A formatter may have changed the quotes, or moved a long value to a line of its own.
 static PreviousNames read_typescript_constants(Arena *arena, const char *text, const char *start) {
     static const char blanks[] = " \t\r\n";
-    PreviousNames previous = {0};
+    PreviousNames previous = {arena->allocator};
     for (const char *at = line_after(text, start); !previous.failed;) {
         const char *key = at + strspn(at, blanks);
         const char *colon = word_end(key);
@@ -185,7 +185,7 @@ static const char *read_css_identifier(Arena *arena, const char *at) {
 // A class's owner is in a comment at the end of its line.
 static PreviousNames read_css_classes(Arena *arena, const char *text) {
     static const char comment[] = "} /* ";
-    PreviousNames previous = {0};
+    PreviousNames previous = {arena->allocator};
     for (const char *line = text; *line && !previous.failed; line = next_line(line)) {
         if (*line == '.') {
             const char *end = line + strcspn(line, "\n");
@@ -281,10 +281,10 @@ static void add_resource(Arena *arena, const char *text, const char *path, Previ
 inlay_status names_for_godot(Export *export, const char *folder, const char ***paths) {
     const Atlas *atlas = export->atlas;
     Arena *arena = &export->arena;
-    Walk walk = {export};
+    Walk walk = {export, NULL, {arena->allocator}, {arena->allocator}};
     path_list_add(&walk.folders, arena_printf(arena, "%s%s", atlas->name, folder));
     inlay_status status = list_resources(&walk);
-    PreviousNames previous = {0};
+    PreviousNames previous = {arena->allocator};
     for (size_t i = 0; i < walk.files.count && !status; i++) {
         Bytes content = {0};
         if ((status = export_read_previous(export, walk.files.items[i], &content)) == INLAY_OK) {
@@ -292,8 +292,8 @@ inlay_status names_for_godot(Export *export, const char *folder, const char ***p
                          walk.files.items[i] + strlen(walk.folders.items[0]) + 1, &previous);
         }
     }
-    free(walk.files.items);
-    free(walk.folders.items);
+    path_list_free(&walk.files);
+    path_list_free(&walk.folders);
     previous.failed |= status != INLAY_OK;
     *paths = choose_names(export, all_names(arena, atlas), atlas->frame_count, SPELL_PATH, NULL, previous);
     return status || *paths ? status : log_no_memory(export->log);

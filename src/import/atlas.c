@@ -131,7 +131,7 @@ static inlay_status read_file(inlay_atlas *atlas, const char *path, inlay_log *l
 
 // Pages link to each other, so each file is read once, by whatever path it is reached.
 static inlay_status read_files(inlay_atlas *atlas, inlay_log *log) {
-    TextMap seen = {0};
+    TextMap seen = {atlas->host->allocator};
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < atlas->file_count && status == INLAY_OK; i++) {
         const char *resolved = file_resolve(atlas->host->files, &atlas->arena, atlas->files[i]);
@@ -167,8 +167,9 @@ inlay_status inlay_atlas_open_with(const Host *host, const char *const *paths, s
     inlay_atlas *atlas = imported_create(host);
     bool has_memory = atlas != NULL;
     for (size_t i = 0; i < count && has_memory; i++) {
-        has_memory = array_make_room(NULL, &atlas->files, &atlas->file_capacity, i, sizeof *paths) &&
-                     (atlas->files[atlas->file_count++] = arena_text(&atlas->arena, paths[i]));
+        has_memory =
+            array_make_room(atlas->host->allocator, &atlas->files, &atlas->file_capacity, i, sizeof *paths) &&
+            (atlas->files[atlas->file_count++] = arena_text(&atlas->arena, paths[i]));
     }
     if (has_memory) {
         put_first_page_first(atlas);
@@ -188,10 +189,10 @@ void inlay_atlas_destroy(inlay_atlas *atlas) {
         for (size_t i = 0; i < atlas->page_count; i++) {
             page_unload(&atlas->pages[i]);
         }
-        free(atlas->files);
-        free(atlas->pages);
-        free(atlas->frames);
-        free(atlas->animations);
+        memory_free(atlas->host->allocator, atlas->files);
+        memory_free(atlas->host->allocator, atlas->pages);
+        memory_free(atlas->host->allocator, atlas->frames);
+        memory_free(atlas->host->allocator, atlas->animations);
         arena_free(&atlas->arena);
         memory_free(atlas->host->allocator, atlas);
     }
@@ -296,7 +297,7 @@ static bool is_among_files(const inlay_atlas *atlas, const char *path) {
 }
 
 static inlay_status warn_of_other_pages(const inlay_atlas *atlas, Arena *arena, inlay_log *log) {
-    PathList pages = {0};
+    PathList pages = {arena->allocator};
     page_files_around(atlas->host->files, arena, atlas->files[0], &pages);
     for (size_t i = 0; i < pages.count; i++) {
         if (!is_among_files(atlas, pages.items[i])) {
@@ -306,7 +307,7 @@ static inlay_status warn_of_other_pages(const inlay_atlas *atlas, Arena *arena, 
             break;
         }
     }
-    free(pages.items);
+    path_list_free(&pages);
     return pages.failed ? log_no_memory(log) : INLAY_OK;
 }
 

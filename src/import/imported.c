@@ -355,7 +355,7 @@ static bool is_in_range(double x, double y) {
     return fabs(x) <= LIMIT_COORDINATE && fabs(y) <= LIMIT_COORDINATE;
 }
 
-static bool drop_bad_points_and_boxes(inlay_logic *logic) {
+static bool drop_bad_points_and_boxes(inlay_logic *logic, const Allocator *allocator) {
     inlay_point *points = (inlay_point *)logic->points;
     inlay_box *boxes = (inlay_box *)logic->boxes;
     size_t kept = 0;
@@ -370,8 +370,8 @@ static bool drop_bad_points_and_boxes(inlay_logic *logic) {
         kept += is_in_range(boxes[i].x, boxes[i].y) && boxes[i].w >= 0 && boxes[i].h >= 0;
     }
     logic->box_count = kept;
-    return keep_last_of_each_name(points, &logic->point_count, sizeof *points) &&
-           keep_last_of_each_name(boxes, &logic->box_count, sizeof *boxes);
+    return keep_last_of_each_name(allocator, points, &logic->point_count, sizeof *points) &&
+           keep_last_of_each_name(allocator, boxes, &logic->box_count, sizeof *boxes);
 }
 
 static bool drop_bad_data(inlay_logic *logic, const Allocator *allocator) {
@@ -400,7 +400,7 @@ static bool drop_bad_outlines(inlay_logic *logic, Arena *arena) {
 static bool drop_bad_logic(ImportedFrame *frame, Arena *arena, inlay_log *log) {
     inlay_logic *logic = &frame->logic;
     inlay_logic before = *logic;
-    if (!drop_bad_points_and_boxes(logic) || !drop_bad_outlines(logic, arena) ||
+    if (!drop_bad_points_and_boxes(logic, arena->allocator) || !drop_bad_outlines(logic, arena) ||
         (logic->data && !drop_bad_data(logic, arena->allocator))) {
         return false;
     }
@@ -519,7 +519,7 @@ static bool is_listed(const inlay_atlas *atlas, TextMap *listed, size_t index) {
 
 static bool finish_animations(inlay_atlas *atlas, const TextMap *by_name, const size_t *places,
                               inlay_log *log) {
-    TextMap listed = {0};
+    TextMap listed = {atlas->host->allocator};
     const char **names = ARENA_ARRAY(&atlas->arena, const char *, atlas->animation_count);
     bool done = names && text_map_reserve(&listed, atlas->animation_count);
     size_t kept = 0;
@@ -590,7 +590,7 @@ inlay_status imported_finish(inlay_atlas *atlas, inlay_log *log) {
         return log_error(log, INLAY_BAD_INPUT, IN_FILE(atlas->file_count ? atlas->files[0] : NULL),
                          "it lists no frames; export the atlas again");
     }
-    TextMap by_name = {0};
+    TextMap by_name = {atlas->host->allocator};
     size_t *same_as = ARENA_ARRAY(&atlas->arena, size_t, count);
     size_t *places = ARENA_ARRAY(&atlas->arena, size_t, count); // by number
     bool done = same_as && places && text_map_reserve(&by_name, count);

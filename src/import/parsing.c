@@ -90,7 +90,8 @@ void *parsing_got(Parsing *parsing, void *memory) {
 }
 
 bool parsing_make_room(Parsing *parsing, void *items, size_t *capacity, size_t count, size_t item_size) {
-    parsing_check_memory(parsing, array_make_room(NULL, items, capacity, count, item_size));
+    parsing_check_memory(parsing,
+                         array_make_room(parsing->arena->allocator, items, capacity, count, item_size));
     return parsing->status == INLAY_OK;
 }
 

@@ -38,7 +38,7 @@ void write_insets(Buffer *out, const char *before, const inlay_insets *insets) {
 
 void write_rules(Buffer *out, const char *indent, const SpriteRule *rules, size_t count) {
     Arena arena = {out->allocator};
-    TextMap firsts = {0};
+    TextMap firsts = {out->allocator};
     size_t *next = ARENA_ARRAY(&arena, size_t, count); // the next rule that is alike, or 0
     size_t *last = ARENA_ARRAY(&arena, size_t, count); // by the first that is alike
     const char **names = ARENA_ARRAY(&arena, const char *, count);

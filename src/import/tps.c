@@ -367,7 +367,7 @@ static void write_sprite_rules(Tps *tps, const Json *inputs, const char *indent)
     Parsing *parsing = tps->parsing;
     const Json *all = field(tps->root, "individualSpriteSettings");
     SpriteRule *rules = PARSING_ARRAY(parsing, SpriteRule, child_count(all));
-    TextMap paths = {0};
+    TextMap paths = {parsing->arena->allocator};
     PARSING_EACH (parsing, input, inputs) {
         parsing_check_memory(parsing,
                              text_map_add(&paths, tidy_path(tps, input->text), 0) != TEXT_MAP_MISSING);

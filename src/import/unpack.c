@@ -49,7 +49,7 @@ static const char *stem_of(const Name *name, const TextMap *all_names, Arena *ar
 }
 
 static const char **spell_stems(const inlay_atlas *atlas, Arena *arena) {
-    TextMap all_names = {0};
+    TextMap all_names = {arena->allocator};
     const char **stems = ARENA_ARRAY(arena, const char *, atlas->frame_count);
     const char **owners = ARENA_ARRAY(arena, const char *, atlas->frame_count);
     bool done = stems && owners && text_map_reserve(&all_names, atlas->frame_count);
@@ -196,7 +196,7 @@ bool unpack_names(const inlay_atlas *atlas, Arena *arena, UnpackedNames *names, 
                              .names = ARENA_ARRAY(arena, const char *, atlas->frame_count),
                              .keeps_extension = mostly_end_in_png(atlas),
                              .replacements = {ARENA_ARRAY(arena, const char *, MOST_REPLACEMENTS)}};
-    TextMap by_file = {0};
+    TextMap by_file = {arena->allocator};
     bool done =
         names->stems && names->names && names->replacements.items && choose_suffixes(atlas, arena, names);
     for (size_t i = 0; i < atlas->frame_count && done; i++) {
@@ -565,7 +565,7 @@ static inlay_status unpack(Unpacking *unpacking, bool replace) {
 
 inlay_status inlay_atlas_unpack(inlay_atlas *atlas, const char *folder, bool replace, inlay_log *log) {
     const Allocator *allocator = atlas->host->allocator;
-    Unpacking unpacking = {atlas, *folder ? folder : ".", log, {allocator}};
+    Unpacking unpacking = {atlas, *folder ? folder : ".", log, {allocator}, .originals = {allocator}};
     for (size_t i = 0; i < COUNT_OF(unpacking.workers); i++) {
         unpacking.workers[i] = (Worker){.pixels = {allocator}, .arena = {allocator}};
     }

@@ -7,8 +7,8 @@
 
 const char *const direction_names[] = {"forward", "reverse", "pingpong", "pingpong-reverse", NULL};
 
-bool keep_last_of_each_name(void *items, size_t *count, size_t item_size) {
-    TextMap places = {0};
+bool keep_last_of_each_name(const Allocator *allocator, void *items, size_t *count, size_t item_size) {
+    TextMap places = {allocator};
     bool done = *count == 0 || text_map_reserve(&places, *count);
     for (size_t i = 0; done && i < *count; i++) {
         const void *item = (char *)items + i * item_size;

@@ -115,7 +115,7 @@ static inline int animation_page(const Atlas *atlas, const inlay_animation *anim
  * Of an array of structs that start with a name, keeps one for each name: the last, in the place of the
  * first. False if memory runs out.
  */
-bool keep_last_of_each_name(void *items, size_t *count, size_t item_size);
+bool keep_last_of_each_name(const Allocator *allocator, void *items, size_t *count, size_t item_size);
 
 /** The boundary of a mesh: the loops of edges that only one triangle has. Returns 0 if memory runs out. */
 size_t mesh_outlines(const inlay_mesh *mesh, Arena *arena, const inlay_polygon **outlines);

@@ -165,7 +165,8 @@ typedef struct Source {
 
 typedef struct Sources {
     Source *items;
-    size_t count, capacity; /**< The items are from malloc. */
+    size_t count, capacity;
+    const Allocator *allocator; /**< Of the items. */
 } Sources;
 
 /** An animation that a file holds. Its frames are indices of sprites. */

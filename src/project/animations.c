@@ -120,6 +120,7 @@ bool find_numbered(NameList names, const char *fallback, Arena *arena, inlay_ani
     Search search = {
         .names = names,
         .arena = arena,
+        .prefixes = {arena->allocator},
         .series = ARENA_ARRAY(arena, NumberedSeries, names.count),
         .series_of = ARENA_ARRAY(arena, size_t, names.count),
     };
@@ -406,7 +407,8 @@ static Place place_of(const Drafting *drafting, const Pattern *pattern) {
 static inlay_status add_draft(Drafting *drafting, inlay_animation animation) {
     Name name;
     if (!name_make(drafting->arena, animation.name, strlen(animation.name), &name) || !animation.frames ||
-        !array_make_room(NULL, &drafting->drafts, &drafting->capacity, drafting->count, sizeof(Draft))) {
+        !array_make_room(drafting->arena->allocator, &drafting->drafts, &drafting->capacity, drafting->count,
+                         sizeof(Draft))) {
         return log_no_memory(drafting->log);
     }
     animation.fps =
@@ -428,7 +430,7 @@ static bool is_listed_by_file(const Drafting *drafting, const inlay_animation *a
 
 static inlay_status draft_from_files(Drafting *drafting) {
     FileAnimations own = drafting->from_files;
-    TextMap names = {0};
+    TextMap names = {drafting->arena->allocator};
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < own.count && status == INLAY_OK; i++) {
         inlay_animation animation = own.items[i].animation;
@@ -546,10 +548,10 @@ static inlay_status list_frames(Drafting *drafting, const AnimationRule *rule, L
                 return log_error(drafting->log, INLAY_BAD_INPUT, place_of(drafting, &rule->name),
                                  "this animation is past the limit of %d frames; list fewer", LIMIT_SPRITES);
             }
-            if (!array_make_room(NULL, &listing->frames, &listing->frame_capacity, listing->count,
-                                 sizeof frame) ||
-                !array_make_room(NULL, &listing->entries, &listing->entry_capacity, listing->count,
-                                 sizeof i)) {
+            if (!array_make_room(drafting->arena->allocator, &listing->frames, &listing->frame_capacity,
+                                 listing->count, sizeof frame) ||
+                !array_make_room(drafting->arena->allocator, &listing->entries, &listing->entry_capacity,
+                                 listing->count, sizeof i)) {
                 return log_no_memory(drafting->log);
             }
             listing->frames[listing->count] = frame;
@@ -605,8 +607,8 @@ static inlay_status draft_listed(Drafting *drafting, const AnimationRule *rule) 
         remove_drafts_named(drafting, rule->name.text);
         drafting->used[rule->name.number] = false;
     }
-    free(listing.frames);
-    free(listing.entries);
+    memory_free(drafting->arena->allocator, listing.frames);
+    memory_free(drafting->arena->allocator, listing.entries);
     return status;
 }
 
@@ -718,7 +720,8 @@ static inlay_status draft_from_project(Drafting *drafting) {
 inlay_status resolve_animations(const inlay_options *options, NameList sprites, FileAnimations from_files,
                                 Arena *arena, Atlas *atlas, bool *used, inlay_log *log) {
     Drafting drafting = {.options = options, .sprites = sprites, .arena = arena, .log = log};
-    drafting.sprite_index.arena.allocator = drafting.draft_index.arena.allocator = arena->allocator;
+    drafting.sprite_index = drafting.draft_index = name_index_start(arena->allocator);
+    drafting.excluded.allocator = arena->allocator;
     drafting.used = used;
     drafting.from_files = from_files;
     drafting.timing = (Timing){options->book, sprites, .arena = arena, .log = log};
@@ -727,7 +730,7 @@ inlay_status resolve_animations(const inlay_options *options, NameList sprites, 
     sort_drafts(&drafting);
     status = status ? status : draft_from_project(&drafting);
     status = status ? status : store_animations(&drafting, atlas);
-    free(drafting.drafts);
+    memory_free(arena->allocator, drafting.drafts);
     name_index_free(&drafting.sprite_index);
     name_index_free(&drafting.draft_index);
     text_map_free(&drafting.excluded);

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-/** The names that hold a key, in order. From malloc. */
+/** The names that hold a key, in order. */
 typedef struct NameIndices {
     uint32_t *items;
     size_t count, capacity;
@@ -39,7 +39,8 @@ static void add_name(void *context, const PatternEntry *first) {
     if (names->count > 0 && names->items[names->count - 1] == indexed->name) {
         return;
     }
-    if (array_make_room(NULL, &names->items, &names->capacity, names->count, sizeof indexed->name)) {
+    if (array_make_room(index->arena.allocator, &names->items, &names->capacity, names->count,
+                        sizeof indexed->name)) {
         names->items[names->count++] = indexed->name;
     } else {
         index->patterns.failed = true;
@@ -76,12 +77,12 @@ bool name_index_finish(NameIndex *index, NameList *list) {
 
 void name_index_free(NameIndex *index) {
     for (size_t i = 0; index->names_with_key && i < index->patterns.entry_count; i++) {
-        free(index->names_with_key[i].items);
+        memory_free(index->arena.allocator, index->names_with_key[i].items);
     }
     pattern_index_free(&index->patterns);
     text_map_free(&index->first_entries);
     arena_free(&index->arena);
-    *index = (NameIndex){.arena = index->arena};
+    *index = name_index_start(index->arena.allocator);
 }
 
 // The first name from `start` on that has the clues, or else `end`.

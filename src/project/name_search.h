@@ -19,7 +19,7 @@ static inline const Name *name_list_at(NameList list, size_t index) {
     return (const Name *)((const char *)list.items + index * list.item_size);
 }
 
-/** For each of many patterns, the names that it may match. It starts zeroed but for its allocator. */
+/** For each of many patterns, the names that it may match.  */
 typedef struct NameIndex {
     PatternIndex patterns;
     TextMap first_entries; /**< By pattern. */
@@ -29,6 +29,10 @@ typedef struct NameIndex {
     GlobPairs *clues;       /**< By name. */
     Arena arena;
 } NameIndex;
+
+static inline NameIndex name_index_start(const Allocator *allocator) {
+    return (NameIndex){{.runs = {allocator}}, {allocator}, .arena = {allocator}};
+}
 
 /** Says which patterns will be searched for. Others can be too, but more slowly. They must outlast the index.
  */

@@ -200,6 +200,7 @@ Replacer *replacer_create(TextList replacements, bool *used, Arena *arena) {
     }
     replacer->replacements = replacements;
     replacer->used = used;
+    replacer->index.runs.allocator = arena->allocator;
     Buffer glob = {arena->allocator};
     bool done = (replacer->candidates = ARENA_ARRAY(arena, uint64_t, replacements.count / 64 + 1)) != NULL;
     for (size_t i = 0; i < replacements.count && done; i++) {
@@ -454,7 +455,7 @@ static inlay_status drop_repeats(const Files *fs, Sources *sources, inlay_log *l
 
 static inlay_status warn_of_lookalikes(const Sources *sources, const Allocator *allocator, inlay_log *log) {
     Arena arena = {allocator};
-    TextMap folded_names = {0};
+    TextMap folded_names = {allocator};
     bool has_memory = text_map_reserve(&folded_names, sources->count);
     for (size_t i = 0; i < sources->count && has_memory; i++) {
         const Source *source = &sources->items[i];

@@ -608,7 +608,7 @@ static void choose_name_and_output(ProjectReader *reader, const Json *object, Pr
 
 static void read_atlases(ProjectReader *reader, const Json *list, const inlay_options *common,
                          inlay_project *project) {
-    TextMap names = {0};
+    TextMap names = {reader->arena->allocator};
     reader->atlas_count = 1;
     JSON_EACH (item, list) {
         ProjectAtlas *atlas = &project->atlases[project->atlas_count];

@@ -43,7 +43,12 @@ static bool add_each_form(Exclusions *exclusions, Exclusion exclusion) {
 }
 
 bool exclusions_read(Exclusions *exclusions, TextList patterns, bool for_parts, Arena *arena) {
-    *exclusions = (Exclusions){arena, for_parts, .items = ARENA_ARRAY(arena, Exclusion, 3 * patterns.count)};
+    *exclusions = (Exclusions){arena,
+                               for_parts,
+                               {arena->allocator},
+                               {arena->allocator},
+                               {.runs = {arena->allocator}},
+                               .items = ARENA_ARRAY(arena, Exclusion, 3 * patterns.count)};
     for (size_t i = 0; exclusions->items && i < patterns.count; i++) {
         if (for_parts && !strchr(patterns.items[i], '#')) {
             continue;
@@ -170,8 +175,8 @@ typedef struct ScanMessage {
     inlay_status status;
 } ScanMessage;
 
-/** The items are from malloc. */
 typedef struct ScanMessages {
+    const Allocator *allocator;
     ScanMessage *items;
     size_t count, capacity;
 } ScanMessages;
@@ -202,8 +207,8 @@ typedef struct Listing {
 } Listing;
 
 static bool messages_add(ScanMessages *messages, ScanMessage message) {
-    if (!message.text ||
-        !array_make_room(NULL, &messages->items, &messages->capacity, messages->count, sizeof message)) {
+    if (!message.text || !array_make_room(messages->allocator, &messages->items, &messages->capacity,
+                                          messages->count, sizeof message)) {
         return false;
     }
     messages->items[messages->count++] = message;
@@ -243,7 +248,8 @@ static void add_image(Searcher *searcher, const Folder *folder, const char *path
     const char *below = path + folder->input_length;
     const char *name = *folder->input_name ? path_join(&searcher->arena, folder->input_name, below) : below;
     Sources *found = &searcher->found;
-    if (name && array_make_room(NULL, &found->items, &found->capacity, found->count, sizeof(Source))) {
+    if (name &&
+        array_make_room(found->allocator, &found->items, &found->capacity, found->count, sizeof(Source))) {
         found->items[found->count++] =
             (Source){.name.text = name, .path = path, .input_length = folder->input_length};
     } else {
@@ -320,7 +326,7 @@ typedef struct Scan {
     inlay_log *log;
     Searcher *searchers; /**< One for each worker. */
     int searcher_count;
-    Folder **level; /**< The folders of one depth, which are searched side by side. From malloc. */
+    Folder **level; /**< The folders of one depth, which are searched side by side.  */
     size_t level_count, level_capacity;
     size_t link_count;
     ScanMessages messages;
@@ -341,8 +347,8 @@ inlay_status sources_add(Sources *sources, Source source, inlay_log *log) {
     if (status != INLAY_OK) {
         return status;
     }
-    if (!source.name.text ||
-        !array_make_room(NULL, &sources->items, &sources->capacity, sources->count, sizeof source)) {
+    if (!source.name.text || !array_make_room(sources->allocator, &sources->items, &sources->capacity,
+                                              sources->count, sizeof source)) {
         return log_no_memory(log);
     }
     sources->items[sources->count++] = source;
@@ -360,8 +366,8 @@ void sources_sort_by_path(Sources *sources) {
 }
 
 static bool add_to_level(Scan *scan, Folder *folder) {
-    if (!folder ||
-        !array_make_room(NULL, &scan->level, &scan->level_capacity, scan->level_count, sizeof(Folder *))) {
+    if (!folder || !array_make_room(scan->arena->allocator, &scan->level, &scan->level_capacity,
+                                    scan->level_count, sizeof(Folder *))) {
         return false;
     }
     scan->level[scan->level_count++] = folder;
@@ -458,7 +464,7 @@ static bool is_wanted(const TextMap *wanted, const char *below) {
 
 // The whole folder is searched, so that what is kept is named and excluded as it would be without "only".
 static inlay_status scan_narrowed_folder(Scan *scan, const char *input) {
-    TextMap wanted = {0};
+    TextMap wanted = {scan->arena->allocator};
     Sources *sources = scan->sources;
     size_t first_source = sources->count;
     size_t first_message = scan->messages.count;
@@ -519,8 +525,10 @@ static inlay_status scan_input(Scan *scan, const char *input) {
 }
 
 static inlay_status scan_each_input(Scan *scan, const Exclusions *exclusions) {
+    const Allocator *allocator = scan->messages.allocator = scan->arena->allocator;
     for (int i = 0; i < scan->searcher_count; i++) {
-        scan->searchers[i] = (Searcher){{scan->arena->allocator}, scan->fs, exclusions};
+        scan->searchers[i] =
+            (Searcher){{allocator}, scan->fs, exclusions, {.allocator = allocator}, .messages = {allocator}};
     }
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < scan->settings->input.count && status == INLAY_OK; i++) {
@@ -528,10 +536,10 @@ static inlay_status scan_each_input(Scan *scan, const Exclusions *exclusions) {
     }
     for (int i = 0; i < scan->searcher_count; i++) {
         arena_absorb(scan->arena, &scan->searchers[i].arena);
-        free(scan->searchers[i].found.items);
-        free(scan->searchers[i].messages.items);
+        memory_free(allocator, scan->searchers[i].found.items);
+        memory_free(allocator, scan->searchers[i].messages.items);
     }
-    free(scan->level);
+    memory_free(allocator, scan->level);
     return status;
 }
 
@@ -567,6 +575,6 @@ inlay_status scan_inputs(const Settings *settings, const Files *fs, Pool *pool, 
         warn_of_unused_only(&scan);
     }
     status = log_messages(scan.messages, status, log);
-    free(scan.messages.items);
+    memory_free(arena->allocator, scan.messages.items);
     return status;
 }

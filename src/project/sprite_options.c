@@ -36,8 +36,9 @@ static bool add_entries(Arena *arena, EntryList *list, size_t *capacity, const E
 }
 
 // A name keeps its first place, and takes its last value.
-static bool drop_replaced(EntryList *list, size_t capacity) {
-    return capacity == 0 || keep_last_of_each_name((Entry *)list->items, &list->count, sizeof(Entry));
+static bool drop_replaced(const Arena *arena, EntryList *list, size_t capacity) {
+    return capacity == 0 ||
+           keep_last_of_each_name(arena->allocator, (Entry *)list->items, &list->count, sizeof(Entry));
 }
 
 // Repeats are dropped, so that many rules do not make a long list of few patterns.
@@ -180,7 +181,7 @@ inlay_status assign_sprite_options(const inlay_options *options, Arena *arena, S
         sources->items[i].traits = common;
     }
     bool done = common && matcher.capacities && (!files || start_parts(&matcher));
-    NameIndex indices[] = {{.arena = {arena->allocator}}, {.arena = {arena->allocator}}};
+    NameIndex indices[] = {name_index_start(arena->allocator), name_index_start(arena->allocator)};
     matcher.names = NAME_LIST(sources->items, sources->count);
     done = done && index_names_for_rules(&options->lists, &indices[0], &matcher.names);
     if (done && files) {
@@ -199,8 +200,9 @@ inlay_status assign_sprite_options(const inlay_options *options, Arena *arena, S
     for (size_t i = 0; done && i < ruled_count; i++) {
         SpriteOptions *own = (SpriteOptions *)sources->items[i].traits;
         Capacities capacity = matcher.capacities[i];
-        done = drop_replaced(&own->points, capacity.points) && drop_replaced(&own->boxes, capacity.boxes) &&
-               drop_replaced(&own->data, capacity.data);
+        done = drop_replaced(arena, &own->points, capacity.points) &&
+               drop_replaced(arena, &own->boxes, capacity.boxes) &&
+               drop_replaced(arena, &own->data, capacity.data);
     }
     return done ? INLAY_OK : log_no_memory(log);
 }

@@ -324,7 +324,8 @@ static void write_animations(Buffer *out, const Atlas *atlas) {
 }
 
 // The list names no page. An empty one has nothing to lose, and no one types an animation as we write it.
-static bool is_own_list(Bytes text) {
+static bool is_own_list(Bytes text, const Allocator *allocator) {
+    (void)allocator;
     char start[sizeof "{\"anims\":[]}" + 1] = ""; // less white space
     for (size_t i = 0, length = 0; i < text.size && length + 1 < sizeof start; i++) {
         if (!strchr(" \t\r\n", text.data[i])) {

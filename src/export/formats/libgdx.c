@@ -88,7 +88,7 @@ static inlay_status index_animation(Export *export, const inlay_animation *anima
 
 static inlay_status index_animations(Export *export, FrameRegions *regions) {
     const Atlas *atlas = export->atlas;
-    TextMap sprites = {0};
+    TextMap sprites = {export->arena.allocator};
     if (atlas->animation_count > 0 && !text_map_reserve(&sprites, atlas->frame_count)) {
         return log_no_memory(export->log);
     }

@@ -430,7 +430,7 @@ static bool renumber_tiles(Tileset *tileset) {
         count =
             xml_is(tile, "tile") ? max_size(count, min_size(id_in(tile, "id"), LIMIT_SPRITES) + 1) : count;
     }
-    TextMap ids = {0};
+    TextMap ids = {arena->allocator};
     size_t *moves = ARENA_ARRAY(arena, size_t, count);
     const XmlNode **tiles_by_id = ARENA_ARRAY(arena, const XmlNode *, count);
     if (!moves || !tiles_by_id || !text_map_reserve(&ids, names.count)) {

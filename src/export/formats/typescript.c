@@ -36,7 +36,7 @@ static void write_member_once(Buffer *out, TextMap *seen, const char *name) {
 }
 
 static void write_union(Buffer *out, const Atlas *atlas, bool of_boxes) {
-    TextMap seen = {0};
+    TextMap seen = {out->allocator};
     buffer_text(out, of_boxes ? "export type BoxName = " : "\nexport type PointName = ");
     for (size_t i = 0; i < atlas->frame_count; i++) {
         const inlay_logic *logic = atlas->frames[i].logic;

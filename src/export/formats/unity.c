@@ -257,7 +257,7 @@ static bool is_own_user_data(const char *line) {
 
 // False if memory runs out.
 static bool read_edit_hashes(UnityEdits *edits, const UnityMeta *old, Arena *arena) {
-    *edits = (UnityEdits){old, .user_data = {arena->allocator}};
+    *edits = (UnityEdits){old, {arena->allocator}, .user_data = {arena->allocator}};
     buffer_text(&edits->user_data, USER_KEY " " HASHES_START);
     size_t line = unity_meta_find(old, 0, USER_KEY " " HASHES_START);
     edits->has_hashes = line < old->line_count;
@@ -584,8 +584,8 @@ static uint64_t id_for(const char *name) {
 }
 
 // A sheet that was sliced by hand has ids of Unity's making.
-static bool has_own_ids(Bytes text) {
-    Arena arena = {0};
+static bool has_own_ids(Bytes text, const Allocator *allocator) {
+    Arena arena = {allocator};
     UnityMeta meta = {0};
     bool found = false;
     if (unity_meta_read(text, "", &arena, &meta, NULL) == INLAY_OK) {
@@ -603,7 +603,7 @@ static bool assign_ids(Sheet *sheet) {
     Arena *arena = &sheet->export->arena;
     Buffer digits = {arena->allocator};
     bool done = (sheet->ids = ARENA_ARRAY(arena, SpriteIds, sheet->frames.count)) != NULL;
-    TextMap taken = {0};
+    TextMap taken = {arena->allocator};
     for (size_t i = 0; i < sheet->old.id_count && done; i++) {
         const char *id = sheet->old.ids[i].internal_id;
         done = !id || text_map_add(&taken, id, i) != TEXT_MAP_MISSING;

@@ -152,7 +152,7 @@ static bool read_sprites(Arena *arena, UnityMeta *meta, size_t start) {
 }
 
 inlay_status unity_meta_read(Bytes file, const char *path, Arena *arena, UnityMeta *meta, inlay_log *log) {
-    *meta = (UnityMeta){0};
+    *meta = (UnityMeta){.sprite_names = {arena->allocator}};
     size_t length = 0;
     char *text = NULL;
     inlay_status status = utf8_read_file(file, path, arena, &text, &length, log);

@@ -102,10 +102,10 @@ static int spell(lua_State *lua) {
     if (count > 0) {
         const Sandbox *sandbox = sandbox_of(lua);
         sandbox_spend(lua, sandbox->previous ? (double)strlen(sandbox->previous) / BYTES_PER_STEP : 0);
-        names =
-            stable_names(arena, (NameRequest){names, count, (Spelling)lua_tointeger(lua, lua_upvalueindex(1)),
-                                              .previous_text = sandbox->previous, .fs = sandbox->host->files,
-                                              .log = sandbox->is_quiet ? NULL : sandbox->log});
+        names = stable_names(
+            arena, (NameRequest){names, count, (Spelling)lua_tointeger(lua, lua_upvalueindex(1)),
+                                 .previous = {arena->allocator}, .previous_text = sandbox->previous,
+                                 .fs = sandbox->host->files, .log = sandbox->is_quiet ? NULL : sandbox->log});
         sandbox_check_memory(lua, names != NULL);
     }
     for (size_t i = 0; names && i < count; i++) {

@@ -71,7 +71,7 @@ static const char *split_name(Sheet *sheet, const char *name, int *number) {
 
 static void group_frames(Sheet *sheet, const Json *frames) {
     Parsing *parsing = sheet->parsing;
-    TextMap keys = {0};
+    TextMap keys = {parsing->arena->allocator};
     parsing_check_memory(parsing, text_map_reserve(&keys, sheet->count));
     size_t at = 0;
     PARSING_EACH (parsing, entry, frames) {
@@ -178,7 +178,7 @@ static int compare_numbers(const void *first, const void *second) {
 static void fill_series(Sheet *sheet, const Json *tags) {
     Parsing *parsing = sheet->parsing;
     SheetFrame *room = SCRATCH_ARRAY(parsing, SheetFrame, sheet->count);
-    TextMap titles = {0};
+    TextMap titles = {parsing->arena->allocator};
     parsing_check_memory(parsing, text_map_reserve(&titles, sheet->series_count));
     for (size_t i = 0; i < sheet->count && room && parsing->status == INLAY_OK; i++) {
         Series *series = &sheet->series[sheet->frames[i].series];
@@ -537,7 +537,7 @@ static size_t file_of_slice(const Sheet *sheet, const char *name, size_t rank, s
 
 static void assign_slices(const Sheet *sheet, const char **names, size_t count, size_t *files) {
     Parsing *parsing = sheet->parsing;
-    TextMap firsts = {0};
+    TextMap firsts = {parsing->arena->allocator};
     size_t *same_name_counts = SCRATCH_ARRAY(parsing, size_t, count);
     parsing_check_memory(parsing, text_map_reserve(&firsts, count));
     for (size_t i = 0; i < count && same_name_counts && parsing->status == INLAY_OK; i++) {

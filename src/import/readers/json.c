@@ -125,7 +125,7 @@ static void roll_up(Parsing *parsing, const Json *before, ImportedAnimation *imp
 }
 
 static void read_animations(Parsing *parsing, inlay_atlas *atlas, const Json *object) {
-    TextMap by_name = {0};
+    TextMap by_name = {atlas->host->allocator};
     PARSING_EACH (parsing, list, field_of_type(object, "animations", JSON_OBJECT)) {
         ImportedAnimation *animation =
             list->type == JSON_ARRAY ? imported_add_animation(parsing, atlas, list->key, list->count) : NULL;

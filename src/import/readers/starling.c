@@ -71,7 +71,7 @@ static void read_generic_frame(Parsing *parsing, inlay_atlas *atlas, const Json 
 // Animate gives a pivot only to a symbol's first frame. Starling gives it to every frame whose name starts as
 // that one's does, less its number. Of several, the longest start is surely the frame's own symbol.
 static void inherit_pivots(Parsing *parsing, ImportedFrame *frames, size_t count) {
-    TextMap stems = {0};
+    TextMap stems = {parsing->arena->allocator};
     for (size_t i = 0; i < count && parsing->status == INLAY_OK; i++) {
         const char *name = frames[i].frame.name;
         size_t length = strlen(name);

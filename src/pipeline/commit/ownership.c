@@ -325,7 +325,7 @@ static FileOwner owner_of_sidecar(const OutputSet *set, const DataText *data, co
     for (size_t i = 0; format_at(i) && text_starts_with(data->name, page); i++) {
         const Format *format = format_at(i);
         if (format->is_sidecar && text_equal(data->name + strlen(page), format->info.extension) &&
-            format->has_own_content(data->text)) {
+            format->has_own_content(data->text, data->scratch.allocator)) {
             FileOwner owner = owner_by_atlas_mark(set, data->text);
             return owner == OWNER_UNKNOWN && has_given_name(set, page) ? OWNER_THIS : owner;
         }
@@ -465,7 +465,7 @@ static FileOwner owner_of_output_text(const OutputSet *set, const Output *output
                                          : format->is_sidecar || text_equal(extension, TILE_IDS_EXTENSION)) {
         return OWNER_THIS_RESAVED;
     }
-    if (format->has_own_content && format->has_own_content(data->text)) {
+    if (format->has_own_content && format->has_own_content(data->text, data->scratch.allocator)) {
         return OWNER_THIS;
     }
     FileOwner owner = owner_of_text(set, data);

@@ -16,7 +16,7 @@ bool is_own_sidecar(const Files *fs, const View *view, const Format *format, con
     Scratch scratch = {0};
     Bytes text;
     bool is_own = file_read(fs, sidecar, LIMIT_SOURCE_BYTES, &scratch, &text, NULL) == 0 &&
-                  format->has_own_content(text);
+                  format->has_own_content(text, scratch.allocator);
     scratch_free(&scratch);
     return is_own;
 }
