@@ -2,30 +2,34 @@
 // A lock must survive being written and read again, and neither may make sprites overlap.
 #include "project/lock.h"
 
+#include "geometry/rect.h"
 #include "support/harness.h"
 #include "support/scratch_folder.h"
 #include "support/sprites.h"
 
-static bool rewrite(Bytes file, Buffer *out, size_t *count) {
+#include <stdlib.h>
+
+static bool rewrite(Bytes file, Buffer *out, size_t *count, const char **shape) {
     Arena arena = {0};
     Lock lock;
     bool is_read = lock_read(file, "atlas.lock", &arena, &lock, NULL) == INLAY_OK;
-    lock_write_head(out);
+    lock_write_head(out, lock.version < 2);
     for (size_t i = 0; i < lock.count; i++) {
         lock_write_entry(out, &lock.entries[i]);
     }
     *count = lock.count;
+    *shape = lock_has_form(lock, LOCK_DICE) ? "dice" : lock_has_form(lock, LOCK_OUTLINE) ? "polygon" : "rect";
     arena_free(&arena);
     return is_read;
 }
 
-static size_t count_entries(Bytes file) {
+static size_t count_entries(Bytes file, const char **shape) {
     Buffer first = {0};
     Buffer second = {0};
     size_t count = 0;
     size_t count_again = 0;
-    if (rewrite(file, &first, &count)) {
-        REQUIRE(rewrite(buffer_bytes(&first), &second, &count_again) && count == count_again);
+    if (rewrite(file, &first, &count, shape)) {
+        REQUIRE(rewrite(buffer_bytes(&first), &second, &count_again, shape) && count == count_again);
         REQUIRE(strcmp(buffer_string(&first), buffer_string(&second)) == 0);
     }
     buffer_free(&first);
@@ -33,24 +37,43 @@ static size_t count_entries(Bytes file) {
     return count;
 }
 
-static inlay_rect covered(const inlay_frame *frame) {
+static size_t piece_count(const inlay_frame *frame) {
+    return frame->mesh && frame->mesh->is_diced ? frame->mesh->vertex_count / 4 : 1;
+}
+
+// The first and third vertices of a quad are opposite corners, however it is turned.
+static inlay_rect covered(const inlay_frame *frame, size_t piece) {
+    if (frame->mesh && frame->mesh->is_diced) {
+        inlay_vector a = frame->mesh->uvs[4 * piece];
+        inlay_vector b = frame->mesh->uvs[4 * piece + 2];
+        return (inlay_rect){min_int((int)a.x, (int)b.x), min_int((int)a.y, (int)b.y), abs((int)(a.x - b.x)),
+                            abs((int)(a.y - b.y))};
+    }
     inlay_rect trim = frame->trim;
     return (inlay_rect){frame->x, frame->y, frame->rotation ? trim.h : trim.w,
                         frame->rotation ? trim.w : trim.h};
+}
+
+// Equal dice share a place, and so do the two heroes. The boxes of outlines may overlap.
+static void check_apart(const inlay_frame *frame, inlay_rect a, const inlay_frame *other) {
+    bool is_nested = (frame->mesh && !frame->mesh->is_diced) || (other->mesh && !other->mesh->is_diced);
+    bool may_share = frame->mesh || other->mesh || (*frame->name == 'h' && *other->name == 'h');
+    for (size_t piece = 0; piece < piece_count(other) && frame->page == other->page && !is_nested; piece++) {
+        inlay_rect b = covered(other, piece);
+        REQUIRE(!rect_area(rect_overlap(a, b)) || ((may_share || frame == other) && rects_equal(a, b)));
+    }
 }
 
 static void check_places(const inlay_build *build) {
     for (size_t i = 0; i < SAMPLE_SPRITES; i++) {
         const inlay_frame *frame = inlay_build_frame(build, i);
         const inlay_page *page = inlay_build_page(build, (size_t)frame->page);
-        inlay_rect a = covered(frame);
-        REQUIRE(page && a.x >= 0 && a.y >= 0 && a.x + a.w <= page->size.w && a.y + a.h <= page->size.h);
-        for (size_t j = 0; j < i; j++) {
-            const inlay_frame *other = inlay_build_frame(build, j);
-            inlay_rect b = covered(other);
-            bool are_twins = *frame->name == 'h' && *other->name == 'h' && memcmp(&a, &b, sizeof a) == 0;
-            REQUIRE(are_twins || frame->page != other->page || a.x >= b.x + b.w || b.x >= a.x + a.w ||
-                    a.y >= b.y + b.h || b.y >= a.y + a.h);
+        for (size_t piece = 0; piece < piece_count(frame); piece++) {
+            inlay_rect a = covered(frame, piece);
+            REQUIRE(page && a.x >= 0 && a.y >= 0 && a.x + a.w <= page->size.w && a.y + a.h <= page->size.h);
+            for (size_t j = 0; j <= i; j++) {
+                check_apart(frame, a, inlay_build_frame(build, j));
+            }
         }
     }
 }
@@ -73,18 +96,19 @@ static void pack_beside(const char *path, Bytes file, const char *const *setting
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static const char *const lock_settings[][7] = {
-        {"keep-layout", "true"},
-        {"keep-layout", "true", "rotate", "true", "max-size", "16"},
-        {"keep-layout", "true", "extrude", "1", "border", "1"},
-        {"keep-layout", "true", "layout", "grid", "max-size", "32"},
-    };
     Bytes file = {data, size};
+    const char *shape = "rect";
     if (size > 0 && (*data == '[' || *data == '/')) {
         pack_beside("atlas.tile-ids", file,
                     (const char *[]){"format", "tiled", size % 2 ? "layout" : NULL, "grid", NULL});
-    } else if (count_entries(file) > 0) {
-        pack_beside("atlas.lock", file, lock_settings[size % COUNT_OF(lock_settings)]);
+    } else if (count_entries(file, &shape) > 0) {
+        const char *const settings[][9] = {
+            {"keep-layout", "true", "shape", shape},
+            {"keep-layout", "true", "shape", shape, "rotate", "true", "max-size", "16"},
+            {"keep-layout", "true", "shape", shape, "extrude", "1", "border", "1"},
+            {"keep-layout", "true", "layout", "grid", "max-size", "32"},
+        };
+        pack_beside("atlas.lock", file, settings[size % COUNT_OF(settings)]);
     }
     return 0;
 }

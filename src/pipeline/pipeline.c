@@ -1,15 +1,16 @@
 //   resolve(Options)              → Plan      plan.h, called by the build
 //   scan, load(Plan, Files)       → Art       load/
 //   make_views(Plan, Art)         → Sprites   for each view
-//   cut(Plan, Sprites)            → Pieces    for each group of views that share a layout
+//   cut(Sprites, Lock)            → Pieces    for each group of views that share a layout
 //   place(Plan, Pieces, Lock)     → Layout    likewise; it gives each view its Atlas
 //   render(View, Atlas)           → Pages     for each view
 //   encode, export(Atlas, Pages)  → Outputs   likewise; the batch commits them
 #include "pipeline/pipeline.h"
-
 #include "pipeline/load/logic.h"
 #include "pipeline/option_audit.h"
-#include "pipeline/run/run.h"
+#include "pipeline/place/atlas.h"
+#include "pipeline/place/explain.h"
+#include "pipeline/place/keep_layout.h"
 #include "pipeline/views.h"
 
 static inlay_status enter(StageHook hook, inlay_stage stage) {
@@ -39,16 +40,27 @@ static inlay_status fail_no_images(const Plan *plan, const Art *art, const Work 
 }
 
 static inlay_status finish_art(const Plan *plan, const Work *work, Usage *usage, Art *art) {
-    inlay_status status =
-        load_checks_sizes(plan) ? INLAY_OK : drop_large(plan, art->largest_scale, &art->sprites, work);
+    inlay_status status = load_checks_sizes(plan)
+                              ? INLAY_OK
+                              : drop_large_sprites(plan, art->largest_scale, &art->sprites, work);
     status = status ? status : add_animations(plan, art->file_animations, work, usage, &art->sprites);
     status = status ? status : usage_finish(plan, art, work, usage);
     return status ? status : add_logic(plan, work, &art->sprites);
 }
 
-static inlay_status lay_out(const Plan *plan, SpriteGroup group, Sources files, const Work *work,
+static inlay_status lay_out(const Plan *plan, SpriteGroup group, const Files *files, const Work *work,
                             ViewResult *results) {
-    return group.count ? place_group(plan, group, files, work, results) : log_no_memory(work->log);
+    Lock lock;
+    Pieces pieces;
+    Layout layout;
+    inlay_status status =
+        group.count ? load_lock(group.views[0].view, files, work, &lock) : log_no_memory(work->log);
+    status = status ? status : cut(group, lock, work, &pieces);
+    status = status ? status : place(plan, group, &pieces, lock, files, work, &layout);
+    for (size_t i = 0; i < group.count && !status; i++) {
+        status = make_atlas(group, i, &layout, work, &results[group.views[i].view->index]);
+    }
+    return status;
 }
 
 static inlay_status encode(const Host *host, BandStore *store, const Work *work, ViewResult *own) {
@@ -80,8 +92,8 @@ inlay_status pack_atlas(const Plan *plan, const Inputs *inputs, StageHook hook, 
     for (const View *view = plan->views; view < plan->views + plan->view_count && !status; view++) {
         if (view->leader == view) {
             Work own = view_work_begin(view, work);
-            status =
-                lay_out(plan, views_led_by(plan, sprites, view, work->arena), art.files, &own, result->views);
+            status = lay_out(plan, views_led_by(plan, sprites, view, work->arena), inputs->host->files, &own,
+                             result->views);
             status = view_work_end(view, work, &own, status);
         }
     }

@@ -3,9 +3,9 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "pipeline/cut/cut.h"
 #include "pipeline/format_limits.h"
 #include "pipeline/output/mark.h"
-#include "pipeline/run/run.h"
 
 #include <stdio.h>
 
@@ -134,9 +134,6 @@ static int common_divisor(int a, int b) {
 static const char *find_obstacle(const Plan *plan, int unit, int largest_scale) {
     const Settings *settings = plan->settings;
     int cell = texture_cell_side(&settings->texture) * (largest_scale / unit);
-    if (settings->shape != SHAPE_RECT) {
-        return "places rectangles, so it cannot go with this --shape";
-    }
     if (plan->caps.numbers_tiles) {
         return "cannot go with a tileset, whose tiles have the same ids at every scale";
     }
@@ -197,7 +194,7 @@ static const char *suffix_fault(const Settings *settings, Plane plane) {
             return "is also that of another companion; give each its own";
         }
     }
-    return settings->shape == SHAPE_RECT ? NULL : "needs plain rectangles; use --shape rect";
+    return NULL;
 }
 
 static inlay_status validate_suffixes(const Settings *settings, inlay_log *log) {
@@ -304,7 +301,7 @@ inlay_status resolve_plan(const inlay_options *given, bool keeps_going, const Ho
     }
     inlay_status status = resolve_formats(options, host, work, &plan->caps);
     status = status ? status : resolve_texture(options, &plan->caps, work->log);
-    status = status ? status : validate_shape(plan, work->log);
+    status = status ? status : check_shape(plan->settings, &plan->caps, work->log);
     status = status ? status : resolve_layout_rules(options, plan->settings, &(LayoutRules){0}, work->log);
     status = status ? status : validate_suffixes(plan->settings, work->log);
     return status ? status : resolve_views(plan, output, work);

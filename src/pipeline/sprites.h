@@ -10,11 +10,9 @@ typedef struct Sprite {
     const Source *source;
     FileId file;
     TrimmedImage trimmed;
-    uint64_t hash;  /**< Of the trimmed image. */
-    size_t picture; /**< The first sprite that has the same trimmed image; with merging off, itself. */
+    uint64_t hash; /**< Of the trimmed image. */
     const inlay_insets *slice, *content;
     const inlay_logic *logic;
-    const struct Sprite *follower; /**< The next that takes its place from this one, in another variant. */
     /** If it were rotated, its mip levels would differ from those of its animation's other frames. */
     bool stays_upright;
 } Sprite;

@@ -6,10 +6,11 @@
 
 #include <string.h>
 
-enum { LOCK_VERSION = 1, HASH_DIGITS = 8, SHORTEST_ENTRY = sizeof "'' 0 0 0 1 1 00000000" - 1 };
+enum { LOCK_VERSION = 2, HASH_DIGITS = 8, SHORTEST_ENTRY = sizeof "'' 0 0 0 1 1 00000000" - 1 };
 
 static const char HEAD[] = "inlay-lock";
 static const char TURNED[] = "turned";
+static const char *const FORM_WORDS[] = {[LOCK_OUTLINE] = "outline", [LOCK_DICE] = "dice"};
 static const char HEX[] = "0123456789abcdef";
 
 typedef struct LockReader {
@@ -38,6 +39,46 @@ static bool read_hash(const char **cursor, uint32_t *hash) {
     return true;
 }
 
+// Steps over it, and the blanks that follow.
+static bool read_word(const char **cursor, const char *word) {
+    bool is_there = text_starts_with(*cursor, word);
+    *cursor = is_there ? text_skip_blanks(*cursor + strlen(word)) : *cursor;
+    return is_there;
+}
+
+static bool read_pair(const char **cursor, int least, int most, int *first, int *second) {
+    return read_integer(cursor, least, most, first) && read_word(cursor, ",") &&
+           read_integer(cursor, least, most, second);
+}
+
+// LEFT,TOP,W,H@X,Y, and a t if it is turned.
+static bool read_die(const char **cursor, LockDie *die) {
+    bool is_read =
+        read_pair(cursor, 0, LIMIT_SOURCE_SIDE - 1, &die->rect.x, &die->rect.y) && read_word(cursor, ",") &&
+        read_pair(cursor, 1, LIMIT_PAGE_SIDE, &die->rect.w, &die->rect.h) && read_word(cursor, "@") &&
+        read_pair(cursor, 0, LIMIT_PAGE_SIDE - 1, &die->at.x, &die->at.y);
+    die->at.rotated = read_word(cursor, "t");
+    *cursor = text_skip_blanks(*cursor);
+    return is_read;
+}
+
+static bool read_dice(LockReader *reader, const char **cursor, LockEntry *entry) {
+    LockDie die = {.at.page = entry->at.page};
+    for (const char *at = *cursor; *at; entry->die_count++) {
+        if (!read_die(&at, &die)) {
+            return false;
+        }
+    }
+    LockDie *dice = ARENA_ARRAY(reader->arena, LockDie, entry->die_count);
+    for (size_t i = 0; dice && i < entry->die_count; i++) {
+        read_die(cursor, &die);
+        dice[i] = die;
+    }
+    entry->dice = dice;
+    reader->lacks_memory |= !dice;
+    return dice != NULL;
+}
+
 static bool read_entry(LockReader *reader, const char *line) {
     const char *name_end = *line == '"' ? json_string_end(line) : NULL;
     const char *at = name_end;
@@ -45,12 +86,17 @@ static bool read_entry(LockReader *reader, const char *line) {
     if (!at || !read_integer(&at, 0, LIMIT_SPRITES - 1, &entry.at.page) ||
         !read_integer(&at, 0, LIMIT_PAGE_SIDE - 1, &entry.at.x) ||
         !read_integer(&at, 0, LIMIT_PAGE_SIDE - 1, &entry.at.y) ||
-        !read_integer(&at, 1, LIMIT_PAGE_SIDE, &entry.size.w) ||
-        !read_integer(&at, 1, LIMIT_PAGE_SIDE, &entry.size.h) || !read_hash(&at, &entry.hash)) {
+        !read_integer(&at, 1, LIMIT_SOURCE_SIDE, &entry.size.w) ||
+        !read_integer(&at, 1, LIMIT_SOURCE_SIDE, &entry.size.h) || !read_hash(&at, &entry.hash)) {
         return false;
     }
-    entry.at.rotated = text_starts_with(at, TURNED);
-    if (*text_skip_blanks(at + (entry.at.rotated ? strlen(TURNED) : 0))) {
+    entry.at.rotated = read_word(&at, TURNED);
+    entry.form = read_word(&at, FORM_WORDS[LOCK_OUTLINE]) ? LOCK_OUTLINE
+                 : read_word(&at, FORM_WORDS[LOCK_DICE])  ? LOCK_DICE
+                                                          : LOCK_RECT;
+    // Only a diced sprite can be larger than a page.
+    if ((entry.form == LOCK_DICE && !read_dice(reader, &at, &entry)) || *at ||
+        (!entry.die_count && max_int(entry.size.w, entry.size.h) > LIMIT_PAGE_SIDE)) {
         return false;
     }
     entry.name = json_string_content(reader->arena, (JsonSpan){line, name_end});
@@ -116,12 +162,31 @@ inlay_status lock_read(Bytes file, const char *path, Arena *arena, Lock *lock, i
     return INLAY_OK;
 }
 
-void lock_write_head(Buffer *out) {
+bool lock_has_form(Lock lock, LockForm form) {
+    size_t i = 0;
+    while (i < lock.count && lock.entries[i].form != form) {
+        i++;
+    }
+    return i < lock.count;
+}
+
+void lock_write_head(Buffer *out, bool has_only_rects) {
     buffer_printf(out,
                   "%s %d\n"
                   "# Commit this file. After a merge, pack again: conflicts here need no editing.\n"
-                  "# name page x y w h picture\n",
-                  HEAD, LOCK_VERSION);
+                  "# name page x y w h picture%s\n",
+                  HEAD, has_only_rects ? 1 : LOCK_VERSION,
+                  has_only_rects ? "" : " shape, and dice as left,top,w,h@x,y");
+}
+
+static void write_die(Buffer *out, const LockDie *die) {
+    json_int(out, " ", die->rect.x);
+    json_int(out, ",", die->rect.y);
+    json_int(out, ",", die->rect.w);
+    json_int(out, ",", die->rect.h);
+    json_int(out, "@", die->at.x);
+    json_int(out, ",", die->at.y);
+    buffer_text(out, die->at.rotated ? "t" : "");
 }
 
 void lock_write_entry(Buffer *out, const LockEntry *entry) {
@@ -138,6 +203,13 @@ void lock_write_entry(Buffer *out, const LockEntry *entry) {
     if (entry->at.rotated) {
         buffer_char(out, ' ');
         buffer_text(out, TURNED);
+    }
+    if (entry->form != LOCK_RECT) {
+        buffer_char(out, ' ');
+        buffer_text(out, FORM_WORDS[entry->form]);
+    }
+    for (size_t i = 0; i < entry->die_count; i++) {
+        write_die(out, &entry->dice[i]);
     }
     buffer_char(out, '\n');
 }

@@ -282,8 +282,9 @@ static void compare_pixels(Rebuilding *rebuilding, const ImportedFrame *on_disk,
         return;
     }
     Fidelity fidelity = rebuilding->fidelity[page];
-    // A mesh may leave out faint pixels inside the trim box.
-    bool is_whole = sprite && !(fresh->mesh.vertex_count && sprite_settings(sprite)->alpha_threshold);
+    // A mesh may leave out faint pixels inside the trim box, and the blank background of a companion.
+    bool is_whole = sprite && !(fresh->mesh.vertex_count && (sprite_settings(sprite)->alpha_threshold ||
+                                                             check->set->view->plane != PLANE_COLOR));
     Difference difference =
         difference_between(&found, is_whole && fidelity == EXACT ? &sprite->trimmed : &wanted);
     bool is_wrong = difference.pixel_count > 0;

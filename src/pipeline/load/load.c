@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "pipeline/load/read.h"
-#include "pipeline/run/run.h"
+#include "pipeline/place/explain.h"
 #include "project/naming.h"
 #include "project/sprite_options.h"
 
@@ -332,7 +332,8 @@ inlay_status load_art(const Plan *plan, const ScanResult *scan, const Inputs *in
     inlay_status status = read_sources(plan, scan->sources, mode, inputs, store, work, usage, &read);
     *art = (Art){read.files, read.sprites, .largest_scale = scale, .inherited = read.inherited,
                  .reused_count = read.reused_count};
-    status = status || !load_checks_sizes(plan) ? status : drop_large(plan, scale, &art->sprites, work);
+    status =
+        status || !load_checks_sizes(plan) ? status : drop_large_sprites(plan, scale, &art->sprites, work);
     status = status ? status : gather_file_animations(plan, work, usage, art);
     bool is_needed = art->sprites.count > 0 || plan->keeps_going;
     return status || !is_needed ? status : load_extras(plan, scan, inputs, store, work, usage, art);

@@ -2,169 +2,453 @@
 
 #include "base/limits.h"
 #include "base/path.h"
-#include "pipeline/place/pins.h"
-#include "pipeline/run/run.h"
+#include "pipeline/place/dice_pages.h"
+#include "pipeline/place/nesting.h"
 
 #include <errno.h>
-#include <stdlib.h>
+
+enum { MOST_OWNERS_TRIED = 16 };
 
 // A fresh pack is worth a word if it needs less than this share of the area.
 static const double WORTHWHILE_SHARE = 0.85;
 
-static const char *lock_path(Run *run) {
-    const char *name = arena_printf(&run->arena, "%s" LOCK_EXTENSION, run->output.name);
-    return name ? path_join(&run->arena, run->output.folder, name) : NULL;
+/* The file */
+
+static const char *lock_path(const View *view, Arena *arena) {
+    const char *name = arena_printf(arena, "%s" LOCK_EXTENSION, view->output.name);
+    return name ? path_join(arena, view->output.folder, name) : NULL;
 }
 
-inlay_status load_lock(Run *run, Lock *lock) {
+inlay_status load_lock(const View *view, const Files *files, const Work *work, Lock *lock) {
     *lock = (Lock){0};
-    if (!keeps_layout(run)) {
+    if (!view_keeps_layout(view)) {
         return INLAY_OK;
     }
-    bool is_needed = !run->settings->repack;
-    const char *path = lock_path(run);
-    Scratch scratch = {0};
+    bool is_needed = !view->settings->repack;
+    const char *path = lock_path(view, work->arena);
+    Scratch scratch = {work->arena->allocator};
     Bytes file;
-    int error = path ? file_read(AMBIENT_FILES, path, LIMIT_LOCK_BYTES, &scratch, &file, NULL) : ENOMEM;
+    int error = path ? file_read(files, path, LIMIT_LOCK_BYTES, &scratch, &file, NULL) : ENOMEM;
     inlay_status status =
-        error ? INLAY_OK : lock_read(file, path, &run->arena, lock, is_needed ? run->log : NULL);
+        error ? INLAY_OK : lock_read(file, path, work->arena, lock, is_needed ? work->log : NULL);
     scratch_free(&scratch);
     if (!is_needed) {
         lock->count = status ? 0 : lock->count;
-        return error == ENOMEM || status == INLAY_NO_MEMORY ? log_no_memory(run->log) : INLAY_OK;
+        return error == ENOMEM || status == INLAY_NO_MEMORY ? log_no_memory(work->log) : INLAY_OK;
     }
     if (error == 0 || error == ENOENT || error == ENOTDIR) {
         return status;
     }
     return error == ENOMEM
-               ? log_no_memory(run->log)
-               : log_error(run->log, INLAY_BAD_INPUT, IN_FILE(path),
+               ? log_no_memory(work->log)
+               : log_error(work->log, INLAY_BAD_INPUT, IN_FILE(path),
                            "cannot be read: %s. Fix that, or start afresh with --repack",
                            error == EFBIG ? "it is over the limit of 256 MiB" : file_error_text(error));
 }
 
-// False if no sprite is pinned.
-static bool lay_out(Run *run, Lock lock, Pin *pins, Arrangement *arrangement) {
-    Pieces *pieces = &arrangement->pieces;
-    arrangement->outcome = LAYOUT_NO_MEMORY;
-    if (!pins_settle(run, &arrangement->rules, lock, pins) ||
-        !pieces_cut(run, &arrangement->rules, MERGE_ALL, pieces)) {
-        return true;
+static inlay_placement within_margin(inlay_placement at, const Piece *piece) {
+    return (inlay_placement){at.page, at.x + piece->margin, at.y + piece->margin, at.rotated};
+}
+
+LockEntry lock_entry_for(const Placer *placer, const Arrangement *arrangement, size_t sprite) {
+    const Piece *piece =
+        arrangement->diced ? arrangement->diced[sprite].pieces.items : &placer->pieces->whole[sprite];
+    inlay_placement at = placement_of(arrangement, sprite);
+    bool has_outline = arrangement->outlines && arrangement->outlines[arrangement->box_of[sprite]];
+    return (LockEntry){placer->sprites[sprite].name.text,
+                       piece->images ? (inlay_placement){at.page} : within_margin(at, piece),
+                       image_size(placer->sprites[sprite].trimmed.image),
+                       .form = arrangement->diced ? LOCK_DICE
+                               : has_outline      ? LOCK_OUTLINE
+                                                  : LOCK_RECT};
+}
+
+Bytes write_lock(const Placer *placer, const Arrangement *arrangement) {
+    Buffer out = {placer->scratch->allocator};
+    Scratch scratch = {placer->scratch->allocator};
+    lock_write_head(&out, !arrangement->diced && !arrangement->outlines);
+    for (size_t i = 0; i < placer->count; i++) {
+        LockEntry entry = lock_entry_for(placer, arrangement, i);
+        entry.hash = group_lock_hash(placer->group, i);
+        const DicedSprite *diced = arrangement->diced ? &arrangement->diced[i] : NULL;
+        if (diced && diced->pieces.items->images) {
+            LockDie *dice = scratch_reserve(&scratch, diced->pieces.count * sizeof(LockDie));
+            for (; dice && entry.die_count < diced->pieces.count; entry.die_count++) {
+                const Piece *piece = &diced->pieces.items[entry.die_count];
+                dice[entry.die_count] = (LockDie){
+                    piece->rect, within_margin(arrangement->boxes[diced->boxes[entry.die_count]].at, piece)};
+            }
+            entry.dice = dice;
+            out.failed |= !dice;
+        }
+        lock_write_entry(&out, &entry);
     }
-    inlay_size cell = grid_cell(run, &arrangement->rules);
-    bool is_any_pinned = false;
-    for (size_t i = 0; i < run->sprites.count; i++) {
-        PackRect *piece = &pieces->items[pieces->piece_of[i]];
-        piece->size = cell.w ? cell : piece->size;
-        if (pins[i].is_set) {
-            piece->at = pins[i].at;
-            piece->is_pinned = is_any_pinned = true;
+    scratch_free(&scratch);
+    return buffer_move_to(&out, placer->work->arena);
+}
+
+/* Which whole sprites stay where the lock has them */
+
+typedef enum Change { UNTOUCHED, NO_LARGER, LARGER, UNUSABLE } Change;
+
+typedef struct Pin {
+    inlay_placement at;   /**< Of its box. */
+    size_t earlier_owner; /**< If it has a box of its own, the twin that got one before it, plus one. */
+    bool is_banned;       /**< It must move, whatever the lock says. */
+} Pin;
+
+typedef struct Pinner {
+    const Placer *placer;
+    Lock lock;
+    const size_t *matches; /**< By entry, its sprite. */
+    bool uses_outlines;
+    inlay_size cell;
+    /* By sprite. */
+    Pin *pins;
+    bool *stays;
+    size_t *owners; /**< The twin whose box it shares. Equal pictures in two places both stay. */
+
+    /* For one round. */
+    Occupancy *occupancy;
+    int *group_pages, *family_pages; /**< By first sprite: the page of the first pinned member, plus one. */
+    size_t *latest_owner;            /**< By first twin, the last of them to get a box, plus one. */
+    bool lacks_memory;
+} Pinner;
+
+static Change change_of(const Pinner *pinner, size_t index) {
+    const LockEntry *entry = &pinner->lock.entries[index];
+    size_t sprite = pinner->matches[index];
+    if (sprite == SIZE_MAX || entry->die_count) {
+        return UNUSABLE;
+    }
+    return is_untouched(pinner->placer->group, sprite, entry)                                    ? UNTOUCHED
+           : size_within(image_size(pinner->placer->sprites[sprite].trimmed.image), entry->size) ? NO_LARGER
+                                                                                                 : LARGER;
+}
+
+// The pages as they were: a sprite that has grown stays only if it fits within them.
+static Occupancy *occupancy_for_sprites(const Pinner *pinner, Arena *arena) {
+    const Placer *placer = pinner->placer;
+    size_t most = most_locked_pages(&placer->rules, pinner->lock.count);
+    inlay_size *reaches = ARENA_ARRAY(arena, inlay_size, most);
+    for (size_t i = 0; reaches && i < pinner->lock.count; i++) {
+        const LockEntry *entry = &pinner->lock.entries[i];
+        size_t sprite = pinner->matches[i];
+        int extrude = sprite == SIZE_MAX ? placer->view->settings->sprite.extrude
+                                         : placer->pieces->whole[sprite].margin;
+        inlay_size size = box_size(placer->view, size_turned(entry->size, entry->at.rotated), extrude);
+        if ((size_t)entry->at.page < most && !entry->die_count) {
+            reaches[entry->at.page] =
+                size_covering(reaches[entry->at.page], entry->at.x - extrude, entry->at.y - extrude,
+                              size_covering(size, 0, 0, pinner->cell));
         }
     }
-    if (is_any_pinned) {
-        arrangement->outcome = layout_around(&arrangement->rules, pieces->items, pieces->count, run->pool,
-                                             &run->arena, &arrangement->layout);
+    return reaches ? locked_occupancy(&placer->rules, reaches, most, arena) : NULL;
+}
+
+static bool claim_place(Pinner *pinner, size_t sprite, inlay_placement at) {
+    const Placer *placer = pinner->placer;
+    const Outline *outline = placer->pieces->whole[sprite].outline;
+    inlay_size size = pinner->cell.w ? pinner->cell : sprite_box_size(placer->view, &placer->sprites[sprite]);
+    if (!outline || !pinner->uses_outlines || !placer_nests(placer)) {
+        return occupancy_claim(pinner->occupancy, at, size);
     }
-    return is_any_pinned;
+    Arena scratch = {placer->scratch->allocator};
+    Footprint footprint =
+        outline_footprint(outline, placer->group, sprite, padded_size(&placer->rules, size),
+                          at.rotated ? placer->view->caps.rotation : INLAY_UPRIGHT, false, &scratch);
+    for (size_t i = 0; i < footprint.count; i++) {
+        footprint.parts[i] = rect_in_whole_cells(footprint.parts[i], placer->rules.cell);
+    }
+    pinner->lacks_memory |= !footprint.parts;
+    bool is_free = footprint.parts &&
+                   occupancy_claim_parts(pinner->occupancy, at, size, footprint.parts, footprint.count);
+    arena_free(&scratch);
+    return is_free;
+}
+
+static void give_own_box(Pinner *pinner, size_t sprite) {
+    size_t *latest = &pinner->latest_owner[pinner->placer->twins[sprite]];
+    pinner->owners[sprite] = sprite;
+    pinner->pins[sprite].earlier_owner = *latest;
+    *latest = sprite + 1;
+}
+
+static bool have_same_margin(const Pinner *pinner, size_t a, size_t b) {
+    return pinner->placer->pieces->whole[a].margin == pinner->placer->pieces->whole[b].margin;
+}
+
+static bool share_place(Pinner *pinner, size_t sprite, inlay_placement at) {
+    size_t next = pinner->latest_owner[pinner->placer->twins[sprite]];
+    for (; next; next = pinner->pins[next - 1].earlier_owner) {
+        if (placements_equal(pinner->pins[next - 1].at, at) && have_same_margin(pinner, sprite, next - 1)) {
+            pinner->owners[sprite] = next - 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void try_pin(Pinner *pinner, size_t sprite, inlay_placement at) {
+    const Placer *placer = pinner->placer;
+    int *group_page = &pinner->group_pages[placer->groups[sprite]];
+    int *family_page = &pinner->family_pages[placer->families[sprite]];
+    at.x -= placer->pieces->whole[sprite].margin;
+    at.y -= placer->pieces->whole[sprite].margin;
+    if (pinner->stays[sprite] || pinner->pins[sprite].is_banned ||
+        (*group_page && *group_page != at.page + 1) ||
+        (at.rotated && !sprite_may_rotate(placer->view, &placer->sprites[sprite]))) {
+        return;
+    }
+    if (claim_place(pinner, sprite, at)) {
+        give_own_box(pinner, sprite);
+    } else if (!share_place(pinner, sprite, at)) {
+        return;
+    }
+    pinner->stays[sprite] = true;
+    pinner->pins[sprite].at = at;
+    *group_page = at.page + 1;
+    *family_page = *family_page ? *family_page : *group_page;
+}
+
+// The page that it is drawn to, plus one; 0 if there is none.
+static int home_of(const Pinner *pinner, size_t sprite) {
+    int page = pinner->group_pages[pinner->placer->groups[sprite]];
+    return page ? page : pinner->family_pages[pinner->placer->families[sprite]];
+}
+
+// Sharing must not pull a sprite away from its group or animation, nor tie two groups together.
+static bool may_share(const Pinner *pinner, size_t sprite, size_t owner) {
+    const Placer *placer = pinner->placer;
+    inlay_placement at = pinner->pins[owner].at;
+    if (!have_same_margin(pinner, sprite, owner) ||
+        (pinner->stays[owner] && at.rotated && !sprite_may_rotate(placer->view, &placer->sprites[sprite]))) {
+        return false;
+    }
+    if (placer->sprites[sprite].source->traits->group) {
+        size_t group = placer->groups[sprite];
+        return pinner->stays[owner] ? pinner->group_pages[group] == at.page + 1
+                                    : group == placer->groups[owner];
+    }
+    return !home_of(pinner, sprite) || home_of(pinner, sprite) == home_of(pinner, owner);
+}
+
+static void share_or_own(Pinner *pinner, size_t sprite) {
+    size_t next = pinner->latest_owner[pinner->placer->twins[sprite]];
+    for (int tries = 0; next && tries < MOST_OWNERS_TRIED;
+         next = pinner->pins[next - 1].earlier_owner, tries++) {
+        if (may_share(pinner, sprite, next - 1)) {
+            pinner->owners[sprite] = next - 1;
+            return;
+        }
+    }
+    give_own_box(pinner, sprite);
+}
+
+// Untouched sprites come first, then repainted ones that still fit. False if memory runs out.
+static bool pin_sprites(Pinner *pinner) {
+    size_t count = pinner->placer->count;
+    Arena arena = {pinner->placer->scratch->allocator};
+    bool done = (pinner->occupancy = occupancy_for_sprites(pinner, &arena)) &&
+                (pinner->group_pages = ARENA_ARRAY(&arena, int, count)) &&
+                (pinner->family_pages = ARENA_ARRAY(&arena, int, count)) &&
+                (pinner->latest_owner = ARENA_ARRAY(&arena, size_t, count));
+    memset(pinner->stays, false, count);
+    for (Change turn = UNTOUCHED; done && turn < UNUSABLE; turn++) {
+        for (size_t i = 0; i < pinner->lock.count; i++) {
+            if (change_of(pinner, i) == turn) {
+                try_pin(pinner, pinner->matches[i], pinner->lock.entries[i].at);
+            }
+        }
+    }
+    for (size_t i = 0; done && i < count; i++) {
+        if (!pinner->stays[i]) {
+            share_or_own(pinner, i);
+        }
+    }
+    arena_free(&arena);
+    return done && !pinner->lacks_memory;
+}
+
+/* Laying out the other sprites */
+
+// False if no sprite is pinned.
+static bool lay_out(Pinner *pinner, Arrangement *arrangement) {
+    const Placer *placer = pinner->placer;
+    arrangement->outcome = LAYOUT_NO_MEMORY;
+    if (!pin_sprites(pinner) || !make_boxes(placer, pinner->owners, arrangement)) {
+        return true;
+    }
+    bool do_all_fit = true;
+    for (size_t i = 0; i < placer->count; i++) {
+        PackRect *box = &arrangement->boxes[arrangement->box_of[i]];
+        box->size = pinner->cell.w ? pinner->cell : box->size;
+        if (pinner->stays[i]) {
+            box->at = pinner->pins[i].at;
+            box->is_pinned = arrangement->is_kept = true;
+        } else {
+            do_all_fit = do_all_fit && layout_piece_fits(&placer->rules, box);
+        }
+    }
+    if (!arrangement->is_kept ||
+        (pinner->uses_outlines && do_all_fit && !add_outlines(placer, arrangement))) {
+        return arrangement->is_kept;
+    }
+    Pool *pool = placer->work->pool;
+    arrangement->outcome = arrangement->poses
+                               ? nest_around(&placer->rules, arrangement->boxes, arrangement->poses,
+                                             arrangement->count, pool, placer->scratch, &arrangement->layout)
+                           : pinner->uses_outlines && !do_all_fit
+                               ? LAYOUT_PIECE_TOO_LARGE
+                               : layout_around(&placer->rules, arrangement->boxes, arrangement->count, pool,
+                                               placer->scratch, &arrangement->layout);
+    return true;
 }
 
 // A group that has outgrown its page moves as a whole. False if it has no place to give up.
-static bool release_group(const Run *run, const Arrangement *arrangement, Pin *pins) {
-    const Pieces *pieces = &arrangement->pieces;
-    int group = pieces->items[arrangement->layout.culprit].group;
+static bool release_group(Pinner *pinner, const Arrangement *arrangement) {
+    const Placer *placer = pinner->placer;
+    int group = arrangement->boxes[arrangement->layout.culprit].group;
     bool had_place = false;
-    for (size_t i = 0; i < run->sprites.count; i++) {
-        if (run->sprites.items[i].source->traits->group &&
-            pieces->items[pieces->piece_of[i]].group == group) {
-            had_place |= pins[i].is_set;
-            pins[i].is_banned = true;
+    for (size_t i = 0; i < placer->count; i++) {
+        if (placer->sprites[i].source->traits->group &&
+            arrangement->boxes[arrangement->box_of[i]].group == group) {
+            had_place |= pinner->stays[i];
+            pinner->pins[i].is_banned = true;
         }
     }
     return had_place;
 }
 
-static void warn_of_moves(Run *run, const Pin *pins) {
-    const char *first = NULL;
-    size_t count = 0;
-    for (size_t i = run->sprites.count; i-- > 0;) {
-        if (pins[i].is_untouched && !pins[i].is_set) {
-            first = run->sprites.items[i].name.text;
-            count++;
-        }
-    }
-    if (count) {
-        log_warning(run->log, ((Place){lock_path(run), first}),
-                    "%zu untouched sprite%s had to move, starting with \"%s\": the lock's place is taken by "
-                    "another, or breaks the options or a group",
-                    count, plural(count), first);
-    }
+static bool start_pinner(Pinner *pinner, const Placer *placer, Lock lock, Arrangement *arrangement) {
+    *arrangement = (Arrangement){placer->rules, .outcome = LAYOUT_NO_MEMORY};
+    *pinner = (Pinner){placer,
+                       lock,
+                       match_lock_entries(placer->group, lock, placer->scratch),
+                       .cell = grid_cell(placer),
+                       ARENA_ARRAY(placer->scratch, Pin, placer->count),
+                       ARENA_ARRAY(placer->scratch, bool, placer->count),
+                       ARENA_ARRAY(placer->scratch, size_t, placer->count)};
+    return pinner->matches && pinner->pins && pinner->stays && pinner->owners;
 }
 
-static void suggest_repack(Run *run, const Arrangement *kept) {
-    int padding = kept->rules.padding;
-    double worthwhile = WORTHWHILE_SHARE * layout_area(&kept->layout, padding);
-    double filled = 0;
-    for (size_t i = 0; i < kept->pieces.count; i++) {
-        filled += (double)(kept->pieces.items[i].size.w + padding) * (kept->pieces.items[i].size.h + padding);
-    }
-    PackRect *pieces = filled < worthwhile ? arena_copy(&run->arena, kept->pieces.items,
-                                                        kept->pieces.count * sizeof(PackRect))
-                                           : NULL;
-    LayoutRules rules = kept->rules;
-    rules.effort = EFFORT_FAST;
-    RectLayout fresh = {0};
-    if (pieces &&
-        layout_pieces(&rules, pieces, kept->pieces.count, run->pool, &run->arena, &fresh) == LAYOUT_DONE &&
-        layout_area(&fresh, padding) < worthwhile) {
-        log_note(run->log, IN_FILE(lock_path(run)),
-                 "a fresh pack would take about %d%% less area. --repack makes one, and moves the sprites",
-                 (int)(100 - 100 * layout_area(&fresh, padding) / layout_area(&kept->layout, padding)));
-    }
-}
-
-static bool pin_and_lay_out(Run *run, const LayoutRules *rules, Lock lock, bool is_quiet,
-                            Arrangement *arrangement) {
-    *arrangement = (Arrangement){.rules = *rules, .outcome = LAYOUT_NO_MEMORY, .is_kept = true};
-    Pin *pins = lock.count ? ARENA_ARRAY(&run->arena, Pin, run->sprites.count) : NULL;
-    if (!pins) {
-        return lock.count > 0;
-    }
-    for (size_t i = 0; i < run->sprites.count; i++) {
-        pins[i].picture = run->sprites.items[i].picture;
-    }
-    bool is_kept = lay_out(run, lock, pins, arrangement);
-    while (is_kept && arrangement->outcome == LAYOUT_GROUP_TOO_LARGE &&
-           release_group(run, arrangement, pins)) {
-        is_kept = lay_out(run, lock, pins, arrangement);
-    }
-    for (size_t i = 0; i < run->sprites.count; i++) {
-        run->sprites.items[i].picture = pins[i].picture;
-    }
-    if (!is_quiet && (!is_kept || arrangement->outcome == LAYOUT_DONE)) {
-        warn_of_moves(run, pins);
-    }
-    if (!is_quiet && is_kept && arrangement->outcome == LAYOUT_DONE) {
-        suggest_repack(run, arrangement);
+static bool keep_whole_sprites(Pinner *pinner, Arrangement *arrangement) {
+    bool is_kept = lay_out(pinner, arrangement);
+    while (is_kept && arrangement->outcome == LAYOUT_GROUP_TOO_LARGE && release_group(pinner, arrangement)) {
+        is_kept = lay_out(pinner, arrangement);
     }
     return is_kept;
 }
 
-bool arrange_around_lock(Run *run, const LayoutRules *rules, Lock lock, Arrangement *arrangement) {
-    return pin_and_lay_out(run, rules, lock, false, arrangement);
-}
-
-bool arrange_around_places(Run *run, const LayoutRules *rules, Lock places, Arrangement *arrangement) {
-    return pin_and_lay_out(run, rules, places, true, arrangement);
-}
-
-void write_lock(const Run *run, Buffer *out) {
-    lock_write_head(out);
-    for (size_t i = 0; i < run->atlas.frame_count; i++) {
-        const inlay_frame *frame = &run->atlas.frames[i];
-        lock_write_entry(out,
-                         &(LockEntry){frame->name,
-                                      {frame->page, frame->x, frame->y, frame->rotation != INLAY_UPRIGHT},
-                                      {frame->trim.w, frame->trim.h},
-                                      picture_lock_hash(&run->sprites.items[i])});
+// Dice lie edge to edge, and rectangles a padding apart, so they cannot share a page. A lock of rectangles
+// keeps them, unless a sprite must be diced to fit.
+static bool keep_dice(Pinner *pinner, Arrangement *arrangement) {
+    const Placer *placer = pinner->placer;
+    if (placer->pieces->dice.locked) {
+        return arrange_dice_around_lock(placer, pinner->lock, pinner->stays, arrangement);
     }
+    if (!lock_has_form(pinner->lock, LOCK_OUTLINE) && keep_whole_sprites(pinner, arrangement) &&
+        (arrangement->outcome != LAYOUT_PIECE_TOO_LARGE || !placer->pieces->dice.is_any_fresh)) {
+        return true;
+    }
+    memset(pinner->stays, false, placer->count);
+    return false;
+}
+
+/* What the user is told */
+
+static void warn_of_moves(const Pinner *pinner) {
+    const Placer *placer = pinner->placer;
+    size_t first = SIZE_MAX;
+    size_t count = 0;
+    for (size_t i = 0; i < pinner->lock.count; i++) {
+        size_t sprite = pinner->matches[i];
+        if (sprite != SIZE_MAX && !pinner->stays[sprite] &&
+            is_untouched(placer->group, sprite, &pinner->lock.entries[i])) {
+            pinner->stays[sprite] = true; // it may have several lines
+            first = min_size(first, sprite);
+            count++;
+        }
+    }
+    if (count) {
+        const char *name = placer->sprites[first].name.text;
+        log_warning(placer->work->log, ((Place){lock_path(placer->view, placer->scratch), name}),
+                    "%zu untouched sprite%s had to move, starting with \"%s\": the lock's place is taken by "
+                    "another, or breaks the options or a group",
+                    count, plural(count), name);
+    }
+}
+
+// No layout of its pieces can be smaller.
+static double filled_area(const Arrangement *kept) {
+    double filled = 0;
+    for (size_t i = 0; i < kept->count; i++) {
+        inlay_size size = kept->diced ? kept->boxes[i].size : padded_size(&kept->rules, kept->boxes[i].size);
+        const Span *rows = kept->poses ? kept->poses[i].upright.rows : NULL;
+        for (int y = 0; rows && y < size.h; y++) {
+            filled += rows[y].end - rows[y].start;
+        }
+        filled += rows ? 0 : (double)size_area(size);
+    }
+    return filled;
+}
+
+static Arrangement repack_quickly(const Placer *placer, const Arrangement *kept) {
+    if (placer->pieces->dice.is_any_fresh || kept->diced) {
+        return arrange_dice(placer, EFFORT_FAST);
+    }
+    Arrangement fresh = *kept;
+    Pool *pool = placer->work->pool;
+    fresh.rules.effort = EFFORT_FAST;
+    fresh.boxes = arena_copy(placer->scratch, kept->boxes, kept->count * sizeof(PackRect));
+    for (size_t i = 0; fresh.boxes && i < fresh.count; i++) {
+        fresh.boxes[i].is_pinned = false;
+    }
+    fresh.outcome = !fresh.boxes  ? LAYOUT_NO_MEMORY
+                    : fresh.poses ? nest_pieces(&fresh.rules, fresh.boxes, fresh.poses, fresh.count, pool,
+                                                placer->scratch, &fresh.layout)
+                                  : layout_pieces(&fresh.rules, fresh.boxes, fresh.count, pool,
+                                                  placer->scratch, &fresh.layout);
+    return fresh;
+}
+
+static void suggest_repack(const Placer *placer, const Arrangement *kept) {
+    int padding = kept->rules.padding;
+    double area = layout_area(&kept->layout, padding);
+    bool would_dice = placer->pieces->dice.is_any_fresh && !kept->diced;
+    double worthwhile = would_dice ? area : WORTHWHILE_SHARE * area;
+    if (!would_dice && filled_area(kept) >= worthwhile) {
+        return;
+    }
+    Arrangement fresh = repack_quickly(placer, kept);
+    if (fresh.outcome == LAYOUT_DONE && layout_area(&fresh.layout, padding) < worthwhile) {
+        log_note(placer->work->log, IN_FILE(lock_path(placer->view, placer->scratch)),
+                 "%sa fresh pack would take about %d%% less area. --repack makes one, and moves the sprites",
+                 would_dice ? "it keeps the sprites as rectangles; with dice, " : "",
+                 (int)(100 - 100 * layout_area(&fresh.layout, padding) / area));
+    }
+}
+
+bool arrange_around_lock(const Placer *placer, Lock lock, Arrangement *arrangement) {
+    const Settings *settings = placer->view->settings;
+    Pinner pinner;
+    if (!lock.count || !start_pinner(&pinner, placer, lock, arrangement)) {
+        return lock.count > 0;
+    }
+    pinner.uses_outlines = settings->shape == SHAPE_POLYGON;
+    bool is_kept = settings->shape == SHAPE_DICE ? keep_dice(&pinner, arrangement)
+                                                 : keep_whole_sprites(&pinner, arrangement);
+    if (!settings->repack && (!is_kept || arrangement->outcome == LAYOUT_DONE)) {
+        warn_of_moves(&pinner);
+        if (is_kept) {
+            suggest_repack(placer, arrangement);
+        }
+    }
+    return is_kept;
+}
+
+bool arrange_around_places(const Placer *placer, Lock places, Arrangement *arrangement) {
+    Pinner pinner;
+    return places.count &&
+           (!start_pinner(&pinner, placer, places, arrangement) || keep_whole_sprites(&pinner, arrangement));
 }

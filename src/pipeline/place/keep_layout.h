@@ -2,20 +2,23 @@
 #ifndef INLAY_PIPELINE_PLACE_KEEP_LAYOUT_H
 #define INLAY_PIPELINE_PLACE_KEEP_LAYOUT_H
 
-#include "pipeline/cut/arrangement.h"
-#include "project/lock.h"
+#include "base/file.h"
+#include "pipeline/place/arrangement.h"
 
-/** The lock is left empty if there is none, or the options do not keep the layout. With --repack a fault in
+/** The lock is left empty if there is none, or the view does not keep its layout. With --repack, a fault in
  * it is no error. */
-inlay_status load_lock(Run *run, Lock *lock);
+inlay_status load_lock(const View *view, const Files *files, const Work *work, Lock *lock);
 
-/** False, with nothing done, if no sprite can stay where it was. */
-bool arrange_around_lock(Run *run, const LayoutRules *rules, Lock lock, Arrangement *arrangement);
+/** With the view's shape. False if no sprite can stay where it was. With --repack it says nothing. */
+bool arrange_around_lock(const Placer *placer, Lock lock, Arrangement *arrangement);
 
-/** The same for places that the user did not ask to keep, so it says nothing. */
-bool arrange_around_places(Run *run, const LayoutRules *rules, Lock places, Arrangement *arrangement);
+/** The same with rectangles, for places that the user did not ask to keep, so it says nothing. */
+bool arrange_around_places(const Placer *placer, Lock places, Arrangement *arrangement);
 
-/** The text of the lock for the run's atlas. */
-void write_lock(const Run *run, Buffer *out);
+/** Where a sprite lies, less any dice. */
+LockEntry lock_entry_for(const Placer *placer, const Arrangement *arrangement, size_t sprite);
+
+/** The text of the lock. Its data is NULL if memory runs out. */
+Bytes write_lock(const Placer *placer, const Arrangement *arrangement);
 
 #endif

@@ -9,31 +9,31 @@
 #include "export/formats/built_in.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 #define REMEDY "Restore the file, or delete it to number the tiles afresh"
 
-// The root stays NULL if there is no such file. All variants go by the first one's.
-static inlay_status read_record(Run *run, JsonDocument *record) {
-    const char *name = arena_printf(&run->arena, "%s" TILE_IDS_EXTENSION, run->first->atlas.name);
-    const char *path = name ? path_join(&run->arena, run->output.folder, name) : NULL;
+// The root stays NULL if there is no such file.
+static inlay_status read_record(const View *view, const Files *files, const Work *work,
+                                JsonDocument *record) {
+    const char *name = arena_printf(work->arena, "%s" TILE_IDS_EXTENSION, view->output.name);
+    const char *path = name ? path_join(work->arena, view->output.folder, name) : NULL;
     if (!path) {
-        return log_no_memory(run->log);
+        return log_no_memory(work->log);
     }
-    Scratch scratch = {0};
+    Scratch scratch = {work->arena->allocator};
     Bytes content;
-    int error = file_read(AMBIENT_FILES, path, LIMIT_PROJECT_BYTES, &scratch, &content, NULL);
+    int error = file_read(files, path, LIMIT_PROJECT_BYTES, &scratch, &content, NULL);
     bool is_empty = !error && content.size == 0;
     inlay_status status =
-        error || is_empty ? INLAY_OK : json_read(content, path, &run->arena, record, run->log);
+        error || is_empty ? INLAY_OK : json_read(content, path, work->arena, record, work->log);
     scratch_free(&scratch);
     if (error && error != ENOENT && error != ENOTDIR) {
-        return log_error(run->log, INLAY_BAD_INPUT, IN_FILE(path), "cannot be read: %s. " REMEDY,
+        return log_error(work->log, INLAY_BAD_INPUT, IN_FILE(path), "cannot be read: %s. " REMEDY,
                          file_error_text(error));
     }
     if (is_empty || (!status && record->root &&
                      (record->root->type != JSON_ARRAY || record->root->count > LIMIT_SPRITES))) {
-        return log_error(run->log, INLAY_BAD_INPUT, IN_FILE(path),
+        return log_error(work->log, INLAY_BAD_INPUT, IN_FILE(path),
                          "it must be a list of at most %d sprite names. " REMEDY, LIMIT_SPRITES);
     }
     return status;
@@ -64,27 +64,28 @@ static size_t cell_of(const Sprite *sprite) {
     return (size_t)(sprite->source->part - sprite->source->whole->parts->items);
 }
 
-static bool find_sheets(Run *run, Sheets *sheets) {
-    const Sources *files = &run->first->sources;
-    Sheet **by_file = ARENA_ARRAY(&run->arena, Sheet *, files->count);
-    *sheets = (Sheets){by_file ? ARENA_ARRAY(&run->arena, Sheet, files->count) : NULL};
-    for (size_t i = 0; sheets->items && i < run->sprites.count; i++) {
-        const Sprite *sprite = &run->sprites.items[i];
+// The cells of a sheet are mostly neighbours by name, so the search starts from the latest sheet.
+static bool find_sheets(const Sprites *sprites, Arena *arena, Sheets *sheets) {
+    *sheets = (Sheets){ARENA_ARRAY(arena, Sheet, sprites->count)};
+    for (size_t i = 0; sheets->items && i < sprites->count; i++) {
+        const Sprite *sprite = &sprites->items[i];
         const Source *whole = sprite->source->whole;
         if (!whole || !whole->parts->columns) {
             continue;
         }
-        Sheet **sheet = &by_file[whole - files->items];
-        if (!*sheet) {
-            *sheet = &sheets->items[sheets->count++];
-            **sheet =
-                (Sheet){whole->parts, ARENA_ARRAY(&run->arena, const Sprite *, whole->parts->count), sprite};
+        size_t at = sheets->count;
+        while (at > 0 && sheets->items[at - 1].first->source->whole != whole) {
+            at--;
+        }
+        Sheet *sheet = &sheets->items[at ? at - 1 : sheets->count++];
+        if (!at) {
+            *sheet = (Sheet){whole->parts, ARENA_ARRAY(arena, const Sprite *, whole->parts->count), sprite};
             sheets->cell_count += whole->parts->count;
         }
-        if (!(*sheet)->cells) {
+        if (!sheet->cells) {
             return false;
         }
-        (*sheet)->cells[cell_of(sprite)] = sprite;
+        sheet->cells[cell_of(sprite)] = sprite;
     }
     return sheets->items != NULL;
 }
@@ -103,12 +104,11 @@ static const char *name_of_cell(Arena *arena, const Sheet *sheet, size_t cell) {
 }
 
 // Sheets come before other sprites, so that maps that were made with the first one fit the tileset.
-static bool number_cells(Run *run, Sheets sheets, TextMap *known) {
-    TileNumbers *tiles = &run->atlas.tiles;
+static bool number_cells(Sheets sheets, TextMap *known, Arena *arena, TileNumbers *tiles) {
     for (const Sheet *sheet = sheets.items; sheet < sheets.items + sheets.count; sheet++) {
         bool is_in_place = true;
         for (size_t cell = 0; cell < sheet->parts->count; cell++) {
-            const char *name = name_of_cell(&run->arena, sheet, cell);
+            const char *name = name_of_cell(arena, sheet, cell);
             if (!name) {
                 return false;
             }
@@ -121,32 +121,32 @@ static bool number_cells(Run *run, Sheets sheets, TextMap *known) {
     return true;
 }
 
-static inlay_status assign_ids(Run *run, const JsonDocument *record, TextMap *known) {
-    TileNumbers *tiles = &run->atlas.tiles;
+static inlay_status assign_ids(const Sprites *sprites, const JsonDocument *record, TextMap *known,
+                               const Work *work, TileNumbers *tiles) {
     Sheets sheets;
-    if (!find_sheets(run, &sheets)) {
-        return log_no_memory(run->log);
+    if (!find_sheets(sprites, work->arena, &sheets)) {
+        return log_no_memory(work->log);
     }
-    size_t most = run->sprites.count + sheets.cell_count + (record->root ? record->root->count : 0);
-    tiles->names.items = ARENA_ARRAY(&run->arena, const char *, most);
-    tiles->ids = ARENA_ARRAY(&run->arena, size_t, run->sprites.count);
+    size_t most = sprites->count + sheets.cell_count + (record->root ? record->root->count : 0);
+    tiles->names.items = ARENA_ARRAY(work->arena, const char *, most);
+    tiles->ids = ARENA_ARRAY(work->arena, size_t, sprites->count);
     if (!tiles->names.items || !tiles->ids || !text_map_reserve(known, most)) {
-        return log_no_memory(run->log);
+        return log_no_memory(work->log);
     }
     for (const Json *item = record->root ? record->root->first : NULL; item; item = item->next) {
         size_t next_id = tiles->names.count;
         if (item->type != JSON_STRING || id_of(known, &tiles->names, item->text) != next_id) {
-            return log_error(run->log, INLAY_BAD_INPUT, json_place(record, item->span.start),
+            return log_error(work->log, INLAY_BAD_INPUT, json_place(record, item->span.start),
                              "each entry must be a sprite name that is listed once. " REMEDY);
         }
     }
-    if (!number_cells(run, sheets, known)) {
-        return log_no_memory(run->log);
+    if (!number_cells(sheets, known, work->arena, tiles)) {
+        return log_no_memory(work->log);
     }
-    for (size_t i = 0; i < run->sprites.count; i++) {
-        tiles->ids[i] = id_of(known, &tiles->names, run->sprites.items[i].name.text);
+    for (size_t i = 0; i < sprites->count; i++) {
+        tiles->ids[i] = id_of(known, &tiles->names, sprites->items[i].name.text);
     }
-    size_t used = run->sprites.count;
+    size_t used = sprites->count;
     for (const Sheet *sheet = sheets.items; sheet < sheets.items + sheets.count; sheet++) {
         for (size_t cell = 0; cell < sheet->parts->count; cell++) {
             used += !sheet->cells[cell];
@@ -154,7 +154,7 @@ static inlay_status assign_ids(Run *run, const JsonDocument *record, TextMap *kn
     }
     size_t unused = tiles->names.count - min_size(used, tiles->names.count);
     if (unused) {
-        log_note(run->log, IN_FILE(record->path),
+        log_note(work->log, IN_FILE(record->path),
                  "it keeps %zu tile id%s for sprites that are gone. If one was renamed, rename it here too",
                  unused, plural(unused));
     }
@@ -162,17 +162,17 @@ static inlay_status assign_ids(Run *run, const JsonDocument *record, TextMap *kn
 }
 
 // With --layout grid a smaller sprite may sit in a corner of its cell, unless its extrusion would show there.
-static const char *reason_against_cells(const Run *run) {
-    bool was_asked = options_was_set(run->options, "layout");
-    if (was_asked && run->settings->layout != LAYOUT_GRID) {
+static const char *reason_against_cells(const Plan *plan, const Sprites *sprites) {
+    bool was_asked = options_was_set(plan->options, "layout");
+    if (was_asked && plan->settings->layout != LAYOUT_GRID) {
         return "the layout is not grid";
     }
-    if (run->settings->dedupe && options_was_set(run->options, "dedupe")) {
+    if (plan->settings->dedupe && options_was_set(plan->options, "dedupe")) {
         return "--dedupe lets tiles share pixels";
     }
-    const Sprite *first = &run->sprites.items[0];
-    for (size_t i = 1; i < run->sprites.count; i++) {
-        const Sprite *sprite = &run->sprites.items[i];
+    const Sprite *first = &sprites->items[0];
+    for (size_t i = 1; i < sprites->count; i++) {
+        const Sprite *sprite = &sprites->items[i];
         int extrude = sprite_settings(sprite)->extrude;
         if (extrude != sprite_settings(first)->extrude) {
             return "the sprites differ in extrusion";
@@ -185,46 +185,42 @@ static const char *reason_against_cells(const Run *run) {
     return NULL;
 }
 
-inlay_status number_tiles(Run *run) {
-    if (!run_numbers_tiles(run)) {
+inlay_status number_tiles(const Plan *plan, const Sprites *sprites, const Files *files, const Work *work,
+                          TileNumbers *tiles) {
+    *tiles = (TileNumbers){0};
+    if (!sprites->view->caps.numbers_tiles) {
         return INLAY_OK;
     }
-    TileNumbers *tiles = &run->atlas.tiles;
-    tiles->why_no_cells = reason_against_cells(run);
+    tiles->why_no_cells = reason_against_cells(plan, sprites);
     tiles->has_cells = !tiles->why_no_cells;
-    tiles->extrude = sprite_settings(&run->sprites.items[0])->extrude;
-    if (tiles->has_cells) {
-        run->options->settings.layout = LAYOUT_GRID;
-        run->options->settings.dedupe = false;
-    }
+    tiles->extrude = sprite_settings(&sprites->items[0])->extrude;
     JsonDocument record = {0};
     TextMap known = {0};
-    inlay_status status = read_record(run, &record);
-    status = status ? status : assign_ids(run, &record, &known);
+    inlay_status status = read_record(&plan->views[0], files, work, &record); // all scales have the same ids
+    status = status ? status : assign_ids(sprites, &record, &known, work, tiles);
     text_map_free(&known);
     return status;
 }
 
 // The rows fill the page's width, since that is where a tileset's rows end.
-static void put_in_cells(const Run *run, inlay_size cell, Arrangement *arrangement) {
+static void put_in_cells(const Placer *placer, const size_t *ids, inlay_size cell, Arrangement *arrangement) {
     const LayoutRules *rules = &arrangement->rules;
     inlay_size step = {cell.w + rules->padding, cell.h + rules->padding};
     int columns = (arrangement->layout.pages[0].w - 2 * rules->border + rules->padding) / step.w;
-    for (size_t i = 0; i < run->sprites.count; i++) {
-        int id = (int)run->atlas.tiles.ids[i];
-        arrangement->pieces.items[arrangement->pieces.piece_of[i]].at = (inlay_placement){
+    for (size_t i = 0; i < placer->count; i++) {
+        int id = (int)ids[i];
+        arrangement->boxes[arrangement->box_of[i]].at = (inlay_placement){
             0, rules->border + id % columns * step.w, rules->border + id / columns * step.h};
     }
 }
 
 // The number of columns that leaves every tile where the lock has it; 0 if it does not tell.
-static int locked_columns(const Run *run, const LayoutRules *rules, inlay_size cell, Lock lock) {
+static int locked_columns(const LayoutRules *rules, TextList names, inlay_size cell, Lock lock) {
     const LockEntry *last = lock.count ? lock.entries : NULL;
     for (const LockEntry *entry = last; last && entry < lock.entries + lock.count; entry++) {
         last = entry->at.y > last->at.y || (entry->at.y == last->at.y && entry->at.x > last->at.x) ? entry
                                                                                                    : last;
     }
-    TextList names = run->atlas.tiles.names;
     for (size_t id = 0; last && id < names.count; id++) {
         if (text_equal(names.items[id], last->name)) {
             int column = (last->at.x - rules->border) / (cell.w + rules->padding);
@@ -238,43 +234,38 @@ static int locked_columns(const Run *run, const LayoutRules *rules, inlay_size c
 }
 
 // With 0 columns, or a --row-width, the layout has its usual rows. True if they fit on a page.
-static bool lay_out_cells(Run *run, const LayoutRules *rules, PackRect *cells, int columns,
+static bool lay_out_cells(const Placer *placer, PackRect *cells, size_t count, int columns,
                           Arrangement *arrangement) {
-    arrangement->rules = *rules;
+    LayoutRules *rules = &arrangement->rules;
+    *rules = placer->rules;
     if (columns > 0 && !rules->row_width) {
-        arrangement->rules.row_width =
-            2 * rules->border + columns * (cells->size.w + rules->padding) - rules->padding;
+        rules->row_width = 2 * rules->border + columns * (cells->size.w + rules->padding) - rules->padding;
     }
-    arrangement->outcome = layout_pieces(&arrangement->rules, cells, run->atlas.tiles.names.count, run->pool,
-                                         &run->arena, &arrangement->layout);
-    if (arrangement->outcome == LAYOUT_DONE && arrangement->layout.page_count == 1) {
-        return true;
-    }
-    arrangement->layout = (RectLayout){0};
-    return false;
+    arrangement->outcome =
+        layout_pieces(rules, cells, count, placer->work->pool, placer->scratch, &arrangement->layout);
+    return arrangement->outcome == LAYOUT_DONE && arrangement->layout.page_count == 1;
 }
 
-bool arrange_tiles(Run *run, const LayoutRules *rules, Lock lock, Arrangement *arrangement) {
-    TileNumbers *tiles = &run->atlas.tiles;
-    *arrangement = (Arrangement){.rules = *rules, .outcome = LAYOUT_NO_MEMORY};
+bool arrange_tiles(const Placer *placer, Lock lock, TileNumbers *tiles, Arrangement *arrangement) {
     if (!tiles->has_cells) {
         return false;
     }
-    PackRect *cells = ARENA_ARRAY(&run->arena, PackRect, tiles->names.count);
-    if (!cells || !pieces_cut(run, rules, MERGE_ALL, &arrangement->pieces)) {
+    size_t count = tiles->names.count;
+    PackRect *cells = ARENA_ARRAY(placer->scratch, PackRect, count);
+    if (!make_boxes(placer, placer->twins, arrangement) || !cells) {
         return true;
     }
-    inlay_size cell = grid_cell(run, rules);
-    for (size_t i = 0; i < tiles->names.count; i++) {
+    inlay_size cell = grid_cell(placer);
+    for (size_t i = 0; i < count; i++) {
         cells[i].size = cell;
     }
-    int columns = locked_columns(run, rules, cell, lock);
+    int columns = locked_columns(&placer->rules, tiles->names, cell, lock);
     columns = columns ? columns : tiles->sheet_columns;
-    tiles->has_cells = lay_out_cells(run, rules, cells, columns, arrangement) ||
+    tiles->has_cells = lay_out_cells(placer, cells, count, columns, arrangement) ||
                        (columns && !arrangement_was_stopped(arrangement) &&
-                        lay_out_cells(run, rules, cells, 0, arrangement));
+                        lay_out_cells(placer, cells, count, 0, arrangement));
     if (tiles->has_cells) {
-        put_in_cells(run, cell, arrangement);
+        put_in_cells(placer, tiles->ids, cell, arrangement);
     } else {
         tiles->why_no_cells = "the grid does not fit on one page";
     }

@@ -2,13 +2,14 @@
 #ifndef INLAY_PIPELINE_PLACE_TILESET_H
 #define INLAY_PIPELINE_PLACE_TILESET_H
 
-#include "pipeline/cut/arrangement.h"
-#include "project/lock.h"
+#include "base/file.h"
+#include "pipeline/place/arrangement.h"
 
-/** Sets the atlas's tiles, if a format numbers them. Where they can form a grid, it chooses that layout. */
-inlay_status number_tiles(Run *run);
+/** If a format numbers tiles, gives each sprite its id, and says whether they can form a grid. */
+inlay_status number_tiles(const Plan *plan, const Sprites *sprites, const Files *files, const Work *work,
+                          TileNumbers *tiles);
 
-/** Puts each sprite in the cell of its id. False if there is no such grid, so another layout is needed. */
-bool arrange_tiles(Run *run, const LayoutRules *rules, Lock lock, Arrangement *arrangement);
+/** Puts each sprite in the cell of its id. False if there is no such grid; `tiles` then says why. */
+bool arrange_tiles(const Placer *placer, Lock lock, TileNumbers *tiles, Arrangement *arrangement);
 
 #endif

@@ -164,7 +164,6 @@ def test_dicing_fits_what_rectangles_cannot(inlay):
     [
         (["--format", "json-hash,starling"], "starling cannot express the meshes"),
         (["--format", "phaser"], "json-hash, json-array"),
-        (["--keep-layout"], "--keep-layout"),
         (["--layout", "grid"], "--layout grid"),
     ],
 )

@@ -203,9 +203,9 @@ def test_however_the_lock_was_saved(inlay, encoding, line_end):
 
 def test_a_later_version_is_left_whole(inlay):
     squares("a")
-    LOCK.write_text("inlay-lock 2\nnew words\n")
-    assert "version 2" in inlay("pack", "art", "--keep-layout", status=4).stderr
-    assert LOCK.read_text() == "inlay-lock 2\nnew words\n"
+    LOCK.write_text("inlay-lock 3\nnew words\n")
+    assert "version 3" in inlay("pack", "art", "--keep-layout", status=4).stderr
+    assert LOCK.read_text() == "inlay-lock 3\nnew words\n"
 
 
 def test_a_damaged_lock_never_gives_a_wrong_atlas(inlay):

@@ -230,7 +230,6 @@ def test_nesting_fits_what_rectangles_cannot(inlay):
     ("options", "words"),
     [
         (["--format", "starling"], "starling cannot express the meshes"),
-        (["--mipmaps"], "mip levels would spread"),
         (["--max-vertices", 3], "max-vertices"),
     ],
 )

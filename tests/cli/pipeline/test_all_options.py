@@ -126,11 +126,7 @@ def check_outputs(project, result):
         check_data(variant, said(result))
         check_other_format(variant)
     for name in project.sprites if project.options.shares_layout else []:
-        places = {
-            tuple(np.divide(own.atlas.block(name)[:3], [1, own.scale, own.scale]).round(6))
-            for own in variants
-        }
-        assert len(places) == 1
+        assert len({own.place(name) for own in variants}) == 1, name
     return variants
 
 
@@ -144,7 +140,7 @@ def check_places_are_kept(inlay, project, before):
         option_at_fault(project, result["error"])
     elif is_accepted(result):
         for old, new in zip(before, check_outputs(project, result["data"]), strict=True):
-            if any(old.atlas.block(name) != new.atlas.block(name) for name in old.atlas.frames):
+            if any(old.place(name) != new.place(name) for name in old.atlas.frames):
                 assert project.options.get("layout") == "grid" and "move" in said(
                     result["data"]
                 )  # larger cells
@@ -157,9 +153,7 @@ def check_repeats(inlay, *words):
     assert snapshot("out") == outputs
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_every_promise_holds(inlay, seed):
-    project = Project(seed)
+def check_project(inlay, project, seed):
     project.save_art()
     variants = check_outputs(project, pack_until_accepted(inlay, project))
     inlay("check")
@@ -168,6 +162,28 @@ def test_every_promise_holds(inlay, seed):
     if "keep-layout" in project.options and "repack" not in project.options:
         project.save()
         check_places_are_kept(inlay, project, variants)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_every_promise_holds(inlay, seed):
+    check_project(inlay, Project(seed), seed)
+
+
+WITH_SHAPES = [
+    {"keep-layout": True},
+    {"normal-suffix": "_n", "emissive-suffix": "_e"},
+    {"share-layout": True, "scale": [1, 0.5]},
+    {"mipmaps": True, "texture": "ktx2", "pixel-format": "rgba8"},
+]
+
+
+@pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 2 + 2])
+def test_shapes_combine_with_each_set_of_options(inlay, seed):
+    """Chance alone seldom draws them together. Any 32 seeds in a row try every set with both shapes."""
+    given = {"shape": ["dice", "polygon"][seed // 16 % 2]}
+    for bit, options in enumerate(WITH_SHAPES):
+        given |= options if seed >> bit & 1 else {}
+    check_project(inlay, Project(seed, without=["layout", "repack"], given=given), seed)
 
 
 def test_most_projects_are_accepted_as_drawn(inlay):

@@ -134,7 +134,6 @@ def test_phaser_is_told_and_the_cache_and_the_sweep_know_the_pages(inlay):
         ([], 4, "must be 8x8"),
         (["--mask-suffix", "_n"], 2, "another companion"),
         (["--mask-suffix", "/m"], 2, "slash"),
-        (["--shape", "dice"], 2, "--shape rect"),
     ],
 )
 def test_faults_are_named(inlay, flags, status, words):

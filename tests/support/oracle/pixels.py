@@ -69,6 +69,10 @@ def mesh_texels(variant, name):
     return np.hstack(found)
 
 
+def texels(variant, name):
+    return (mesh_texels if variant.is_mesh(name) else rectangle_texels)(variant, name)
+
+
 def check_colors(variant, found, wanted, *, plane=None, slack=0, may_go=0):
     """Both are lists of pixels. Those of an alpha up to `may_go` may have been trimmed away."""
     found, wanted = found.astype(float), wanted.copy()
@@ -96,8 +100,8 @@ def check_colors(variant, found, wanted, *, plane=None, slack=0, may_go=0):
 
 def check_pixels(variant, name, used):
     """Marks in `used` what the sprite takes of its page."""
-    is_mesh, page = "triangles" in variant.atlas.frames[name], variant.atlas.page_of[name]
-    x, y, u, v = mesh_texels(variant, name) if is_mesh else rectangle_texels(variant, name)
+    is_mesh, page = variant.is_mesh(name), variant.atlas.page_of[name]
+    x, y, u, v = texels(variant, name)
     may_go = max(variant.threshold(name), 0) if is_mesh or variant.scale != 1 else 0
     check_colors(
         variant,
@@ -110,13 +114,13 @@ def check_pixels(variant, name, used):
 
 def check_companion(variant, name, plane, pages):
     """Where the colour is visible."""
-    x, y, u, v = rectangle_texels(variant, name)
+    x, y, u, v = texels(variant, name)
     own = variant.project.sprites[name].companions.get(plane)
     if own is None:
         wanted = np.full(variant.pixels[name].shape, NEUTRAL[plane], float)
     else:
         wanted = scaled(own, variant.scale, variant.is_nearest(name))
-    seen = variant.pixels[name][y, x, 3] > max(variant.threshold(name), 0) + 0.51
+    seen = (x >= 0) & (variant.pixels[name][y, x, 3] > max(variant.threshold(name), 0) + 0.51)
     is_data_mixed = own is not None and plane != "emissive" and variant.scale != 1
     if is_data_mixed:
         seen &= wanted[y, x, 3] > 0

@@ -163,12 +163,8 @@ class Options(dict):
             "premultiply": texture == "jpg"
             or not all(blends(name, texture, "quality" in self) for name in formats),
             "hash-names": "unity" in formats,
-            "share-layout": self.shares_layout and (shape or "tiled" in formats),
-            "shape": formats - mesh_formats
-            or {"keep-layout", "repack"} & set(self)
-            or self.planes
-            or self.get("layout") == "grid"
-            or (shape == "polygon" and self.texel > 1),
+            "share-layout": self.shares_layout and "tiled" in formats,
+            "shape": formats - mesh_formats or self.get("layout") == "grid",
         }
         return [name for name, is_at_odds in found.items() if is_at_odds and name in self]
 
@@ -177,16 +173,14 @@ def draw(chance, table):
     return {name: chance.choice(values) for name, (share, values) in table.items() if chance.random() < share}
 
 
-def random_options(chance, without):
+def random_options(chance, without, given):
     """Most contradictions are settled, by dropping one side or the other."""
-    options = Options(draw(chance, SPRITE_OPTIONS | ATLAS_OPTIONS))
+    options = Options(draw(chance, SPRITE_OPTIONS | ATLAS_OPTIONS) | given)
     options["format"] = [chance.choice(JSON_FORMATS), *chance.sample(OTHER_FORMATS, chance.choice([0, 1]))]
     for name in without:
         options.pop(name, None)
     if chance.random() < 0.9:
-        if "shape" in options and chance.random() < 0.5:
-            for name in ["keep-layout", "repack", "share-layout", *(f"{p}-suffix" for p in options.planes)]:
-                options.pop(name, None)
+        if "shape" in given or ("shape" in options and chance.random() < 0.5):
             options["format"] = [name for name in options["format"] if name in DICE_FORMATS]
             options["format"][:0] = [] if set(options["format"]) & set(JSON_FORMATS) else ["pixi"]
         while names := options.contradictions():
@@ -222,9 +216,9 @@ def random_rule(chance, sprites):
 
 
 class Project:
-    def __init__(self, seed, without=()):
+    def __init__(self, seed, without=(), given=None):
         self.chance = chance = random.Random(seed)
-        self.options = random_options(chance, without)
+        self.options = random_options(chance, without, given or {})
         self.sources = random_sources(chance, self.options)
         self.sprites = {
             self.name(source, sprite.name): sprite

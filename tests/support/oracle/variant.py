@@ -5,6 +5,7 @@ from math import ceil
 
 import numpy as np
 from atlas import Atlas
+from meshes import texel_maps
 from scaling import scaled
 
 # The mean error in a sprite that a lossy texture may have, of 255. A sprite in a wrong place has about 100.
@@ -72,6 +73,18 @@ class Variant:
     def box(self, name):
         x, y, w, h = (self.atlas.frames[name]["spriteSourceSize"][key] for key in "xywh")
         return x, y, x + w, y + h
+
+    def is_mesh(self, name):
+        return "triangles" in self.atlas.frames[name]
+
+    def place(self, name):
+        """The page, and where on it each piece is, in pixels at scale 1."""
+        if not self.is_mesh(name) or self.options["shape"] == "polygon":
+            page, x, y, _, _ = self.atlas.block(name)
+            corners = len(self.atlas.frames[name].get("vertices", []))
+            return page, round(x / self.scale, 6), round(y / self.scale, 6), corners
+        maps = (to_page / [[1], [1], [self.scale]] for to_page, _ in texel_maps(self.atlas.frames[name]))
+        return self.atlas.page_of[name], frozenset(tuple(to_page.round(4).flat) for to_page in maps)
 
     def loss(self, plane):
         texture, pixel_format = self.options.get("texture"), self.options.pixel_format.split("-")[0]
