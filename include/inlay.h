@@ -352,7 +352,7 @@ INLAY_API inlay_status inlay_build_commit(inlay_build *build, inlay_log *log);
 INLAY_API inlay_status inlay_builds_run(inlay_build *const *builds, const inlay_options *const *options,
                                         size_t count, inlay_log *log);
 
-/** Writes the files of all the builds, or none. */
+/** Writes the files of all the builds, or none. Their hosts must have the same files. */
 INLAY_API inlay_status inlay_builds_commit(inlay_build *const *builds, size_t count, inlay_log *log);
 
 /* Results: empty after a run that failed */

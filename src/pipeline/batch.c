@@ -64,8 +64,8 @@ static const Files *start_recording(inlay_build *build, const Settings *settings
         return build->host->files;
     }
     recorder_start(&build->recorder, build->host->files, is_for_cache, host_time_ns(build->host));
-    build->recorder.is_uncacheable =
-        build->stores.pictures.count > 0; // what is reused from memory is not read
+    // A picture that is reused from memory is not read, so its content goes unrecorded.
+    build->recorder.is_uncacheable = build->stores.pictures.count > 0;
     return &build->recorder.files;
 }
 
@@ -254,7 +254,7 @@ static inlay_status run_batch(inlay_build *const *builds, const inlay_options *c
         return INLAY_OK;
     }
     Batch batch = {builds, options, count, last, {builds[0]->host->allocator}};
-    batch.cache_listings.arena = batch.arena;
+    batch.cache_listings = (FolderIndex){{batch.arena.allocator}, .arena = {batch.arena.allocator}};
     bool was_complete = !log_is_incomplete(log);
     inlay_status status = run_members(&batch, log);
     PackResults results = list_results(builds, count, &batch.arena);

@@ -14,7 +14,6 @@
 #include "review/changes.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 /** Its images have no pixels where they cannot be decoded. */
 typedef struct CheckedPage {
@@ -31,7 +30,7 @@ typedef struct Check {
     Decoder *decoder;
     Scratch file;
     CheckedPage *pages;
-    const StaleOutputs *stale_outputs; /**< Of all the runs. */
+    const StaleOutputs *stale_outputs; /**< Of all the builds. */
     bool has_stale_data;
 } Check;
 
@@ -441,7 +440,8 @@ static void check_sprites(Check *check) {
     const Atlas *atlas = &check->result->atlas;
     Rebuilding rebuilding = {check,
                              ARENA_ARRAY(&check->arena, Fidelity, atlas->page_count),
-                             .found = {check->arena.allocator},
+                             {check->arena.allocator},
+                             {check->arena.allocator},
                              {check->arena.allocator}};
     if (!rebuilding.fidelity || !text_map_reserve(&rebuilding.sprites, atlas->frame_count)) {
         check->findings->failed = true;
@@ -502,7 +502,7 @@ static void check_set(const Host *host, const OutputSet *set, const StaleOutputs
                    &set->result->views[set->view->index],
                    findings,
                    {host->allocator},
-                   findings_need(findings, decoder_create(NULL, AMBIENT_SVG)),
+                   findings_need(findings, decoder_create(host->allocator, host->svg)),
                    {host->allocator},
                    .stale_outputs = stale};
     check.pages = findings_need(findings, ARENA_ARRAY(&check.arena, CheckedPage, set->page_count));

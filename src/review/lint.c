@@ -64,8 +64,8 @@ static bool lint_allows(const Lint *lint, const Sprite *sprite) {
 
 /* One sprite's pixels */
 
-// A stray is faint, and has hardly any company within reach. Many of them are a glow's dithered rim.
-enum { FAINT_ALPHA = 24, STRAY_REACH = 4, MOST_COMPANY = 4, MOST_STRAYS = 8, LEAST_WASTE = 64 };
+// A stray is faint, and has hardly any visible neighbours. Many of them are a glow's dithered rim.
+enum { FAINT_ALPHA = 24, STRAY_REACH = 4, MOST_NEIGHBORS = 4, MOST_STRAYS = 8, LEAST_WASTE = 64 };
 static const double LEAST_WASTED_SHARE = 0.2;
 
 static unsigned alpha_at(Image image, int x, int y) {
@@ -74,14 +74,14 @@ static unsigned alpha_at(Image image, int x, int y) {
 }
 
 static bool is_stray(Image image, int x, int y) {
-    int company = 0;
-    for (int v = y - STRAY_REACH; v <= y + STRAY_REACH && company <= MOST_COMPANY; v++) {
+    int neighbors = 0;
+    for (int v = y - STRAY_REACH; v <= y + STRAY_REACH && neighbors <= MOST_NEIGHBORS; v++) {
         for (int u = x - STRAY_REACH; u <= x + STRAY_REACH; u++) {
             unsigned alpha = alpha_at(image, u, v);
-            company += alpha > FAINT_ALPHA ? MOST_COMPANY + 1 : alpha > 0;
+            neighbors += alpha > FAINT_ALPHA ? MOST_NEIGHBORS + 1 : alpha > 0;
         }
     }
-    return company <= MOST_COMPANY;
+    return neighbors <= MOST_NEIGHBORS;
 }
 
 static inlay_rect box_without_strays(Image image) {
@@ -254,8 +254,8 @@ static void lint_colors(Lint *lint, const Sprite *sprite) {
 
 /* One animation */
 
-// Numbered names are as often a set of tiles or variants, which owe each other
-// nothing, so these tests look for the odd one out in what is otherwise regular.
+// Numbered names are as often a set of tiles or variants, which need not
+// match, so these tests look for the odd one out in what is otherwise regular.
 
 enum { MOST_MISSING = 2, LEAST_JUMP = 3 };
 static const double LEAST_JUMP_SHARE = 0.15;
@@ -356,7 +356,7 @@ static inlay_vector middle_of_art(const Sprite *sprite) {
     return (inlay_vector){sprite->trimmed.x + middle.x, sprite->trimmed.y + middle.y};
 }
 
-// A pivot that follows the art is doing its job. One that moves away from it throws the art aside.
+// A pivot that follows the art is doing its job. One that moves away from it makes the art jump.
 static double jump_between(const Sprite *a, const Sprite *b) {
     inlay_vector moved = {b->logic->pivot->x - a->logic->pivot->x, b->logic->pivot->y - a->logic->pivot->y};
     inlay_vector from = middle_of_art(a);
@@ -394,8 +394,8 @@ static void lint_pivot_jump(Lint *lint, const inlay_animation *animation) {
 
 /* Between sprites: copies, and names that a file system cannot tell apart */
 
-// A few merged copies may be a wrong export. More are a way of working.
-enum { MOST_SLIPS = 5 };
+// A few merged copies may be a wrong export. More are taken as deliberate.
+enum { MOST_ACCIDENTAL_COPIES = 5 };
 
 static bool is_copy(const Sprite *a, const Sprite *b) {
     return sizes_equal(a->trimmed.source, b->trimmed.source) && a->trimmed.x == b->trimmed.x &&
@@ -407,7 +407,7 @@ static bool is_copy(const Sprite *a, const Sprite *b) {
 static size_t find_copies(Lint *lint, const Sprite **originals) {
     Sprites sprites = lint->sprites;
     size_t count = 0;
-    TextMap seen = {0};
+    TextMap seen = {lint->arena.allocator};
     lint->findings->failed |= !text_map_reserve(&seen, sprites.count);
     for (size_t i = 0; i < sprites.count && !lint->findings->failed; i++) {
         const Sprite *sprite = &sprites.items[i];
@@ -432,7 +432,7 @@ static void lint_duplicates(Lint *lint) {
     const Sprite **originals =
         findings_need(lint->findings, ARENA_ARRAY(&lint->arena, const Sprite *, sprites.count));
     size_t count = originals ? find_copies(lint, originals) : 0;
-    if (merges && count > MOST_SLIPS) {
+    if (merges && count > MOST_ACCIDENTAL_COPIES) {
         log_note(lint->log, NOWHERE,
                  "%zu sprites repeat others. So many are taken as meant, and each picture is stored once; "
                  "--no-dedupe lists them",
@@ -500,7 +500,7 @@ static bool lint_name_part(Lint *lint, const Sprite *sprite, size_t length, Spel
 }
 
 static void lint_names(Lint *lint) {
-    Spellings spellings = {0};
+    Spellings spellings = {{lint->arena.allocator}, {lint->arena.allocator}};
     for (size_t i = 0; i < lint->sprites.count; i++) {
         const Sprite *sprite = &lint->sprites.items[i];
         const char *name = sprite->name.text;
@@ -538,7 +538,7 @@ static const Test tests[] = {
     {"colors", lint_colors},
 };
 
-static inlay_status check_kinds(const char *list, inlay_log *log) {
+static inlay_status validate_kinds(const char *list, inlay_log *log) {
     char word[LONGEST_KIND];
     while (*list) {
         list = lint_next_word(list, word, sizeof word);
@@ -557,12 +557,12 @@ static inlay_status check_kinds(const char *list, inlay_log *log) {
     return INLAY_OK;
 }
 
-static inlay_status check_allowances(Sprites sprites, inlay_log *log) {
+static inlay_status validate_allow_lists(Sprites sprites, inlay_log *log) {
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < sprites.count; i++) {
         TextList allowed = sprite_settings(&sprites.items[i])->lint.allow;
         for (size_t j = 0; j < allowed.count && status == INLAY_OK; j++) {
-            status = check_kinds(allowed.items[j], log);
+            status = validate_kinds(allowed.items[j], log);
         }
     }
     return status;
@@ -578,7 +578,7 @@ static bool expand_pictures(Sprites *sprites, Arena *arena) {
     return sprites->items != NULL;
 }
 
-static bool survey(Lint *lint) {
+static bool measure_sprites(Lint *lint) {
     lint->is_frame = ARENA_ARRAY(&lint->arena, bool, lint->sprites.count);
     lint->visible_area = ARENA_ARRAY(&lint->arena, size_t, lint->sprites.count);
     if (!lint->is_frame || !lint->visible_area) {
@@ -619,9 +619,10 @@ inlay_status inlay_build_lint(const inlay_build *build, inlay_findings *findings
     if (!view->atlas.frames) {
         return log_error(log, INLAY_USAGE, NOWHERE, "there is nothing to lint; arrange the build first");
     }
-    inlay_status status = check_allowances(lint.sprites, log);
-    status = status || (expand_pictures(&lint.sprites, &lint.arena) && survey(&lint)) ? status
-                                                                                      : log_no_memory(log);
+    inlay_status status = validate_allow_lists(lint.sprites, log);
+    status = status || (expand_pictures(&lint.sprites, &lint.arena) && measure_sprites(&lint))
+                 ? status
+                 : log_no_memory(log);
     for (size_t i = 0; i < COUNT_OF(tests) && status == INLAY_OK; i++) {
         status = run_test(build, &lint, &tests[i]) ? INLAY_OK
                                                    : log_error(log, INLAY_CANCELLED, NOWHERE, "cancelled");

@@ -231,7 +231,7 @@ static bool is_removed(const Files *fs, const StaleOutput *file) {
 // Each file is named, unless its folder loses many.
 static void report_removals(Commit *commit) {
     const StaleOutputs *stale = &commit->stale;
-    TextMap folders = {0};
+    TextMap folders = {commit->sets->arena.allocator};
     const char **parents = ARENA_ARRAY(&commit->sets->arena, const char *, stale->count);
     size_t *counts = ARENA_ARRAY(&commit->sets->arena, size_t, stale->count);
     bool can_count = parents && counts && text_map_reserve(&folders, stale->count);

@@ -153,7 +153,7 @@ static inlay_status check_other_project(const Guard *guard, const Target *target
 }
 
 inlay_status validate_output_paths(OutputSets *sets, inlay_log *log) {
-    Guard guard = {sets->fs, &sets->arena, .log = log};
+    Guard guard = {sets->fs, &sets->arena, {sets->arena.allocator}, .log = log};
     size_t output_count = 0;
     for (size_t i = 0; i < sets->count; i++) {
         output_count += sets->items[i].count;

@@ -10,24 +10,37 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+// `extra` is zeroed if it was not asked for.
+static bool add_extra(OutputSet *set, const Output *extra) {
+    Output *files = extra->parts ? ARENA_ARRAY(&set->all->arena, Output, set->count + 1) : NULL;
+    if (!files) {
+        return !extra->parts;
+    }
+    for (size_t i = 0; i < set->count; i++) {
+        files[i] = set->files[i];
+    }
+    files[set->count++] = *extra;
+    set->files = files;
+    return true;
+}
+
 static bool start_set(OutputSets *sets, const PackResult *result, size_t view, OutputSet *set) {
     const ViewResult *own = &result->views[view];
-    const Output *extras[] = {&result->depfile, &result->report};
-    Output *files = ARENA_ARRAY(&sets->arena, Output, own->outputs.count + COUNT_OF(extras));
-    size_t count = 0;
-    for (; files && count < own->outputs.count; count++) {
-        files[count] = own->outputs.items[count];
-    }
-    for (size_t i = 0; files && view == 0 && i < COUNT_OF(extras); i++) {
-        files[count] = *extras[i];
-        count += extras[i]->parts != NULL;
-    }
-    *set = (OutputSet){sets, result, own->view, set, own->atlas.pages, own->atlas.page_count, files, count};
-    return files && (set->is_written = ARENA_ARRAY(&sets->arena, bool, count));
+    *set = (OutputSet){sets,
+                       result,
+                       own->view,
+                       set,
+                       own->atlas.pages,
+                       own->atlas.page_count,
+                       .files = own->outputs.items,
+                       own->outputs.count};
+    return (view > 0 || (add_extra(set, &result->depfile) && add_extra(set, &result->report))) &&
+           (set->is_written = ARENA_ARRAY(&sets->arena, bool, set->count));
 }
 
 bool list_output_sets(PackResults results, const Host *host, OutputSets *sets) {
-    *sets = (OutputSets){host->files, results, {host->allocator}, .folders = {.arena = {host->allocator}}};
+    *sets = (OutputSets){
+        host->files, results, {host->allocator}, .folders = {{host->allocator}, .arena = {host->allocator}}};
     size_t total = 0;
     for (size_t i = 0; i < results.count; i++) {
         assert(results.items[i]->view_count > 0);
@@ -60,7 +73,7 @@ void compare_output_sets(OutputSets *sets) {
 static void forget_record(OutputSets *sets) {
     text_map_free(&sets->record.by_name);
     arena_free(&sets->record.arena);
-    sets->record = (FileRecord){.arena = {sets->arena.allocator}};
+    sets->record = (FileRecord){.by_name = {sets->arena.allocator}, .arena = {sets->arena.allocator}};
 }
 
 void output_sets_free(OutputSets *sets) {

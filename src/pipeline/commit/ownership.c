@@ -12,7 +12,6 @@
 #include "project/lock.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 enum { MOST_DATA_BYTES = 1 << 30, MARK_REACH = 8192, OWN_NAME_COUNT = 3 };
 
@@ -349,7 +348,7 @@ static FileOwner owner_by_data(const OutputSet *set, const char *name, const cha
 
 // The data that may describe it is named after the page or the output.
 static FileOwner owner_of_unmarked_page(const OutputSet *set, const char *page, const char **data) {
-    PathList names = {0};
+    PathList names = {set->all->arena.allocator};
     const char *stems[] = {joined_name(set, page, length_before_hash(page), "."), own_file(set, ".")};
     for (size_t i = 0; i < COUNT_OF(stems); i++) {
         TextList found = names_beside(set, stems[i], strlen(stems[i]));
@@ -369,7 +368,7 @@ static FileOwner owner_of_unmarked_page(const OutputSet *set, const char *page, 
         }
     }
     set->all->failed |= names.failed;
-    free(names.items);
+    path_list_free(&names);
     const char *recorded = owner == OWNER_UNKNOWN ? record_value(record_of(set), page) : "";
     return text_equal(recorded, RECORDED_PAGE) || text_equal(recorded, RECORDED_SURPLUS) ? OWNER_THIS_RESAVED
                                                                                          : owner;

@@ -50,7 +50,8 @@ static bool is_known(const Search *search, const char *name) {
 }
 
 bool stale_outputs_add(StaleOutputs *stale, StaleOutput file) {
-    if (!array_make_room(NULL, &stale->items, &stale->capacity, stale->count, sizeof file) ||
+    if (!array_make_room(stale->known.allocator, &stale->items, &stale->capacity, stale->count,
+                         sizeof file) ||
         text_map_add(&stale->known, file.path, 0) == TEXT_MAP_MISSING) {
         return false;
     }
@@ -75,7 +76,7 @@ static bool is_in_folder(const Search *search, const char *name) {
 /* Data */
 
 static void find_sprite_files(Search *search, const Format *format, const char *stem, StaleKind kind) {
-    PathList names = {0};
+    PathList names = {search->sets->arena.allocator};
     list_sprite_files(search->set, format, stem, &search->stale->known, &names);
     for (size_t i = 0; i < names.count; i++) {
         FileOwner owner = owner_of_data(search->set, names.items[i]);
@@ -83,7 +84,7 @@ static void find_sprite_files(Search *search, const Format *format, const char *
             add(search, names.items[i], owner == OWNER_THIS ? kind : STALE_UNMARKED);
         }
     }
-    free(names.items);
+    path_list_free(&names);
 }
 
 // Lists of names stay right whatever becomes of a page.
@@ -248,6 +249,7 @@ static int compare_paths(const void *a, const void *b) {
 }
 
 bool find_stale_outputs(OutputSets *sets, StaleOutputs *stale) {
+    *stale = (StaleOutputs){.known = {sets->arena.allocator}};
     Search search = {stale, sets};
     for (const OutputSet *set = sets->items; set < sets->items + sets->count; set++) {
         for (size_t i = 0; i < set->count; i++) {
@@ -265,6 +267,6 @@ bool find_stale_outputs(OutputSets *sets, StaleOutputs *stale) {
 }
 
 void stale_outputs_free(StaleOutputs *stale) {
-    free(stale->items);
+    memory_free(stale->known.allocator, stale->items);
     text_map_free(&stale->known);
 }

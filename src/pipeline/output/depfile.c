@@ -2,8 +2,6 @@
 #include "base/containers.h"
 #include "base/text.h"
 
-#include <stdlib.h>
-
 typedef struct Depfile {
     TextMap outputs; /**< To whether it is a page. */
     TextMap is_input;
@@ -107,7 +105,7 @@ static void write_inputs(Buffer *out, PathList inputs) {
 }
 
 inlay_status make_depfile(PackResults results, Arena *arena, inlay_log *log, Output *output) {
-    Depfile depfile = {.text = {arena->allocator}};
+    Depfile depfile = {{arena->allocator}, {arena->allocator}, {arena->allocator}, {arena->allocator}};
     for (size_t i = 0; i < results.count; i++) {
         add_inputs(&depfile, results.items[i]);
     }
@@ -117,6 +115,6 @@ inlay_status make_depfile(PackResults results, Arena *arena, inlay_log *log, Out
         output_from_text(OUTPUT_DEPFILE, results.items[0]->plan->settings->depfile, &depfile.text, arena);
     text_map_free(&depfile.outputs);
     text_map_free(&depfile.is_input);
-    free(depfile.inputs.items);
+    path_list_free(&depfile.inputs);
     return output->parts ? INLAY_OK : log_no_memory(log);
 }

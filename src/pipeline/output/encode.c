@@ -306,7 +306,7 @@ inlay_status encode_pages(const View *view, Pages pages, const inlay_page *names
 
 static inlay_status decode_file(Bytes file, Image page, const Allocator *allocator, inlay_log *log) {
     Arena arena = {allocator};
-    Decoder *decoder = decoder_create(NULL, NULL);
+    Decoder *decoder = decoder_create(allocator, NULL);
     Decoded decoded;
     inlay_status status =
         decoder ? decoder_read(decoder, file, "", TRIM_OFF, &arena, &decoded) : INLAY_NO_MEMORY;
