@@ -260,11 +260,11 @@ static inlay_status run_batch(inlay_build *const *builds, const inlay_options *c
     PackResults results = list_results(builds, count, &batch.arena);
     status = status || results.items ? status : log_no_memory(log);
     if (status == INLAY_OK) {
-        warn_of_unused_patterns(results, log);
+        warn_of_unused_patterns(results, &batch.arena, log);
     }
     if (results.items &&
         (status == INLAY_OK || status == INLAY_BAD_INPUT)) { // a typo may have left no sprites
-        warn_of_idle_values(results, !status && last == INLAY_STAGE_ENCODE, log);
+        warn_of_idle_values(results, !status && last == INLAY_STAGE_ENCODE, &batch.arena, log);
     }
     if (status == INLAY_OK && was_complete && log_is_incomplete(log)) { // a lost warning may hide a fault
         status = log_no_memory(log);

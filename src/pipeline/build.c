@@ -10,7 +10,8 @@ inlay_build *inlay_build_create_with(const inlay_host *host) {
     inlay_build *build = memory_zeroed(host->allocator, 1, sizeof *build);
     if (build) {
         build->host = host;
-        build->additions.allocator = build->arena.allocator = host->allocator;
+        build->additions.allocator = build->stores.pictures.allocator = build->arena.allocator =
+            host->allocator;
     }
     return build;
 }

@@ -139,7 +139,7 @@ static void warn_of_lost_logic(const inlay_options *options, const FormatCaps *c
         const inlay_format_info *format = &caps->formats[i]->info;
         LogicKinds carried = {{format->pivots, format->slices, format->points_and_boxes, format->animations,
                                format->outlines, format->data}};
-        Buffer lost = {0};
+        Buffer lost = {options->arena.allocator};
         for (size_t kind = 0; kind < COUNT_OF(names); kind++) {
             if (asked.has[kind] && !carried.has[kind]) {
                 buffer_printf(&lost, "%s%s", lost.size ? ", nor " : "", names[kind]);
@@ -357,7 +357,7 @@ static inlay_status validate_texture(const inlay_options *options, const FormatC
     const char *kind = texture_names[texture->kind];
     const char *pixels = pixel_format_names[texture->pixel_format];
     bool has_blocks = texture_holds_blocks(texture);
-    Buffer text = {0};
+    Buffer text = {options->arena.allocator};
     if (!kind_holds(texture->kind, texture->pixel_format)) {
         buffer_printf(&text, "--texture %s cannot take %s; ", kind,
                       texture_is_astc(texture) ? "ASTC" : pixels);

@@ -8,8 +8,6 @@
 #include "project/scan.h"
 #include "project/sprite_options.h"
 
-#include <stdlib.h>
-
 enum { MOST_WARNINGS = 20 };
 
 /* What each option needs in order to have an effect */
@@ -41,8 +39,8 @@ typedef struct Value {
     const Rule *rule; /**< NULL for the atlas's own. */
 } Value;
 
-/** The items are from malloc. */
 typedef struct Values {
+    const Allocator *allocator; /**< Of the items. */
     Value *items;
     size_t count, capacity;
     size_t art_count; /**< Those of NEED_OF_OPTIONS come after so many. */
@@ -281,7 +279,8 @@ static bool add_values(Values *values, Value value, const Option *option, const 
     TextList texts = option->info.is_list ? *(const TextList *)field : (TextList){(const char **)field, 1};
     size_t count = !asks_for_something(option, field) ? 0 : value.need->is_pattern ? texts.count : 1;
     for (; value.index < count; value.index++) {
-        if (!array_make_room(NULL, &values->items, &values->capacity, values->count, sizeof value)) {
+        if (!array_make_room(values->allocator, &values->items, &values->capacity, values->count,
+                             sizeof value)) {
             return false;
         }
         value.text = value.need->is_pattern ? texts.items[value.index] : "";
@@ -317,7 +316,6 @@ static const Option *find_given(const Option *const *given, const char *name) {
 
 // The values that were given and have a need. False if memory runs out; free the items either way.
 static bool list_values(const inlay_options *options, Values *values) {
-    *values = (Values){0};
     bool done = true;
     const Option *given[MOST_OPTIONS + 1];
     list_given(options, given);
@@ -393,7 +391,7 @@ static bool try_values(ValueTest test, const Values *values, uint8_t *uses) {
     const Art *art = test.art;
     test.files = NAME_LIST(art->files.items, art->files.count);
     test.sprites = NAME_LIST(art->sprites.items, art->sprites.count);
-    NameIndex indices[2] = {0};
+    NameIndex indices[2] = {name_index_start(test.arena.allocator), name_index_start(test.arena.allocator)};
     test.lacks_memory = !(test.frames = ARENA_ARRAY(&test.arena, bool, art->sprites.count)) ||
                         !exclusions_read(&test.exclusions, plan->settings->exclude, false, &test.arena) ||
                         !index_names_for_rules(&plan->options->lists, &indices[0], &test.files) ||
@@ -447,7 +445,7 @@ static bool gather_names(const Art *art, NameKind kind, Arena *arena, TextList *
 }
 
 static bool find_option_use(const Plan *plan, const Art *art, Arena *arena, Usage *usage) {
-    Values values;
+    Values values = {arena->allocator};
     bool done = list_values(plan->options, &values);
     uint8_t *uses = ARENA_ARRAY(arena, uint8_t, values.art_count);
     done = done && uses &&
@@ -461,7 +459,7 @@ static bool find_option_use(const Plan *plan, const Art *art, Arena *arena, Usag
         }
     }
     usage->options.values = (Bytes){done ? uses : NULL, done ? values.art_count : 0};
-    free(values.items);
+    memory_free(values.allocator, values.items);
     return done;
 }
 
@@ -525,7 +523,7 @@ typedef struct IdleValue {
 typedef struct ValueAudit {
     PackResults results;
     bool writes;
-    Arena arena;
+    Arena *arena;
     TextMap by_origin;
     IdleValue *idle;
     size_t count, capacity;
@@ -535,15 +533,16 @@ typedef struct ValueAudit {
 // The atlases that share a value have the same place for it, or for a flag none.
 static const char *origin_of(ValueAudit *audit, const Value *value) {
     const char *origin =
-        arena_printf(&audit->arena, "%p %s %s", (const void *)value->at, value->need->option, value->text);
+        arena_printf(audit->arena, "%p %s %s", (const void *)value->at, value->need->option, value->text);
     audit->lacks_memory |= !origin;
     return origin ? origin : "";
 }
 
 static void note_idle(ValueAudit *audit, const SharedProject *book, const Value *value) {
     size_t index = text_map_add(&audit->by_origin, origin_of(audit, value), audit->count);
-    audit->lacks_memory |= index == TEXT_MAP_MISSING || !array_make_room(NULL, &audit->idle, &audit->capacity,
-                                                                         audit->count, sizeof(IdleValue));
+    audit->lacks_memory |=
+        index == TEXT_MAP_MISSING || !array_make_room(audit->arena->allocator, &audit->idle, &audit->capacity,
+                                                      audit->count, sizeof(IdleValue));
     if (!audit->lacks_memory && index == audit->count) {
         audit->idle[audit->count++] = (IdleValue){*value, book};
     }
@@ -561,14 +560,14 @@ static void visit_values(ValueAudit *audit, ValueUse use,
                          void (*visit)(ValueAudit *, const SharedProject *, const Value *)) {
     for (size_t i = 0; i < audit->results.count && !audit->lacks_memory; i++) {
         const PackResult *result = audit->results.items[i];
-        Values values = {0};
+        Values values = {audit->arena->allocator};
         audit->lacks_memory = result->plan && !list_values(result->plan->options, &values);
         for (size_t j = 0; j < values.count && !audit->lacks_memory; j++) {
             if (use_of_value(result, &values, j, audit->writes) == use) {
                 visit(audit, book_of(result), &values.items[j]);
             }
         }
-        free(values.items);
+        memory_free(values.allocator, values.items);
     }
 }
 
@@ -587,7 +586,7 @@ static bool was_tried_everywhere(const ValueAudit *audit, const IdleValue *idle)
 }
 
 static void offer(ValueAudit *audit, Suggestion *suggestion, const char *text, size_t length) {
-    const char *kept = text[length] ? arena_substring(&audit->arena, text, length) : text;
+    const char *kept = text[length] ? arena_substring(audit->arena, text, length) : text;
     if (kept && length > 0 && !text_equal(kept, suggestion->typed)) {
         suggestion_offer(suggestion, kept);
     }
@@ -627,7 +626,7 @@ static const char *find_nearest(ValueAudit *audit, const Value *value) {
     const Need *need = value->need;
     const char *divider = need->names == NAMES_OF_SPRITES ? strrchr(value->text, '=') : NULL;
     Suggestion suggestion = {
-        divider ? arena_substring(&audit->arena, value->text, (size_t)(divider - value->text)) : value->text};
+        divider ? arena_substring(audit->arena, value->text, (size_t)(divider - value->text)) : value->text};
     for (size_t i = 0; i < audit->results.count && suggestion.typed; i++) {
         TextList names = audit->results.items[i]->usage.options.names[need->names];
         for (size_t j = 0; j < names.count; j++) {
@@ -649,7 +648,7 @@ static void warn_of_idle_value(ValueAudit *audit, const IdleValue *idle, inlay_l
     const Value *value = &idle->value;
     const Need *need = value->need;
     const char *initial = option_find(need->option)->info.default_value;
-    Buffer text = {0};
+    Buffer text = {audit->arena->allocator};
     buffer_text(&text, value->at ? "" : initial && text_equal(initial, "true") ? "--no-" : "--");
     buffer_text(&text, need->option);
     if (need->is_pattern) {
@@ -672,8 +671,8 @@ static void warn_of_idle_value(ValueAudit *audit, const IdleValue *idle, inlay_l
     buffer_free(&text);
 }
 
-void warn_of_idle_values(PackResults results, bool writes, inlay_log *log) {
-    ValueAudit audit = {results, writes};
+void warn_of_idle_values(PackResults results, bool writes, Arena *scratch, inlay_log *log) {
+    ValueAudit audit = {results, writes, scratch, {scratch->allocator}};
     visit_values(&audit, VALUE_IDLE, note_idle);
     if (audit.count > 0) {
         visit_values(&audit, VALUE_USED, note_used);
@@ -691,9 +690,8 @@ void warn_of_idle_values(PackResults results, bool writes, inlay_log *log) {
     if (audit.lacks_memory) {
         log_mark_incomplete(log);
     }
-    free(audit.idle);
+    memory_free(scratch->allocator, audit.idle);
     text_map_free(&audit.by_origin);
-    arena_free(&audit.arena);
 }
 
 /* Warning of patterns that matched nothing in any atlas */
@@ -705,6 +703,7 @@ typedef enum PatternKind { PATTERN_RULE, PATTERN_LISTED, PATTERN_TIMING } Patter
 typedef struct PatternAudit {
     PackResults results;
     const SharedProject *book;
+    Arena *arena;
     size_t *misses; /**< For each pattern, the atlases so far in which it matched nothing. */
     size_t warning_count;
     inlay_log *log;
@@ -766,8 +765,7 @@ static void audit_pattern(PatternAudit *audit, const PackResult *result, const P
     }
     Place place = json_place(&audit->book->document, shown->at);
     const char *thing = kind == PATTERN_TIMING ? "animation" : "sprite";
-    Arena arena = {0};
-    Guess guess = guess_start(&arena, shown->text);
+    Guess guess = guess_start(audit->arena, shown->text);
     offer_names(audit, kind, &guess);
     if (guess.repair && strchr(guess.repair, '*')) {
         log_warning(audit->log, place,
@@ -780,7 +778,6 @@ static void audit_pattern(PatternAudit *audit, const PackResult *result, const P
         log_warning(audit->log, place,
                     "\"%s\" matches no animation, since there are none; list its \"frames\"", shown->text);
     }
-    arena_free(&arena);
 }
 
 // The names that "exclude" may have kept out: each tail of its paths, with and without the extension, and
@@ -803,10 +800,9 @@ static void list_excluded_names(const PackResult *result, Arena *arena, TextMap 
 // Rules for an excluded sprite are not reported, since it may be put back.
 static void audit_rules(PatternAudit *audit, const PackResult *result) {
     const RuleLists *lists = &result->plan->options->lists;
-    Arena arena = {0};
-    TextMap excluded = {0};
+    TextMap excluded = {audit->arena->allocator};
     if (lists->rule_count > 0) {
-        list_excluded_names(result, &arena, &excluded);
+        list_excluded_names(result, audit->arena, &excluded);
     }
     for (size_t i = 0; i < lists->rule_count; i++) {
         const Rule *rule = rule_at(lists, i);
@@ -817,7 +813,6 @@ static void audit_rules(PatternAudit *audit, const PackResult *result) {
         }
     }
     text_map_free(&excluded);
-    arena_free(&arena);
 }
 
 static void audit_atlas(PatternAudit *audit, const PackResult *result) {
@@ -834,7 +829,7 @@ static void audit_atlas(PatternAudit *audit, const PackResult *result) {
 }
 
 static void audit_book(PatternAudit audit) {
-    audit.misses = calloc(audit.book->pattern_count + 1, sizeof(size_t));
+    audit.misses = ARENA_ARRAY(audit.arena, size_t, audit.book->pattern_count);
     if (!audit.misses) {
         log_mark_incomplete(audit.log);
     }
@@ -847,10 +842,9 @@ static void audit_book(PatternAudit audit) {
         log_warning(audit.log, IN_FILE(audit.book->document.path), "%zu more patterns match nothing",
                     audit.warning_count - MOST_WARNINGS);
     }
-    free(audit.misses);
 }
 
-void warn_of_unused_patterns(PackResults results, inlay_log *log) {
+void warn_of_unused_patterns(PackResults results, Arena *scratch, inlay_log *log) {
     for (size_t i = 0; i < results.count; i++) {
         const SharedProject *book = book_of(results.items[i]);
         size_t first = 0;
@@ -858,7 +852,7 @@ void warn_of_unused_patterns(PackResults results, inlay_log *log) {
             first++;
         }
         if (book && first == i) {
-            audit_book((PatternAudit){results, book, .log = log});
+            audit_book((PatternAudit){results, book, scratch, .log = log});
         }
     }
 }

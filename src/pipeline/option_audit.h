@@ -16,9 +16,9 @@ inlay_status usage_finish(const Plan *plan, const Art *art, const Work *work, Us
  * Warns of values that had no effect in any atlas that they apply to, even if packing failed. `writes` is
  * whether outputs were made. If memory runs out, the log says that warnings were lost.
  */
-void warn_of_idle_values(PackResults results, bool writes, inlay_log *log);
+void warn_of_idle_values(PackResults results, bool writes, Arena *scratch, inlay_log *log);
 
 /** Likewise of patterns in a project file that matched nothing. Every atlas must have been packed. */
-void warn_of_unused_patterns(PackResults results, inlay_log *log);
+void warn_of_unused_patterns(PackResults results, Arena *scratch, inlay_log *log);
 
 #endif

@@ -75,7 +75,7 @@ static const char *name_at_scale(Arena *arena, const char *name, int scale) {
     if (scale == SCALE_ONE) {
         return name;
     }
-    Buffer text = {0};
+    Buffer text = {arena->allocator};
     buffer_printf(&text, "%s@", name);
     buffer_number(&text, scale_factor(scale));
     buffer_char(&text, 'x');

@@ -64,6 +64,9 @@ typedef struct ViewJob {
 } ViewJob;
 
 static inlay_status for_each_sprite(ViewJob *job, PoolTask task) {
+    for (int i = 0; i < job->work->worker_count; i++) {
+        job->scalers[i].cut.allocator = job->work->arena->allocator;
+    }
     inlay_status status = work_run(job->work, job->art->sprites.count, task, job);
     for (int i = 0; i < job->work->worker_count; i++) {
         resampler_destroy(job->scalers[i].resampler);

@@ -4,7 +4,6 @@
 #include "project/scan.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 static Addition *find(const Additions *additions, const char *name) {
     size_t index = text_map_find(&additions->by_name, name);
@@ -20,10 +19,11 @@ static void clear(Additions *additions, Addition *entry) {
 
 // An empty entry. NULL if memory runs out.
 static Addition *append(Additions *additions, const char *name) {
+    additions->by_name.allocator = additions->allocator;
     size_t size = strlen(name) + 1;
     char *copy = memory_alloc(additions->allocator, size);
     if (!copy ||
-        !array_make_room(NULL, &additions->items, &additions->capacity, additions->item_count,
+        !array_make_room(additions->allocator, &additions->items, &additions->capacity, additions->item_count,
                          sizeof(Addition)) ||
         text_map_add(&additions->by_name, memcpy(copy, name, size), additions->item_count) ==
             TEXT_MAP_MISSING) {
@@ -55,7 +55,7 @@ inlay_status additions_add(Additions *additions, const char *name, AdditionKind 
 
 // If memory runs out, they stay until the next time.
 static void drop_removed(Additions *additions) {
-    TextMap by_name = {0};
+    TextMap by_name = {additions->allocator};
     if (!text_map_reserve(&by_name, additions->count)) {
         return;
     }
@@ -91,7 +91,7 @@ void additions_free(Additions *additions) {
         memory_free(additions->allocator, additions->items[i].name);
         memory_free(additions->allocator, additions->items[i].data);
     }
-    free(additions->items);
+    memory_free(additions->allocator, additions->items);
     text_map_free(&additions->by_name);
 }
 

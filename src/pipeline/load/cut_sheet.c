@@ -5,8 +5,6 @@
 #include "image/components.h"
 #include "project/option_value.h"
 
-#include <stdlib.h>
-
 static const uint64_t MOST_PIXELS = (uint64_t)LIMIT_SOURCE_PIXELS * LIMIT_FILE_SOURCES;
 
 typedef struct Cutting {
@@ -14,7 +12,7 @@ typedef struct Cutting {
     Arena *arena;
     SheetUse use;
     int columns;
-    Part *cells; /**< From malloc. */
+    Part *cells; /**< From the arena's allocator. */
     size_t count, capacity;
     uint64_t region_pixels;
     bool has_color_key;
@@ -45,8 +43,8 @@ static const char *numbered(const Cutting *cutting, const Part *whole, size_t nu
 
 static inlay_status add_cell(Cutting *cutting, const char *name, inlay_rect area, TrimmedImage trimmed) {
     Part cell = {name, trimmed, .area = area};
-    if (!cell.name ||
-        !array_make_room(NULL, &cutting->cells, &cutting->capacity, cutting->count, sizeof cell)) {
+    if (!cell.name || !array_make_room(cutting->arena->allocator, &cutting->cells, &cutting->capacity,
+                                       cutting->count, sizeof cell)) {
         return INLAY_NO_MEMORY;
     }
     cutting->cells[cutting->count++] = cell;
@@ -256,7 +254,7 @@ inlay_status cut_sheet(const SheetSettings *sheet, SheetUse use, StoredPicture *
     }
     Cutting cutting = {sheet, arena, use};
     inlay_status status = cut_parts(&cutting, picture->parts);
-    free(cutting.cells);
+    memory_free(arena->allocator, cutting.cells);
     picture->parts->had_color_key = cutting.has_color_key;
     picture->doubt = cutting.doubt ? cutting.doubt : picture->doubt;
     *fault = cutting.fault;

@@ -134,7 +134,7 @@ static bool join_data(EntryList data, Arena *arena, inlay_logic *logic) {
         logic->data = data.count ? data.items[0].json : NULL;
         return true;
     }
-    Buffer text = {0};
+    Buffer text = {arena->allocator};
     for (size_t i = 0; i < data.count; i++) {
         json_text(&text, i ? "," : "{", data.items[i].name);
         buffer_char(&text, ':');

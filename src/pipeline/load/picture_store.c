@@ -1,8 +1,7 @@
 #include "pipeline/load/picture_store.h"
+
 #include "base/file_recorder.h"
 #include "image/expand.h"
-
-#include <stdlib.h>
 
 enum { SLACK_BYTES = 16 << 20 };
 
@@ -31,7 +30,7 @@ static void empty_store(PictureStore *store) {
     for (int i = 0; i < store->arena_count; i++) {
         arena_free(&store->arenas[i]);
     }
-    free(store->arenas);
+    memory_free(store->allocator, store->arenas);
     store->arenas = NULL;
     store->arena_count = 0;
 }
@@ -39,10 +38,14 @@ static void empty_store(PictureStore *store) {
 bool picture_store_open(PictureStore *store, int worker_count) {
     if (store->arena_count < worker_count || is_mostly_unused(store)) {
         empty_store(store);
-        store->arenas = calloc((size_t)worker_count, sizeof(Arena));
+        store->arenas = memory_zeroed(store->allocator, (size_t)worker_count, sizeof(Arena));
         store->arena_count = store->arenas ? worker_count : 0;
+        for (int i = 0; i < store->arena_count; i++) {
+            store->arenas[i].allocator = store->allocator;
+        }
     }
     text_map_free(&store->by_path); // a cancelled run leaves paths in it, whose files may have changed since
+    store->by_path.allocator = store->allocator;
     for (size_t i = 0; i < store->count; i++) {
         const char *path = store->pictures[i].path;
         if (path && text_map_add(&store->by_path, path, i) == TEXT_MAP_MISSING) {
@@ -89,20 +92,23 @@ bool picture_store_can_trust(const StoredPicture *picture, int64_t read_ns) {
 
 void picture_store_keep(PictureStore *store, StoredPicture *pictures, size_t count) {
     text_map_free(&store->by_path);
-    free(store->pictures);
+    memory_free(store->allocator, store->pictures);
     store->pictures = pictures;
     store->count = count;
 }
 
 PictureStore *picture_store_next(PictureStore *store) {
-    return store->next ? store->next : (store->next = calloc(1, sizeof *store));
+    if (!store->next && (store->next = memory_alloc(store->allocator, sizeof *store))) {
+        *store->next = (PictureStore){store->allocator};
+    }
+    return store->next;
 }
 
 void picture_store_free(PictureStore *store) {
     empty_store(store);
     if (store->next) {
         picture_store_free(store->next);
-        free(store->next);
+        memory_free(store->allocator, store->next);
         store->next = NULL;
     }
 }

@@ -20,11 +20,12 @@ typedef struct StoredPicture {
     const char *doubt; /**< A text to warn with, constant or in the store, or NULL. */
 } StoredPicture;
 
-/** It starts zeroed, as {0}. */
+/** It starts as {allocator}. */
 typedef struct PictureStore {
+    const Allocator *allocator;
     Arena *arenas; /**< One for each worker; they hold pixels and paths. */
     int arena_count;
-    StoredPicture *pictures; /**< From malloc. */
+    StoredPicture *pictures;
     size_t count;
     TextMap by_path;
     struct PictureStore *next; /**< For the next set of extra images. */
@@ -43,7 +44,7 @@ const StoredPicture *picture_store_find(const PictureStore *store, const char *p
 /** Whether a later change to its files is sure to change a stamp, given the time before they were read. */
 bool picture_store_can_trust(const StoredPicture *picture, int64_t read_ns);
 
-/** Takes over `pictures`, from malloc, in place of those it had. */
+/** Takes over `pictures`, from the store's allocator, in place of those it had. */
 void picture_store_keep(PictureStore *store, StoredPicture *pictures, size_t count);
 
 /** The store after it, which is made if there is none. NULL if memory runs out. */

@@ -497,7 +497,7 @@ static void skip_pages_of_atlas(Reading *reading) {
 static inlay_status note_color_profiles(const Reading *reading) {
     enum { MOST_NAMED = 50 };
     const Work *work = reading->work;
-    Buffer names = {0};
+    Buffer names = {work->arena->allocator};
     size_t count = 0;
     for (size_t i = 0; i < reading->files.count; i++) {
         const Source *source = &reading->files.items[i];
@@ -694,6 +694,9 @@ static inlay_status add_part_sprites(const Reading *reading, Usage *usage, ReadR
 /* The steps in order */
 
 static inlay_status decode_files(Reading *reading) {
+    for (int i = 0; i < reading->work->worker_count; i++) {
+        reading->readers[i].file.allocator = reading->host.allocator;
+    }
     inlay_status status = work_run(reading->work, reading->files.count, read_source, reading);
     status = status ? status : finish_parts(reading);
     for (size_t i = 0; i < reading->files.count; i++) {
@@ -734,7 +737,7 @@ inlay_status read_sources(const Plan *plan, Sources sources, ReadMode mode, cons
                        work,
                        store,
                        result->files,
-                       calloc(count + 1, sizeof(StoredPicture)),
+                       memory_zeroed(store->allocator, count + 1, sizeof(StoredPicture)),
                        ARENA_ARRAY(work->arena, Outcome, count)};
     reading.host.files = additions_over(inputs->additions, inputs->host->files, &added);
     reading.caps.allows_trim &= !mode.is_untrimmed;
@@ -743,7 +746,7 @@ inlay_status read_sources(const Plan *plan, Sources sources, ReadMode mode, cons
     inlay_status status = has_memory ? decode_files(&reading) : log_no_memory(work->log);
     status = status ? status : make_sprites(&reading, usage, result);
     if (status == INLAY_CANCELLED || status == INLAY_NO_MEMORY) {
-        free(reading.pictures);
+        memory_free(store->allocator, reading.pictures);
     } else {
         picture_store_keep(store, reading.pictures, count);
     }

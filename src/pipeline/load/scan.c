@@ -8,8 +8,6 @@
 #include "project/scan.h"
 #include "project/sprite_options.h"
 
-#include <stdlib.h>
-
 /* Atlases as inputs */
 
 // They are read together, since a page's file may lead to other pages, or list their frames in an animation.
@@ -94,7 +92,7 @@ static bool drop_exported(const TextMap *stems, const char *const *exports, cons
 
 // Where hero.png lies beside hero.psd, it is the artist's export of that file, and is packed in its place.
 static inlay_status prefer_exports(const Files *fs, const Work *work, Sources *sources) {
-    TextMap stems = {0};
+    TextMap stems = {work->arena->allocator};
     bool done = true;
     for (size_t i = 0; i < sources->count && done; i++) {
         const Source *source = &sources->items[i];
@@ -227,6 +225,7 @@ static inlay_status add_extra_file(ExtraFiles kind, Source source, const Work *w
     }
     if (!*at || (*at)->plane != kind.plane || (*at)->scale != kind.scale) {
         kind.next = *at;
+        kind.sources.allocator = work->arena->allocator;
         ExtraFiles *made = arena_copy(work->arena, &kind, sizeof kind);
         if (!made) {
             return log_no_memory(work->log);
@@ -245,7 +244,7 @@ static inlay_status set_extra_files_aside(const Plan *plan, const Files *fs, con
     }
     Sources *sources = &scan->sources;
     sources_sort_by_path(sources); // for the notes' order
-    BaseFiles bases = {fs};
+    BaseFiles bases = {fs, {work->arena->allocator}};
     bool done = exclusions_read(&bases.exclusions, plan->settings->exclude, false, work->arena) &&
                 text_map_reserve(&bases.stems, sources->count);
     for (size_t i = 0; done && i < sources->count; i++) {
@@ -278,7 +277,7 @@ inlay_status scan_sources(const Plan *plan, const Inputs *inputs, const Work *wo
                           ScanResult *scan) {
     const Settings *settings = plan->settings;
     Sources *sources = &scan->sources;
-    *scan = (ScanResult){0};
+    *scan = (ScanResult){.sources.allocator = work->arena->allocator};
     if (settings->input.count == 0 && inputs->additions->count == 0 && !plan->keeps_going) {
         const SharedProject *book = plan->options->book;
         return log_error(work->log, INLAY_USAGE, IN_FILE(book ? book->document.path : NULL),
@@ -307,8 +306,8 @@ inlay_status scan_sources(const Plan *plan, const Inputs *inputs, const Work *wo
 
 void scan_free(ScanResult *scan) {
     for (ExtraFiles *extra = scan->extras; extra; extra = extra->next) {
-        free(extra->sources.items);
+        memory_free(extra->sources.allocator, extra->sources.items);
     }
-    free(scan->sources.items);
+    memory_free(scan->sources.allocator, scan->sources.items);
     *scan = (ScanResult){0};
 }
