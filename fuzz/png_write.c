@@ -84,7 +84,7 @@ static void check_image(Image image, bool forces_rgba, Effort effort, Arena *are
     color_stats_add(&census, image.pixels, (size_t)image.w * (size_t)image.h);
     PngPlan plan;
     png_plan(&plan, (inlay_size){image.w, image.h}, forces_rgba ? NULL : &census, effort);
-    PngEncoder *encoder = png_encoder_create();
+    PngEncoder *encoder = png_encoder_create(NULL);
     REQUIRE(encoder);
     for (int top = 0; top < image.h; top += plan.band_rows) {
         int rows = min_int(plan.band_rows, image.h - top);

@@ -91,7 +91,7 @@ typedef enum inlay_status {
     INLAY_USAGE = 2,        /**< An unknown option, a bad value, or options that contradict each other. */
     INLAY_NOT_FOUND = 3,    /**< An input does not exist. */
     INLAY_BAD_INPUT = 4,    /**< A file cannot be read, or the sprites cannot fit. */
-    INLAY_NO_CODEC = 5,     /**< The library for an image format is not installed. */
+    INLAY_NO_CODEC = 5,     /**< The build lacks an image format, or librsvg is not installed. */
     INLAY_CANNOT_WRITE = 6, /**< The outputs could not be written; the old ones are whole. */
     INLAY_NO_MEMORY = 7,
     INLAY_CANCELLED = 8
@@ -800,7 +800,7 @@ typedef struct inlay_format_info {
 
 INLAY_API const inlay_format_info *inlay_format(size_t index);
 
-/** A row of the table of image formats that can be read. */
+/** A row of the table of image formats that this build can read. */
 typedef struct inlay_codec_info {
     const char *name;
     const char *const *extensions; /**< With their dots, in lower case; ends with NULL. */

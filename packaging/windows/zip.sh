@@ -11,6 +11,7 @@ cp -r build/windows/inlay.exe packaging/windows/README.txt CHANGELOG.md docs int
 cp -r examples/demo/{inlay.json,sprites} "$folder/example"
 cp LICENSE "$folder/licences/inlay.txt"
 cp /usr/share/doc/mingw-w64-common/copyright "$folder/licences/mingw-w64.txt"
+cp /usr/share/doc/gcc-mingw-w64-base/copyright "$folder/licences/gcc-runtime.txt"
 
 rm -f "build/packages/$name.zip"
 (cd build/windows && zip -q -r -9 -X "../packages/$name.zip" "$name")

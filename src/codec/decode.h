@@ -30,10 +30,6 @@ typedef struct Decoded {
     char fault[256];               /**< After a failure: the cause and the remedy, without the file's name. */
 } Decoded;
 
-/** For code that is not yet given its host's renderer. */
-extern const SvgRenderer system_svg;
-#define AMBIENT_SVG (&system_svg)
-
 /** With no `svg`, SVG files are refused. NULL if memory runs out. */
 Decoder *decoder_create(const Allocator *allocator, const SvgRenderer *svg);
 void decoder_destroy(Decoder *decoder);

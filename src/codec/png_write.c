@@ -6,7 +6,6 @@
 #include "codec/png_filter.h"
 
 #include <libdeflate.h>
-#include <stdlib.h>
 
 // Choosing a page's colour type and its bands.
 
@@ -201,6 +200,7 @@ Bytes png_find_mark(Bytes file_start) {
 enum { CACHE_LINE = 64, QUICK_LEVEL = 5, CAREFUL_LEVEL = 10, BEST_LEVEL = 12 };
 
 struct PngEncoder {
+    const Allocator *allocator;
     CpuLevel cpu;
     Deflater *deflater;
     struct libdeflate_compressor *quick_compressor, *careful_compressor, *best_compressor;
@@ -209,30 +209,29 @@ struct PngEncoder {
     Scratch output, rival_output;
 };
 
-PngEncoder *png_encoder_create(void) {
-    PngEncoder *encoder = calloc(1, sizeof *encoder);
+PngEncoder *png_encoder_create(const Allocator *allocator) {
+    CpuLevel cpu = system_cpu_level();
+    Deflater *deflater = deflater_create(allocator, cpu);
+    PngEncoder *encoder = deflater ? memory_alloc(allocator, sizeof *encoder) : NULL;
     if (!encoder) {
+        deflater_destroy(allocator, deflater);
         return NULL;
     }
-    encoder->cpu = system_cpu_level();
-    encoder->deflater = deflater_create(encoder->cpu);
-    if (!encoder->deflater) {
-        free(encoder);
-        return NULL;
-    }
+    *encoder = (PngEncoder){allocator, .cpu = cpu, .deflater = deflater};
+    encoder->rows = encoder->output = encoder->rival_output = (Scratch){allocator};
     return encoder;
 }
 
 void png_encoder_destroy(PngEncoder *encoder) {
     if (encoder) {
-        deflater_destroy(encoder->deflater);
+        deflater_destroy(encoder->allocator, encoder->deflater);
         libdeflate_free_compressor(encoder->quick_compressor);
         libdeflate_free_compressor(encoder->careful_compressor);
         libdeflate_free_compressor(encoder->best_compressor);
         scratch_free(&encoder->rows);
         scratch_free(&encoder->output);
         scratch_free(&encoder->rival_output);
-        free(encoder);
+        memory_free(encoder->allocator, encoder);
     }
 }
 
@@ -362,7 +361,7 @@ bool png_write_image(PngEncoder *encoder, Image image, const char *mark, Buffer 
     PngPlan plan;
     png_plan(&plan, (inlay_size){image.w, image.h}, NULL, EFFORT_GOOD);
     png_write_head(out, &plan, mark);
-    Arena arena = {0};
+    Arena arena = {encoder->allocator};
     PngBand *bands = ARENA_ARRAY(&arena, PngBand, (size_t)plan.band_count);
     bool done = bands != NULL;
     for (int i = 0; i < plan.band_count && done; i++) {

@@ -41,7 +41,7 @@ void png_plan_as_quantised(PngPlan *plan);
 /** One worker's buffers, reused from band to band. */
 typedef struct PngEncoder PngEncoder;
 
-PngEncoder *png_encoder_create(void);
+PngEncoder *png_encoder_create(const Allocator *allocator);
 void png_encoder_destroy(PngEncoder *encoder);
 
 /** Where to draw the pixels of the next band: `rows` rows, `*stride` pixels apart. NULL without memory. */

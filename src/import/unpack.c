@@ -429,7 +429,8 @@ static bool make_image(const Unpacking *unpacking, Worker *worker, size_t index,
     const ImportedFrame *frame = &unpacking->atlas->frames[index];
     Image image = {NULL, frame->frame.source.w, frame->frame.source.h};
     image.pixels = scratch_reserve(&worker->pixels, image_bytes(image));
-    if (!image.pixels || !(worker->encoder || (worker->encoder = png_encoder_create()))) {
+    if (!image.pixels ||
+        !(worker->encoder || (worker->encoder = png_encoder_create(worker->pixels.allocator)))) {
         return false;
     }
     frame_restore_whole(frame, page->pixels, image.pixels);

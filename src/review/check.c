@@ -147,7 +147,8 @@ static Image decode_blocks(Check *check, Bytes file, size_t page) {
     inlay_size size = check->set->pages[page].size;
     Image image = {ARENA_ARRAY(&check->arena, Pixel, (size_t)size.w * (size_t)size.h), size.w, size.h};
     bool done = findings_need(check->findings, image.pixels) &&
-                texture_read_blocks(&check->set->view->settings->texture, file, image, NULL) == INLAY_OK;
+                texture_read_blocks(check->host->allocator, &check->set->view->settings->texture, file, image,
+                                    NULL) == INLAY_OK;
     return done ? image : (Image){0};
 }
 

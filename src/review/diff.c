@@ -212,7 +212,7 @@ static inlay_status check_path(const Diff *diff, const char *path, bool replace,
 static inlay_status save(const Files *fs, Image image, const char *path, Arena *arena, inlay_log *log) {
     const char *mark = mark_text(arena, DIFF_PICTURE_OWNER, path_name(path));
     Buffer png = {arena->allocator};
-    PngEncoder *encoder = png_encoder_create();
+    PngEncoder *encoder = png_encoder_create(arena->allocator);
     inlay_status status =
         encoder && mark && png_write_image(encoder, image, mark, &png) ? INLAY_OK : log_no_memory(log);
     Bytes content = buffer_bytes(&png);

@@ -88,7 +88,6 @@ def test_the_example_in_every_format(inlay, pack_on_both, repository):
     assert sum(packed) > len(names) / 2
 
 
-@pytest.mark.windows  # its codecs are built from source
 def test_every_linked_codec(pack_on_both):
     image = Image.fromarray(noise(45, 31)).convert("RGB")
     save("art/plain.png", noise(5, 5))

@@ -52,8 +52,13 @@ def test_the_zip_works_where_it_is_unpacked(repository, tmp_path):
     command = [os.environ["WINE"], "inlay.exe", "pack", r"example\sprites", "-o", r"out\game"]
     subprocess.run(command, cwd=folder, check=True)
     assert "hero/walk_1" in Atlas(folder / "out/game").frames
-    listed = re.findall(r"^[^#\s]+", (repository / "packaging/windows/dependencies.txt").read_text(), re.M)
-    assert {path.stem for path in (folder / "licences").iterdir()} == {*listed, "inlay", "mingw-w64"}
+    listed = re.findall(r"^[^#\s]+", (repository / "packaging/dependencies.txt").read_text(), re.M)
+    assert {path.stem for path in (folder / "licences").iterdir()} == {
+        *listed,
+        "inlay",
+        "mingw-w64",
+        "gcc-runtime",
+    }
 
 
 @pytest.mark.parametrize(
@@ -112,6 +117,7 @@ def test_sprites_named_like_devices_get_other_files(inlay, sprites):
 def test_svg_is_refused(inlay):
     Path("a.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4"/>')
     assert "cannot read SVG; export the image as PNG" in inlay("pack", "a.svg", status=5).stderr
+    assert "SVG" not in inlay("formats").stdout
 
 
 def test_outputs_that_differ_only_in_case_clash(inlay, sprites):

@@ -46,7 +46,7 @@ static void add_text(inlay_host *host, const char *path, const char *text) {
 }
 
 static void add_png(inlay_host *host, const char *path, Image image) {
-    PngEncoder *encoder = png_encoder_create();
+    PngEncoder *encoder = png_encoder_create(NULL);
     Buffer png = {0};
     assert_true(png_write_image(encoder, image, NULL, &png));
     assert_int_equal(inlay_host_write_file(host, path, png.data, png.size, NULL), INLAY_OK);

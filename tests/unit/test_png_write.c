@@ -96,7 +96,7 @@ static Bytes encode(Arena *arena, Image image, Settings settings) {
     PngPlan plan;
     png_plan(&plan, (inlay_size){image.w, image.h}, settings.forces_rgba ? NULL : &census, settings.effort);
     PngBand *bands = ARENA_ARRAY(arena, PngBand, (size_t)plan.band_count);
-    PngEncoder *encoder = png_encoder_create();
+    PngEncoder *encoder = png_encoder_create(NULL);
     assert_true(bands && encoder);
     for (int i = 0; i < plan.band_count; i++) {
         int index = settings.is_backwards ? plan.band_count - 1 - i : i;

@@ -3,8 +3,6 @@
 #include "codec/deflate/format.h"
 #include "codec/deflate/match.h"
 
-#include <stdlib.h>
-
 enum { BLOCK_TOKENS = 16 << 10, VERY_NEAR = 16 };
 
 struct Deflater {
@@ -17,16 +15,16 @@ struct Deflater {
     Token tokens[BLOCK_TOKENS + PARSE_LANES * (SPAN_PIXELS + 1)];
 };
 
-Deflater *deflater_create(CpuLevel cpu) {
-    Deflater *deflater = malloc(sizeof *deflater);
+Deflater *deflater_create(const Allocator *allocator, CpuLevel cpu) {
+    Deflater *deflater = memory_alloc(allocator, sizeof *deflater);
     if (deflater) {
         deflater->cpu = cpu;
     }
     return deflater;
 }
 
-void deflater_destroy(Deflater *deflater) {
-    free(deflater);
+void deflater_destroy(const Allocator *allocator, Deflater *deflater) {
+    memory_free(allocator, deflater);
 }
 
 /** Gives a lane the span that follows `position`, which may be at a row's leading byte, and gives its end. */

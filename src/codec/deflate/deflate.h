@@ -4,6 +4,7 @@
 
 #include "base/common.h"
 #include "base/host.h"
+#include "base/memory.h"
 
 /** The bytes after the last row that must be there, and are overwritten. */
 enum { DEFLATE_MARGIN = 320 };
@@ -22,8 +23,8 @@ typedef struct DeflateRows {
 /** Working memory. Nothing in it carries over from one call to the next. */
 typedef struct Deflater Deflater;
 
-Deflater *deflater_create(CpuLevel cpu);
-void deflater_destroy(Deflater *deflater);
+Deflater *deflater_create(const Allocator *allocator, CpuLevel cpu);
+void deflater_destroy(const Allocator *allocator, Deflater *deflater);
 
 /** The room that the output needs, which includes that for a block that is then stored instead. */
 static inline size_t deflate_bound(size_t size) {

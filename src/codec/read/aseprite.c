@@ -3,8 +3,6 @@
 #include "base/limits.h"
 #include "base/text.h"
 
-#include <stdlib.h>
-
 // The pixels of an Aseprite file's cels and tilemaps.
 
 static const AseTileset *tileset_of(const AseFile *file, const Cel *cel) {
@@ -440,9 +438,12 @@ static inlay_status read_first_frame(Reader *reader, const AseFile *file) {
 }
 
 static inlay_status read_aseprite(Reader *reader) {
-    PendingParts *pending = calloc(1, sizeof *pending);
-    const uint8_t *copy =
-        pending ? arena_copy(&pending->file.arena, reader->file.data, reader->file.size) : NULL;
+    PendingParts *pending = memory_alloc(reader->decoder->allocator, sizeof *pending);
+    if (!pending) {
+        return reader_no_memory(reader);
+    }
+    *pending = (PendingParts){.file.arena = {reader->decoder->allocator}};
+    const uint8_t *copy = arena_copy(&pending->file.arena, reader->file.data, reader->file.size);
     inlay_status status = copy
                               ? aseprite_read_chunks(reader, (Bytes){copy, reader->file.size}, &pending->file)
                               : reader_no_memory(reader);
@@ -469,7 +470,7 @@ inlay_status pending_parts_draw(Decoder *decoder, const PendingParts *pending, s
 void pending_parts_destroy(PendingParts *pending) {
     if (pending) {
         arena_free(&pending->file.arena);
-        free(pending);
+        memory_free(pending->file.arena.allocator, pending);
     }
 }
 

@@ -378,7 +378,7 @@ static inlay_status read_header(Walk *walk, Cursor header) {
 
 inlay_status aseprite_read_chunks(Reader *reader, Bytes bytes, AseFile *file) {
     Cursor rest = {bytes};
-    Walk walk = {reader, file};
+    Walk walk = {reader, file, .tag_names = {file->arena.allocator}, .slice_names = {file->arena.allocator}};
     inlay_status status = read_header(&walk, cursor_section(&rest, HEADER_SIZE));
     if (status) {
         return status;

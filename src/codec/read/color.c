@@ -4,7 +4,6 @@
 #include "image/resample.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 // Converting, on Little CMS.
 
@@ -13,6 +12,7 @@
 #include <lcms2.h>
 
 struct Converter {
+    const Allocator *allocator;
     cmsContext context;
     cmsHTRANSFORM transform; /**< From four bytes to the first three of four. */
     uint64_t key;            /**< Of its space. */
@@ -73,13 +73,14 @@ static cmsHTRANSFORM make_transform(const Converter *converter, const ColorSpace
 }
 
 static inlay_status create_converter(Reader *reader) {
-    Converter *converter = malloc(sizeof *converter);
+    const Allocator *allocator = reader->decoder->allocator;
+    Converter *converter = memory_alloc(allocator, sizeof *converter);
     cmsContext context = converter ? cmsCreateContext(NULL, NULL) : NULL;
     if (!context) {
-        free(converter);
+        memory_free(allocator, converter);
         return reader_no_memory(reader);
     }
-    *converter = (Converter){context};
+    *converter = (Converter){allocator, context};
     reader->decoder->converter = converter;
     return INLAY_OK;
 }
@@ -118,7 +119,7 @@ void converter_destroy(Converter *converter) {
     if (converter) {
         forget_transform(converter);
         cmsDeleteContext(converter->context);
-        free(converter);
+        memory_free(converter->allocator, converter);
     }
 }
 

@@ -1,6 +1,5 @@
 #include "codec/read/inflate.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/common.h"

@@ -159,7 +159,7 @@ inlay_status stack_choose(Reader *reader, Stack *stack, Arena *arena) {
     stack->view_names[0] = "";
     stack->view_count = 1;
     stack->is_as_saved = true;
-    TextMap names = {0};
+    TextMap names = {arena->allocator};
     bool done = true;
     for (int i = 0; i < stack->count && done; i++) {
         done = place_layer(&reader->request->selection, stack, i, visibilities, arena, &names);
@@ -183,6 +183,7 @@ typedef struct Item {
 } Item;
 
 typedef struct Painting {
+    const Allocator *allocator;
     Reader *reader;
     const Scene *scene;
     const Layer *layers;
@@ -254,8 +255,8 @@ static int compare_items(const void *first, const void *second) {
 static inlay_status list_items(Painting *painting) {
     const Scene *scene = painting->scene;
     size_t layer_count = (size_t)scene->stack->count;
-    bool *is_listed = calloc(layer_count + 1, sizeof(bool));
-    painting->items = calloc(scene->cel_count + layer_count + 1, sizeof(Item));
+    bool *is_listed = memory_zeroed(painting->allocator, layer_count + 1, sizeof(bool));
+    painting->items = memory_zeroed(painting->allocator, scene->cel_count + layer_count + 1, sizeof(Item));
     inlay_status status = is_listed && painting->items ? INLAY_OK : reader_no_memory(painting->reader);
     for (size_t i = 0; i < scene->cel_count && !status; i++) {
         status = shows(scene, &scene->cels[i]) ? add_cel(painting, &scene->cels[i], is_listed) : INLAY_OK;
@@ -263,7 +264,7 @@ static inlay_status list_items(Painting *painting) {
     if (!status) {
         qsort(painting->items, painting->count, sizeof(Item), compare_items);
     }
-    free(is_listed);
+    memory_free(painting->allocator, is_listed);
     return status;
 }
 
@@ -282,7 +283,7 @@ static inlay_status draw_surface(const Painting *painting, int surface, Pixel *t
 static inlay_status blend_with_backdrop(const Painting *painting, int group, const Pixel *backdrop,
                                         Pixel *pixels) {
     size_t area = rect_area(painting->box);
-    Pixel *whole = malloc((area + 1) * sizeof(Pixel));
+    Pixel *whole = memory_alloc(painting->allocator, (area + 1) * sizeof(Pixel));
     if (!whole) {
         return reader_no_memory(painting->reader);
     }
@@ -290,7 +291,7 @@ static inlay_status blend_with_backdrop(const Painting *painting, int group, con
     for (size_t i = 0; i < area && !status; i++) {
         pixels[i] = blend_remove_backdrop(whole[i], backdrop[i], (int)pixel_alpha(pixels[i]));
     }
-    free(whole);
+    memory_free(painting->allocator, whole);
     return status;
 }
 
@@ -299,7 +300,7 @@ static inlay_status draw_item(const Painting *painting, const Item *item, const 
                               Pixel *target, Blend blend) {
     const Scene *scene = painting->scene;
     inlay_rect area = item->cel ? item->cel->area : painting->box;
-    Pixel *own = item->cel ? NULL : calloc(rect_area(area) + 1, sizeof(Pixel));
+    Pixel *own = item->cel ? NULL : memory_zeroed(painting->allocator, rect_area(area) + 1, sizeof(Pixel));
     Pixel *pixels = own;
     bool blends_through =
         backdrop && painting->layers[item->layer].sees_backdrop && !painting->needs_only_alpha;
@@ -318,7 +319,7 @@ static inlay_status draw_item(const Painting *painting, const Item *item, const 
         blend.opacity = byte_product(blend.opacity, item->cel ? item->cel->opacity : 255);
         blend_area(painting, target, pixels, area, blend);
     }
-    free(own);
+    memory_free(painting->allocator, own);
     return status;
 }
 
@@ -326,7 +327,7 @@ static inlay_status draw_item(const Painting *painting, const Item *item, const 
 static inlay_status draw_clipped(const Painting *painting, const Item *base, size_t clipped_count,
                                  Pixel *target) {
     size_t area = rect_area(painting->box);
-    Pixel *shape = calloc(2 * area + 1, sizeof(Pixel));
+    Pixel *shape = memory_zeroed(painting->allocator, 2 * area + 1, sizeof(Pixel));
     if (!shape) {
         return reader_no_memory(painting->reader);
     }
@@ -343,7 +344,7 @@ static inlay_status draw_clipped(const Painting *painting, const Item *base, siz
         colors[i] &= shape[i] | ~alpha;
     }
     blend_area(painting, target, colors, painting->box, painting->layers[base->layer].blend);
-    free(shape);
+    memory_free(painting->allocator, shape);
     return status;
 }
 
@@ -376,10 +377,10 @@ inlay_status scene_draw(Reader *reader, const Scene *scene, int threshold, Trimm
         return reader_no_memory(reader);
     }
     memset(screen, 0, rect_area(box) * sizeof(Pixel));
-    Painting painting = {reader, scene, scene->stack->layers, box};
+    Painting painting = {reader->decoder->allocator, reader, scene, scene->stack->layers, box};
     inlay_status status = list_items(&painting);
     status = status ? status : draw_surface(&painting, NO_LAYER, screen);
-    free(painting.items);
+    memory_free(painting.allocator, painting.items);
     TrimmedImage drawn = {{window.w, window.h}, box.x - window.x, box.y - window.y, {screen, box.w, box.h}};
     if (!status && !image_trim_further(reader->decoder->cpu, drawn, threshold, reader->arena, trimmed)) {
         return reader_no_memory(reader);

@@ -446,7 +446,7 @@ static inlay_status read_pictures(Reader *reader, PsdFile *file) {
 }
 
 static inlay_status read_psd(Reader *reader) {
-    PsdFile file = {0};
+    PsdFile file = {{reader->decoder->allocator}};
     inlay_status status = read_sections(reader, &file);
     status = status ? status : read_pictures(reader, &file);
     arena_free(&file.arena);

@@ -135,7 +135,7 @@ static void read_blend_ranges(Cursor ranges, PsdRecord *record) {
 }
 
 static const char *read_wide_name(Arena *arena, Cursor *content) {
-    Buffer text = {0};
+    Buffer text = {arena->allocator};
     for (uint32_t left = cursor_u32(content); left > 0 && !content->ran_out; left--) {
         int32_t unit = cursor_u16(content);
         if (unit >> 10 == 0xD800 >> 10 && left > 1) {

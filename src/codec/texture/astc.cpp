@@ -33,15 +33,18 @@ static void run(AstcCoder *coder, const AstcSettings *settings, unsigned flags, 
     }
 }
 
-void astc_encode(AstcCoder *coder, const AstcSettings *settings, AstcImage image, uint8_t *blocks, size_t size) {
+void astc_encode(AstcCoder *coder, const AstcSettings *settings, AstcImage image, uint8_t *blocks,
+                 size_t size) {
     // It starts sooner without the tables of blocks that its effort never makes.
-    unsigned flags = ASTCENC_FLG_SELF_DECOMPRESS_ONLY | (settings->weighs_by_alpha ? ASTCENC_FLG_USE_ALPHA_WEIGHT : 0);
+    unsigned flags =
+        ASTCENC_FLG_SELF_DECOMPRESS_ONLY | (settings->weighs_by_alpha ? ASTCENC_FLG_USE_ALPHA_WEIGHT : 0);
     run(coder, settings, flags, image, [&](astcenc_image *slices) {
         return astcenc_compress_image(coder->context, slices, &rgba_order, blocks, size, 0);
     });
 }
 
-void astc_decode(AstcCoder *coder, const AstcSettings *settings, const uint8_t *blocks, size_t size, AstcImage image) {
+void astc_decode(AstcCoder *coder, const AstcSettings *settings, const uint8_t *blocks, size_t size,
+                 AstcImage image) {
     run(coder, settings, ASTCENC_FLG_DECOMPRESS_ONLY, image, [&](astcenc_image *slices) {
         return astcenc_decompress_image(coder->context, blocks, size, slices, &rgba_order, 0);
     });

@@ -270,9 +270,10 @@ inlay_status texture_write(const TextureJob *job, Image page, Buffer *out) {
     return status ? status : astc_finish(job, &astc, write_levels(job, page, &astc, out));
 }
 
-inlay_status texture_read_blocks(const TextureSettings *settings, Bytes file, Image page, inlay_log *log) {
+inlay_status texture_read_blocks(const Allocator *allocator, const TextureSettings *settings, Bytes file,
+                                 Image page, inlay_log *log) {
     TextureJob job = {settings, .log = log};
-    Buffer head = {0};
+    Buffer head = {allocator};
     LevelPlan plan = write_head(&job, (inlay_size){page.w, page.h}, &head);
     inlay_status status = head.failed ? log_no_memory(log) : INLAY_OK;
     buffer_free(&head);

@@ -26,6 +26,7 @@ typedef struct TextureJob {
 inlay_status texture_write(const TextureJob *job, Image page, Buffer *out);
 
 /** Decodes the top level of a KTX2 or DDS file that texture_write made with these settings. */
-inlay_status texture_read_blocks(const TextureSettings *settings, Bytes file, Image page, inlay_log *log);
+inlay_status texture_read_blocks(const Allocator *allocator, const TextureSettings *settings, Bytes file,
+                                 Image page, inlay_log *log);
 
 #endif

@@ -150,7 +150,7 @@ static void encode_band(PngEncoding *png, size_t index, PngWorker *worker) {
         made->band = known->band;
         made->band.bytes.data = arena_copy(&worker->arena, known->band.bytes.data, known->band.bytes.size);
         band->was_reused = true;
-    } else if ((!worker->encoder && !(worker->encoder = png_encoder_create())) ||
+    } else if ((!worker->encoder && !(worker->encoder = png_encoder_create(worker->arena.allocator))) ||
                !draw_and_compress(worker->encoder, band, &worker->arena, &made->band)) {
         made->band.bytes.data = NULL;
     }
@@ -329,6 +329,6 @@ inlay_status decode_page(const View *view, const RenderedPage *page, Bytes file,
         image_compose(image, page->tiles.items, page->tiles.count);
         return INLAY_OK;
     }
-    return texture_holds_blocks(texture) ? texture_read_blocks(texture, file, image, log)
+    return texture_holds_blocks(texture) ? texture_read_blocks(allocator, texture, file, image, log)
                                          : decode_file(file, image, allocator, log);
 }

@@ -116,7 +116,7 @@ static inlay_status texture_as_png(const ViewResult *result, size_t index, Buffe
     const RenderedPage *page = &result->pages.items[index];
     Image image = {NULL, page->size.w, page->size.h};
     image.pixels = memory_alloc(png->allocator, image_bytes(image));
-    PngEncoder *encoder = png_encoder_create();
+    PngEncoder *encoder = png_encoder_create(png->allocator);
     inlay_status status = image.pixels && encoder ? INLAY_OK : log_no_memory(log);
     if (status == INLAY_OK && result->view->settings->texture.premultiply) {
         image_compose(image, result->tiles[index].items, result->tiles[index].count);

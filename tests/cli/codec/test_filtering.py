@@ -44,7 +44,7 @@ def test_straight_alpha_gets_colour_as_far_as_filtering_reaches(inlay, flags):
     [
         "dds",
         "dds --pixel-format bc3",
-        pytest.param("ktx2 --pixel-format astc-6x6", marks=pytest.mark.posix),
+        "ktx2 --pixel-format astc-6x6",
         "dds --format pixi",
         "ktx2 --format godot",
     ],
@@ -165,7 +165,7 @@ def test_a_dds_holds_the_same_chain(inlay):
         ("ktx2", "BC7"),
         ("dds --pixel-format bc3", "BC3"),
         ("dds --pixel-format rgba8", "RGBA8888"),
-        pytest.param("ktx2 --pixel-format astc-6x6", "ASTC_6x6", marks=pytest.mark.posix),
+        ("ktx2 --pixel-format astc-6x6", "ASTC_6x6"),
     ],
 )
 def test_data_names_the_pixel_format(inlay, flags, name):

@@ -48,10 +48,7 @@ def demo(inlay, repository):
         ("ktx2", "bc3", 33),
     ]
     + [("ktx2", "bc7", 40), ("webp", "auto", 100)]
-    + [
-        pytest.param("ktx2", f"astc-{side}x{side}", 46 - 3 * side, marks=pytest.mark.posix)
-        for side in [4, 5, 6, 8]
-    ],
+    + [("ktx2", f"astc-{side}x{side}", 46 - 3 * side) for side in [4, 5, 6, 8]],
 )
 def test_other_decoders_read_the_page(inlay, demo, texture, pixel_format, least_psnr):
     assert not inlay("pack", "art", "--no-trim", "--texture", texture, "--pixel-format", pixel_format).stderr

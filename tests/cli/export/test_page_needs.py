@@ -41,12 +41,8 @@ def test_a_refusal_writes_nothing_and_its_remedy_works(inlay, name):
         ("love png bc7", "--texture dds --pixel-format bc7"),
         ("phaser webp bc3 --premultiply", "--texture png --pixel-format auto --no-premultiply"),
         ("raylib dds astc-4x4", "--texture dds --pixel-format bc3"),
-        pytest.param("godot dds astc-6x6", "--texture ktx2 --pixel-format astc-4x4", marks=pytest.mark.posix),
-        pytest.param(
-            "godot ktx2 astc-8x8 --mipmaps --no-pot",
-            "--texture ktx2 --pixel-format astc-4x4 --pot",
-            marks=pytest.mark.posix,
-        ),
+        ("godot dds astc-6x6", "--texture ktx2 --pixel-format astc-4x4"),
+        ("godot ktx2 astc-8x8 --mipmaps --no-pot", "--texture ktx2 --pixel-format astc-4x4 --pot"),
         ("godot ktx2 rgba8", "--texture dds --pixel-format rgba8"),
         ("godot3 ktx2 bc7 --mipmaps --no-pot", "--texture dds --pixel-format bc3 --pot"),
         ("godot3 dds bc3 --mipmaps --scale 1,0.75 --share-layout", "--no-share-layout"),
@@ -111,7 +107,7 @@ def test_stored_levels_that_would_not_load_are_refused(inlay):
     [
         ("c", "bc7", 146),
         ("godot", "bc7", 145),
-        pytest.param("godot", "astc-4x4", 158, marks=pytest.mark.posix),
+        ("godot", "astc-4x4", 158),
         ("pixi", "rgba8", 37),
     ],
 )

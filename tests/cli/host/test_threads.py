@@ -73,7 +73,7 @@ def test_a_page_of_many_bands(inlay):
 
 
 def test_every_reader_and_its_faults(inlay):
-    """Threads meet each library that is loaded on need at the same time."""
+    """Threads meet each image library at the same time."""
     Path("art").mkdir()
     for i in range(8):
         picture = Image.fromarray(noise(30, 30, i)).convert("RGB")

@@ -168,7 +168,6 @@ def test_meshes_may_leave_out_faint_pixels(inlay, repository, shape):
     inlay("check", *words)
 
 
-@pytest.mark.posix
 @pytest.mark.parametrize("effort", ["good", "best"])
 def test_astc_of_any_effort_is_read_back(inlay, sprites, effort):
     flags = ["--texture", "ktx2", "--pixel-format", "astc-5x5", "--effort", effort]
