@@ -139,6 +139,9 @@ INLAY_API inlay_host *inlay_host_create(const inlay_allocator *allocator);
 INLAY_API inlay_host *inlay_host_create_system(const inlay_allocator *allocator);
 INLAY_API void inlay_host_destroy(inlay_host *host);
 
+/** A log whose messages are kept in memory from the host's allocator. */
+INLAY_API inlay_log *inlay_log_create_with(const inlay_host *host);
+
 /** Writes a file of the host, with its folders, in place of any that is there. */
 INLAY_API inlay_status inlay_host_write_file(inlay_host *host, const char *path, const void *data,
                                              size_t size, inlay_log *log);

@@ -56,7 +56,7 @@ bool file_is_written(const Files *fs, const FileToWrite *file) {
         return fs->is_written(fs, file);
     }
     size_t size = file_size_to_write(file);
-    Scratch scratch = {0};
+    Scratch scratch = {fs->allocator};
     Bytes found;
     bool is_same = file_read(fs, file->path, size, &scratch, &found, NULL) == 0 && found.size == size;
     for (size_t i = 0, at = 0; is_same && i < file->part_count; at += file->parts[i++].size) {
@@ -75,14 +75,15 @@ int files_change_together(const Files *fs, FileChange *changes, size_t count, Ch
 }
 
 int files_write_together(const Files *fs, const FileToWrite *files, size_t count, size_t *failed) {
-    FileChange *changes = calloc(count + 1, sizeof *changes);
+    fs = or_ambient(fs);
+    FileChange *changes = memory_zeroed(fs->allocator, count + 1, sizeof *changes);
     for (size_t i = 0; changes && i < count; i++) {
         changes[i].file = files[i];
     }
     ChangeFailure failure = {0};
     int error = changes ? files_change_together(fs, changes, count, (ChangeProgress){0}, &failure) : ENOMEM;
     *failed = failure.index;
-    free(changes);
+    memory_free(fs->allocator, changes);
     return error;
 }
 
@@ -149,13 +150,13 @@ static const PathList *listing_of(const Files *fs, FolderIndex *index, const cha
         return &index->listings[known];
     }
     const char *key = arena_text(&index->arena, folder);
-    if (!key || !array_make_room(NULL, &index->listings, &index->capacity, index->count, sizeof(PathList)) ||
+    if (!key || !array_make_room(index->arena.allocator, &index->listings, &index->capacity, index->count, sizeof(PathList)) ||
         text_map_add(&index->by_path, key, index->count) == TEXT_MAP_MISSING) {
         index->failed = true;
         return NULL;
     }
     PathList *listing = &index->listings[index->count++];
-    *listing = (PathList){0};
+    *listing = (PathList){index->arena.allocator};
     int error = folder_list(fs, folder, add_name, index);
     index->failed |= error == ENOMEM || listing->failed;
     listing->count = texts_sort_unique(listing->items, listing->count);
@@ -187,10 +188,10 @@ const char **folder_index_find(const Files *fs, FolderIndex *index, const char *
 
 void folder_index_free(FolderIndex *index) {
     for (size_t i = 0; i < index->count; i++) {
-        free(index->listings[i].items);
+        path_list_free(&index->listings[i]);
     }
-    free(index->listings);
+    memory_free(index->arena.allocator, index->listings);
     text_map_free(&index->by_path);
     arena_free(&index->arena);
-    *index = (FolderIndex){0};
+    *index = folder_index_start(index->arena.allocator);
 }

@@ -94,6 +94,8 @@ struct Files {
     int (*remove)(const Files *fs, const char *path);
     int (*create_folder)(const Files *fs, const char *path);
     int (*enter_folder)(const Files *fs, const char *path);
+
+    const Allocator *allocator; /**< For the working memory of functions that have only the files. */
 };
 
 /** For code that is not yet given its Files: the disk, traced for the calling thread. */
@@ -150,6 +152,10 @@ typedef struct FolderIndex {
     Arena arena;
     bool failed; /**< For lack of memory. */
 } FolderIndex;
+
+static inline FolderIndex folder_index_start(const Allocator *allocator) {
+    return (FolderIndex){{allocator}, .arena = {allocator}};
+}
 
 /**
  * The names in a folder that start with the first `length` bytes of `start`, in order. A folder that cannot

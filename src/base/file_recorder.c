@@ -64,7 +64,7 @@ static void record(const Files *fs, FileDependency dependency, int error) {
         recorder->is_uncacheable = true;
     }
     size_t path_size = strlen(dependency.path) + 1;
-    RecordedQuery *query = malloc(sizeof *query + path_size);
+    RecordedQuery *query = memory_alloc(fs->allocator, sizeof *query + path_size);
     if (!query) {
         recorder->lacks_memory = true;
         return;
@@ -134,7 +134,7 @@ bool recorder_gather(FileRecorder *recorder) {
         count++;
         input_count += dependency_is_input(&query->dependency);
     }
-    FileDependency *items = malloc((count + 1) * sizeof *items);
+    FileDependency *items = memory_alloc(recorder->files.allocator, (count + 1) * sizeof *items);
     if (!items) {
         return false;
     }
@@ -149,9 +149,9 @@ bool recorder_gather(FileRecorder *recorder) {
 void recorder_free(FileRecorder *recorder) {
     for (RecordedQuery *query = recorder->newest, *older = NULL; query; query = older) {
         older = query->older;
-        free(query);
+        memory_free(recorder->files.allocator, query);
     }
-    free(recorder->dependencies.items);
+    memory_free(recorder->files.allocator, recorder->dependencies.items);
     *recorder = (FileRecorder){0};
 }
 
@@ -213,7 +213,7 @@ static bool entries_hold(const Files *fs, const FileDependency *dependency) {
 }
 
 static bool real_path_holds(const Files *fs, const FileDependency *dependency) {
-    Arena arena = {0};
+    Arena arena = {fs->allocator};
     const char *real = file_resolve(fs, &arena, dependency->path);
     bool holds = real && hash_text(real) == dependency->answer;
     arena_free(&arena);

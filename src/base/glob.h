@@ -45,7 +45,7 @@ typedef struct PatternEntry {
     size_t next;    /**< Another entry with that key, plus one. */
 } PatternEntry;
 
-/** It starts zeroed, as {0}. Once finished, any thread may search it. */
+/** It starts as {{allocator}}. Once finished, any thread may search it. */
 typedef struct PatternIndex {
     Buffer runs;
     PatternEntry *entries;

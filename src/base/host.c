@@ -105,7 +105,6 @@ static void close_caller_team(void *opened) {
 typedef struct CallerFiles {
     Files files;
     inlay_files callbacks;
-    const Allocator *allocator;
 } CallerFiles;
 
 /** A file that was asked for. Free its arena in any case. */
@@ -125,7 +124,7 @@ static char *caller_resolve(const Files *fs, Arena *arena, const char *path) {
 static int find_caller_file(const Files *fs, const char *path, FileKind wanted, CallerFile *file,
                             FileInfo *info) {
     const CallerFiles *files = (const CallerFiles *)fs;
-    *file = (CallerFile){{files->allocator}, &files->callbacks};
+    *file = (CallerFile){{fs->allocator}, &files->callbacks};
     if (!(file->path = caller_resolve(fs, &file->arena, path))) {
         return ENOMEM;
     }
@@ -229,6 +228,10 @@ Host *host_create_from(const Host *base, const Allocator *allocator) {
     return &owned->host;
 }
 
+inlay_log *inlay_log_create_with(const inlay_host *host) {
+    return log_create(host->allocator);
+}
+
 inlay_host *inlay_host_create(const inlay_allocator *allocator) {
     return host_create_from(&(Host){0}, allocator);
 }
@@ -268,7 +271,7 @@ const void *inlay_host_file(const inlay_host *host, const char *path, size_t *si
 void inlay_host_use_files(inlay_host *host, const inlay_files *files) {
     CallerFiles *own = &((OwnedHost *)host)->caller_files;
     *own = (CallerFiles){
-        {caller_info, caller_read, caller_read_start, caller_list, caller_resolve}, *files, host->allocator};
+        {caller_info, caller_read, caller_read_start, caller_list, caller_resolve, .allocator = host->allocator}, *files};
     host->files = &own->files;
     host->storage = NULL; // its locks and its cache are for the disk
 }

@@ -258,7 +258,7 @@ static const Json *first_with_key(const Json *object, const char *key) {
 }
 
 static inlay_status check_keys(const Reader *reader, const Json *object) {
-    TextMap seen = {0};
+    TextMap seen = {reader->arena->allocator};
     bool is_large = object->count > LARGEST_OBJECT_SEARCHED;
     if (is_large && !text_map_reserve(&seen, object->count)) {
         return log_no_memory(reader->log);
@@ -480,7 +480,7 @@ void log_write_json(Buffer *out, const inlay_log *log) {
 }
 
 void log_write_failure(Buffer *out, const inlay_log *log, const char *code, const char *more_details) {
-    Buffer summary = {0};
+    Buffer summary = {out->allocator};
     size_t error_count = 0;
     const inlay_message *message = NULL;
     for (size_t i = 0; (message = inlay_log_message(log, i)); i++) {

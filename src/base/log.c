@@ -27,20 +27,32 @@ const char *inlay_status_name(inlay_status status) {
     return (size_t)status < COUNT_OF(names) && names[status] ? names[status] : "UNKNOWN";
 }
 
+inlay_log *log_create(const Allocator *allocator) {
+    inlay_log *log = memory_zeroed(allocator, 1, sizeof *log);
+    if (log) {
+        log->arena.allocator = allocator;
+    }
+    return log;
+}
+
 inlay_log *inlay_log_create(void) {
-    return calloc(1, sizeof(inlay_log));
+    return log_create(NULL);
+}
+
+const Allocator *log_allocator(const inlay_log *log) {
+    return log ? log->arena.allocator : NULL;
 }
 
 void inlay_log_destroy(inlay_log *log) {
     inlay_log_clear(log);
-    free(log);
+    memory_free(log_allocator(log), log);
 }
 
 void inlay_log_clear(inlay_log *log) {
     if (log) {
         arena_free(&log->arena);
-        free(log->messages);
-        *log = (inlay_log){0};
+        memory_free(log->arena.allocator, log->messages);
+        *log = (inlay_log){log->arena};
     }
 }
 
@@ -71,7 +83,7 @@ void log_add(inlay_log *log, inlay_severity severity, inlay_status status, Place
     };
     va_end(arguments);
     bool is_whole = message.text && (message.file || !place.file) && (message.sprite || !place.sprite);
-    if (is_whole && array_make_room(NULL, &log->messages, &log->capacity, log->count, sizeof message)) {
+    if (is_whole && array_make_room(log->arena.allocator, &log->messages, &log->capacity, log->count, sizeof message)) {
         log->messages[log->count++] = message;
     } else {
         log->lost_messages = true;
@@ -106,8 +118,8 @@ static const char *message_key(Arena *arena, const inlay_message *message) {
 }
 
 void log_append_unseen(inlay_log *log, const inlay_log *other, const char *prefix) {
-    Arena arena = {0};
-    TextMap said = {0};
+    Arena arena = {log_allocator(log)};
+    TextMap said = {arena.allocator};
     const inlay_message *message = NULL;
     for (size_t i = 0; inlay_log_message(other, 0) && (message = inlay_log_message(log, i)); i++) {
         const char *key = message_key(&arena, message);

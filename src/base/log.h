@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "inlay.h"
+#include "base/memory.h"
 
 /** What a message is about. Any part may be left out. */
 typedef struct Place {
@@ -14,6 +15,12 @@ typedef struct Place {
 
 #define NOWHERE ((Place){0})
 #define IN_FILE(path) ((Place){.file = (path)})
+
+/** NULL if memory runs out. */
+inlay_log *log_create(const Allocator *allocator);
+
+/** For the memory that wording a message takes. */
+const Allocator *log_allocator(const inlay_log *log);
 
 void log_add(inlay_log *log, inlay_severity severity, inlay_status status, Place place, const char *format,
              ...) PRINTF_LIKE(5, 6);

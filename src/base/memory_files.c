@@ -20,7 +20,6 @@ typedef struct Node {
 
 typedef struct MemoryFiles {
     Files files;
-    const Allocator *allocator;
     Arena paths;
     TextMap by_path;
     Node *nodes;
@@ -40,7 +39,7 @@ static char *memory_resolve(const Files *fs, Arena *arena, const char *path) {
 // As on a disk, a path below a regular file gives ENOTDIR.
 static int find_node(const Files *fs, const char *path, Node **found) {
     const MemoryFiles *memory = (const MemoryFiles *)fs;
-    Arena arena = {memory->allocator};
+    Arena arena = {memory->files.allocator};
     int error = ENOMEM;
     const char *whole = memory_resolve(fs, &arena, path);
     for (const char *at = whole; at; at = path_parent(&arena, at)) {
@@ -133,7 +132,7 @@ static int add_node(MemoryFiles *memory, Arena *arena, const char *path, size_t 
     size_t parent = ROOT;
     int error = path[path_root_length(path)] ? add_node(memory, arena, path_parent(arena, path), &parent) : 0;
     const char *key = error ? NULL : arena_text(&memory->paths, path);
-    if (!key || !array_make_room(NULL, &memory->nodes, &memory->capacity, memory->count, sizeof(Node)) ||
+    if (!key || !array_make_room(memory->files.allocator, &memory->nodes, &memory->capacity, memory->count, sizeof(Node)) ||
         text_map_add(&memory->by_path, key, memory->count) == TEXT_MAP_MISSING) {
         return ENOMEM;
     }
@@ -147,14 +146,14 @@ static int add_node(MemoryFiles *memory, Arena *arena, const char *path, size_t 
 }
 
 static int add_path(MemoryFiles *memory, const char *path, size_t *index) {
-    Arena arena = {memory->allocator};
+    Arena arena = {memory->files.allocator};
     int error = add_node(memory, &arena, memory_resolve(&memory->files, &arena, path), index);
     arena_free(&arena);
     return error;
 }
 
 static void set_content(const MemoryFiles *memory, Node *node, FileKind kind, uint8_t *data, size_t size) {
-    memory_free(memory->allocator, node->data);
+    memory_free(memory->files.allocator, node->data);
     node->data = data;
     node->info = (FileInfo){kind, node->info.id, size};
 }
@@ -209,7 +208,7 @@ typedef struct PreparedFile {
 static int prepare_file(MemoryFiles *memory, const FileToWrite *file, PreparedFile *prepared) {
     size_t index = ROOT;
     if (add_path(memory, file->path, &index) != 0 ||
-        !(prepared->data = memory_alloc(memory->allocator, file_size_to_write(file) + 1))) {
+        !(prepared->data = memory_alloc(memory->files.allocator, file_size_to_write(file) + 1))) {
         return ENOMEM;
     }
     prepared->node = index;
@@ -245,7 +244,7 @@ static void put_in_place(MemoryFiles *memory, const FileToWrite *file, PreparedF
 static int memory_change_together(const Files *fs, FileChange *changes, size_t count, ChangeProgress progress,
                                   ChangeFailure *failure) {
     MemoryFiles *memory = (MemoryFiles *)fs;
-    PreparedFile *prepared = memory_zeroed(memory->allocator, count + 1, sizeof *prepared);
+    PreparedFile *prepared = memory_zeroed(memory->files.allocator, count + 1, sizeof *prepared);
     if (!prepared) {
         return ENOMEM;
     }
@@ -267,9 +266,9 @@ static int memory_change_together(const Files *fs, FileChange *changes, size_t c
         for (size_t j = prepared[i].node; j != ROOT; j = memory->nodes[j].parent) {
             memory->nodes[j].planned_kind = FILE_MISSING;
         }
-        memory_free(memory->allocator, prepared[i].data);
+        memory_free(memory->files.allocator, prepared[i].data);
     }
-    memory_free(memory->allocator, prepared);
+    memory_free(memory->files.allocator, prepared);
     return error;
 }
 
@@ -278,8 +277,9 @@ Files *memory_files_create(const Allocator *allocator) {
     if (!memory) {
         return NULL;
     }
-    memory->allocator = memory->paths.allocator = allocator;
+    memory->paths.allocator = memory->by_path.allocator = allocator;
     memory->files = (Files){
+        .allocator = allocator,
         .info = memory_info,
         .read = memory_read,
         .read_start = memory_read_start,
@@ -304,10 +304,10 @@ void memory_files_destroy(Files *fs) {
         return;
     }
     for (size_t i = 0; i < memory->count; i++) {
-        memory_free(memory->allocator, memory->nodes[i].data);
+        memory_free(memory->files.allocator, memory->nodes[i].data);
     }
-    free(memory->nodes);
+    memory_free(memory->files.allocator, memory->nodes);
     text_map_free(&memory->by_path);
     arena_free(&memory->paths);
-    memory_free(memory->allocator, memory);
+    memory_free(memory->files.allocator, memory);
 }

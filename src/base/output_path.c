@@ -116,7 +116,7 @@ static bool is_numbered_zero(const char *path) {
 
 // Without the mark, level-1.xml may well be an atlas of its own.
 static bool is_further_page(const Files *fs, const char *path) {
-    Scratch scratch = {0};
+    Scratch scratch = {fs->allocator};
     Bytes text;
     bool is_marked = path && file_read(fs, path, LIMIT_SOURCE_BYTES, &scratch, &text, NULL) == 0 &&
                      bytes_contain(text, ATLAS_MARK_START);
@@ -125,7 +125,7 @@ static bool is_further_page(const Files *fs, const char *path) {
 }
 
 bool page_file_is_first(const Files *fs, const char *path) {
-    Arena arena = {0};
+    Arena arena = {fs->allocator};
     const char *extension = path_extension(path);
     bool is_first =
         is_numbered_zero(path) ||

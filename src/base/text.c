@@ -274,7 +274,7 @@ bool utf8_is_valid(const char *text) {
 }
 
 char *utf8_repair(Arena *arena, const char *text) {
-    Buffer buffer = {0};
+    Buffer buffer = {arena->allocator};
     while (*text) {
         int32_t character = 0;
         size_t length = utf8_read(text, &character);
@@ -345,7 +345,7 @@ char *utf8_from_file(Arena *arena, Bytes file, size_t *length) {
         text = arena_substring(arena, file.size ? (const char *)file.data : "", file.size);
         *length = file.size;
     } else {
-        Buffer buffer = {0};
+        Buffer buffer = {arena->allocator};
         append_utf16(&buffer, file, encoding);
         *length = buffer.size;
         text = buffer_move_text(&buffer, arena);
@@ -444,7 +444,7 @@ static bool starts_with_cased(const char *text) {
 }
 
 char *unicode_lower(Arena *arena, const char *text) {
-    Buffer lower = {0};
+    Buffer lower = {arena->allocator};
     bool follows_cased = false;
     while (*text) {
         int32_t character = 0;
