@@ -150,7 +150,9 @@ static const PathList *listing_of(const Files *fs, FolderIndex *index, const cha
         return &index->listings[known];
     }
     const char *key = arena_text(&index->arena, folder);
-    if (!key || !array_make_room(index->arena.allocator, &index->listings, &index->capacity, index->count, sizeof(PathList)) ||
+    if (!key ||
+        !array_make_room(index->arena.allocator, &index->listings, &index->capacity, index->count,
+                         sizeof(PathList)) ||
         text_map_add(&index->by_path, key, index->count) == TEXT_MAP_MISSING) {
         index->failed = true;
         return NULL;

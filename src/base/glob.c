@@ -322,8 +322,8 @@ void pattern_index_add(PatternIndex *index, const char *glob, size_t pattern) {
     glob_list_runs(glob, &index->runs);
     index->failed |= index->runs.failed;
     for (; !index->failed && at < index->runs.size; at += strlen((char *)index->runs.data + at) + 1) {
-        index->failed = !array_make_room(index->runs.allocator, &index->entries, &index->entry_capacity, index->entry_count,
-                                         sizeof(PatternEntry));
+        index->failed = !array_make_room(index->runs.allocator, &index->entries, &index->entry_capacity,
+                                         index->entry_count, sizeof(PatternEntry));
         if (!index->failed) {
             index->entries[index->entry_count++] = (PatternEntry){pattern, at};
         }
@@ -340,7 +340,8 @@ static uint32_t find_child(const PatternIndex *index, uint32_t node, char charac
 
 static uint32_t add_node(PatternIndex *index, TrieNode node) {
     if (index->node_count == UINT32_MAX ||
-        !array_make_room(index->runs.allocator, &index->nodes, &index->node_capacity, index->node_count, sizeof node)) {
+        !array_make_room(index->runs.allocator, &index->nodes, &index->node_capacity, index->node_count,
+                         sizeof node)) {
         index->failed = true;
         return 0;
     }

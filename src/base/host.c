@@ -270,8 +270,9 @@ const void *inlay_host_file(const inlay_host *host, const char *path, size_t *si
 
 void inlay_host_use_files(inlay_host *host, const inlay_files *files) {
     CallerFiles *own = &((OwnedHost *)host)->caller_files;
-    *own = (CallerFiles){
-        {caller_info, caller_read, caller_read_start, caller_list, caller_resolve, .allocator = host->allocator}, *files};
+    *own = (CallerFiles){{caller_info, caller_read, caller_read_start, caller_list, caller_resolve,
+                          .allocator = host->allocator},
+                         *files};
     host->files = &own->files;
     host->storage = NULL; // its locks and its cache are for the disk
 }

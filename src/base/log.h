@@ -3,8 +3,8 @@
 #define INLAY_BASE_LOG_H
 
 #include "base/buffer.h"
-#include "inlay.h"
 #include "base/memory.h"
+#include "inlay.h"
 
 /** What a message is about. Any part may be left out. */
 typedef struct Place {

@@ -132,7 +132,9 @@ static int add_node(MemoryFiles *memory, Arena *arena, const char *path, size_t 
     size_t parent = ROOT;
     int error = path[path_root_length(path)] ? add_node(memory, arena, path_parent(arena, path), &parent) : 0;
     const char *key = error ? NULL : arena_text(&memory->paths, path);
-    if (!key || !array_make_room(memory->files.allocator, &memory->nodes, &memory->capacity, memory->count, sizeof(Node)) ||
+    if (!key ||
+        !array_make_room(memory->files.allocator, &memory->nodes, &memory->capacity, memory->count,
+                         sizeof(Node)) ||
         text_map_add(&memory->by_path, key, memory->count) == TEXT_MAP_MISSING) {
         return ENOMEM;
     }
