@@ -169,7 +169,7 @@ int main(int argc, char **argv) {
     static Work work;
     work.output = argv[2];
     work.sizes = argv + 3;
-    Pool *pool = pool_create(&system_workers, 0);
+    Pool *pool = pool_create(&system_workers, 0, NULL);
     require(pool, argv[0], "out of memory");
     size_t file_count = read_tree(&work, pool, argv[1]);
     pool_run(pool, (size_t)argc - 3, write_file, &work);

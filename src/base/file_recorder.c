@@ -118,9 +118,11 @@ static bool forward_is_link(const Files *fs, const char *path) {
     return file_is_link(files_unrecorded(fs), path);
 }
 
-void recorder_start(FileRecorder *recorder, const Files *inner, bool hashes_content, int64_t now_ns) {
+void recorder_start(FileRecorder *recorder, const Files *inner, bool hashes_content, int64_t now_ns,
+                    const Allocator *allocator) {
     *recorder = (FileRecorder){
-        .files = {record_info, record_read, record_read_start, record_list, record_resolve, forward_is_link},
+        .files = {record_info, record_read, record_read_start, record_list, record_resolve, forward_is_link,
+                  .allocator = allocator},
         .inner = inner ? inner : &disk_files,
         .hashes_content = hashes_content,
         .started_ns = now_ns,

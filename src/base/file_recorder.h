@@ -70,7 +70,8 @@ typedef struct FileRecorder {
 } FileRecorder;
 
 /** Without `hashes_content`, the dependencies say what was read but cannot be checked. */
-void recorder_start(FileRecorder *recorder, const Files *inner, bool hashes_content, int64_t now_ns);
+void recorder_start(FileRecorder *recorder, const Files *inner, bool hashes_content, int64_t now_ns,
+                    const Allocator *allocator);
 
 /** Lists the dependencies with repeats, inputs first. False if memory ran out, now or while recording. */
 bool recorder_gather(FileRecorder *recorder);

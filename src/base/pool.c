@@ -4,13 +4,13 @@
 
 #include <assert.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 
 // Runs of small tasks are claimed together, but never more than this share of what a worker has left.
 enum { CLAIM_DIVISOR = 64, LARGEST_CLAIM = 16 };
 
 struct Pool {
     const Workers *workers;
+    const Allocator *allocator;
     void *team; /**< NULL if the calling thread works alone. */
     int worker_count;
     PoolWatcher watcher;
@@ -27,15 +27,16 @@ int workers_count(const Workers *workers, int wanted) {
     return !workers ? 1 : wanted > 0 ? wanted : workers->usual_count(workers);
 }
 
-Pool *pool_create(const Workers *workers, int wanted) {
-    Pool *pool = calloc(1, sizeof *pool);
+Pool *pool_create(const Workers *workers, int wanted, const Allocator *allocator) {
+    Pool *pool = memory_zeroed(allocator, 1, sizeof *pool);
     if (!pool) {
         return NULL;
     }
     pool->workers = workers;
+    pool->allocator = allocator;
     pool->worker_count = min_int(workers_count(workers, wanted), POOL_MOST_WORKERS);
     if (pool->worker_count > 1 && !(pool->team = workers->open(workers, &pool->worker_count))) {
-        free(pool);
+        memory_free(allocator, pool);
         return NULL;
     }
     assert(pool->worker_count >= 1);
@@ -46,7 +47,7 @@ void pool_destroy(Pool *pool) {
     if (pool && pool->team) {
         pool->workers->close(pool->team);
     }
-    free(pool);
+    memory_free(pool ? pool->allocator : NULL, pool);
 }
 
 int pool_worker_count(const Pool *pool) {

@@ -2,7 +2,7 @@
 #ifndef INLAY_BASE_POOL_H
 #define INLAY_BASE_POOL_H
 
-#include "base/common.h"
+#include "base/memory.h"
 
 enum { POOL_MOST_WORKERS = 256 };
 
@@ -36,7 +36,7 @@ typedef void (*PoolTask)(void *context, size_t index, int worker);
 typedef bool (*PoolWatcher)(void *context, size_t done, size_t total);
 
 /** `workers` may be NULL. It may have fewer than workers_count gives. NULL if memory runs out. */
-Pool *pool_create(const Workers *workers, int wanted);
+Pool *pool_create(const Workers *workers, int wanted, const Allocator *allocator);
 void pool_destroy(Pool *pool);
 int pool_worker_count(const Pool *pool);
 void pool_watch(Pool *pool, PoolWatcher watcher, void *context);

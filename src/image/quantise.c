@@ -275,9 +275,9 @@ static void move_to_means(Samples samples, QuantPalette *palette) {
 }
 
 inlay_status choose_palette(const Tile *tiles, size_t count, int most, Effort effort, Pool *pool,
-                            QuantPalette *palette) {
+                            const Allocator *allocator, QuantPalette *palette) {
     assert(most <= PALETTE_SIZE);
-    Arena arena = {0};
+    Arena arena = {allocator};
     Round round = {take_samples(tiles, count, &arena), palette};
     inlay_status status = round.samples.items ? INLAY_OK : INLAY_NO_MEMORY;
     if (status == INLAY_OK) {

@@ -30,7 +30,7 @@ typedef struct QuantPalette {
 
 /** Of at most `most` colours. Fails with INLAY_NO_MEMORY or INLAY_CANCELLED. */
 inlay_status choose_palette(const Tile *tiles, size_t count, int most, Effort effort, Pool *pool,
-                            QuantPalette *palette);
+                            const Allocator *allocator, QuantPalette *palette);
 
 void image_to_palette(Image image, const QuantPalette *palette);
 

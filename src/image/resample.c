@@ -4,7 +4,6 @@
 
 #include <assert.h>
 #include <math.h>
-#include <stdlib.h>
 
 // The curve of IEC 61966-2-1, as a table so that no maths library has a say in the result.
 const uint16_t linear_of_srgb[256] = {
@@ -54,9 +53,13 @@ typedef struct Axis {
     int new_source;
 } Axis;
 
-Resampler *resampler_create(void) {
-    Resampler *resampler = calloc(1, sizeof *resampler);
-    for (unsigned sample = 0, bucket = 0; resampler && sample < 256; sample++) {
+Resampler *resampler_create(const Allocator *allocator) {
+    Resampler *resampler = memory_zeroed(allocator, 1, sizeof *resampler);
+    if (!resampler) {
+        return NULL;
+    }
+    resampler->columns = resampler->rows = resampler->pixels = (Scratch){allocator};
+    for (unsigned sample = 0, bucket = 0; sample < 256; sample++) {
         float light = linear_of_srgb[sample];
         resampler->red[sample] = (Mix){light, 0, 0, 1};
         resampler->green[sample] = (Mix){0, light, 0, 0};
@@ -75,7 +78,7 @@ void resampler_destroy(Resampler *resampler) {
         scratch_free(&resampler->columns);
         scratch_free(&resampler->rows);
         scratch_free(&resampler->pixels);
-        free(resampler);
+        memory_free(resampler->pixels.allocator, resampler);
     }
 }
 

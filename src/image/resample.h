@@ -15,7 +15,7 @@ extern const uint16_t linear_of_srgb[256];
 typedef struct Resampler Resampler;
 
 /** NULL if memory runs out. */
-Resampler *resampler_create(void);
+Resampler *resampler_create(const Allocator *allocator);
 void resampler_destroy(Resampler *resampler);
 
 typedef enum Content { CONTENT_COLOR, CONTENT_DATA, CONTENT_NORMALS } Content;

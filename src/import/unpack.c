@@ -455,7 +455,7 @@ static void make_sprite(void *context, size_t task, int worker_number) {
 // One page, with its companions, is in memory at a time.
 static inlay_status make_sprites(Unpacking *unpacking) {
     inlay_atlas *atlas = unpacking->atlas;
-    Pool *pool = pool_create(atlas->host->workers, 0);
+    Pool *pool = pool_create(atlas->host->workers, 0, atlas->host->allocator);
     inlay_status status = pool ? INLAY_OK : log_no_memory(unpacking->log);
     for (size_t i = 0; i < atlas->page_count && status == INLAY_OK; i++) {
         ImportedPage *page = &atlas->pages[i];

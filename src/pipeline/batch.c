@@ -63,7 +63,8 @@ static const Files *start_recording(inlay_build *build, const Settings *settings
     if (!is_for_cache && !settings->depfile && !settings->watch) {
         return build->host->files;
     }
-    recorder_start(&build->recorder, build->host->files, is_for_cache, host_time_ns(build->host));
+    recorder_start(&build->recorder, build->host->files, is_for_cache, host_time_ns(build->host),
+                   build->host->allocator);
     // A picture that is reused from memory is not read, so its content goes unrecorded.
     build->recorder.is_uncacheable = build->stores.pictures.count > 0;
     return &build->recorder.files;
@@ -109,7 +110,7 @@ static inlay_status run_build(Batch *batch, size_t index, inlay_log *log) {
     Progress progress = {build, INLAY_STAGE_SCAN, host_seconds(build->host)};
     build_forget_run(build);
     recorder_free(&build->recorder);
-    Pool *pool = pool_create(build->host->workers, batch->jobs_each);
+    Pool *pool = pool_create(build->host->workers, batch->jobs_each, build->host->allocator);
     Work work;
     inlay_status status = pool && build_start_work(build, pool, log, &work) ? INLAY_OK : log_no_memory(log);
     if (status == INLAY_OK) {
@@ -171,8 +172,9 @@ static inlay_status run_members(Batch *batch, inlay_log *log) {
     // Twice a fair share each, so that a large atlas can use the cores that small ones leave.
     batch->jobs_each = min_int(jobs, 2 * jobs / at_once);
     batch->members = ARENA_ARRAY(&batch->arena, Member, batch->count);
-    Pool *pool =
-        batch->members && list_caches(batch) ? pool_create(at_once > 1 ? workers : NULL, at_once) : NULL;
+    Pool *pool = batch->members && list_caches(batch)
+                     ? pool_create(at_once > 1 ? workers : NULL, at_once, batch->builds[0]->host->allocator)
+                     : NULL;
     if (!pool) {
         return log_no_memory(log);
     }

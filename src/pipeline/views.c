@@ -77,7 +77,7 @@ static inlay_status for_each_sprite(ViewJob *job, PoolTask task) {
 }
 
 static bool resample(Scaler *scaler, const TrimmedImage *from, Resampling how, TrimmedImage *result) {
-    return (scaler->resampler || (scaler->resampler = resampler_create())) &&
+    return (scaler->resampler || (scaler->resampler = resampler_create(scaler->cut.allocator))) &&
            image_resample(scaler->resampler, from, how, result);
 }
 

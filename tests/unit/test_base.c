@@ -171,7 +171,7 @@ static bool cancel(void *context, size_t done, size_t total) {
 TEST(a_pool_runs_each_task_once_until_it_is_cancelled) {
     enum { MOST = 300 };
     atomic_int runs[MOST] = {0};
-    Pool *pool = pool_create(&system_workers, 4);
+    Pool *pool = pool_create(&system_workers, 4, NULL);
     for (size_t count = 0; count <= MOST; count++) {
         assert_true(pool_run(pool, count, count_run, runs));
     }
@@ -179,7 +179,7 @@ TEST(a_pool_runs_each_task_once_until_it_is_cancelled) {
         assert_int_equal(runs[i], MOST - i);
     }
     pool_destroy(pool);
-    pool = pool_create(&system_workers, 1);
+    pool = pool_create(&system_workers, 1, NULL);
     pool_watch(pool, cancel, NULL);
     assert_false(pool_run(pool, MOST, count_run, runs));
     assert_int_equal(runs[MOST - 1], 1);

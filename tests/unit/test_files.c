@@ -180,7 +180,7 @@ TEST(a_recorder_notices_changes_to_what_was_asked_and_no_others) {
     const Files *fs = fixture->fs;
     assert_true(write_text(fs, "art/whole", "abc") == 0 && write_text(fs, "art/start", "abc") == 0);
     FileRecorder recorder;
-    recorder_start(&recorder, fs, true, 0);
+    recorder_start(&recorder, fs, true, 0, NULL);
     assert_int_equal(file_kind(&recorder.files, "art"), FILE_FOLDER);
     assert_int_equal(folder_list(&recorder.files, "art", visit_nothing, NULL), 0);
     assert_int_equal(read_error(&recorder.files, "art/whole", 9), 0);

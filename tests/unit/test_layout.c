@@ -23,7 +23,7 @@ static int set_up(void **state) {
     assert_non_null(fixture);
     fixture->rules = (LayoutRules){.effort = EFFORT_GOOD, .max_size = {4096, 4096}, .align = 1};
     fixture->pieces = calloc(MOST_PIECES, sizeof(PackRect));
-    fixture->pool = pool_create(&system_workers, 2);
+    fixture->pool = pool_create(&system_workers, 2, NULL);
     *state = fixture;
     return !fixture->pieces || !fixture->pool;
 }

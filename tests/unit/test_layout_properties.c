@@ -60,7 +60,7 @@ static Problem random_problem(uint64_t seed) {
 }
 
 static bool solve(Problem *problem, int workers) {
-    Pool *pool = pool_create(&system_workers, workers);
+    Pool *pool = pool_create(&system_workers, workers, NULL);
     assert_non_null(pool);
     RectLayout layout;
     problem->outcome =

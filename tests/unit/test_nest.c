@@ -178,7 +178,7 @@ TEST(every_nesting_obeys_its_rules) {
 }
 
 TEST(workers_change_nothing) {
-    Pool *pool = pool_create(&system_workers, 3);
+    Pool *pool = pool_create(&system_workers, 3, NULL);
     assert_non_null(pool);
     for (uint64_t seed = 1000; seed < 1006; seed++) {
         Arena arena = {0};

@@ -190,7 +190,9 @@ static char *added_resolve(const Files *fs, Arena *arena, const char *path) {
 }
 
 const Files *additions_over(const Additions *additions, const Files *inner, AddedFiles *storage) {
-    *storage =
-        (AddedFiles){{added_info, added_read, added_read_start, added_list, added_resolve}, inner, additions};
+    *storage = (AddedFiles){{added_info, added_read, added_read_start, added_list, added_resolve,
+                             .allocator = additions->allocator},
+                            inner,
+                            additions};
     return additions->encoded_count ? &storage->files : inner;
 }

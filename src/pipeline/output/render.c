@@ -94,7 +94,7 @@ static inlay_status quantise_page(Renderer *renderer) {
     int most = PALETTE_SIZE - (renderer->settings->texture.bleed ? LEAST_CLEAR_ENTRIES : 0);
     inlay_status status =
         choose_palette(page->tiles.items, page->tiles.count, most, (Effort)renderer->settings->effort,
-                       renderer->work->pool, renderer->palette);
+                       renderer->work->pool, renderer->work->arena->allocator, renderer->palette);
     return status ? status : remake_tiles(renderer, remap_tile);
 }
 
