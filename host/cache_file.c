@@ -276,9 +276,7 @@ size_t cache_folder_find(FolderIndex *index, const char *folder, uint64_t key,
     char start[DIGITS + 1];
     snprintf(start, sizeof start, "%016" PRIx64, key);
     size_t left = 0;
-    bool is_listed = text_map_find(&index->by_path, folder) != TEXT_MAP_MISSING; // threads share the index
-    const char **names =
-        is_listed ? folder_index_find(&disk_files, index, folder, start, DIGITS, &left) : NULL;
+    const char **names = folder_index_find(&disk_files, index, folder, start, DIGITS, &left);
     size_t count = 0;
     while (left > 0 && count < CACHE_VERSIONS) { // the names of one key are in the order of their use
         count += read_name(names[--left], &files[count]);

@@ -42,7 +42,7 @@ typedef struct CacheFile {
     uint64_t key, used_ns, size;
 } CacheFile;
 
-/** Fills `files` with those of a key, the last used first, and counts them. */
+/** Lists those of a key, the last used first. If threads share the index, it must hold the folder already. */
 size_t cache_folder_find(FolderIndex *index, const char *folder, uint64_t key,
                          CacheFile files[CACHE_VERSIONS]);
 

@@ -3,8 +3,7 @@
 #include "base/text.h"
 #include "pipeline/commit/commit.h"
 #include "pipeline/option_audit.h"
-#include "pipeline/output/depfile.h"
-#include "pipeline/output/report.h"
+#include "pipeline/output/extras.h"
 
 typedef struct Member {
     const char *cache_folder; /**< NULL if it uses no cache. */

@@ -2,6 +2,7 @@
 #ifndef INLAY_PIPELINE_PIPELINE_H
 #define INLAY_PIPELINE_PIPELINE_H
 
+#include "pipeline/load/load.h"
 #include "pipeline/result.h"
 
 /** What one run leaves for the next, so that it need not be decoded or compressed again. It starts zeroed. */

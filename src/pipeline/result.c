@@ -1,5 +1,7 @@
 #include "pipeline/result.h"
 
+#include "pipeline/load/load.h"
+
 inlay_status result_start(const Plan *plan, const Work *work, PackResult *result) {
     if (!(result->views = ARENA_ARRAY(work->arena, ViewResult, plan->view_count))) {
         return log_no_memory(work->log);
@@ -70,4 +72,21 @@ inlay_status result_finish_layout(const Art *art, const Work *work, PackResult *
     list_sources(art, &result->sources);
     result->has_normal_map = find_normal_maps(art, work->arena);
     return result->sources.items && result->has_normal_map ? INLAY_OK : log_no_memory(work->log);
+}
+
+void view_result_add_outputs(ViewResult *result) {
+    result->atlas.pages = result->outputs.pages;
+    result->summary.output_count = result->outputs.count;
+    result->summary.reused_bands = result->outputs.reused_bands;
+    for (size_t i = 0; i < result->outputs.count; i++) {
+        result->summary.output_bytes += result->outputs.items[i].info.size;
+    }
+}
+
+void result_free(PackResult *result) {
+    for (size_t i = 0; i < result->view_count; i++) {
+        outputs_free(&result->views[i].outputs);
+    }
+    scratch_free(&result->cache_file);
+    *result = (PackResult){0};
 }

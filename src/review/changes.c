@@ -28,18 +28,18 @@ static void write_insets(Buffer *out, const inlay_insets *insets) {
     }
 }
 
-static void write_pivot(Buffer *out, const inlay_logic *logic) {
-    if (logic->pivot) {
-        write_numbers(out, (double[]){logic->pivot->x, logic->pivot->y}, 2);
-    }
-}
-
 static void write_slice(Buffer *out, const inlay_logic *logic) {
     write_insets(out, logic->slice);
 }
 
 static void write_content(Buffer *out, const inlay_logic *logic) {
     write_insets(out, logic->content);
+}
+
+static void write_pivot(Buffer *out, const inlay_logic *logic) {
+    if (logic->pivot) {
+        write_numbers(out, (double[]){logic->pivot->x, logic->pivot->y}, 2);
+    }
 }
 
 static void write_points(Buffer *out, const inlay_logic *logic) {
@@ -277,7 +277,7 @@ static bool hold_same_pixels(const Image *a, const Image *b) {
     return same == image_area(*a);
 }
 
-static Difference measure(const TrimmedImage *a, const TrimmedImage *b, bool is_mask) {
+Difference difference_between(const TrimmedImage *a, const TrimmedImage *b, bool is_mask) {
     Difference total = {0};
     inlay_rect first = trimmed_box(a);
     inlay_rect second = trimmed_box(b);
@@ -291,14 +291,6 @@ static Difference measure(const TrimmedImage *a, const TrimmedImage *b, bool is_
         }
     }
     return total;
-}
-
-Difference difference_between(const TrimmedImage *a, const TrimmedImage *b) {
-    return measure(a, b, false);
-}
-
-Difference difference_between_masks(const TrimmedImage *a, const TrimmedImage *b) {
-    return measure(a, b, true);
 }
 
 bool frame_rebuild(const ImportedFrame *frame, Image page, Scratch *scratch, TrimmedImage *rebuilt) {

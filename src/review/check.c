@@ -15,22 +15,29 @@
 
 #include <errno.h>
 
+/** What encoding does to a page. An altered one may be premultiplied, or laid on a background. */
+typedef enum Fidelity { EXACT, ALTERED, LOSSY } Fidelity;
+
 /** Its images have no pixels where they cannot be decoded. */
 typedef struct CheckedPage {
     Image on_disk, fresh;
     bool is_current;
+    Fidelity fidelity;
 } CheckedPage;
 
 typedef struct Check {
     const Host *host;
+    inlay_findings *findings;
+    Decoder *decoder;
+    StaleOutputs stale;
+    Scratch file, fresh;
+
+    // For the view in hand.
     const OutputSet *set;
     const ViewResult *result;
-    inlay_findings *findings;
     Arena arena;
-    Decoder *decoder;
-    Scratch file;
     CheckedPage *pages;
-    const StaleOutputs *stale_outputs; /**< Of all the builds. */
+    TextMap sprites; /**< By name. */
     bool has_stale_data;
 } Check;
 
@@ -58,10 +65,10 @@ static Image read_image(Check *check, const char *path) {
 // A clear pixel's colour matters where the options ask for one: bled colour, premultiplied black or a mask's
 // numbers.
 static bool show_the_same(const Check *check, Image a, Image b) {
-    bool hidden_counts = check->set->view->settings->texture.bleed ||
-                         check->set->view->settings->texture.premultiply ||
-                         plane_suffix(check->set->view->settings, PLANE_MASK);
-    for (size_t i = 0; i < (size_t)a.w * (size_t)a.h; i++) {
+    const Settings *settings = check->set->view->settings;
+    bool hidden_counts =
+        settings->texture.bleed || settings->texture.premultiply || plane_suffix(settings, PLANE_MASK);
+    for (size_t i = 0; i < image_area(a); i++) {
         if (a.pixels[i] != b.pixels[i] && (hidden_counts || pixel_alpha(a.pixels[i] | b.pixels[i]))) {
             return false;
         }
@@ -171,7 +178,8 @@ static bool compare_with_disk(Check *check, const char *path, Bytes fresh, Check
     return !error && compare_data(check, path, file, fresh);
 }
 
-static void check_file(Check *check, size_t index, Scratch *scratch) {
+// Finds whether an output is missing or stale, and fills in its page.
+static void check_file(Check *check, size_t index) {
     const Output *output = &check->set->files[index];
     const char *path = output->info.path;
     bool is_page = index < check->set->page_count;
@@ -181,7 +189,7 @@ static void check_file(Check *check, size_t index, Scratch *scratch) {
     if (page->is_current && !is_page) {
         return;
     }
-    uint8_t *bytes = findings_need(check->findings, scratch_reserve(scratch, output->info.size + 1));
+    uint8_t *bytes = findings_need(check->findings, scratch_reserve(&check->fresh, output->info.size + 1));
     Bytes fresh = {bytes, output->info.size};
     if (!bytes) {
         return;
@@ -197,38 +205,18 @@ static void check_file(Check *check, size_t index, Scratch *scratch) {
     check->has_stale_data |= !page->is_current && !is_page && !is_image;
 }
 
-// Finds the outputs that are missing or stale, and fills in the pages.
-static void check_files(Check *check) {
-    Scratch scratch = {check->arena.allocator};
-    for (size_t i = 0; i < check->result->outputs.count; i++) {
-        check_file(check, i, &scratch);
-    }
-    scratch_free(&scratch);
-}
-
 /* Sprites */
 
 // Each sprite is rebuilt from the outputs on disk. Their data is compared with the fresh data as one reader
 // sees both, so whatever a format rounds or leaves out is lost on both sides alike.
 
-/** What encoding does to a page. An altered one may be premultiplied, or laid on a background. */
-typedef enum Fidelity { EXACT, ALTERED, LOSSY } Fidelity;
-
 enum { NOISE_FLOOR = 8, STRIP_ROWS = 128 };
 
-typedef struct Rebuilding {
-    Check *check;
-    Fidelity *fidelity; /**< By page. */
-    TextMap sprites;
-    Scratch found, fresh;
-} Rebuilding;
-
-static Fidelity fidelity_of(Rebuilding *rebuilding, size_t page) {
-    const Check *check = rebuilding->check;
+static Fidelity fidelity_of(Check *check, size_t page) {
     Image fresh = check->pages[page].fresh;
     TileList tiles = check->result->tiles[page];
     size_t size = (size_t)fresh.w * STRIP_ROWS * sizeof(Pixel);
-    Pixel *ideal = size ? findings_need(check->findings, scratch_reserve(&rebuilding->fresh, size)) : NULL;
+    Pixel *ideal = size ? findings_need(check->findings, scratch_reserve(&check->fresh, size)) : NULL;
     Fidelity fidelity = EXACT;
     for (int top = 0; ideal && top < fresh.h && fidelity != LOSSY; top += STRIP_ROWS) {
         Canvas strip = {ideal, (size_t)fresh.w, fresh.w, top, min_int(STRIP_ROWS, fresh.h - top)};
@@ -252,11 +240,10 @@ static bool is_beyond_noise(Difference difference, Difference noise) {
            difference.opaque_error > 2 * noise.opaque_error + NOISE_FLOOR;
 }
 
-static void compare_pixels(Rebuilding *rebuilding, const ImportedFrame *on_disk, Image disk_page,
+static void compare_pixels(Check *check, const ImportedFrame *on_disk, Image disk_page,
                            const ImportedFrame *fresh) {
-    const Check *check = rebuilding->check;
     const char *name = fresh->frame.name;
-    size_t index = text_map_find(&rebuilding->sprites, name);
+    size_t index = text_map_find(&check->sprites, name);
     const Sprite *sprite = index == TEXT_MAP_MISSING ? NULL : &check->result->sprites.items[index];
     inlay_finding about = {"wrong", .file = sprite ? sprite->source->path : NULL, .sprite = name};
     inlay_size was = on_disk->frame.source;
@@ -276,20 +263,21 @@ static void compare_pixels(Rebuilding *rebuilding, const ImportedFrame *on_disk,
     }
     TrimmedImage found;
     TrimmedImage wanted;
-    if (!frame_rebuild(on_disk, disk_page, &rebuilding->found, &found) ||
-        !frame_rebuild(fresh, fresh_page, &rebuilding->fresh, &wanted)) {
+    if (!frame_rebuild(on_disk, disk_page, &check->file, &found) ||
+        !frame_rebuild(fresh, fresh_page, &check->fresh, &wanted)) {
         check->findings->failed = true;
         return;
     }
-    Fidelity fidelity = rebuilding->fidelity[page];
+    Fidelity fidelity = check->pages[page].fidelity;
     // A mesh may leave out faint pixels inside the trim box, and the blank background of a companion.
     bool is_whole = sprite && !(fresh->mesh.vertex_count && (sprite_settings(sprite)->alpha_threshold ||
                                                              check->set->view->plane != PLANE_COLOR));
     Difference difference =
-        difference_between(&found, is_whole && fidelity == EXACT ? &sprite->trimmed : &wanted);
+        difference_between(&found, is_whole && fidelity == EXACT ? &sprite->trimmed : &wanted, false);
     bool is_wrong = difference.pixel_count > 0;
     if (is_wrong && fidelity == LOSSY) {
-        is_wrong = sprite && is_beyond_noise(difference, difference_between(&wanted, &sprite->trimmed));
+        is_wrong =
+            sprite && is_beyond_noise(difference, difference_between(&wanted, &sprite->trimmed, false));
     }
     if (is_wrong) {
         const char *companion = plane_names[check->set->view->plane];
@@ -321,7 +309,7 @@ static inlay_atlas *read_fresh(Check *check, size_t format) {
 // If the number of pages has changed, the last run's files go by other names.
 static TextList files_on_disk(Check *check, size_t format) {
     const OutputSet *set = check->set;
-    const StaleOutputs *stale = check->stale_outputs;
+    const StaleOutputs *stale = &check->stale;
     TextList paths = {
         findings_need(check->findings, ARENA_ARRAY(&check->arena, const char *, set->count + stale->count))};
     bool lacks_files = false;
@@ -380,8 +368,7 @@ static void check_pairing(const Check *check, const ImportedPage *page, Image im
     }
 }
 
-static void compare_atlases(Rebuilding *rebuilding, const inlay_atlas *on_disk, const inlay_atlas *fresh) {
-    Check *check = rebuilding->check;
+static void compare_atlases(Check *check, const inlay_atlas *on_disk, const inlay_atlas *fresh) {
     Image *images = findings_need(check->findings, ARENA_ARRAY(&check->arena, Image, on_disk->page_count));
     bool *has_moves = findings_need(check->findings, ARENA_ARRAY(&check->arena, bool, on_disk->page_count));
     if (!images || !has_moves) {
@@ -400,14 +387,13 @@ static void compare_atlases(Rebuilding *rebuilding, const inlay_atlas *on_disk, 
     for (size_t i = 0; i < changes.count; i++) {
         const Change *change = &changes.items[i];
         if (change->before && change->after) {
-            compare_pixels(rebuilding, change->before, images[change->before->frame.page], change->after);
+            compare_pixels(check, change->before, images[change->before->frame.page], change->after);
         }
     }
 }
 
 // Data that is current says what the build's own frames do, even if it cannot be read back.
-static void compare_at_own_places(Rebuilding *rebuilding) {
-    const Check *check = rebuilding->check;
+static void compare_at_own_places(Check *check) {
     for (size_t i = 0; i < check->result->atlas.frame_count; i++) {
         ImportedFrame frame = {.frame = check->result->atlas.frames[i]};
         const inlay_mesh *mesh = frame.frame.mesh;
@@ -415,20 +401,19 @@ static void compare_at_own_places(Rebuilding *rebuilding) {
             frame.mesh = (ImportedMesh){(inlay_vector *)mesh->vertices, (inlay_vector *)mesh->uvs,
                                         mesh->vertex_count, (int *)mesh->indices, 3 * mesh->triangle_count};
         }
-        compare_pixels(rebuilding, &frame, check->pages[frame.frame.page].on_disk, &frame);
+        compare_pixels(check, &frame, check->pages[frame.frame.page].on_disk, &frame);
     }
 }
 
 // Gives whether any format could be read back. The first to find something speaks for the rest.
-static bool compare_formats(Rebuilding *rebuilding) {
-    Check *check = rebuilding->check;
+static bool compare_formats(Check *check) {
     size_t finding_count = check->findings->count;
     bool was_read = false;
     for (size_t i = 0; i < check->set->view->caps.count && check->findings->count == finding_count; i++) {
         inlay_atlas *fresh = read_fresh(check, i);
         inlay_atlas *on_disk = fresh ? read_from_disk(check, i) : NULL;
         if (on_disk) {
-            compare_atlases(rebuilding, on_disk, fresh);
+            compare_atlases(check, on_disk, fresh);
             was_read = true;
         }
         inlay_atlas_destroy(on_disk);
@@ -439,44 +424,32 @@ static bool compare_formats(Rebuilding *rebuilding) {
 
 static void check_sprites(Check *check) {
     const Atlas *atlas = &check->result->atlas;
-    Rebuilding rebuilding = {check,
-                             ARENA_ARRAY(&check->arena, Fidelity, atlas->page_count),
-                             {check->arena.allocator},
-                             {check->arena.allocator},
-                             {check->arena.allocator}};
-    if (!rebuilding.fidelity || !text_map_reserve(&rebuilding.sprites, atlas->frame_count)) {
+    if (!text_map_reserve(&check->sprites, atlas->frame_count)) {
         check->findings->failed = true;
         return;
     }
     for (size_t i = 0; i < atlas->frame_count; i++) {
-        text_map_add(&rebuilding.sprites, atlas->frames[i].name, i);
+        text_map_add(&check->sprites, atlas->frames[i].name, i);
     }
     for (size_t i = 0; i < atlas->page_count; i++) {
-        rebuilding.fidelity[i] = fidelity_of(&rebuilding, i);
+        check->pages[i].fidelity = fidelity_of(check, i);
     }
-    if (!compare_formats(&rebuilding) && !check->has_stale_data) {
-        compare_at_own_places(&rebuilding);
+    if (!compare_formats(check) && !check->has_stale_data) {
+        compare_at_own_places(check);
     }
-    text_map_free(&rebuilding.sprites);
-    scratch_free(&rebuilding.found);
-    scratch_free(&rebuilding.fresh);
+    text_map_free(&check->sprites);
 }
 
 /* The whole check */
 
 // Data in other formats is still right if an optimiser only saved the pages again.
-static bool are_pages_current(const Check *check) {
+static void check_stale_outputs(const Check *check) {
     bool are_current = true;
     for (size_t i = 0; i < check->set->page_count; i++) {
         are_current &= check->pages[i].is_current;
     }
-    return are_current;
-}
-
-static void check_stale_outputs(const Check *check) {
-    bool are_current = are_pages_current(check);
-    for (size_t i = 0; i < check->stale_outputs->count; i++) {
-        const StaleOutput *file = &check->stale_outputs->items[i];
+    for (size_t i = 0; i < check->stale.count; i++) {
+        const StaleOutput *file = &check->stale.items[i];
         if (file->set == check->set && (file->kind != STALE_OTHER_FORMAT || !are_current)) {
             finding_add(check->findings, (inlay_finding){"leftover", .file = file->path}, "%s",
                         file->kind == STALE_UNMARKED ? STALE_UNMARKED_TEXT
@@ -496,26 +469,21 @@ static void check_budget(const Check *check) {
     inlay_log_destroy(excesses);
 }
 
-static void check_set(const Host *host, const OutputSet *set, const StaleOutputs *stale,
-                      inlay_findings *findings) {
-    Check check = {host,
-                   set,
-                   &set->result->views[set->view->index],
-                   findings,
-                   {host->allocator},
-                   findings_need(findings, decoder_create(host->allocator, host->svg)),
-                   {host->allocator},
-                   .stale_outputs = stale};
-    check.pages = findings_need(findings, ARENA_ARRAY(&check.arena, CheckedPage, set->page_count));
-    if (check.pages && check.decoder) {
-        check_files(&check);
-        check_stale_outputs(&check);
-        check_sprites(&check);
-        check_budget(&check);
+static void check_set(Check *check, const OutputSet *set) {
+    check->set = set;
+    check->result = &set->result->views[set->view->index];
+    check->sprites = (TextMap){check->arena.allocator};
+    check->has_stale_data = false;
+    if ((check->pages =
+             findings_need(check->findings, ARENA_ARRAY(&check->arena, CheckedPage, set->page_count)))) {
+        for (size_t i = 0; i < check->result->outputs.count; i++) {
+            check_file(check, i);
+        }
+        check_stale_outputs(check);
+        check_sprites(check);
+        check_budget(check);
     }
-    scratch_free(&check.file);
-    decoder_destroy(check.decoder);
-    arena_free(&check.arena);
+    arena_free(&check->arena);
 }
 
 inlay_status inlay_builds_check(inlay_build *const *builds, size_t count, inlay_findings *findings,
@@ -530,18 +498,27 @@ inlay_status inlay_builds_check(inlay_build *const *builds, size_t count, inlay_
         return findings_status(findings, log);
     }
     size_t first = findings->count;
+    const Host *host = builds[0]->host;
+    Check check = {host,
+                   findings,
+                   decoder_create(host->allocator, host->svg),
+                   .file = {host->allocator},
+                   {host->allocator},
+                   .arena = {host->allocator}};
     OutputSets sets;
-    findings->failed |= !list_build_outputs(builds, count, &sets);
+    findings->failed |= !list_build_outputs(builds, count, &sets) || !check.decoder;
     compare_output_sets(&sets);
-    StaleOutputs stale = {0};
-    findings->failed |= !find_stale_outputs(&sets, &stale);
+    findings->failed |= !find_stale_outputs(&sets, &check.stale);
     // Findings go atlas by atlas, but the sets start with the first view of each.
     for (size_t i = 0, other = count; !findings->failed && i < count; i++) {
         for (size_t view = 0; view < sets.results.items[i]->view_count; view++) {
-            check_set(builds[0]->host, &sets.items[view == 0 ? i : other++], &stale, findings);
+            check_set(&check, &sets.items[view == 0 ? i : other++]);
         }
     }
-    stale_outputs_free(&stale);
+    decoder_destroy(check.decoder);
+    scratch_free(&check.file);
+    scratch_free(&check.fresh);
+    stale_outputs_free(&check.stale);
     output_sets_free(&sets);
     findings_put_moves_last(findings, first);
     return findings_status(findings, log);

@@ -13,6 +13,10 @@
 typedef struct Diff {
     const inlay_atlas *before, *after; /**< With their pages loaded, if those can be read. */
     Changes changes;
+    int tolerance;
+    inlay_findings *findings;
+    Arena arena;
+    Scratch was, is; /**< The two pictures of a sprite. */
 } Diff;
 
 /* The picture: old pages on the left, new ones on the right, and a coloured frame round each change */
@@ -162,7 +166,7 @@ static void draw_changes(const Diff *diff, const Drawing *drawing, bool moved_on
 }
 
 static void draw(const Diff *diff, const Drawing *drawing) {
-    for (size_t i = 0; i < (size_t)drawing->image.w * (size_t)drawing->image.h; i++) {
+    for (size_t i = 0; i < image_area(drawing->image); i++) {
         drawing->image.pixels[i] = BACKDROP;
     }
     for (size_t i = 0; i < 2 * drawing->row_count; i++) {
@@ -216,8 +220,7 @@ static inlay_status save(const Files *fs, Image image, const char *path, Arena *
     inlay_status status =
         encoder && mark && png_write_image(encoder, image, mark, &png) ? INLAY_OK : log_no_memory(log);
     Bytes content = buffer_bytes(&png);
-    size_t failed = 0;
-    int error = status ? 0 : files_write_together(fs, &(FileToWrite){path, &content, 1}, 1, &failed);
+    int error = status ? 0 : files_write_together(fs, &(FileToWrite){path, &content, 1}, 1, &(size_t){0});
     png_encoder_destroy(encoder);
     buffer_free(&png);
     return error
@@ -226,24 +229,17 @@ static inlay_status save(const Files *fs, Image image, const char *path, Arena *
                : status;
 }
 
-static inlay_status write_picture(const Diff *diff, const char *path, bool replace, inlay_log *log) {
-    inlay_status status = check_path(diff, path, replace, log);
-    if (status != INLAY_OK) {
-        return status;
-    }
-    Arena arena = {diff->after->host->allocator};
+static inlay_status write_picture(Diff *diff, const char *path, inlay_log *log) {
     Drawing drawing = {.row_count = max_size(diff->before->page_count, diff->after->page_count)};
-    if ((drawing.rows = arena_zeroed(&arena, drawing.row_count, sizeof *drawing.rows))) {
+    if ((drawing.rows = arena_zeroed(&diff->arena, drawing.row_count, sizeof *drawing.rows))) {
         arrange_panels(diff, &drawing);
-        drawing.image.pixels = ARENA_ARRAY(&arena, Pixel, (size_t)drawing.image.w * (size_t)drawing.image.h);
+        drawing.image.pixels = ARENA_ARRAY(&diff->arena, Pixel, image_area(drawing.image));
     }
-    if (drawing.image.pixels) {
-        draw(diff, &drawing);
+    if (!drawing.image.pixels) {
+        return log_no_memory(log);
     }
-    status = drawing.image.pixels ? save(diff->after->host->files, drawing.image, path, &arena, log)
-                                  : log_no_memory(log);
-    arena_free(&arena);
-    return status;
+    draw(diff, &drawing);
+    return save(diff->after->host->files, drawing.image, path, &diff->arena, log);
 }
 
 /* The comparison */
@@ -277,71 +273,62 @@ static inlay_status load_pages(inlay_atlas *atlas, bool *has_lossy_page, inlay_l
     return status;
 }
 
-typedef struct Comparison {
-    const Diff *diff;
-    int tolerance;
-    Scratch before, after;
-    inlay_findings *findings;
-} Comparison;
-
-static void compare_plane(Comparison *comparison, Change *change, Plane plane) {
+static void compare_plane(Diff *diff, Change *change, Plane plane) {
     const char *name = change->after->frame.name;
-    const ImportedPage *old_page =
-        page_plane(&comparison->diff->before->pages[change->before->frame.page], plane);
-    const ImportedPage *new_page =
-        page_plane(&comparison->diff->after->pages[change->after->frame.page], plane);
+    const ImportedPage *old_page = page_plane(&diff->before->pages[change->before->frame.page], plane);
+    const ImportedPage *new_page = page_plane(&diff->after->pages[change->after->frame.page], plane);
     if (!old_page || !new_page || !old_page->pixels.pixels || !new_page->pixels.pixels) {
         return;
     }
     TrimmedImage was;
     TrimmedImage is;
-    if (!frame_rebuild(change->before, old_page->pixels, &comparison->before, &was) ||
-        !frame_rebuild(change->after, new_page->pixels, &comparison->after, &is)) {
-        comparison->findings->failed = true;
+    if (!frame_rebuild(change->before, old_page->pixels, &diff->was, &was) ||
+        !frame_rebuild(change->after, new_page->pixels, &diff->is, &is)) {
+        diff->findings->failed = true;
         return;
     }
-    Difference difference = (plane == PLANE_MASK ? difference_between_masks : difference_between)(&was, &is);
+    Difference difference = difference_between(&was, &is, plane == PLANE_MASK);
     size_t count = difference.pixel_count;
-    if (comparison->tolerance ? difference.error <= comparison->tolerance : count == 0) {
+    if (diff->tolerance ? difference.error <= diff->tolerance : count == 0) {
         return;
     }
     inlay_finding about = {"repainted", .sprite = name};
     if (plane == PLANE_COLOR) {
-        finding_add(comparison->findings, about, "\"%s\" differs in %zu pixel%s", name, count, plural(count));
+        finding_add(diff->findings, about, "\"%s\" differs in %zu pixel%s", name, count, plural(count));
     } else {
-        finding_add(comparison->findings, about, "the %s map of \"%s\" differs in %zu pixel%s",
-                    plane_names[plane], name, count, plural(count));
+        finding_add(diff->findings, about, "the %s map of \"%s\" differs in %zu pixel%s", plane_names[plane],
+                    name, count, plural(count));
     }
     change->is_repainted = true;
 }
 
-static void compare_pixels(Comparison *comparison, Change *change) {
+static void compare_pixels(Diff *diff, Change *change) {
     const inlay_frame *a = &change->before->frame;
     const inlay_frame *b = &change->after->frame;
     if (!sizes_equal(a->source, b->source)) {
         change->is_repainted = true;
-        finding_add(comparison->findings, (inlay_finding){"repainted", .sprite = b->name},
+        finding_add(diff->findings, (inlay_finding){"repainted", .sprite = b->name},
                     "\"%s\" was %dx%d and is %dx%d", b->name, a->source.w, a->source.h, b->source.w,
                     b->source.h);
         return;
     }
-    compare_plane(comparison, change, PLANE_COLOR);
+    compare_plane(diff, change, PLANE_COLOR);
     // Companions are cut to the colour's box, so in another box they differ anyway.
     for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT && rects_equal(a->trim, b->trim); plane++) {
-        compare_plane(comparison, change, plane);
+        compare_plane(diff, change, plane);
     }
 }
 
-static void compare_companions(const Diff *diff, inlay_findings *findings) {
+static void compare_companions(const Diff *diff) {
     for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT; plane++) {
         const ImportedPage *was = imported_companion(diff->before, plane);
         const ImportedPage *is = imported_companion(diff->after, plane);
         if (was && !is) {
-            finding_add(findings, (inlay_finding){"removed", .file = was->data_path}, "its %s maps are gone",
-                        plane_names[plane]);
+            finding_add(diff->findings, (inlay_finding){"removed", .file = was->data_path},
+                        "its %s maps are gone", plane_names[plane]);
         } else if (is && !was) {
-            finding_add(findings, (inlay_finding){"added", .file = is->data_path}, "its %s maps are new",
-                        plane_names[plane]);
+            finding_add(diff->findings, (inlay_finding){"added", .file = is->data_path},
+                        "its %s maps are new", plane_names[plane]);
         }
     }
 }
@@ -360,22 +347,23 @@ inlay_status inlay_atlas_diff_replacing(inlay_atlas *before, inlay_atlas *after,
         log_note(log, NOWHERE, "a page is lossy, so slight changes are passed over; --tolerance is %d",
                  tolerance);
     }
-    Arena arena = {after->host->allocator};
     size_t first = findings->count;
-    Diff diff = {before, after, find_changes(before, after, &arena, findings)};
-    Comparison comparison = {&diff, max_int(tolerance, 0), {arena.allocator}, {arena.allocator}, findings};
+    const Allocator *allocator = after->host->allocator;
+    Diff diff = {before, after, {0}, max_int(tolerance, 0), findings, {allocator}, {allocator}, {allocator}};
+    diff.changes = find_changes(before, after, &diff.arena, findings);
     for (Change *change = diff.changes.items; change < diff.changes.items + diff.changes.count; change++) {
         if (change->before && change->after) {
-            compare_pixels(&comparison, change);
+            compare_pixels(&diff, change);
         }
     }
-    scratch_free(&comparison.before);
-    scratch_free(&comparison.after);
-    compare_companions(&diff, findings);
+    scratch_free(&diff.was);
+    scratch_free(&diff.is);
+    compare_companions(&diff);
     findings_put_moves_last(findings, first);
     status = findings_status(findings, log);
-    status = status || !picture ? status : write_picture(&diff, picture, replace, log);
-    arena_free(&arena);
+    status = status || !picture ? status : check_path(&diff, picture, replace, log);
+    status = status || !picture ? status : write_picture(&diff, picture, log);
+    arena_free(&diff.arena);
     return status;
 }
 

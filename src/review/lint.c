@@ -232,7 +232,7 @@ static int compare_pixels(const void *first, const void *second) {
 static void lint_colors(Lint *lint, const Sprite *sprite) {
     size_t most = (size_t)sprite_settings(sprite)->lint.max_colors;
     Image image = sprite->trimmed.image;
-    size_t area = (size_t)image.w * (size_t)image.h;
+    size_t area = image_area(image);
     Pixel *sorted =
         most ? findings_need(lint->findings, memory_alloc(lint->arena.allocator, area * sizeof(Pixel)))
              : NULL;
@@ -568,31 +568,23 @@ static inlay_status validate_allow_lists(Sprites sprites, inlay_log *log) {
     return status;
 }
 
-static bool expand_pictures(Sprites *sprites, Arena *arena) {
-    sprites->items = arena_copy(arena, sprites->items, sprites->count * sizeof(Sprite));
-    for (size_t i = 0; sprites->items && i < sprites->count; i++) {
-        if (!picture_expand(&sprites->items[i], arena)) {
-            return false;
-        }
+static bool prepare_sprites(Lint *lint) {
+    size_t count = lint->sprites.count;
+    Sprite *sprites = lint->sprites.items =
+        arena_copy(&lint->arena, lint->sprites.items, count * sizeof(Sprite));
+    lint->is_frame = ARENA_ARRAY(&lint->arena, bool, count);
+    lint->visible_area = ARENA_ARRAY(&lint->arena, size_t, count);
+    bool done = sprites && lint->is_frame && lint->visible_area;
+    for (size_t i = 0; done && i < count; i++) {
+        done = picture_expand(&sprites[i], &lint->arena);
+        lint->visible_area[i] = done ? image_visible_area(sprites[i].trimmed.image) : 0;
     }
-    return sprites->items != NULL;
-}
-
-static bool measure_sprites(Lint *lint) {
-    lint->is_frame = ARENA_ARRAY(&lint->arena, bool, lint->sprites.count);
-    lint->visible_area = ARENA_ARRAY(&lint->arena, size_t, lint->sprites.count);
-    if (!lint->is_frame || !lint->visible_area) {
-        return false;
-    }
-    for (size_t i = 0; i < lint->atlas->animation_count; i++) {
+    for (size_t i = 0; done && i < lint->atlas->animation_count; i++) {
         for (size_t j = 0; j < lint->atlas->animations[i].frame_count; j++) {
             lint->is_frame[lint->atlas->animations[i].frames[j]] = true;
         }
     }
-    for (size_t i = 0; i < lint->sprites.count; i++) {
-        lint->visible_area[i] = image_visible_area(lint->sprites.items[i].trimmed.image);
-    }
-    return true;
+    return done;
 }
 
 static bool run_test(const inlay_build *build, Lint *lint, const Test *test) {
@@ -620,9 +612,7 @@ inlay_status inlay_build_lint(const inlay_build *build, inlay_findings *findings
         return log_error(log, INLAY_USAGE, NOWHERE, "there is nothing to lint; arrange the build first");
     }
     inlay_status status = validate_allow_lists(lint.sprites, log);
-    status = status || (expand_pictures(&lint.sprites, &lint.arena) && measure_sprites(&lint))
-                 ? status
-                 : log_no_memory(log);
+    status = status || prepare_sprites(&lint) ? status : log_no_memory(log);
     for (size_t i = 0; i < COUNT_OF(tests) && status == INLAY_OK; i++) {
         status = run_test(build, &lint, &tests[i]) ? INLAY_OK
                                                    : log_error(log, INLAY_CANCELLED, NOWHERE, "cancelled");

@@ -37,7 +37,8 @@ typedef struct OutputSet {
 
 /** It may not move. It remembers what it has read, so it is good only while the files do not change. */
 typedef struct OutputSets {
-    const Files *fs;
+    const Host *host;
+    const Files *fs; /**< The host's. */
     PackResults results;
     Arena arena;
     OutputSet *items; /**< The first set of each atlas, and then their others. */

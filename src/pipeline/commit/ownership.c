@@ -145,7 +145,7 @@ typedef struct Parsed {
 
 // Naming an image is not enough, since scenes, levels and style sheets name images too. `page` may be NULL.
 static Parsed parse_atlas(const OutputSet *set, const DataText *data, const char *page) {
-    inlay_atlas *atlas = imported_create(&(Host){set->all->fs, .allocator = set->all->arena.allocator});
+    inlay_atlas *atlas = imported_create(set->all->host);
     inlay_status status = atlas ? imported_parse(atlas, data->text, data->path, NULL) : INLAY_NO_MEMORY;
     set->all->failed |= status == INLAY_NO_MEMORY;
     // TexturePacker's sheet for Unity is the one common format that inlay does not read.

@@ -1,4 +1,5 @@
 #include "pipeline/commit/stale_outputs.h"
+
 #include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -87,7 +88,7 @@ static void find_sprite_files(Search *search, const Format *format, const char *
     path_list_free(&names);
 }
 
-// Lists of names stay right whatever becomes of a page.
+// Only data that mentions the page goes with it: a mere list of sprite names stays right.
 static void find_data_named(Search *search, const char *page, size_t length, StaleKind kind) {
     for (size_t i = 0; format_at(i); i++) {
         const Format *format = format_at(i);
@@ -103,17 +104,17 @@ static void find_data_named(Search *search, const char *page, size_t length, Sta
 
 // Data is named after its page, with or without the number.
 static void find_data_of(Search *search, const char *page, StaleKind kind) {
-    const OutputSet *set = search->set;
+    const OutputPath *output = &search->set->view->output;
     size_t stem = length_before_hash(page);
     size_t number = stem;
     while (number > 0 && char_is_digit(page[number - 1])) {
         number--;
     }
     find_data_named(search, page, stem, kind);
-    if (number < stem && number > set->view->output.base_length && page[number - 1] == '-') {
+    if (number < stem && number > output->base_length && page[number - 1] == '-') {
         find_data_named(search, page, number - 1, kind);
-    } else if (output_numbers_all(&set->view->output)) {
-        find_data_named(search, set->view->output.name, strlen(set->view->output.name), kind);
+    } else if (output_numbers_all(output)) {
+        find_data_named(search, output->name, strlen(output->name), kind);
     }
 }
 
@@ -148,12 +149,12 @@ static void find_recorded_files(Search *search) {
 // A scale that is made alone leaves the pages of the other scales be.
 static bool is_marked_for(const OutputSet *set, const char *name, const char *path) {
     const Files *fs = set->all->fs;
-    return mark_is_on_file(fs, path, set->view->owner) ||
-           (set->view->plane == PLANE_COLOR && !text_equal(set->view->owner, set->view->output.name) &&
-            mark_is_on_file(fs, path, set->view->output.name)) ||
-           (!text_equal(set->view->owner, set->view->base_name) &&
-            text_starts_with(name, set->view->output.name) &&
-            mark_is_on_file(fs, path, set->view->base_name));
+    const View *view = set->view;
+    return mark_is_on_file(fs, path, view->owner) ||
+           (view->plane == PLANE_COLOR && !text_equal(view->owner, view->output.name) &&
+            mark_is_on_file(fs, path, view->output.name)) ||
+           (!text_equal(view->owner, view->base_name) && text_starts_with(name, view->output.name) &&
+            mark_is_on_file(fs, path, view->base_name));
 }
 
 // The output's name, then a number, a scale or a hash.

@@ -1,6 +1,7 @@
-#include "pipeline/output/depfile.h"
+// What the outputs were made from, as a rule in the syntax that Make, Ninja and CMake share.
 #include "base/containers.h"
 #include "base/text.h"
+#include "pipeline/output/extras.h"
 
 typedef struct Depfile {
     TextMap outputs; /**< To whether it is a page. */

@@ -1,10 +1,11 @@
-#include "pipeline/output/report.h"
+// The "report" option: one web page that shows the atlases and needs no other file.
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "codec/png_write.h"
 #include "export/escape.h"
 #include "geometry/rect.h"
+#include "pipeline/output/extras.h"
 
 #include <math.h>
 
@@ -265,7 +266,7 @@ static void write_wasters(const Section *section) {
     const Atlas *atlas = &section->result->atlas;
     double page_area = 0;
     for (size_t i = 0; i < atlas->page_count; i++) {
-        page_area += (double)atlas->pages[i].size.w * atlas->pages[i].size.h;
+        page_area += (double)size_area(atlas->pages[i].size);
     }
     Waster wasters[MOST_WASTERS + 1];
     size_t count = find_wasters(section->result, wasters);
