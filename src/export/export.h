@@ -87,15 +87,6 @@ static inline AnimationStep animation_step(const inlay_animation *animation, siz
                            animation->durations ? animation->durations[at] : USUAL_STEP_MS};
 }
 
-/** How long one round takes. */
-static inline double animation_milliseconds(const inlay_animation *animation) {
-    double total = 0;
-    for (size_t step = 0; step < animation_step_count(animation); step++) {
-        total += animation_step(animation, step).milliseconds;
-    }
-    return total;
-}
-
 /** Whether it says no more than its frames' names do: level1 and level2 are often no animation at all. */
 bool animation_is_plain(const Atlas *atlas, const inlay_animation *animation);
 

@@ -115,8 +115,11 @@ static bool gather(Search *search, const char *fallback, inlay_animation *found,
     return true;
 }
 
-bool find_numbered(NameList names, const char *fallback, Arena *arena, inlay_animation *found,
-                   size_t *count) {
+// Writes an animation for each set of two or more names that differ only in a final number (run_1, run-01,
+// run1, run/1, "run (1)"), in no set order. `found` needs room for half the names. Names that are only
+// numbers give one called `fallback`. False if memory runs out.
+static bool find_numbered(NameList names, const char *fallback, Arena *arena, inlay_animation *found,
+                          size_t *count) {
     Search search = {
         .names = names,
         .arena = arena,

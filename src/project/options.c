@@ -25,14 +25,6 @@ static void *field_of(inlay_options *options, const Option *option) {
     return (char *)&options->settings + option->offset;
 }
 
-// For a text that is known to be valid. False if memory runs out.
-static bool store_value(inlay_options *options, const Option *option, const char *text) {
-    Buffer unused = {options->arena.allocator};
-    bool done = option_parse(&option->info, text, field_of(options, option), &unused);
-    buffer_free(&unused);
-    return done;
-}
-
 void options_reset(inlay_options *options, const Option *option) {
     const inlay_option_info *info = &option->info;
     void *field = field_of(options, option);
@@ -42,7 +34,10 @@ void options_reset(inlay_options *options, const Option *option) {
     if (info->default_value && info->is_list) {
         *(TextList *)field = (TextList){(const char **)&info->default_value, 1};
     } else if (info->default_value) {
-        store_value(options, option, info->default_value);
+        Buffer fault = {options->arena.allocator};
+        option_parse(info, info->default_value, field, &fault);
+        assert(fault.size == 0);
+        buffer_free(&fault);
     }
 }
 
@@ -225,28 +220,20 @@ bool options_share(inlay_options *options) {
     return true;
 }
 
-// A value is parsed again, since a run may have changed the setting that it gave.
-static bool share_texts(inlay_options *options, const inlay_options *from, size_t row) {
-    TextList texts = from->texts[row];
-    options->origins[row] = from->origins[row];
-    const Option *option = option_at(row);
-    options->texts[row] = texts;
-    options->is_shared[row] = true;
-    if (option->info.is_list) {
-        *(TextList *)field_of(options, option) = texts;
-    }
-    return option->info.is_list || store_value(options, option, texts.items[0]);
-}
-
 inlay_options *options_copy(const inlay_options *options) {
-    inlay_options *copy = inlay_options_create_with(options->host);
-    if (copy) {
-        copy->book = shared_project_retain(options->book);
-        copy->lists = options->lists;
+    inlay_options *copy = memory_alloc(options->arena.allocator, sizeof *copy);
+    if (!copy) {
+        return NULL;
     }
-    for (size_t i = 0; copy && option_at(i); i++) {
-        if (options->is_shared[i] ? !share_texts(copy, options, i)
-                                  : take_texts(copy, options, i, NULL) != INLAY_OK) {
+    *copy = *options;
+    copy->arena = (Arena){options->arena.allocator};
+    shared_project_retain(copy->book);
+    for (size_t i = 0; option_at(i); i++) {
+        if (options->texts[i].count == 0 || options->is_shared[i]) {
+            continue;
+        }
+        options_reset(copy, option_at(i)); // its texts are in the other's arena
+        if (take_texts(copy, options, i, NULL) != INLAY_OK) {
             inlay_options_destroy(copy);
             return NULL;
         }

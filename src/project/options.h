@@ -70,7 +70,7 @@ bool options_was_set(const inlay_options *options, const char *name);
  */
 bool options_share(inlay_options *options);
 
-/** With the same rules. NULL if memory runs out. */
+/** With the same settings and rules. NULL if memory runs out. */
 inlay_options *options_copy(const inlay_options *options);
 
 #endif

@@ -79,7 +79,7 @@ static void fail_unknown_key(ProjectReader *reader, const Json *member, const Se
                     negated->info.name);
     } else if (owner) {
         reader_fail(reader, at, "\"%s\" cannot be set in %s; move it %s", member->key, section->name,
-                    owner->way_in);
+                    owner->move_hint);
     } else {
         reader_fail(reader, at,
                     suggestion_is_close(&suggestion) ? "unknown key \"%s\". Did you mean \"%s\"?"

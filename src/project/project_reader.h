@@ -30,7 +30,7 @@ typedef struct Key {
 /** A kind of object. */
 typedef struct Section {
     const char *name;                           /**< Such as "a rule". */
-    const char *way_in;                         /**< Words to follow "move it". */
+    const char *move_hint;                      /**< Words to follow "move it". */
     const Key *keys;                            /**< Ends with a NULL name. */
     bool (*takes_option)(const Option *option); /**< NULL if it takes none. */
     void (*read_option)(ProjectReader *reader, const Option *option, const Json *value, void *target);

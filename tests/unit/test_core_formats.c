@@ -1,4 +1,4 @@
-// Loading projects, and opening and unpacking atlases, on a host that has only memory.
+// Projects, imported atlases and exporters, on a host that has only memory.
 #include "testing.h"
 
 #include "codec/png_write.h"
@@ -150,6 +150,37 @@ TEST(a_texturepacker_project_converts_in_memory) {
     inlay_host_destroy(host);
 }
 
+static void pack(const inlay_host *host, const char *format) {
+    inlay_options *options = inlay_options_create_with(host);
+    inlay_build *build = inlay_build_create_with(host);
+    assert_int_equal(inlay_options_set(options, "input", "sprites", NULL), INLAY_OK);
+    assert_int_equal(inlay_options_set(options, "format", format, NULL), INLAY_OK);
+    assert_int_equal(inlay_build_run(build, options, NULL), INLAY_OK);
+    assert_int_equal(inlay_build_commit(build, NULL), INLAY_OK);
+    inlay_build_destroy(build);
+    inlay_options_destroy(options);
+}
+
+TEST(a_lua_exporter_is_read_from_the_host) {
+    inlay_host *host = inlay_host_create(NULL);
+    add_png(host, "sprites/gem.png", (Image){(Pixel[]){RED}, 1, 1});
+    add_text(host, "names.lua", "return {write = function(atlas) return atlas.frames[1].name end}");
+    pack(host, "names.lua");
+    assert_string_equal(inlay_host_file(host, "atlas.txt", &(size_t){0}), "gem");
+    inlay_host_destroy(host);
+}
+
+// Without the previous header, neither of two names that clash would get the plain constant.
+TEST(an_exporter_reads_its_previous_output_from_the_host) {
+    inlay_host *host = inlay_host_create(NULL);
+    add_png(host, "sprites/a-b.png", (Image){(Pixel[]){RED}, 1, 1});
+    pack(host, "c");
+    add_png(host, "sprites/a_b.png", (Image){(Pixel[]){BLUE}, 1, 1});
+    pack(host, "c");
+    assert_non_null(strstr(inlay_host_file(host, "atlas.h", &(size_t){0}), "ATLAS_SPRITE_A_B,"));
+    inlay_host_destroy(host);
+}
+
 static inlay_status unpack_and_load(const inlay_host *host) {
     inlay_atlas *atlas = NULL;
     inlay_project *project = NULL;
@@ -192,6 +223,8 @@ int main(void) {
                                        cmocka_unit_test(an_atlas_unpacks_into_memory_all_or_nothing),
                                        cmocka_unit_test(a_project_loads_from_memory),
                                        cmocka_unit_test(a_texturepacker_project_converts_in_memory),
+                                       cmocka_unit_test(a_lua_exporter_is_read_from_the_host),
+                                       cmocka_unit_test(an_exporter_reads_its_previous_output_from_the_host),
                                        cmocka_unit_test(any_allocation_of_the_callers_may_fail),
                                        cmocka_unit_test(formatted_numbers_are_short_and_have_no_exponent)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -83,7 +83,10 @@ static void write_animation(const StyleSheet *sheet, const char *name, const cha
                             const inlay_animation *animation) {
     Buffer *out = sheet->out;
     size_t count = animation_step_count(animation);
-    double total = animation_milliseconds(animation);
+    double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        total += animation_step(animation, i).milliseconds;
+    }
     open_class(sheet, name, animation_step(animation, count - 1).frame);
     write_identifier(out, " animation: play-", name);
     buffer_format(out, " %gms step-end%s", total, animation->loop ? " infinite" : "");
