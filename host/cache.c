@@ -44,7 +44,7 @@ static uint64_t mix_number(uint64_t key, size_t number) {
 // The patterns' numbers say which of the file's rules are this atlas's.
 static uint64_t mix_rules(uint64_t key, const inlay_options *options) {
     const RuleLists *lists = &options->lists;
-    key = mix_text(key ^ options->book->text_hash, options->book->document.path);
+    key = mix_text(key ^ options->project->text_hash, options->project->document.path);
     for (size_t i = 0; i < lists->rule_count; i++) {
         const Rule *rule = rule_at(lists, i);
         key = rule->pattern_count ? mix_number(key, rule->patterns[0].number) : key;
@@ -64,7 +64,7 @@ static uint64_t key_of(const inlay_options *options) {
             key = mix_text(key, texts.items[j]);
         }
     }
-    return options->book ? mix_rules(key, options) : key;
+    return options->project ? mix_rules(key, options) : key;
 }
 
 /* Loading */

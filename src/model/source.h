@@ -47,7 +47,7 @@ typedef struct Pattern {
 typedef struct Rule {
     const Pattern *patterns;
     size_t pattern_count;
-    SpriteOptions traits;
+    SpriteOptions options;
     Bits options_set;   /**< Rows of the options table. */
     Bits options_added; /**< Those of them whose lists add to what the sprite has. */
     const char *at;     /**< In the file's text. */
@@ -152,7 +152,7 @@ typedef struct Source {
     bool has_borrowed_islands; /**< A companion whose regions are the islands of its colour. */
     Plane plane;               /**< Of a companion. */
     bool parts_stand_alone;    /**< Its parts have whole names, as an atlas's do, so its own is not used. */
-    const SpriteOptions *traits;
+    const SpriteOptions *options;
     const char *given;          /**< Its name before the options changed it. */
     const Parts *parts;         /**< Once the file is read, unless it is one plain picture. */
     const Inventory *inventory; /**< Likewise, if its layers were read. */

@@ -135,9 +135,9 @@ static void run_member(void *context, size_t index, int worker) {
 // NULL if the options give none, or memory runs out.
 static const char *cache_folder_of(const inlay_options *options, Arena *arena) {
     const char *folder = options->settings.cache;
-    const SharedProject *book = options->book;
-    if (folder ? text_equal(folder, "true") : book != NULL) {
-        const char *beside = book ? path_parent(arena, book->document.path) : "";
+    const SharedProject *project = options->project;
+    if (folder ? text_equal(folder, "true") : project != NULL) {
+        const char *beside = project ? path_parent(arena, project->document.path) : "";
         return beside ? path_join(arena, beside, ".inlay-cache") : NULL;
     }
     return folder && !text_equal(folder, "false") ? folder : NULL;

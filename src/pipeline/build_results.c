@@ -46,14 +46,14 @@ bool inlay_build_sprite_settings(const inlay_build *build, size_t index, inlay_s
     }
     const Source *source = result->sprites.items[index].source;
     const Source *file = source->whole && !source->whole->parts_stand_alone ? source->whole : source;
-    const SpriteSettings *own = &source->traits->settings;
-    const Selection *chosen = &file->traits->settings.selection;
+    const SpriteSettings *own = &source->options->settings;
+    const Selection *chosen = &file->options->settings.selection;
     Inventory inventory = file->inventory ? *file->inventory : (Inventory){0};
     *settings = (inlay_sprite_settings){
         .trim = own->trim && result->view->caps.allows_trim,
         .rotate = own->rotate,
         .extrude = own->extrude,
-        .group = source->traits->group,
+        .group = source->options->group,
         .file_name = file->name.text,
         .has_layers = file->path && codec_is_for_working_files(path_extension(file->path)),
         .hidden_layers = chosen->hidden_layers,

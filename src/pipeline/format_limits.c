@@ -45,7 +45,7 @@ static bool asked_for(const inlay_options *options, const char *name) {
     for (size_t i = 0; i < options->lists.rule_count && !asked; i++) {
         const Rule *rule = rule_at(&options->lists, i);
         asked = bits_have(&rule->options_set, option_index(option)) &&
-                *((const bool *)&rule->traits.settings + offset);
+                *((const bool *)&rule->options.settings + offset);
     }
     return asked;
 }
@@ -121,12 +121,12 @@ static LogicKinds logic_asked_for(const inlay_options *options) {
     bool outlines = options->settings.sprite.outline > 0;
     bool data = false;
     for (size_t i = 0; i < lists->rule_count; i++) {
-        const SpriteOptions *traits = &rule_at(lists, i)->traits;
-        pivots |= traits->settings.pivot.kind != PIVOT_UNSET;
-        slices |= traits->slice != NULL;
-        boxes |= traits->points.count > 0 || traits->boxes.count > 0;
-        outlines |= traits->settings.outline > 0 || (traits->outlines && traits->outlines->outline_count > 0);
-        data |= traits->data.count > 0;
+        const SpriteOptions *own = &rule_at(lists, i)->options;
+        pivots |= own->settings.pivot.kind != PIVOT_UNSET;
+        slices |= own->slice != NULL;
+        boxes |= own->points.count > 0 || own->boxes.count > 0;
+        outlines |= own->settings.outline > 0 || (own->outlines && own->outlines->outline_count > 0);
+        data |= own->data.count > 0;
     }
     return (LogicKinds){{pivots, slices, boxes, asks_for_animations(options), outlines, data}};
 }

@@ -111,12 +111,12 @@ static bool had_color_key(ValueTest *test) {
 }
 
 static bool has_grid(ValueTest *test) {
-    const SheetSettings *sheet = &test->source->traits->settings.sheet;
+    const SheetSettings *sheet = &test->source->options->settings.sheet;
     return sheet->cell.w || sheet->count.w;
 }
 
 static bool has_islands(ValueTest *test) {
-    return test->source->traits->settings.sheet.islands;
+    return test->source->options->settings.sheet.islands;
 }
 
 static bool is_trimmed(ValueTest *test) {
@@ -129,7 +129,7 @@ static bool is_trimmed_frame(ValueTest *test) {
 
 // A rule's always counts, since it outlasts a pivot that the editor moves or removes.
 static bool is_frame_with_found_pivot(ValueTest *test) {
-    PivotKind kind = test->source->traits->settings.pivot.kind;
+    PivotKind kind = test->source->options->settings.pivot.kind;
     return test->value->rule || (test->is_frame && (kind == PIVOT_FEET || kind == PIVOT_CENTROID));
 }
 
@@ -191,7 +191,8 @@ static bool is_in_project(ValueTest *test) {
 // --no-cache for one run says nothing against the project's limit.
 static bool has_cache(ValueTest *test) {
     const char *cache = test->plan->settings->cache;
-    return is_in_project(test) || (cache ? !text_equal(cache, "false") : test->plan->options->book != NULL);
+    return is_in_project(test) ||
+           (cache ? !text_equal(cache, "false") : test->plan->options->project != NULL);
 }
 
 static bool has_depfile(ValueTest *test) {
@@ -332,7 +333,7 @@ static bool list_values(const inlay_options *options, Values *values) {
             const Rule *rule = rule_at(&options->lists, i);
             done = !bits_have(&rule->options_set, row) ||
                    add_values(values, (Value){need, .at = rule->at, .rule = rule}, option,
-                              (const char *)&rule->traits.settings + option_sprite_offset(option), NULL);
+                              (const char *)&rule->options.settings + option_sprite_offset(option), NULL);
         }
         values->art_count = need->scope == NEED_OF_OPTIONS ? values->art_count : values->count;
     }
@@ -510,13 +511,13 @@ static ValueUse use_of_value(const PackResult *result, const Values *values, siz
 
 // NULL without a project file.
 static const SharedProject *book_of(const PackResult *result) {
-    return result->plan ? result->plan->options->book : NULL;
+    return result->plan ? result->plan->options->project : NULL;
 }
 
 /** A value that was idle in some atlas. */
 typedef struct IdleValue {
     Value value;
-    const SharedProject *book;
+    const SharedProject *project;
     bool is_used; /**< By another atlas. */
 } IdleValue;
 
@@ -538,18 +539,18 @@ static const char *origin_of(ValueAudit *audit, const Value *value) {
     return origin ? origin : "";
 }
 
-static void note_idle(ValueAudit *audit, const SharedProject *book, const Value *value) {
+static void note_idle(ValueAudit *audit, const SharedProject *project, const Value *value) {
     size_t index = text_map_add(&audit->by_origin, origin_of(audit, value), audit->count);
     audit->lacks_memory |=
         index == TEXT_MAP_MISSING || !array_make_room(audit->arena->allocator, &audit->idle, &audit->capacity,
                                                       audit->count, sizeof(IdleValue));
     if (!audit->lacks_memory && index == audit->count) {
-        audit->idle[audit->count++] = (IdleValue){*value, book};
+        audit->idle[audit->count++] = (IdleValue){*value, project};
     }
 }
 
-static void note_used(ValueAudit *audit, const SharedProject *book, const Value *value) {
-    (void)book;
+static void note_used(ValueAudit *audit, const SharedProject *project, const Value *value) {
+    (void)project;
     size_t index = text_map_find(&audit->by_origin, origin_of(audit, value));
     if (index < audit->count) {
         audit->idle[index].is_used = true;
@@ -573,16 +574,16 @@ static void visit_values(ValueAudit *audit, ValueUse use,
 
 // A value of the top level may be meant for an atlas that was not built.
 static bool was_tried_everywhere(const ValueAudit *audit, const IdleValue *idle) {
-    const SharedProject *book = idle->book;
+    const SharedProject *project = idle->project;
     const char *at = idle->value.at;
-    if (!at || (book->atlases.start && at >= book->atlases.start && at < book->atlases.end)) {
+    if (!at || (project->atlases.start && at >= project->atlases.start && at < project->atlases.end)) {
         return true;
     }
     size_t count = 0;
     for (size_t i = 0; i < audit->results.count; i++) {
-        count += book_of(audit->results.items[i]) == book;
+        count += book_of(audit->results.items[i]) == project;
     }
-    return count >= book->atlas_count;
+    return count >= project->atlas_count;
 }
 
 static void offer(ValueAudit *audit, Suggestion *suggestion, const char *text, size_t length) {
@@ -665,7 +666,7 @@ static void warn_of_idle_value(ValueAudit *audit, const IdleValue *idle, inlay_l
     if (text.failed) {
         log_mark_incomplete(log);
     } else {
-        log_warning(log, value->at ? json_place(&idle->book->document, value->at) : NOWHERE, "%s",
+        log_warning(log, value->at ? json_place(&idle->project->document, value->at) : NOWHERE, "%s",
                     buffer_string(&text));
     }
     buffer_free(&text);
@@ -702,7 +703,7 @@ typedef enum PatternKind { PATTERN_RULE, PATTERN_LISTED, PATTERN_TIMING } Patter
 
 typedef struct PatternAudit {
     PackResults results;
-    const SharedProject *book;
+    const SharedProject *project;
     Arena *arena;
     size_t *misses; /**< For each pattern, the atlases so far in which it matched nothing. */
     size_t warning_count;
@@ -742,7 +743,7 @@ static void offer_names(const PatternAudit *audit, PatternKind kind, Guess *gues
     bool is_timing = kind == PATTERN_TIMING;
     for (size_t i = 0; i < audit->results.count; i++) {
         const PackResult *result = audit->results.items[i];
-        if (book_of(result) != audit->book) {
+        if (book_of(result) != audit->project) {
             continue;
         }
         const Sprites *sprites = &result->views->sprites;
@@ -763,7 +764,7 @@ static void audit_pattern(PatternAudit *audit, const PackResult *result, const P
         ++audit->warning_count > MOST_WARNINGS) {
         return;
     }
-    Place place = json_place(&audit->book->document, shown->at);
+    Place place = json_place(&audit->project->document, shown->at);
     const char *thing = kind == PATTERN_TIMING ? "animation" : "sprite";
     Guess guess = guess_start(audit->arena, shown->text);
     offer_names(audit, kind, &guess);
@@ -829,30 +830,30 @@ static void audit_atlas(PatternAudit *audit, const PackResult *result) {
 }
 
 static void audit_book(PatternAudit audit) {
-    audit.misses = ARENA_ARRAY(audit.arena, size_t, audit.book->pattern_count);
+    audit.misses = ARENA_ARRAY(audit.arena, size_t, audit.project->pattern_count);
     if (!audit.misses) {
         log_mark_incomplete(audit.log);
     }
     for (size_t i = 0; audit.misses && i < audit.results.count; i++) {
-        if (book_of(audit.results.items[i]) == audit.book) {
+        if (book_of(audit.results.items[i]) == audit.project) {
             audit_atlas(&audit, audit.results.items[i]);
         }
     }
     if (audit.warning_count > MOST_WARNINGS) {
-        log_warning(audit.log, IN_FILE(audit.book->document.path), "%zu more patterns match nothing",
+        log_warning(audit.log, IN_FILE(audit.project->document.path), "%zu more patterns match nothing",
                     audit.warning_count - MOST_WARNINGS);
     }
 }
 
 void warn_of_unused_patterns(PackResults results, Arena *scratch, inlay_log *log) {
     for (size_t i = 0; i < results.count; i++) {
-        const SharedProject *book = book_of(results.items[i]);
+        const SharedProject *project = book_of(results.items[i]);
         size_t first = 0;
-        while (book_of(results.items[first]) != book) {
+        while (book_of(results.items[first]) != project) {
             first++;
         }
-        if (book && first == i) {
-            audit_book((PatternAudit){results, book, scratch, .log = log});
+        if (project && first == i) {
+            audit_book((PatternAudit){results, project, scratch, .log = log});
         }
     }
 }

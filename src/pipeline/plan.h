@@ -91,7 +91,7 @@ static inline bool view_keeps_layout(const View *view) {
 }
 
 static inline size_t plan_pattern_count(const Plan *plan) {
-    return plan->options->book ? plan->options->book->pattern_count : 0;
+    return plan->options->project ? plan->options->project->pattern_count : 0;
 }
 
 /** INLAY_OK in place of a failure that is about an input, if the plan goes on without such inputs. */

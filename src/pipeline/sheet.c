@@ -50,7 +50,7 @@ static inlay_status find_source(inlay_sheet *sheet, const char *file, inlay_log 
         return log_error(log, INLAY_BAD_INPUT, IN_FILE(file), "%s, so it cannot be cut as a sheet",
                          source->is_nine_patch ? "it is a nine-patch" : "it is an atlas");
     }
-    const SpriteSettings *settings = &source->traits->settings;
+    const SpriteSettings *settings = &source->options->settings;
     const SheetSettings *cut = &settings->sheet;
     sheet->info = (inlay_sheet_info){source->name.text, {0},
                                      cut->cell,         cut->count,
@@ -148,7 +148,7 @@ inlay_status inlay_sheet_cut(inlay_sheet *sheet, inlay_log *log) {
     Place place = IN_FILE(sheet->source->path);
     const char *fault = NULL;
     inlay_status status =
-        cut_sheet(&sheet->source->traits->settings.sheet, (SheetUse){sheet->plan.caps.numbers_tiles},
+        cut_sheet(&sheet->source->options->settings.sheet, (SheetUse){sheet->plan.caps.numbers_tiles},
                   &sheet->picture, &sheet->arena, &fault);
     if (status) {
         return fault ? log_error(log, status, place, "%s", fault) : log_no_memory(log);

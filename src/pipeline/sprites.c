@@ -38,7 +38,7 @@ bool picture_reframe(Sprite *sprite, inlay_rect box, Arena *arena) {
 }
 
 int trim_threshold(const FormatCaps *caps, const Source *source) {
-    const SpriteOptions *own = source->traits;
+    const SpriteOptions *own = source->options;
     bool trims = caps->allows_trim && own->settings.trim && !own->slice && !source->is_nine_patch;
     return trims ? own->settings.alpha_threshold : TRIM_OFF;
 }

@@ -33,7 +33,7 @@ typedef struct SpriteGroup {
 } SpriteGroup;
 
 static inline const SpriteSettings *sprite_settings(const Sprite *sprite) {
-    return &sprite->source->traits->settings;
+    return &sprite->source->options->settings;
 }
 
 static inline Place sprite_place(const Sprite *sprite) {

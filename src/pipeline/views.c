@@ -250,13 +250,13 @@ static bool set_extrusion(Sprite *sprite, int extrude, Arena *arena) {
         return true;
     }
     Source *source = arena_copy(arena, sprite->source, sizeof *source);
-    SpriteOptions *traits = arena_copy(arena, sprite->source->traits, sizeof *traits);
-    if (source && traits) {
-        traits->settings.extrude = extrude;
-        source->traits = traits;
+    SpriteOptions *options = arena_copy(arena, sprite->source->options, sizeof *options);
+    if (source && options) {
+        options->settings.extrude = extrude;
+        source->options = options;
         sprite->source = source;
     }
-    return source && traits;
+    return source && options;
 }
 
 // In steps of the grid.

@@ -136,7 +136,7 @@ static bool find_numbered(NameList names, const char *fallback, Arena *arena, in
 // Giving an animation's frames the durations of an entry in "animations", whichever frames have come or gone.
 
 typedef struct Timing {
-    const SharedProject *book;
+    const SharedProject *project;
     NameList sprites;
     size_t starts[2]; /**< How many of this atlas's numbered series start at 0, and at 1. */
     Arena *arena;
@@ -238,7 +238,7 @@ static void fit_list(const Timing *timing, const AnimationRule *rule, const inla
     Buffer example = {timing->arena->allocator};
     json_text(&example, "{", frame_name(timing, animation, last)->text);
     json_number(&example, ": ", durations[last]);
-    log_warning(timing->log, json_place(&timing->book->document, rule->name.at),
+    log_warning(timing->log, json_place(&timing->project->document, rule->name.at),
                 "\"%s\" has %zu frame%s but %zu durations, so they are matched %s. Give them by name, as %s}",
                 animation->name, animation->frame_count, plural(animation->frame_count), count,
                 series.step ? "by the frames' numbers" : "from the start", buffer_string(&example));
@@ -342,7 +342,7 @@ static inlay_status apply_names(const Timing *timing, const AnimationRule *rule,
         bool is_for_others = !text_equal(rule->name.text, animation->name) &&
                              (is_sprite || series_exists(timing, pattern->text));
         if (!is_frame && !is_for_others && !could_be_frame(timing, rule, animation, pattern->text)) {
-            log_warning(timing->log, json_place(&timing->book->document, pattern->at),
+            log_warning(timing->log, json_place(&timing->project->document, pattern->at),
                         "\"%s\" is no frame of \"%s\", whose first is \"%s\"", pattern->text, animation->name,
                         frame_name(timing, animation, 0)->text);
         }
@@ -404,7 +404,7 @@ typedef struct Drafting {
 } Drafting;
 
 static Place place_of(const Drafting *drafting, const Pattern *pattern) {
-    return json_place(&drafting->options->book->document, pattern->at);
+    return json_place(&drafting->options->project->document, pattern->at);
 }
 
 static inlay_status add_draft(Drafting *drafting, inlay_animation animation) {
@@ -709,7 +709,7 @@ static inlay_status draft_from_project(Drafting *drafting) {
         sort_drafts(drafting);
     }
     if (drafting->missing_count > MOST_WARNINGS) {
-        log_warning(drafting->log, IN_FILE(drafting->options->book->document.path),
+        log_warning(drafting->log, IN_FILE(drafting->options->project->document.path),
                     "%zu more animations list frames that no sprite matches",
                     drafting->missing_count - MOST_WARNINGS);
     }
@@ -727,7 +727,7 @@ inlay_status resolve_animations(const inlay_options *options, NameList sprites, 
     drafting.excluded.allocator = arena->allocator;
     drafting.used = used;
     drafting.from_files = from_files;
-    drafting.timing = (Timing){options->book, sprites, .arena = arena, .log = log};
+    drafting.timing = (Timing){options->project, sprites, .arena = arena, .log = log};
     inlay_status status = draft_numbered(&drafting, atlas->base_name);
     status = status ? status : draft_from_files(&drafting);
     sort_drafts(&drafting);

@@ -7,17 +7,17 @@
 
 #include <assert.h>
 
-SharedProject *shared_project_retain(SharedProject *book) {
-    if (book) {
-        book->references++;
+SharedProject *shared_project_retain(SharedProject *project) {
+    if (project) {
+        project->references++;
     }
-    return book;
+    return project;
 }
 
-void shared_project_release(SharedProject *book) {
-    if (book && --book->references == 0) {
-        arena_free(&book->arena);
-        memory_free(book->arena.allocator, book);
+void shared_project_release(SharedProject *project) {
+    if (project && --project->references == 0) {
+        arena_free(&project->arena);
+        memory_free(project->arena.allocator, project);
     }
 }
 
@@ -55,7 +55,7 @@ inlay_options *inlay_options_create_with(const Host *host) {
 
 void inlay_options_destroy(inlay_options *options) {
     if (options) {
-        shared_project_release(options->book);
+        shared_project_release(options->project);
         arena_free(&options->arena);
         memory_free(options->arena.allocator, options);
     }
@@ -180,7 +180,7 @@ static inlay_status take_texts(inlay_options *options, const inlay_options *from
     Buffer unused = {options->arena.allocator};
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < texts.count && status == INLAY_OK; i++) {
-        const char *origin = options->book == from->book ? from->origins[row][i] : NULL;
+        const char *origin = options->project == from->project ? from->origins[row][i] : NULL;
         status = options_assign(options, option, texts.items[i], origin, &unused);
     }
     buffer_free(&unused);
@@ -206,7 +206,7 @@ bool inlay_options_is_set(const inlay_options *options, const char *name) {
 }
 
 bool options_share(inlay_options *options) {
-    Arena *arena = &options->book->arena;
+    Arena *arena = &options->project->arena;
     const RuleLists *shared = arena_copy(arena, &options->lists, sizeof *shared);
     if (!shared) {
         return false;
@@ -227,7 +227,7 @@ inlay_options *options_copy(const inlay_options *options) {
     }
     *copy = *options;
     copy->arena = (Arena){options->arena.allocator};
-    shared_project_retain(copy->book);
+    shared_project_retain(copy->project);
     for (size_t i = 0; option_at(i); i++) {
         if (options->texts[i].count == 0 || options->is_shared[i]) {
             continue;

@@ -41,8 +41,8 @@ static inline const AnimationRule *animation_rule_at(const RuleLists *lists, siz
 }
 
 /** Both accept NULL. A new one comes from calloc, and the last release frees it. */
-SharedProject *shared_project_retain(SharedProject *book);
-void shared_project_release(SharedProject *book);
+SharedProject *shared_project_retain(SharedProject *project);
+void shared_project_release(SharedProject *project);
 
 struct inlay_options {
     const Host *host; /**< It gives the home folder, for paths that start with ~. */
@@ -50,7 +50,7 @@ struct inlay_options {
     TextList texts[MOST_OPTIONS];       /**< As they were set; empty for an option at its default. */
     const char **origins[MOST_OPTIONS]; /**< For each text, its place in the project file's text, or NULL. */
     bool is_shared[MOST_OPTIONS]; /**< Its texts live in the project, and other handles may have them too. */
-    SharedProject *book;          /**< NULL without a project file. */
+    SharedProject *project;       /**< NULL without a project file. */
     RuleLists lists;              /**< They live in the project. */
     Arena arena;
 };

@@ -96,15 +96,15 @@ static void read_match(ProjectReader *reader, const Json *value, void *target) {
 }
 
 static void read_points(ProjectReader *reader, const Json *value, void *target) {
-    read_entries(reader, value, &POINT, &((Rule *)target)->traits.points);
+    read_entries(reader, value, &POINT, &((Rule *)target)->options.points);
 }
 
 static void read_boxes(ProjectReader *reader, const Json *value, void *target) {
-    read_entries(reader, value, &BOX, &((Rule *)target)->traits.boxes);
+    read_entries(reader, value, &BOX, &((Rule *)target)->options.boxes);
 }
 
 static void read_data(ProjectReader *reader, const Json *value, void *target) {
-    read_entries(reader, value, NULL, &((Rule *)target)->traits.data);
+    read_entries(reader, value, NULL, &((Rule *)target)->options.data);
 }
 
 static const inlay_insets *read_insets(ProjectReader *reader, const Json *value, const char *name) {
@@ -129,13 +129,13 @@ static const inlay_insets *read_insets(ProjectReader *reader, const Json *value,
 static void read_slice(ProjectReader *reader, const Json *value, void *target) {
     Rule *rule = target;
     rule->sets_slice = true;
-    rule->traits.slice = read_insets(reader, value, "slice");
+    rule->options.slice = read_insets(reader, value, "slice");
 }
 
 static void read_content(ProjectReader *reader, const Json *value, void *target) {
     Rule *rule = target;
     rule->sets_content = true;
-    rule->traits.content = read_insets(reader, value, "content");
+    rule->options.content = read_insets(reader, value, "content");
 }
 
 static inlay_polygon read_polygon(ProjectReader *reader, const Json *value) {
@@ -204,7 +204,7 @@ static void read_outlines(ProjectReader *reader, const Json *value, void *target
         first = first->next;
     }
     report_outline(reader, (first ? first : value)->span.start, fault);
-    rule->traits.outlines = outlines;
+    rule->options.outlines = outlines;
 }
 
 // It becomes the end of a sprite's name, which some formats make a path of.
@@ -251,7 +251,7 @@ static inlay_region read_region(ProjectReader *reader, const Json *value) {
 
 static void read_regions(ProjectReader *reader, const Json *value, void *target) {
     Rule *rule = target;
-    SheetSettings *sheet = &rule->traits.settings.sheet;
+    SheetSettings *sheet = &rule->options.settings.sheet;
     rule->sets_regions = true;
     if (value->type != JSON_OBJECT) {
         if (value->type != JSON_NULL) {
@@ -270,7 +270,7 @@ static void read_group(ProjectReader *reader, const Json *value, void *target) {
     Rule *rule = target;
     rule->sets_group = true;
     if (value->type == JSON_STRING || value->type == JSON_NUMBER) {
-        rule->traits.group = value->text;
+        rule->options.group = value->text;
     } else if (value->type != JSON_NULL) {
         reader_fail_type(reader, value, "group", "a name in quotes");
     }
@@ -293,7 +293,7 @@ static void read_rule_option(ProjectReader *reader, const Option *option, const 
         bits_add(&rule->options_added, option_index(option));
     }
     bool is_unset = value->type == JSON_NULL && !option->info.default_value;
-    void *field = (char *)&rule->traits.settings + option_sprite_offset(option);
+    void *field = (char *)&rule->options.settings + option_sprite_offset(option);
     if (!is_unset && option->info.is_list) {
         read_option_list(reader, &option->info, value, field);
     } else if (!is_unset) {
@@ -511,7 +511,7 @@ static void read_animations(ProjectReader *reader, const Json *value, void *targ
 enum { MOST_ATLASES = 10000 };
 
 struct inlay_project {
-    SharedProject *book;
+    SharedProject *shared;
     ProjectAtlas *atlases;
     size_t atlas_count;
 };
@@ -639,8 +639,8 @@ static void read_project(ProjectReader *reader, const Json *root, inlay_project 
             MOST_ATLASES);
         list = NULL;
     }
-    reader->book->atlas_count = reader->atlas_count = list ? list->count : 1;
-    reader->book->atlases = list ? list->span : (JsonSpan){0};
+    reader->project->atlas_count = reader->atlas_count = list ? list->count : 1;
+    reader->project->atlases = list ? list->span : (JsonSpan){0};
     project->atlases = READER_ARRAY(reader, ProjectAtlas, reader->atlas_count);
     ProjectAtlas common = {
         .options =
@@ -648,7 +648,7 @@ static void read_project(ProjectReader *reader, const Json *root, inlay_project 
     if (!common.options) {
         return;
     }
-    common.options->book = shared_project_retain(reader->book);
+    common.options->project = shared_project_retain(reader->project);
     read_section(reader, root, &project_section, &common);
     if (list) {
         if (reader_check_memory(reader, options_share(common.options) ? common.options : NULL)) {
@@ -670,13 +670,14 @@ static inlay_status fail_too_large(const char *path, inlay_log *log) {
 static inlay_status parse(const Host *host, Bytes text, const char *path, inlay_project *project,
                           inlay_log *log) {
     static const Section *const sections[] = {&project_section, &rule_section, &animation_section, NULL};
-    SharedProject *book = project->book;
-    ProjectReader reader = {host, book, &book->arena, path_parent(&book->arena, path), sections, .log = log};
+    SharedProject *shared = project->shared;
+    ProjectReader reader = {host,     shared,    &shared->arena, path_parent(&shared->arena, path),
+                            sections, .log = log};
     inlay_status status =
-        reader.folder ? json_read(text, path, &book->arena, &book->document, log) : log_no_memory(log);
-    if (status == INLAY_OK && check_version(&reader, book->document.root)) {
-        book->text_hash = hash_text(book->document.text);
-        read_project(&reader, book->document.root, project);
+        reader.folder ? json_read(text, path, &shared->arena, &shared->document, log) : log_no_memory(log);
+    if (status == INLAY_OK && check_version(&reader, shared->document.root)) {
+        shared->text_hash = hash_text(shared->document.text);
+        read_project(&reader, shared->document.root, project);
     }
     return status ? status : reader.status;
 }
@@ -687,14 +688,14 @@ inlay_status inlay_project_parse_with(const Host *host, const void *text, size_t
     if (size > LIMIT_PROJECT_BYTES) {
         return fail_too_large(path, log);
     }
-    SharedProject *book = shared_project_retain(memory_zeroed(host->allocator, 1, sizeof *book));
-    if (!book) {
+    SharedProject *shared = shared_project_retain(memory_zeroed(host->allocator, 1, sizeof *shared));
+    if (!shared) {
         return log_no_memory(log);
     }
-    book->arena.allocator = host->allocator;
-    inlay_project made = {book};
+    shared->arena.allocator = host->allocator;
+    inlay_project made = {shared};
     inlay_status status = parse(host, (Bytes){text, size}, path, &made, log);
-    if (status == INLAY_OK && !(*project = arena_copy(&book->arena, &made, sizeof made))) {
+    if (status == INLAY_OK && !(*project = arena_copy(&shared->arena, &made, sizeof made))) {
         status = log_no_memory(log);
     }
     if (status != INLAY_OK) {
@@ -730,11 +731,11 @@ void inlay_project_destroy(inlay_project *project) {
     for (size_t i = 0; i < project->atlas_count; i++) {
         inlay_options_destroy(project->atlases[i].options);
     }
-    shared_project_release(project->book); // the handle itself is in its arena
+    shared_project_release(project->shared); // the handle itself is in its arena
 }
 
 const char *inlay_project_text(const inlay_project *project) {
-    return project->book->document.text;
+    return project->shared->document.text;
 }
 
 const char *inlay_project_atlas_name(const inlay_project *project, size_t index) {

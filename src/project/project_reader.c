@@ -17,7 +17,7 @@ void reader_fail(ProjectReader *reader, const char *at, const char *format, ...)
     const char *text = reader->error_count > MOST_ERRORS ? "more faults follow; mend those above first"
                                                          : arena_vprintf(reader->arena, format, arguments);
     va_end(arguments);
-    log_add(reader->log, INLAY_ERROR, INLAY_BAD_INPUT, json_place(&reader->book->document, at), "%s",
+    log_add(reader->log, INLAY_ERROR, INLAY_BAD_INPUT, json_place(&reader->project->document, at), "%s",
             text ? text : "this is not valid");
 }
 
@@ -234,7 +234,7 @@ bool read_number(ProjectReader *reader, const Json *value, const char *name, int
 
 Pattern read_pattern(ProjectReader *reader, JsonSpan span) {
     const char *text = reader_check_memory(reader, json_path(reader->arena, span));
-    return (Pattern){text ? text : "", span.start, reader->book->pattern_count++, reader->atlas_count};
+    return (Pattern){text ? text : "", span.start, reader->project->pattern_count++, reader->atlas_count};
 }
 
 const Pattern *read_patterns(ProjectReader *reader, const Json *value, size_t *count) {

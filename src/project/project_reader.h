@@ -9,7 +9,7 @@ enum { PROJECT_VERSION = 1 };
 
 typedef struct ProjectReader {
     const Host *host;
-    SharedProject *book;
+    SharedProject *project;
     Arena *arena; /**< The project's. */
     const char *folder;
     const struct Section *const *sections; /**< Where a misplaced key may belong. Ends with NULL. */

@@ -57,24 +57,24 @@ static bool apply_rule(Arena *arena, SpriteOptions *options, Capacities *capacit
         const Option *option = option_at(row);
         size_t offset = option_sprite_offset(option);
         void *field = (char *)&options->settings + offset;
-        const void *value = (const char *)&rule->traits.settings + offset;
+        const void *value = (const char *)&rule->options.settings + offset;
         if (!bits_have(&rule->options_added, row)) {
             memcpy(field, value, option->size);
         } else if (!add_texts(arena, field, *(const TextList *)value)) {
             return false;
         }
     }
-    options->slice = rule->sets_slice ? rule->traits.slice : options->slice;
-    options->content = rule->sets_content ? rule->traits.content : options->content;
-    options->outlines = rule->sets_outlines ? rule->traits.outlines : options->outlines;
+    options->slice = rule->sets_slice ? rule->options.slice : options->slice;
+    options->content = rule->sets_content ? rule->options.content : options->content;
+    options->outlines = rule->sets_outlines ? rule->options.outlines : options->outlines;
     if (rule->sets_regions) {
-        options->settings.sheet.regions = rule->traits.settings.sheet.regions;
-        options->settings.sheet.region_count = rule->traits.settings.sheet.region_count;
+        options->settings.sheet.regions = rule->options.settings.sheet.regions;
+        options->settings.sheet.region_count = rule->options.settings.sheet.region_count;
     }
-    options->group = rule->sets_group ? rule->traits.group : options->group;
-    return add_entries(arena, &options->points, &capacity->points, &rule->traits.points) &&
-           add_entries(arena, &options->boxes, &capacity->boxes, &rule->traits.boxes) &&
-           add_entries(arena, &options->data, &capacity->data, &rule->traits.data);
+    options->group = rule->sets_group ? rule->options.group : options->group;
+    return add_entries(arena, &options->points, &capacity->points, &rule->options.points) &&
+           add_entries(arena, &options->boxes, &capacity->boxes, &rule->options.boxes) &&
+           add_entries(arena, &options->data, &capacity->data, &rule->options.data);
 }
 
 typedef struct RuleMatcher {
@@ -90,10 +90,10 @@ typedef struct RuleMatcher {
 
 // Sources share the common options until something touches them.
 static SpriteOptions *own_options(const RuleMatcher *matcher, Source *source) {
-    if (source->traits == matcher->common) {
-        source->traits = arena_copy(matcher->arena, matcher->common, sizeof(SpriteOptions));
+    if (source->options == matcher->common) {
+        source->options = arena_copy(matcher->arena, matcher->common, sizeof(SpriteOptions));
     }
-    return (SpriteOptions *)source->traits;
+    return (SpriteOptions *)source->options;
 }
 
 static bool apply_to_source(const RuleMatcher *matcher, size_t index, const Rule *rule) {
@@ -178,7 +178,7 @@ inlay_status assign_sprite_options(const inlay_options *options, Arena *arena, S
     size_t ruled_count = options->lists.rule_count ? sources->count : 0;
     RuleMatcher matcher = {arena, sources, common, files, ARENA_ARRAY(arena, Capacities, ruled_count)};
     for (size_t i = 0; i < sources->count; i++) {
-        sources->items[i].traits = common;
+        sources->items[i].options = common;
     }
     bool done = common && matcher.capacities && (!files || start_parts(&matcher));
     NameIndex indices[] = {name_index_start(arena->allocator), name_index_start(arena->allocator)};
@@ -198,7 +198,7 @@ inlay_status assign_sprite_options(const inlay_options *options, Arena *arena, S
     name_index_free(&indices[0]);
     name_index_free(&indices[1]);
     for (size_t i = 0; done && i < ruled_count; i++) {
-        SpriteOptions *own = (SpriteOptions *)sources->items[i].traits;
+        SpriteOptions *own = (SpriteOptions *)sources->items[i].options;
         Capacities capacity = matcher.capacities[i];
         done = drop_replaced(arena, &own->points, capacity.points) &&
                drop_replaced(arena, &own->boxes, capacity.boxes) &&

@@ -109,8 +109,8 @@ static inlay_status check_named(const Guard *guard, const char *path, const char
 }
 
 static inlay_status check_inputs(const Guard *guard, const PackResult *result) {
-    const SharedProject *book = result->plan->options->book;
-    inlay_status status = check_named(guard, book ? book->document.path : NULL, "the project file");
+    const SharedProject *project = result->plan->options->project;
+    inlay_status status = check_named(guard, project ? project->document.path : NULL, "the project file");
     for (size_t i = 0; i < result->sources.count && status == INLAY_OK; i++) {
         status = check_source(guard, result->sources.items[i]);
     }

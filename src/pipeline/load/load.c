@@ -117,11 +117,11 @@ static bool borrow_islands(Sources colors, Source *source, SheetSettings *sheet,
 
 // Rules measure a sheet's grid at scale 1.
 static bool fit_sheet(Sources colors, Source *source, int scale, Arena *arena) {
-    SpriteOptions *traits = arena_copy(arena, source->traits, sizeof *traits);
-    if (!traits || !borrow_islands(colors, source, &traits->settings.sheet, arena)) {
+    SpriteOptions *options = arena_copy(arena, source->options, sizeof *options);
+    if (!options || !borrow_islands(colors, source, &options->settings.sheet, arena)) {
         return false;
     }
-    SheetSettings *sheet = &traits->settings.sheet;
+    SheetSettings *sheet = &options->settings.sheet;
     sheet->cell = size_at_scale(sheet->cell, scale);
     sheet->margin = size_at_scale(sheet->margin, scale);
     sheet->spacing = size_at_scale(sheet->spacing, scale);
@@ -131,7 +131,7 @@ static bool fit_sheet(Sources colors, Source *source, int scale, Arena *arena) {
         regions[i] = (inlay_region){sheet->regions[i].name, region_at_scale(sheet->regions[i].area, scale)};
     }
     sheet->regions = regions;
-    source->traits = traits;
+    source->options = options;
     return regions != NULL;
 }
 

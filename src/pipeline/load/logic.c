@@ -81,17 +81,17 @@ static bool find_drawn_outlines(const Sprite *sprite, Outlines *outlines) {
     const Source *source = sprite->source;
     const inlay_logic *file =
         source->part && !sprite_settings(sprite)->outline ? &source->part->logic : &NO_LOGIC;
-    *outlines = source->traits->outlines ? *source->traits->outlines
-                                         : (Outlines){file->outlines, file->outline_count, file->convex_parts,
-                                                      file->convex_part_count};
-    return source->traits->outlines || file->outline_count;
+    *outlines = source->options->outlines ? *source->options->outlines
+                                          : (Outlines){file->outlines, file->outline_count,
+                                                       file->convex_parts, file->convex_part_count};
+    return source->options->outlines || file->outline_count;
 }
 
 static bool has_logic(const Sprite *sprite) {
-    const SpriteOptions *traits = sprite->source->traits;
-    return traits->settings.pivot.kind != PIVOT_UNSET || traits->settings.outline ||
-           find_drawn_outlines(sprite, &(Outlines){0}) || sprite->slice || traits->points.count ||
-           traits->boxes.count || traits->data.count;
+    const SpriteOptions *options = sprite->source->options;
+    return options->settings.pivot.kind != PIVOT_UNSET || options->settings.outline ||
+           find_drawn_outlines(sprite, &(Outlines){0}) || sprite->slice || options->points.count ||
+           options->boxes.count || options->data.count;
 }
 
 static void place_pivot(const Sprite *sprite, OwnLogic *own) {
@@ -110,19 +110,19 @@ static void place_pivot(const Sprite *sprite, OwnLogic *own) {
     own->logic.pivot = pivot.kind == PIVOT_UNSET ? NULL : &own->pivot;
 }
 
-static bool list_points_and_boxes(const SpriteOptions *traits, Arena *arena, inlay_logic *logic) {
-    inlay_point *points = ARENA_ARRAY(arena, inlay_point, traits->points.count);
-    inlay_box *boxes = ARENA_ARRAY(arena, inlay_box, traits->boxes.count);
-    for (size_t i = 0; points && i < traits->points.count; i++) {
-        const Entry *entry = &traits->points.items[i];
+static bool list_points_and_boxes(const SpriteOptions *options, Arena *arena, inlay_logic *logic) {
+    inlay_point *points = ARENA_ARRAY(arena, inlay_point, options->points.count);
+    inlay_box *boxes = ARENA_ARRAY(arena, inlay_box, options->boxes.count);
+    for (size_t i = 0; points && i < options->points.count; i++) {
+        const Entry *entry = &options->points.items[i];
         points[logic->point_count] = (inlay_point){entry->name, entry->numbers[0], entry->numbers[1]};
         logic->point_count += !entry->removed;
     }
-    for (size_t i = 0; boxes && i < traits->boxes.count; i++) {
-        const double *numbers = traits->boxes.items[i].numbers;
+    for (size_t i = 0; boxes && i < options->boxes.count; i++) {
+        const double *numbers = options->boxes.items[i].numbers;
         boxes[logic->box_count] =
-            (inlay_box){traits->boxes.items[i].name, numbers[0], numbers[1], numbers[2], numbers[3]};
-        logic->box_count += !traits->boxes.items[i].removed;
+            (inlay_box){options->boxes.items[i].name, numbers[0], numbers[1], numbers[2], numbers[3]};
+        logic->box_count += !options->boxes.items[i].removed;
     }
     logic->points = points;
     logic->boxes = boxes;
@@ -181,8 +181,8 @@ static void make_logic(void *context, size_t index, int worker) {
     }
     own->logic = (inlay_logic){.slice = sprite->slice, .content = sprite->content};
     place_pivot(sprite, own);
-    bool done = list_points_and_boxes(sprite->source->traits, arena, &own->logic) &&
-                join_data(sprite->source->traits->data, arena, &own->logic) &&
+    bool done = list_points_and_boxes(sprite->source->options, arena, &own->logic) &&
+                join_data(sprite->source->options->data, arena, &own->logic) &&
                 find_outlines(sprite, arena, &own->logic);
     sprite->logic = done ? &own->logic : NULL;
 }
@@ -220,7 +220,7 @@ static bool warn_of_far_pivot(const Sprite *sprite, inlay_log *log) {
 }
 
 static bool warn_of_lone_content(const Sprite *sprite, inlay_log *log) {
-    if (sprite->slice || !sprite->source->traits->content) {
+    if (sprite->slice || !sprite->source->options->content) {
         return false;
     }
     log_warning(log, sprite_place(sprite),
@@ -241,7 +241,7 @@ static void warn_of_likely_mistakes(const Sprites *sprites, inlay_log *log) {
 
 static const Sprite *first_with_guides(const Sprites *sprites) {
     for (size_t i = 0; i < sprites->count; i++) {
-        if (sprites->items[i].slice && !sprites->items[i].source->traits->slice) {
+        if (sprites->items[i].slice && !sprites->items[i].source->options->slice) {
             return &sprites->items[i];
         }
     }

@@ -81,19 +81,19 @@ static bool may_have_parts(const Source *source) {
 }
 
 bool source_is_sheet(const Source *source) {
-    const SheetSettings *sheet = &source->traits->settings.sheet;
+    const SheetSettings *sheet = &source->options->settings.sheet;
     return (sheet->cell.w || sheet->count.w || sheet->islands || sheet->region_count || sheet->color_key) &&
            may_have_parts(source) && !source->parts_stand_alone;
 }
 
 static bool converts_colors(const Source *source) {
-    return source->traits->settings.color_profile == PROFILE_CONVERT && !plane_is_data(source->plane);
+    return source->options->settings.color_profile == PROFILE_CONVERT && !plane_is_data(source->plane);
 }
 
 Request source_request(const Source *source, int threshold) {
     threshold = source->plane == PLANE_MASK ? TRIM_RAW : source_is_sheet(source) ? 0 : threshold;
     Request request = {path_extension(source->path), threshold, may_have_parts(source)};
-    request.selection = request.wants_parts ? source->traits->settings.selection : request.selection;
+    request.selection = request.wants_parts ? source->options->settings.selection : request.selection;
     request.scale = scale_factor(source->vector_scale);
     request.converts_colors = converts_colors(source);
     return request;
@@ -101,8 +101,8 @@ Request source_request(const Source *source, int threshold) {
 
 // A hash of the settings that decide what is taken from a source.
 static uint64_t source_recipe(const FormatCaps *caps, const Source *source) {
-    const Selection *chosen = &source->traits->settings.selection;
-    const SheetSettings *sheet = &source->traits->settings.sheet;
+    const Selection *chosen = &source->options->settings.selection;
+    const SheetSettings *sheet = &source->options->settings.sheet;
     const TextList lists[] = {
         chosen->layers,       chosen->exclude_layers,
         chosen->split_layers, chosen->tags,
@@ -139,14 +139,14 @@ static uint64_t atlas_inputs_recipe(TextList paths) {
 }
 
 static bool takes_indexed(const Reading *reading, const Source *source) {
-    const SpriteSettings *settings = &source->traits->settings;
+    const SpriteSettings *settings = &source->options->settings;
     return reading->mode.may_index && !source_is_sheet(source) && !source->is_nine_patch &&
            !settings->outline && settings->pivot.kind != PIVOT_FEET && settings->pivot.kind != PIVOT_CENTROID;
 }
 
 // What is larger is refused before its pixels are kept. In shrinking, only opaque pixels are sure to stay.
 static Room room_for(const Reading *reading, const Source *source) {
-    const SpriteSettings *settings = &source->traits->settings;
+    const SpriteSettings *settings = &source->options->settings;
     inlay_size page = reading->mode.largest_page;
     int scale = reading->mode.largest_scale;
     if (!page.w || source_is_sheet(source) || source->is_nine_patch) {
@@ -346,7 +346,7 @@ static void finish_source(void *context, size_t index, int worker) {
     SheetUse use = {reading->caps.numbers_tiles, source->plane == PLANE_MASK, source->has_borrowed_islands};
     const char *fault = NULL;
     inlay_status status = source_is_sheet(source)
-                              ? cut_sheet(&source->traits->settings.sheet, use, &reading->pictures[at],
+                              ? cut_sheet(&source->options->settings.sheet, use, &reading->pictures[at],
                                           &reading->store->arenas[worker], &fault)
                               : INLAY_OK;
     Outcome outcome = status                              ? failure(status, fault)
@@ -416,7 +416,7 @@ static inlay_status cut_off_guides(Sprite *sprite, const Work *work) {
             "to the last. Set \"slice\" in a rule to choose another");
     }
     sprite->slice = sprite->slice ? sprite->slice : &patch->slice;
-    sprite->content = sprite->source->traits->content;
+    sprite->content = sprite->source->options->content;
     sprite->content = !sprite->content && patch->has_content ? &patch->content : sprite->content;
     sprite->trimmed.source = (inlay_size){framed.w - 2, framed.h - 2};
     sprite->trimmed.x = sprite->trimmed.y = -1;
@@ -428,8 +428,8 @@ static inlay_status add_whole_sprite(const Reading *reading, size_t index, Sprit
     const Source *source = &reading->files.items[index];
     const StoredPicture *picture = &reading->pictures[index];
     Sprite sprite = {source->name,     source,        picture->file.id,
-                     picture->trimmed, picture->hash, .slice = source->traits->slice};
-    sprite.content = sprite.slice ? source->traits->content : NULL;
+                     picture->trimmed, picture->hash, .slice = source->options->slice};
+    sprite.content = sprite.slice ? source->options->content : NULL;
     inlay_rect whole = {0, 0, sprite.trimmed.source.w, sprite.trimmed.source.h};
     if (sprite.trimmed.blank && reading->caps.keeps_blanks_whole &&
         !picture_reframe(&sprite, whole, reading->work->arena)) {
@@ -503,7 +503,7 @@ static inlay_status note_color_profiles(const Reading *reading) {
         const Source *source = &reading->files.items[i];
         ReadState state = reading->outcomes[i].state;
         if (reading->pictures[i].is_not_srgb && (state == READ_DECODED || state == READ_REUSED) &&
-            source->traits->settings.color_profile == PROFILE_NOTE && !plane_is_data(source->plane) &&
+            source->options->settings.color_profile == PROFILE_NOTE && !plane_is_data(source->plane) &&
             source->origin != SOURCE_ADDED && ++count <= MOST_NAMED) {
             buffer_printf(&names, "%s%s", count > 1 ? ", " : "", source->path);
         }
@@ -604,8 +604,8 @@ static void trim_part(void *context, size_t index, int worker) {
     Arena *arena = &reading->work->worker_arenas[worker];
     const Source *source = &trimming->parts.items[index];
     Sprite sprite = {source->name, source, reading->pictures[source->whole - reading->files.items].file.id,
-                     source->part->trimmed, .slice = source->traits->slice};
-    sprite.content = sprite.slice ? source->traits->content : NULL;
+                     source->part->trimmed, .slice = source->options->slice};
+    sprite.content = sprite.slice ? source->options->content : NULL;
     int threshold = trim_threshold(&reading->caps, source);
     if (threshold > 0 &&
         !image_trim_further(system_cpu_level(), sprite.trimmed, threshold, arena, &sprite.trimmed)) {
@@ -661,7 +661,8 @@ static inlay_status join_sprites(const Reading *reading, Sources parts, Sprites 
 static void warn_of_ignored_regions(Sources parts, inlay_log *log) {
     for (size_t i = 0; i < parts.count; i++) {
         const Source *part = &parts.items[i];
-        if (part->traits->settings.sheet.region_count && !part->whole->traits->settings.sheet.region_count) {
+        if (part->options->settings.sheet.region_count &&
+            !part->whole->options->settings.sheet.region_count) {
             log_warning(
                 log, ((Place){part->path, part->name.text}),
                 "regions do nothing for \"%s\", which is only a part of its file. Match the file's name",

@@ -279,8 +279,8 @@ inlay_status scan_sources(const Plan *plan, const Inputs *inputs, const Work *wo
     Sources *sources = &scan->sources;
     *scan = (ScanResult){.sources.allocator = work->arena->allocator};
     if (settings->input.count == 0 && inputs->additions->count == 0 && !plan->keeps_going) {
-        const SharedProject *book = plan->options->book;
-        return log_error(work->log, INLAY_USAGE, IN_FILE(book ? book->document.path : NULL),
+        const SharedProject *project = plan->options->project;
+        return log_error(work->log, INLAY_USAGE, IN_FILE(project ? project->document.path : NULL),
                          "there is nothing to pack; set \"input\" to a folder of images");
     }
     AddedFiles added;

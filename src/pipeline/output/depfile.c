@@ -31,9 +31,9 @@ static void add_inputs(Depfile *depfile, const PackResult *result) {
     for (size_t i = 0; i < result->view_count; i++) {
         note_outputs(depfile, &result->views[i].outputs);
     }
-    const SharedProject *book = result->plan->options->book;
-    if (book) {
-        add_input(depfile, book->document.path);
+    const SharedProject *project = result->plan->options->project;
+    if (project) {
+        add_input(depfile, project->document.path);
     }
     for (size_t i = 0; i < result->dependencies.count; i++) {
         const FileDependency *file = &result->dependencies.items[i];

@@ -19,7 +19,7 @@ bool tie_sprites(Placer *placer) {
     TextMap first_of_group = {0};
     bool done = groups && families;
     for (size_t i = 0; i < placer->count && done; i++) {
-        const char *group = placer->sprites[i].source->traits->group;
+        const char *group = placer->sprites[i].source->options->group;
         families[i] = groups[i] = group ? text_map_add(&first_of_group, group, i) : i;
         done = groups[i] != TEXT_MAP_MISSING;
     }

@@ -79,7 +79,7 @@ static inlay_status fail_large_sprites(const Placer *placer, const Arrangement *
 static inlay_status fail_large_group(const Placer *placer, const Arrangement *arrangement) {
     const char *group = "";
     for (size_t i = 0; i < placer->count && !*group; i++) {
-        const char *own = placer->sprites[i].source->traits->group;
+        const char *own = placer->sprites[i].source->options->group;
         group = own && arrangement->box_of[i] == arrangement->layout.culprit ? own : group;
     }
     inlay_size page = layout_largest_page(&arrangement->rules);

@@ -225,7 +225,7 @@ static bool may_share(const Pinner *pinner, size_t sprite, size_t owner) {
         (pinner->stays[owner] && at.rotated && !sprite_may_rotate(placer->view, &placer->sprites[sprite]))) {
         return false;
     }
-    if (placer->sprites[sprite].source->traits->group) {
+    if (placer->sprites[sprite].source->options->group) {
         size_t group = placer->groups[sprite];
         return pinner->stays[owner] ? pinner->group_pages[group] == at.page + 1
                                     : group == placer->groups[owner];
@@ -311,7 +311,7 @@ static bool release_group(Pinner *pinner, const Arrangement *arrangement) {
     int group = arrangement->boxes[arrangement->layout.culprit].group;
     bool had_place = false;
     for (size_t i = 0; i < placer->count; i++) {
-        if (placer->sprites[i].source->traits->group &&
+        if (placer->sprites[i].source->options->group &&
             arrangement->boxes[arrangement->box_of[i]].group == group) {
             had_place |= pinner->stays[i];
             pinner->pins[i].is_banned = true;
