@@ -146,7 +146,7 @@ const char *web_url(Export *export, const char *file_name) {
 
 void export_run(Export *export) {
     assert(export->host && export->atlas->page_count > 0 && !export->first);
-    export->log = inlay_log_create();
+    export->log = log_create(export->host->allocator);
     export->status = export->log ? unroll_repeats(export) : INLAY_NO_MEMORY;
     export->status = export->status ? export->status : export->format->write(export);
     bool failed = export->lost.failed;

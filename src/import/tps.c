@@ -778,7 +778,7 @@ inlay_status inlay_project_import_with(const Host *host, const char *path, const
     const char *folder = relative_folder(host->files, &arena, project_path, path);
     inlay_status status = folder ? parsing_load(host->files, path, &arena, &file, log) : log_no_memory(log);
     status = status ? status : tps_convert(host, file, path, folder, &text, log);
-    inlay_log *faults = status ? NULL : inlay_log_create();
+    inlay_log *faults = status ? NULL : log_create(host->allocator);
     if (status == INLAY_OK &&
         (status = inlay_project_parse_with(host, text.data, text.size, project_path, project, faults))) {
         const inlay_message *fault = inlay_log_message(faults, 0);

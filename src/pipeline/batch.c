@@ -126,7 +126,7 @@ static void run_member(void *context, size_t index, int worker) {
     (void)worker;
     Batch *batch = context;
     Member *member = &batch->members[index];
-    member->log = inlay_log_create();
+    member->log = log_create(batch->builds[index]->host->allocator);
     member->status = member->log ? run_build(batch, index, member->log) : INLAY_NO_MEMORY;
 }
 

@@ -74,7 +74,7 @@ static inlay_status explain(LayoutOutcome outcome, const LayoutRules *rules, con
         char label[48];
         snprintf(label, sizeof label, "rectangle %zu", layout->culprit);
         const PackRect *piece = &pieces[layout->culprit];
-        // Wording the message takes memory that is not the allocator's.
+        // Without a log, wording the message would take memory from malloc.
         return log ? fail_piece_too_large(rules, piece, piece->size, NOWHERE, label, log) : INLAY_BAD_INPUT;
     }
     if (outcome == LAYOUT_TOO_MANY_PAGES) {

@@ -51,7 +51,7 @@ inlay_status fail_piece_too_large(const LayoutRules *rules, const PackRect *piec
                                   Place place, const char *label, inlay_log *log) {
     inlay_size page = layout_largest_page(rules);
     inlay_size needed = {piece->size.w + 2 * rules->border, piece->size.h + 2 * rules->border};
-    Buffer text = {0};
+    Buffer text = {log_allocator(log)};
     buffer_printf(&text, "%s is %dx%d", label, picture.w, picture.h);
     if (needed.w != picture.w) {
         buffer_printf(&text, ", or %dx%d with the room around it,", needed.w, needed.h);

@@ -21,7 +21,7 @@ struct inlay_sheet {
 
 // What the scan says of other files does not matter here.
 static inlay_status scan(inlay_sheet *sheet, const inlay_options *options, inlay_log *log) {
-    Work work = {&sheet->arena, &sheet->arena, 1, .log = inlay_log_create()};
+    Work work = {&sheet->arena, &sheet->arena, 1, .log = log_create(sheet->host->allocator)};
     if (!work.log) {
         return log_no_memory(log);
     }

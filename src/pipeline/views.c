@@ -21,7 +21,7 @@ static bool needs_own_log(const View *view) {
 
 Work view_work_begin(const View *view, const Work *work) {
     Work own = *work;
-    own.log = needs_own_log(view) ? inlay_log_create() : work->log;
+    own.log = needs_own_log(view) ? log_create(work->arena->allocator) : work->log;
     return own;
 }
 

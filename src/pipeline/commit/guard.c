@@ -196,7 +196,7 @@ static void write_amount(Buffer *out, BudgetKind kind, uint64_t amount) {
 
 static inlay_status fail_limit(const char *page, BudgetKind kind, uint64_t used, uint64_t limit,
                                inlay_log *log) {
-    Buffer text = {0};
+    Buffer text = {log_allocator(log)};
     write_amount(&text, kind, used);
     buffer_text(&text, ", which is ");
     write_amount(&text, kind, used - limit);

@@ -214,7 +214,7 @@ static inlay_status pair_sprites(Sprites own, Sprites further, const Work *work,
 static inlay_status read_extra(const Plan *plan, ExtraImages extra, Sources files, const Inputs *inputs,
                                PictureStore *store, const Work *work, Usage *usage, Art *art) {
     Work quiet = *work;
-    if (!files.items || !store || !(quiet.log = inlay_log_create())) {
+    if (!files.items || !store || !(quiet.log = log_create(work->arena->allocator))) {
         return log_no_memory(work->log);
     }
     for (size_t i = 0; i < store->count; i++) {

@@ -263,7 +263,7 @@ static void encode_texture(void *context, size_t index, int worker) {
     TextureResult *result = &textures->results[index];
     Arena *arena = &textures->job->work->worker_arenas[worker];
     Buffer out = {arena->allocator};
-    result->log = inlay_log_create();
+    result->log = log_create(arena->allocator);
     result->status = result->log ? draw_and_write(textures, index, result->log, &out) : INLAY_NO_MEMORY;
     if (result->status == INLAY_OK && !out.failed) {
         result->file = (Bytes){arena_copy(arena, out.data, out.size), out.size};

@@ -13,7 +13,7 @@ bool is_own_sidecar(const Files *fs, const View *view, const Format *format, con
     if (mark_is_on_file(fs, image, NULL)) {
         return mark_is_on_file(fs, image, view->owner) || mark_is_on_file(fs, image, view->base_name);
     }
-    Scratch scratch = {0};
+    Scratch scratch = {fs->allocator};
     Bytes text;
     bool is_own = file_read(fs, sidecar, LIMIT_SOURCE_BYTES, &scratch, &text, NULL) == 0 &&
                   format->has_own_content(text, scratch.allocator);
