@@ -126,8 +126,9 @@ inlay_status build_pack(inlay_build *build, const Host *host, StageHook hook, in
         band_store_free(&build->stores.bands[i]);
     }
 
-    return pack_atlas(&build->plan, &(Inputs){host, &build->additions}, hook, last, &build->stores, work,
-                      &build->result);
+    Inputs inputs;
+    inputs_start(&inputs, host, &build->additions);
+    return pack_atlas(&build->plan, &inputs, hook, last, &build->stores, work, &build->result);
 }
 
 void build_copy_summaries(inlay_build *build) {

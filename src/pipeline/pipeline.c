@@ -1,3 +1,5 @@
+// The stages in order. Each takes all that it reads, then the work, then what it makes.
+//
 //   resolve(Options)              → Plan      plan.h, called by the build
 //   scan, load(Plan, Files)       → Art       load/
 //   make_views(Plan, Art)         → Sprites   for each view
@@ -6,6 +8,7 @@
 //   render(View, Atlas)           → Pages     for each view
 //   encode, export(Atlas, Pages)  → Outputs   likewise; the batch commits them
 #include "pipeline/pipeline.h"
+
 #include "pipeline/load/logic.h"
 #include "pipeline/option_audit.h"
 #include "pipeline/place/atlas.h"
@@ -15,17 +18,6 @@
 
 static inlay_status enter(StageHook hook, inlay_stage stage) {
     return hook.enter(hook.context, stage) ? INLAY_OK : INLAY_CANCELLED;
-}
-
-static inlay_status scan_and_load(const Plan *plan, const Inputs *inputs, StageHook hook, PictureStore *store,
-                                  const Work *work, Usage *usage, Art *art) {
-    ScanResult scan = {0};
-    inlay_status status = enter(hook, INLAY_STAGE_SCAN);
-    status = status ? status : scan_and_check_store(plan, inputs, store, work, usage, &scan);
-    status = status ? status : enter(hook, INLAY_STAGE_READ);
-    status = status ? status : load_art(plan, &scan, inputs, store, work, usage, art);
-    scan_free(&scan);
-    return status;
 }
 
 // The options are audited first, since a mistyped one may be the cause.
@@ -39,6 +31,20 @@ static inlay_status fail_no_images(const Plan *plan, const Art *art, const Work 
                            plan->settings->exclude.count ? " and what is excluded" : "");
 }
 
+// Gives no sprites only if the plan keeps going.
+static inlay_status scan_and_load(const Plan *plan, const Inputs *inputs, StageHook hook, PictureStore *store,
+                                  const Work *work, Usage *usage, Art *art) {
+    ScanResult scan = {0};
+    inlay_status status = enter(hook, INLAY_STAGE_SCAN);
+    status = status ? status : usage_start(plan, work, usage);
+    status = status ? status : scan_and_check_store(plan, inputs, store, work, usage, &scan);
+    status = status ? status : enter(hook, INLAY_STAGE_READ);
+    status = status ? status : load_art(plan, &scan, inputs, store, work, usage, art);
+    scan_free(&scan);
+    return status || art->sprites.count || plan->keeps_going ? status
+                                                             : fail_no_images(plan, art, work, usage);
+}
+
 static inlay_status finish_art(const Plan *plan, const Work *work, Usage *usage, Art *art) {
     inlay_status status = load_checks_sizes(plan)
                               ? INLAY_OK
@@ -48,53 +54,58 @@ static inlay_status finish_art(const Plan *plan, const Work *work, Usage *usage,
     return status ? status : add_logic(plan, work, &art->sprites);
 }
 
-static inlay_status lay_out(const Plan *plan, SpriteGroup group, const Files *files, const Work *work,
+static inlay_status lay_out(const Plan *plan, SpriteGroup group, const Files *fs, const Work *work,
                             ViewResult *results) {
+    if (group.count == 0) {
+        return log_no_memory(work->log);
+    }
+    const View *leader = group.views[0].view;
+    Work own = view_work_begin(leader, work);
     Lock lock;
     Pieces pieces;
     Layout layout;
-    inlay_status status =
-        group.count ? load_lock(group.views[0].view, files, work, &lock) : log_no_memory(work->log);
-    status = status ? status : cut(group, lock, work, &pieces);
-    status = status ? status : place(plan, group, &pieces, lock, files, work, &layout);
+    inlay_status status = load_lock(leader, fs, &own, &lock);
+    status = status ? status : cut(group, lock, &own, &pieces);
+    status = status ? status : place(plan, group, &pieces, lock, fs, &own, &layout);
     for (size_t i = 0; i < group.count && !status; i++) {
-        status = make_atlas(group, i, &layout, work, &results[group.views[i].view->index]);
+        status = make_atlas(group, i, &layout, &own, &results[group.views[i].view->index]);
     }
-    return status;
+    return view_work_end(leader, work, &own, status);
 }
 
-static inlay_status encode(const Host *host, BandStore *store, const Work *work, ViewResult *own) {
-    inlay_status status = render_pages(own->view, &own->atlas, own->tiles, work, &own->pages);
-    status = status ? status
-                    : make_outputs(own->view, &own->atlas, own->pages, own->lock, host, store, work,
-                                   &own->outputs);
+static inlay_status render_and_encode(const Host *host, BandStore *store, const Work *work,
+                                      ViewResult *result) {
+    const View *view = result->view;
+    const Atlas *atlas = &result->atlas;
+    Work own = view_work_begin(view, work);
+    inlay_status status = render_pages(view, atlas, result->tiles, &own, &result->pages);
+    status =
+        status ? status
+               : make_outputs(view, atlas, result->pages, result->lock, host, store, &own, &result->outputs);
     if (status == INLAY_OK) {
-        view_result_add_outputs(own);
+        view_result_add_outputs(result);
     }
-    return status;
+    return view_work_end(view, work, &own, status);
 }
 
 inlay_status pack_atlas(const Plan *plan, const Inputs *inputs, StageHook hook, inlay_stage last,
                         Stores *stores, const Work *work, PackResult *result) {
+    Usage *usage = &result->usage;
     Art art = {0};
     inlay_status status = result_start(plan, work, result);
-    status = status ? status : usage_start(plan, work, &result->usage);
-    status =
-        status ? status : scan_and_load(plan, inputs, hook, &stores->pictures, work, &result->usage, &art);
+    status = status ? status : scan_and_load(plan, inputs, hook, &stores->pictures, work, usage, &art);
     if (status || art.sprites.count == 0) {
-        return status || plan->keeps_going ? status : fail_no_images(plan, &art, work, &result->usage);
+        return status;
     }
 
     Sprites *sprites = NULL;
     status = enter(hook, INLAY_STAGE_LAYOUT);
-    status = status ? status : finish_art(plan, work, &result->usage, &art);
+    status = status ? status : finish_art(plan, work, usage, &art);
     status = status ? status : make_views(plan, &art, work, &sprites);
     for (const View *view = plan->views; view < plan->views + plan->view_count && !status; view++) {
         if (view->leader == view) {
-            Work own = view_work_begin(view, work);
-            status = lay_out(plan, views_led_by(plan, sprites, view, work->arena), inputs->host->files, &own,
-                             result->views);
-            status = view_work_end(view, work, &own, status);
+            SpriteGroup group = views_led_by(plan, sprites, view, work->arena);
+            status = lay_out(plan, group, inputs->host->files, work, result->views);
         }
     }
     status = status ? status : result_finish_layout(&art, work, result);
@@ -105,10 +116,8 @@ inlay_status pack_atlas(const Plan *plan, const Inputs *inputs, StageHook hook, 
     // Companions go first, since data files name their pages, and a page's name may hold its hash.
     status = enter(hook, INLAY_STAGE_ENCODE);
     for (size_t i = 0; i < plan->view_count && !status; i++) {
-        const View *view = &plan->views[(plan->scale_count + i) % plan->view_count];
-        Work own = view_work_begin(view, work);
-        status = encode(inputs->host, &stores->bands[view->index], &own, &result->views[view->index]);
-        status = view_work_end(view, work, &own, status);
+        size_t view = (plan->scale_count + i) % plan->view_count;
+        status = render_and_encode(inputs->host, &stores->bands[view], work, &result->views[view]);
     }
     return status;
 }

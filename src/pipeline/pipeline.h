@@ -1,4 +1,4 @@
-// The stages in order.
+// From a plan to an atlas, and its files in memory.
 #ifndef INLAY_PIPELINE_PIPELINE_H
 #define INLAY_PIPELINE_PIPELINE_H
 

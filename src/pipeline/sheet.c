@@ -26,7 +26,9 @@ static inlay_status scan(inlay_sheet *sheet, const inlay_options *options, inlay
         return log_no_memory(log);
     }
     Usage usage;
-    Inputs inputs = {sheet->host, &(Additions){0}};
+    Additions none = {0};
+    Inputs inputs;
+    inputs_start(&inputs, sheet->host, &none);
     inlay_status status = resolve_plan(options, true, sheet->host, &work, &sheet->plan);
     status = status ? status : usage_start(&sheet->plan, &work, &usage);
     status = status ? status : scan_sources(&sheet->plan, &inputs, &work, &usage, &sheet->scan);

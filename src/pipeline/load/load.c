@@ -6,7 +6,6 @@
 #include "pipeline/load/read.h"
 #include "pipeline/place/explain.h"
 #include "project/naming.h"
-#include "project/sprite_options.h"
 
 #include <stdlib.h>
 
@@ -138,21 +137,12 @@ static bool fit_sheet(Sources colors, Source *source, int scale, Arena *arena) {
 // Gives a copy of the files in the arena, with their names and options.
 static inlay_status name_extra_files(const Plan *plan, const ExtraFiles *extra, const Art *art,
                                      const Inputs *inputs, const Work *work, Usage *usage, Sources *named) {
-    *named = (Sources){arena_copy(work->arena, extra->sources.items, extra->sources.count * sizeof(Source)),
-                       extra->sources.count};
-    if (!named->items) {
-        return log_no_memory(work->log);
-    }
-    AddedFiles added;
-    const Files *fs = additions_over(inputs->additions, inputs->host->files, &added);
-    inlay_status status =
-        unless_keeping_going(plan, name_sources(plan->settings, fs, work->arena, named, NULL, work->log));
-    status = status
-                 ? status
-                 : assign_sprite_options(plan->options, work->arena, named, NULL, usage->patterns, work->log);
-    for (size_t i = 0; i < named->count && status == INLAY_OK; i++) {
-        if (source_is_sheet(&named->items[i]) &&
-            !fit_sheet(art->files, &named->items[i], extra->scale, work->arena)) {
+    *named = extra->sources;
+    named->items = arena_copy(work->arena, named->items, named->count * sizeof(Source));
+    inlay_status status = named->items ? name_and_match_rules(plan, inputs, NULL, work, usage, named)
+                                       : log_no_memory(work->log);
+    for (Source *file = named->items; !status && file < named->items + named->count; file++) {
+        if (source_is_sheet(file) && !fit_sheet(art->files, file, extra->scale, work->arena)) {
             status = log_no_memory(work->log);
         }
     }
@@ -222,8 +212,7 @@ static inlay_status read_extra(const Plan *plan, ExtraImages extra, Sources file
     }
     ReadMode mode = {.is_untrimmed = extra.plane != PLANE_COLOR}; // a companion gets the colour's box
     ReadResult read;
-    inlay_status status =
-        read_sources(plan, files, mode, inputs, store, &quiet, &(Usage){usage->patterns}, &read);
+    inlay_status status = read_sources(plan, files, mode, inputs, store, &quiet, usage, &read);
     log_append_unseen(work->log, quiet.log, "");
     inlay_log_destroy(quiet.log);
     art->reused_count += read.reused_count;
@@ -232,39 +221,30 @@ static inlay_status read_extra(const Plan *plan, ExtraImages extra, Sources file
     return status;
 }
 
-// 0 if there is none.
-static int next_larger_scale(const Plan *plan, int scale) {
-    int next = 0;
-    for (size_t i = 0; i < plan->scale_count; i++) {
-        int own = plan->views[i].scale;
-        next = own > scale && own != SCALE_ONE && (!next || own < next) ? own : next;
-    }
-    return next;
-}
-
+// They are named like the sprites' own files, so only the rules that they match count as used.
 static inlay_status load_extras(const Plan *plan, const ScanResult *scan, const Inputs *inputs,
-                                PictureStore *store, const Work *work, Usage *usage, Art *art) {
+                                PictureStore *store, const Work *work, Usage usage, Art *art) {
+    usage = (Usage){usage.patterns};
     size_t most = plan->scale_count;
     for (const ExtraFiles *files = scan->extras; files; files = files->next) {
         most++;
     }
     art->extras = ARENA_ARRAY(work->arena, ExtraImages, most);
     inlay_status status = art->extras ? INLAY_OK : log_no_memory(work->log);
-    for (const ExtraFiles *files = scan->extras; files && status == INLAY_OK; files = files->next) {
+    for (const ExtraFiles *files = scan->extras; files && !status; files = files->next) {
+        ExtraImages extra = {files->scale, files->plane};
         Sources named;
         store = picture_store_next(store);
-        status = name_extra_files(plan, files, art, inputs, work, usage, &named);
-        status = status ? status
-                        : read_extra(plan, (ExtraImages){files->scale, files->plane}, named, inputs, store,
-                                     work, usage, art);
+        status = name_extra_files(plan, files, art, inputs, work, &usage, &named);
+        status = status ? status : read_extra(plan, extra, named, inputs, store, work, &usage, art);
     }
-    int scale = next_larger_scale(plan, 0);
-    bool has_vectors = scale && any_sprite(&art->sprites, is_vector_art);
-    for (; has_vectors && scale && status == INLAY_OK; scale = next_larger_scale(plan, scale)) {
-        store = picture_store_next(store);
-        status =
-            read_extra(plan, (ExtraImages){scale, PLANE_COLOR, true},
-                       list_vector_files(&art->sprites, scale, work->arena), inputs, store, work, usage, art);
+    for (const View *view = plan->views; view < plan->views + plan->scale_count && !status; view++) {
+        if (view->scale != SCALE_ONE && any_sprite(&art->sprites, is_vector_art)) {
+            ExtraImages extra = {view->scale, PLANE_COLOR, true};
+            Sources files = list_vector_files(&art->sprites, view->scale, work->arena);
+            store = picture_store_next(store);
+            status = read_extra(plan, extra, files, inputs, store, work, &usage, art);
+        }
     }
     return status;
 }
@@ -336,5 +316,5 @@ inlay_status load_art(const Plan *plan, const ScanResult *scan, const Inputs *in
         status || !load_checks_sizes(plan) ? status : drop_large_sprites(plan, scale, &art->sprites, work);
     status = status ? status : gather_file_animations(plan, work, usage, art);
     bool is_needed = art->sprites.count > 0 || plan->keeps_going;
-    return status || !is_needed ? status : load_extras(plan, scan, inputs, store, work, usage, art);
+    return status || !is_needed ? status : load_extras(plan, scan, inputs, store, work, *usage, art);
 }

@@ -64,9 +64,7 @@ static bool is_unchanged(const Files *fs, const char *path, const FileInfo *then
 void picture_store_check(PictureStore *store, const Inputs *inputs, size_t index) {
     StoredPicture *picture = &store->pictures[index];
     const Parts *parts = picture->parts;
-    AddedFiles added;
-    // The check is not recorded, since the file may no longer be an input.
-    const Files *fs = additions_over(inputs->additions, files_unrecorded(inputs->host->files), &added);
+    const Files *fs = inputs->unrecorded; // the file may no longer be an input
     bool is_same = picture->path && is_unchanged(fs, picture->path, &picture->file);
     for (size_t i = 0; is_same && parts && i < parts->file_count; i++) {
         is_same = is_unchanged(fs, parts->files[i].path, &parts->files[i].info);

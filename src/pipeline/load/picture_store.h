@@ -3,7 +3,7 @@
 #define INLAY_PIPELINE_LOAD_PICTURE_STORE_H
 
 #include "base/containers.h"
-#include "pipeline/load/scan.h"
+#include "pipeline/load/inputs.h"
 
 typedef struct StoredPicture {
     const char *path; /**< NULL if it is not to be kept. */

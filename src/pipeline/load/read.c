@@ -1,7 +1,5 @@
 // Reads, decodes, trims and hashes the sources, side by side. Only trimmed pixels are kept.
 #include "pipeline/load/read.h"
-
-#include "base/file_recorder.h"
 #include "base/hash.h"
 #include "base/limits.h"
 #include "base/path.h"
@@ -12,7 +10,6 @@
 #include "pipeline/output/mark.h"
 #include "project/naming.h"
 #include "project/scan.h"
-#include "project/sprite_options.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -30,9 +27,14 @@ typedef struct Outcome {
     ReadState state;
     inlay_status status;
     const char *fault;             /**< NULL if memory ran out. */
-    PendingParts *sketch;          /**< Of parts that are yet to be drawn. */
+    PendingParts *pending;         /**< Of parts that are yet to be drawn. */
     const ColorSpace *color_space; /**< Of parts that are yet to be converted. */
 } Outcome;
+
+typedef struct PartDrawing {
+    size_t source, part;
+    Outcome outcome;
+} PartDrawing;
 
 typedef struct Reader {
     _Alignas(64) Decoder *decoder; // a cache line of its own
@@ -44,13 +46,14 @@ typedef struct Reading {
     FormatCaps caps; /**< The plan's, with the mode's say on trimming. */
     ReadMode mode;
     const Inputs *inputs;
-    Host host; /**< That of the inputs, with the added files among its own. */
+
     int64_t started_ns;
     const Work *work;
     PictureStore *store;
     Sources files;
     StoredPicture *pictures; /**< By file, like the outcomes. */
     Outcome *outcomes;
+    PartDrawing *drawings;
     Reader readers[POOL_MOST_WORKERS];
 } Reading;
 
@@ -70,7 +73,8 @@ static Outcome decoder_failure(const Reading *reading, int worker, inlay_status 
 static Decoder *worker_decoder(Reading *reading, int worker) {
     Reader *reader = &reading->readers[worker];
     return reader->decoder ? reader->decoder
-                           : (reader->decoder = decoder_create(reading->host.allocator, reading->host.svg));
+                           : (reader->decoder = decoder_create(reading->inputs->reader.allocator,
+                                                               reading->inputs->reader.svg));
 }
 
 /* What is asked of a file */
@@ -201,7 +205,7 @@ static Outcome decode_file(Reading *reading, const Source *source, int worker, B
     picture->doubt = decoded.doubt;
     picture->is_not_srgb = decoded.is_not_srgb;
     picture->was_expanded = decoded.has_palette && !request.takes_indexed;
-    return (Outcome){READ_DECODED, .sketch = decoded.sketch, .color_space = decoded.color_space};
+    return (Outcome){READ_DECODED, .pending = decoded.sketch, .color_space = decoded.color_space};
 }
 
 static bool is_too_large(const StoredPicture *picture) {
@@ -212,8 +216,8 @@ static Outcome read_file(Reading *reading, const Source *source, int worker, Sto
     Reader *reader = &reading->readers[worker];
     Arena *messages = &reading->work->worker_arenas[worker];
     Bytes file;
-    int error = file_read(reading->host.files, source->path, LIMIT_SOURCE_BYTES, &reader->file, &file,
-                          &picture->file);
+    int error = file_read(reading->inputs->reader.files, source->path, LIMIT_SOURCE_BYTES, &reader->file,
+                          &file, &picture->file);
     if (error) {
         return unreadable(messages, error);
     }
@@ -235,9 +239,9 @@ static Outcome read_file(Reading *reading, const Source *source, int worker, Sto
 // At most one source is an atlas, and no other task logs, so it can report for itself.
 static Outcome read_atlas(Reading *reading, const Source *source, int worker, StoredPicture *picture) {
     Arena *arena = &reading->store->arenas[worker];
-    file_info(reading->host.files, source->path, &picture->file);
-    inlay_status status =
-        import_parts(&reading->host, reading->mode.atlas_inputs, arena, &picture->parts, reading->work->log);
+    file_info(reading->inputs->reader.files, source->path, &picture->file);
+    inlay_status status = import_parts(&reading->inputs->reader, reading->mode.atlas_inputs, arena,
+                                       &picture->parts, reading->work->log);
     if (status == INLAY_OK && picture_store_can_trust(picture, reading->started_ns)) {
         picture->path = arena_text(arena, source->path);
     }
@@ -250,16 +254,6 @@ static Outcome read_memory(Reading *reading, const Source *source, int worker, S
                            (size_t)image.w * sizeof(Pixel), picture->threshold,
                            &reading->work->worker_arenas[worker], &picture->trimmed);
     return done ? (Outcome){READ_DECODED} : NO_MEMORY;
-}
-
-// They are not read again, but the result still depends on them.
-static void note_reused_files(const Reading *reading, const StoredPicture *picture) {
-    for (size_t i = 0; i <= (picture->parts ? picture->parts->file_count : 0); i++) {
-        const char *path = i ? picture->parts->files[i - 1].path : picture->path;
-        if (!additions_find_file(reading->inputs->additions, path)) {
-            files_note_kind(reading->inputs->host->files, path, FILE_REGULAR);
-        }
-    }
 }
 
 static void read_source(void *context, size_t index, int worker) {
@@ -276,7 +270,10 @@ static void read_source(void *context, size_t index, int worker) {
     // A picture's hash, and so its page's, depends on how it is held, which must not depend on earlier runs.
     if (known && (takes_indexed(reading, source) ? !known->was_expanded : !known->trimmed.image.indexed)) {
         *picture = *known;
-        note_reused_files(reading, known);
+        inputs_note_reused(reading->inputs, known->path);
+        for (size_t i = 0; known->parts && i < known->parts->file_count; i++) {
+            inputs_note_reused(reading->inputs, known->parts->files[i].path);
+        }
         reading->outcomes[index].state = READ_REUSED;
         return;
     }
@@ -290,27 +287,13 @@ static void read_source(void *context, size_t index, int worker) {
 
 /* Parts that are drawn, cut or converted after decoding. The frames of one file are drawn side by side. */
 
-typedef struct PartDrawing {
-    size_t source, part;
-    Outcome outcome;
-} PartDrawing;
-
-typedef struct Finishing {
-    Reading *reading;
-    PartDrawing *drawings;
-    size_t drawing_count;
-    size_t *due; /**< Indices of the sources that are to be cut or converted. */
-    size_t due_count;
-} Finishing;
-
 static void draw_part(void *context, size_t index, int worker) {
-    const Finishing *finishing = context;
-    Reading *reading = finishing->reading;
-    PartDrawing *drawing = &finishing->drawings[index];
+    Reading *reading = context;
+    PartDrawing *drawing = &reading->drawings[index];
     Decoder *decoder = worker_decoder(reading, worker);
     Decoded decoded = {0};
     inlay_status status = decoder
-                              ? pending_parts_draw(decoder, reading->outcomes[drawing->source].sketch,
+                              ? pending_parts_draw(decoder, reading->outcomes[drawing->source].pending,
                                                    drawing->part, &reading->store->arenas[worker], &decoded)
                               : INLAY_NO_MEMORY;
     reading->pictures[drawing->source].parts->items[drawing->part].trimmed = decoded.trimmed;
@@ -318,7 +301,7 @@ static void draw_part(void *context, size_t index, int worker) {
 }
 
 static void fail_source(Reading *reading, size_t source, Outcome outcome) {
-    outcome.sketch = reading->outcomes[source].sketch;
+    outcome.pending = reading->outcomes[source].pending;
     reading->outcomes[source] = outcome;
     reading->pictures[source].path = NULL;
 }
@@ -335,67 +318,57 @@ static Outcome convert_parts(Reading *reading, size_t source, int worker) {
     return status ? decoder_failure(reading, worker, status, &decoded) : (Outcome){READ_DECODED};
 }
 
+static bool needs_finishing(const Reading *reading, size_t source) {
+    const Outcome *outcome = &reading->outcomes[source];
+    return outcome->state == READ_DECODED && (source_is_sheet(&reading->files.items[source]) ||
+                                              (outcome->color_space && reading->pictures[source].parts));
+}
+
 static void finish_source(void *context, size_t index, int worker) {
-    const Finishing *finishing = context;
-    Reading *reading = finishing->reading;
-    size_t at = finishing->due[index];
-    const Source *source = &reading->files.items[at];
-    if (reading->outcomes[at].state != READ_DECODED) {
+    Reading *reading = context;
+    const Source *source = &reading->files.items[index];
+    if (!needs_finishing(reading, index)) {
         return;
     }
     SheetUse use = {reading->caps.numbers_tiles, source->plane == PLANE_MASK, source->has_borrowed_islands};
     const char *fault = NULL;
     inlay_status status = source_is_sheet(source)
-                              ? cut_sheet(&source->options->settings.sheet, use, &reading->pictures[at],
+                              ? cut_sheet(&source->options->settings.sheet, use, &reading->pictures[index],
                                           &reading->store->arenas[worker], &fault)
                               : INLAY_OK;
-    Outcome outcome = status                              ? failure(status, fault)
-                      : reading->outcomes[at].color_space ? convert_parts(reading, at, worker)
-                                                          : (Outcome){READ_DECODED};
+    Outcome outcome = status                                 ? failure(status, fault)
+                      : reading->outcomes[index].color_space ? convert_parts(reading, index, worker)
+                                                             : (Outcome){READ_DECODED};
     if (outcome.state != READ_DECODED) {
-        fail_source(reading, at, outcome);
-    }
-}
-
-// Until the lists are allocated, it only counts.
-static void list_work(Finishing *finishing) {
-    const Reading *reading = finishing->reading;
-    finishing->drawing_count = finishing->due_count = 0;
-    for (size_t i = 0; i < reading->files.count; i++) {
-        size_t part_count = reading->outcomes[i].sketch ? reading->pictures[i].parts->count : 0;
-        for (size_t part = 0; finishing->drawings && part < part_count; part++) {
-            finishing->drawings[finishing->drawing_count + part] = (PartDrawing){i, part};
-        }
-        finishing->drawing_count += part_count;
-        bool is_due = source_is_sheet(&reading->files.items[i]) ||
-                      (reading->outcomes[i].color_space && reading->pictures[i].parts);
-        if (is_due && finishing->due) {
-            finishing->due[finishing->due_count] = i;
-        }
-        finishing->due_count += is_due;
+        fail_source(reading, index, outcome);
     }
 }
 
 static inlay_status finish_parts(Reading *reading) {
-    const Work *work = reading->work;
-    Finishing finishing = {reading};
-    list_work(&finishing);
-    if (finishing.drawing_count + finishing.due_count == 0) {
-        return INLAY_OK;
+    size_t count = 0;
+    bool has_work = false;
+    for (size_t i = 0; i < reading->files.count; i++) {
+        count += reading->outcomes[i].pending ? reading->pictures[i].parts->count : 0;
+        has_work |= needs_finishing(reading, i);
     }
-    finishing.drawings = ARENA_ARRAY(work->arena, PartDrawing, finishing.drawing_count);
-    finishing.due = ARENA_ARRAY(work->arena, size_t, finishing.due_count);
-    if (!finishing.drawings || !finishing.due) {
-        return log_no_memory(work->log);
+    PartDrawing *drawings = reading->drawings = ARENA_ARRAY(reading->work->arena, PartDrawing, count);
+    if (!drawings) {
+        return log_no_memory(reading->work->log);
     }
-    list_work(&finishing);
-    inlay_status status = work_run(work, finishing.drawing_count, draw_part, &finishing);
-    for (size_t i = finishing.drawing_count; i-- > 0;) { // so that a file's first fault is the one reported
-        if (finishing.drawings[i].outcome.state == READ_FAILED) {
-            fail_source(reading, finishing.drawings[i].source, finishing.drawings[i].outcome);
+    for (size_t i = 0, at = 0; at < count; i++) {
+        for (size_t part = 0; reading->outcomes[i].pending && part < reading->pictures[i].parts->count;
+             part++) {
+            drawings[at++] = (PartDrawing){i, part};
         }
     }
-    return status ? status : work_run(work, finishing.due_count, finish_source, &finishing);
+    inlay_status status = count ? work_run(reading->work, count, draw_part, reading) : INLAY_OK;
+    for (size_t i = count; i-- > 0;) { // so that a file's first fault is the one reported
+        if (drawings[i].outcome.state == READ_FAILED) {
+            fail_source(reading, drawings[i].source, drawings[i].outcome);
+        }
+    }
+    return status || !has_work ? status
+                               : work_run(reading->work, reading->files.count, finish_source, reading);
 }
 
 /* Sprites from whole files */
@@ -515,8 +488,7 @@ static inlay_status note_color_profiles(const Reading *reading) {
         log_note(work->log, NOWHERE,
                  "%zu %s a colour profile other than sRGB, and may look different in the game: %s. The "
                  "numbers are packed as they are. Use --color-profile convert for the colours that a viewer "
-                 "shows, or "
-                 "keep to hide this note",
+                 "shows, or keep to hide this note",
                  count, count == 1 ? "file has" : "files have", buffer_string(&names));
     }
     bool failed = names.failed;
@@ -673,22 +645,17 @@ static void warn_of_ignored_regions(Sources parts, inlay_log *log) {
 }
 
 static inlay_status add_part_sprites(const Reading *reading, Usage *usage, ReadResult *result) {
-    const Plan *plan = reading->plan;
-    const Work *work = reading->work;
     Sources parts = {0};
     inlay_status status = list_parts(reading, usage, result, &parts);
     if (status != INLAY_OK || parts.count == 0) {
         return status;
     }
-    status = unless_keeping_going(plan, name_sources(plan->settings, reading->host.files, work->arena, &parts,
-                                                     usage->replacements, work->log));
-    status = status ? status
-                    : assign_sprite_options(plan->options, work->arena, &parts, &reading->files,
-                                            usage->patterns, work->log);
+    status =
+        name_and_match_rules(reading->plan, reading->inputs, &reading->files, reading->work, usage, &parts);
     if (status != INLAY_OK) {
         return status;
     }
-    warn_of_ignored_regions(parts, work->log);
+    warn_of_ignored_regions(parts, reading->work->log);
     return join_sprites(reading, parts, &result->sprites);
 }
 
@@ -696,12 +663,12 @@ static inlay_status add_part_sprites(const Reading *reading, Usage *usage, ReadR
 
 static inlay_status decode_files(Reading *reading) {
     for (int i = 0; i < reading->work->worker_count; i++) {
-        reading->readers[i].file.allocator = reading->host.allocator;
+        reading->readers[i].file.allocator = reading->inputs->reader.allocator;
     }
     inlay_status status = work_run(reading->work, reading->files.count, read_source, reading);
     status = status ? status : finish_parts(reading);
     for (size_t i = 0; i < reading->files.count; i++) {
-        pending_parts_destroy(reading->outcomes[i].sketch);
+        pending_parts_destroy(reading->outcomes[i].pending);
     }
     for (int i = 0; i < reading->work->worker_count; i++) {
         decoder_destroy(reading->readers[i].decoder);
@@ -728,19 +695,12 @@ inlay_status read_sources(const Plan *plan, Sources sources, ReadMode mode, cons
     size_t count = sources.count;
     *result = (ReadResult){{arena_copy(work->arena, sources.items, count * sizeof(Source)), count},
                            {ARENA_ARRAY(work->arena, Sprite, count)}};
-    AddedFiles added;
-    Reading reading = {plan,
-                       plan->caps,
-                       mode,
-                       inputs,
-                       *inputs->host,
-                       host_time_ns(inputs->host),
-                       work,
-                       store,
-                       result->files,
-                       memory_zeroed(store->allocator, count + 1, sizeof(StoredPicture)),
-                       ARENA_ARRAY(work->arena, Outcome, count)};
-    reading.host.files = additions_over(inputs->additions, inputs->host->files, &added);
+
+    Reading reading = {plan, plan->caps, mode,         inputs, host_time_ns(inputs->host),
+                       work, store,      result->files};
+    reading.pictures = memory_zeroed(store->allocator, count + 1, sizeof(StoredPicture));
+    reading.outcomes = ARENA_ARRAY(work->arena, Outcome, count);
+
     reading.caps.allows_trim &= !mode.is_untrimmed;
     bool has_memory = result->files.items && result->sprites.items && reading.pictures && reading.outcomes &&
                       picture_store_open(store, work->worker_count);

@@ -11,8 +11,10 @@
 /* Atlases as inputs */
 
 // They are read together, since a page's file may lead to other pages, or list their frames in an animation.
-static inlay_status gather_atlas_inputs(size_t most, const Host *host, const Work *work, ScanResult *scan) {
+static inlay_status gather_atlas_inputs(const Plan *plan, const Inputs *inputs, const Work *work,
+                                        ScanResult *scan) {
     TextList *paths = &scan->atlas_inputs;
+    size_t most = plan->settings->input.count + inputs->additions->encoded_count;
     if (!(paths->items = ARENA_ARRAY(work->arena, const char *, most))) {
         return log_no_memory(work->log);
     }
@@ -20,8 +22,8 @@ static inlay_status gather_atlas_inputs(size_t most, const Host *host, const Wor
     bool lacks_memory = false;
     for (size_t i = 0; i < scan->sources.count; i++) {
         Source source = scan->sources.items[i];
-        source.parts_stand_alone =
-            source.origin == SOURCE_NAMED && inlay_atlas_detect_with(host, source.path, &lacks_memory);
+        source.parts_stand_alone = source.origin == SOURCE_NAMED &&
+                                   inlay_atlas_detect_with(&inputs->reader, source.path, &lacks_memory);
         if (source.parts_stand_alone) {
             paths->items[paths->count++] = source.path;
         }
@@ -273,6 +275,16 @@ static inlay_status set_extra_files_aside(const Plan *plan, const Files *fs, con
 
 /* The stage */
 
+inlay_status name_and_match_rules(const Plan *plan, const Inputs *inputs, const Sources *wholes,
+                                  const Work *work, Usage *usage, Sources *sources) {
+    inlay_status status = name_sources(plan->settings, inputs->reader.files, work->arena, sources,
+                                       usage->replacements, work->log);
+    if (unless_keeping_going(plan, status) != INLAY_OK) {
+        return status;
+    }
+    return assign_sprite_options(plan->options, work->arena, sources, wholes, usage->patterns, work->log);
+}
+
 inlay_status scan_sources(const Plan *plan, const Inputs *inputs, const Work *work, Usage *usage,
                           ScanResult *scan) {
     const Settings *settings = plan->settings;
@@ -283,25 +295,16 @@ inlay_status scan_sources(const Plan *plan, const Inputs *inputs, const Work *wo
         return log_error(work->log, INLAY_USAGE, IN_FILE(project ? project->document.path : NULL),
                          "there is nothing to pack; set \"input\" to a folder of images");
     }
-    AddedFiles added;
-    Host host = *inputs->host;
-    const Files *fs = host.files = additions_over(inputs->additions, host.files, &added);
-    inlay_status status =
-        unless_keeping_going(plan, scan_inputs(settings, inputs->host->files, work->pool, work->arena,
-                                               sources, usage->exclusions, work->log));
+    const Files *fs = inputs->reader.files;
+    inlay_status status = scan_inputs(settings, inputs->host->files, work->pool, work->arena, sources,
+                                      usage->exclusions, work->log);
+    status = unless_keeping_going(plan, status);
     status = status ? status : additions_list_files(inputs->additions, work, sources);
-    status = status ? status
-                    : gather_atlas_inputs(settings->input.count + inputs->additions->encoded_count, &host,
-                                          work, scan);
+    status = status ? status : gather_atlas_inputs(plan, inputs, work, scan);
     status = status ? status : prefer_exports(fs, work, sources);
     status = status ? status : set_extra_files_aside(plan, fs, work, scan);
     status = status ? status : additions_list_sprites(inputs->additions, work, sources);
-    status = status ? status
-                    : unless_keeping_going(plan, name_sources(settings, fs, work->arena, sources,
-                                                              usage->replacements, work->log));
-    return status
-               ? status
-               : assign_sprite_options(plan->options, work->arena, sources, NULL, usage->patterns, work->log);
+    return status ? status : name_and_match_rules(plan, inputs, NULL, work, usage, sources);
 }
 
 void scan_free(ScanResult *scan) {

@@ -2,16 +2,9 @@
 #ifndef INLAY_PIPELINE_LOAD_SCAN_H
 #define INLAY_PIPELINE_LOAD_SCAN_H
 
-#include "base/host.h"
-#include "pipeline/load/additions.h"
+#include "pipeline/load/inputs.h"
 #include "pipeline/plan.h"
 #include "pipeline/usage.h"
-
-/** Where sprites come from. */
-typedef struct Inputs {
-    const Host *host; /**< For its files, its clock and its SVG renderer. */
-    const Additions *additions;
-} Inputs;
 
 /** Files such as icon@2x.png or icon_n.png, all of one scale and plane. Each has its sprite's file's name. */
 typedef struct ExtraFiles {
@@ -27,6 +20,13 @@ typedef struct ScanResult {
                               all. */
     ExtraFiles *extras;
 } ScanResult;
+
+/**
+ * Gives the sources their final names and their options, and sorts them. `wholes` is NULL unless they are
+ * parts of those files. In `usage`, the replacements may be NULL.
+ */
+inlay_status name_and_match_rules(const Plan *plan, const Inputs *inputs, const Sources *wholes,
+                                  const Work *work, Usage *usage, Sources *sources);
 
 /** Free the scan whether or not it fails. */
 inlay_status scan_sources(const Plan *plan, const Inputs *inputs, const Work *work, Usage *usage,

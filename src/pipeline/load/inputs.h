@@ -1,9 +1,9 @@
-// What the library's caller adds to a build: pixels, a file by its path, or a file's bytes.
-#ifndef INLAY_PIPELINE_LOAD_ADDITIONS_H
-#define INLAY_PIPELINE_LOAD_ADDITIONS_H
+// Where sprites come from: the host's files, and what the library's caller adds to a build.
+#ifndef INLAY_PIPELINE_LOAD_INPUTS_H
+#define INLAY_PIPELINE_LOAD_INPUTS_H
 
 #include "base/containers.h"
-#include "base/file.h"
+#include "base/host.h"
 #include "model/source.h"
 #include "pipeline/work.h"
 
@@ -43,9 +43,6 @@ inlay_status additions_list_files(const Additions *additions, const Work *work, 
 /** Adds a source for each of the others, which are one sprite each, under a name that is used as it is. */
 inlay_status additions_list_sprites(const Additions *additions, const Work *work, Sources *sources);
 
-/** The encoded file whose name is `path`, or NULL. For any thread. */
-const Addition *additions_find_file(const Additions *additions, const char *path);
-
 /** Read-only files in which the encoded additions lie over those of `inner`. */
 typedef struct AddedFiles {
     Files files;
@@ -53,7 +50,18 @@ typedef struct AddedFiles {
     const Additions *additions;
 } AddedFiles;
 
-/** Gives files that last as long as `storage`; or `inner` itself, if no file was added. */
-const Files *additions_over(const Additions *additions, const Files *inner, AddedFiles *storage);
+/** It may not move once it is started. */
+typedef struct Inputs {
+    const Host *host;
+    const Additions *additions;
+    Host reader;             /**< The host, with the encoded additions among its files. */
+    const Files *unrecorded; /**< The reader's files, for asking what must not become a dependency. */
+    AddedFiles layers[2];
+} Inputs;
+
+void inputs_start(Inputs *inputs, const Host *host, const Additions *additions);
+
+/** Records that the result depends on a file that was not read again. For any thread. */
+void inputs_note_reused(const Inputs *inputs, const char *path);
 
 #endif

@@ -1,5 +1,5 @@
-#include "pipeline/load/additions.h"
-
+#include "pipeline/load/inputs.h"
+#include "base/file_recorder.h"
 #include "base/text.h"
 #include "project/scan.h"
 
@@ -128,7 +128,7 @@ inlay_status additions_list_sprites(const Additions *additions, const Work *work
 
 /* As files */
 
-const Addition *additions_find_file(const Additions *additions, const char *path) {
+static const Addition *find_encoded(const Additions *additions, const char *path) {
     const Addition *entry = additions->encoded_count ? find(additions, path) : NULL;
     return entry && entry->kind == ADDED_ENCODED ? entry : NULL;
 }
@@ -138,7 +138,7 @@ static const Files *inner_of(const Files *fs) {
 }
 
 static const Addition *file_at(const Files *fs, const char *path) {
-    return additions_find_file(((const AddedFiles *)fs)->additions, path);
+    return find_encoded(((const AddedFiles *)fs)->additions, path);
 }
 
 static int added_info(const Files *fs, const char *path, FileInfo *info) {
@@ -151,7 +151,7 @@ static int added_info(const Files *fs, const char *path, FileInfo *info) {
     return 0;
 }
 
-// Readers may write to the scratch memory, and expect a zero after the content, so it is a copy.
+// As from any files, the content lies in the scratch memory and is followed by a zero.
 static int added_read(const Files *fs, const char *path, uint64_t limit, Scratch *scratch, Bytes *content,
                       FileInfo *info) {
     const Addition *file = file_at(fs, path);
@@ -189,10 +189,20 @@ static char *added_resolve(const Files *fs, Arena *arena, const char *path) {
     return file_resolve(inner_of(fs), arena, path);
 }
 
-const Files *additions_over(const Additions *additions, const Files *inner, AddedFiles *storage) {
-    *storage = (AddedFiles){{added_info, added_read, added_read_start, added_list, added_resolve,
-                             .allocator = additions->allocator},
-                            inner,
-                            additions};
-    return additions->encoded_count ? &storage->files : inner;
+void inputs_start(Inputs *inputs, const Host *host, const Additions *additions) {
+    Files methods = {added_info, added_read,    added_read_start,
+                     added_list, added_resolve, .allocator = host->allocator};
+    *inputs = (Inputs){host, additions, *host, files_unrecorded(host->files)};
+    if (additions->encoded_count > 0) {
+        inputs->layers[0] = (AddedFiles){methods, host->files, additions};
+        inputs->layers[1] = (AddedFiles){methods, inputs->unrecorded, additions};
+        inputs->reader.files = &inputs->layers[0].files;
+        inputs->unrecorded = &inputs->layers[1].files;
+    }
+}
+
+void inputs_note_reused(const Inputs *inputs, const char *path) {
+    if (!find_encoded(inputs->additions, path)) {
+        files_note_kind(inputs->host->files, path, FILE_REGULAR);
+    }
 }
