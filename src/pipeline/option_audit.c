@@ -127,7 +127,7 @@ static bool is_trimmed_frame(ValueTest *test) {
     return test->is_frame && is_trimmed(test);
 }
 
-// A rule's always counts, since it outlasts a pivot that the editor moves or removes.
+// In a rule it always counts, since it outlasts a pivot that the editor moves or removes.
 static bool is_frame_with_found_pivot(ValueTest *test) {
     PivotKind kind = test->source->options->settings.pivot.kind;
     return test->value->rule || (test->is_frame && (kind == PIVOT_FEET || kind == PIVOT_CENTROID));
@@ -439,7 +439,6 @@ static bool gather_names(const Art *art, NameKind kind, Arena *arena, TextList *
         }
     }
     Bytes kept = buffer_move_to(&list, arena);
-
     names->items = (const char **)kept.data;
     names->count = kept.data ? texts_sort_unique(names->items, kept.size / sizeof(char *)) : 0;
     return kept.data != NULL;

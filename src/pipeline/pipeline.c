@@ -51,7 +51,8 @@ static inlay_status finish_art(const Plan *plan, const Work *work, Usage *usage,
                               : drop_large_sprites(plan, art->largest_scale, &art->sprites, work);
     status = status ? status : add_animations(plan, art->file_animations, work, usage, &art->sprites);
     status = status ? status : usage_finish(plan, art, work, usage);
-    return status ? status : add_logic(plan, work, &art->sprites);
+    status = status ? status : add_logic(plan, work, &art->sprites);
+    return status ? status : drop_missized_extras(plan, work, art);
 }
 
 static inlay_status lay_out(const Plan *plan, SpriteGroup group, const Files *fs, const Work *work,

@@ -3,9 +3,9 @@
 #define INLAY_PIPELINE_RESULT_H
 
 #include "base/file_recorder.h"
+#include "pipeline/load/scan.h"
 #include "pipeline/output/outputs.h"
 #include "pipeline/sprites.h"
-#include "pipeline/usage.h"
 
 struct Art;
 

@@ -10,7 +10,7 @@
 #include "pipeline/load/logic.h"
 
 #include <assert.h>
-#include <math.h>
+
 #include <stdlib.h>
 
 /* Messages */
@@ -102,36 +102,6 @@ static Drawing best_drawing(const Art *art, size_t index, Plane plane, int scale
 
 /* Scales. Each sprite is scaled alone, so no neighbour bleeds in. */
 
-// Either size may have been rounded from the other.
-static inlay_status validate_drawn_size(const Sprite *original, Drawing drawing, inlay_log *log) {
-    inlay_size base = original->trimmed.source;
-    inlay_size size = drawing.sprite->trimmed.source;
-    double factor = scale_factor(drawing.scale);
-    if (fmax(fabs(size.w - base.w * factor), fabs(size.h - base.h * factor)) < fmax(factor, 1)) {
-        return INLAY_OK;
-    }
-    inlay_size wanted = size_at_scale(base, drawing.scale);
-    return log_error(log, INLAY_BAD_INPUT, sprite_place(drawing.sprite),
-                     "it is %dx%d, but \"%s\" is %dx%d, so it must be %dx%d. Resize it, or "
-                     "--exclude it",
-                     size.w, size.h, original->name.text, base.w, base.h, wanted.w, wanted.h);
-}
-
-// An image of the wrong size is taken out of its set, so that a preview can go on.
-static inlay_status validate_drawings(const Art *art, inlay_log *log) {
-    inlay_status status = INLAY_OK;
-    for (const ExtraImages *extra = art->extras; extra < art->extras + art->extra_count; extra++) {
-        for (size_t i = 0; !extra->is_vector && i < art->sprites.count; i++) {
-            Drawing drawing = {extra->for_sprite[i], extra->scale};
-            if (drawing.sprite && validate_drawn_size(&art->sprites.items[i], drawing, log) != INLAY_OK) {
-                extra->for_sprite[i] = NULL;
-                status = INLAY_BAD_INPUT;
-            }
-        }
-    }
-    return status;
-}
-
 static inlay_status validate_scaled_sizes(Sprites originals, int scale, inlay_log *log) {
     for (const Sprite *sprite = originals.items; sprite < originals.items + originals.count; sprite++) {
         inlay_size size = size_at_scale(sprite->trimmed.source, scale);
@@ -197,7 +167,7 @@ static inlay_status make_scales(ViewJob *job) {
     const Plan *plan = job->plan;
     const Art *art = job->art;
     const Work *work = job->work;
-    inlay_status status = unless_keeping_going(plan, validate_drawings(art, work->log));
+    inlay_status status = INLAY_OK;
     for (const View *view = plan->views; view < plan->views + plan->scale_count && !status; view++) {
         Work own = view_work_begin(view, work);
         status = view_work_end(view, work, &own, validate_scaled_sizes(art->sprites, view->scale, own.log));
@@ -219,7 +189,6 @@ static inlay_status share_trim_boxes(Sprites sprites, const Work *work) {
     if (!any_sprite(&sprites, shares_trim)) {
         return INLAY_OK;
     }
-
     size_t *sets = sets_create(work->arena, sprites.count);
     inlay_rect *boxes = ARENA_ARRAY(work->arena, inlay_rect, sprites.count);
     if (!sets || !boxes) {

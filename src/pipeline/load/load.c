@@ -7,6 +7,7 @@
 #include "pipeline/place/explain.h"
 #include "project/naming.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* The animations that files hold */
@@ -247,6 +248,36 @@ static inlay_status load_extras(const Plan *plan, const ScanResult *scan, const 
         }
     }
     return status;
+}
+
+// Either size may have been rounded from the other.
+static inlay_status validate_extra_size(const Sprite *original, const Sprite *extra, int scale,
+                                        inlay_log *log) {
+    inlay_size base = original->trimmed.source;
+    inlay_size size = extra->trimmed.source;
+    double factor = scale_factor(scale);
+    if (fmax(fabs(size.w - base.w * factor), fabs(size.h - base.h * factor)) < fmax(factor, 1)) {
+        return INLAY_OK;
+    }
+    inlay_size wanted = size_at_scale(base, scale);
+    return log_error(log, INLAY_BAD_INPUT, sprite_place(extra),
+                     "it is %dx%d, but \"%s\" is %dx%d, so it must be %dx%d. Resize it, or --exclude it",
+                     size.w, size.h, original->name.text, base.w, base.h, wanted.w, wanted.h);
+}
+
+inlay_status drop_missized_extras(const Plan *plan, const Work *work, Art *art) {
+    inlay_status status = INLAY_OK;
+    for (ExtraImages *extra = art->extras; extra < art->extras + art->extra_count; extra++) {
+        for (size_t i = 0; !extra->is_vector && i < art->sprites.count; i++) {
+            const Sprite *image = extra->for_sprite[i];
+            if (image &&
+                validate_extra_size(&art->sprites.items[i], image, extra->scale, work->log) != INLAY_OK) {
+                extra->for_sprite[i] = NULL;
+                status = INLAY_BAD_INPUT;
+            }
+        }
+    }
+    return unless_keeping_going(plan, status);
 }
 
 /* The stage */

@@ -36,6 +36,9 @@ inlay_status scan_and_check_store(const Plan *plan, const Inputs *inputs, Pictur
 inlay_status load_art(const Plan *plan, const ScanResult *scan, const Inputs *inputs, PictureStore *store,
                       const Work *work, Usage *usage, Art *art);
 
+/** Reports and takes out each extra image whose size does not suit its sprite and scale. */
+inlay_status drop_missized_extras(const Plan *plan, const Work *work, Art *art);
+
 /**
  * Whether load_art leaves out or refuses the sprites that fit no page. A preview goes on without them, and
  * vector art should not be drawn at each scale in vain. Otherwise it is a fault of the layout.

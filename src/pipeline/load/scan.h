@@ -4,7 +4,17 @@
 
 #include "pipeline/load/inputs.h"
 #include "pipeline/plan.h"
-#include "pipeline/usage.h"
+
+#include <stdatomic.h>
+
+/** Which of the options and patterns had an effect. Each stage marks those that it used. */
+typedef struct Usage {
+    bool *patterns;          /**< By Pattern.number. */
+    atomic_bool *exclusions; /**< By item of --exclude. */
+    bool *replacements;      /**< By item of --replace. */
+    OptionUse options;
+    TextList sprite_names, animation_names; /**< To suggest; only if some pattern is unused. */
+} Usage;
 
 /** Files such as icon@2x.png or icon_n.png, all of one scale and plane. Each has its sprite's file's name. */
 typedef struct ExtraFiles {
