@@ -1,19 +1,11 @@
 #include "export/escape.h"
 
+#include "base/json.h"
 #include "base/text.h"
 
 #include <assert.h>
 
 enum { REPLACEMENT_CHARACTER = 0xFFFD };
-
-typedef struct Character {
-    int32_t code;
-    const char *bytes;
-    size_t length;
-} Character;
-
-/** Writes a character that is special, or is not printable ASCII. */
-typedef void (*CharacterWriter)(Buffer *out, Character character);
 
 void buffer_format(Buffer *out, const char *format, ...) {
     va_list arguments;
@@ -44,11 +36,10 @@ void json_pairs(Buffer *out, const char *before, const inlay_vector *points, siz
     buffer_text(out, count ? "]]" : "[]");
 }
 
-static Character read_character(const char *text) {
-    Character character = {.bytes = text};
-    character.length = utf8_read(text, &character.code);
-    return character.length ? character : (Character){REPLACEMENT_CHARACTER, text, 1};
-}
+/** The printable ASCII that each language must escape. */
+static const char *const special_characters[] = {
+    [LANGUAGE_XML] = "\"&<>",  [LANGUAGE_LUA] = "\"\\",  [LANGUAGE_C] = "\"\\?",  [LANGUAGE_CSS] = "\"\\<",
+    [LANGUAGE_GODOT] = "\"\\", [LANGUAGE_YAML] = "\"\\", [LANGUAGE_RUST] = "\"\\"};
 
 static bool is_plain(char character, const char *special) {
     // No language finds anything special among the letters, which make up most names.
@@ -56,116 +47,8 @@ static bool is_plain(char character, const char *special) {
            (character >= ' ' && character < 0x7F && !strchr(special, character));
 }
 
-static void write_escaped(Buffer *out, const char *text, const char *special, CharacterWriter write) {
-    while (*text) {
-        size_t plain = 0;
-        while (is_plain(text[plain], special)) {
-            plain++;
-        }
-        buffer_append(out, text, plain);
-        text += plain;
-        if (*text) {
-            Character character = read_character(text);
-            write(out, character);
-            text += character.length;
-        }
-    }
-}
-
-static void write_quoted(Buffer *out, const char *before, const char *text, const char *special,
-                         CharacterWriter write) {
-    buffer_text(out, before);
-    buffer_char(out, '"');
-    write_escaped(out, text, special, write);
-    buffer_char(out, '"');
-}
-
 static bool is_control(int32_t code) {
     return code < ' ' || (code >= 0x7F && code < 0xA0);
-}
-
-// Writes printable ASCII after a backslash, which is how most languages escape it.
-static bool write_backslashed(Buffer *out, Character character) {
-    bool is_printable = character.code >= ' ' && character.code < 0x7F;
-    if (is_printable) {
-        buffer_char(out, '\\');
-        buffer_char(out, *character.bytes);
-    }
-    return is_printable;
-}
-
-static const char XML_SPECIAL[] = "\"&<>";
-
-static void write_xml(Buffer *out, Character character) {
-    static const char *const entities[] = {"&quot;", "&amp;", "&lt;", "&gt;"};
-    if (is_control(character.code)) { // a parser would turn a plain tab or line break into a space
-        buffer_printf(out, "&#%d;", (int)character.code);
-    } else if (character.code < 0x7F) {
-        buffer_text(out, entities[strchr(XML_SPECIAL, character.code) - XML_SPECIAL]);
-    } else {
-        utf8_write(out, character.code);
-    }
-}
-
-void xml_attribute(Buffer *out, const char *before, const char *text) {
-    write_quoted(out, before, text, XML_SPECIAL, write_xml);
-}
-
-void xml_content(Buffer *out, const char *before, const char *text) {
-    buffer_text(out, before);
-    write_escaped(out, text, XML_SPECIAL, write_xml);
-}
-
-static void write_lua(Buffer *out, Character character) {
-    if (character.code > 0x7F) {
-        buffer_append(out, character.bytes, character.length);
-    } else if (!write_backslashed(out, character)) {
-        buffer_printf(out, "\\%03d", (int)character.code);
-    }
-}
-
-void lua_text(Buffer *out, const char *before, const char *text) {
-    write_quoted(out, before, text, "\"\\", write_lua);
-}
-
-// In octal, since a hexadecimal escape would swallow the digits that follow it.
-static void write_c(Buffer *out, Character character) {
-    if (!write_backslashed(out, character)) {
-        for (size_t i = 0; i < character.length; i++) {
-            buffer_printf(out, "\\%03o", (unsigned)(uint8_t)character.bytes[i]);
-        }
-    }
-}
-
-void c_text(Buffer *out, const char *before, const char *text) {
-    write_quoted(out, before, text, "\"\\?", write_c);
-}
-
-static void write_css(Buffer *out, Character character) {
-    buffer_printf(out, "\\%x ", (unsigned)character.code);
-}
-
-void css_text(Buffer *out, const char *before, const char *text) {
-    write_quoted(out, before, text, "\"\\<", write_css);
-}
-
-static void write_unicode(Buffer *out, Character character, bool needs_escape, const char *escape_end) {
-    if (write_backslashed(out, character)) {
-        return;
-    }
-    if (needs_escape) {
-        buffer_printf(out, "\\u%s%04x%s", *escape_end ? "{" : "", (unsigned)character.code, escape_end);
-    } else {
-        utf8_write(out, character.code);
-    }
-}
-
-static void write_godot(Buffer *out, Character character) {
-    write_unicode(out, character, character.code <= 0x7F, "");
-}
-
-void godot_text(Buffer *out, const char *before, const char *text) {
-    write_quoted(out, before, text, "\"\\", write_godot);
 }
 
 // Line separators, marks that change the direction of text, the byte order mark and two non-characters.
@@ -174,20 +57,71 @@ static bool is_unprintable(int32_t code) {
            code == 0xFEFF || code == 0xFFFE || code == 0xFFFF;
 }
 
-static void write_yaml(Buffer *out, Character character) {
-    write_unicode(out, character, is_unprintable(character.code), "");
+static void write_xml_character(Buffer *out, int32_t code) {
+    static const char *const entities[] = {"&quot;", "&amp;", "&lt;", "&gt;"};
+    const char *special = special_characters[LANGUAGE_XML];
+    if (is_control(code)) { // a parser would turn a plain tab or line break into a space
+        buffer_format(out, "&#%d;", (int)code);
+    } else if (code < 0x7F) {
+        buffer_text(out, entities[strchr(special, code) - special]);
+    } else {
+        utf8_write(out, code);
+    }
 }
 
-void yaml_text(Buffer *out, const char *before, const char *text) {
-    write_quoted(out, before, text, "\"\\", write_yaml);
+// For a character that is special, or is not printable ASCII.
+static void write_character(Buffer *out, Language language, int32_t code, Bytes bytes) {
+    if (language == LANGUAGE_XML) {
+        write_xml_character(out, code);
+    } else if (language == LANGUAGE_CSS) {
+        buffer_printf(out, "\\%x ", (unsigned)code);
+    } else if (code >= ' ' && code < 0x7F) {
+        buffer_append(out, (char[]){'\\', (char)code}, 2);
+    } else if (language == LANGUAGE_C) { // in octal, since a hexadecimal escape swallows the digits after it
+        for (size_t i = 0; i < bytes.size; i++) {
+            buffer_printf(out, "\\%03o", (unsigned)bytes.data[i]);
+        }
+    } else if (language == LANGUAGE_LUA && code > 0x7F) {
+        buffer_append(out, bytes.data, bytes.size);
+    } else if (language == LANGUAGE_LUA) {
+        buffer_printf(out, "\\%03d", (int)code);
+    } else if (language == LANGUAGE_GODOT ? code <= 0x7F : is_unprintable(code)) {
+        buffer_printf(out, language == LANGUAGE_RUST ? "\\u{%04x}" : "\\u%04x", (unsigned)code);
+    } else {
+        utf8_write(out, code);
+    }
 }
 
-static void write_rust(Buffer *out, Character character) {
-    write_unicode(out, character, is_unprintable(character.code), "}");
+static void write_escaped(Buffer *out, Language language, const char *text) {
+    for (size_t length = 0; *text; text += length) {
+        for (length = 0; is_plain(text[length], special_characters[language]);) {
+            length++;
+        }
+        if (length > 0) {
+            buffer_append(out, text, length);
+            continue;
+        }
+        int32_t code = 0;
+        length = utf8_read(text, &code);
+        code = length ? code : REPLACEMENT_CHARACTER;
+        length = max_size(length, 1);
+        write_character(out, language, code, (Bytes){(const uint8_t *)text, length});
+    }
 }
 
-void rust_text(Buffer *out, const char *before, const char *text) {
-    write_quoted(out, before, text, "\"\\", write_rust);
+void quote_text(Buffer *out, Language language, const char *before, const char *text) {
+    if (language == LANGUAGE_JSON) {
+        json_text(out, before, text);
+        return;
+    }
+    buffer_format(out, "%s\"", before);
+    write_escaped(out, language, text);
+    buffer_char(out, '"');
+}
+
+void xml_content(Buffer *out, const char *before, const char *text) {
+    buffer_text(out, before);
+    write_escaped(out, LANGUAGE_XML, text);
 }
 
 const char *xml_fault(const char *name) {

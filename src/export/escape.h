@@ -20,23 +20,22 @@ static inline const char *bool_text(bool value) {
     return value ? "true" : "false";
 }
 
-// Each of these writes `before` as it is, and then the text in quotes.
+typedef enum Language {
+    LANGUAGE_XML,   /**< An attribute's value. XML cannot hold every character: see xml_fault. */
+    LANGUAGE_LUA,   /**< From 5.1, and LuaJIT. */
+    LANGUAGE_C,     /**< And C++: all ASCII, with no trigraphs. */
+    LANGUAGE_CSS,   /**< All ASCII, and safe inside a <style> element. */
+    LANGUAGE_GODOT, /**< The resource files of Godot 3 and 4. */
+    LANGUAGE_YAML,
+    LANGUAGE_RUST,
+    LANGUAGE_JSON
+} Language;
 
-/** An attribute's value. XML cannot hold every character: see xml_fault. */
-void xml_attribute(Buffer *out, const char *before, const char *text);
-/** An element's content, with no quotes. */
+/** Writes `before` as it is, and then the text in quotes. */
+void quote_text(Buffer *out, Language language, const char *before, const char *text);
+
+/** The same for an XML element's content, with no quotes. */
 void xml_content(Buffer *out, const char *before, const char *text);
-
-/** For Lua 5.1 and later, and LuaJIT. */
-void lua_text(Buffer *out, const char *before, const char *text);
-/** For C and C++: all ASCII, with no trigraphs. */
-void c_text(Buffer *out, const char *before, const char *text);
-/** All ASCII, and safe inside a <style> element. */
-void css_text(Buffer *out, const char *before, const char *text);
-/** For the resource files of Godot 3 and 4. */
-void godot_text(Buffer *out, const char *before, const char *text);
-void yaml_text(Buffer *out, const char *before, const char *text);
-void rust_text(Buffer *out, const char *before, const char *text);
 
 /** Why a format cannot hold a name, to follow "it ", as "contains a colon"; NULL if it can. */
 typedef const char *(*NameFault)(const char *name);

@@ -90,7 +90,7 @@ static inlay_status name_both(Export *export, Spelling spelling, PreviousNames s
     return names->sprites && names->animations ? INLAY_OK : log_no_memory(export->log);
 }
 
-// `at` follows the opening quote. Its escapes are those of c_text.
+// `at` follows the opening quote. Its escapes are those of LANGUAGE_C.
 static const char *read_c_string(Arena *arena, const char *at) {
     Buffer text = {arena->allocator};
     for (; *at && *at != '"' && *at != '\n'; at++) {

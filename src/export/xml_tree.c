@@ -20,7 +20,7 @@ bool xml_is(const XmlNode *node, const char *name) {
 }
 
 XmlNode *xml_child(const XmlNode *parent, const char *name) {
-    XmlNode *child = parent ? parent->first : NULL;
+    XmlNode *child = xml_first(parent);
     while (child && !xml_is(child, name)) {
         child = child->next;
     }
@@ -199,15 +199,13 @@ static void write_indent(Buffer *out, int depth) {
 static void write_node(Buffer *out, const XmlNode *node, int depth) {
     write_indent(out, depth);
     if (!node->name) {
-        buffer_printf(out, "<!--%s-->\n", node->text);
+        buffer_format(out, "<!--%s-->\n", node->text);
         return;
     }
-    buffer_char(out, '<');
-    buffer_text(out, node->name);
+    buffer_format(out, "<%s", node->name);
     for (const XmlAttribute *at = node->attributes; at; at = at->next) {
-        buffer_char(out, ' ');
-        buffer_text(out, at->name);
-        xml_attribute(out, "=", at->value);
+        buffer_format(out, " %s", at->name);
+        quote_text(out, LANGUAGE_XML, "=", at->value);
     }
     if (node->first) {
         buffer_text(out, ">\n");
@@ -221,7 +219,7 @@ static void write_node(Buffer *out, const XmlNode *node, int depth) {
         buffer_text(out, "/>\n");
         return;
     }
-    buffer_printf(out, "</%s>\n", node->name);
+    buffer_format(out, "</%s>\n", node->name);
 }
 
 void xml_tree_write(Buffer *out, const XmlNode *node) {

@@ -28,8 +28,12 @@ typedef struct XmlTree {
     bool failed;
 } XmlTree;
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `child`
-#define XML_EACH(child, parent) for (XmlNode *child = (parent)->first; child; (child) = (child)->next)
+/** `parent` may be NULL. */
+#define XML_EACH(child, parent) for (XmlNode * (child) = xml_first(parent); (child); (child) = (child)->next)
+
+static inline XmlNode *xml_first(const XmlNode *parent) {
+    return parent ? parent->first : NULL;
+}
 
 /** NULL if it was read or memory ran out. Otherwise why not, with its `line`. */
 const char *xml_tree_read(XmlTree *tree, Bytes file, int *line);

@@ -18,28 +18,16 @@
 typedef void (*ReadFormat)(Parsing *parsing, inlay_atlas *atlas);
 
 /** A format is known by a member at the top of its tree. */
-typedef struct Signature {
+static const struct {
     const char *key;
     JsonType type;
     ReadFormat read;
-} Signature;
-
-static const Signature signatures[] = {
+} signatures[] = {
     {"frames", JSON_OBJECT, import_frames_json},    {"frames", JSON_ARRAY, import_frames_json},
     {"textures", JSON_ARRAY, import_multiatlas},    {"sprites", JSON_OBJECT, import_baker},
     {"sprites", JSON_ARRAY, import_logicatlas},     {"plist", JSON_OBJECT, import_cocos2d},
     {"TextureAtlas", JSON_OBJECT, import_starling}, {"anims", JSON_ARRAY, import_phaser_animations},
 };
-
-static ReadFormat reader_of_tree(const Json *root) {
-    for (size_t i = 0; i < COUNT_OF(signatures); i++) {
-        const Json *member = field(root, signatures[i].key);
-        if (member && member->type == signatures[i].type) {
-            return signatures[i].read;
-        }
-    }
-    return NULL;
-}
 
 // NULL if it is no atlas. JSON and XML are read into the document's root on the way.
 static ReadFormat find_reader(Parsing *parsing) {
@@ -60,7 +48,13 @@ static ReadFormat find_reader(Parsing *parsing) {
     } else if (bytes_contain(text, "bounds:") || bytes_contain(text, "xy:")) {
         return import_libgdx;
     }
-    return parsing->status == INLAY_OK ? reader_of_tree(parsing->document.root) : NULL;
+    for (size_t i = 0; i < COUNT_OF(signatures) && parsing->status == INLAY_OK; i++) {
+        const Json *member = field(parsing->document.root, signatures[i].key);
+        if (member && member->type == signatures[i].type) {
+            return signatures[i].read;
+        }
+    }
+    return NULL;
 }
 
 inlay_status imported_parse(inlay_atlas *atlas, Bytes file, const char *path, inlay_log *log) {

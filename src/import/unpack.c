@@ -399,14 +399,11 @@ typedef struct Unpacking {
     Worker workers[POOL_MOST_WORKERS];
 } Unpacking;
 
-// Always RGBA, since these are files to paint on.
-static bool encode_png(Worker *worker, Image image, FileToWrite *file) {
-    Buffer png = {worker->arena.allocator};
-    png.failed = !png_write_image(worker->encoder, image, NULL, &png);
-    Bytes content = buffer_move_to(&png, &worker->arena);
-    file->parts = content.data ? arena_copy(&worker->arena, &content, sizeof content) : NULL;
-    file->part_count = 1;
-    return file->parts != NULL;
+// Frees the buffer. False if memory has run out, for which `path` may be NULL.
+static bool take_file(Buffer *buffer, const char *path, Arena *arena, FileToWrite *file) {
+    Bytes content = buffer_move_to(buffer, arena);
+    *file = (FileToWrite){path, arena_copy(arena, &content, sizeof content), 1};
+    return content.data && path && file->parts;
 }
 
 // Packing fills in the same for a sprite that has no such file.
@@ -439,9 +436,10 @@ static bool make_image(const Unpacking *unpacking, Worker *worker, size_t index,
     }
     const char *name = arena_printf(&worker->arena, "%s%s.png", unpacking->names.stems[index],
                                     unpacking->names.suffixes[plane]);
-    FileToWrite *file = &unpacking->images[index][plane];
-    file->path = name ? path_join(&worker->arena, unpacking->folder, name) : NULL;
-    return file->path && encode_png(worker, image, file);
+    const char *path = name ? path_join(&worker->arena, unpacking->folder, name) : NULL;
+    Buffer png = {worker->arena.allocator};
+    png.failed = !png_write_image(worker->encoder, image, NULL, &png); // always RGBA, to be painted on
+    return take_file(&png, path, &worker->arena, &unpacking->images[index][plane]);
 }
 
 static void make_sprite(void *context, size_t task, int worker_number) {
@@ -532,10 +530,9 @@ static size_t list_files(Unpacking *unpacking, FileToWrite *files) {
     Arena *arena = &unpacking->arena;
     Buffer text = {arena->allocator};
     unpack_project(&text, unpacking->atlas, &unpacking->names, unpacking->pages_in_folder);
-    Bytes project = buffer_move_to(&text, arena);
-    files[count] = (FileToWrite){path_join(arena, unpacking->folder, "inlay.json"),
-                                 arena_copy(arena, &project, sizeof project), 1};
-    return project.data && files[count].path && files[count].parts ? count + 1 : 0;
+    return take_file(&text, path_join(arena, unpacking->folder, "inlay.json"), arena, &files[count])
+               ? count + 1
+               : 0;
 }
 
 static inlay_status unpack(Unpacking *unpacking, bool replace) {

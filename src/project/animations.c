@@ -120,13 +120,11 @@ static bool gather(Search *search, const char *fallback, inlay_animation *found,
 // numbers give one called `fallback`. False if memory runs out.
 static bool find_numbered(NameList names, const char *fallback, Arena *arena, inlay_animation *found,
                           size_t *count) {
-    Search search = {
-        .names = names,
-        .arena = arena,
-        .prefixes = {arena->allocator},
-        .series = ARENA_ARRAY(arena, NumberedSeries, names.count),
-        .series_of = ARENA_ARRAY(arena, size_t, names.count),
-    };
+    Search search = {names,
+                     arena,
+                     {arena->allocator},
+                     ARENA_ARRAY(arena, NumberedSeries, names.count),
+                     .series_of = ARENA_ARRAY(arena, size_t, names.count)};
     bool done = search.series && search.series_of && sort_into_series(&search) &&
                 gather(&search, fallback, found, count);
     text_map_free(&search.prefixes);
@@ -142,6 +140,10 @@ typedef struct Timing {
     Arena *arena;
     inlay_log *log;
 } Timing;
+
+static Place place_of(const Timing *timing, const Pattern *pattern) {
+    return json_place(&timing->project->document, pattern->at);
+}
 
 static const Name *frame_name(const Timing *timing, const inlay_animation *animation, size_t position) {
     return name_list_at(timing->sprites, animation->frames[position]);
@@ -238,7 +240,7 @@ static void fit_list(const Timing *timing, const AnimationRule *rule, const inla
     Buffer example = {timing->arena->allocator};
     json_text(&example, "{", frame_name(timing, animation, last)->text);
     json_number(&example, ": ", durations[last]);
-    log_warning(timing->log, json_place(&timing->project->document, rule->name.at),
+    log_warning(timing->log, place_of(timing, &rule->name),
                 "\"%s\" has %zu frame%s but %zu durations, so they are matched %s. Give them by name, as %s}",
                 animation->name, animation->frame_count, plural(animation->frame_count), count,
                 series.step ? "by the frames' numbers" : "from the start", buffer_string(&example));
@@ -313,7 +315,7 @@ static bool series_exists(const Timing *timing, const char *text) {
         start == SIZE_MAX ? NULL : arena_printf(timing->arena, "%.*s[0-9]*", (int)start, text);
     NameSearch search;
     return series && name_search_start(&search, timing->sprites, series, timing->arena) &&
-           name_search_next(&search, &(size_t){0});
+           name_search_finds_any(search);
 }
 
 static inlay_status apply_names(const Timing *timing, const AnimationRule *rule,
@@ -342,7 +344,7 @@ static inlay_status apply_names(const Timing *timing, const AnimationRule *rule,
         bool is_for_others = !text_equal(rule->name.text, animation->name) &&
                              (is_sprite || series_exists(timing, pattern->text));
         if (!is_frame && !is_for_others && !could_be_frame(timing, rule, animation, pattern->text)) {
-            log_warning(timing->log, json_place(&timing->project->document, pattern->at),
+            log_warning(timing->log, place_of(timing, pattern),
                         "\"%s\" is no frame of \"%s\", whose first is \"%s\"", pattern->text, animation->name,
                         frame_name(timing, animation, 0)->text);
         }
@@ -402,10 +404,6 @@ typedef struct Drafting {
     TextMap excluded;     /**< The last parts of the exclusions, with and without their extensions. */
     size_t missing_count; /**< Of animations that play without a frame that they list. */
 } Drafting;
-
-static Place place_of(const Drafting *drafting, const Pattern *pattern) {
-    return json_place(&drafting->options->project->document, pattern->at);
-}
 
 static inlay_status add_draft(Drafting *drafting, inlay_animation animation) {
     Name name;
@@ -489,10 +487,8 @@ static inlay_status search_drafts(Drafting *drafting, const char *name, const ch
     NameList drafts = drafting->searched;
     drafts.items = drafting->drafts; // they move as they grow
     bool has_memory = name_search_start(search, drafts, name, drafting->arena);
-    if (has_memory && !text_equal(name, as_path)) {
-        NameSearch probe = *search;
-        has_memory = name_search_next(&probe, &(size_t){0}) ||
-                     name_search_start(search, drafts, as_path, drafting->arena);
+    if (has_memory && !text_equal(name, as_path) && !name_search_finds_any(*search)) {
+        has_memory = name_search_start(search, drafts, as_path, drafting->arena);
     }
     return has_memory ? INLAY_OK : log_no_memory(drafting->log);
 }
@@ -535,10 +531,6 @@ static bool list_excluded(Drafting *drafting) {
     return done;
 }
 
-static bool is_excluded(const Drafting *drafting, const char *name) {
-    return text_map_find(&drafting->excluded, path_name(name)) != TEXT_MAP_MISSING;
-}
-
 static inlay_status list_frames(Drafting *drafting, const AnimationRule *rule, Listing *listing) {
     for (size_t i = 0; i < rule->frame_count; i++) {
         NameSearch search;
@@ -548,7 +540,7 @@ static inlay_status list_frames(Drafting *drafting, const AnimationRule *rule, L
         }
         for (size_t frame = 0; name_search_next(&search, &frame); listing->count++) {
             if (listing->count >= LIMIT_SPRITES) {
-                return log_error(drafting->log, INLAY_BAD_INPUT, place_of(drafting, &rule->name),
+                return log_error(drafting->log, INLAY_BAD_INPUT, place_of(&drafting->timing, &rule->name),
                                  "this animation is past the limit of %d frames; list fewer", LIMIT_SPRITES);
             }
             if (!array_make_room(drafting->arena->allocator, &listing->frames, &listing->frame_capacity,
@@ -561,7 +553,8 @@ static inlay_status list_frames(Drafting *drafting, const AnimationRule *rule, L
             listing->entries[listing->count] = i;
         }
         listing->skipped_count += listing->count == count_before;
-        if (listing->count == count_before && !is_excluded(drafting, rule->frames[i].text) &&
+        if (listing->count == count_before &&
+            text_map_find(&drafting->excluded, path_name(rule->frames[i].text)) == TEXT_MAP_MISSING &&
             listing->missing_count++ == 0) {
             listing->missing = &rule->frames[i];
         }
@@ -571,7 +564,7 @@ static inlay_status list_frames(Drafting *drafting, const AnimationRule *rule, L
 
 static inlay_status keep_listing(Drafting *drafting, const AnimationRule *rule, const Listing *listing) {
     if (listing->missing && ++drafting->missing_count <= MOST_WARNINGS) {
-        log_warning(drafting->log, place_of(drafting, listing->missing),
+        log_warning(drafting->log, place_of(&drafting->timing, listing->missing),
                     "\"%s\" plays without \"%s\"%s, which no sprite matches; the nearest name is \"%s\"",
                     rule->name.text, listing->missing->text, listing->missing_count > 1 ? " and others" : "",
                     name_nearest(drafting->sprites, listing->missing->text));
@@ -594,12 +587,6 @@ static inlay_status keep_listing(Drafting *drafting, const AnimationRule *rule, 
     return status;
 }
 
-static void remove_drafts_named(Drafting *drafting, const char *name) {
-    for (size_t i = 0; i < drafting->count; i++) {
-        drafting->drafts[i].is_removed |= text_equal(drafting->drafts[i].name.text, name);
-    }
-}
-
 // An animation with none of its frames here may be meant for another atlas. If it cannot be, the found one
 // that it replaces stays away.
 static inlay_status draft_listed(Drafting *drafting, const AnimationRule *rule) {
@@ -607,7 +594,9 @@ static inlay_status draft_listed(Drafting *drafting, const AnimationRule *rule) 
     inlay_status status = list_frames(drafting, rule, &listing);
     status = status || listing.count == 0 ? status : keep_listing(drafting, rule, &listing);
     if (rule->frames && listing.count == 0 && rule->name.atlas_count == 1) {
-        remove_drafts_named(drafting, rule->name.text);
+        for (size_t i = 0; i < drafting->count; i++) {
+            drafting->drafts[i].is_removed |= text_equal(drafting->drafts[i].name.text, rule->name.text);
+        }
         drafting->used[rule->name.number] = false;
     }
     memory_free(drafting->arena->allocator, listing.frames);

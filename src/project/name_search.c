@@ -207,15 +207,11 @@ bool has_accents(const char *text) {
     return *at && utf8_is_valid(text);
 }
 
-static bool finds_any(NameSearch search) {
-    size_t index = 0;
-    return name_search_next(&search, &index);
-}
-
 // An accent may be one character or two, and nobody can see which, so the other form is tried as well.
 bool name_search_start(NameSearch *search, NameList names, const char *pattern, Arena *arena) {
     bool has_memory = start_as_typed(search, names, pattern, arena);
-    for (int form = 0; form < 2 && has_memory && has_accents(pattern) && !finds_any(*search); form++) {
+    for (int form = 0; form < 2 && has_memory && has_accents(pattern) && !name_search_finds_any(*search);
+         form++) {
         const char *other = unicode_normalise(arena, pattern, form == 0);
         has_memory = other && start_as_typed(search, names, other, arena);
     }

@@ -60,6 +60,10 @@ bool name_search_start(NameSearch *search, NameList names, const char *pattern, 
 /** Gives the matches in order. */
 bool name_search_next(NameSearch *search, size_t *index);
 
+static inline bool name_search_finds_any(NameSearch search) {
+    return name_search_next(&search, &(size_t){0});
+}
+
 /** Whether it is UTF-8 beyond ASCII, which may have another normal form. */
 bool has_accents(const char *text);
 

@@ -156,7 +156,7 @@ enum { LONGEST_NAME = 4096, LONGEST_REASON = 160 };
 struct Replacer {
     TextList replacements;
     PatternIndex index;
-    uint64_t *candidates; /**< Room for replacer_apply. */
+    uint64_t *candidates; /**< A bit for each replacement that may match the name in hand. */
     bool *used;
     pcre2_code *patterns[];
 };
@@ -220,24 +220,18 @@ Replacer *replacer_create(TextList replacements, bool *used, Arena *arena) {
 }
 
 void replacer_destroy(Replacer *replacer) {
-    for (size_t i = 0; replacer && i < replacer->replacements.count; i++) {
-        pcre2_code_free(replacer->patterns[i]);
-    }
     if (replacer) {
+        for (size_t i = 0; i < replacer->replacements.count; i++) {
+            pcre2_code_free(replacer->patterns[i]);
+        }
         pattern_index_free(&replacer->index);
     }
 }
 
-/** The replacements that may match one name. */
-typedef struct Candidates {
-    const PatternIndex *index;
-    uint64_t *words; /**< A bit for each replacement. */
-} Candidates;
-
 static void mark_candidates(void *context, const PatternEntry *entry) {
-    const Candidates *candidates = context;
-    for (; entry; entry = pattern_index_next(candidates->index, entry)) {
-        candidates->words[entry->pattern / 64] |= UINT64_C(1) << entry->pattern % 64;
+    const Replacer *replacer = context;
+    for (; entry; entry = pattern_index_next(&replacer->index, entry)) {
+        replacer->candidates[entry->pattern / 64] |= UINT64_C(1) << entry->pattern % 64;
     }
 }
 
@@ -271,16 +265,16 @@ static inlay_status apply_one(const Replacer *replacer, size_t index, Arena *are
 // A new name may bring in replacements that the old one ruled out.
 inlay_status replacer_apply(Replacer *replacer, Arena *arena, const char **name, inlay_log *log) {
     size_t count = replacer->replacements.count;
-    Candidates candidates = {&replacer->index, replacer->candidates};
+
     const char *searched = NULL;
     inlay_status status = INLAY_OK;
-    memset(candidates.words, 0, (count / 64 + 1) * sizeof(uint64_t));
+    memset(replacer->candidates, 0, (count / 64 + 1) * sizeof(uint64_t));
     for (size_t i = 0; i < count && status == INLAY_OK; i++) {
         if (*name != searched) {
             searched = *name;
-            pattern_index_search(&replacer->index, searched, mark_candidates, &candidates);
+            pattern_index_search(&replacer->index, searched, mark_candidates, replacer);
         }
-        uint64_t rest = candidates.words[i / 64] >> i % 64;
+        uint64_t rest = replacer->candidates[i / 64] >> i % 64;
         i = rest ? i + (size_t)__builtin_ctzll(rest) : i | 63;
         status = rest ? apply_one(replacer, i, arena, name, log) : INLAY_OK;
     }

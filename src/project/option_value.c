@@ -11,10 +11,6 @@
 
 enum { FARTHEST_FRACTION = 1000 };
 
-static Pivot preset(int column, int row) {
-    return (Pivot){PIVOT_FRACTIONS, {column * 0.5, row * 0.5}};
-}
-
 // Other ways to say a preset: "bottom", "left top", "middleRight", "centre", "ML".
 static bool parse_words(const char *text, Pivot *pivot) {
     static const struct {
@@ -38,7 +34,7 @@ static bool parse_words(const char *text, Pivot *pivot) {
         row += words[i].row;
         text += strlen(words[i].word);
     }
-    *pivot = preset(column + 1, row + 1);
+    *pivot = (Pivot){PIVOT_FRACTIONS, {(column + 1) * 0.5, (row + 1) * 0.5}};
     return word_count == 1 || word_count == 2;
 }
 
@@ -72,12 +68,9 @@ bool pivot_parse(const char *text, Pivot *pivot) {
     if (parse_numbers(text, pivot) || parse_words(text, pivot)) {
         return true;
     }
-    *pivot = (Pivot){0};
-    if (text_same_words(text, "feet")) {
-        pivot->kind = PIVOT_FEET;
-    } else if (text_same_words(text, "centroid")) {
-        pivot->kind = PIVOT_CENTROID;
-    }
+    *pivot = (Pivot){text_same_words(text, "feet")       ? PIVOT_FEET
+                     : text_same_words(text, "centroid") ? PIVOT_CENTROID
+                                                         : PIVOT_UNSET};
     return pivot->kind != PIVOT_UNSET || text_same_words(text, "none");
 }
 
@@ -268,35 +261,25 @@ static bool check_format(const char *text, Buffer *fault) {
     return false;
 }
 
-static bool is_color_key(const char *text) {
-    return color_key_parse(text, &(Pixel){0});
+// For an option whose text has a form of its own, and lacks it: words to follow "must". Otherwise NULL.
+static const char *unmet_form(const char *name, const char *text) {
+    if (text_equal(name, "color-key") && !color_key_parse(text, &(Pixel){0})) {
+        return "be as #ff00ff, or magenta, cyan, black, white or corner";
+    }
+    if (text_equal(name, "scale") && !scale_parse(text)) {
+        return "be numbers from 0.01 to 16, as 1,0.5";
+    }
+    if (text_equal(name, "budget") && !budget_parse(text, &(Budget){0})) {
+        return "be as pages=2, gpu=32MB or bytes=500kB";
+    }
+    if (text_equal(name, "output") && !output_path_is_valid(text)) {
+        return "have at most one {n} or {n1}, in the files' name and not in a folder's";
+    }
+    if (text_equal(name, "report") && !text_starts_with_any_case(path_extension(text), ".htm")) {
+        return "name a web page, such as report.html";
+    }
+    return NULL;
 }
-
-static bool is_scale(const char *text) {
-    return scale_parse(text) != 0;
-}
-
-static bool is_budget(const char *text) {
-    return budget_parse(text, &(Budget){0});
-}
-
-static bool is_web_page(const char *text) {
-    return text_starts_with_any_case(path_extension(text), ".htm");
-}
-
-/** The options whose text has a form of its own. */
-static const struct {
-    const char *option;
-    bool (*is_valid)(const char *text);
-    const char *requirement; /**< Words to follow "must". */
-} text_forms[] = {
-    {"color-key", is_color_key, "be as #ff00ff, or magenta, cyan, black, white or corner"},
-    {"scale", is_scale, "be numbers from 0.01 to 16, as 1,0.5"},
-    {"budget", is_budget, "be as pages=2, gpu=32MB or bytes=500kB"},
-    {"output", output_path_is_valid,
-     "have at most one {n} or {n1}, in the files' name and not in a folder's"},
-    {"report", is_web_page, "name a web page, such as report.html"},
-};
 
 static bool parse_text(const inlay_option_info *option, const char *text, const char **value, Buffer *fault) {
     if (option->type != INLAY_OPTION_TEXT && !*text) {
@@ -307,11 +290,10 @@ static bool parse_text(const inlay_option_info *option, const char *text, const 
         buffer_printf(fault, "%s must be UTF-8 text", option->name);
         return false;
     }
-    for (size_t i = 0; i < COUNT_OF(text_forms); i++) {
-        if (text_equal(option->name, text_forms[i].option) && !text_forms[i].is_valid(text)) {
-            buffer_printf(fault, "%s must %s, not \"%s\"", option->name, text_forms[i].requirement, text);
-            return false;
-        }
+    const char *form = unmet_form(option->name, text);
+    if (form) {
+        buffer_printf(fault, "%s must %s, not \"%s\"", option->name, form, text);
+        return false;
     }
     if (!option->is_list) {
         *value = text;

@@ -397,18 +397,6 @@ static void search_folder(void *context, size_t index, int worker) {
     list_folder(&scan->searchers[worker], scan->level[index]);
 }
 
-static inlay_status search_level(Scan *scan) {
-    if (!pool_run(scan->pool, scan->level_count, search_folder, scan)) {
-        return INLAY_CANCELLED;
-    }
-    scan->level_count = 0;
-    inlay_status status = INLAY_OK;
-    for (int i = 0; i < scan->searcher_count && status == INLAY_OK; i++) {
-        status = collect_results(scan, &scan->searchers[i]);
-    }
-    return status;
-}
-
 static inlay_status scan_folder(Scan *scan, const char *input) {
     const char *resolved =
         scan->settings->folders == FOLDERS_PREFIX ? file_resolve(scan->fs, scan->arena, input) : "";
@@ -421,7 +409,11 @@ static inlay_status scan_folder(Scan *scan, const char *input) {
     inlay_status status =
         add_to_level(scan, arena_copy(scan->arena, &top, sizeof top)) ? INLAY_OK : log_no_memory(scan->log);
     while (status == INLAY_OK && scan->level_count > 0) {
-        status = search_level(scan);
+        status = pool_run(scan->pool, scan->level_count, search_folder, scan) ? INLAY_OK : INLAY_CANCELLED;
+        scan->level_count = 0;
+        for (int i = 0; i < scan->searcher_count && status == INLAY_OK; i++) {
+            status = collect_results(scan, &scan->searchers[i]);
+        }
         if (status == INLAY_OK && scan->link_count > LIMIT_FOLDER_LINKS) {
             scan->messages.count = 0; // most would be about the same links
             return log_error(scan->log, INLAY_BAD_INPUT, IN_FILE(input),

@@ -116,14 +116,14 @@ static void write_points_and_boxes(const Header *header, size_t index, const inl
     Buffer *out = header->out;
     for (size_t i = 0; i < logic->point_count; i++) {
         start_item(header, "InlayPoint", "points", index, i);
-        c_text(out, "", logic->points[i].name);
+        quote_text(out, LANGUAGE_C, "", logic->points[i].name);
         write_vector(out, (inlay_vector){logic->points[i].x, logic->points[i].y});
         buffer_text(out, i + 1 < logic->point_count ? "}" : "}};\n");
     }
     for (size_t i = 0; i < logic->box_count; i++) {
         start_item(header, "InlayBox", "boxes", index, i);
         const inlay_box *box = &logic->boxes[i];
-        c_text(out, "", box->name);
+        quote_text(out, LANGUAGE_C, "", box->name);
         write_floats(out, ", ", ", ", (double[]){box->x, box->y, box->w, box->h}, 4);
         buffer_text(out, i + 1 < logic->box_count ? "}" : "}};\n");
     }
@@ -167,7 +167,7 @@ static void write_logic(const Header *header, size_t index, const inlay_logic *l
     write_counted_link(header, "outlines", index, logic->outline_count);
     write_counted_link(header, "parts", index, logic->convex_part_count);
     if (logic->data) {
-        c_text(header->out, ", ", logic->data);
+        quote_text(header->out, LANGUAGE_C, ", ", logic->data);
     }
     buffer_text(header->out, logic->data ? "}};\n" : ", NULL}};\n");
 }
@@ -197,7 +197,7 @@ static void write_sprite(const Header *header, size_t index) {
     Buffer *out = header->out;
     const inlay_frame *frame = &header->atlas->frames[index];
     inlay_rect block = frame_block(frame);
-    c_text(out, "    {", frame->name);
+    quote_text(out, LANGUAGE_C, "    {", frame->name);
     buffer_format(out, ", %d, %d, %d, %d, %d, %d", frame->page, block.x, block.y, block.w, block.h,
                   frame->rotation != INLAY_UPRIGHT);
     write_vector(out, block_origin(frame));
@@ -224,7 +224,7 @@ static void write_pages_and_sprites(const Header *header) {
     Buffer *out = header->out;
     buffer_format(out, "\nstatic const InlayPage %s_pages[] = {\n", header->lower);
     for (size_t i = 0; i < atlas->page_count; i++) {
-        c_text(out, "    {", atlas->pages[i].image);
+        quote_text(out, LANGUAGE_C, "    {", atlas->pages[i].image);
         buffer_format(out, ", %d, %d, INLAY_FILTER_%s, %d, %d},\n", atlas->pages[i].size.w,
                       atlas->pages[i].size.h, filters[texture->filter], texture->mipmaps,
                       texture->premultiply);
@@ -261,7 +261,7 @@ static void write_animations(const Header *header) {
     }
     buffer_format(out, "\nstatic const InlayAnimation %s_animations[] = {\n", header->lower);
     for (size_t i = 0; i < atlas->animation_count; i++) {
-        c_text(out, "    {", atlas->animations[i].name);
+        quote_text(out, LANGUAGE_C, "    {", atlas->animations[i].name);
         write_counted_link(header, "steps", i, animation_step_count(&atlas->animations[i]));
         buffer_text(out, atlas->animations[i].loop ? ", 1},\n" : ", 0},\n");
     }

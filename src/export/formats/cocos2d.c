@@ -88,7 +88,7 @@ static inlay_status write_cocos2d(Export *export) {
 
 // NULL if there is none. `dict` may be NULL.
 static const XmlNode *value_in(const XmlNode *dict, const char *key) {
-    const XmlNode *node = dict ? dict->first : NULL;
+    const XmlNode *node = xml_first(dict);
     while (node && !(xml_is(node, "key") && node->text && text_equal(node->text, key))) {
         node = node->next;
     }
@@ -97,7 +97,7 @@ static const XmlNode *value_in(const XmlNode *dict, const char *key) {
 
 static void list_frames(const XmlNode *document, FrameVisitor visit, void *context) {
     const XmlNode *frames = value_in(xml_child(xml_child(document, "plist"), "dict"), "frames");
-    for (const XmlNode *key = frames ? frames->first : NULL; key; key = key->next) {
+    XML_EACH (key, frames) {
         const XmlNode *rect = xml_is(key, "key") && key->text ? value_in(key->next, "textureRect") : NULL;
         if (!rect || !rect->text) {
             continue;

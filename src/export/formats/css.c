@@ -118,7 +118,7 @@ static const char **page_backgrounds(Export *export) {
     const char **backgrounds = ARENA_ARRAY(&export->arena, const char *, atlas->page_count);
     for (size_t page = 0; backgrounds && page < atlas->page_count; page++) {
         Buffer text = {export->arena.allocator};
-        css_text(&text, "; background: url(", web_url(export, atlas->pages[page].image));
+        quote_text(&text, LANGUAGE_CSS, "; background: url(", web_url(export, atlas->pages[page].image));
         backgrounds[page] = buffer_move_text(&text, &export->arena);
         backgrounds = backgrounds[page] ? backgrounds : NULL;
     }

@@ -122,14 +122,14 @@ static void write_metadata(Metadata *meta, const inlay_logic *logic) {
     start_entry(meta, "points", logic->point_count > 0);
     for (size_t i = 0; i < logic->point_count; i++) {
         const inlay_point *point = &logic->points[i];
-        godot_text(out, i ? ", " : "{", point->name);
+        quote_text(out, LANGUAGE_GODOT, i ? ", " : "{", point->name);
         buffer_format(out, ": Vector2(%g, %g)%s", point->x - origin.x, point->y - origin.y,
                       i + 1 < logic->point_count ? "" : "}");
     }
     start_entry(meta, "boxes", logic->box_count > 0);
     for (size_t i = 0; i < logic->box_count; i++) {
         const inlay_box *box = &logic->boxes[i];
-        godot_text(out, i ? ", " : "{", box->name);
+        quote_text(out, LANGUAGE_GODOT, i ? ", " : "{", box->name);
         buffer_format(out, ": Rect2(%g, %g, %g, %g)%s", box->x - origin.x, box->y - origin.y, box->w, box->h,
                       i + 1 < logic->box_count ? "" : "}");
     }
@@ -137,7 +137,7 @@ static void write_metadata(Metadata *meta, const inlay_logic *logic) {
     write_polygons(meta, "convex_parts", logic->convex_parts, logic->convex_part_count);
     if (logic->data) {
         start_entry(meta, "data", true);
-        godot_text(meta->out, "", logic->data);
+        quote_text(meta->out, LANGUAGE_GODOT, "", logic->data);
     }
     buffer_text(meta->out, meta->is_open ? meta->dialect->meta_end : "");
 }
@@ -303,7 +303,7 @@ static inlay_status write_imports(Export *export, const GodotDialect *dialect) {
 }
 
 static void write_mark(Buffer *out, const char *file_name) {
-    godot_text(out, "; inlay replaces or removes ", file_name);
+    quote_text(out, LANGUAGE_GODOT, "; inlay replaces or removes ", file_name);
 }
 
 static Buffer *start_resource(Export *export, const char *name, const char *type, size_t part_count) {
@@ -325,7 +325,7 @@ static void write_link(Export *export, Buffer *out, const char *from, const char
     }
     buffer_text(&path, to ? to : "");
     buffer_format(out, "[ext_resource type=\"%s\"", dialect_of(export)->texture_type);
-    godot_text(out, " path=", buffer_string(&path));
+    quote_text(out, LANGUAGE_GODOT, " path=", buffer_string(&path));
     write_id(out, dialect_of(export), " id=", page);
     buffer_text(out, "]\n");
     out->failed |= path.failed || !to;
@@ -372,7 +372,7 @@ static Buffer *start_sprite_resource(Export *export, const inlay_frame *frame, c
     Buffer *out = start_resource(export, name, type, frame->mesh ? 2 : 1);
     write_page_link(export, out, name, (size_t)frame->page);
     write_mesh_part(export, out, frame, 0);
-    godot_text(out, "\n[resource]\nresource_name = ", frame->name);
+    quote_text(out, LANGUAGE_GODOT, "\n[resource]\nresource_name = ", frame->name);
     buffer_char(out, '\n');
     return out;
 }
@@ -430,7 +430,7 @@ static void write_animation(Buffer *out, const GodotDialect *dialect, const inla
         }
     }
     buffer_format(out, "],\n\"loop\": %s,\n\"name\": ", bool_text(animation->loop));
-    godot_text(out, dialect->name_sign, animation->name);
+    quote_text(out, LANGUAGE_GODOT, dialect->name_sign, animation->name);
     buffer_format(out, ",\n\"speed\": %g\n}", 1000 / tick);
 }
 

@@ -16,12 +16,12 @@ static const char JOIN[] = "local function join(parts)\n"
 
 static void write_value(Buffer *out, const Json *value) {
     if (value->type == JSON_STRING) {
-        lua_text(out, "", value->text);
+        quote_text(out, LANGUAGE_LUA, "", value->text);
     } else if (value->type == JSON_ARRAY || value->type == JSON_OBJECT) {
         buffer_char(out, '{');
         JSON_EACH (item, value) {
             if (item->key) {
-                lua_text(out, "[", item->key);
+                quote_text(out, LANGUAGE_LUA, "[", item->key);
                 buffer_text(out, "]=");
             }
             write_value(out, item);
@@ -55,13 +55,13 @@ static void write_insets(Buffer *out, const char *key, const inlay_insets *inset
 
 static void write_points_and_boxes(Buffer *out, const inlay_logic *logic) {
     for (size_t i = 0; i < logic->point_count; i++) {
-        lua_text(out, i ? ", [" : ", points={[", logic->points[i].name);
+        quote_text(out, LANGUAGE_LUA, i ? ", [" : ", points={[", logic->points[i].name);
         buffer_format(out, "]={x=%g, y=%g}%s", logic->points[i].x, logic->points[i].y,
                       i + 1 < logic->point_count ? "" : "}");
     }
     for (size_t i = 0; i < logic->box_count; i++) {
         const inlay_box *box = &logic->boxes[i];
-        lua_text(out, i ? ", [" : ", boxes={[", box->name);
+        quote_text(out, LANGUAGE_LUA, i ? ", [" : ", boxes={[", box->name);
         buffer_format(out, "]={x=%g, y=%g, w=%g, h=%g}%s", box->x, box->y, box->w, box->h,
                       i + 1 < logic->box_count ? "" : "}");
     }
@@ -95,7 +95,7 @@ static void write_sprite(Buffer *out, const Atlas *atlas, size_t index) {
     const inlay_frame *frame = &atlas->frames[index];
     const inlay_logic *logic = frame->logic;
     inlay_rect block = frame_block(frame);
-    lua_text(out, "    [", frame->name);
+    quote_text(out, LANGUAGE_LUA, "    [", frame->name);
     buffer_format(out, "] = {page=%d, x=%d, y=%d, w=%d, h=%d, rotated=%s", frame->page + 1, block.x, block.y,
                   block.w, block.h, bool_text(frame->rotation != INLAY_UPRIGHT));
     buffer_format(out, ", ox=%g, oy=%g", block_origin(frame).x, block_origin(frame).y);
@@ -119,10 +119,11 @@ static void write_sprite(Buffer *out, const Atlas *atlas, size_t index) {
 static void write_animation(Buffer *out, const Atlas *atlas, size_t index) {
     const inlay_animation *animation = &atlas->animations[index];
     size_t count = animation_step_count(animation);
-    lua_text(out, "    [", animation->name);
+    quote_text(out, LANGUAGE_LUA, "    [", animation->name);
     json_bool(out, "] = {loop=", animation->loop);
     for (size_t i = 0; i < count; i++) {
-        lua_text(out, i ? ", " : ", frames={", atlas->frames[animation_step(animation, i).frame].name);
+        quote_text(out, LANGUAGE_LUA, i ? ", " : ", frames={",
+                   atlas->frames[animation_step(animation, i).frame].name);
     }
     for (size_t i = 0; i < count; i++) {
         json_number(out, i ? ", " : "}, durations={", animation_step(animation, i).milliseconds / 1000);
@@ -149,10 +150,10 @@ static inlay_status write_love(Export *export) {
     buffer_text(out, max_size(atlas->frame_count, atlas->animation_count) > ENTRIES_IN_PART ? JOIN : "");
     buffer_text(out, "return {\n  pages = {\n");
     for (size_t i = 0; i < atlas->page_count; i++) {
-        lua_text(out, "    {image=", atlas->pages[i].image);
+        quote_text(out, LANGUAGE_LUA, "    {image=", atlas->pages[i].image);
         buffer_format(out, ", w=%d, h=%d", atlas->pages[i].size.w, atlas->pages[i].size.h);
         if (texture->filter) {
-            lua_text(out, ", filter=", page_filter_names[texture->filter]);
+            quote_text(out, LANGUAGE_LUA, ", filter=", page_filter_names[texture->filter]);
         }
         buffer_text(out, texture->mipmaps ? ", mipmaps=true" : "");
         buffer_text(out, texture->premultiply ? ", premultiplied=true},\n" : "},\n");

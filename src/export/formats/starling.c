@@ -10,7 +10,7 @@ static const inlay_vector NEARLY_TOP_LEFT = {0, 1e-6};
 
 static void write_frame(Buffer *out, const inlay_frame *frame, bool with_pivot) {
     inlay_rect block = frame_block(frame);
-    xml_attribute(out, "  <SubTexture name=", frame->name);
+    quote_text(out, LANGUAGE_XML, "  <SubTexture name=", frame->name);
     buffer_format(out, " x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"%s", block.x, block.y, block.w, block.h,
                   frame->rotation == INLAY_UPRIGHT ? "" : " rotated=\"true\"");
     if (frame_is_trimmed(frame)) {
@@ -34,7 +34,7 @@ static void write_page(Buffer *out, Export *export, size_t page) {
     }
     buffer_text(out, XML_DECLARATION XML_MARK "\n");
     export_atlas_mark(export, out, page, "<!-- ", " -->\n");
-    xml_attribute(out, "<TextureAtlas imagePath=", atlas->pages[page].image);
+    quote_text(out, LANGUAGE_XML, "<TextureAtlas imagePath=", atlas->pages[page].image);
     buffer_format(out, " width=\"%d\" height=\"%d\">\n", atlas->pages[page].size.w,
                   atlas->pages[page].size.h);
     for (size_t i = 0; i < frames.count; i++) {
@@ -57,7 +57,7 @@ static int number_in(const XmlNode *node, const char *key) {
 
 static void list_frames(const XmlNode *document, FrameVisitor visit, void *context) {
     const XmlNode *root = xml_child(document, "TextureAtlas");
-    for (const XmlNode *node = root ? root->first : NULL; node; node = node->next) {
+    XML_EACH (node, root) {
         inlay_rect block = {number_in(node, "x"), number_in(node, "y"), number_in(node, "width"),
                             number_in(node, "height")};
         visit(context, xml_get(node, "name"), block, text_equal(xml_get(node, "rotated"), "true"));

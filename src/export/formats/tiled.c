@@ -26,7 +26,7 @@ typedef struct TileEdit {
 
 static XmlNode *find_property(const XmlNode *tile, const char *name) {
     XmlNode *properties = xml_child(tile, "properties");
-    XmlNode *property = properties ? properties->first : NULL;
+    XmlNode *property = xml_first(properties);
     while (property && !text_equal(xml_get(property, "name"), name)) {
         property = property->next;
     }
@@ -77,21 +77,10 @@ static long id_of(const XmlNode *object) {
     return (long)min_size(strtoul(xml_get(object, "id"), NULL, 10), INT32_MAX / 2);
 }
 
-static void find_last_object_id(TileEdit *edit) {
-    XmlNode *group = xml_child(edit->tile, "objectgroup");
-    for (XmlNode *object = group ? group->first : NULL; object; object = object->next) {
-        edit->last_object_id = id_of(object) > edit->last_object_id ? id_of(object) : edit->last_object_id;
-    }
-}
-
 // It was written before, and has not been brought up to date.
 static bool is_outdated(TileEdit *edit, const XmlNode *object) {
     const char *part = object_part(edit, object);
     return record_has(edit->previous, part) && !record_has(buffer_string(&edit->record), part);
-}
-
-static void note_written(TileEdit *edit, const char *part) {
-    buffer_printf(&edit->record, "%s;", part);
 }
 
 // An object that was written before keeps its id, class and properties. On a tile with no record it is known
@@ -117,7 +106,7 @@ static XmlNode *claim_object(TileEdit *edit, const char *name, double x, double 
     }
     xml_set_number(tree, object, "x", x);
     xml_set_number(tree, object, "y", y);
-    note_written(edit, object_part(edit, object));
+    buffer_format(&edit->record, "%s;", object_part(edit, object));
     edit->last_claimed = object;
     return object;
 }
@@ -139,7 +128,10 @@ static XmlNode *set_shape(XmlTree *tree, XmlNode *object, const char *shape) {
 // What Tiled's collision editor shows.
 static void update_objects(TileEdit *edit, const inlay_logic *logic) {
     XmlTree *tree = edit->tree;
-    find_last_object_id(edit);
+    XmlNode *group = xml_child(edit->tile, "objectgroup");
+    XML_EACH (object, group) {
+        edit->last_object_id = id_of(object) > edit->last_object_id ? id_of(object) : edit->last_object_id;
+    }
     for (size_t i = 0; i < logic->point_count; i++) {
         const inlay_point *point = &logic->points[i];
         set_shape(tree, claim_object(edit, point->name, point->x, point->y), "point");
@@ -159,8 +151,8 @@ static void update_objects(TileEdit *edit, const inlay_logic *logic) {
         xml_set(tree, set_shape(tree, claim_object(edit, "outline", 0, 0), "polygon"), "points",
                 buffer_move_text(&points, tree->arena));
     }
-    XmlNode *group = xml_child(edit->tile, "objectgroup");
-    for (XmlNode *object = group ? group->first : NULL; object; object = object->next) {
+    group = xml_child(edit->tile, "objectgroup");
+    XML_EACH (object, group) {
         if (is_outdated(edit, object)) {
             xml_remove(group, object);
         }
@@ -209,7 +201,7 @@ static void update_animation(TileEdit *edit, const Export *export, const inlay_f
     XmlNode *node = xml_need_child(tree, edit->tile, "animation");
     node->first = steps.first;
     node->last = steps.last;
-    note_written(edit, "animation");
+    buffer_text(&edit->record, "animation;");
 }
 
 static void update_data(TileEdit *edit, const Export *export, const inlay_frame *frame) {
@@ -217,9 +209,7 @@ static void update_data(TileEdit *edit, const Export *export, const inlay_frame 
     const XmlNode *previous = find_property(edit->tile, "data");
     if (!previous || record_has(edit->previous, "data") || (data && text_equal(value_of(previous), data))) {
         set_property(edit, "data", data);
-        if (data) {
-            note_written(edit, "data");
-        }
+        buffer_text(&edit->record, data ? "data;" : "");
     } else if (data) {
         warn_of_users_part(export, frame, "a property \"data\"");
     }
@@ -524,15 +514,10 @@ static inlay_status parse_previous(Tileset *tileset, Bytes file) {
     return INLAY_OK;
 }
 
-static bool is_mark(const char *comment) {
-    const char *words = &XML_MARK[strlen("<!--")];
-    return strlen(comment) + strlen("-->") == strlen(words) && text_starts_with(words, comment);
-}
-
 static void write_tree(Buffer *out, const XmlTree *tree) {
     buffer_text(out, XML_DECLARATION XML_MARK "\n");
     XML_EACH (node, &tree->document) {
-        if (node->name || !is_mark(node->text)) {
+        if (node->name || !text_equal(node->text, " " WRITER_MARK " ")) {
             xml_tree_write(out, node);
         }
     }

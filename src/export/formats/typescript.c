@@ -26,22 +26,18 @@ static void write_names(Buffer *out, const Atlas *atlas, AtlasNames names) {
                      "export type AnimationName = (typeof Animations)[keyof typeof Animations];\n");
 }
 
-static void write_member_once(Buffer *out, TextMap *seen, const char *name) {
-    size_t count = seen->count;
-    size_t first = text_map_add(seen, name, count);
-    out->failed |= first == TEXT_MAP_MISSING;
-    if (first == count) {
-        json_text(out, count ? " | " : "", name);
-    }
-}
-
 static void write_union(Buffer *out, const Atlas *atlas, bool of_boxes) {
     TextMap seen = {out->allocator};
     buffer_text(out, of_boxes ? "export type BoxName = " : "\nexport type PointName = ");
     for (size_t i = 0; i < atlas->frame_count; i++) {
         const inlay_logic *logic = atlas->frames[i].logic;
         for (size_t j = 0; j < (of_boxes ? logic->box_count : logic->point_count); j++) {
-            write_member_once(out, &seen, of_boxes ? logic->boxes[j].name : logic->points[j].name);
+            const char *name = of_boxes ? logic->boxes[j].name : logic->points[j].name;
+            size_t count = seen.count;
+            out->failed |= text_map_add(&seen, name, count) == TEXT_MAP_MISSING;
+            if (seen.count > count) {
+                json_text(out, count ? " | " : "", name);
+            }
         }
     }
     buffer_text(out, seen.count ? ";\n" : "never;\n");

@@ -380,19 +380,16 @@ static const inlay_frame *frame_of(const Sheet *sheet, size_t index) {
 
 // Bare where no YAML reader could take it for anything but text, as Unity writes it.
 static void write_name(Buffer *out, const char *before, const char *name) {
-    static const char *const keywords[] = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"};
+    static const char *const keywords[] = {"y", "n", "yes", "no", "on", "off", "true", "false", "null", NULL};
     bool is_bare = char_lower(*name) >= 'a' && char_lower(*name) <= 'z';
     const char *at = name;
     for (; *at && is_bare; at++) {
         is_bare = char_is_letter_or_digit(*at) || strchr("_/-.", *at);
     }
-    for (size_t i = 0; i < COUNT_OF(keywords) && is_bare && (size_t)(at - name) <= strlen("false"); i++) {
-        is_bare = !text_equal_any_case(name, keywords[i]);
-    }
-    if (is_bare) {
+    if (is_bare && ((size_t)(at - name) > strlen("false") || !text_is_among_any_case(name, keywords))) {
         buffer_format(out, "%s%s", before, name);
     } else {
-        yaml_text(out, before, name);
+        quote_text(out, LANGUAGE_YAML, before, name);
     }
 }
 
@@ -493,9 +490,10 @@ static void write_other_maps(Buffer *out, const Sheet *sheet, size_t start) {
                            text_equal(unity_meta_value(old->lines[i]), map_names[plane]);
             }
         }
-        for (; first < last; first++) {
-            buffer_format(out, "%s%s", is_ours ? "" : old->lines[first], is_ours ? "" : "\n");
+        for (; !is_ours && first < last; first++) {
+            buffer_format(out, "%s\n", old->lines[first]);
         }
+        first = last;
     }
 }
 

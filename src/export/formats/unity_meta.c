@@ -57,10 +57,9 @@ static const char *read_escape(const char *at, Buffer *out) {
     static const char letters[] = "abtnvfreN_LP";
     static const int32_t codes[] = {7, 8, 9, 10, 11, 12, 13, 27, 0x85, 0xA0, 0x2028, 0x2029};
     size_t digits = *at == 'x' ? 2 : *at == 'u' ? 4 : *at == 'U' ? 8 : 0;
-    if (digits > 0 && strspn(at + 1, "0123456789abcdefABCDEF") >= digits) {
-        char number[9] = {0};
-        memcpy(number, at + 1, digits);
-        utf8_write(out, (int32_t)min_size(strtoul(number, NULL, 16), LAST_CODE_POINT));
+    uint32_t code = 0;
+    if (digits > 0 && text_read_hex(at + 1, (int)digits, &code)) {
+        utf8_write(out, (int32_t)min_size(code, LAST_CODE_POINT));
         return at + 1 + digits;
     }
     const char *letter = strchr(letters, *at);

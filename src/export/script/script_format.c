@@ -25,16 +25,9 @@ static const double LARGEST_FRACTION = 1e10; // for buffer_number
 
 // The functions that scripts find in the table `inlay`, and their way to the log.
 
-static const struct {
-    const char *name;
-    void (*write)(Buffer *out, const char *before, const char *text);
-    NameFault fault;
-} quoters[] = {
-    {"json", json_text}, {"xml", xml_attribute, xml_fault},
-    {"lua", lua_text},   {"c", c_text},
-    {"css", css_text},   {"godot", godot_text},
-    {"yaml", yaml_text}, {"rust", rust_text},
-};
+static const char *const languages[] = {
+    [LANGUAGE_XML] = "xml",     [LANGUAGE_LUA] = "lua",   [LANGUAGE_C] = "c",       [LANGUAGE_CSS] = "css",
+    [LANGUAGE_GODOT] = "godot", [LANGUAGE_YAML] = "yaml", [LANGUAGE_RUST] = "rust", [LANGUAGE_JSON] = "json"};
 
 static const char *const spellings[] = {
     [SPELL_IDENTIFIER] = "identifiers", [SPELL_CONSTANT] = "constants", [SPELL_PATH] = "file_names"};
@@ -47,18 +40,18 @@ static void check_text(lua_State *lua, const char *text, size_t length) {
 }
 
 static int quote(lua_State *lua) {
-    lua_Integer language = lua_tointeger(lua, lua_upvalueindex(1));
+    Language language = (Language)lua_tointeger(lua, lua_upvalueindex(1));
     size_t length = 0;
     const char *text = luaL_checklstring(lua, 1, &length);
     check_text(lua, text, length);
     sandbox_expect_bytes(lua, (double)length * MOST_GROWTH);
-    const char *fault = quoters[language].fault ? quoters[language].fault(text) : NULL;
+    const char *fault = language == LANGUAGE_XML ? xml_fault(text) : NULL;
     if (fault) {
         json_string(&sandbox_of(lua)->text, text);
         sandbox_push_text(lua);
         return luaL_error(lua, "the name %s %s. Rename it", lua_tostring(lua, -1), fault);
     }
-    quoters[language].write(&sandbox_of(lua)->text, "", text);
+    quote_text(&sandbox_of(lua)->text, language, "", text);
     sandbox_push_text(lua);
     return 1;
 }
@@ -149,8 +142,8 @@ static void open_helpers(lua_State *lua) {
     set_function(lua, "print", log_message, INLAY_NOTE);
     set_function(lua, "warn", log_message, INLAY_WARNING);
     lua_newtable(lua);
-    for (size_t i = 0; i < COUNT_OF(quoters); i++) {
-        set_function(lua, quoters[i].name, quote, i);
+    for (size_t i = 0; i < COUNT_OF(languages); i++) {
+        set_function(lua, languages[i], quote, i);
     }
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
         set_function(lua, spellings[i], spell, i);

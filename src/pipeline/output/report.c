@@ -170,7 +170,7 @@ static void write_shape(const Section *section, size_t index) {
     Buffer *out = section->out;
     const inlay_frame *frame = &section->result->atlas.frames[index];
     buffer_printf(out, "<path id=\"s%zu-%zu\"", section->number, index);
-    xml_attribute(out, " data-name=", frame->name);
+    quote_text(out, LANGUAGE_XML, " data-name=", frame->name);
     buffer_printf(out, " data-facts=\"%dx%d", frame->trim.w, frame->trim.h);
     if (frame_is_trimmed(frame)) {
         buffer_printf(out, " of %dx%d", frame->source.w, frame->source.h);
