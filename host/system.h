@@ -34,7 +34,7 @@ void system_without_interrupts(void (*work)(void *context), void *context);
 /** The value of an environment variable, or NULL. */
 const char *system_variable(const char *name);
 
-// What a long-running program needs from the system. The library itself asks only for the home folder.
+// What a long-running program needs from the system. The library itself calls none of this.
 
 /** From now on Ctrl+C and requests to end are only noted. A second one ends the program as usual. */
 void process_catch_interrupts(void);
@@ -43,11 +43,7 @@ bool process_was_interrupted(void);
 /** An interrupt cuts it short. */
 void process_sleep(int milliseconds);
 
-/** The user's home folder, or NULL. */
-const char *process_home_folder(void);
-
-/** Where programs keep what they remember for the user. XDG_STATE_HOME comes first on every system. May be
- * NULL. */
+/** Where programs keep what they remember for the user, or NULL. XDG_STATE_HOME comes first everywhere. */
 const char *process_state_folder(Arena *arena);
 
 /** Bytes that nobody can guess. */

@@ -6,9 +6,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#ifdef __linux__
-#include <sched.h>
+// Cores
 
+#ifdef __linux__
 int core_now(void) {
     return sched_getcpu();
 }
@@ -230,6 +230,8 @@ void monitor_wait(Monitor *monitor, int milliseconds) {
 void monitor_wake_all(Monitor *monitor) {
     pthread_cond_broadcast(&monitor->signal);
 }
+
+// Large stacks
 
 enum { STACK_BYTES = 8 << 20 };
 

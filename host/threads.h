@@ -20,8 +20,10 @@ void monitor_leave(Monitor *monitor);
 void monitor_wait(Monitor *monitor, int milliseconds);
 void monitor_wake_all(Monitor *monitor);
 
-/** For another library's threads, whose stacks may be tiny: runs `work` with as much stack as a main thread
- * has, and waits for it. False if there is no room to. */
+/**
+ * Runs `work` with as much stack as a main thread has, and waits for it. For calls from another library's
+ * threads, whose stacks may be tiny. False if there is no room to.
+ */
 bool run_on_large_stack(void *(*work)(void *context), void *context);
 
 // Where threads run. A system may queue a new or woken thread behind the one that woke it, for some

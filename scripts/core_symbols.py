@@ -21,18 +21,20 @@ ALLOWED = [
     # What compilers add.
     r"_GLOBAL_OFFSET_TABLE_|__stack_chk_\w+|__popcount\w+|__(u?div|u?mod|mul)ti3|__aarch64_\w+",
     r"__(mem(cpy|move|set)|strcpy|v?snprintf|longjmp)_chk|__isoc23_strtou?ll?",
+    r"_Unwind_Resume|_ZTISt9bad_alloc|__cxa_(begin|end)_catch|__gxx_personality_v0",  # astcenc may throw
     # Libraries that are given bytes, and give bytes back.
     r"(libdeflate|utf8proc|pcre2|XML|lua|luaL|jpeg|astcenc|ZSTD)_\w+|luaopen_(base|math|string|table|utf8)",
-    r"(WebP|TIFF|_TIFF|avif|Jxl|DGif)\w+",
+    r"(WebP|TIFF|_TIFF|avif|Jxl|D?Gif|cms)\w+",
     # Whoever links the core defines this; see src/base/host.h.
     r"system_cpu_level",
 ]
 # The parts of those libraries that open files.
-REFUSED = r"luaL_(loadfilex|openlibs)|jpeg_stdio_\w+|TIFF(Fd)?Open\w*|avif\w+File|DGifOpenFile\w+"
+REFUSED = r"luaL_(loadfilex|openlibs)|jpeg_stdio_\w+|TIFF(Fd)?OpenW?(Ext)?|(avif|cms)\w+File\w*|DGifOpenFile\w+"
 # On Linux, large blocks are mapped in place of malloc's.
 ALLOWED_IN = {"memory.c.o": r"mmap(64)?|munmap|madvise"}
 # Constant tables of pointers are in .data.rel.ro, which the loader makes read-only.
 WRITABLE_SECTION = r"\.(t?bss|tdata|data(?!\.rel\.ro))(\..*)?|\*COM\*"
+UNWINDING_TABLE = "DW.ref."
 
 
 class Symbol(NamedTuple):
@@ -64,7 +66,7 @@ def find_faults(symbols: list[Symbol]) -> Iterator[str]:
     for symbol in symbols:
         if symbol.section == "*UND*" and symbol.name not in defined and not may_use(symbol):
             yield f"{symbol.object} uses {symbol.name}; take it from the Host, or move the code to host/"
-        elif re.fullmatch(WRITABLE_SECTION, symbol.section):
+        elif re.fullmatch(WRITABLE_SECTION, symbol.section) and not symbol.name.startswith(UNWINDING_TABLE):
             yield f"{symbol.object} has the writable variable {symbol.name}; make it const, or keep it in a handle"
 
 

@@ -50,6 +50,13 @@ check_layers() {
     python3 scripts/layers.py
 }
 
+# The core is checked as a whole too, in a build of its own: the fuzzers' counters in build/lint are writable data.
+check_core_symbols() {
+    cmake -S . -B build/symbols -G Ninja -DCMAKE_BUILD_TYPE=Debug >/dev/null &&
+        cmake --build build/symbols --target inlay_core inlay_editor_core -- --quiet &&
+        python3 scripts/core_symbols.py build/symbols/libinlay_{core,editor_core}.a
+}
+
 # The page's modules are checked together, whichever of them are named.
 type_check_page() {
     tsc --project editor
@@ -57,6 +64,7 @@ type_check_page() {
 
 check '\.[ch]$' clang-format --dry-run --Werror
 check '^(src|host|cli|editor)/.*\.[ch]$|^CONTRIBUTING\.md$' check_layers
+check '^(src|editor/core)/.*\.(c|cpp|h)$|^scripts/core_symbols\.py$' check_core_symbols
 check '^(?!.*/windows/).*\.c$' clang_tidy
 check '/windows/.*\.c$' clang_tidy_for_windows
 check '\.py$' ruff check --quiet --no-cache

@@ -23,7 +23,12 @@ file(GLOB test_sources CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source ${test_sources})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE test_helpers)
+  if(name MATCHES "^test_core_") # linked without host/, which proves that the core needs no system
+    target_sources(${name} PRIVATE unit/no_host/cpu_level.c)
+    target_link_libraries(${name} PRIVATE inlay_editor_core inlay_core PkgConfig::test_libraries)
+  else()
+    target_link_libraries(${name} PRIVATE test_helpers)
+  endif()
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 

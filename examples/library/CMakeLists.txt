@@ -15,3 +15,7 @@ target_link_libraries(pack_rects PRIVATE inlay::inlay)
 
 add_executable(pack_images pack_images.c)
 target_link_libraries(pack_images PRIVATE inlay::static)
+
+find_package(Threads REQUIRED)
+add_executable(pack_in_engine pack_in_engine.c)
+target_link_libraries(pack_in_engine PRIVATE inlay::inlay Threads::Threads)

@@ -1,3 +1,4 @@
+// The disk on POSIX.
 #include "host/disk.h"
 #include "base/path.h"
 #include "host/storage.h"

@@ -1,3 +1,4 @@
+// The machine, the process and the terminal on POSIX.
 #include "host/system.h"
 #include "base/hash.h"
 #include "base/text.h"
@@ -51,6 +52,8 @@ void system_without_interrupts(void (*work)(void *context), void *context) {
 extern char **environ;
 #endif
 
+// Long-running programs
+
 static atomic_bool was_interrupted;
 
 static void note_interrupt(int number) {
@@ -75,10 +78,6 @@ void process_sleep(int milliseconds) {
     nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000L}, NULL);
 }
 
-const char *process_home_folder(void) {
-    return system_variable("HOME");
-}
-
 const char *process_state_folder(Arena *arena) {
 #ifdef __APPLE__
     const char *usual = "Library/Application Support";
@@ -86,7 +85,7 @@ const char *process_state_folder(Arena *arena) {
     const char *usual = ".local/state";
 #endif
     const char *chosen = system_variable("XDG_STATE_HOME");
-    const char *home = process_home_folder();
+    const char *home = host_home_folder(&system_host);
     return chosen && *chosen == '/' ? chosen
            : home && *home == '/'   ? arena_printf(arena, "%s/%s", home, usual)
                                     : NULL;
@@ -142,6 +141,8 @@ bool process_open_window(const char *address) {
     }
     return start_detached(opener, address);
 }
+
+// The terminal
 
 // NOLINTNEXTLINE(readability-non-const-parameter): Windows changes them
 void terminal_prepare(int *count, char ***words) {

@@ -33,18 +33,18 @@ static int describe(HANDLE file, const char *path, FileInfo *info) {
         *info = (FileInfo){.kind = FILE_SPECIAL};
         return 0;
     }
-    BY_HANDLE_FILE_INFORMATION facts;
+    BY_HANDLE_FILE_INFORMATION details;
     FILE_BASIC_INFO times;
-    if (!GetFileInformationByHandle(file, &facts) ||
+    if (!GetFileInformationByHandle(file, &details) ||
         !GetFileInformationByHandleEx(file, FileBasicInfo, &times, sizeof times)) {
         return win32_error();
     }
-    uint64_t number = join_halves(facts.nFileIndexHigh, facts.nFileIndexLow);
+    uint64_t number = join_halves(details.nFileIndexHigh, details.nFileIndexLow);
     int64_t ticks = times.ChangeTime.QuadPart ? times.ChangeTime.QuadPart : times.LastWriteTime.QuadPart;
     *info = (FileInfo){
-        .kind = facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? FILE_FOLDER : FILE_REGULAR,
-        .id = {facts.dwVolumeSerialNumber, number ? number : number_from_path(path)},
-        .size = join_halves(facts.nFileSizeHigh, facts.nFileSizeLow),
+        .kind = details.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? FILE_FOLDER : FILE_REGULAR,
+        .id = {details.dwVolumeSerialNumber, number ? number : number_from_path(path)},
+        .size = join_halves(details.nFileSizeHigh, details.nFileSizeLow),
         .changed_ns = (int64_t)((uint64_t)(ticks - TICKS_BEFORE_1970) * NANOSECONDS_A_TICK),
     };
     return 0;
@@ -83,10 +83,10 @@ bool disk_is_link(const Files *fs, const char *path) {
     if (file == INVALID_HANDLE_VALUE) {
         return false;
     }
-    FILE_ATTRIBUTE_TAG_INFO facts = {0};
-    GetFileInformationByHandleEx(file, FileAttributeTagInfo, &facts, sizeof facts);
+    FILE_ATTRIBUTE_TAG_INFO details = {0};
+    GetFileInformationByHandleEx(file, FileAttributeTagInfo, &details, sizeof details);
     CloseHandle(file);
-    return is_link(facts.FileAttributes, facts.ReparseTag);
+    return is_link(details.FileAttributes, details.ReparseTag);
 }
 
 int open_file(const char *path, FileHandle *file, FileInfo *info) {

@@ -1,3 +1,4 @@
+// The machine, the process and the terminal on Windows.
 #include "host/system.h"
 #include "base/hash.h"
 #include "host/windows/win32.h"
@@ -54,6 +55,8 @@ void system_without_interrupts(void (*work)(void *context), void *context) {
     SetConsoleCtrlHandler(wait_for_work, FALSE);
 }
 
+// Long-running programs
+
 static atomic_bool was_interrupted;
 
 static BOOL WINAPI note_interrupt(DWORD event) {
@@ -73,10 +76,6 @@ void process_sleep(int milliseconds) {
     for (; milliseconds > 0 && !was_interrupted; milliseconds -= STEP_MS) {
         Sleep((DWORD)min_int(milliseconds, STEP_MS));
     }
-}
-
-const char *process_home_folder(void) {
-    return system_variable("USERPROFILE");
 }
 
 const char *process_state_folder(Arena *arena) {
@@ -141,6 +140,8 @@ bool process_open_window(const char *address) {
     arena_free(&arena);
     return has_opened;
 }
+
+// The terminal
 
 // The console is the shell's too, and is left as it was found.
 static UINT found_code_page;

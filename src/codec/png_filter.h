@@ -2,8 +2,8 @@
 #ifndef INLAY_CODEC_PNG_FILTER_H
 #define INLAY_CODEC_PNG_FILTER_H
 
+#include "base/host.h"
 #include "codec/png_write.h"
-#include "host/system.h"
 
 #include <libdeflate.h>
 

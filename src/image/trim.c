@@ -1,6 +1,6 @@
 // Finding the visible part of an image, and copying it out.
 #include "image/trim.h"
-#include "host/system.h"
+#include "base/host.h"
 #include "image/expand.h"
 #include "image/vector.h"
 #include "inlay.h"

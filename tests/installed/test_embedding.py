@@ -1,5 +1,6 @@
 """Other projects build against the library, and later versions keep faith with them."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -31,6 +32,7 @@ def build_with_cmake(run, project, setting):
     run("cmake", "--build", project / "build")
     check_rects(run(project / "build/pack_rects"))
     check_images(run(project / "build/pack_images"))
+    assert list(json.loads(run(project / "build/pack_in_engine"))["frames"]) == ["gem", "spark"]
 
 
 def test_find_package(run, project, prefix):

@@ -1,7 +1,7 @@
 #include "codec/deflate/match.h"
 
+#include "base/host.h"
 #include "codec/deflate/format.h"
-#include "host/system.h"
 
 // Comparing bytes with earlier ones, in each set of vector instructions. `cpu` should be a constant.
 

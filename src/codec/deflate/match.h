@@ -2,9 +2,9 @@
 #ifndef INLAY_CODEC_DEFLATE_MATCH_H
 #define INLAY_CODEC_DEFLATE_MATCH_H
 
+#include "base/host.h"
 #include "codec/deflate/block.h"
 #include "codec/deflate/format.h"
-#include "host/system.h"
 
 // For each pixel of a span, the last two places that looked like it: by itself, and with the pixel after it.
 // This does not wait for the choice of matches, so the processor can overlap all its look-ups.

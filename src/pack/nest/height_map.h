@@ -2,8 +2,8 @@
 #ifndef INLAY_PACK_NEST_HEIGHT_MAP_H
 #define INLAY_PACK_NEST_HEIGHT_MAP_H
 
+#include "base/host.h"
 #include "geometry/scan.h"
-#include "host/system.h"
 #include "inlay.h"
 
 /* A profile: the levels that a piece takes in each of its strips */

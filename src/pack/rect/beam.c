@@ -2,7 +2,7 @@
 // the best moves.
 #include "base/common.h"
 #include "base/hash.h"
-#include "host/system.h"
+#include "base/host.h"
 #include "pack/rect/fill.h"
 #include "pack/rect/job.h"
 

@@ -3,8 +3,8 @@
 #ifndef INLAY_PACK_RECT_FILL_H
 #define INLAY_PACK_RECT_FILL_H
 
+#include "base/host.h"
 #include "base/memory.h"
-#include "host/system.h"
 #include "pack/rect/job.h"
 
 typedef struct Kind {
