@@ -3,8 +3,8 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "host/disk.h"
 #include "host/system.h"
-#include "host/transaction.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -6,6 +6,23 @@
 
 extern const Files disk_files;
 
+/** Folders that were made, and can be taken back. It starts zeroed, as {0}. */
+typedef struct NewFolders {
+    Arena arena;
+    struct NewFolder *last;
+} NewFolders;
+
+/** Makes the folder and those above it, where they are missing. Gives 0 or an errno value. */
+int new_folders_ensure(NewFolders *folders, const char *path, FileId *id);
+
+/** Those that were made stay, or else are removed if they are empty. */
+void new_folders_end(NewFolders *folders, bool keeps_them);
+
+/** Removes the hidden files that a killed process left in a folder, and none that may still be in use. */
+void folder_clear_abandoned(const char *folder);
+
+// From each system: host/posix/ or host/windows/.
+
 typedef union FileHandle {
     void *handle;
     int descriptor;
@@ -39,7 +56,17 @@ int file_set_aside(const char *path, const char *fresh, const char *spare);
 
 int file_rename(const char *from, const char *to);
 
-// The methods of disk_files that each system has its own code for.
+typedef struct FolderToLock {
+    const char *path;
+    FileId id;
+} FolderToLock;
+
+// A lock is advisory, leaves no file and ends with its process. The first function waits
+// about a millisecond before it gives EBUSY. Unlock on the same thread.
+int system_folder_lock(FolderToLock folder, FileHandle *lock);
+void system_folder_unlock(FileHandle lock);
+
+// The methods of disk_files that each system has its own code for. They ignore `fs`.
 int disk_info(const Files *fs, const char *path, FileInfo *info);
 int disk_list(const Files *fs, const char *path, FolderVisitor visit, void *context);
 char *disk_resolve(const Files *fs, Arena *arena, const char *path);

@@ -1,5 +1,20 @@
-// The functions of inlay.h that take no host. Each is its `_with` form on the disk and the system's threads.
+// The system as a Host, and the functions of inlay.h that imply it.
+#include "host/storage.h"
 #include "host/system.h"
+
+const Host system_host = {
+    .files = &disk_files,
+    .workers = &system_workers,
+    .storage = &disk_storage,
+    .svg = INLAY_SVG ? &system_svg : NULL,
+    .seconds = system_seconds,
+    .time_ns = system_time_ns,
+    .variable = system_variable,
+};
+
+inlay_host *inlay_host_create_system(const inlay_allocator *allocator) {
+    return host_create_from(&system_host, allocator);
+}
 
 inlay_options *inlay_options_create(void) {
     return inlay_options_create_with(&system_host);

@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "host/cache.h"
+#include "host/disk.h"
 #include "host/system.h"
-#include "host/transaction.h"
 #include "pipeline/commit/commit.h"
 
 #include <errno.h>

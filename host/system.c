@@ -1,5 +1,4 @@
 #include "host/system.h"
-#include "host/storage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,20 +46,6 @@ long system_process_id(void) {
 
 const char *system_variable(const char *name) {
     return getenv(name);
-}
-
-const Host system_host = {
-    .files = &disk_files,
-    .workers = &system_workers,
-    .storage = &disk_storage,
-    .svg = INLAY_SVG ? &system_svg : NULL,
-    .seconds = system_seconds,
-    .time_ns = system_time_ns,
-    .variable = system_variable,
-};
-
-inlay_host *inlay_host_create_system(const inlay_allocator *allocator) {
-    return host_create_from(&system_host, allocator);
 }
 
 void memory_prefer_small_footprint(void) {

@@ -29,7 +29,9 @@ ALLOWED = [
     r"system_cpu_level",
 ]
 # The parts of those libraries that open files.
-REFUSED = r"luaL_(loadfilex|openlibs)|jpeg_stdio_\w+|TIFF(Fd)?OpenW?(Ext)?|(avif|cms)\w+File\w*|DGifOpenFile\w+"
+REFUSED = (
+    r"luaL_(loadfilex|openlibs)|jpeg_stdio_\w+|TIFF(Fd)?OpenW?(Ext)?|(avif|cms)\w+File\w*|DGifOpenFile\w+"
+)
 # On Linux, large blocks are mapped in place of malloc's.
 ALLOWED_IN = {"memory.c.o": r"mmap(64)?|munmap|madvise"}
 # Constant tables of pointers are in .data.rel.ro, which the loader makes read-only.
@@ -67,7 +69,7 @@ def find_faults(symbols: list[Symbol]) -> Iterator[str]:
         if symbol.section == "*UND*" and symbol.name not in defined and not may_use(symbol):
             yield f"{symbol.object} uses {symbol.name}; take it from the Host, or move the code to host/"
         elif re.fullmatch(WRITABLE_SECTION, symbol.section) and not symbol.name.startswith(UNWINDING_TABLE):
-            yield f"{symbol.object} has the writable variable {symbol.name}; make it const, or keep it in a handle"
+            yield f"{symbol.object} has the writable variable {symbol.name}; make it const, or pass it in"
 
 
 def main() -> int:

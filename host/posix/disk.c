@@ -1,7 +1,6 @@
 // The disk on POSIX.
 #include "host/disk.h"
 #include "base/path.h"
-#include "host/storage.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -156,7 +155,7 @@ int file_swap_in(const char *fresh, const char *path, const char *spare, const c
     bool is_linked = link(path, spare) == 0;
     error = is_linked ? 0 : file_rename(path, spare);
     if (!error && (error = file_rename(fresh, path))) {
-        (void)(is_linked ? file_remove(&disk_files, spare) : file_rename(spare, path));
+        (void)(is_linked ? unlink(spare) : file_rename(spare, path));
     }
     *old = error ? NULL : spare;
     return error;

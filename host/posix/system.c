@@ -85,7 +85,7 @@ const char *process_state_folder(Arena *arena) {
     const char *usual = ".local/state";
 #endif
     const char *chosen = system_variable("XDG_STATE_HOME");
-    const char *home = host_home_folder(&system_host);
+    const char *home = system_variable("HOME");
     return chosen && *chosen == '/' ? chosen
            : home && *home == '/'   ? arena_printf(arena, "%s/%s", home, usual)
                                     : NULL;

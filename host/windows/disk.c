@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "host/storage.h"
 #include "host/windows/win32.h"
 
 #include <errno.h>
@@ -22,7 +21,7 @@ static uint64_t join_halves(DWORD high, DWORD low) {
 // Some network and cloud drives number every file 0.
 static uint64_t number_from_path(const char *path) {
     Arena arena = {0};
-    const char *resolved = file_resolve(&disk_files, &arena, path);
+    const char *resolved = disk_resolve(NULL, &arena, path);
     uint64_t number = hash_text(resolved ? resolved : path);
     arena_free(&arena);
     return number;
@@ -70,6 +69,11 @@ int disk_info(const Files *fs, const char *path, FileInfo *info) {
         CloseHandle(file);
     }
     return error;
+}
+
+static FileKind kind_of(const char *path) {
+    FileInfo info = {0};
+    return disk_info(NULL, path, &info) == 0 ? info.kind : FILE_MISSING;
 }
 
 // Cloud folders are made of other reparse points, which stand for no other name.
@@ -152,8 +156,7 @@ static FileKind entry_kind(Arena *arena, const char *folder, const char *name,
                            const WIN32_FIND_DATAW *entry) {
     if (is_link(entry->dwFileAttributes, entry->dwReserved0)) {
         const char *path = path_join(arena, folder, name);
-        FileInfo target;
-        return path && file_info(&disk_files, path, &target) == 0 ? target.kind : FILE_MISSING;
+        return path ? kind_of(path) : FILE_MISSING;
     }
     return entry->dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? FILE_FOLDER : FILE_REGULAR;
 }
@@ -232,7 +235,7 @@ int file_write_new(const char *path, const Bytes *parts, size_t part_count) {
     }
     CloseHandle(file);
     if (error) {
-        file_remove(&disk_files, path);
+        disk_remove(NULL, path);
     }
     return error;
 }
@@ -246,10 +249,23 @@ static int move(const char *from, const char *to) {
     return error;
 }
 
+static int read_whole(const char *path, Scratch *scratch, Bytes *content) {
+    FileHandle file = {0};
+    FileInfo info = {0};
+    int error = open_file(path, &file, &info);
+    if (!error) {
+        uint8_t *data = scratch_reserve(scratch, (size_t)info.size);
+        content->data = data;
+        error = data ? open_file_read(file, 0, data, (size_t)info.size, &content->size) : ENOMEM;
+        open_file_close(file);
+    }
+    return error;
+}
+
 static int copy(const char *from, const char *to) {
     Scratch scratch = {0};
-    Bytes content;
-    int error = file_read(&disk_files, from, UINT64_MAX, &scratch, &content, NULL);
+    Bytes content = {0};
+    int error = read_whole(from, &scratch, &content);
     error = error ? error : file_write_new(to, &content, 1);
     scratch_free(&scratch);
     return error;
@@ -262,8 +278,8 @@ static int move_content(const char *from, const char *to) {
         return win32_error();
     }
     Scratch scratch = {0};
-    Bytes content;
-    int error = file_read(&disk_files, from, UINT64_MAX, &scratch, &content, NULL);
+    Bytes content = {0};
+    int error = read_whole(from, &scratch, &content);
     // The size comes first: it is what a full disk or a mapped file refuses, and then nothing has changed.
     FILE_END_OF_FILE_INFO end = {.EndOfFile.QuadPart = (LONGLONG)content.size};
     if (!error) {
@@ -274,7 +290,7 @@ static int move_content(const char *from, const char *to) {
     CloseHandle(file);
     scratch_free(&scratch);
     if (!error) {
-        file_remove(&disk_files, from);
+        disk_remove(NULL, from);
     }
     return error;
 }
@@ -289,7 +305,7 @@ int file_rename(const char *from, const char *to) {
     }
     for (DWORD wait = FIRST_WAIT_MS;; wait *= 2) {
         int error = move(from, to);
-        if (may_be_held(error) && file_kind(&disk_files, to) == FILE_REGULAR) {
+        if (may_be_held(error) && kind_of(to) == FILE_REGULAR) {
             error = move_content(from, to);
         }
         if (!may_be_held(error) || wait > LAST_WAIT_MS) {
@@ -311,7 +327,7 @@ static int swap_into_held(const char *fresh, const char *path, const char *spare
     }
     error = file_rename(fresh, path);
     if (may_be_held(error)) {
-        file_remove(&disk_files, spare);
+        disk_remove(NULL, spare);
     } else if (error) { // some of it may have been written
         file_rename(spare, path);
     }
@@ -320,7 +336,7 @@ static int swap_into_held(const char *fresh, const char *path, const char *spare
 
 int file_swap_in(const char *fresh, const char *path, const char *spare, const char **old) {
     *old = NULL;
-    FileKind kind = is_forbidden(path) ? FILE_MISSING : file_kind(&disk_files, path);
+    FileKind kind = is_forbidden(path) ? FILE_MISSING : kind_of(path);
     if (kind == FILE_MISSING || kind == FILE_FOLDER) {
         return kind == FILE_FOLDER ? EISDIR : file_rename(fresh, path);
     }
@@ -340,7 +356,7 @@ int file_replace(const char *fresh, const char *path) {
 
 int file_set_aside(const char *path, const char *fresh, const char *spare) {
     (void)fresh;
-    FileKind kind = is_forbidden(path) ? FILE_MISSING : file_kind(&disk_files, path);
+    FileKind kind = is_forbidden(path) ? FILE_MISSING : kind_of(path);
     if (kind == FILE_MISSING || kind == FILE_FOLDER) {
         return kind == FILE_FOLDER ? EISDIR : ENOENT;
     }
