@@ -47,7 +47,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             (const char *[]){"format", "tiled,c,typescript,css,godot", "fps", "5", "outline", "4", NULL});
     }
     scratch_folder_enter();
-    REQUIRE(folder_create(AMBIENT_FILES, "atlas.sprites") == 0);
+    REQUIRE(folder_create(&disk_files, "atlas.sprites") == 0);
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         const Bytes parts[] = {{(const uint8_t *)banner, i > 0 ? strlen(banner) : 0}, {data, size}};
         REQUIRE(file_write_new(files[i], parts, COUNT_OF(parts)) == 0);
@@ -56,7 +56,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     REQUIRE(status == INLAY_OK || status == INLAY_BAD_INPUT);
     if (status == INLAY_OK) {
         Bytes first = tileset_of(build);
-        REQUIRE(file_remove(AMBIENT_FILES, "atlas.tsx") == 0);
+        REQUIRE(file_remove(&disk_files, "atlas.tsx") == 0);
         write_file("atlas.tsx", first);
         REQUIRE(inlay_build_run(build, options, NULL) == INLAY_OK);
         free((void *)first.data);

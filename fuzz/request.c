@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "editor/server/server.h"
+#include "host/system.h"
 #include "support/confine.h"
 #include "support/harness.h"
 #include "support/scratch_folder.h"
@@ -144,7 +145,7 @@ static int ask(Bytes request) {
 }
 
 static void open_fresh_project(void) {
-    REQUIRE(folder_create(AMBIENT_FILES, "game") == 0 && folder_create(AMBIENT_FILES, "game/sprites") == 0);
+    REQUIRE(folder_create(&disk_files, "game") == 0 && folder_create(&disk_files, "game/sprites") == 0);
     write_sprite("game/sprites/run_1.tga", 0);
     write_sprite("game/sprites/run_2.tga", 2);
     write_file("game/inlay.json", (Bytes){(const uint8_t *)PROJECT, strlen(PROJECT)});

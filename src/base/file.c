@@ -6,7 +6,6 @@
 #include <string.h>
 
 int file_info(const Files *fs, const char *path, FileInfo *info) {
-    fs = or_ambient(fs);
     *info = (FileInfo){0};
     return fs->info(fs, path, info);
 }
@@ -18,13 +17,11 @@ FileKind file_kind(const Files *fs, const char *path) {
 }
 
 bool file_is_link(const Files *fs, const char *path) {
-    fs = or_ambient(fs);
     return fs->is_link && fs->is_link(fs, path);
 }
 
 int file_read(const Files *fs, const char *path, uint64_t limit, Scratch *scratch, Bytes *content,
               FileInfo *info) {
-    fs = or_ambient(fs);
     FileInfo found = {0};
     *content = (Bytes){0};
     int error = fs->read(fs, path, limit < SIZE_MAX / 2 ? limit : SIZE_MAX / 2, scratch, content, &found);
@@ -35,23 +32,19 @@ int file_read(const Files *fs, const char *path, uint64_t limit, Scratch *scratc
 }
 
 int file_read_start(const Files *fs, const char *path, uint8_t *start, size_t capacity, size_t *size) {
-    fs = or_ambient(fs);
     *size = 0;
     return fs->read_start(fs, path, start, capacity, size);
 }
 
 char *file_resolve(const Files *fs, Arena *arena, const char *path) {
-    fs = or_ambient(fs);
     return fs->resolve(fs, arena, path);
 }
 
 int folder_list(const Files *fs, const char *path, FolderVisitor visit, void *context) {
-    fs = or_ambient(fs);
     return fs->list(fs, path, visit, context);
 }
 
 bool file_is_written(const Files *fs, const FileToWrite *file) {
-    fs = or_ambient(fs);
     if (fs->is_written) {
         return fs->is_written(fs, file);
     }
@@ -69,13 +62,11 @@ bool file_is_written(const Files *fs, const FileToWrite *file) {
 
 int files_change_together(const Files *fs, FileChange *changes, size_t count, ChangeProgress progress,
                           ChangeFailure *failure) {
-    fs = or_ambient(fs);
     *failure = (ChangeFailure){0};
     return fs->change_together ? fs->change_together(fs, changes, count, progress, failure) : EROFS;
 }
 
 int files_write_together(const Files *fs, const FileToWrite *files, size_t count, size_t *failed) {
-    fs = or_ambient(fs);
     FileChange *changes = memory_zeroed(fs->allocator, count + 1, sizeof *changes);
     for (size_t i = 0; changes && i < count; i++) {
         changes[i].file = files[i];
@@ -88,17 +79,14 @@ int files_write_together(const Files *fs, const FileToWrite *files, size_t count
 }
 
 int file_remove(const Files *fs, const char *path) {
-    fs = or_ambient(fs);
     return fs->remove ? fs->remove(fs, path) : EROFS;
 }
 
 int folder_create(const Files *fs, const char *path) {
-    fs = or_ambient(fs);
     return fs->create_folder ? fs->create_folder(fs, path) : EROFS;
 }
 
 int files_enter_folder(const Files *fs, const char *path) {
-    fs = or_ambient(fs);
     return fs->enter_folder ? fs->enter_folder(fs, path) : EROFS;
 }
 

@@ -98,10 +98,6 @@ struct Files {
     const Allocator *allocator; /**< For the working memory of functions that have only the files. */
 };
 
-/** For code that is not yet given its Files: the disk, traced for the calling thread. */
-#define AMBIENT_FILES ((const Files *)NULL)
-const Files *or_ambient(const Files *fs);
-
 /** Follows links. On failure the kind is FILE_MISSING. */
 int file_info(const Files *fs, const char *path, FileInfo *info);
 FileKind file_kind(const Files *fs, const char *path);

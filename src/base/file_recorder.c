@@ -1,29 +1,11 @@
 #include "base/file_recorder.h"
 
-#include "host/disk.h"
-
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 /** Far more than any reader asks for. Dependencies come from the cache, so their sizes are not trusted. */
 enum { LONGEST_START = 1 << 20 };
-
-static _Thread_local FileRecorder *ambient_recorder;
-
-FileRecorder *file_trace_enter(FileRecorder *recorder) {
-    FileRecorder *before = ambient_recorder;
-    ambient_recorder = recorder;
-    return before;
-}
-
-FileRecorder *file_trace_current(void) {
-    return ambient_recorder;
-}
-
-const Files *or_ambient(const Files *fs) {
-    return fs ? fs : ambient_recorder ? &ambient_recorder->files : &disk_files;
-}
 
 // Answers
 
@@ -123,7 +105,7 @@ void recorder_start(FileRecorder *recorder, const Files *inner, bool hashes_cont
     *recorder = (FileRecorder){
         .files = {record_info, record_read, record_read_start, record_list, record_resolve, forward_is_link,
                   .allocator = allocator},
-        .inner = inner ? inner : &disk_files,
+        .inner = inner,
         .hashes_content = hashes_content,
         .started_ns = now_ns,
     };
@@ -162,19 +144,16 @@ static bool is_recorded(const Files *fs) {
 }
 
 const Files *files_unrecorded(const Files *fs) {
-    fs = or_ambient(fs);
     return is_recorded(fs) ? ((const FileRecorder *)fs)->inner : fs;
 }
 
 void files_mark_uncacheable(const Files *fs) {
-    fs = or_ambient(fs);
     if (is_recorded(fs)) {
         ((FileRecorder *)fs)->is_uncacheable = true;
     }
 }
 
 void files_note_kind(const Files *fs, const char *path, FileKind kind) {
-    fs = or_ambient(fs);
     if (is_recorded(fs)) {
         record(fs, (FileDependency){path, .query = QUERY_KIND, .kind = (uint8_t)kind}, 0);
     }

@@ -88,11 +88,4 @@ void files_mark_uncacheable(const Files *fs);
 /** Records a file whose kind is known already. */
 void files_note_kind(const Files *fs, const char *path, FileKind kind);
 
-// For code that still passes AMBIENT_FILES: the recorder of the calling thread, and of the tasks that it
-// starts.
-FileRecorder *file_trace_enter(FileRecorder *recorder);
-FileRecorder *file_trace_current(void);
-#define file_trace_spoil() files_mark_uncacheable(AMBIENT_FILES)
-#define file_trace_kind(path, kind) files_note_kind(AMBIENT_FILES, path, kind)
-
 #endif

@@ -1,7 +1,5 @@
 #include "base/pool.h"
 
-#include "base/file_recorder.h"
-
 #include <assert.h>
 #include <stdatomic.h>
 
@@ -17,7 +15,6 @@ struct Pool {
     void *watcher_context;
     PoolTask task;
     void *context;
-    FileRecorder *trace;
     size_t count;
     atomic_size_t next;
     atomic_bool cancelled;
@@ -61,7 +58,6 @@ void pool_watch(Pool *pool, PoolWatcher watcher, void *context) {
 
 static void run_tasks(void *context, int worker) {
     Pool *pool = context;
-    FileRecorder *before = file_trace_enter(pool->trace);
     size_t share = (size_t)pool->worker_count * CLAIM_DIVISOR;
     for (size_t end = 0; end < pool->count && !pool->cancelled;) {
         size_t claim = min_size((pool->count - end) / share + 1, LARGEST_CLAIM);
@@ -73,7 +69,6 @@ static void run_tasks(void *context, int worker) {
             pool->cancelled = true;
         }
     }
-    file_trace_enter(before);
 }
 
 bool pool_run(Pool *pool, size_t count, PoolTask task, void *context) {
@@ -85,7 +80,6 @@ bool pool_run(Pool *pool, size_t count, PoolTask task, void *context) {
     }
     pool->task = task;
     pool->context = context;
-    pool->trace = file_trace_current();
     pool->count = count;
     pool->next = 0;
     if (pool->team) {

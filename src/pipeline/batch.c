@@ -87,7 +87,6 @@ static inlay_status load_or_pack(Batch *batch, size_t index, const Work *work, P
     const char *cache_folder = batch->members[index].cache_folder;
     Host host = *build->host;
     host.files = start_recording(build, &batch->options[index]->settings, cache_folder != NULL);
-    FileRecorder *before = file_trace_enter(host.files == build->host->files ? NULL : &build->recorder);
     inlay_status status = build_resolve(build, batch->options[index], &host, work);
     if (status == INLAY_OK && cache_folder) {
         status =
@@ -95,12 +94,10 @@ static inlay_status load_or_pack(Batch *batch, size_t index, const Work *work, P
     }
     if (result_is_cached(&build->result)) {
         memset(build->seconds, 0, sizeof build->seconds);
-        file_trace_enter(before);
         return status;
     }
     status =
         status ? status : build_pack(build, &host, (StageHook){enter_stage, progress}, batch->last, work);
-    file_trace_enter(before);
     return host.files == build->host->files ? status : end_recording(build, work, status);
 }
 

@@ -120,7 +120,7 @@ static void use_archive(inlay_host *host, Archive *archive) {
 /** Pairs of an option and its value. Together they reach each stage that uses workers. */
 static const char *const settings[][5] = {
     {"scale", "1,0.5", "max-size", "64"},
-    {"shape", "polygon", "format", "hash"},
+    {"shape", "polygon", "format", "json-array"},
     {"texture", "ktx2", "mipmaps", "true"},
     {"texture", "webp"},
 };
