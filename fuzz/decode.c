@@ -8,7 +8,7 @@ static inlay_status decode(CpuLevel cpu, Bytes file, Arena *arena, Decoded *deco
     Decoder *decoder = fresh_decoder();
     decoder->cpu = cpu;
     Request request = {".png", (int)(file.size % 3) - 1, .takes_indexed = cpu != CPU_PORTABLE,
-                       .room.size = {file.size % 5 ? 0 : 9, 5}};
+                       .size_limit.size = {file.size % 5 ? 0 : 9, 5}};
     inlay_status status = decoder_read_request(decoder, file, &request, arena, decoded);
     REQUIRE(status != INLAY_OK || decoded->is_too_large || image_expand(&decoded->trimmed.image, arena));
     return status;
@@ -38,7 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Decoded fast;
     inlay_status status = decode(CPU_PORTABLE, file, &arena, &plain);
     REQUIRE(decode(system_cpu_level(), file, &arena, &fast) == status);
-    REQUIRE(status == INLAY_OK ? are_equal(&plain.trimmed, &fast.trimmed) : *plain.fault);
+    REQUIRE(status == INLAY_OK ? are_equal(&plain.trimmed, &fast.trimmed) : *plain.error);
     if (status == INLAY_OK && !plain.is_too_large) {
         check_guides(plain.trimmed.image);
     }

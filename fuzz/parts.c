@@ -25,12 +25,12 @@ static void read_parts(Bytes file, Selection selection, const SheetSettings *she
     inlay_status status =
         decoder_read_request(fresh_decoder(), file, &(Request){"", 0, true, selection}, arena, &decoded);
     StoredPicture picture = {.parts = decoded.parts, .trimmed = decoded.trimmed};
-    for (size_t i = 0; decoded.sketch && i < picture.parts->count && !status; i++) {
-        status = pending_parts_draw(fresh_decoder(), decoded.sketch, i, arena, &decoded);
+    for (size_t i = 0; decoded.pending && i < picture.parts->count && !status; i++) {
+        status = pending_parts_draw(fresh_decoder(), decoded.pending, i, arena, &decoded);
         picture.parts->items[i].trimmed = decoded.trimmed;
     }
-    pending_parts_destroy(decoded.sketch);
-    REQUIRE(status == INLAY_OK || *decoded.fault);
+    pending_parts_destroy(decoded.pending);
+    REQUIRE(status == INLAY_OK || *decoded.error);
     if (status == INLAY_OK) {
         const char *fault = NULL;
         check_parts(picture.parts);

@@ -70,23 +70,6 @@ static const char *format_by_content(Bytes file) {
     return NULL;
 }
 
-static bool explain_unsupported(Reader *reader) {
-    Bytes file = reader->file;
-    const char *format = format_by_content(file);
-    if (file.size == 0) {
-        reader_explain(reader, "the file is empty; export it again, or remove it");
-    } else if (BYTES_MATCH(file, 0, "version https://git-lfs")) {
-        reader_explain(reader, "this is a Git LFS pointer, not the image; run `git lfs pull`");
-    } else if (is_markup_with(file, "<html")) {
-        reader_explain(reader, "this is a web page, not an image; download the image itself");
-    } else if (format) {
-        reader_explain(reader, "%s files cannot be read; export this one as PNG", format);
-    } else {
-        return false;
-    }
-    return true;
-}
-
 // TGA comes last, since it has no signature and is only recognised as plausible.
 static const Codec *const codecs[] = {&png_codec,      &jpeg_codec, &webp_codec, &gif_codec,
                                       &bmp_codec,      &tiff_codec, &qoi_codec,  &psd_codec,
@@ -150,6 +133,28 @@ void decoder_destroy(Decoder *decoder) {
     memory_free(decoder->allocator, decoder);
 }
 
+// Says what the file is instead, where that is known.
+static inlay_status refuse_unknown(Reader *reader) {
+    Bytes file = reader->file;
+    const char *format = format_by_content(file);
+    if (file.size == 0) {
+        return READER_REFUSE(reader, "the file is empty; export it again, or remove it");
+    }
+    if (BYTES_MATCH(file, 0, "version https://git-lfs")) {
+        return READER_REFUSE(reader, "this is a Git LFS pointer, not the image; run `git lfs pull`");
+    }
+    if (is_markup_with(file, "<html")) {
+        return READER_REFUSE(reader, "this is a web page, not an image; download the image itself");
+    }
+    if (format) {
+        return READER_REFUSE(reader, "%s files cannot be read; export this one as PNG", format);
+    }
+    const Codec *named = codec_for_extension(reader->request->extension);
+    return READER_REFUSE(reader, "this is not an image%s%s%s; export it again, or remove it",
+                         named ? ": its content is neither " : "", named ? named->info.name : "",
+                         named ? " nor another known format" : "");
+}
+
 inlay_status decoder_read(Decoder *decoder, Bytes file, const char *extension, int trim_threshold,
                           Arena *arena, Decoded *decoded) {
     return decoder_read_request(decoder, file, &(Request){extension, trim_threshold}, arena, decoded);
@@ -164,21 +169,13 @@ inlay_status decoder_read_request(Decoder *decoder, Bytes file, const Request *r
                      arena,
                      decoded,
                      .request = request,
-                     .room = request->room};
+                     .size_limit = request->size_limit};
     *decoded = (Decoded){0};
     for (size_t i = 0; i < COUNT_OF(codecs); i++) {
         if (codecs[i]->recognises(file)) {
-            reader.format = codecs[i]->info.name;
-            inlay_status status = codecs[i]->read ? codecs[i]->read(&reader) : reader_lacks_codec(&reader);
+            inlay_status status = reader_read_as(&reader, codecs[i]);
             return status ? status : orientation_turn_upright(&reader);
         }
     }
-    if (explain_unsupported(&reader)) {
-        return INLAY_BAD_INPUT;
-    }
-    const Codec *named = codec_for_extension(request->extension);
-    reader_explain(&reader, "this is not an image%s%s%s; export it again, or remove it",
-                   named ? ": its content is neither " : "", named ? named->info.name : "",
-                   named ? " nor another known format" : "");
-    return INLAY_BAD_INPUT;
+    return refuse_unknown(&reader);
 }

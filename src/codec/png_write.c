@@ -5,6 +5,7 @@
 #include "codec/deflate/deflate.h"
 #include "codec/png_filter.h"
 
+#include <assert.h>
 #include <libdeflate.h>
 
 // Choosing a page's colour type and its bands.
@@ -22,20 +23,20 @@ static int palette_bits(int count) {
     return count <= 2 ? 1 : count <= 4 ? 2 : count <= 16 ? 4 : 8;
 }
 
-static void choose_color_type(PngPlan *plan, const ColorStats *census) {
-    bool has_alpha = !census || census->has_alpha;
-    if (!census || census->has_color) {
+static void choose_color_type(PngPlan *plan, const ColorStats *stats) {
+    bool has_alpha = !stats || stats->has_alpha;
+    if (!stats || stats->has_color) {
         plan->color_type = has_alpha ? PNG_WRITE_RGBA : PNG_WRITE_RGB;
         plan->pixel_bits = has_alpha ? 32 : 24;
     } else {
         plan->color_type = has_alpha ? PNG_WRITE_GRAY_ALPHA : PNG_WRITE_GRAY;
         plan->pixel_bits = has_alpha ? 16 : 8;
     }
-    if (census && !census->overflowed && census->seen.count > 0 &&
-        palette_bits(census->seen.count) < plan->pixel_bits) {
+    if (stats && !stats->overflowed && stats->seen.count > 0 &&
+        palette_bits(stats->seen.count) < plan->pixel_bits) {
         plan->color_type = PNG_WRITE_PALETTE;
-        plan->pixel_bits = palette_bits(census->seen.count);
-        color_stats_palette(census, &plan->palette);
+        plan->pixel_bits = palette_bits(stats->seen.count);
+        color_stats_palette(stats, &plan->palette);
     }
 }
 
@@ -50,14 +51,14 @@ static void choose_bands(PngPlan *plan) {
     plan->band_count = divide_up(plan->h, plan->band_rows);
 }
 
-void png_plan(PngPlan *plan, inlay_size size, const ColorStats *census, Effort effort) {
+void png_plan(PngPlan *plan, inlay_size size, const ColorStats *stats, Effort effort) {
     *plan = (PngPlan){.w = size.w, .h = size.h, .effort = effort};
-    choose_color_type(plan, census);
+    choose_color_type(plan, stats);
     plan->row_size = ((size_t)size.w * (size_t)plan->pixel_bits + 7) / 8;
     choose_bands(plan);
-    int facts[] = {plan->w, plan->strip_rows, (int)effort, (int)plan->color_type};
+    int inputs[] = {plan->w, plan->strip_rows, (int)effort, (int)plan->color_type};
     plan->key = hash_bytes(plan->palette.colors, (size_t)plan->palette.count * sizeof(Pixel),
-                           hash_bytes(facts, sizeof facts, 0));
+                           hash_bytes(inputs, sizeof inputs, 0));
 }
 
 void png_plan_as_quantised(PngPlan *plan) {
@@ -206,7 +207,7 @@ struct PngEncoder {
     struct libdeflate_compressor *quick_compressor, *careful_compressor, *best_compressor;
     Scratch rows; /**< The filtered rows, and further on the canvas. */
     Pixel *canvas;
-    Scratch output, rival_output;
+    Scratch output, best_output;
 };
 
 PngEncoder *png_encoder_create(const Allocator *allocator) {
@@ -218,7 +219,7 @@ PngEncoder *png_encoder_create(const Allocator *allocator) {
         return NULL;
     }
     *encoder = (PngEncoder){allocator, .cpu = cpu, .deflater = deflater};
-    encoder->rows = encoder->output = encoder->rival_output = (Scratch){allocator};
+    encoder->rows = encoder->output = encoder->best_output = (Scratch){allocator};
     return encoder;
 }
 
@@ -230,7 +231,7 @@ void png_encoder_destroy(PngEncoder *encoder) {
         libdeflate_free_compressor(encoder->best_compressor);
         scratch_free(&encoder->rows);
         scratch_free(&encoder->output);
-        scratch_free(&encoder->rival_output);
+        scratch_free(&encoder->best_output);
         memory_free(encoder->allocator, encoder);
     }
 }
@@ -254,8 +255,8 @@ Pixel *png_encoder_canvas(PngEncoder *encoder, const PngPlan *plan, int rows, si
 static DeflateRows filter_strip(PngEncoder *encoder, const PngPlan *plan, PackedRows strip) {
     RowFilter filter =
         plan->color_type == PNG_WRITE_PALETTE ? FILTER_NONE : png_choose_filter(encoder->cpu, strip);
-    bool is_hurried = plan->effort == EFFORT_FAST;
-    png_filter_rows(encoder->cpu, strip, is_hurried && filter == FILTER_PAETH ? FILTER_UP : filter,
+    bool is_fast = plan->effort == EFFORT_FAST;
+    png_filter_rows(encoder->cpu, strip, is_fast && filter == FILTER_PAETH ? FILTER_UP : filter,
                     encoder->rows.data);
     return (DeflateRows){
         .data = encoder->rows.data,
@@ -263,8 +264,8 @@ static DeflateRows filter_strip(PngEncoder *encoder, const PngPlan *plan, Packed
         .count = strip.count,
         .pixel_size = strip.pixel_size,
         .has_cheap_literals = filter == FILTER_PAETH,
-        .is_hurried = is_hurried,
-        .seeks_diagonals = !is_hurried && filter == FILTER_NONE,
+        .is_fast = is_fast,
+        .seeks_diagonals = !is_fast && filter == FILTER_NONE,
     };
 }
 
@@ -288,17 +289,17 @@ static bool prepare_compressor(struct libdeflate_compressor **compressor, int le
     return *compressor;
 }
 
-static bool prepare_rival(PngEncoder *encoder, size_t room) {
+static bool prepare_best(PngEncoder *encoder, size_t room) {
     return prepare_compressor(&encoder->quick_compressor, QUICK_LEVEL) &&
            prepare_compressor(&encoder->careful_compressor, CAREFUL_LEVEL) &&
            prepare_compressor(&encoder->best_compressor, BEST_LEVEL) &&
-           scratch_reserve(&encoder->rival_output, room);
+           scratch_reserve(&encoder->best_output, room);
 }
 
 /** Compresses with libdeflate, after a trial of every filter. SIZE_MAX if that does not fit. */
-static size_t compress_rival(PngEncoder *encoder, PackedRows rows) {
+static size_t compress_best(PngEncoder *encoder, PackedRows rows) {
     FilterTrial trial = {encoder->cpu, encoder->quick_compressor, encoder->careful_compressor,
-                         encoder->rows.data, encoder->rival_output.data};
+                         encoder->rows.data, encoder->best_output.data};
     RowFilter filter = png_try_filters(trial, rows);
     bool fits = png_compress_filtered(trial, encoder->best_compressor, rows, filter) != SIZE_MAX;
     return fits ? splice_open_end(trial.output) : SIZE_MAX;
@@ -316,10 +317,11 @@ static size_t compress_indices(PngEncoder *encoder, PackedRows rows, uint32_t *a
 }
 
 bool png_encode_band(PngEncoder *encoder, const PngPlan *plan, int rows, Arena *arena, PngBand *band) {
+    assert(encoder->canvas && rows > 0 && rows <= plan->band_rows);
     band->raw_size = filtered_size(plan, rows);
     size_t room = deflate_bound(band->raw_size);
     if (!scratch_reserve(&encoder->output, room) ||
-        (plan->effort == EFFORT_BEST && !prepare_rival(encoder, room))) {
+        (plan->effort == EFFORT_BEST && !prepare_best(encoder, room))) {
         return false;
     }
     PackedRows packed = png_pack_rows(plan, encoder->canvas, rows);
@@ -329,9 +331,9 @@ bool png_encode_band(PngEncoder *encoder, const PngPlan *plan, int rows, Arena *
     if (blocks.size == 0) {
         return false;
     }
-    size_t rival_size = plan->effort == EFFORT_BEST ? compress_rival(encoder, packed) : SIZE_MAX;
-    if (rival_size < blocks.size) {
-        blocks = (Bytes){encoder->rival_output.data, rival_size};
+    size_t best_size = plan->effort == EFFORT_BEST ? compress_best(encoder, packed) : SIZE_MAX;
+    if (best_size < blocks.size) {
+        blocks = (Bytes){encoder->best_output.data, best_size};
         band->adler = libdeflate_adler32(1, encoder->rows.data, band->raw_size);
     }
 

@@ -32,8 +32,8 @@ typedef struct PngPlan {
     Palette palette;
 } PngPlan;
 
-/** Picks the smallest lossless colour type for `census`, or 8-bit RGBA if that is NULL. */
-void png_plan(PngPlan *plan, inlay_size size, const ColorStats *census, Effort effort);
+/** Picks the smallest lossless colour type for `stats`, or 8-bit RGBA if that is NULL. */
+void png_plan(PngPlan *plan, inlay_size size, const ColorStats *stats, Effort effort);
 
 /** For a page whose colours were given up for size: spends more on it at EFFORT_GOOD. */
 void png_plan_as_quantised(PngPlan *plan);

@@ -136,10 +136,10 @@ inlay_status image_load(const Host *host, const char *path, int threshold, Arena
         return log_error(log, status, IN_FILE(path), "cannot be read: %s", file_error_text(error));
     }
     if (status != INLAY_OK) {
-        return log_error(log, status, IN_FILE(path), "%s", decoded.fault);
+        return log_error(log, status, IN_FILE(path), "%s", decoded.error);
     }
-    if (decoded.doubt) {
-        log_warning(log, IN_FILE(path), "%s", decoded.doubt);
+    if (decoded.warning) {
+        log_warning(log, IN_FILE(path), "%s", decoded.warning);
     }
     *image = decoded.trimmed.image;
     return INLAY_OK;

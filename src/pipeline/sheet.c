@@ -100,12 +100,13 @@ static inlay_status decode(inlay_sheet *sheet, Decoder *decoder, Bytes file, inl
     const Parts *parts = status ? NULL : decoded.parts;
     if (parts && parts->count == 1) {
         decoded.trimmed = parts->items[0].trimmed;
-        status = decoded.sketch ? pending_parts_draw(decoder, decoded.sketch, 0, arena, &decoded) : INLAY_OK;
+        status =
+            decoded.pending ? pending_parts_draw(decoder, decoded.pending, 0, arena, &decoded) : INLAY_OK;
     }
-    pending_parts_destroy(decoded.sketch);
+    pending_parts_destroy(decoded.pending);
     if (status || decoded.is_damaged) {
         return log_error(log, status ? status : INLAY_BAD_INPUT, place, "%s",
-                         status ? decoded.fault : decoded.doubt);
+                         status ? decoded.error : decoded.warning);
     }
     if (parts && parts->count != 1) {
         return log_error(log, INLAY_BAD_INPUT, place,

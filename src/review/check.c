@@ -82,7 +82,7 @@ static void compare_images(Check *check, const char *path, Bytes file, CheckedPa
     inlay_finding stale = {"stale", .file = path};
     if (!found.pixels) {
         finding_add(check->findings, (inlay_finding){"damaged", .file = path}, "%s",
-                    decoded.is_damaged ? decoded.doubt : decoded.fault);
+                    decoded.is_damaged ? decoded.warning : decoded.error);
     } else if (found.w != page->fresh.w || found.h != page->fresh.h) {
         finding_add(check->findings, stale, "it is %dx%d, and should be %dx%d", found.w, found.h,
                     page->fresh.w, page->fresh.h);

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import struct
 import subprocess
 
 import pytest
@@ -91,6 +92,10 @@ def test_a_build_without_codecs_says_what_it_lacks(run, repository, tmp_path):
         (tmp_path / kind).mkdir()
         (tmp_path / name).rename(tmp_path / kind / name)  # where it could be passed over
         assert f"this build of inlay cannot read {kind}; export the image as PNG" in refusal(kind)
+    jpeg = (tmp_path / "JPEG/a.jpg").read_bytes()
+    header = struct.pack("<I4xIIiiHHI20x", 54 + len(jpeg), 54, 40, 8, 8, 1, 0, 4)
+    (tmp_path / "wrapped.bmp").write_bytes(b"BM" + header + jpeg)
+    assert "cannot read JPEG" in refusal("wrapped.bmp")
     for name, flags in PAGE_FLAGS.items():
         assert f"this build of inlay cannot write {name}" in refusal("a.png", *flags)
     assert "cannot convert colours" in refusal("a.png", "--color-profile", "convert")

@@ -45,8 +45,8 @@ inlay_status decoders_read(Decoders *decoders, Bytes file, Decoded *decoded) {
 void assert_refused(Decoders *decoders, Bytes file, const char *words) {
     Decoded decoded;
     assert_int_equal(decoders_read(decoders, file, &decoded), INLAY_BAD_INPUT);
-    if (!strstr(decoded.fault, words)) {
-        fail_msg("\"%s\" lacks \"%s\"", decoded.fault, words);
+    if (!strstr(decoded.error, words)) {
+        fail_msg("\"%s\" lacks \"%s\"", decoded.error, words);
     }
 }
 

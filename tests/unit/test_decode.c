@@ -50,7 +50,7 @@ TEST(without_a_renderer_svg_is_refused) {
     Decoder *decoder = decoder_create(NULL, NULL);
     assert_int_equal(decoder_read(decoder, (Bytes)LITERAL("<svg/>"), ".svg", 0, &arena, &decoded),
                      INLAY_NO_CODEC);
-    assert_string_equal(decoded.fault, "this build of inlay cannot read SVG; export the image as PNG");
+    assert_string_equal(decoded.error, "this build of inlay cannot read SVG; export the image as PNG");
     decoder_destroy(decoder);
 }
 
@@ -87,8 +87,8 @@ static void check_cuts(Decoders *decoders, const char *name, Bytes file) {
             inlay_status status = decoders_read(decoders, (Bytes){file.data, sizes[i]}, &cut);
             if (status == INLAY_OK) {
                 assert_trimmed_from(&cut.trimmed, whole.trimmed.image, TRIM_OFF);
-            } else if (status != INLAY_BAD_INPUT || (sizes[i] >= 18 && !strstr(cut.fault, "cut short"))) {
-                fail_msg("%s cut to %zu bytes: %s", name, sizes[i], cut.fault);
+            } else if (status != INLAY_BAD_INPUT || (sizes[i] >= 18 && !strstr(cut.error, "cut short"))) {
+                fail_msg("%s cut to %zu bytes: %s", name, sizes[i], cut.error);
             }
         }
     }

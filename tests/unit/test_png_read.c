@@ -21,7 +21,7 @@ static Image decode_with_spng(Arena *arena, Bytes file) {
 static void assert_reads_as(Decoders *decoders, Bytes file, Image expected, int level, int threshold) {
     Decoded decoded;
     if (decoder_read(decoders->at_level[level], file, ".png", threshold, &decoders->arena, &decoded)) {
-        fail_msg("%s", decoded.fault);
+        fail_msg("%s", decoded.error);
     }
     assert_trimmed_from(&decoded.trimmed, expected, threshold);
     assert_false(decoded.has_more_frames);
@@ -204,7 +204,7 @@ TEST(a_cut_or_altered_file_is_refused_doubted_or_exact) {
             if (decoders_read(&decoders, (Bytes){file.data, size}, &decoded) == INLAY_OK) {
                 assert_trimmed_from(&decoded.trimmed, expected, TRIM_OFF);
             } else {
-                assert_non_null(strstr(decoded.fault, "cut short"));
+                assert_non_null(strstr(decoded.error, "cut short"));
             }
         }
         for (size_t i = 0; i < file.size; i++) {
@@ -213,7 +213,7 @@ TEST(a_cut_or_altered_file_is_refused_doubted_or_exact) {
             Decoded decoded;
             // One flipped bit can leave the Adler-32 of such small images unchanged.
             if (decoders_read(&decoders, (Bytes){altered, file.size}, &decoded) == INLAY_OK &&
-                !decoded.doubt) {
+                !decoded.warning) {
                 assert_trimmed_from(&decoded.trimmed, expected, TRIM_OFF);
             }
         }
@@ -238,9 +238,9 @@ TEST(harmless_faults_are_accepted) {
     assert_reads_as(&decoders, (Bytes){altered, file.size}, expected, 0, 0);
     Decoded decoded;
     assert_int_equal(decoders_read(&decoders, (Bytes){altered, file.size}, &decoded), INLAY_OK);
-    assert_non_null(decoded.doubt);
+    assert_non_null(decoded.warning);
     assert_int_equal(decoders_read(&decoders, file, &decoded), INLAY_OK);
-    assert_null(decoded.doubt);
+    assert_null(decoded.warning);
     altered[file.size - END_CHUNK_SIZE - CRC_SIZE - 1] ^= 1;
     assert_refused(&decoders, (Bytes){altered, file.size}, "checksums");
 

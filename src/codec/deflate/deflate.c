@@ -39,13 +39,13 @@ static size_t fill_lane(Lane *lane, DeflateRows rows, size_t position) {
     size_t count = min_size(((row + 1) * rows.row_size - position) / pixel_size, SPAN_PIXELS);
     size_t above = row > 0 && rows.row_size <= DEFLATE_WINDOW ? rows.row_size : 1;
     lane->span =
-        (Span){rows.data, position, count, pixel_size, (Nearness)(NEARNESS_BASE - above), !rows.is_hurried};
+        (Span){rows.data, position, count, pixel_size, (Nearness)(NEARNESS_BASE - above), !rows.is_fast};
     lane->seeks_diagonals = rows.seeks_diagonals && row > 1 && rows.row_size + pixel_size <= DEFLATE_WINDOW;
     return position + count * pixel_size;
 }
 
 static bool parses_fast(DeflateRows rows) {
-    return rows.is_hurried && rows.pixel_size == 4;
+    return rows.is_fast && rows.pixel_size == 4;
 }
 
 static void choose_matches(Deflater *deflater, DeflateRows rows) {

@@ -16,7 +16,7 @@ typedef struct DeflateRows {
     int count;
     int pixel_size;          /**< From 1 to 4 bytes. */
     bool has_cheap_literals; /**< So one pixel is not worth a match, unless that is very near. */
-    bool is_hurried;         /**< Fewer matches are tried: quicker, and larger. */
+    bool is_fast;            /**< Fewer matches are tried: quicker, and larger. */
     bool seeks_diagonals;    /**< Also tries either side of the pixel above, which follows sloping edges. */
 } DeflateRows;
 

@@ -3,6 +3,8 @@
 #include "base/limits.h"
 #include "image/blend.h"
 
+#include <assert.h>
+
 inlay_status animation_start(Animation *animation, Reader *reader, size_t count) {
     *animation = (Animation){reader};
     inlay_status status = reader_check_frames(reader, count, (uint64_t)count * reader_pixel_count(reader));
@@ -39,6 +41,7 @@ static bool keep_screen(Animation *animation, double milliseconds) {
 
 inlay_status animation_add(Animation *animation, const AnimationFrame *frame, const Pixel *pixels) {
     inlay_rect area = frame->area;
+    assert(area.x >= 0 && area.y >= 0);
     size_t w = (size_t)max_int(min_int(area.w, animation->screen.w - area.x), 0);
     size_t h = w ? (size_t)max_int(min_int(area.h, animation->screen.h - area.y), 0) : 0;
     size_t stride = (size_t)animation->screen.w;

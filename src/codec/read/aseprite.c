@@ -176,8 +176,9 @@ static bool set_nine_slice(Reader *reader, const AseSliceKey *key, inlay_rect wi
                          key->centre.w, key->centre.h};
     centre = rect_overlap(centre, (inlay_rect){0, 0, window.w, window.h});
     if (logic->slice) {
-        reader->decoded->doubt = "it has several nine-slices, and the first is used. To make each a sprite, "
-                                 "pass --split-slices '*'";
+        reader->decoded->warning =
+            "it has several nine-slices, and the first is used. To make each a sprite, "
+            "pass --split-slices '*'";
     }
     if (logic->slice || !rect_area(centre)) {
         return true;
@@ -274,10 +275,9 @@ static bool is_counting(const Plan *plan) {
 
 static inlay_status check_limits(const Plan *plan) {
     if (plan->entries > LIMIT_FILE_ENTRIES) {
-        reader_explain(plan->reader,
-                       "its tags and slices, counted in each frame, are past the limit of %d; split it",
-                       LIMIT_FILE_ENTRIES);
-        return INLAY_BAD_INPUT;
+        return READER_REFUSE(plan->reader,
+                             "its tags and slices, counted in each frame, are past the limit of %d; split it",
+                             LIMIT_FILE_ENTRIES);
     }
     return reader_check_frames(plan->reader, plan->parts->count, plan->pixels);
 }
@@ -454,7 +454,7 @@ static inlay_status read_aseprite(Reader *reader) {
                                               : read_first_frame(reader, &pending->file);
     }
     if (!status && reader->request->wants_parts) {
-        reader->decoded->sketch = pending;
+        reader->decoded->pending = pending;
     } else {
         pending_parts_destroy(pending);
     }

@@ -199,8 +199,7 @@ static inlay_status read_embedded(Reader *reader, const Bmp *bmp) {
                    : reader_damaged(reader, "the PNG or JPEG that it should wrap is missing");
     }
     reader->file = bmp->data;
-    reader->format = codec->info.name;
-    return codec->read(reader);
+    return reader_read_as(reader, codec);
 }
 
 // Only the longest header can lead to one.

@@ -106,10 +106,9 @@ static inlay_status converter_open(Reader *reader, const ColorSpace *space, cons
         own->key = key;
     }
     if (!own->transform) {
-        reader_explain(reader,
-                       "its colour profile cannot be converted: it is damaged, or for HDR or video. Export "
-                       "the image as sRGB, or use --color-profile keep");
-        return INLAY_BAD_INPUT;
+        return READER_REFUSE(
+            reader, "its colour profile cannot be converted: it is damaged, or for HDR or video. Export "
+                    "the image as sRGB, or use --color-profile keep");
     }
     *converter = own;
     return INLAY_OK;

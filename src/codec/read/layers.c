@@ -50,9 +50,8 @@ bool matches_any(TextList patterns, const char *name) {
 
 inlay_status check_layer_limits(Reader *reader, size_t count, size_t depth) {
     if (count > LIMIT_LAYERS || depth > LIMIT_LAYER_DEPTH) {
-        reader_explain(reader, "it is past the limit of %d layers, in groups up to %d deep; merge some",
-                       LIMIT_LAYERS, LIMIT_LAYER_DEPTH);
-        return INLAY_BAD_INPUT;
+        return READER_REFUSE(reader, "it is past the limit of %d layers, in groups up to %d deep; merge some",
+                             LIMIT_LAYERS, LIMIT_LAYER_DEPTH);
     }
     return INLAY_OK;
 }
@@ -231,11 +230,11 @@ static inlay_status add_cel(Painting *painting, const Cel *cel, bool *is_listed)
         const Layer *layer = &painting->layers[at];
         is_listed[at] = true;
         if (layer->unsupported) {
-            reader_explain(painting->reader,
-                           "the layer \"%s\" has %s, which cannot be drawn apart from the merged picture; "
-                           "rasterise or merge it, or leave it out with --exclude-layers",
-                           layer->name, layer->unsupported);
-            return INLAY_BAD_INPUT;
+            return READER_REFUSE(
+                painting->reader,
+                "the layer \"%s\" has %s, which cannot be drawn apart from the merged picture; "
+                "rasterise or merge it, or leave it out with --exclude-layers",
+                layer->name, layer->unsupported);
         }
         if (layer->is_isolated) {
             painting->items[painting->count++] = item_for(painting, at, NULL);

@@ -34,7 +34,7 @@ typedef struct PngFile {
     bool interlaced;
     Bytes palette, transparency; /**< The contents of PLTE and tRNS. */
     Bytes stream;                /**< The contents of every IDAT, joined. */
-    bool stream_has_good_crc;    /**< By the CRC of each IDAT. */
+    bool stream_has_good_crc;    /**< In each IDAT. */
     bool ends_early;             /**< There is no IEND. */
     const uint8_t *animation;    /**< The content of acTL, or NULL. */
     Bytes hints[PNG_HINT_COUNT]; /**< Each is empty if it is missing or damaged. */
@@ -115,15 +115,15 @@ static inlay_status read_header(Reader *reader, size_t *offset, PngFile *png) {
         return reader_cut_short(reader);
     }
     if (!BYTES_MATCH(reader->file, 0, "\x89PNG\r\n\x1A\n")) {
-        reader_explain(reader, "the PNG signature is damaged, as by a transfer in text mode; copy the file "
-                               "again as binary (for Git, put \"*.png binary\" in .gitattributes)");
-        return INLAY_BAD_INPUT;
+        return READER_REFUSE(reader,
+                             "the PNG signature is damaged, as by a transfer in text mode; copy the file "
+                             "again as binary (for Git, put \"*.png binary\" in .gitattributes)");
     }
     bool found = png_next_chunk(reader->file, offset, &chunk);
     if (found && png_chunk_is(&chunk, "CgBI")) {
-        reader_explain(reader, "this is Apple's CgBI variant of PNG, which cannot be read; use the original "
-                               "file, or run `pngcrush -revert-iphone-optimizations`");
-        return INLAY_BAD_INPUT;
+        return READER_REFUSE(reader,
+                             "this is Apple's CgBI variant of PNG, which cannot be read; use the original "
+                             "file, or run `pngcrush -revert-iphone-optimizations`");
     }
     if (!found || !png_chunk_is(&chunk, "IHDR") || chunk.content.size != HEADER_SIZE) {
         return reader_damaged(reader, "it does not start with an IHDR chunk");
@@ -134,8 +134,7 @@ static inlay_status read_header(Reader *reader, size_t *offset, PngFile *png) {
     return status ? status : reader_set_size(reader, big_endian_32(header), big_endian_32(header + 4));
 }
 
-/** A lone chunk stays where it is. */
-/** Adds the content less its first `skipped` bytes. False if memory runs out. */
+/** Adds the content less its first `skipped` bytes; a lone chunk is not copied. False if memory runs out. */
 static bool png_add_to_stream(Reader *reader, const PngChunk *chunk, size_t skipped, PngFile *png) {
     Bytes content = {chunk->content.data + skipped, chunk->content.size - skipped};
     bool is_first = !png->stream.data;
@@ -192,6 +191,10 @@ static inlay_status read_chunk(Reader *reader, const PngChunk *chunk, PngFile *p
     return is_lost ? reader_damaged(reader, "the checksum of its tRNS chunk is wrong") : INLAY_OK;
 }
 
+static inlay_status bad_stream(Reader *reader, const PngFile *png, const char *cause) {
+    return png->ends_early ? reader_cut_short(reader) : reader_damaged(reader, cause);
+}
+
 /** Sets the reader's size, too. */
 static inlay_status png_read_chunks(Reader *reader, PngFile *png) {
     size_t offset = PNG_SIGNATURE_SIZE;
@@ -210,7 +213,7 @@ static inlay_status png_read_chunks(Reader *reader, PngFile *png) {
         return status;
     }
     if (!png->stream.data) {
-        return png->ends_early ? reader_cut_short(reader) : reader_damaged(reader, "it has no IDAT chunk");
+        return bad_stream(reader, png, "it has no IDAT chunk");
     }
     if (png->type == PNG_TYPE_PALETTE && png->palette.size < 3) {
         return reader_damaged(reader, "it has no palette");
@@ -249,20 +252,28 @@ static ColorSpace space_from_codes(const uint8_t *codes) {
     return (ColorSpace){.transfer = TRANSFER_UNKNOWN};
 }
 
+// Inflates into the decoder's samples, with `most` room if `usual` is too little. False if memory runs out.
+static bool inflate_within(Decoder *decoder, Bytes deflated, size_t usual, size_t most, Inflated *inflated) {
+    const size_t rooms[] = {usual, most};
+    *inflated = (Inflated){INFLATE_NEEDS_ROOM};
+    for (size_t i = 0; i < COUNT_OF(rooms) && inflated->status == INFLATE_NEEDS_ROOM; i++) {
+        if (!scratch_reserve(&decoder->samples, rooms[i] + INFLATE_SLACK)) {
+            return false;
+        }
+        *inflated = inflater_run(decoder->inflater, decoder->cpu, deflated, decoder->samples.data, rooms[i]);
+    }
+    return true;
+}
+
 // The chunk holds a name, a method and a zlib stream. `*icc` is empty if that is damaged.
 static inlay_status inflate_profile(Reader *reader, Bytes chunk, Bytes *icc) {
-    static const size_t rooms[] = {1 << 14, 1 << 23};
     Decoder *decoder = reader->decoder;
     const uint8_t *name_end = memchr(chunk.data, 0, chunk.size);
     size_t start = name_end ? (size_t)(name_end - chunk.data) + 2 + ZLIB_HEAD : chunk.size;
-    Inflated inflated = {start < chunk.size ? INFLATE_NEEDS_ROOM : INFLATE_INVALID};
-    for (size_t i = 0; i < COUNT_OF(rooms) && inflated.status == INFLATE_NEEDS_ROOM; i++) {
-        if (!scratch_reserve(&decoder->samples, rooms[i] + INFLATE_SLACK)) {
-            return reader_no_memory(reader);
-        }
-        inflated =
-            inflater_run(decoder->inflater, decoder->cpu, (Bytes){chunk.data + start, chunk.size - start},
-                         decoder->samples.data, rooms[i]);
+    Inflated inflated = {INFLATE_INVALID};
+    if (start < chunk.size && !inflate_within(decoder, (Bytes){chunk.data + start, chunk.size - start},
+                                              1 << 14, 1 << 23, &inflated)) {
+        return reader_no_memory(reader);
     }
     *icc = (Bytes){decoder->samples.data, inflated.status == INFLATE_DONE ? inflated.made : 0};
     return INLAY_OK;
@@ -332,10 +343,6 @@ static void plan_passes(const PngFile *png, inlay_size size, Passes *passes) {
     }
 }
 
-static inlay_status bad_stream(Reader *reader, const PngFile *png, const char *cause) {
-    return png->ends_early ? reader_cut_short(reader) : reader_damaged(reader, cause);
-}
-
 static bool lacks_data(const PngFile *png, size_t size) {
     return png->stream.size <= ZLIB_HEAD || size / DEFLATE_BEST_RATIO > png->stream.size;
 }
@@ -350,14 +357,10 @@ static inlay_status inflate_rows(Reader *reader, const PngFile *png, size_t size
         return bad_stream(reader, png, "its pixel data is not a zlib stream");
     }
     Bytes deflated = {stream.data + ZLIB_HEAD, stream.size - ZLIB_HEAD};
-    Inflated inflated = {INFLATE_NEEDS_ROOM};
-    // Some writers leave surplus rows, so a second try has more room.
-    const size_t rooms[] = {size, 2 * size + MOST_SURPLUS};
-    for (size_t i = 0; i < COUNT_OF(rooms) && inflated.status == INFLATE_NEEDS_ROOM; i++) {
-        if (!scratch_reserve(&decoder->samples, rooms[i] + INFLATE_SLACK)) {
-            return reader_no_memory(reader);
-        }
-        inflated = inflater_run(decoder->inflater, decoder->cpu, deflated, decoder->samples.data, rooms[i]);
+    Inflated inflated;
+    if (!inflate_within(decoder, deflated, size, 2 * size + MOST_SURPLUS,
+                        &inflated)) { // writers leave surplus rows
+        return reader_no_memory(reader);
     }
     if (inflated.status != INFLATE_DONE) {
         return bad_stream(reader, png, "its pixel data cannot be decompressed");
@@ -376,9 +379,8 @@ static inlay_status inflate_rows(Reader *reader, const PngFile *png, size_t size
         return bad_stream(reader, png, "the checksums of its pixel data are wrong");
     }
     reader->decoded->is_damaged = true;
-    reader->decoded->doubt =
-        "one of the two checksums of the PNG's pixel data is wrong or missing; restore the "
-        "file, or save it again";
+    reader->decoded->warning = "one of the two checksums of the PNG's pixel data is wrong or missing; "
+                               "restore the file, or save it again";
     return INLAY_OK;
 }
 
@@ -536,7 +538,7 @@ static bool overflows_early(Reader *reader, const PngFile *png, size_t size) {
                                first_rows_overflow(reader, png, reader->size.h / 16 + 1));
 }
 
-/** Each of these ends a reading: with the stream as an image of the reader's size, or with all the frames. */
+/** Ends a reading, with the stream as an image of the reader's size. */
 static inlay_status png_read_pixels(Reader *reader, const PngFile *png) {
     Passes passes = {0};
     plan_passes(png, reader->size, &passes);
@@ -575,7 +577,7 @@ static inlay_status close_frame(Apng *apng) {
     Reader frame = *apng->reader;
     frame.arena = &arena;
     frame.trim_threshold = TRIM_RAW;
-    frame.room = (Room){0};
+    frame.size_limit = (SizeLimit){0};
     frame.size = (inlay_size){apng->placement.area.w, apng->placement.area.h};
     inlay_status status = png_read_pixels(&frame, apng->png);
     status = status ? status
@@ -643,8 +645,7 @@ static inlay_status png_read_animation(Reader *reader, PngFile *png) {
     // The still image fills the canvas, so its length shows whether so large a one is worth clearing.
     size_t least_size = reader_pixel_count(reader) * (size_t)(png->channels * png->depth) / 8;
     if (least_size / DEFLATE_BEST_RATIO > png->stream.size) {
-        return png->ends_early ? reader_cut_short(reader)
-                               : reader_damaged(reader, "it has too little pixel data for its size");
+        return bad_stream(reader, png, "it has too little pixel data for its size");
     }
     Apng apng = {reader, png, .frame_count = big_endian_32(png->animation)};
     inlay_status status = animation_start(&apng.animation, reader, apng.frame_count);
@@ -655,8 +656,7 @@ static inlay_status png_read_animation(Reader *reader, PngFile *png) {
     }
     status = status ? status : close_frame(&apng);
     if (!status && (apng.frames_started < apng.frame_count || !apng.is_open)) {
-        return png->ends_early ? reader_cut_short(reader)
-                               : reader_damaged(reader, "it has fewer frames than it declares");
+        return bad_stream(reader, png, "it has fewer frames than it declares");
     }
     return status ? status : animation_finish(&apng.animation, big_endian_32(png->animation + 4));
 }

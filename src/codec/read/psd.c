@@ -106,8 +106,8 @@ static void add_channel(const PsdFile *file, int channel, const uint8_t *samples
     }
 }
 
-// The merged colours are stored as they look on white paper.
-static void remove_paper(Pixel *pixels, size_t count) {
+// The merged colours are stored as they look over white.
+static void remove_white_matte(Pixel *pixels, size_t count) {
     const Pixel white = pixel_make(255, 255, 255, 0);
     for (size_t i = 0; i < count; i++) {
         unsigned alpha = pixel_alpha(pixels[i]);
@@ -135,7 +135,7 @@ static inlay_status psd_read_merged(Reader *reader, const PsdFile *file) {
     for (int channel = 0; channel < count; channel++) {
         add_channel(file, channel, samples + (size_t)channel * h * row_size_of(file, image.w), image);
     }
-    remove_paper(image.pixels, has_alpha ? reader_pixel_count(reader) : 0);
+    remove_white_matte(image.pixels, has_alpha ? reader_pixel_count(reader) : 0);
     return reader_keep_canvas(reader);
 }
 
@@ -256,8 +256,8 @@ static void read_palette(Bytes planes, PsdFile *file) {
 
 // The name of the program that wrote the file comes second, in UTF-16. Text has had a gamma since CS6.
 static void read_version(Cursor content, PsdFile *file) {
-    file->vouches_for_merged = cursor_u8(&content);
-    file->lacks_merged = !file->vouches_for_merged;
+    file->declares_merged = cursor_u8(&content);
+    file->lacks_merged = !file->declares_merged;
     cursor_bytes(&content, 2 * (uint64_t)cursor_u32(&content));
     Bytes name = cursor_bytes(&content, 2 * (uint64_t)cursor_u32(&content));
     size_t edition = 2 * strlen("Adobe Photoshop ");
@@ -390,10 +390,10 @@ static inlay_status compare_with_merged(Reader *reader, const PsdFile *file) {
     status = status ? status : psd_read_merged(&trial, file);
     status = status ? status : scene_draw(&trial, &scene, TRIM_OFF, &drawn);
     if (!status && !look_alike(drawn.image, merged.trimmed.image)) {
-        reader->decoded->doubt = "its layers, as inlay draws them, do not add up to the merged picture that "
-                                 "it stores; Photoshop may "
-                                 "blend them with a gamma of its own, or in CMYK. Check the sprites, or "
-                                 "merge the layers that overlap";
+        reader->decoded->warning =
+            "its layers, as inlay draws them, do not add up to the merged picture that it stores; Photoshop "
+            "may blend them with a gamma of its own, or in CMYK. Check the sprites, or merge the layers "
+            "that overlap";
     }
     arena_free(&arena);
     return status == INLAY_NO_MEMORY ? reader_no_memory(reader) : INLAY_OK;
@@ -406,7 +406,7 @@ static inlay_status draw_views(Reader *reader, const PsdFile *file) {
     }
     reader->decoded->parts = parts;
     if (loses_clipped_layers(&file->stack)) {
-        reader->decoded->doubt =
+        reader->decoded->warning =
             "a layer that is split from its group does not show what is clipped to that group";
     }
     inlay_status status = INLAY_OK;
@@ -419,7 +419,7 @@ static inlay_status draw_views(Reader *reader, const PsdFile *file) {
             parts->count -= part->trimmed.blank;
         }
     }
-    return status || !file->vouches_for_merged ? status : compare_with_merged(reader, file);
+    return status || !file->declares_merged ? status : compare_with_merged(reader, file);
 }
 
 static inlay_status read_pictures(Reader *reader, PsdFile *file) {

@@ -39,7 +39,7 @@ typedef struct PsdFile {
     int depth, channel_count, color_count;
     Pixel palette[PALETTE_SIZE];
     const Converter *inks;
-    bool lacks_merged, vouches_for_merged; /**< Other programs than Photoshop may say neither. */
+    bool lacks_merged, declares_merged; /**< Other programs than Photoshop may say neither. */
     bool predates_text_gamma;
     bool names_channels;      /**< Those after the colours. */
     bool has_saved_selection; /**< The first channel after the colours is one. */

@@ -7,17 +7,8 @@
 void reader_explain(Reader *reader, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(reader->decoded->fault, sizeof reader->decoded->fault, format, arguments);
+    vsnprintf(reader->decoded->error, sizeof reader->decoded->error, format, arguments);
     va_end(arguments);
-}
-
-void reader_explain_damage(Reader *reader, const char *cause) {
-    reader_explain(reader, "the %s file is damaged (%.160s); restore it or export it again", reader->format,
-                   cause);
-}
-
-void reader_explain_unsupported(Reader *reader, const char *feature) {
-    reader_explain(reader, "%s with %.160s cannot be read; export it as PNG", reader->format, feature);
 }
 
 inlay_status reader_set_size(Reader *reader, int64_t w, int64_t h) {
@@ -25,11 +16,11 @@ inlay_status reader_set_size(Reader *reader, int64_t w, int64_t h) {
         return reader_damaged(reader, "its width or height is not positive");
     }
     if (w > LIMIT_SOURCE_SIDE || h > LIMIT_SOURCE_SIDE || w * h > reader->decoder->most_pixels) {
-        reader_explain(reader,
-                       "the image is %lldx%lld, past the limit of %d pixels a side and %d million in all; "
-                       "scale it down or split it",
-                       (long long)w, (long long)h, LIMIT_SOURCE_SIDE, LIMIT_SOURCE_PIXELS / 1000000);
-        return INLAY_BAD_INPUT;
+        return READER_REFUSE(
+            reader,
+            "the image is %lldx%lld, past the limit of %d pixels a side and %d million in all; "
+            "scale it down or split it",
+            (long long)w, (long long)h, LIMIT_SOURCE_SIDE, LIMIT_SOURCE_PIXELS / 1000000);
     }
     reader->size = (inlay_size){(int)w, (int)h};
     return INLAY_OK;
@@ -37,17 +28,15 @@ inlay_status reader_set_size(Reader *reader, int64_t w, int64_t h) {
 
 inlay_status reader_check_frames(Reader *reader, size_t count, uint64_t pixels) {
     if (count > LIMIT_FRAMES) {
-        reader_explain(reader, "it gives %zu pictures, past the limit of %d for one file; split it", count,
-                       LIMIT_FRAMES);
-        return INLAY_BAD_INPUT;
+        return READER_REFUSE(reader, "it gives %zu pictures, past the limit of %d for one file; split it",
+                             count, LIMIT_FRAMES);
     }
     if (pixels > (uint64_t)reader->decoder->most_pixels * LIMIT_FILE_SOURCES) {
-        reader_explain(reader,
-                       "its pictures hold %llu million pixels, past the limit of %d million for one file; "
-                       "scale it down or split it",
-                       (unsigned long long)pixels / 1000000,
-                       LIMIT_SOURCE_PIXELS * LIMIT_FILE_SOURCES / 1000000);
-        return INLAY_BAD_INPUT;
+        return READER_REFUSE(
+            reader,
+            "its pictures hold %llu million pixels, past the limit of %d million for one file; "
+            "scale it down or split it",
+            (unsigned long long)pixels / 1000000, LIMIT_SOURCE_PIXELS * LIMIT_FILE_SOURCES / 1000000);
     }
     return INLAY_OK;
 }
@@ -89,7 +78,7 @@ inlay_status reader_keep_canvas(Reader *reader) {
 }
 
 bool reader_fits(const Reader *reader, inlay_size size) {
-    inlay_size room = reader->room.size;
+    inlay_size room = reader->size_limit.size;
     return !room.w || (max_int(size.w, size.h) <= max_int(room.w, room.h) &&
                        min_int(size.w, size.h) <= min_int(room.w, room.h));
 }
@@ -100,14 +89,15 @@ inlay_status reader_too_large(Reader *reader, inlay_size visible) {
     return INLAY_OK;
 }
 
-static int threshold_for_room(const Reader *reader) {
-    return reader->trim_threshold < 0 ? TRIM_OFF : max_int(reader->trim_threshold, reader->room.threshold);
+static int threshold_for_limit(const Reader *reader) {
+    return reader->trim_threshold < 0 ? TRIM_OFF
+                                      : max_int(reader->trim_threshold, reader->size_limit.threshold);
 }
 
 inlay_status reader_keep_rgba(Reader *reader, const uint8_t *rgba, size_t stride) {
     CpuLevel cpu = reader->decoder->cpu;
     if (!reader_fits(reader, reader->size)) {
-        inlay_rect box = image_visible_box(cpu, rgba, reader->size, stride, threshold_for_room(reader));
+        inlay_rect box = image_visible_box(cpu, rgba, reader->size, stride, threshold_for_limit(reader));
         if (!reader_fits(reader, (inlay_size){box.w, box.h})) {
             return reader_too_large(reader, (inlay_size){box.w, box.h});
         }
@@ -122,7 +112,7 @@ inlay_status reader_keep_indexed(Reader *reader, const uint8_t *indices, size_t 
     CpuLevel cpu = reader->decoder->cpu;
     if (!reader_fits(reader, reader->size)) {
         inlay_rect box = image_visible_box_indexed(cpu, indices, reader->size, stride, palette,
-                                                   threshold_for_room(reader));
+                                                   threshold_for_limit(reader));
         if (!reader_fits(reader, (inlay_size){box.w, box.h})) {
             return reader_too_large(reader, (inlay_size){box.w, box.h});
         }

@@ -37,7 +37,7 @@ typedef struct Reader {
     inlay_size size;
     const Request *request;
     bool may_stay_indexed;
-    Room room;
+    SizeLimit size_limit;
     int orientation;       /**< An Orientation. Once it has been read, the result is turned upright. */
     const Converter *inks; /**< For CMYK, or NULL. */
 } Reader;
@@ -56,24 +56,22 @@ enum { USUAL_FRAME_MILLISECONDS = 100 }; // what browsers give a frame that has 
 enum { ZLIB_HEAD = 2, ZLIB_TAIL = 4, DEFLATE_BEST_RATIO = 1032 };
 
 void reader_explain(Reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
-void reader_explain_damage(Reader *reader, const char *cause);
-void reader_explain_unsupported(Reader *reader, const char *feature);
 
-/** Each of these gives the fault its cause and remedy, and returns the status. */
+#define READER_REFUSE(reader, ...) (reader_explain(reader, __VA_ARGS__), INLAY_BAD_INPUT)
+
+/** Each of these gives the error its cause and remedy, and returns the status. */
 static inline inlay_status reader_damaged(Reader *reader, const char *cause) {
-    reader_explain_damage(reader, cause);
-    return INLAY_BAD_INPUT;
+    return READER_REFUSE(reader, "the %s file is damaged (%.160s); restore it or export it again",
+                         reader->format, cause);
 }
 
 /** `feature` follows "with", as in "with 12 bits a sample". */
 static inline inlay_status reader_unsupported(Reader *reader, const char *feature) {
-    reader_explain_unsupported(reader, feature);
-    return INLAY_BAD_INPUT;
+    return READER_REFUSE(reader, "%s with %.160s cannot be read; export it as PNG", reader->format, feature);
 }
 
 static inline inlay_status reader_cut_short(Reader *reader) {
-    reader_explain(reader, "the %s file is cut short; copy or export it again", reader->format);
-    return INLAY_BAD_INPUT;
+    return READER_REFUSE(reader, "the %s file is cut short; copy or export it again", reader->format);
 }
 
 static inline inlay_status reader_lacks_codec(Reader *reader) {
@@ -84,6 +82,11 @@ static inline inlay_status reader_lacks_codec(Reader *reader) {
 static inline inlay_status reader_no_memory(Reader *reader) {
     reader_explain(reader, "out of memory; close other programs, or make the image smaller");
     return INLAY_NO_MEMORY;
+}
+
+static inline inlay_status reader_read_as(Reader *reader, const Codec *codec) {
+    reader->format = codec->info.name;
+    return codec->read ? codec->read(reader) : reader_lacks_codec(reader);
 }
 
 /** Sets the size from a header, unless it is empty or past the limits. */
@@ -109,7 +112,7 @@ inlay_status reader_inflate(Reader *reader, Bytes stream, size_t size);
 /** Sets every alpha of the canvas to 255. */
 void reader_make_opaque(Reader *reader);
 
-/** Whether a picture of this size may fit the request's room. */
+/** Whether a picture of this size may fit the request's limit. */
 bool reader_fits(const Reader *reader, inlay_size size);
 
 /** Ends a reading with no pixels. */

@@ -38,9 +38,9 @@ static const char *outside_link(const char *tag) {
 }
 
 static inlay_status refuse_link(Reader *reader, const char *link, const char *thing) {
-    reader_explain(reader, "it links to \"%.*s\", but nothing outside an SVG file is read; embed that %s",
-                   (int)min_size(strcspn(link, "\"');<\r\n"), 120), link, thing);
-    return INLAY_BAD_INPUT;
+    return READER_REFUSE(reader,
+                         "it links to \"%.*s\", but nothing outside an SVG file is read; embed that %s",
+                         (int)min_size(strcspn(link, "\"');<\r\n"), 120), link, thing);
 }
 
 // What an @import of a style element leads to, if that is a file. Web fonts are imported by address,
@@ -90,9 +90,8 @@ static inlay_status find_markup(Reader *reader, Bytes *markup) {
     Bytes file = reader->file;
     size_t size = is_gzip(file) ? little_endian_32(file.data + file.size - 4) : file.size;
     if (size > LIMIT_SVG_BYTES) {
-        reader_explain(reader, "it is damaged, or past the limit of %d MiB for SVG; export it as PNG",
-                       LIMIT_SVG_BYTES >> 20);
-        return INLAY_BAD_INPUT;
+        return READER_REFUSE(reader, "it is damaged, or past the limit of %d MiB for SVG; export it as PNG",
+                             LIMIT_SVG_BYTES >> 20);
     }
     *markup = file;
     if (!is_gzip(file)) {

@@ -66,7 +66,7 @@ static Outcome failure(inlay_status status, const char *fault) {
 // The decoder's text lasts only until its next call.
 static Outcome decoder_failure(const Reading *reading, int worker, inlay_status status,
                                const Decoded *decoded) {
-    return failure(status, arena_text(&reading->work->worker_arenas[worker], decoded->fault));
+    return failure(status, arena_text(&reading->work->worker_arenas[worker], decoded->error));
 }
 
 // NULL if memory runs out.
@@ -149,20 +149,21 @@ static bool takes_indexed(const Reading *reading, const Source *source) {
 }
 
 // What is larger is refused before its pixels are kept. In shrinking, only opaque pixels are sure to stay.
-static Room room_for(const Reading *reading, const Source *source) {
+static SizeLimit size_limit_for(const Reading *reading, const Source *source) {
     const SpriteSettings *settings = &source->options->settings;
     inlay_size page = reading->mode.largest_page;
     int scale = reading->mode.largest_scale;
     if (!page.w || source_is_sheet(source) || source->is_nine_patch) {
-        return (Room){0};
+        return (SizeLimit){0};
     }
     if (scale >= SCALE_ONE) {
-        return (Room){page};
+        return (SizeLimit){page};
     }
     bool keeps_opaque =
         scale >= SCALE_ONE / 8 && settings->scale_filter == FILTER_SMOOTH && !settings->alpha_threshold;
-    return keeps_opaque ? (Room){{(page.w + 2) * SCALE_ONE / scale, (page.h + 2) * SCALE_ONE / scale}, 254}
-                        : (Room){0};
+    return keeps_opaque
+               ? (SizeLimit){{(page.w + 2) * SCALE_ONE / scale, (page.h + 2) * SCALE_ONE / scale}, 254}
+               : (SizeLimit){0};
 }
 
 /* Decoding, a file to a task */
@@ -184,7 +185,7 @@ static Outcome decode_file(Reading *reading, const Source *source, int worker, B
     Decoder *decoder = reading->readers[worker].decoder;
     Request request = source_request(source, picture->threshold);
     request.takes_indexed = takes_indexed(reading, source);
-    request.room = room_for(reading, source);
+    request.size_limit = size_limit_for(reading, source);
     Decoded decoded;
     inlay_status status =
         decoder_read_request(decoder, file, &request, &reading->store->arenas[worker], &decoded);
@@ -196,16 +197,16 @@ static Outcome decode_file(Reading *reading, const Source *source, int worker, B
         return decoder_failure(reading, worker, status, &decoded);
     }
     if (decoded.is_damaged && source->origin != SOURCE_ADDED) { // sheet-pack.py reads such files
-        return failure(INLAY_BAD_INPUT, decoded.doubt);
+        return failure(INLAY_BAD_INPUT, decoded.warning);
     }
     picture->trimmed = decoded.trimmed;
     picture->parts = decoded.parts;
     picture->inventory = decoded.inventory;
     picture->has_more_frames = decoded.has_more_frames;
-    picture->doubt = decoded.doubt;
+    picture->doubt = decoded.warning;
     picture->is_not_srgb = decoded.is_not_srgb;
     picture->was_expanded = decoded.has_palette && !request.takes_indexed;
-    return (Outcome){READ_DECODED, .pending = decoded.sketch, .color_space = decoded.color_space};
+    return (Outcome){READ_DECODED, .pending = decoded.pending, .color_space = decoded.color_space};
 }
 
 static bool is_too_large(const StoredPicture *picture) {

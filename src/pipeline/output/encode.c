@@ -314,7 +314,7 @@ static inlay_status decode_file(Bytes file, Image page, const Allocator *allocat
         image_paste(page, decoded.trimmed.image, 0, 0);
     } else {
         status = status == INLAY_NO_MEMORY ? log_no_memory(log)
-                                           : log_error(log, status, NOWHERE, "%s", decoded.fault);
+                                           : log_error(log, status, NOWHERE, "%s", decoded.error);
     }
     decoder_destroy(decoder);
     arena_free(&arena);
