@@ -12,8 +12,8 @@
 #include "pipeline/load/logic.h"
 #include "pipeline/option_audit.h"
 #include "pipeline/place/atlas.h"
-#include "pipeline/place/explain.h"
 #include "pipeline/place/keep_layout.h"
+#include "pipeline/place/place.h"
 #include "pipeline/views.h"
 
 static inlay_status enter(StageHook hook, inlay_stage stage) {

@@ -1,6 +1,5 @@
 #include "pipeline/cut/cut.h"
 
-#include "base/containers.h"
 #include "base/hash.h"
 #include "pack/dice/dice.h"
 
@@ -33,6 +32,24 @@ static inlay_status run_tasks(Cutter *cutter, size_t count, PoolTask task) {
     return cutter->lacks_memory ? INLAY_NO_MEMORY : status;
 }
 
+bool map_sprite_names(const Sprites *sprites, TextMap *by_name) {
+    bool has_memory = text_map_reserve(by_name, sprites->count);
+    for (size_t i = 0; has_memory && i < sprites->count; i++) {
+        text_map_add(by_name, sprites->items[i].name.text, i);
+    }
+    return has_memory;
+}
+
+size_t *match_lock_entries(SpriteGroup group, Lock lock, Arena *arena) {
+    TextMap by_name = {arena->allocator};
+    size_t *matches = map_sprite_names(group.views, &by_name) ? ARENA_ARRAY(arena, size_t, lock.count) : NULL;
+    for (size_t i = 0; matches && i < lock.count; i++) {
+        matches[i] = text_map_find(&by_name, lock.entries[i].name);
+    }
+    text_map_free(&by_name);
+    return matches;
+}
+
 /* What the formats allow */
 
 static bool can_express(const Format *format, ShapeKind shape) {
@@ -47,7 +64,7 @@ static inlay_status refuse_format(const Format *format, ShapeKind shape, const c
             "frame.mesh and declare polygons = true or dice = true",
             name);
     }
-    Buffer able = {0};
+    Buffer able = {log_allocator(log)};
     for (size_t i = 0; format_at(i); i++) {
         if (can_express(format_at(i), shape) && !format_at(i)->is_names_only) {
             buffer_printf(&able, "%s%s", able.size ? ", " : "", format_at(i)->info.name);
@@ -460,21 +477,6 @@ static inlay_status cut_dice(Cutter *cutter, Lock lock) {
 }
 
 /* The stage */
-
-size_t *match_lock_entries(SpriteGroup group, Lock lock, Arena *arena) {
-    const Sprites *sprites = &group.views[0];
-    TextMap by_name = {0};
-    size_t *matches =
-        text_map_reserve(&by_name, sprites->count) ? ARENA_ARRAY(arena, size_t, lock.count) : NULL;
-    for (size_t i = 0; matches && i < sprites->count; i++) {
-        text_map_add(&by_name, sprites->items[i].name.text, i);
-    }
-    for (size_t i = 0; matches && i < lock.count; i++) {
-        matches[i] = text_map_find(&by_name, lock.entries[i].name);
-    }
-    text_map_free(&by_name);
-    return matches;
-}
 
 static inlay_status cut_sprites(Cutter *cutter, Lock lock) {
     Pieces *pieces = cutter->pieces;

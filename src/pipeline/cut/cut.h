@@ -2,6 +2,7 @@
 #ifndef INLAY_PIPELINE_CUT_CUT_H
 #define INLAY_PIPELINE_CUT_CUT_H
 
+#include "base/containers.h"
 #include "geometry/rect.h"
 #include "image/compose.h"
 #include "pipeline/cut/combine.h"
@@ -42,7 +43,7 @@ typedef struct Dice {
     size_t count, fresh_count; /**< Those that only the lock has come last. */
     PieceList *fresh;          /**< By sprite: the best cut for the set as it is now. */
     LockedDice *locked;        /**< By sprite; NULL if the lock has no dice. */
-    bool is_any_fresh; /**< A sprite has more than its whole there. Without this or `locked`, all is zero. */
+    bool is_any_fresh; /**< The fresh cut dices a sprite. If neither it nor the lock does, nothing is set. */
 } Dice;
 
 typedef struct Pieces {
@@ -68,7 +69,10 @@ static inline inlay_size die_box(const Piece *piece, SpriteGroup group, size_t v
     return (inlay_size){length_in_view(group, view, box.w), length_in_view(group, view, box.h)};
 }
 
-/** For each entry of the lock its sprite, or SIZE_MAX if that is gone. NULL if memory runs out. */
+/** Adds each name with its index. False if memory runs out. */
+bool map_sprite_names(const Sprites *sprites, TextMap *by_name);
+
+/** For each entry of the lock its sprite, or TEXT_MAP_MISSING. NULL if memory runs out. */
 size_t *match_lock_entries(SpriteGroup group, Lock lock, Arena *arena);
 
 /** Whether the entry is of this very picture. */

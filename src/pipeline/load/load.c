@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "pipeline/load/read.h"
-#include "pipeline/place/explain.h"
+#include "pipeline/place/place.h"
 #include "project/naming.h"
 
 #include <math.h>

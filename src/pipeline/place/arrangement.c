@@ -1,6 +1,5 @@
 #include "pipeline/place/arrangement.h"
 
-#include "base/containers.h"
 #include "base/hash.h"
 
 #include <stdlib.h>
@@ -16,7 +15,7 @@ enum { MOST_EMPTY_PAGES = 64 };
 bool tie_sprites(Placer *placer) {
     size_t *groups = sets_create(placer->scratch, placer->count);
     size_t *families = sets_create(placer->scratch, placer->count);
-    TextMap first_of_group = {0};
+    TextMap first_of_group = {placer->scratch->allocator};
     bool done = groups && families;
     for (size_t i = 0; i < placer->count && done; i++) {
         const char *group = placer->sprites[i].source->options->group;
@@ -24,11 +23,8 @@ bool tie_sprites(Placer *placer) {
         done = groups[i] != TEXT_MAP_MISSING;
     }
     text_map_free(&first_of_group);
-    const Sprites *sprites = &placer->group.views[0];
-    for (size_t i = 0; i < sprites->animation_count && done; i++) {
-        for (size_t j = 1; j < sprites->animations[i].frame_count; j++) {
-            sets_join(families, sprites->animations[i].frames[0], sprites->animations[i].frames[j]);
-        }
+    if (done) {
+        join_animation_frames(placer->group.views, NULL, families);
     }
     for (size_t i = 0; i < placer->count && done; i++) {
         families[i] = sets_find(families, i);
@@ -266,12 +262,18 @@ Arrangement arrange_afresh(const Placer *placer) {
     return is_better(placer, &copied, &merged) ? copied : merged;
 }
 
-void fit_pages_to_boxes(const Placer *placer, const LayoutRules *rules, Arrangement *arrangement) {
-    for (size_t i = 0; i < arrangement->count; i++) {
-        arrangement->boxes[i].is_pinned = true;
+Arrangement lay_out_again(const Placer *placer, Arrangement copy) {
+    Pool *pool = placer->work->pool;
+    copy.boxes = arena_copy(placer->scratch, copy.boxes, copy.count * sizeof(PackRect));
+    for (size_t i = 0; copy.boxes && i < copy.count; i++) {
+        copy.boxes[i].is_pinned = false;
     }
-    arrangement->outcome = layout_around(rules, arrangement->boxes, arrangement->count, placer->work->pool,
-                                         placer->scratch, &arrangement->layout);
+    copy.outcome = !copy.boxes  ? LAYOUT_NO_MEMORY
+                   : copy.poses ? nest_pieces(&copy.rules, copy.boxes, copy.poses, copy.count, pool,
+                                              placer->scratch, &copy.layout)
+                                : layout_pieces(&copy.rules, copy.boxes, copy.count, pool, placer->scratch,
+                                                &copy.layout);
+    return copy;
 }
 
 size_t most_locked_pages(const LayoutRules *rules, size_t entry_count) {

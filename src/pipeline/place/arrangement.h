@@ -88,8 +88,8 @@ bool make_boxes(const Placer *placer, const size_t *twins, Arrangement *arrangem
 /** Lays out whole sprites as rectangles. */
 Arrangement arrange_afresh(const Placer *placer);
 
-/** Cuts each page to the boxes that are on it, as a later run that keeps them all will. */
-void fit_pages_to_boxes(const Placer *placer, const LayoutRules *rules, Arrangement *arrangement);
+/** A copy whose boxes, pinned or not, are all laid out anew: nested if it has poses. */
+Arrangement lay_out_again(const Placer *placer, Arrangement copy);
 
 /** The most pages that a lock of so many entries can put sprites on. */
 size_t most_locked_pages(const LayoutRules *rules, size_t entry_count);

@@ -298,7 +298,7 @@ static LayoutOutcome fill_new_pages(Pager *pager, int page) {
     return outcome;
 }
 
-// Drops the boxes that were pinned for sprites which then went elsewhere, and sizes the pages.
+// Drops the boxes that were pinned for sprites which then went elsewhere, and cuts each page to its boxes.
 static void finish_pages(const Pager *pager) {
     const Placer *placer = pager->placer;
     Arrangement *result = pager->result;
@@ -331,7 +331,8 @@ static void finish_pages(const Pager *pager) {
     }
     LayoutRules rules = pager->rules;
     rules.max_pages = placer->rules.max_pages;
-    fit_pages_to_boxes(placer, &rules, result);
+    result->outcome =
+        layout_around(&rules, result->boxes, count, placer->work->pool, placer->scratch, &result->layout);
 }
 
 Arrangement arrange_dice(const Placer *placer, Effort effort) {

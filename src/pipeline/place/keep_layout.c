@@ -118,7 +118,7 @@ typedef struct Pinner {
 static Change change_of(const Pinner *pinner, size_t index) {
     const LockEntry *entry = &pinner->lock.entries[index];
     size_t sprite = pinner->matches[index];
-    if (sprite == SIZE_MAX || entry->die_count) {
+    if (sprite == TEXT_MAP_MISSING || entry->die_count) {
         return UNUSABLE;
     }
     return is_untouched(pinner->placer->group, sprite, entry)                                    ? UNTOUCHED
@@ -134,8 +134,8 @@ static Occupancy *occupancy_for_sprites(const Pinner *pinner, Arena *arena) {
     for (size_t i = 0; reaches && i < pinner->lock.count; i++) {
         const LockEntry *entry = &pinner->lock.entries[i];
         size_t sprite = pinner->matches[i];
-        int extrude = sprite == SIZE_MAX ? placer->view->settings->sprite.extrude
-                                         : placer->pieces->whole[sprite].margin;
+        int extrude = sprite == TEXT_MAP_MISSING ? placer->view->settings->sprite.extrude
+                                                 : placer->pieces->whole[sprite].margin;
         inlay_size size = box_size(placer->view, size_turned(entry->size, entry->at.rotated), extrude);
         if ((size_t)entry->at.page < most && !entry->die_count) {
             reaches[entry->at.page] =
@@ -272,6 +272,14 @@ static bool pin_sprites(Pinner *pinner) {
 
 /* Laying out the other sprites */
 
+static void lay_out_around_pins(const Placer *placer, Arrangement *kept) {
+    Pool *pool = placer->work->pool;
+    kept->outcome = kept->poses ? nest_around(&kept->rules, kept->boxes, kept->poses, kept->count, pool,
+                                              placer->scratch, &kept->layout)
+                                : layout_around(&kept->rules, kept->boxes, kept->count, pool, placer->scratch,
+                                                &kept->layout);
+}
+
 // False if no sprite is pinned.
 static bool lay_out(Pinner *pinner, Arrangement *arrangement) {
     const Placer *placer = pinner->placer;
@@ -290,18 +298,14 @@ static bool lay_out(Pinner *pinner, Arrangement *arrangement) {
             do_all_fit = do_all_fit && layout_piece_fits(&placer->rules, box);
         }
     }
-    if (!arrangement->is_kept ||
-        (pinner->uses_outlines && do_all_fit && !add_outlines(placer, arrangement))) {
-        return arrangement->is_kept;
+    if (!arrangement->is_kept) {
+        return false;
     }
-    Pool *pool = placer->work->pool;
-    arrangement->outcome = arrangement->poses
-                               ? nest_around(&placer->rules, arrangement->boxes, arrangement->poses,
-                                             arrangement->count, pool, placer->scratch, &arrangement->layout)
-                           : pinner->uses_outlines && !do_all_fit
-                               ? LAYOUT_PIECE_TOO_LARGE
-                               : layout_around(&placer->rules, arrangement->boxes, arrangement->count, pool,
-                                               placer->scratch, &arrangement->layout);
+    if (pinner->uses_outlines && !do_all_fit) { // nesting does not check for that
+        arrangement->outcome = LAYOUT_PIECE_TOO_LARGE;
+    } else if (!pinner->uses_outlines || add_outlines(placer, arrangement)) {
+        lay_out_around_pins(placer, arrangement);
+    }
     return true;
 }
 
@@ -363,7 +367,7 @@ static void warn_of_moves(const Pinner *pinner) {
     size_t count = 0;
     for (size_t i = 0; i < pinner->lock.count; i++) {
         size_t sprite = pinner->matches[i];
-        if (sprite != SIZE_MAX && !pinner->stays[sprite] &&
+        if (sprite != TEXT_MAP_MISSING && !pinner->stays[sprite] &&
             is_untouched(placer->group, sprite, &pinner->lock.entries[i])) {
             pinner->stays[sprite] = true; // it may have several lines
             first = min_size(first, sprite);
@@ -398,18 +402,8 @@ static Arrangement repack_quickly(const Placer *placer, const Arrangement *kept)
         return arrange_dice(placer, EFFORT_FAST);
     }
     Arrangement fresh = *kept;
-    Pool *pool = placer->work->pool;
     fresh.rules.effort = EFFORT_FAST;
-    fresh.boxes = arena_copy(placer->scratch, kept->boxes, kept->count * sizeof(PackRect));
-    for (size_t i = 0; fresh.boxes && i < fresh.count; i++) {
-        fresh.boxes[i].is_pinned = false;
-    }
-    fresh.outcome = !fresh.boxes  ? LAYOUT_NO_MEMORY
-                    : fresh.poses ? nest_pieces(&fresh.rules, fresh.boxes, fresh.poses, fresh.count, pool,
-                                                placer->scratch, &fresh.layout)
-                                  : layout_pieces(&fresh.rules, fresh.boxes, fresh.count, pool,
-                                                  placer->scratch, &fresh.layout);
-    return fresh;
+    return lay_out_again(placer, fresh);
 }
 
 static void suggest_repack(const Placer *placer, const Arrangement *kept) {

@@ -162,11 +162,8 @@ static int read_data_file(const Placer *placer, const Files *files, const Format
 
 static inlay_status read_data_files(const Placer *placer, const Files *files, const Format *format,
                                     EarlierPages *earlier) {
-    PageReader reader = {earlier, placer->sprites};
-    int error = text_map_reserve(&reader.by_name, placer->count) ? 0 : ENOMEM;
-    for (size_t i = 0; i < placer->count && !error; i++) {
-        text_map_add(&reader.by_name, placer->sprites[i].name.text, i);
-    }
+    PageReader reader = {earlier, placer->sprites, {placer->scratch->allocator}};
+    int error = map_sprite_names(placer->group.views, &reader.by_name) ? 0 : ENOMEM;
     for (; !error; reader.page++) {
         error = read_data_file(placer, files, format, &reader);
     }

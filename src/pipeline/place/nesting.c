@@ -231,11 +231,7 @@ void nest_outlines(const Placer *placer, Arrangement *arrangement) {
         !add_outlines(placer, arrangement) || !arrangement->poses) {
         return;
     }
-    Arrangement nested = *arrangement;
-    nested.boxes = arena_copy(placer->scratch, nested.boxes, nested.count * sizeof(PackRect));
-    nested.outcome = nested.boxes ? nest_pieces(&nested.rules, nested.boxes, nested.poses, nested.count,
-                                                placer->work->pool, placer->scratch, &nested.layout)
-                                  : LAYOUT_NO_MEMORY;
+    Arrangement nested = lay_out_again(placer, *arrangement);
     if (nesting_wins(placer, &nested, arrangement) || arrangement_was_stopped(&nested)) {
         *arrangement = nested;
     }

@@ -195,7 +195,7 @@ inlay_status number_tiles(const Plan *plan, const Sprites *sprites, const Files 
     tiles->has_cells = !tiles->why_no_cells;
     tiles->extrude = sprite_settings(&sprites->items[0])->extrude;
     JsonDocument record = {0};
-    TextMap known = {0};
+    TextMap known = {work->arena->allocator};
     inlay_status status = read_record(&plan->views[0], files, work, &record); // all scales have the same ids
     status = status ? status : assign_ids(sprites, &record, &known, work, tiles);
     text_map_free(&known);
