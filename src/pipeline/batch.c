@@ -161,12 +161,21 @@ static bool list_caches(Batch *batch) {
     return !batch->cache_listings.failed;
 }
 
+// A caller's task callbacks may be used only on the thread that called us.
+static bool can_run_side_by_side(const Batch *batch) {
+    bool can = true;
+    for (size_t i = 0; i < batch->count; i++) {
+        can &= batch->builds[i]->host->workers && batch->builds[i]->host->workers->can_nest;
+    }
+    return can;
+}
+
 static inlay_status run_members(Batch *batch, inlay_log *log) {
     const Workers *workers = batch->builds[0]->host->workers;
     int jobs = workers_count(workers, batch->options[0]->settings.jobs);
-    int at_once = workers && workers->can_nest ? (int)min_size((size_t)jobs, batch->count) : 1;
+    int at_once = can_run_side_by_side(batch) ? (int)min_size((size_t)jobs, batch->count) : 1;
     // Twice a fair share each, so that a large atlas can use the cores that small ones leave.
-    batch->jobs_each = min_int(jobs, 2 * jobs / at_once);
+    batch->jobs_each = at_once > 1 ? min_int(jobs, 2 * jobs / at_once) : batch->options[0]->settings.jobs;
     batch->members = ARENA_ARRAY(&batch->arena, Member, batch->count);
     Pool *pool = batch->members && list_caches(batch)
                      ? pool_create(at_once > 1 ? workers : NULL, at_once, batch->builds[0]->host->allocator)
@@ -252,7 +261,7 @@ static inlay_status run_batch(inlay_build *const *builds, const inlay_options *c
         return INLAY_OK;
     }
     Batch batch = {builds, options, count, last, {builds[0]->host->allocator}};
-    batch.cache_listings = (FolderIndex){{batch.arena.allocator}, .arena = {batch.arena.allocator}};
+    batch.cache_listings = folder_index_start(batch.arena.allocator);
     bool was_complete = !log_is_incomplete(log);
     inlay_status status = run_members(&batch, log);
     PackResults results = list_results(builds, count, &batch.arena);

@@ -459,7 +459,7 @@ static void check_stale_outputs(const Check *check) {
 }
 
 static void check_budget(const Check *check) {
-    inlay_log *excesses = findings_need(check->findings, inlay_log_create());
+    inlay_log *excesses = findings_need(check->findings, log_create(check->host->allocator));
     check->findings->failed |=
         validate_budget(check->set->result, check->set->view, excesses) == INLAY_NO_MEMORY;
     const inlay_message *message = NULL;

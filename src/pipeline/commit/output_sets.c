@@ -39,11 +39,8 @@ static bool start_set(OutputSets *sets, const PackResult *result, size_t view, O
 }
 
 bool list_output_sets(PackResults results, const Host *host, OutputSets *sets) {
-    *sets = (OutputSets){host,
-                         host->files,
-                         results,
-                         {host->allocator},
-                         .folders = {{host->allocator}, .arena = {host->allocator}}};
+    *sets = (OutputSets){
+        host, host->files, results, {host->allocator}, .folders = folder_index_start(host->allocator)};
     size_t total = 0;
     for (size_t i = 0; i < results.count; i++) {
         assert(results.items[i]->view_count > 0);
