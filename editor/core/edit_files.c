@@ -473,7 +473,8 @@ inlay_status edit_sheet(Editing *editing, const Json **cursor) {
         }
     }
     inlay_sheet *sheet = NULL;
-    inlay_status status = inlay_sheet_open(editing->edited->options, file->text, &sheet, editing->log);
+    inlay_status status = inlay_sheet_open_with(editing->edited->host, editing->edited->options, file->text,
+                                                &sheet, editing->log);
     if (!status && editing->frames.count > 0) { // a preview knows no frames
         status = editing_bind_durations_of_file(editing, file->text);
     }

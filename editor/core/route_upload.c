@@ -47,7 +47,7 @@ static inlay_status new_image_pack(NewImage *image, const Workspace *workspace, 
                                   {"scale", "0.25"}};
     const inlay_options *options = workspace->parsed.options;
     inlay_log *own = inlay_log_create();
-    image->build = own ? inlay_build_create() : NULL;
+    image->build = own ? inlay_build_create_with(workspace->host) : NULL;
     inlay_status status = image->build ? pack_alone(workspace->host, image->build, options, overrides,
                                                     COUNT_OF(overrides) - 3, own)
                                        : INLAY_NO_MEMORY;
@@ -544,7 +544,7 @@ static inlay_status add_project(Workspace *workspace, const Drop *drop) {
 static inlay_status check_atlas(const Host *host, const inlay_options *current, const char *const *paths,
                                 size_t count, inlay_log *log) {
     inlay_options *options = inlay_options_create_with(host);
-    inlay_build *build = inlay_build_create();
+    inlay_build *build = inlay_build_create_with(host);
     inlay_status status =
         options && build ? inlay_options_set(options, "effort", "fast", log) : log_no_memory(log);
     status = status ? status : inlay_options_set(options, "max-size", "16384", log);

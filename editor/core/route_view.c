@@ -163,9 +163,9 @@ static int step_for(inlay_size size) {
     return step;
 }
 
-static inlay_status read_sheet(const inlay_options *options, const char *file, inlay_sheet **sheet,
-                               inlay_log *log) {
-    inlay_status status = inlay_sheet_open(options, file, sheet, log);
+static inlay_status read_sheet(const Host *host, const inlay_options *options, const char *file,
+                               inlay_sheet **sheet, inlay_log *log) {
+    inlay_status status = inlay_sheet_open_with(host, options, file, sheet, log);
     return status ? status : inlay_sheet_read(*sheet, log);
 }
 
@@ -174,7 +174,8 @@ inlay_status route_sheet_pixels(Workspace *workspace, Exchange *exchange) {
     inlay_sheet *sheet = NULL;
     inlay_status status =
         file ? workspace_require_project(workspace, exchange->log) : log_no_memory(exchange->log);
-    status = status ? status : read_sheet(workspace->parsed.options, file, &sheet, exchange->log);
+    status =
+        status ? status : read_sheet(workspace->host, workspace->parsed.options, file, &sheet, exchange->log);
     if (status == INLAY_OK) {
         int step = step_for(inlay_sheet_describe(sheet)->size);
         inlay_size size = size_at_step(inlay_sheet_describe(sheet)->size, step);
@@ -260,7 +261,7 @@ inlay_status route_sheet(Workspace *workspace, Exchange *exchange) {
     inlay_status status = workspace_require_project(workspace, log);
     status = status || !find_member(request, "set") ? status : try_edit(workspace, request, &tried, log);
     status = status ? status
-                    : read_sheet(tried.options ? tried.options : workspace->parsed.options,
+                    : read_sheet(workspace->host, tried.options ? tried.options : workspace->parsed.options,
                                  request_text(request, "file", ""), &sheet, log);
     if (status == INLAY_OK && inlay_sheet_cut(sheet, log) == INLAY_NO_MEMORY) {
         status = INLAY_NO_MEMORY;

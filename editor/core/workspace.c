@@ -153,7 +153,7 @@ static void describe(Workspace *workspace) {
 }
 
 static inlay_build *create_build(Workspace *workspace) {
-    inlay_build *build = inlay_build_create();
+    inlay_build *build = inlay_build_create_with(workspace->host);
     if (build) {
         inlay_build_on_progress(build, report_progress, workspace);
         inlay_build_keep_going(build, true);
