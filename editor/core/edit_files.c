@@ -486,11 +486,3 @@ inlay_status edit_sheet(Editing *editing, const Json **cursor) {
     inlay_sheet_destroy(sheet);
     return status;
 }
-
-inlay_status edits_apply_to_sheet(const EditedAtlas *edited, JsonEdit *project, const Json *edit,
-                                  inlay_log *log) {
-    Editing editing = {edited, project, .log = log};
-    inlay_status status = edit_sheet(&editing, &edit);
-    editing_free(&editing);
-    return status;
-}

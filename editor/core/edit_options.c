@@ -205,7 +205,8 @@ static const char *portable_path(Editing *editing, const char *path) {
     return is_far ? editing_checked(editing, path_tidy(&editing->arena, path)) : relative;
 }
 
-bool editing_holds(Editing *editing, const char *input, const char *path) {
+// Whether the path is the input, or lies below it.
+static bool editing_holds(Editing *editing, const char *input, const char *path) {
     Arena *arena = &editing->arena;
     const char *folder = editing->edited->folder;
     const char *joined = editing_checked(editing, path_join(arena, folder, input));

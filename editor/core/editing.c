@@ -14,7 +14,7 @@ const inlay_option_info *option_named(const char *name) {
     return inlay_option(index);
 }
 
-void option_write_text(Buffer *out, const inlay_option_info *option, const char *text) {
+static void option_write_text(Buffer *out, const inlay_option_info *option, const char *text) {
     size_t digits = strspn(text, "0123456789");
     size_t decimals = text[digits] == '.' ? strspn(text + digits + 1, "0123456789") : 0;
     bool is_number = digits && (*text != '0' || digits == 1) && !text[digits + decimals + (decimals > 0)];

@@ -108,9 +108,6 @@ typedef struct Entries {
 /** The entries that the text now gives the atlas, with room for `more`. */
 inlay_status read_list(Editing *editing, const inlay_option_info *option, size_t more, Entries *entries);
 
-/** Whether the path is the input, or lies below it. */
-bool editing_holds(Editing *editing, const char *input, const char *path);
-
 /** Entries that stay are not touched, so their spelling and comments stay too. */
 void set_list(Editing *editing, const inlay_option_info *option, Entries entries);
 

@@ -256,3 +256,33 @@ inlay_status edits_apply(const EditedAtlas *edited, JsonEdit *project, const Jso
     inlay_status status = json_edit_apply(project, log);
     return status ? status : make_all(edited, project, edits, log);
 }
+
+inlay_status edits_parse(Buffer *text, Arena *arena, const Json **edits, inlay_log *log) {
+    JsonDocument document = {0};
+    const char *list = arena_printf(arena, "[%s]", text->size ? buffer_string(text) + 1 : "");
+    inlay_status status = list && !text->failed ? json_read((Bytes){(const uint8_t *)list, strlen(list)},
+                                                            "the edits", arena, &document, log)
+                                                : log_no_memory(log);
+    buffer_free(text);
+    *edits = document.root;
+    return status;
+}
+
+inlay_status edits_apply_text(const EditedAtlas *edited, JsonEdit *project, Buffer *text, inlay_log *log) {
+    Arena arena = {0};
+    const Json *edits = NULL;
+    inlay_status status = edits_parse(text, &arena, &edits, log);
+    status = status ? status : edits_apply(edited, project, edits, log);
+    arena_free(&arena);
+    return status;
+}
+
+inlay_status edits_apply_to_sheet(const EditedAtlas *edited, JsonEdit *project, const Json *edit,
+                                  inlay_log *log) {
+    Editing editing = {edited, project, .log = log};
+    escape_final_backslashes(project, project->document.root); // this text is never saved
+    inlay_status status = editing_apply(&editing);
+    status = status ? status : edit_sheet(&editing, &edit);
+    editing_free(&editing);
+    return status;
+}

@@ -21,7 +21,13 @@ typedef struct EditedAtlas {
 /** `edits` is a list. The caller checks that the text is still a valid project afterwards. */
 inlay_status edits_apply(const EditedAtlas *edited, JsonEdit *project, const Json *edits, inlay_log *log);
 
-/** The same for the `file` and `set` of one "sheet" edit. */
+/** Reads edits that the editor wrote itself, each after a comma, as a list. It frees `text`. */
+inlay_status edits_parse(Buffer *text, Arena *arena, const Json **edits, inlay_log *log);
+
+/** Both of those in turn. */
+inlay_status edits_apply_text(const EditedAtlas *edited, JsonEdit *project, Buffer *text, inlay_log *log);
+
+/** Makes one "sheet" edit, for a preview. */
 inlay_status edits_apply_to_sheet(const EditedAtlas *edited, JsonEdit *project, const Json *edit,
                                   inlay_log *log);
 
@@ -32,10 +38,7 @@ bool edit_is(const Json *edit, const char *op);
 /** However its words are joined; NULL if there is none. */
 const inlay_option_info *option_named(const char *name);
 
-/** An option's text as the JSON value that a person would type: 4, true or "BC". */
-void option_write_text(Buffer *out, const inlay_option_info *option, const char *text);
-
-/** The options' value as JSON: a list, one such text, or null. */
+/** An option's value as the JSON that a person would type: 4, true, "BC", a list, or null. */
 void option_write_value(Buffer *out, const inlay_options *options, const inlay_option_info *option);
 
 /** Whether it is one of a rule's keys that say only how a sprite is packed. */

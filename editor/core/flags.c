@@ -82,8 +82,14 @@ static inlay_options *copy_flags(const Host *host, const inlay_options *flags, C
     return copy;
 }
 
-inlay_options *flags_without(const Host *host, const inlay_options *flags, const char *name) {
-    return copy_flags(host, flags, (Copying){name});
+inlay_options *flags_copy(const Host *host, const inlay_options *flags) {
+    return copy_flags(host, flags, (Copying){0});
+}
+
+void flags_drop(const Host *host, inlay_options **flags, const char *name) {
+    inlay_options *fewer = *flags ? copy_flags(host, *flags, (Copying){name}) : NULL;
+    inlay_options_destroy(*flags);
+    *flags = fewer;
 }
 
 inlay_options *flags_seen_from(const Host *host, const inlay_options *flags, const char *folder,

@@ -6,8 +6,10 @@
 #include "base/host.h"
 #include "inlay.h"
 
-/** `name` may be NULL, for a whole copy. */
-inlay_options *flags_without(const Host *host, const inlay_options *flags, const char *name);
+inlay_options *flags_copy(const Host *host, const inlay_options *flags);
+
+/** Replaces `*flags` with a copy that lacks one option. NULL stays NULL. */
+void flags_drop(const Host *host, inlay_options **flags, const char *name);
 
 /** With their paths restated from `folder`. NULL for that is taken as a lack of memory. */
 inlay_options *flags_seen_from(const Host *host, const inlay_options *flags, const char *folder,

@@ -4,9 +4,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "editor/core/edits.h"
 #include "editor/core/flags.h"
-#include "editor/core/request.h"
 #include "editor/core/routes.h"
 
 static inlay_status build_once(Workspace *workspace, Bytes text, BuildStep *step, bool cheaply,
@@ -188,9 +186,9 @@ static void note_results(const PivotTable *table, const inlay_build *build) {
     }
 }
 
-// Edits that fail are left for the real attempt to report.
-static inlay_status try_edits(const PivotTable *table, Workspace *workspace, const EditedAtlas *edited,
-                              const Json *edits) {
+// Edits that fail are left for the real attempt to report. False if memory runs out.
+static bool try_edits(const PivotTable *table, Workspace *workspace, const EditedAtlas *edited,
+                      const Json *edits) {
     JsonEdit copy;
     inlay_status status = workspace_edit_text(workspace, &copy, NULL);
     status = status ? status : edits_apply(edited, &copy, edits, NULL);
@@ -201,7 +199,7 @@ static inlay_status try_edits(const PivotTable *table, Workspace *workspace, con
         status = workspace->build_is_current ? status : INLAY_NO_MEMORY;
     }
     json_edit_free(&copy);
-    return status == INLAY_NO_MEMORY ? status : INLAY_OK;
+    return status != INLAY_NO_MEMORY;
 }
 
 // One that is taken out is pinned with the rest, so that it is in line with them when it is put back.
@@ -221,12 +219,12 @@ static void write_pins(Buffer *out, const PivotTable *table) {
         if (!is_alike) {
             buffer_printf(out,
                           "%s{\"op\":\"sprites\",\"set\":{\"pivot\":[\"%.12gpx\",\"%.12gpx\"]},\"names\":[",
-                          last ? "]}," : "[", each->pivot.x, each->pivot.y);
+                          last ? "]}," : ",", each->pivot.x, each->pivot.y);
         }
         json_text(out, is_alike ? "," : "", each->name);
         last = each;
     }
-    buffer_text(out, last ? "]}]" : "[]");
+    buffer_text(out, last ? "]}" : "");
 }
 
 inlay_status pin_shared_pivots(Workspace *workspace, const EditedAtlas *edited, JsonEdit *project,
@@ -238,35 +236,25 @@ inlay_status pin_shared_pivots(Workspace *workspace, const EditedAtlas *edited, 
         may_move |= note_edit(&table, edit);
     }
     if (may_move) {
-        Buffer text = {0};
-        JsonDocument pins;
-        bool was_tried = try_edits(&table, workspace, edited, edits) == INLAY_OK;
+        Buffer text = {.failed = !try_edits(&table, workspace, edited, edits)};
         write_pins(&text, &table);
-        status = was_tried && !text.failed
-                     ? json_read(buffer_bytes(&text), "the edits", &table.arena, &pins, log)
-                     : log_no_memory(log);
-        status = status ? status : edits_apply(edited, project, pins.root, log);
-        buffer_free(&text);
+        status = edits_apply_text(edited, project, &text, log);
     }
     text_map_free(&table.by_name);
     arena_free(&table.arena);
     return status;
 }
 
-// A flag would hide an edit of its option, so the edit takes its place. `*flags` is a copy.
-static inlay_status drop_edited_flags(const Host *host, const Json *edits, inlay_options **flags,
-                                      inlay_log *log) {
+// A flag would hide an edit of its option, so the edit takes its place. NULL if memory runs out.
+static inlay_options *unedited_flags(const Host *host, const inlay_options *flags, const Json *edits) {
+    inlay_options *rest = flags_copy(host, flags);
     JSON_EACH (edit, edits) {
         const char *name = request_text(edit, "name", "");
-        if (edit_is(edit, "option") && inlay_options_is_set(*flags, name)) {
-            inlay_options *fewer = flags_without(host, *flags, name);
-            inlay_options_destroy(*flags);
-            if (!(*flags = fewer)) {
-                break;
-            }
+        if (edit_is(edit, "option") && inlay_options_is_set(flags, name)) {
+            flags_drop(host, &rest, name);
         }
     }
-    return *flags ? INLAY_OK : log_no_memory(log);
+    return rest;
 }
 
 static inlay_status check_added_paths(const Host *host, const Json *edits, inlay_log *log) {
@@ -328,24 +316,17 @@ static inlay_status make_edits(Workspace *workspace, const Json *edits, inlay_lo
     }
     workspace_restore_build(workspace);
     inlay_options *before = workspace->flags;
-    if (before) {
-        workspace->flags = flags_without(workspace->host, before, NULL);
-        status = workspace->flags ? drop_edited_flags(workspace->host, edits, &workspace->flags, log)
-                                  : log_no_memory(log);
-    }
-    status = status ? status : change_text(workspace, edits, log);
+    workspace->flags = before ? unedited_flags(workspace->host, before, edits) : NULL;
+    status = before && !workspace->flags ? log_no_memory(log) : change_text(workspace, edits, log);
     inlay_options_destroy(status ? workspace->flags : before);
     workspace->flags = status ? before : workspace->flags;
     return status;
 }
 
 inlay_status make_edits_from_text(Workspace *workspace, Buffer *text, Exchange *exchange) {
-    JsonDocument edits;
-    inlay_status status =
-        text->failed ? log_no_memory(exchange->log)
-                     : json_read(buffer_bytes(text), "the edits", &exchange->arena, &edits, exchange->log);
-    buffer_free(text);
-    return status ? status : make_edits(workspace, edits.root, exchange->log);
+    const Json *edits = NULL;
+    inlay_status status = edits_parse(text, &exchange->arena, &edits, exchange->log);
+    return status ? status : make_edits(workspace, edits, exchange->log);
 }
 
 inlay_status route_edit(Workspace *workspace, Exchange *exchange) {
@@ -353,17 +334,10 @@ inlay_status route_edit(Workspace *workspace, Exchange *exchange) {
     return status ? status : route_state(workspace, exchange);
 }
 
-static inlay_status step(Workspace *workspace, Exchange *exchange, int direction) {
+inlay_status route_undo_or_redo(Workspace *workspace, Exchange *exchange) {
+    int step = text_equal(exchange->request->path, "undo") ? -1 : 1;
     inlay_status status = workspace_require_project(workspace, exchange->log);
-    status = status ? status : project_file_step(&workspace->file, direction, exchange->log);
+    status = status ? status : project_file_step(&workspace->file, step, exchange->log);
     workspace->needs_refresh = true;
     return status ? status : route_state(workspace, exchange);
-}
-
-inlay_status route_undo(Workspace *workspace, Exchange *exchange) {
-    return step(workspace, exchange, -1);
-}
-
-inlay_status route_redo(Workspace *workspace, Exchange *exchange) {
-    return step(workspace, exchange, 1);
 }

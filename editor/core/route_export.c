@@ -7,7 +7,6 @@
 #include "editor/core/routes.h"
 #include "editor/core/state.h"
 #include "editor/core/tables.h"
-#include "editor/core/workspace.h"
 
 #include <stdlib.h>
 

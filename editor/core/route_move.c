@@ -155,15 +155,20 @@ static double duration_before(const Move *move, const inlay_animation *before, c
     return 0;
 }
 
+static void start_animation_edit(Buffer *out, const inlay_animation *animation, const char *key) {
+    json_text(out, ",{\"op\":\"animation\",\"name\":", animation->name);
+    buffer_printf(out, ",\"set\":{\"%s\":", key);
+}
+
 static void restore_durations(Buffer *out, const Move *move, const inlay_animation *before,
                               const inlay_build *arrived, const inlay_animation *after) {
     size_t start = out->size;
     bool differs = false;
-    json_text(out, ",{\"op\":\"animation\",\"name\":", after->name);
+    start_animation_edit(out, after, "durations");
     for (size_t i = 0; i < after->frame_count; i++) {
         double wanted = duration_before(move, before, arrived, after, i);
         differs |= wanted > 0 && (!after->durations || after->durations[i] != wanted);
-        buffer_text(out, i ? "," : ",\"set\":{\"durations\":[");
+        buffer_text(out, i ? "," : "[");
         if (wanted > 0) {
             json_number(out, "", wanted);
         } else {
@@ -172,11 +177,6 @@ static void restore_durations(Buffer *out, const Move *move, const inlay_animati
     }
     buffer_text(out, "]}}");
     out->size = differs || out->failed ? out->size : start;
-}
-
-static void start_animation_edit(Buffer *out, const inlay_animation *animation, const char *key) {
-    json_text(out, ",{\"op\":\"animation\",\"name\":", animation->name);
-    buffer_printf(out, ",\"set\":{\"%s\":", key);
 }
 
 static void restore_playback(Buffer *out, const inlay_animation *before, const inlay_animation *after) {
@@ -243,18 +243,6 @@ static inlay_status pack_destination(Workspace *workspace, Bytes text, size_t at
     }
     destination->edited = workspace_edited_atlas_of(workspace, &destination->parsed, workspace->spare_build,
                                                     destination->messages);
-    return status;
-}
-
-// `text` is edits that each follow a comma. It is freed.
-static inlay_status read_edits(Buffer *text, Arena *arena, const Json **edits, inlay_log *log) {
-    JsonDocument document = {0};
-    const char *list = arena_printf(arena, "[%s]", text->size ? buffer_string(text) + 1 : "");
-    inlay_status status = list && !text->failed ? json_read((Bytes){(const uint8_t *)list, strlen(list)},
-                                                            "the edits", arena, &document, log)
-                                                : log_no_memory(log);
-    buffer_free(text);
-    *edits = document.root;
     return status;
 }
 
@@ -347,9 +335,9 @@ static inlay_status change_both(Workspace *workspace, Move *move, const Json *na
     inlay_status status = list_frames(from);
     status = status ? status : list_frames(&move->to);
     status = status ? status : choose_moving_sprites(move, names, &text);
-    status = status ? status : read_edits(&text, &from->arena, &exclusion, from->log);
+    status = status ? status : edits_parse(&text, &from->arena, &exclusion, from->log);
     status = status ? status : move_find_excluded(move, &text);
-    status = status ? status : read_edits(&text, &from->arena, &inclusion, from->log);
+    status = status ? status : edits_parse(&text, &from->arena, &inclusion, from->log);
     buffer_free(&text);
     status =
         status ? status : pin_shared_pivots(workspace, from->edited, from->project, exclusion, from->log);
@@ -362,7 +350,7 @@ static inlay_status change_both(Workspace *workspace, Move *move, const Json *na
 
 static inlay_status move_sprites(Workspace *workspace, JsonEdit *project, const Json *request, size_t atlas,
                                  inlay_log *log) {
-    // Frames go first, since shared pivots and durations depend on them. Each edit follows a comma.
+    // Frames go first, since shared pivots and durations depend on them.
     static void (*const writers[])(Buffer *, const Move *, const inlay_build *) = {
         write_frame_edits, write_sprite_edits, write_timing_edits};
     EditedAtlas edited = workspace_edited_atlas(workspace);
@@ -376,14 +364,12 @@ static inlay_status move_sprites(Workspace *workspace, JsonEdit *project, const 
     status = status ? status : change_both(workspace, &move, names);
     for (size_t i = 0; i < COUNT_OF(writers) && status == INLAY_OK; i++) {
         Buffer text = {0};
-        const Json *edits = NULL;
         status = pack_destination(workspace, buffer_bytes(&project->file), atlas, &destination, log);
         status = status ? status : check_arrival(&move, &destination, log);
         if (status == INLAY_OK) {
             writers[i](&text, &move, destination.edited.build);
-            status = read_edits(&text, &move.to.arena, &edits, log);
+            status = edits_apply_text(&destination.edited, project, &text, log);
         }
-        status = status ? status : edits_apply(&destination.edited, project, edits, log);
     }
     destination_free(&destination);
     text_map_free(&move.files);
@@ -396,26 +382,23 @@ static inlay_status move_sprites(Workspace *workspace, JsonEdit *project, const 
 }
 
 static inlay_status choose_atlas(const Workspace *workspace, JsonEdit *project, const Json *request,
-                                 size_t *atlas, Exchange *exchange) {
+                                 size_t *atlas, inlay_log *log) {
     const ParsedProject *parsed = &workspace->parsed;
     AtlasAddress to = {"", request_text(request, "to", ""),
                        strtoul(request_text(request, "index", "0"), NULL, 10)};
     if (!request_wants(request, "create")) {
         return find_atlas(parsed->project, to, atlas) && *atlas != parsed->atlas
                    ? INLAY_OK
-                   : log_error(exchange->log, INLAY_USAGE, NOWHERE, "the project has no other atlas \"%s\"",
-                               to.name);
+                   : log_error(log, INLAY_USAGE, NOWHERE, "the project has no other atlas \"%s\"", to.name);
     }
     while (inlay_project_atlas_name(parsed->project, *atlas)) {
         ++*atlas;
     }
     Buffer text = {0};
-    const Json *edits = NULL;
     EditedAtlas edited = workspace_edited_atlas(workspace);
     json_text(&text, ",{\"op\":\"add-atlas\",\"name\":", to.name);
     buffer_char(&text, '}');
-    inlay_status status = read_edits(&text, &exchange->arena, &edits, exchange->log);
-    return status ? status : edits_apply(&edited, project, edits, exchange->log);
+    return edits_apply_text(&edited, project, &text, log);
 }
 
 // The other atlas's format may not take the names that arrive.
@@ -438,7 +421,7 @@ inlay_status route_move(Workspace *workspace, Exchange *exchange) {
     JsonEdit project = {0};
     size_t atlas = 0;
     status = status ? status : workspace_edit_text(workspace, &project, log);
-    status = status ? status : choose_atlas(workspace, &project, exchange->json, &atlas, exchange);
+    status = status ? status : choose_atlas(workspace, &project, exchange->json, &atlas, log);
     status = status ? status : move_sprites(workspace, &project, exchange->json, atlas, log);
     if (status != INLAY_OK && project.failed) { // a refusal may rest on what could not be read
         inlay_log_clear(log);

@@ -24,12 +24,11 @@ typedef struct Override {
 
 static inlay_status pack_alone(const Host *host, inlay_build *build, const inlay_options *settings,
                                const Override *overrides, size_t count, inlay_log *log) {
-    inlay_options *options = flags_without(host, settings, NULL);
+    inlay_options *options = flags_copy(host, settings);
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < count && options && status == INLAY_OK; i++) {
-        inlay_options *fewer = flags_without(host, options, overrides[i].name);
-        inlay_options_destroy(options);
-        if ((options = fewer) && overrides[i].value) {
+        flags_drop(host, &options, overrides[i].name);
+        if (options && overrides[i].value) {
             status = inlay_options_set(options, overrides[i].name, overrides[i].value, log);
         }
     }
@@ -188,16 +187,14 @@ static void list_replaced(Workspace *workspace, Exchange *exchange, const NewIma
             (have_same_stem(path, frame->file) && text_equal(path_name(frame->file), along))) {
             continue;
         }
-        json_text(edits, edits->size ? "," : "[{\"op\":\"exclude\",\"names\":[", frame->name);
+        json_text(edits, edits->size ? "," : ",{\"op\":\"exclude\",\"names\":[", frame->name);
         size_t first = text_map_add(&files, frame->file, i);
         edits->failed |= first == TEXT_MAP_MISSING;
         if (first == i) {
             json_text(&exchange->files, exchange->files.size ? "," : "", frame->file);
         }
     }
-    if (edits->size) {
-        buffer_text(edits, "]}]");
-    }
+    buffer_text(edits, edits->size ? "]}" : "");
     text_map_free(&files);
 }
 
@@ -228,8 +225,7 @@ static inlay_status exclude_replaced(Workspace *workspace, Exchange *exchange, c
 }
 
 static void write_addition(Buffer *edits, const char *path) {
-    buffer_char(edits, edits->size ? ',' : '[');
-    json_text(edits, "{\"op\":\"add\",\"path\":", path);
+    json_text(edits, ",{\"op\":\"add\",\"path\":", path);
     buffer_char(edits, '}');
 }
 
@@ -257,11 +253,9 @@ static inlay_status include_upload(Workspace *workspace, Exchange *exchange, con
         write_addition(&text, new_input);
     }
     if (pattern) {
-        buffer_char(&text, new_input ? ',' : '[');
-        json_text(&text, "{\"op\":\"include\",\"patterns\":[", pattern);
+        json_text(&text, ",{\"op\":\"include\",\"patterns\":[", pattern);
         buffer_text(&text, "]}");
     }
-    buffer_char(&text, ']');
     return make_edits_from_text(workspace, &text, exchange);
 }
 
@@ -657,7 +651,6 @@ static inlay_status list_additions(const Workspace *workspace, const Drop *drop,
             add_loose_image(workspace, drop, atlas, path, edits);
         }
     }
-    buffer_char(edits, ']');
     inlay_atlas_destroy(atlas);
     return status;
 }

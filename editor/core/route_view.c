@@ -3,10 +3,8 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "editor/core/edits.h"
 #include "editor/core/routes.h"
 #include "editor/core/state.h"
-#include "editor/core/workspace.h"
 
 inlay_status route_state(Workspace *workspace, Exchange *exchange) {
     workspace_refresh(workspace);
@@ -116,6 +114,15 @@ static void arrange_as_chosen(Workspace *workspace, ExportChoice choice) {
     inlay_project_destroy(parsed.project);
 }
 
+// Makes the answer that many RGBA pixels, for the caller to fill in. NULL if memory runs out.
+static uint8_t *answer_with_pixels(Exchange *exchange, inlay_size size) {
+    size_t bytes = (size_t)size.w * (size_t)size.h * 4;
+    uint8_t *pixels = buffer_reserve(&exchange->answer, bytes);
+    exchange->answer.size = pixels ? bytes : 0;
+    exchange->type = "application/octet-stream";
+    return pixels;
+}
+
 inlay_status route_pixels(Workspace *workspace, Exchange *exchange) {
     ExportChoice choice;
     bool has_textures = false;
@@ -131,9 +138,7 @@ inlay_status route_pixels(Workspace *workspace, Exchange *exchange) {
     if (!build) {
         return log_error(exchange->log, INLAY_NOT_FOUND, NOWHERE, "the atlas no longer has this page");
     }
-    inlay_size size = inlay_build_page(build, index)->size;
-    size_t bytes = (size_t)size.w * (size_t)size.h * 4;
-    uint8_t *pixels = buffer_reserve(&exchange->answer, bytes);
+    uint8_t *pixels = answer_with_pixels(exchange, inlay_build_page(build, index)->size);
     if (!pixels) {
         return log_no_memory(exchange->log);
     }
@@ -141,10 +146,8 @@ inlay_status route_pixels(Workspace *workspace, Exchange *exchange) {
         inlay_build_copy_page(build, index, pixels);
     } else if (!inlay_build_companion(build) &&
                text_equal(inlay_options_get(workspace->parsed.options, "premultiply", 0), "true")) {
-        undo_premultiplying(pixels, bytes);
+        undo_premultiplying(pixels, exchange->answer.size);
     }
-    exchange->answer.size = bytes;
-    exchange->type = "application/octet-stream";
     return INLAY_OK;
 }
 
@@ -178,13 +181,9 @@ inlay_status route_sheet_pixels(Workspace *workspace, Exchange *exchange) {
         status ? status : read_sheet(workspace->host, workspace->parsed.options, file, &sheet, exchange->log);
     if (status == INLAY_OK) {
         int step = step_for(inlay_sheet_describe(sheet)->size);
-        inlay_size size = size_at_step(inlay_sheet_describe(sheet)->size, step);
-        size_t bytes = (size_t)size.w * (size_t)size.h * 4;
-        uint8_t *pixels = buffer_reserve(&exchange->answer, bytes);
+        uint8_t *pixels = answer_with_pixels(exchange, size_at_step(inlay_sheet_describe(sheet)->size, step));
         if (pixels) {
             inlay_sheet_copy(sheet, step, pixels);
-            exchange->answer.size = bytes;
-            exchange->type = "application/octet-stream";
         }
         status = pixels ? INLAY_OK : log_no_memory(exchange->log);
     }

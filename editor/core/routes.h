@@ -32,13 +32,12 @@ typedef inlay_status RouteHandler(Workspace *workspace, Exchange *exchange);
 RouteHandler route_state, route_pixels, route_outputs, route_findings, route_history, route_folder,
     route_recent;
 RouteHandler route_sheet, route_sheet_pixels;
-RouteHandler route_open, route_edit, route_move, route_undo, route_redo, route_upload, route_import,
-    route_export;
+RouteHandler route_open, route_edit, route_move, route_undo_or_redo, route_upload, route_import, route_export;
 
 /** The state, with the log's messages as "notes". */
 RouteHandler route_state_with_notes;
 
-/** Makes the edits of a JSON list, which it frees, and saves them as one step to undo. */
+/** Makes the edits of a text for edits_parse, and saves them as one step to undo. */
 inlay_status make_edits_from_text(Workspace *workspace, Buffer *text, Exchange *exchange);
 
 /**
