@@ -256,17 +256,19 @@ static size_t most_views(const Settings *settings) {
     return planes * max_size(settings->scale.count, 1);
 }
 
-// The leader's are validated first. The first view's matter too, since sprites are measured against them.
+// Only the leader's must allow a page. Another view's page is a fraction of that, whatever --size says.
 static inlay_status add_layout_rules(const Plan *plan, View *views, inlay_log *log) {
-    inlay_status status =
-        resolve_layout_rules(plan->options, views->leader->settings, &(LayoutRules){0}, log);
-    for (size_t i = 0; i < plan->scale_count && status == INLAY_OK; i++) {
-        inlay_status own =
-            resolve_layout_rules(plan->options, views[i].settings, &views[i].rules, i ? NULL : log);
-        layout_use_cells(&views[i].rules, texture_cell_side(&views[i].settings->texture));
-        status = i ? status : own;
+    for (View *view = views; view < views + plan->scale_count; view++) {
+        if (resolve_layout_rules(plan->options, view->settings, &view->rules, NULL) != INLAY_OK) {
+            inlay_status status =
+                resolve_layout_rules(plan->options, view->leader->settings, &view->rules, log);
+            if (status != INLAY_OK) {
+                return status;
+            }
+        }
+        layout_use_cells(&view->rules, texture_cell_side(&view->settings->texture));
     }
-    return status;
+    return INLAY_OK;
 }
 
 static inlay_status resolve_views(Plan *plan, OutputPath output, const Work *work) {
