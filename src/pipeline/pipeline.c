@@ -33,14 +33,12 @@ static inlay_status fail_no_images(const Plan *plan, const Art *art, const Work 
 
 // Gives no sprites only if the plan keeps going.
 static inlay_status scan_and_load(const Plan *plan, const Inputs *inputs, StageHook hook, PictureStore *store,
-                                  const Work *work, Usage *usage, Art *art) {
-    ScanResult scan = {0};
+                                  const Work *work, Usage *usage, ScanResult *scan, Art *art) {
     inlay_status status = enter(hook, INLAY_STAGE_SCAN);
     status = status ? status : usage_start(plan, work, usage);
-    status = status ? status : scan_and_check_store(plan, inputs, store, work, usage, &scan);
+    status = status ? status : scan_and_check_store(plan, inputs, store, work, usage, scan);
     status = status ? status : enter(hook, INLAY_STAGE_READ);
-    status = status ? status : load_art(plan, &scan, inputs, store, work, usage, art);
-    scan_free(&scan);
+    status = status ? status : load_art(plan, scan, inputs, store, work, usage, art);
     return status || art->sprites.count || plan->keeps_going ? status
                                                              : fail_no_images(plan, art, work, usage);
 }
@@ -94,7 +92,8 @@ inlay_status pack_atlas(const Plan *plan, const Inputs *inputs, StageHook hook, 
     Usage *usage = &result->usage;
     Art art = {0};
     inlay_status status = result_start(plan, work, result);
-    status = status ? status : scan_and_load(plan, inputs, hook, &stores->pictures, work, usage, &art);
+    status = status ? status
+                    : scan_and_load(plan, inputs, hook, &stores->pictures, work, usage, &result->scan, &art);
     if (status || art.sprites.count == 0) {
         return status;
     }

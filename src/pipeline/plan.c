@@ -256,19 +256,19 @@ static size_t most_views(const Settings *settings) {
     return planes * max_size(settings->scale.count, 1);
 }
 
-// Only the leader's must allow a page. Another view's page is a fraction of that, whatever --size says.
+// Only the leader's must allow a page, since another view's page is a fraction of that whatever --size says.
+// A view whose own allow none gets the leader's.
 static inlay_status add_layout_rules(const Plan *plan, View *views, inlay_log *log) {
-    for (View *view = views; view < views + plan->scale_count; view++) {
-        if (resolve_layout_rules(plan->options, view->settings, &view->rules, NULL) != INLAY_OK) {
-            inlay_status status =
-                resolve_layout_rules(plan->options, view->leader->settings, &view->rules, log);
-            if (status != INLAY_OK) {
-                return status;
-            }
+    inlay_status status = INLAY_OK;
+    for (View *view = views; view < views + plan->scale_count && !status; view++) {
+        const Settings *settings = view->settings;
+        if (resolve_layout_rules(plan->options, settings, &view->rules, NULL) != INLAY_OK) {
+            settings = view->leader->settings;
+            status = resolve_layout_rules(plan->options, settings, &view->rules, log);
         }
-        layout_use_cells(&view->rules, texture_cell_side(&view->settings->texture));
+        layout_use_cells(&view->rules, texture_cell_side(&settings->texture));
     }
-    return INLAY_OK;
+    return status;
 }
 
 static inlay_status resolve_views(Plan *plan, OutputPath output, const Work *work) {

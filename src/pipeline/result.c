@@ -87,6 +87,7 @@ void result_free(PackResult *result) {
     for (size_t i = 0; i < result->view_count; i++) {
         outputs_free(&result->views[i].outputs);
     }
+    scan_free(&result->scan);
     scratch_free(&result->cache_file);
     *result = (PackResult){0};
 }

@@ -44,6 +44,7 @@ typedef struct PackResult {
     SourceFiles sources;
     const bool *has_normal_map; /**< For each sprite. */
     Usage usage;
+    ScanResult scan; /**< It holds the sprites' sources. */
 
     // The batch adds these.
     FileDependencies dependencies; /**< Only if the cache, a depfile or watching needs them. */

@@ -135,15 +135,12 @@ static bool fit_sheet(Sources colors, Source *source, int scale, Arena *arena) {
     return regions != NULL;
 }
 
-// Gives a copy of the files in the arena, with their names and options.
-static inlay_status name_extra_files(const Plan *plan, const ExtraFiles *extra, const Art *art,
-                                     const Inputs *inputs, const Work *work, Usage *usage, Sources *named) {
-    *named = extra->sources;
-    named->items = arena_copy(work->arena, named->items, named->count * sizeof(Source));
-    inlay_status status = named->items ? name_and_match_rules(plan, inputs, NULL, work, usage, named)
-                                       : log_no_memory(work->log);
-    for (Source *file = named->items; !status && file < named->items + named->count; file++) {
-        if (source_is_sheet(file) && !fit_sheet(art->files, file, extra->scale, work->arena)) {
+static inlay_status name_extra_files(const Plan *plan, const Inputs *inputs, Sources colors, const Work *work,
+                                     Usage *usage, ExtraFiles *extra) {
+    Sources *files = &extra->sources;
+    inlay_status status = name_and_match_rules(plan, inputs, NULL, work, usage, files);
+    for (Source *file = files->items; !status && file < files->items + files->count; file++) {
+        if (source_is_sheet(file) && !fit_sheet(colors, file, extra->scale, work->arena)) {
             status = log_no_memory(work->log);
         }
     }
@@ -223,8 +220,8 @@ static inlay_status read_extra(const Plan *plan, ExtraImages extra, Sources file
 }
 
 // They are named like the sprites' own files, so only the rules that they match count as used.
-static inlay_status load_extras(const Plan *plan, const ScanResult *scan, const Inputs *inputs,
-                                PictureStore *store, const Work *work, Usage usage, Art *art) {
+static inlay_status load_extras(const Plan *plan, ScanResult *scan, const Inputs *inputs, PictureStore *store,
+                                const Work *work, Usage usage, Art *art) {
     usage = (Usage){usage.patterns};
     size_t most = plan->scale_count;
     for (const ExtraFiles *files = scan->extras; files; files = files->next) {
@@ -232,12 +229,11 @@ static inlay_status load_extras(const Plan *plan, const ScanResult *scan, const 
     }
     art->extras = ARENA_ARRAY(work->arena, ExtraImages, most);
     inlay_status status = art->extras ? INLAY_OK : log_no_memory(work->log);
-    for (const ExtraFiles *files = scan->extras; files && !status; files = files->next) {
+    for (ExtraFiles *files = scan->extras; files && !status; files = files->next) {
         ExtraImages extra = {files->scale, files->plane};
-        Sources named;
         store = picture_store_next(store);
-        status = name_extra_files(plan, files, art, inputs, work, &usage, &named);
-        status = status ? status : read_extra(plan, extra, named, inputs, store, work, &usage, art);
+        status = name_extra_files(plan, inputs, art->files, work, &usage, files);
+        status = status ? status : read_extra(plan, extra, files->sources, inputs, store, work, &usage, art);
     }
     for (const View *view = plan->views; view < plan->views + plan->scale_count && !status; view++) {
         if (view->scale != SCALE_ONE && any_sprite(&art->sprites, is_vector_art)) {
@@ -332,7 +328,7 @@ static bool only_draws(const Plan *plan, const ScanResult *scan) {
            settings->texture.kind != TEXTURE_PNG8 && !view_keeps_layout(plan->views) && !settings->report;
 }
 
-inlay_status load_art(const Plan *plan, const ScanResult *scan, const Inputs *inputs, PictureStore *store,
+inlay_status load_art(const Plan *plan, ScanResult *scan, const Inputs *inputs, PictureStore *store,
                       const Work *work, Usage *usage, Art *art) {
     int scale = largest_own_scale(plan, scan);
     bool must_fit = scale && plan->settings->shape != SHAPE_DICE; // dice may fit where the whole does not
@@ -341,7 +337,7 @@ inlay_status load_art(const Plan *plan, const ScanResult *scan, const Inputs *in
                      .largest_scale = scale};
     ReadResult read;
     inlay_status status = read_sources(plan, scan->sources, mode, inputs, store, work, usage, &read);
-    *art = (Art){read.files, read.sprites, .largest_scale = scale, .inherited = read.inherited,
+    *art = (Art){scan->sources, read.sprites, .largest_scale = scale, .inherited = read.inherited,
                  .reused_count = read.reused_count};
     status =
         status || !load_checks_sizes(plan) ? status : drop_large_sprites(plan, scale, &art->sprites, work);

@@ -17,7 +17,7 @@ typedef struct ExtraImages {
 
 /** All that was loaded. Its pixels may lie in the picture stores. */
 typedef struct Art {
-    Sources files;   /**< And images in memory. The items are in the arena. */
+    Sources files;   /**< The scan's, with the images in memory. */
     Sprites sprites; /**< At scale 1. */
     FileAnimations file_animations;
     ExtraImages *extras; /**< Those made by hand come first. */
@@ -32,8 +32,11 @@ typedef struct Art {
 inlay_status scan_and_check_store(const Plan *plan, const Inputs *inputs, PictureStore *store,
                                   const Work *work, Usage *usage, ScanResult *scan);
 
-/** `store` must have been checked. It grows a further store for each set of extra images. */
-inlay_status load_art(const Plan *plan, const ScanResult *scan, const Inputs *inputs, PictureStore *store,
+/**
+ * The scan's sources get the parts that they turn out to have, and must outlast the art. `store` must have
+ * been checked. It grows a further store for each set of extra images.
+ */
+inlay_status load_art(const Plan *plan, ScanResult *scan, const Inputs *inputs, PictureStore *store,
                       const Work *work, Usage *usage, Art *art);
 
 /** Reports and takes out each extra image whose size does not suit its sprite and scale. */

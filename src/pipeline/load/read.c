@@ -694,16 +694,14 @@ static inlay_status make_sprites(Reading *reading, Usage *usage, ReadResult *res
 inlay_status read_sources(const Plan *plan, Sources sources, ReadMode mode, const Inputs *inputs,
                           PictureStore *store, const Work *work, Usage *usage, ReadResult *result) {
     size_t count = sources.count;
-    *result = (ReadResult){{arena_copy(work->arena, sources.items, count * sizeof(Source)), count},
-                           {ARENA_ARRAY(work->arena, Sprite, count)}};
+    *result = (ReadResult){{ARENA_ARRAY(work->arena, Sprite, count)}};
 
-    Reading reading = {plan, plan->caps, mode,         inputs, host_time_ns(inputs->host),
-                       work, store,      result->files};
+    Reading reading = {plan, plan->caps, mode, inputs, host_time_ns(inputs->host), work, store, sources};
     reading.pictures = memory_zeroed(store->allocator, count + 1, sizeof(StoredPicture));
     reading.outcomes = ARENA_ARRAY(work->arena, Outcome, count);
 
     reading.caps.allows_trim &= !mode.is_untrimmed;
-    bool has_memory = result->files.items && result->sprites.items && reading.pictures && reading.outcomes &&
+    bool has_memory = result->sprites.items && reading.pictures && reading.outcomes &&
                       picture_store_open(store, work->worker_count);
     inlay_status status = has_memory ? decode_files(&reading) : log_no_memory(work->log);
     status = status ? status : make_sprites(&reading, usage, result);

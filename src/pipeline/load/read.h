@@ -17,13 +17,13 @@ typedef struct ReadMode {
 } ReadMode;
 
 typedef struct ReadResult {
-    Sources files; /**< A copy of the sources in the arena, with the parts that they turned out to have. */
     Sprites sprites;
     InheritedSettings inherited;
     size_t reused_count; /**< Of files that the store had. */
 } ReadResult;
 
-/** The store's pictures must have been checked. In `usage`, the exclusions and replacements may be NULL. */
+/** Sets each source's parts. The store's pictures must have been checked. In `usage`, the exclusions and
+ * replacements may be NULL. */
 inlay_status read_sources(const Plan *plan, Sources sources, ReadMode mode, const Inputs *inputs,
                           PictureStore *store, const Work *work, Usage *usage, ReadResult *result);
 

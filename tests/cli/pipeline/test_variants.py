@@ -153,6 +153,16 @@ def test_a_shared_layout_has_the_same_uvs(inlay, flags):
                 assert all(atlas.frames[name][key][at] == full.frames[name][key][at] * scale for at in "xy")
 
 
+def test_a_shared_layout_of_a_fixed_size_takes_its_scales_in_any_order(inlay):
+    save_all("in", some_sprites(3))
+    words = ["pack", "in", "--share-layout", "--size", 256, "--scale"]
+    inlay(*words, "1,0.75")
+    before = {name: Path(name).read_bytes() for name in outputs()}
+    inlay(*words, "0.75,1")
+    assert Atlas("atlas@0.75x").sizes == [(192, 192)]
+    assert {name: Path(name).read_bytes() for name in outputs()} == before
+
+
 def test_a_shared_layout_merges_only_what_is_equal_at_every_scale(inlay):
     save_all("in", {"a": solid(8, 8), "b": solid(8, 8), "b@0.5x": solid(4, 4, GREEN)})
     inlay("pack", "in", "--scale", "1,0.5", "--share-layout")
