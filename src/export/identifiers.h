@@ -55,7 +55,7 @@ typedef struct PreviousNames {
 } PreviousNames;
 
 /** A NULL identifier is taken as a lack of memory. */
-void previous_names_add(PreviousNames *previous, const char *identifier, const char *owner);
+void previous_names_add(PreviousNames *names, const char *identifier, const char *owner);
 
 typedef struct NameRequest {
     const char *const *names; /**< What is spelled. NULL is taken as a lack of memory. */

@@ -6,6 +6,8 @@
 #include "inlay.h"
 #include "model/settings.h"
 
+#include <assert.h>
+
 typedef struct IndexList {
     size_t *items;
     size_t count;
@@ -52,6 +54,7 @@ static inline double atlas_stated_scale(const Atlas *atlas) {
 
 /** The atlas itself for the colour; otherwise that companion, or NULL. */
 static inline const Atlas *atlas_of_plane(const Atlas *atlas, Plane plane) {
+    assert(atlas && plane < PLANE_COUNT);
     return plane == PLANE_COLOR ? atlas : atlas->companions[plane];
 }
 

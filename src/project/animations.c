@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "project/naming.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 // Finding animations in numbered names
@@ -214,6 +215,7 @@ static FrameNumbering timed_series(const Timing *timing, const inlay_animation *
                                 low < usual && (size_t)frame_number(timing, animation, count) == count};
     }
     if ((size_t)(high - low) >= count) { // numbers such as 10, 30, 40
+        assert(step > 0);
         return (FrameNumbering){low, (size_t)((high - low) / step) == count - 1 ? step : 0};
     }
     long starts[] = {usual, 1 - usual};
@@ -270,7 +272,7 @@ static bool could_be_frame(const Timing *timing, const AnimationRule *rule, cons
             return true;
         }
     }
-    for (size_t i = 0; i < rule->frame_count; i++) {
+    for (size_t i = 0; rule->frames && i < rule->frame_count; i++) {
         if (text_equal(rule->frames[i].text, text)) {
             return true;
         }

@@ -6,6 +6,8 @@
 
 #include "import/readers/readers.h"
 
+#include <assert.h>
+
 static const inlay_insets *read_insets(Parsing *parsing, const Json *value) {
     if (!value) {
         return NULL;
@@ -25,13 +27,15 @@ static const Json *field_of_type(const Json *object, const char *key, JsonType t
 static void read_points_and_boxes(Parsing *parsing, const Json *entry, inlay_logic *logic) {
     const Json *list = field_of_type(entry, "points", JSON_OBJECT);
     inlay_point *points = list ? PARSING_ARRAY(parsing, inlay_point, list->count) : NULL;
-    PARSING_EACH (parsing, member, points ? list : NULL) {
+    PARSING_EACH (parsing, member, list) {
+        assert(points);
         inlay_vector at = as_vector(parsing, member);
         points[logic->point_count++] = (inlay_point){as_key(parsing, member), at.x, at.y};
     }
     list = field_of_type(entry, "boxes", JSON_OBJECT);
     inlay_box *boxes = list ? PARSING_ARRAY(parsing, inlay_box, list->count) : NULL;
-    PARSING_EACH (parsing, member, boxes ? list : NULL) {
+    PARSING_EACH (parsing, member, list) {
+        assert(boxes);
         inlay_vector at = as_vector(parsing, member);
         double w = as_number(parsing, need(parsing, member, "w"));
         double h = as_number(parsing, need(parsing, member, "h"));
@@ -46,7 +50,8 @@ static void read_points_and_boxes(Parsing *parsing, const Json *entry, inlay_log
 
 static const inlay_polygon *read_polygons(Parsing *parsing, const Json *list, size_t *count) {
     inlay_polygon *polygons = list ? PARSING_ARRAY(parsing, inlay_polygon, list->count) : NULL;
-    PARSING_EACH (parsing, corners, polygons ? list : NULL) {
+    PARSING_EACH (parsing, corners, list) {
+        assert(polygons);
         inlay_vector *vertices = PARSING_ARRAY(parsing, inlay_vector, corners->count);
         polygons[(*count)++] = (inlay_polygon){vertices, corners->count};
         PARSING_EACH (parsing, corner, corners) {
