@@ -1,24 +1,6 @@
 #include "base/file.h"
+
 #include "base/text.h"
-
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-
-int file_info(const Files *fs, const char *path, FileInfo *info) {
-    *info = (FileInfo){0};
-    return fs->info(fs, path, info);
-}
-
-FileKind file_kind(const Files *fs, const char *path) {
-    FileInfo info;
-    file_info(fs, path, &info);
-    return info.kind;
-}
-
-bool file_is_link(const Files *fs, const char *path) {
-    return fs->is_link && fs->is_link(fs, path);
-}
 
 int file_read(const Files *fs, const char *path, uint64_t limit, Scratch *scratch, Bytes *content,
               FileInfo *info) {
@@ -29,19 +11,6 @@ int file_read(const Files *fs, const char *path, uint64_t limit, Scratch *scratc
         *info = found;
     }
     return error;
-}
-
-int file_read_start(const Files *fs, const char *path, uint8_t *start, size_t capacity, size_t *size) {
-    *size = 0;
-    return fs->read_start(fs, path, start, capacity, size);
-}
-
-char *file_resolve(const Files *fs, Arena *arena, const char *path) {
-    return fs->resolve(fs, arena, path);
-}
-
-int folder_list(const Files *fs, const char *path, FolderVisitor visit, void *context) {
-    return fs->list(fs, path, visit, context);
 }
 
 bool file_is_written(const Files *fs, const FileToWrite *file) {
@@ -60,12 +29,6 @@ bool file_is_written(const Files *fs, const FileToWrite *file) {
     return is_same;
 }
 
-int files_change_together(const Files *fs, FileChange *changes, size_t count, ChangeProgress progress,
-                          ChangeFailure *failure) {
-    *failure = (ChangeFailure){0};
-    return fs->change_together ? fs->change_together(fs, changes, count, progress, failure) : EROFS;
-}
-
 int files_write_together(const Files *fs, const FileToWrite *files, size_t count, size_t *failed) {
     FileChange *changes = memory_zeroed(fs->allocator, count + 1, sizeof *changes);
     for (size_t i = 0; changes && i < count; i++) {
@@ -76,18 +39,6 @@ int files_write_together(const Files *fs, const FileToWrite *files, size_t count
     *failed = failure.index;
     memory_free(fs->allocator, changes);
     return error;
-}
-
-int file_remove(const Files *fs, const char *path) {
-    return fs->remove ? fs->remove(fs, path) : EROFS;
-}
-
-int folder_create(const Files *fs, const char *path) {
-    return fs->create_folder ? fs->create_folder(fs, path) : EROFS;
-}
-
-int files_enter_folder(const Files *fs, const char *path) {
-    return fs->enter_folder ? fs->enter_folder(fs, path) : EROFS;
 }
 
 const char *file_error_text(int error) {
@@ -122,6 +73,8 @@ const char *file_error_text(int error) {
     }
     return "the disk reported an error";
 }
+
+// The index of folders
 
 static bool add_name(void *context, const char *name, FileKind kind) {
     (void)kind;

@@ -4,7 +4,8 @@
 #define INLAY_BASE_FILE_H
 
 #include "base/containers.h"
-#include "base/memory.h"
+
+#include <errno.h>
 
 typedef enum FileKind { FILE_MISSING, FILE_REGULAR, FILE_FOLDER, FILE_SPECIAL } FileKind;
 
@@ -64,7 +65,7 @@ typedef struct ChangeFailure {
     bool is_half_done; /**< The disk refused the way back too, so it is as after a kill. */
 } ChangeFailure;
 
-/** Told of each hidden file that is ready, while nothing has changed yet. False gives ECANCELED. */
+/** Told of each file that is prepared, while nothing has changed yet. False gives ECANCELED. */
 typedef struct ChangeProgress {
     bool (*tell)(void *context, size_t done, size_t total); /**< May be NULL. */
     void *context;
@@ -99,22 +100,41 @@ struct Files {
 };
 
 /** Follows links. On failure the kind is FILE_MISSING. */
-int file_info(const Files *fs, const char *path, FileInfo *info);
-FileKind file_kind(const Files *fs, const char *path);
-bool file_is_link(const Files *fs, const char *path);
+static inline int file_info(const Files *fs, const char *path, FileInfo *info) {
+    *info = (FileInfo){0};
+    return fs->info(fs, path, info);
+}
+
+static inline FileKind file_kind(const Files *fs, const char *path) {
+    FileInfo info;
+    file_info(fs, path, &info);
+    return info.kind;
+}
+
+static inline bool file_is_link(const Files *fs, const char *path) {
+    return fs->is_link && fs->is_link(fs, path);
+}
 
 /** Reads a whole regular file into `scratch`. EFBIG if it is over `limit`. `info` may be NULL. */
 int file_read(const Files *fs, const char *path, uint64_t limit, Scratch *scratch, Bytes *content,
               FileInfo *info);
 
 /** Reads up to `capacity` bytes from the start of a regular file. */
-int file_read_start(const Files *fs, const char *path, uint8_t *start, size_t capacity, size_t *size);
+static inline int file_read_start(const Files *fs, const char *path, uint8_t *start, size_t capacity,
+                                  size_t *size) {
+    *size = 0;
+    return fs->read_start(fs, path, start, capacity, size);
+}
 
 /** An absolute path with links followed. Its last parts need not exist. NULL if memory runs out. */
-char *file_resolve(const Files *fs, Arena *arena, const char *path);
+static inline char *file_resolve(const Files *fs, Arena *arena, const char *path) {
+    return fs->resolve(fs, arena, path);
+}
 
 /** Visits each entry, in no set order. "" is the current folder. */
-int folder_list(const Files *fs, const char *path, FolderVisitor visit, void *context);
+static inline int folder_list(const Files *fs, const char *path, FolderVisitor visit, void *context) {
+    return fs->list(fs, path, visit, context);
+}
 
 /** Whether the file is there already, with exactly these bytes. */
 bool file_is_written(const Files *fs, const FileToWrite *file);
@@ -123,24 +143,32 @@ bool file_is_written(const Files *fs, const FileToWrite *file);
 int files_write_together(const Files *fs, const FileToWrite *files, size_t count, size_t *failed);
 
 /** The same, for changes whose order matters to what a kill leaves. They are made in the order given. */
-int files_change_together(const Files *fs, FileChange *changes, size_t count, ChangeProgress progress,
-                          ChangeFailure *failure);
+static inline int files_change_together(const Files *fs, FileChange *changes, size_t count,
+                                        ChangeProgress progress, ChangeFailure *failure) {
+    *failure = (ChangeFailure){0};
+    return fs->change_together ? fs->change_together(fs, changes, count, progress, failure) : EROFS;
+}
 
 /** Removes a file or an empty folder. */
-int file_remove(const Files *fs, const char *path);
+static inline int file_remove(const Files *fs, const char *path) {
+    return fs->remove ? fs->remove(fs, path) : EROFS;
+}
 
 /** Its parent must exist. */
-int folder_create(const Files *fs, const char *path);
+static inline int folder_create(const Files *fs, const char *path) {
+    return fs->create_folder ? fs->create_folder(fs, path) : EROFS;
+}
 
 /** Makes relative paths start from this folder. On the disk that holds for the whole process. */
-int files_enter_folder(const Files *fs, const char *path);
+static inline int files_enter_folder(const Files *fs, const char *path) {
+    return fs->enter_folder ? fs->enter_folder(fs, path) : EROFS;
+}
 
 /** The cause in lower-case words, the same in every locale. */
 const char *file_error_text(int error);
 
-// Sorted listings of folders, each read once, for when many atlases share a folder.
-
-/** It starts zeroed, as {0}. */
+/** Sorted listings of folders, each read once, for when many atlases share a folder. It starts zeroed, as
+ * {0}. */
 typedef struct FolderIndex {
     TextMap by_path;
     PathList *listings;
