@@ -11,7 +11,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* Reading */
+// Reading
 
 static int open_regular(const char *path, FileHandle *file, FileInfo *info) {
     int error = open_file(path, file, info);
@@ -52,7 +52,7 @@ static int disk_read_start(const Files *fs, const char *path, uint8_t *start, si
     return error;
 }
 
-/* New folders */
+// New folders
 
 typedef struct NewFolder {
     const char *path;
@@ -91,7 +91,7 @@ void new_folders_end(NewFolders *folders, bool keeps_them) {
     folders->last = NULL;
 }
 
-/* Changing files */
+// Changing files
 
 // A hidden file is named .inlay-MACHINE-PROCESS-SERIAL.tmp, or that and .old.
 #define HIDDEN_START ".inlay-"

@@ -57,8 +57,7 @@ static inline const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
-// How much work a search may spend. It is counted in work, never in seconds, so results repeat anywhere.
-
+/** How much a search may spend. It is counted in work, never in seconds, so results repeat anywhere. */
 typedef enum Effort { EFFORT_FAST, EFFORT_GOOD, EFFORT_BEST } Effort;
 
 #endif

@@ -1,4 +1,5 @@
 #include "base/containers.h"
+
 #include "base/hash.h"
 
 #include <string.h>

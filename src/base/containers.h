@@ -2,7 +2,6 @@
 #ifndef INLAY_BASE_CONTAINERS_H
 #define INLAY_BASE_CONTAINERS_H
 
-#include "base/common.h"
 #include "base/memory.h"
 
 #define TEXT_MAP_MISSING SIZE_MAX
@@ -26,9 +25,7 @@ size_t text_map_add(TextMap *map, const char *key, size_t index);
 
 void text_map_free(TextMap *map);
 
-// A list of paths that grows. The paths themselves are not copied.
-
-/** It starts as {allocator}. Running out of memory sets `failed` for good. */
+/** The paths are not copied. It starts as {allocator}. Running out of memory sets `failed` for good. */
 typedef struct PathList {
     const Allocator *allocator;
     const char **items;

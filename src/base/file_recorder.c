@@ -1,7 +1,6 @@
 #include "base/file_recorder.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 /** Far more than any reader asks for. Dependencies come from the cache, so their sizes are not trusted. */

@@ -1,11 +1,9 @@
-// The pattern is applied to the set of all places in the text that it may have reached, so nothing is tried
-// twice.
+// Matching patterns, and indexing many of them. A pattern is applied to the set of all places in the text
+// that it may have reached, so nothing is tried twice.
 #include "base/glob.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
-
-#include <stdlib.h>
 
 enum { LONGEST_TEXT = 4095, DEEPEST_BRACES = 8, MOST_EXPANSIONS = 64, LARGEST_LISTED_SET = 4 };
 

@@ -1,4 +1,5 @@
 #include "base/json.h"
+
 #include "base/containers.h"
 #include "base/limits.h"
 #include "base/path.h"
@@ -365,14 +366,6 @@ const Json *find_member(const Json *object, const char *key) {
         }
     }
     return NULL;
-}
-
-bool json_has_comment(const JsonDocument *document, const Json *value) {
-    const JsonComment *comment = document->comments;
-    while (comment && comment->span.start < (value->key ? value->key_span : value->span).start) {
-        comment = comment->next;
-    }
-    return comment && comment->span.start < value->span.end;
 }
 
 // Writing

@@ -6,7 +6,6 @@
 
 #include "base/buffer.h"
 #include "base/log.h"
-#include "base/memory.h"
 #include "inlay.h"
 
 typedef enum JsonType { JSON_NULL, JSON_BOOLEAN, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT } JsonType;
@@ -67,9 +66,6 @@ char *json_path(Arena *arena, JsonSpan string);
 
 /** Such as "a number", for messages. */
 const char *json_type_name(JsonType type);
-
-/** Whether a comment lies within a value, or between it and its key. */
-bool json_has_comment(const JsonDocument *document, const Json *value);
 
 /** For a list that adds to an earlier one: null, an empty list and a first item of null drop the earlier one.
  */

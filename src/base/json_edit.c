@@ -1,4 +1,5 @@
 #include "base/json_edit.h"
+
 #include "base/json.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -30,6 +31,14 @@ void json_edit_free(JsonEdit *edit) {
     arena_free(&edit->arena);
     free(edit->changes);
     *edit = (JsonEdit){0};
+}
+
+bool json_edit_has_comment(const JsonEdit *edit, const Json *value) {
+    const JsonComment *comment = edit->document.comments;
+    while (comment && comment->span.start < (value->key ? value->key_span : value->span).start) {
+        comment = comment->next;
+    }
+    return comment && comment->span.start < value->span.end;
 }
 
 const char *json_edit_keep(JsonEdit *edit, Buffer *text) {

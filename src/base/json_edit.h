@@ -34,9 +34,8 @@ void json_edit_append(JsonEdit *edit, const Json *parent, const char *key, const
 /** Makes the changes and reads the file again, so every Json from before is gone. */
 inlay_status json_edit_apply(JsonEdit *edit, inlay_log *log);
 
-static inline bool json_edit_has_comment(const JsonEdit *edit, const Json *value) {
-    return json_has_comment(&edit->document, value);
-}
+/** Whether a comment lies within a value, or between it and its key. */
+bool json_edit_has_comment(const JsonEdit *edit, const Json *value);
 
 /** A value's own text. This and those below are in the edit's arena; NULL if memory runs out. */
 const char *json_edit_source(JsonEdit *edit, const Json *value);

@@ -1,9 +1,6 @@
 #include "base/log.h"
 
 #include "base/containers.h"
-#include "base/memory.h"
-
-#include <stdlib.h>
 
 struct inlay_log {
     Arena arena;
@@ -135,6 +132,8 @@ void log_append_unseen(inlay_log *log, const inlay_log *other, const char *prefi
     text_map_free(&said);
     arena_free(&arena);
 }
+
+// Messages as text
 
 const char *const log_severity_names[] = {"note", "warning", "error"};
 

@@ -3,7 +3,6 @@
 #define INLAY_BASE_LOG_H
 
 #include "base/buffer.h"
-#include "base/memory.h"
 #include "inlay.h"
 
 /** What a message is about. Any part may be left out. */

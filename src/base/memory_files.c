@@ -5,7 +5,6 @@
 #include "base/text.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 enum { ROOT = 0 };
 

@@ -1,4 +1,5 @@
 #include "base/output_path.h"
+
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/limits.h"
@@ -100,6 +101,8 @@ char *output_page_stem(Arena *arena, const OutputPath *path, size_t page) {
     return arena_printf(arena, "%.*s%zu%s%s", before, path->pattern, page + numbering.first, numbering.end,
                         path->name + path->base_length);
 }
+
+// Finding the data files of pages
 
 #define FIRST "-0"
 

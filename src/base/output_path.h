@@ -4,7 +4,6 @@
 
 #include "base/containers.h"
 #include "base/file.h"
-#include "base/memory.h"
 
 #include <string.h>
 

@@ -198,6 +198,8 @@ bool suggestion_is_close(const Suggestion *suggestion) {
     return suggestion->best && suggestion->distance <= 1 + strlen(suggestion->typed) / 3;
 }
 
+// Colours
+
 static const char *const named[][2] = {
     {"black", "000"}, {"white", "fff"}, {"grey", "808080"}, {"gray", "808080"}, {"red", "f00"},
     {"green", "0f0"}, {"blue", "00f"},  {"cyan", "0ff"},    {"magenta", "f0f"}, {"yellow", "ff0"}};
@@ -233,6 +235,8 @@ bool color_parse(const char *text, uint32_t *color) {
     *color = 0xFF000000;
     return strchr(text, ',') ? parse_decimal(text, color) : parse_hex(text + (*text == '#'), color);
 }
+
+// Encodings and case
 
 enum { REPLACEMENT = 0xFFFD };
 enum { CAPITAL_DOTTED_I = 0x130, DOT_ABOVE = 0x307, CAPITAL_SIGMA = 0x3A3, FINAL_SIGMA = 0x3C2 };

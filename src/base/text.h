@@ -3,9 +3,7 @@
 #define INLAY_BASE_TEXT_H
 
 #include "base/buffer.h"
-#include "base/common.h"
 #include "base/log.h"
-#include "base/memory.h"
 
 #include <string.h>
 
