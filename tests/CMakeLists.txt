@@ -34,4 +34,8 @@ endforeach()
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   add_subdirectory(faults)
+  target_compile_definitions(test_allocator PRIVATE WRAPS_ALLOCATION)
+  foreach(function malloc calloc realloc mmap pthread_create qsort)
+    target_link_options(test_allocator PRIVATE LINKER:--wrap=${function})
+  endforeach()
 endif()
