@@ -5,6 +5,7 @@
 #include "host/system.h"
 #include "pack/rect/layout.h"
 
+#include "pack/rect/sort.h"
 #include <stdlib.h>
 
 typedef struct Fixture {
@@ -341,8 +342,26 @@ LAYOUT_TEST(best_keeps_families_whole) {
 
 #define WITH_FIXTURE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
+static int compare_ints(const void *first, const void *second) {
+    return *(const int *)first - *(const int *)second;
+}
+
+TEST(sorting_in_place_agrees_with_qsort) {
+    Random random = {5};
+    for (size_t count = 0; count < 300; count++) {
+        int ours[300], theirs[300];
+        for (size_t i = 0; i < count; i++) {
+            ours[i] = theirs[i] = random_below(&random, count % 2 ? 1000 : 3);
+        }
+        sort_in_place(ours, count, sizeof *ours, compare_ints);
+        qsort(theirs, count, sizeof *theirs, compare_ints);
+        assert_memory_equal(ours, theirs, count * sizeof *ours);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sorting_in_place_agrees_with_qsort),
         WITH_FIXTURE(padding_is_only_between_pieces),
         WITH_FIXTURE(each_page_is_cut_to_its_own_size),
         WITH_FIXTURE(limits_hold_after_rounding),

@@ -2,7 +2,6 @@
 #include "pack/rect/job.h"
 #include "base/limits.h"
 
-#include "base/hash.h"
 #include <assert.h>
 #include <string.h>
 
@@ -48,42 +47,6 @@ Scratch *job_create_scratches(LayoutJob *job, Arena *arena) {
 void job_free_scratches(const LayoutJob *job, Scratch *scratches) {
     for (int i = 0; i < pool_worker_count(job->pool); i++) {
         scratch_free(&scratches[i]);
-    }
-}
-
-static void swap_items(uint8_t *a, uint8_t *b, size_t size) {
-    for (size_t i = 0; i < size; i += sizeof(uint32_t)) {
-        uint32_t word;
-        memcpy(&word, a + i, sizeof word);
-        memmove(a + i, b + i, sizeof word);
-        memcpy(b + i, &word, sizeof word);
-    }
-}
-
-// Quicksort. Random pivots suit input that is partly in order, and only the smaller part recurses.
-void sort_in_place(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *)) {
-    assert(item_size % sizeof(uint32_t) == 0);
-    Random random = {count};
-    for (uint8_t *pivot = items; count > 1;) {
-        swap_items(pivot, pivot + (size_t)random_below(&random, (int)count) * item_size, item_size);
-        uint8_t *low = pivot + item_size, *high = pivot + (count - 1) * item_size;
-        for (;; low += item_size, high -= item_size) {
-            while (low <= high && compare(low, pivot) < 0) {
-                low += item_size;
-            }
-            while (low <= high && compare(high, pivot) > 0) {
-                high -= item_size;
-            }
-            if (low >= high) {
-                break;
-            }
-            swap_items(low, high, item_size);
-        }
-        swap_items(pivot, high, item_size);
-        size_t below = (size_t)(high - pivot) / item_size, above = count - 1 - below;
-        sort_in_place(below < above ? pivot : high + item_size, min_size(below, above), item_size, compare);
-        pivot = below < above ? high + item_size : pivot;
-        count = max_size(below, above);
     }
 }
 

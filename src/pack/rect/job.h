@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "geometry/rect.h"
 #include "pack/rect/layout.h"
+#include "pack/rect/sort.h"
 
 typedef struct LayoutJob {
     const LayoutRules *rules;
@@ -55,9 +56,6 @@ static inline inlay_rect piece_rect(const PackRect *piece) {
 static inline int64_t best_effort_share(const LayoutRules *rules, int64_t work) {
     return work / 1000 * (rules->work_per_mille ? rules->work_per_mille : 1000);
 }
-
-/** As qsort, which may call malloc behind the allocator's back. Items are made of 32-bit words. */
-void sort_in_place(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *));
 
 /** The largest whole number whose square is at most `area`. */
 int side_of_square(int64_t area);
