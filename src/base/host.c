@@ -112,6 +112,7 @@ typedef struct CallerFile {
     Arena arena;
     const inlay_files *callbacks;
     const char *path;
+    ArenaStart start; /**< Some callers take any failure for a missing file. */
 } CallerFile;
 
 static char *caller_resolve(const Files *fs, Arena *arena, const char *path) {
@@ -124,7 +125,8 @@ static char *caller_resolve(const Files *fs, Arena *arena, const char *path) {
 static int find_caller_file(const Files *fs, const char *path, FileKind wanted, CallerFile *file,
                             FileInfo *info) {
     const CallerFiles *files = (const CallerFiles *)fs;
-    *file = (CallerFile){{fs->allocator}, &files->callbacks};
+    file->arena = arena_on(&file->start, fs->allocator);
+    file->callbacks = &files->callbacks;
     if (!(file->path = caller_resolve(fs, &file->arena, path))) {
         return ENOMEM;
     }

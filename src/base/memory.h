@@ -53,6 +53,19 @@ typedef struct Arena {
     size_t used;
 } Arena;
 
+/** Memory on the stack for an arena to start with. */
+typedef struct ArenaStart {
+    _Alignas(16) uint8_t bytes[4096];
+} ArenaStart;
+
+/**
+ * For small work that should not fail: the allocator is asked only once `start` is used up. Nothing may absorb
+ * such an arena.
+ */
+static inline Arena arena_on(ArenaStart *start, const Allocator *allocator) {
+    return (Arena){allocator, .next = start->bytes, .room = sizeof start->bytes};
+}
+
 /** Uninitialised, aligned to 16 bytes. */
 void *arena_alloc(Arena *arena, size_t size);
 void *arena_zeroed(Arena *arena, size_t count, size_t item_size);

@@ -38,7 +38,8 @@ static char *memory_resolve(const Files *fs, Arena *arena, const char *path) {
 // As on a disk, a path below a regular file gives ENOTDIR.
 static int find_node(const Files *fs, const char *path, Node **found) {
     const MemoryFiles *memory = (const MemoryFiles *)fs;
-    Arena arena = {memory->files.allocator};
+    ArenaStart start; // some callers take any failure for a missing file
+    Arena arena = arena_on(&start, fs->allocator);
     int error = ENOMEM;
     const char *whole = memory_resolve(fs, &arena, path);
     for (const char *at = whole; at; at = path_parent(&arena, at)) {
