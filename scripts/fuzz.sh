@@ -23,7 +23,7 @@ for name in "${names[@]}"; do
     parts) sources=(src/codec/read) seeds+=("$public"/formats/{aseprite,psd,apng}) ;;
     atlas) sources=(src/import) seeds+=(tests/samples) ;;
     tps) sources=(src/import/tps.c) seeds+=(tests/samples) ;;
-    project) sources+=(src/project src/model src/export/*.c src/base/color.c) ;;
+    project) sources+=(src/project src/model src/export/*.c) ;;
     edit | request) sources+=(editor src/project) ;;
     unity_meta) sources+=(src/export/formats/unity*.c) ;;
     earlier_output) sources+=(src/export/previous_output.c src/export/formats/{tiled*,starling,cocos2d}.c) ;;

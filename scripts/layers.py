@@ -14,6 +14,8 @@ from os.path import normpath
 from pathlib import Path
 
 PUBLIC_HEADER = "include/inlay.h"
+# The core declares these for whoever links it to define.
+FROM_THE_HOST = {"system_cpu_level"}
 ROW = re.compile(r"^\| `([\w/]+/)` \|.*\|(.*)\|$", re.MULTILINE)
 INCLUDE = re.compile(r'^#include ["<](.+)[">]', re.MULTILINE)
 COMMENT_OR_LITERAL = re.compile(r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])+'""")
@@ -79,7 +81,7 @@ def find_calls(texts: dict[str, str], includes: Graph) -> Graph:
     names = {file: read_names(file, text) for file, text in texts.items()}
     definers: Graph = defaultdict(set)
     for file, own in names.items():
-        for name in own.defined - own.private:
+        for name in own.defined - own.private - FROM_THE_HOST:
             definers[name].add(file)
     calls: Graph = {}
     for file, own in names.items():

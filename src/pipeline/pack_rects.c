@@ -1,6 +1,6 @@
 // The layout stage by itself, for callers that have no images.
 #include "base/limits.h"
-#include "pipeline/plan.h"
+#include "pipeline/plan/plan.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // The stages in order. Each takes all that it reads, then the work, then what it makes.
 //
-//   resolve(Options)              → Plan      plan.h, called by the build
+//   resolve(Options)              → Plan      plan/, called by the build
 //   scan, load(Plan, Files)       → Art       load/
 //   make_views(Plan, Art)         → Sprites   for each view
 //   cut(Sprites, Lock)            → Pieces    for each group of views that share a layout
@@ -11,9 +11,9 @@
 
 #include "pipeline/load/logic.h"
 #include "pipeline/option_audit.h"
-#include "pipeline/place/atlas.h"
 #include "pipeline/place/keep_layout.h"
 #include "pipeline/place/place.h"
+#include "pipeline/view_atlas.h"
 #include "pipeline/views.h"
 
 static inlay_status enter(StageHook hook, inlay_stage stage) {

@@ -5,7 +5,7 @@
 #include "base/file_recorder.h"
 #include "pipeline/load/scan.h"
 #include "pipeline/output/outputs.h"
-#include "pipeline/sprites.h"
+#include "pipeline/plan/sprites.h"
 
 struct Art;
 

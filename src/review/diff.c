@@ -2,10 +2,10 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "codec/page_mark.h"
 #include "codec/png_write.h"
 #include "geometry/rect.h"
 #include "import/pages.h"
-#include "pipeline/output/mark.h"
 #include "review/changes.h"
 
 #include <math.h>

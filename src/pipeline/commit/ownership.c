@@ -3,12 +3,12 @@
 #include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "codec/page_mark.h"
 #include "codec/png_write.h"
 #include "export/export.h"
 #include "export/formats/built_in.h"
 #include "import/atlas.h"
 #include "import/imported.h"
-#include "pipeline/output/mark.h"
 #include "project/lock.h"
 
 #include <errno.h>

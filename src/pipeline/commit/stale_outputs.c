@@ -3,7 +3,7 @@
 #include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "pipeline/output/mark.h"
+#include "codec/page_mark.h"
 
 #include <stdlib.h>
 

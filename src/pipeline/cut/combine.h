@@ -4,7 +4,7 @@
 #define INLAY_PIPELINE_CUT_COMBINE_H
 
 #include "pack/dice/source.h"
-#include "pipeline/sprites.h"
+#include "pipeline/plan/sprites.h"
 
 /** The pixels to a step of the grid. */
 static inline int grid_step(SpriteGroup group, size_t view) {

@@ -7,7 +7,7 @@
 #include "image/compose.h"
 #include "pipeline/cut/combine.h"
 #include "pipeline/cut/outline.h"
-#include "pipeline/work.h"
+#include "pipeline/plan/work.h"
 #include "project/lock.h"
 
 /** The pixels of a die in one view: its rectangle, in a ring of its neighbours, filling whole cells. */
@@ -51,9 +51,6 @@ typedef struct Pieces {
     size_t *twins; /**< By sprite, the first that is equal in every view; with --no-dedupe, itself. */
     Dice dice;
 } Pieces;
-
-/** Refuses formats and layouts that cannot go with the shape. */
-inlay_status check_shape(const Settings *settings, const FormatCaps *caps, inlay_log *log);
 
 /** The best way to dice a sprite depends on the others, so the lock says how each was cut before. */
 inlay_status cut(SpriteGroup group, Lock lock, const Work *work, Pieces *pieces);

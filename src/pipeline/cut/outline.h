@@ -3,7 +3,7 @@
 #define INLAY_PIPELINE_CUT_OUTLINE_H
 
 #include "geometry/scan.h"
-#include "pipeline/sprites.h"
+#include "pipeline/plan/sprites.h"
 
 /** A polygon around what any view shows of a sprite. */
 typedef struct Outline {

@@ -5,7 +5,7 @@
 #include "base/containers.h"
 #include "base/host.h"
 #include "model/source.h"
-#include "pipeline/work.h"
+#include "pipeline/plan/work.h"
 
 typedef enum AdditionKind { ADDED_NOTHING, ADDED_PIXELS, ADDED_PATH, ADDED_ENCODED } AdditionKind;
 

@@ -4,7 +4,7 @@
 
 #include "pipeline/load/picture_store.h"
 #include "pipeline/load/scan.h"
-#include "pipeline/sprites.h"
+#include "pipeline/plan/sprites.h"
 
 /** More images of the sprites, for one scale and plane: companions, art drawn for that scale, or vector art.
  */

@@ -6,7 +6,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "image/trace.h"
-#include "pipeline/format_limits.h"
+#include "pipeline/plan/format_limits.h"
 #include "project/animations.h"
 
 #include <math.h>

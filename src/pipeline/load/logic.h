@@ -3,7 +3,7 @@
 #define INLAY_PIPELINE_LOAD_LOGIC_H
 
 #include "pipeline/load/scan.h"
-#include "pipeline/sprites.h"
+#include "pipeline/plan/sprites.h"
 
 /** Sets the animations: those found from names, those that files hold, and those of the project file. */
 inlay_status add_animations(const Plan *plan, FileAnimations from_files, const Work *work, Usage *usage,

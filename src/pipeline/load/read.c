@@ -4,10 +4,10 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "codec/page_mark.h"
 #include "image/nine_patch.h"
 #include "import/atlas.h"
 #include "pipeline/load/cut_sheet.h"
-#include "pipeline/output/mark.h"
 #include "project/naming.h"
 #include "project/scan.h"
 

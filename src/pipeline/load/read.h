@@ -5,7 +5,7 @@
 #include "codec/decode.h"
 #include "pipeline/load/picture_store.h"
 #include "pipeline/load/scan.h"
-#include "pipeline/sprites.h"
+#include "pipeline/plan/sprites.h"
 
 /** Zeroed, it reads plain sources in full. */
 typedef struct ReadMode {

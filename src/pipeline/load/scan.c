@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "codec/decode.h"
-#include "pipeline/output/mark.h"
+#include "codec/page_mark.h"
 #include "project/naming.h"
 #include "project/scan.h"
 #include "project/sprite_options.h"

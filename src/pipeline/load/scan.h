@@ -3,7 +3,7 @@
 #define INLAY_PIPELINE_LOAD_SCAN_H
 
 #include "pipeline/load/inputs.h"
-#include "pipeline/plan.h"
+#include "pipeline/plan/plan.h"
 
 #include <stdatomic.h>
 

@@ -1,9 +1,9 @@
 #include "pipeline/output/encode.h"
 #include "base/hash.h"
 #include "codec/decode.h"
+#include "codec/page_mark.h"
 #include "codec/png_write.h"
 #include "codec/texture/texture.h"
-#include "pipeline/output/mark.h"
 
 #include <stdlib.h>
 

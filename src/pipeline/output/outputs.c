@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 #include "base/path.h"
-#include "pipeline/output/mark.h"
-#include "pipeline/output/sidecar.h"
+#include "codec/page_mark.h"
+#include "pipeline/plan/sidecar.h"
 #include "project/lock.h"
 
 #include <assert.h>

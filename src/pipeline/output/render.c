@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "image/compose.h"
 #include "image/quantise.h"
-#include "pipeline/sprites.h"
+#include "pipeline/plan/sprites.h"
 
 /** With fewer entries than this for them, clear pixels would tint the edges that they touch. */
 enum { LEAST_CLEAR_ENTRIES = 32 };

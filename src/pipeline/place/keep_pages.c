@@ -4,12 +4,12 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "codec/page_mark.h"
 #include "export/formats/built_in.h"
 #include "export/formats/unity_meta.h"
 #include "export/xml_tree.h"
-#include "pipeline/output/mark.h"
-#include "pipeline/output/sidecar.h"
 #include "pipeline/place/keep_layout.h"
+#include "pipeline/plan/sidecar.h"
 
 #include <errno.h>
 

@@ -1,6 +1,6 @@
 // Running and committing one or more builds as a whole.
-#ifndef INLAY_PIPELINE_BATCH_H
-#define INLAY_PIPELINE_BATCH_H
+#ifndef INLAY_PIPELINE_COMMIT_BATCH_H
+#define INLAY_PIPELINE_COMMIT_BATCH_H
 
 #include "pipeline/build.h"
 #include "pipeline/commit/ownership.h"

@@ -1,11 +1,10 @@
 // Resolves options into a plan. Settings are rewritten only here and in format_limits.c.
-#include "pipeline/plan.h"
+#include "pipeline/plan/plan.h"
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "pipeline/cut/cut.h"
-#include "pipeline/format_limits.h"
-#include "pipeline/output/mark.h"
+#include "codec/page_mark.h"
+#include "pipeline/plan/format_limits.h"
 
 #include <stdio.h>
 

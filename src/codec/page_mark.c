@@ -1,4 +1,4 @@
-#include "pipeline/output/mark.h"
+#include "codec/page_mark.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"

@@ -1,6 +1,6 @@
 // A layout as one view has it: the frames that exporters see, and the tiles that are drawn on its pages.
-#ifndef INLAY_PIPELINE_PLACE_ATLAS_H
-#define INLAY_PIPELINE_PLACE_ATLAS_H
+#ifndef INLAY_PIPELINE_VIEW_ATLAS_H
+#define INLAY_PIPELINE_VIEW_ATLAS_H
 
 #include "pipeline/place/place.h"
 #include "pipeline/result.h"

@@ -1,4 +1,4 @@
-#include "pipeline/sprites.h"
+#include "pipeline/plan/sprites.h"
 
 #include "base/containers.h"
 #include "base/hash.h"

@@ -1,9 +1,9 @@
 // Sprites: names, trimmed pixels and logic data.
-#ifndef INLAY_PIPELINE_SPRITES_H
-#define INLAY_PIPELINE_SPRITES_H
+#ifndef INLAY_PIPELINE_PLAN_SPRITES_H
+#define INLAY_PIPELINE_PLAN_SPRITES_H
 
 #include "model/source.h"
-#include "pipeline/plan.h"
+#include "pipeline/plan/plan.h"
 
 typedef struct Sprite {
     Name name;

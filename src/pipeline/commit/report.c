@@ -5,7 +5,7 @@
 #include "codec/png_write.h"
 #include "export/escape.h"
 #include "geometry/rect.h"
-#include "pipeline/output/extras.h"
+#include "pipeline/commit/extras.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // What the outputs were made from, as a rule in the syntax that Make, Ninja and CMake share.
 #include "base/containers.h"
 #include "base/text.h"
-#include "pipeline/output/extras.h"
+#include "pipeline/commit/extras.h"
 
 typedef struct Depfile {
     TextMap outputs; /**< To whether it is a page. */

@@ -1,9 +1,9 @@
-#include "pipeline/batch.h"
+#include "pipeline/commit/batch.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "pipeline/commit/commit.h"
+#include "pipeline/commit/extras.h"
 #include "pipeline/option_audit.h"
-#include "pipeline/output/extras.h"
 
 typedef struct Member {
     const char *cache_folder; /**< NULL if it uses no cache. */

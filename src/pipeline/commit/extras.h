@@ -1,6 +1,6 @@
 // The files that describe atlases and are no part of them. Each is made for all the atlases that name it.
-#ifndef INLAY_PIPELINE_OUTPUT_EXTRAS_H
-#define INLAY_PIPELINE_OUTPUT_EXTRAS_H
+#ifndef INLAY_PIPELINE_COMMIT_EXTRAS_H
+#define INLAY_PIPELINE_COMMIT_EXTRAS_H
 
 #include "pipeline/result.h"
 

@@ -1,13 +1,13 @@
 // The plan: an atlas's options with the limits of its formats applied, and the views to be made of it.
-#ifndef INLAY_PIPELINE_PLAN_H
-#define INLAY_PIPELINE_PLAN_H
+#ifndef INLAY_PIPELINE_PLAN_PLAN_H
+#define INLAY_PIPELINE_PLAN_PLAN_H
 
 #include "base/host.h"
 #include "base/limits.h"
 #include "base/output_path.h"
 #include "export/export.h"
 #include "pack/rect/layout.h"
-#include "pipeline/work.h"
+#include "pipeline/plan/work.h"
 #include "project/options.h"
 
 enum { MOST_VIEWS = LIMIT_SCALES * PLANE_COUNT };

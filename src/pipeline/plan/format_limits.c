@@ -1,6 +1,6 @@
 // Fits the options to what every chosen format can express, and to the way that pages are stored. A default
 // that does not suit is changed quietly; what the user asked for gets a warning, or is refused.
-#include "pipeline/format_limits.h"
+#include "pipeline/plan/format_limits.h"
 
 #include "base/limits.h"
 #include "base/path.h"
@@ -532,4 +532,51 @@ inlay_status resolve_texture(inlay_options *options, const FormatCaps *caps, inl
     status = status ? status : resolve_alpha(&settings->texture, log);
     resolve_bleed(options, &settings->texture);
     return status ? status : make_room_for_cells(settings, log);
+}
+
+/* Shapes */
+
+static bool can_express(const Format *format, ShapeKind shape) {
+    return format->is_names_only || (shape == SHAPE_DICE ? format->info.dice : format->info.polygons);
+}
+
+static inlay_status refuse_format(const Format *format, ShapeKind shape, const char *name, inlay_log *log) {
+    if (format->script) {
+        return log_error(
+            log, INLAY_USAGE, IN_FILE(format->script),
+            "this exporter does not take the meshes of --shape %s. Use --shape rect, or have it write "
+            "frame.mesh and declare polygons = true or dice = true",
+            name);
+    }
+    Buffer able = {log_allocator(log)};
+    for (size_t i = 0; format_at(i); i++) {
+        if (can_express(format_at(i), shape) && !format_at(i)->is_names_only) {
+            buffer_printf(&able, "%s%s", able.size ? ", " : "", format_at(i)->info.name);
+        }
+    }
+    log_add(log, INLAY_ERROR, INLAY_USAGE, NOWHERE,
+            "%s cannot express the meshes of --shape %s. Use --shape rect, or one of these formats: %s",
+            format->info.name, name, buffer_string(&able));
+    buffer_free(&able);
+    return INLAY_USAGE;
+}
+
+inlay_status check_shape(const Settings *settings, const FormatCaps *caps, inlay_log *log) {
+    if (settings->shape == SHAPE_RECT) {
+        return INLAY_OK;
+    }
+    const char *name = settings->shape == SHAPE_DICE ? "dice" : "polygon";
+    for (size_t i = 0; i < caps->count; i++) {
+        if (!can_express(caps->formats[i], settings->shape)) {
+            return refuse_format(caps->formats[i], settings->shape, name, log);
+        }
+    }
+    if (settings->layout == LAYOUT_GRID) {
+        return log_error(
+            log, INLAY_USAGE, NOWHERE,
+            "--layout grid gives each sprite an equal cell, so it cannot go with --shape %s; drop "
+            "one of them",
+            name);
+    }
+    return INLAY_OK;
 }

@@ -1,10 +1,10 @@
 // An engine keeps a page's id and import settings in a sidecar file, which must follow the page to a new
 // name.
-#ifndef INLAY_PIPELINE_OUTPUT_SIDECAR_H
-#define INLAY_PIPELINE_OUTPUT_SIDECAR_H
+#ifndef INLAY_PIPELINE_PLAN_SIDECAR_H
+#define INLAY_PIPELINE_PLAN_SIDECAR_H
 
 #include "base/file.h"
-#include "pipeline/plan.h"
+#include "pipeline/plan/plan.h"
 
 /**
  * The path of the sidecar that holds what is known of a page: its own, or if that is not there, the one under

@@ -1,4 +1,4 @@
-#include "pipeline/place/atlas.h"
+#include "pipeline/view_atlas.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // What every stage works with, whatever it reads and makes.
-#ifndef INLAY_PIPELINE_WORK_H
-#define INLAY_PIPELINE_WORK_H
+#ifndef INLAY_PIPELINE_PLAN_WORK_H
+#define INLAY_PIPELINE_PLAN_WORK_H
 
 #include "base/log.h"
 #include "base/memory.h"

@@ -1,7 +1,7 @@
 // The mark by which a page is known as ours. It holds the output's base name and the page's own file name,
 // so a page that was renamed, or saved again as a sprite, is no longer ours.
-#ifndef INLAY_PIPELINE_OUTPUT_MARK_H
-#define INLAY_PIPELINE_OUTPUT_MARK_H
+#ifndef INLAY_CODEC_PAGE_MARK_H
+#define INLAY_CODEC_PAGE_MARK_H
 
 #include "base/file.h"
 #include "codec/texture/texture.h"

@@ -1,8 +1,8 @@
-#include "pipeline/output/sidecar.h"
+#include "pipeline/plan/sidecar.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "pipeline/output/mark.h"
+#include "codec/page_mark.h"
 
 // A page that is missing, or that an optimiser has saved, cannot say whose its sidecar is.
 bool is_own_sidecar(const Files *fs, const View *view, const Format *format, const char *image,
