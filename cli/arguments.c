@@ -1,4 +1,5 @@
-#include "cli/arguments.h"
+// Reading a command's flags and operands, with the wildcards that a shell may have left in them.
+#include "cli/command.h"
 
 #include "base/containers.h"
 #include "base/file.h"
@@ -9,20 +10,16 @@
 
 #include <stdlib.h>
 
-typedef struct Expansion {
-    Arena *arena;
-    PathList *paths;
-} Expansion;
-
 /** One folder's entries, against the first part of what is left of the pattern. */
 typedef struct Level {
-    Expansion *expansion;
+    Arena *arena;
+    PathList *paths;
     const char *folder;
     const char *glob;
     const char *pattern, *rest; /**< With and without that part. */
 } Level;
 
-static void expand(Expansion *expansion, const char *folder, const char *pattern);
+static void expand(Arena *arena, PathList *paths, const char *folder, const char *pattern);
 
 static const char *as_compared(Arena *arena, const char *name) {
     return name && PATHS_OF_WINDOWS && utf8_is_valid(name) ? unicode_fold(arena, name) : name;
@@ -39,47 +36,43 @@ static const char *glob_of_part(Arena *arena, const char *part, size_t length) {
 
 static bool visit(void *context, const char *name, FileKind kind) {
     const Level *level = context;
-    Expansion *expansion = level->expansion;
-    const char *path = path_join(expansion->arena, level->folder, name);
-    const char *compared = as_compared(expansion->arena, name);
+    const char *path = path_join(level->arena, level->folder, name);
+    const char *compared = as_compared(level->arena, name);
     if (!path || !compared) {
-        expansion->paths->failed = true;
+        level->paths->failed = true;
     } else if (name[0] == '.' && level->glob[0] != '.') {
         return true;
     } else if (text_equal(level->glob, "**")) {
         if (kind == FILE_FOLDER && !file_is_link(&disk_files, path)) {
-            expand(expansion, path, level->pattern);
+            expand(level->arena, level->paths, path, level->pattern);
         }
     } else if (glob_match(level->glob, compared, strlen(compared))) {
-        expand(expansion, path, level->rest);
+        expand(level->arena, level->paths, path, level->rest);
     }
-    return !expansion->paths->failed;
+    return !level->paths->failed;
 }
 
-static void expand(Expansion *expansion, const char *folder, const char *pattern) {
+static void expand(Arena *arena, PathList *paths, const char *folder, const char *pattern) {
     size_t length = strcspn(pattern, "/");
     const char *rest = pattern + length + strspn(pattern + length, "/");
-    if (length == 0) {
+    if (!folder) {
+        paths->failed = true;
+    } else if (length == 0) {
         if (file_kind(&disk_files, folder) != FILE_MISSING) {
-            path_list_add(expansion->paths, folder);
+            path_list_add(paths, folder);
         }
     } else if (strcspn(pattern, "*?") >= length) {
-        const char *name = arena_substring(expansion->arena, pattern, length);
-        const char *path = name ? path_join(expansion->arena, folder, name) : NULL;
-        expansion->paths->failed |= !path;
-        if (path) {
-            expand(expansion, path, rest);
-        }
+        const char *name = arena_substring(arena, pattern, length);
+        expand(arena, paths, name ? path_join(arena, folder, name) : NULL, rest);
     } else {
-        bool is_any_depth = text_starts_with(pattern, "**/");
         const char *part = text_equal(pattern, "**") ? pattern + 1 : pattern;
-        const char *glob = glob_of_part(expansion->arena, part, length - (size_t)(part - pattern));
-        expansion->paths->failed |= !glob;
-        if (glob && is_any_depth) {
-            expand(expansion, folder, rest);
+        const char *glob = glob_of_part(arena, part, length - (size_t)(part - pattern));
+        paths->failed |= !glob;
+        if (text_starts_with(pattern, "**/")) {
+            expand(arena, paths, folder, rest);
         }
         if (glob) {
-            folder_list(&disk_files, folder, visit, &(Level){expansion, folder, glob, pattern, rest});
+            folder_list(&disk_files, folder, visit, &(Level){arena, paths, folder, glob, pattern, rest});
         }
     }
 }
@@ -87,7 +80,6 @@ static void expand(Expansion *expansion, const char *folder, const char *pattern
 // Windows' shells leave *, ? and ** to the program. This adds the matches in sorted order, or `path` itself
 // if it exists or matches nothing. False if memory runs out.
 static bool wildcards_expand(Arena *arena, const char *path, PathList *paths) {
-    Expansion expansion = {arena, paths};
     size_t first = paths->count;
     const char *pattern = path_from_system(arena_text(arena, path));
     const char *root = pattern ? arena_substring(arena, pattern, path_root_length(pattern)) : NULL;
@@ -95,7 +87,7 @@ static bool wildcards_expand(Arena *arena, const char *path, PathList *paths) {
         return false;
     }
     if (strpbrk(pattern, "*?") && file_kind(&disk_files, pattern) == FILE_MISSING) {
-        expand(&expansion, root, pattern + strlen(root) + strspn(pattern + strlen(root), "/"));
+        expand(arena, paths, root, pattern + strlen(root) + strspn(pattern + strlen(root), "/"));
     }
     if (paths->count == first) {
         path_list_add(paths, pattern);
@@ -168,16 +160,6 @@ static inlay_status fail_unknown_flag(const Invocation *invocation, const char *
                      length, word, command->name);
 }
 
-static inlay_status record(const Invocation *invocation, Meaning meaning, const char *value,
-                           Arguments *arguments) {
-    if (meaning.flag) {
-        arguments->uses[arguments->use_count++] = (FlagUse){meaning.flag, value};
-        return INLAY_OK;
-    }
-    value = value ? value : meaning.is_negated ? "false" : "true";
-    return inlay_options_set(arguments->options, meaning.option->name, value, invocation->log);
-}
-
 // Reads the flag at `*cursor`, and leaves the cursor on the last word that it used.
 static inlay_status read_flag(const Invocation *invocation, char ***cursor, Arguments *arguments) {
     const char *word = **cursor;
@@ -210,10 +192,16 @@ static inlay_status read_flag(const Invocation *invocation, char ***cursor, Argu
         }
         value = *++*cursor;
     }
-    return record(invocation, meaning, value, arguments);
+    if (meaning.flag) {
+        arguments->uses[arguments->use_count++] = (FlagUse){meaning.flag, value};
+        return INLAY_OK;
+    }
+    value = value ? value : meaning.is_negated ? "false" : "true";
+    return inlay_options_set(arguments->options, meaning.option->name, value, invocation->log);
 }
 
-inlay_status arguments_read(const Invocation *invocation, size_t most_operands, Arguments *arguments) {
+inlay_status arguments_read(const Invocation *invocation, Arguments *arguments) {
+    size_t most_operands = invocation->command->most_operands;
     size_t count = 0;
     while (invocation->words[count]) {
         count++;
@@ -250,21 +238,21 @@ void arguments_free(Arguments *arguments) {
     arena_free(&arguments->arena);
 }
 
-bool arguments_have(const Arguments *arguments, const char *flag_name) {
+static const FlagUse *last_use(const Arguments *arguments, const char *flag_name) {
+    const FlagUse *last = NULL;
     for (size_t i = 0; i < arguments->use_count; i++) {
-        if (text_equal(arguments->uses[i].flag->name, flag_name)) {
-            return true;
-        }
+        last = text_equal(arguments->uses[i].flag->name, flag_name) ? &arguments->uses[i] : last;
     }
-    return false;
+    return last;
+}
+
+bool arguments_have(const Arguments *arguments, const char *flag_name) {
+    return last_use(arguments, flag_name) != NULL;
 }
 
 const char *arguments_value(const Arguments *arguments, const char *flag_name) {
-    const char *value = NULL;
-    for (size_t i = 0; i < arguments->use_count; i++) {
-        value = text_equal(arguments->uses[i].flag->name, flag_name) ? arguments->uses[i].value : value;
-    }
-    return value;
+    const FlagUse *use = last_use(arguments, flag_name);
+    return use ? use->value : NULL;
 }
 
 inlay_status arguments_number(const Arguments *arguments, const char *flag_name, int most, int *number,

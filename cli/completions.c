@@ -1,6 +1,5 @@
 // inlay completions: scripts for shells, made from the tables of commands and options.
 #include "base/text.h"
-#include "cli/arguments.h"
 #include "cli/help.h"
 #include "cli/report.h"
 
@@ -155,26 +154,21 @@ static void write_script(Buffer *out, const Shell *shell, const Command *const *
     buffer_text(out, shell->ending);
 }
 
-static inlay_status run(Invocation *invocation) {
-    Arguments arguments;
-    inlay_status status = arguments_read(invocation, 1, &arguments);
-    const Shell *shell = NULL;
-    for (size_t i = 0; arguments.operand_count > 0 && i < COUNT_OF(shells); i++) {
-        shell = text_equal(arguments.operands[0], shells[i].name) ? &shells[i] : shell;
+static inlay_status run(Invocation *invocation, Arguments *arguments) {
+    for (size_t i = 0; arguments->operand_count > 0 && i < COUNT_OF(shells); i++) {
+        if (text_equal(arguments->operands[0], shells[i].name)) {
+            Buffer result = {0};
+            write_script(&result, &shells[i], invocation->commands);
+            return report_result(invocation, &result);
+        }
     }
-    arguments_free(&arguments);
-    if (status != INLAY_OK || !shell) {
-        return status ? status
-                      : log_error(invocation->log, INLAY_USAGE, NOWHERE, "name a shell: bash, zsh or fish");
-    }
-    Buffer result = {0};
-    write_script(&result, shell, invocation->commands);
-    return report_result(invocation, &result);
+    return log_error(invocation->log, INLAY_USAGE, NOWHERE, "name a shell: bash, zsh or fish");
 }
 
 const Command completions_command = {
     .name = "completions",
     .operands = "bash|zsh|fish",
     .summary = "Print a script that completes commands and flags in a shell",
+    .most_operands = 1,
     .run = run,
 };

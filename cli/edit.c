@@ -9,45 +9,31 @@
 
 enum { HIGHEST_PORT = 65535 };
 
-static inlay_status describe_start(const Arguments *arguments, EditorStart *start, int *port,
-                                   inlay_log *log) {
-    inlay_status status = job_find_project(arguments, &start->project, log);
-    for (size_t i = 0; i < arguments->operand_count && !start->project && status == INLAY_OK; i++) {
-        status = inlay_options_set(arguments->options, "input", arguments->operands[i], log);
+static inlay_status run(Invocation *invocation, Arguments *arguments) {
+    inlay_log *log = invocation->log;
+    EditorStart start = {.atlas = arguments_value(arguments, "atlas"), .flags = arguments->options};
+    inlay_status status = job_find_project(arguments, &start.project, log);
+    status = status || start.project ? status : job_set_inputs(arguments, log);
+    int port = 0;
+    status = status ? status : arguments_number(arguments, "port", HIGHEST_PORT, &port, log);
+    process_catch_interrupts();
+    memory_prefer_small_footprint();
+    Server *server = NULL;
+    status = status ? status : server_start(&start, port, &server, log);
+    if (status != INLAY_OK) {
+        return status;
     }
-    start->atlas = arguments_value(arguments, "atlas");
-    start->flags = arguments->options;
-    return status ? status : arguments_number(arguments, "port", HIGHEST_PORT, port, log);
-}
-
-static void serve(Server *server, bool opens_window) {
+    report_messages(log, false);
+    inlay_log_clear(log);
     puts(server_address(server));
     fflush(stdout);
-    bool has_window = opens_window && process_open_window(server_launch_address(server));
+    bool has_window =
+        !arguments_have(arguments, "no-open") && process_open_window(server_launch_address(server));
     fputs(has_window ? "The editor is opening. Close its window, or press Ctrl+C, to end it.\n"
                      : "Open that address in a browser. Press Ctrl+C to end the editor.\n",
           stderr);
     server_run(server, has_window);
-}
-
-static inlay_status run(Invocation *invocation) {
-    inlay_log *log = invocation->log;
-    EditorStart start = {0};
-    int port = 0;
-    Server *server = NULL;
-    Arguments arguments;
-    inlay_status status = arguments_read(invocation, SIZE_MAX, &arguments);
-    status = status ? status : describe_start(&arguments, &start, &port, log);
-    process_catch_interrupts();
-    memory_prefer_small_footprint();
-    status = status ? status : server_start(&start, port, &server, log);
-    if (status == INLAY_OK) {
-        report_messages(log, false);
-        inlay_log_clear(log);
-        serve(server, !arguments_have(&arguments, "no-open"));
-    }
-    arguments_free(&arguments);
-    return status;
+    return INLAY_OK;
 }
 
 static const Flag flags[] = {
@@ -67,5 +53,6 @@ const Command edit_command = {
                "as you make them; for folders and images, the first edit writes inlay.json.\n",
     .flags = flags,
     .takes_options = true,
+    .most_operands = SIZE_MAX,
     .run = run,
 };

@@ -64,7 +64,7 @@ bool help_is_on(const inlay_option_info *flag) {
            text_equal(flag->default_value, "true");
 }
 
-void help_describe(const inlay_option_info *flag, Buffer *label, Buffer *description) {
+static void describe_flag(const inlay_option_info *flag, Buffer *label, Buffer *description) {
     bool is_switch = flag->type == INLAY_OPTION_SWITCH;
     bool is_on = help_is_on(flag);
     if (flag->short_name) {
@@ -94,7 +94,7 @@ void help_print_command(const Command *command) {
         }
         Buffer label = {0};
         Buffer description = {0};
-        help_describe(&flag, &label, &description);
+        describe_flag(&flag, &label, &description);
         print_entry(&label, &description);
     }
 }
@@ -145,7 +145,7 @@ static void append_flags(Buffer *out, const Command *command) {
     for (size_t i = 0; help_flag(command, i, &flag); i++) {
         Buffer label = {0};
         Buffer description = {0};
-        help_describe(&flag, &label, &description);
+        describe_flag(&flag, &label, &description);
         append_line(out, ".TP\n.B ", buffer_string(&label));
         append_line(out, "", buffer_string(&description));
         out->failed |= label.failed || description.failed;
@@ -154,30 +154,29 @@ static void append_flags(Buffer *out, const Command *command) {
     }
 }
 
-static void write_manual(Buffer *out, const Invocation *invocation) {
+static inlay_status run(Invocation *invocation, Arguments *arguments) {
+    (void)arguments;
+    Buffer page = {0};
     const Command *const *commands = invocation->commands;
-    buffer_printf(out, ".TH INLAY 1 \"\" \"inlay %s\" \"User Commands\"\n.ad l\n.nh\n%s", inlay_version(),
+    buffer_printf(&page, ".TH INLAY 1 \"\" \"inlay %s\" \"User Commands\"\n.ad l\n.nh\n%s", inlay_version(),
                   OPENING);
     for (size_t i = 0; commands[i]; i++) {
         Command own = *commands[i];
-        buffer_printf(out, ".SS inlay %s ", own.name);
-        append_line(out, "", own.operands);
-        append_line(out, "", own.summary);
+        buffer_printf(&page, ".SS inlay %s ", own.name);
+        append_line(&page, "", own.operands);
+        append_line(&page, "", own.summary);
         if (own.details) {
-            append_line(out, ".PP\n.nf\n", own.details);
-            buffer_text(out, ".fi\n");
+            append_line(&page, ".PP\n.nf\n", own.details);
+            buffer_text(&page, ".fi\n");
         }
-        buffer_text(out, own.takes_options ? ".PP\nIt takes all the OPTIONS below.\n" : "");
+        buffer_text(&page, own.takes_options ? ".PP\nIt takes all the OPTIONS below.\n" : "");
         own.takes_options = false;
-        append_flags(out, &own);
+        append_flags(&page, &own);
     }
-    buffer_text(out, ".SH OPTIONS\n");
-    append_flags(out, &(Command){.takes_options = true});
-    buffer_text(out, ENDING);
-}
-
-static inlay_status run(Invocation *invocation) {
-    return report_plainly(invocation, write_manual);
+    buffer_text(&page, ".SH OPTIONS\n");
+    append_flags(&page, &(Command){.takes_options = true});
+    buffer_text(&page, ENDING);
+    return report_result(invocation, &page);
 }
 
 const Command manual_command = {

@@ -2,7 +2,6 @@
 #ifndef INLAY_CLI_HELP_H
 #define INLAY_CLI_HELP_H
 
-#include "base/buffer.h"
 #include "cli/command.h"
 
 #include <stdio.h>
@@ -15,7 +14,5 @@ bool help_flag(const Command *command, size_t index, inlay_option_info *flag);
 
 /** Whether it is a switch that is on by default. */
 bool help_is_on(const inlay_option_info *flag);
-
-void help_describe(const inlay_option_info *flag, Buffer *label, Buffer *description);
 
 #endif

@@ -1,11 +1,10 @@
-// inlay init
+// inlay init and inlay schema: the commands that start a project file.
 #include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "cli/arguments.h"
 #include "cli/report.h"
-#include "cli/tables.h"
+#include "editor/core/edits.h"
 #include "editor/core/file_kinds.h"
 #include "editor/core/project_file.h"
 #include "host/system.h"
@@ -34,6 +33,16 @@ static void write_project(Buffer *out, const char *folder) {
                      "  \"rules\": [],\n"
                      "  \"animations\": {}\n"
                      "}\n");
+}
+
+static void schema_write(Buffer *out) {
+    size_t length = inlay_project_schema(NULL, 0);
+    char *text = (char *)buffer_reserve(out, length + 1);
+    if (text && length > 0 && inlay_project_schema(text, length + 1) == length) {
+        out->size += length;
+    } else {
+        out->failed = true;
+    }
 }
 
 static bool is_other_schema(void) {
@@ -113,8 +122,7 @@ static inlay_status start_from_tps(const char *path, Buffer *text, inlay_log *lo
 
 // A project with sheets made by hand has atlases of its own, each of which gets its top level.
 static void write_as_atlases(Buffer *out, const Json *root, bool is_first) {
-    const Json *sheets = find_member(root, "atlases");
-    const Json *sheet = sheets ? sheets->first : NULL;
+    const Json *sheet = atlas_entry(root, 0);
     do {
         buffer_text(out, is_first ? "\n    " : ",\n    ");
         project_write_atlas(out, root, sheet);
@@ -167,7 +175,7 @@ static inlay_status report(const Invocation *invocation, const char *input, size
     return report_result(invocation, &result);
 }
 
-static inlay_status init(Invocation *invocation, Arguments *arguments) {
+static inlay_status run(Invocation *invocation, Arguments *arguments) {
     inlay_log *log = invocation->log;
     const char *input =
         path_tidy(&arguments->arena, arguments->operand_count ? arguments->operands[0] : guess_folder());
@@ -182,14 +190,13 @@ static inlay_status init(Invocation *invocation, Arguments *arguments) {
                               : (is_tps ? start_from_tps : start_from_folder)(input, &text, log);
     const char *project = buffer_string(&text);
     status = status || !text.failed ? status : log_no_memory(log);
-    if (status == INLAY_OK && file_kind(&disk_files, USUAL_PROJECT) != FILE_MISSING &&
-        !arguments_have(arguments, "force")) {
+    bool may_replace = arguments_have(arguments, "force");
+    if (status == INLAY_OK && !may_replace && file_kind(&disk_files, USUAL_PROJECT) != FILE_MISSING) {
         inlay_log_clear(log);
         status = log_error(log, INLAY_CANNOT_WRITE, IN_FILE(USUAL_PROJECT),
                            "it already exists, and was left as it is. Edit it, or replace it with --force");
     }
-    if (status == INLAY_OK && arguments_have(arguments, "schema") && !arguments_have(arguments, "force") &&
-        is_other_schema()) {
+    if (status == INLAY_OK && !may_replace && arguments_have(arguments, "schema") && is_other_schema()) {
         status = log_error(log, INLAY_CANNOT_WRITE, IN_FILE(SCHEMA),
                            "it already exists, and is not inlay's, so nothing was written. Move it, or "
                            "replace it with --force");
@@ -197,14 +204,6 @@ static inlay_status init(Invocation *invocation, Arguments *arguments) {
     status = status ? status : write_files(project, arguments_have(arguments, "schema"), log);
     buffer_free(&text);
     return status ? status : report(invocation, input, arguments->operand_count, is_tps);
-}
-
-static inlay_status run(Invocation *invocation) {
-    Arguments arguments;
-    inlay_status status = arguments_read(invocation, SIZE_MAX, &arguments);
-    status = status ? status : init(invocation, &arguments);
-    arguments_free(&arguments);
-    return status;
 }
 
 static const Flag flags[] = {
@@ -221,5 +220,20 @@ const Command init_command = {
     .details = "With no argument it takes sprites, art, assets/sprites, assets, images or else this folder.\n"
                "Several .tps files become the atlases of one project.\n",
     .flags = flags,
+    .most_operands = SIZE_MAX,
     .run = run,
+};
+
+static inlay_status run_schema(Invocation *invocation, Arguments *arguments) {
+    (void)arguments;
+    Buffer result = {0};
+    schema_write(&result);
+    return report_result(invocation, &result);
+}
+
+const Command schema_command = {
+    .name = "schema",
+    .operands = "> inlay.schema.json",
+    .summary = "Print the JSON Schema of project files",
+    .run = run_schema,
 };

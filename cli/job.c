@@ -61,11 +61,19 @@ static inlay_status require_input(const Arguments *arguments, const char **path,
     return status;
 }
 
-static bool make_room(Job *job, size_t count, Arena *arena) {
+inlay_status job_set_inputs(Arguments *arguments, inlay_log *log) {
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < arguments->operand_count && status == INLAY_OK; i++) {
+        status = inlay_options_set(arguments->options, "input", arguments->operands[i], log);
+    }
+    return status;
+}
+
+static inlay_status make_room(Job *job, size_t count, Arena *arena, inlay_log *log) {
     job->names = ARENA_ARRAY(arena, const char *, count);
     job->options = ARENA_ARRAY(arena, inlay_options *, count);
     job->builds = ARENA_ARRAY(arena, inlay_build *, count);
-    return job->names && job->options && job->builds;
+    return job->names && job->options && job->builds ? INLAY_OK : log_no_memory(log);
 }
 
 static inlay_status add_atlas(Job *job, const char *name, inlay_options *options, inlay_log *log) {
@@ -102,16 +110,12 @@ static bool is_chosen(const Arguments *arguments, const char *name) {
 
 // An atlas starts so when the editor adds it. It must not hold up the others.
 static bool is_awaiting_art(const Arguments *arguments, inlay_project *project, size_t index) {
-    if (arguments_have(arguments, "atlas") ||
-        inlay_options_get(inlay_project_options(project, index), "input", 0)) {
-        return false;
+    bool any_has_art = false;
+    for (size_t i = 0; !any_has_art && inlay_project_options(project, i); i++) {
+        any_has_art = inlay_options_get(inlay_project_options(project, i), "input", 0) != NULL;
     }
-    size_t other = 0;
-    while (inlay_project_options(project, other) &&
-           !inlay_options_get(inlay_project_options(project, other), "input", 0)) {
-        other++;
-    }
-    return inlay_project_options(project, other) != NULL;
+    return any_has_art && !arguments_have(arguments, "atlas") &&
+           !inlay_options_get(inlay_project_options(project, index), "input", 0);
 }
 
 static inlay_status open_project(Arguments *arguments, const char *path, Job *job, inlay_log *log) {
@@ -125,16 +129,13 @@ static inlay_status open_project(Arguments *arguments, const char *path, Job *jo
     while (status == INLAY_OK && inlay_project_atlas_name(job->project, count)) {
         count++;
     }
-    if (status == INLAY_OK && !make_room(job, count, &arguments->arena)) {
-        return log_no_memory(log);
-    }
+    status = status ? status : make_room(job, count, &arguments->arena, log);
     for (size_t i = 0; i < count && status == INLAY_OK; i++) {
         const char *name = inlay_project_atlas_name(job->project, i);
         inlay_options *options = inlay_project_options(job->project, i);
         status = inlay_options_override(options, arguments->options, log);
         if (status == INLAY_OK && is_awaiting_art(arguments, job->project, i)) {
-            log_add(log, INLAY_NOTE, INLAY_OK, IN_FILE(path),
-                    "the atlas \"%s\" has no input yet, and is skipped", name);
+            log_note(log, IN_FILE(path), "the atlas \"%s\" has no input yet, and is skipped", name);
         } else if (status == INLAY_OK && is_chosen(arguments, name)) {
             status = add_atlas(job, name, options, log);
         }
@@ -145,8 +146,8 @@ static inlay_status open_project(Arguments *arguments, const char *path, Job *jo
 static bool note_project_at(const char *path, inlay_log *log) {
     bool is_there = path && file_kind(&disk_files, path) == FILE_REGULAR;
     if (is_there) {
-        log_add(log, INLAY_NOTE, INLAY_OK, IN_FILE(path),
-                "this project is not used, since images were named. To build it, name it in their place");
+        log_note(log, IN_FILE(path),
+                 "this project is not used, since images were named. To build it, name it in their place");
     }
     return is_there;
 }
@@ -172,12 +173,8 @@ inlay_status job_open(Arguments *arguments, Job *job, inlay_log *log) {
                          "--atlas picks from a project file; to name the output, use -o");
     }
     note_unused_project(arguments, log);
-    for (size_t i = 0; i < arguments->operand_count && status == INLAY_OK; i++) {
-        status = inlay_options_set(arguments->options, "input", arguments->operands[i], log);
-    }
-    if (status == INLAY_OK && !make_room(job, 1, &arguments->arena)) {
-        return log_no_memory(log);
-    }
+    status = job_set_inputs(arguments, log);
+    status = status ? status : make_room(job, 1, &arguments->arena, log);
     return status ? status : add_atlas(job, NULL, arguments->options, log);
 }
 

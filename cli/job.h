@@ -2,7 +2,7 @@
 #ifndef INLAY_CLI_JOB_H
 #define INLAY_CLI_JOB_H
 
-#include "cli/arguments.h"
+#include "cli/command.h"
 
 typedef struct Job {
     inlay_project *project; /**< NULL if the inputs were given directly. */
@@ -17,6 +17,9 @@ extern const Flag job_flags[];
 
 /** Sets `*path` to the project file that is named, or with no operands to the usual one if it exists. */
 inlay_status job_find_project(const Arguments *arguments, const char **path, inlay_log *log);
+
+/** Adds the operands to the option "input". */
+inlay_status job_set_inputs(Arguments *arguments, inlay_log *log);
 
 /** Free the job, before its arguments, whether or not it succeeds. */
 inlay_status job_open(Arguments *arguments, Job *job, inlay_log *log);

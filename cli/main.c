@@ -1,3 +1,4 @@
+// Finding the command that the first argument names, and running it.
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -87,7 +88,11 @@ static inlay_status dispatch(const char *name, Invocation *invocation) {
                 *word);
         }
     }
-    return invocation->command->run(invocation);
+    Arguments arguments;
+    inlay_status status = arguments_read(invocation, &arguments);
+    status = status ? status : invocation->command->run(invocation, &arguments);
+    arguments_free(&arguments);
+    return status;
 }
 
 static bool is_named_sheet_pack(const char *program) {

@@ -60,31 +60,22 @@ static bool update(void *user, inlay_stage stage, size_t done, size_t total) {
     return true;
 }
 
-static void progress_start(ProgressBar *bar, inlay_build *const *builds, size_t count) {
-    bar->next_draw = system_seconds() + FIRST_DELAY;
-    for (size_t i = 0; i < count && terminal_is_interactive(); i++) {
-        inlay_build_on_progress(builds[i], update, bar);
-    }
-}
-
-static void progress_erase(const ProgressBar *bar) {
-    if (bar->draw_count) {
-        terminal_write("\r\033[K", stderr);
-    }
-}
-
 // Builds the job's atlases and commits them. Messages stay in the log.
 static inlay_status pack_build(Invocation *invocation, const Job *job) {
     invocation->json = job_wants(job, "json");
     invocation->quiet = job_wants(job, "quiet");
+    ProgressBar bar = {.next_draw = system_seconds() + FIRST_DELAY};
     for (size_t i = 0; i < job->count; i++) {
         inlay_build_use_cache(job->builds[i], true);
+        if (!invocation->quiet && terminal_is_interactive()) {
+            inlay_build_on_progress(job->builds[i], update, &bar);
+        }
     }
-    ProgressBar bar = {0};
-    progress_start(&bar, job->builds, invocation->quiet ? 0 : job->count);
     inlay_status status = job_run_builds(job, invocation->log);
     status = status ? status : inlay_builds_commit(job->builds, job->count, invocation->log);
-    progress_erase(&bar);
+    if (bar.draw_count) {
+        terminal_write("\r\033[K", stderr);
+    }
     return status;
 }
 
@@ -204,13 +195,6 @@ static void watched_files_wait(WatchedFiles *files) {
     }
 }
 
-static void watched_files_free(WatchedFiles *files) {
-    watcher_destroy(files->watcher);
-    free(files->others.items);
-    free(files->records.items);
-    arena_free(&files->arena);
-}
-
 /** The arguments and the project file are read afresh each time. */
 typedef struct Round {
     Arguments arguments;
@@ -234,7 +218,7 @@ static void round_free(Round *round) {
 static inlay_status round_open(const Watch *watch, Round *round) {
     inlay_log *log = watch->invocation->log;
     *round = (Round){0};
-    inlay_status status = arguments_read(watch->invocation, SIZE_MAX, &round->arguments);
+    inlay_status status = arguments_read(watch->invocation, &round->arguments);
     status = status ? status : inlay_options_set(round->arguments.options, "watch", "true", log);
     status = status ? status : job_open(&round->arguments, &round->job, log);
     for (size_t i = 0; i < round->job.count && watch->has_packed && status == INLAY_OK; i++) {
@@ -297,9 +281,8 @@ static void report_round(Watch *watch, inlay_status status, double started) {
     uint64_t outcome = hash_outcome(invocation->log, status);
     bool is_news = outcome != watch->last_said;
     for (size_t i = 0; i < job->count && status == INLAY_OK; i++) {
-        const inlay_build *variant = NULL;
-        for (size_t j = 0; (variant = inlay_build_variant(job->builds[i], j)); j++) {
-            is_news |= inlay_build_summary(variant)->written_count > 0;
+        for (const inlay_build *own = job->builds[i]; own; own = inlay_build_variant(own, 1)) {
+            is_news |= inlay_build_summary(own)->written_count > 0;
         }
     }
     if (status == INLAY_OK && !invocation->json) {
@@ -358,32 +341,35 @@ static inlay_status pack_and_watch(Invocation *invocation, const char *project) 
     }
     inlay_log_destroy(watch.notes);
     round_free(&watch.last);
-    watched_files_free(&watch.files);
+    watcher_destroy(watch.files.watcher);
+    path_list_free(&watch.files.others);
+    path_list_free(&watch.files.records);
+    arena_free(&watch.files.arena);
     return status;
 }
 
-static inlay_status run(Invocation *invocation) {
+static inlay_status run(Invocation *invocation, Arguments *arguments) {
     double started = system_seconds();
-    Arguments arguments;
-    Job job = {0};
-    inlay_status status = arguments_read(invocation, SIZE_MAX, &arguments);
     const char *project = NULL;
-    status = status ? status : job_find_project(&arguments, &project, invocation->log);
-    inlay_status opened = status ? status : job_open(&arguments, &job, invocation->log);
+    inlay_status status = job_find_project(arguments, &project, invocation->log);
+    if (status != INLAY_OK) {
+        return status;
+    }
+    Job job;
+    status = job_open(arguments, &job, invocation->log);
     // A project file with a fault in it can be mended while it is watched.
-    bool watches = opened == INLAY_OK
+    bool watches = status == INLAY_OK
                        ? job_wants(&job, "watch")
-                       : !status && project && file_kind(&disk_files, project) == FILE_REGULAR &&
-                             text_equal(inlay_options_get(arguments.options, "watch", 0), "true");
+                       : project && file_kind(&disk_files, project) == FILE_REGULAR &&
+                             text_equal(inlay_options_get(arguments->options, "watch", 0), "true");
     if (watches) {
         status = pack_and_watch(invocation, project);
     } else {
         memory_prefer_speed();
-        status = opened ? opened : pack_build(invocation, &job);
+        status = status ? status : pack_build(invocation, &job);
         status = status ? status : pack_report(invocation, &job, started);
     }
     job_free(&job);
-    arguments_free(&arguments);
     return status;
 }
 
@@ -402,5 +388,6 @@ const Command pack_command = {
         "  inlay pack tiles --layout grid --no-trim --no-dedupe --extrude 1\n",
     .flags = job_flags,
     .takes_options = true,
+    .most_operands = SIZE_MAX,
     .run = run,
 };

@@ -1,6 +1,5 @@
 #include "cli/report.h"
 
-#include "cli/arguments.h"
 #include "host/system.h"
 
 #include <stdio.h>
@@ -32,19 +31,6 @@ inlay_status report_result(const Invocation *invocation, Buffer *result) {
     bool failed = result->failed;
     buffer_free(result);
     return failed ? log_no_memory(invocation->log) : INLAY_OK;
-}
-
-inlay_status report_plainly(const Invocation *invocation,
-                            void (*write)(Buffer *out, const Invocation *invocation)) {
-    Arguments arguments;
-    inlay_status status = arguments_read(invocation, 0, &arguments);
-    arguments_free(&arguments);
-    if (status != INLAY_OK) {
-        return status;
-    }
-    Buffer result = {0};
-    write(&result, invocation);
-    return report_result(invocation, &result);
 }
 
 static void print_json_error(const inlay_log *log, inlay_status status) {

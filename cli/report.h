@@ -11,10 +11,6 @@ void report_messages(const inlay_log *log, bool quiet);
 /** Prints the log and then the result, and empties both. */
 inlay_status report_result(const Invocation *invocation, Buffer *result);
 
-/** The whole of a command that takes no operands and prints what `write` gives. */
-inlay_status report_plainly(const Invocation *invocation,
-                            void (*write)(Buffer *out, const Invocation *invocation));
-
 /** Prints what is left in the log, and a failure as JSON if that was asked for. Gives the exit status. */
 int report_end(const Invocation *invocation, inlay_status status);
 

@@ -12,10 +12,10 @@
 #include <stdlib.h>
 
 typedef struct Listing {
-    const char *all_clear;      /**< The last line if nothing was found. */
-    const char *remedy;         /**< Otherwise, what follows the counts. */
-    size_t most_of_a_kind;      /**< That the text lists. */
-    const char *const *allowed; /**< Kinds to pass over, up to a NULL; or NULL. */
+    const char *all_clear; /**< The last line if nothing was found. */
+    const char *remedy;    /**< Otherwise, what follows the counts. */
+    size_t most_of_a_kind; /**< That the text lists. */
+    unsigned allowed;      /**< A bit for each of `diff_kinds` that is passed over. */
 } Listing;
 
 typedef inlay_status (*Review)(const Job *job, inlay_findings *findings, inlay_log *log);
@@ -39,17 +39,23 @@ static size_t tally_add(Tally *tally, const char *kind) {
     return ++tally->counts[at];
 }
 
-static bool is_allowed(const inlay_finding *finding, const char *const *kinds) {
-    while (kinds && *kinds && !text_equal(*kinds, finding->kind)) {
-        kinds++;
+static const char *const diff_kinds[] = {"added", "removed", "repainted", "logic", "moved", "animation"};
+
+// Its bit among `diff_kinds`, or 0.
+static unsigned kind_bit(const char *kind, size_t length) {
+    for (size_t i = 0; i < COUNT_OF(diff_kinds); i++) {
+        if (strlen(diff_kinds[i]) == length && text_starts_with_any_case(kind, diff_kinds[i])) {
+            return 1U << i;
+        }
     }
-    return kinds && *kinds;
+    return 0;
 }
 
 // The first from `*index` on that counts, or NULL. It leaves `*index` there.
 static const inlay_finding *find_from(const inlay_findings *findings, Listing listing, size_t *index) {
     const inlay_finding *finding = NULL;
-    while ((finding = inlay_findings_item(findings, *index)) && is_allowed(finding, listing.allowed)) {
+    while ((finding = inlay_findings_item(findings, *index)) &&
+           (listing.allowed & kind_bit(finding->kind, strlen(finding->kind)))) {
         ++*index;
     }
     return finding;
@@ -119,13 +125,12 @@ static inlay_status findings_report(Invocation *invocation, const inlay_findings
 }
 
 // The whole of a command that takes the arguments of pack.
-static inlay_status findings_of_job(Invocation *invocation, Review review, Listing listing) {
-    Arguments arguments;
+static inlay_status findings_of_job(Invocation *invocation, Arguments *arguments, Review review,
+                                    Listing listing) {
     Job job = {0};
     inlay_findings *findings = inlay_findings_create();
-    inlay_status status = arguments_read(invocation, SIZE_MAX, &arguments);
-    status = status || findings ? status : log_no_memory(invocation->log);
-    status = status ? status : job_open(&arguments, &job, invocation->log);
+    inlay_status status =
+        findings ? job_open(arguments, &job, invocation->log) : log_no_memory(invocation->log);
     if (status == INLAY_OK) {
         invocation->json = job_wants(&job, "json");
         invocation->quiet = job_wants(&job, "quiet");
@@ -134,7 +139,6 @@ static inlay_status findings_of_job(Invocation *invocation, Review review, Listi
     status = status ? status : findings_report(invocation, findings, listing);
     inlay_findings_destroy(findings);
     job_free(&job);
-    arguments_free(&arguments);
     return status;
 }
 
@@ -148,11 +152,11 @@ static inlay_status check(const Job *job, inlay_findings *findings, inlay_log *l
     return status ? status : inlay_builds_check(job->builds, job->count, findings, log);
 }
 
-static inlay_status run_check(Invocation *invocation) {
+static inlay_status run_check(Invocation *invocation, Arguments *arguments) {
     Listing listing = {"The outputs are up to date.",
                        "`inlay pack` with the same arguments renews the outputs, if they are within budget.",
                        MOST_LISTED};
-    return findings_of_job(invocation, check, listing);
+    return findings_of_job(invocation, arguments, check, listing);
 }
 
 const Command check_command = {
@@ -167,6 +171,7 @@ const Command check_command = {
         "  inlay check sprites -o dist/game --budget pages=2,gpu=32MB\n",
     .flags = job_flags,
     .takes_options = true,
+    .most_operands = SIZE_MAX,
     .run = run_check,
 };
 
@@ -190,10 +195,10 @@ static inlay_status lint(const Job *job, inlay_findings *findings, inlay_log *lo
     return status;
 }
 
-static inlay_status run_lint(Invocation *invocation) {
+static inlay_status run_lint(Invocation *invocation, Arguments *arguments) {
     Listing listing = {"No faults found.", "What is meant can be passed with --allow KIND, or in a rule.",
                        SIZE_MAX};
-    return findings_of_job(invocation, lint, listing);
+    return findings_of_job(invocation, arguments, lint, listing);
 }
 
 const Command lint_command = {
@@ -209,6 +214,7 @@ const Command lint_command = {
         "  inlay lint tiles --tile-size 32 --max-colors 16 --max-halo 1\n",
     .flags = job_flags,
     .takes_options = true,
+    .most_operands = SIZE_MAX,
     .run = run_lint,
 };
 
@@ -231,44 +237,21 @@ static inlay_status open_atlas(const char *path, Arena *arena, inlay_atlas **atl
     return status;
 }
 
-static const char *const kinds[] = {"added", "removed", "repainted", "logic", "moved", "animation"};
-
-static inlay_status allow_kinds(const char *list, bool *is_allowed, inlay_log *log) {
-    while (*(list += strspn(list, ", "))) {
-        size_t length = strcspn(list, ", ");
-        size_t kind = 0;
-        while (kind < COUNT_OF(kinds) &&
-               !(strlen(kinds[kind]) == length && text_starts_with_any_case(list, kinds[kind]))) {
-            kind++;
-        }
-        if (kind == COUNT_OF(kinds)) {
+static inlay_status allow_kinds(const char *list, unsigned *allowed, inlay_log *log) {
+    for (size_t length = 0; *(list += strspn(list, ", ")); list += length) {
+        length = strcspn(list, ", ");
+        if (!kind_bit(list, length)) {
             return log_error(
                 log, INLAY_USAGE, NOWHERE,
                 "allow takes added, removed, repainted, logic, moved and animation, not \"%.*s\"",
                 (int)length, list);
         }
-        is_allowed[kind] = true;
-        list += length;
+        *allowed |= kind_bit(list, length);
     }
     return INLAY_OK;
 }
 
-static inlay_status read_allowed(const Arguments *arguments, const char **allowed, inlay_log *log) {
-    bool is_allowed[COUNT_OF(kinds)] = {0};
-    inlay_status status = INLAY_OK;
-    for (size_t i = 0; i < arguments->use_count && status == INLAY_OK; i++) {
-        const FlagUse *use = &arguments->uses[i];
-        status = text_equal(use->flag->name, "allow") ? allow_kinds(use->value, is_allowed, log) : INLAY_OK;
-    }
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (is_allowed[i]) {
-            *allowed++ = kinds[i];
-        }
-    }
-    return status;
-}
-
-static inlay_status diff(Invocation *invocation, Arguments *arguments, inlay_findings *findings) {
+static inlay_status run_diff(Invocation *invocation, Arguments *arguments) {
     inlay_log *log = invocation->log;
     if (arguments->operand_count != 2) {
         return log_error(log, INLAY_USAGE, NOWHERE,
@@ -278,8 +261,13 @@ static inlay_status diff(Invocation *invocation, Arguments *arguments, inlay_fin
     inlay_atlas *atlases[2] = {0};
     int tolerance = -1;
     inlay_status status = arguments_number(arguments, "tolerance", MOST_TOLERANCE, &tolerance, log);
-    const char *allowed[COUNT_OF(kinds) + 1] = {0};
-    status = status ? status : read_allowed(arguments, allowed, log);
+    unsigned allowed = 0;
+    for (size_t i = 0; i < arguments->use_count && status == INLAY_OK; i++) {
+        const FlagUse *use = &arguments->uses[i];
+        status = text_equal(use->flag->name, "allow") ? allow_kinds(use->value, &allowed, log) : INLAY_OK;
+    }
+    inlay_findings *findings = inlay_findings_create();
+    status = status || findings ? status : log_no_memory(log);
     for (size_t i = 0; i < 2 && status == INLAY_OK; i++) {
         status = open_atlas(arguments->operands[i], &arguments->arena, &atlases[i], log);
     }
@@ -289,18 +277,9 @@ static inlay_status diff(Invocation *invocation, Arguments *arguments, inlay_fin
                                                  arguments_have(arguments, "force"), findings, log);
     inlay_atlas_destroy(atlases[0]);
     inlay_atlas_destroy(atlases[1]);
-    Listing listing = {*allowed ? "No other differences." : "No differences.", "", SIZE_MAX, allowed};
-    return status ? status : findings_report(invocation, findings, listing);
-}
-
-static inlay_status run_diff(Invocation *invocation) {
-    Arguments arguments;
-    inlay_status status = arguments_read(invocation, 2, &arguments);
-    inlay_findings *findings = inlay_findings_create();
-    status = status || findings ? status : log_no_memory(invocation->log);
-    status = status ? status : diff(invocation, &arguments, findings);
+    Listing listing = {allowed ? "No other differences." : "No differences.", "", SIZE_MAX, allowed};
+    status = status ? status : findings_report(invocation, findings, listing);
     inlay_findings_destroy(findings);
-    arguments_free(&arguments);
     return status;
 }
 
@@ -327,5 +306,6 @@ const Command diff_command = {
         "Examples:\n"
         "  inlay diff old/game.json dist/game.json --allow moved    Do both draw the same?\n",
     .flags = flags,
+    .most_operands = 2,
     .run = run_diff,
 };

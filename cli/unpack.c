@@ -3,7 +3,6 @@
 #include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "cli/arguments.h"
 #include "cli/report.h"
 #include "editor/core/file_kinds.h"
 #include "host/system.h"
@@ -68,15 +67,12 @@ static inlay_status unpack(Invocation *invocation, Arguments *arguments, inlay_a
     return status ? status : report(invocation, atlas, folder, project);
 }
 
-static inlay_status run(Invocation *invocation) {
-    Arguments arguments;
+static inlay_status run(Invocation *invocation, Arguments *arguments) {
     inlay_atlas *atlas = NULL;
-    inlay_status status = arguments_read(invocation, SIZE_MAX, &arguments);
-    status = status ? status
-                    : inlay_atlas_open(arguments.operands, arguments.operand_count, &atlas, invocation->log);
-    status = status ? status : unpack(invocation, &arguments, atlas);
+    inlay_status status =
+        inlay_atlas_open(arguments->operands, arguments->operand_count, &atlas, invocation->log);
+    status = status ? status : unpack(invocation, arguments, atlas);
     inlay_atlas_destroy(atlas);
-    arguments_free(&arguments);
     return status;
 }
 
@@ -97,5 +93,6 @@ const Command unpack_command = {
         "libGDX or Spine .atlas, cocos2d .plist, Starling XML, or Defold .tpinfo. Each sprite becomes\n"
         "DIR/NAME.png at its source size, and DIR/inlay.json keeps its pivot, slice and animations.\n",
     .flags = flags,
+    .most_operands = SIZE_MAX,
     .run = run,
 };

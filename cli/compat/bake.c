@@ -18,22 +18,24 @@ typedef struct Request {
     SheetSettings sheet;
 } Request;
 
-static inlay_status check_ranges(SheetSettings sheet, inlay_log *log) {
-    if (sheet.row_width < 1 || sheet.row_width > LIMIT_PAGE_SIDE) {
-        return log_error(log, INLAY_USAGE, NOWHERE, "--width must be from 1 to %d", LIMIT_PAGE_SIDE);
+static inlay_status bake(SheetJob *job, const Request *request) {
+    if (request->sheet.row_width < 1 || request->sheet.row_width > LIMIT_PAGE_SIDE) {
+        return log_error(job->log, INLAY_USAGE, NOWHERE, "--width must be from 1 to %d", LIMIT_PAGE_SIDE);
     }
-    return sheet.padding < 0 ? log_error(log, INLAY_USAGE, NOWHERE, "--padding cannot be negative")
-                             : INLAY_OK;
-}
-
-static inlay_status name_outputs(SheetJob *job, const char *typed) {
-    const char *folder = python_path(&job->arena, typed);
+    if (request->sheet.padding < 0) {
+        return log_error(job->log, INLAY_USAGE, NOWHERE, "--padding cannot be negative");
+    }
+    const char *folder = python_path(&job->arena, request->output);
     job->sheet_path = folder ? path_join(&job->arena, folder, "atlas.png") : NULL;
     job->data_path = folder ? path_join(&job->arena, folder, "atlas.json") : NULL;
-    return job->sheet_path && job->data_path ? INLAY_OK : log_no_memory(job->log);
-}
-
-static inlay_status print_summary(const SheetJob *job) {
+    inlay_status status = job->sheet_path && job->data_path ? sheet_job_choose_folder(job, request->input)
+                                                            : log_no_memory(job->log);
+    status = status ? status : sheet_job_find_files(job);
+    status = status ? status : sheet_job_run(job, request->sheet);
+    status = status ? status : sheet_job_commit(job);
+    if (status != INLAY_OK) {
+        return status;
+    }
     inlay_size size = inlay_build_page(job->build, 0)->size;
     Buffer result = {0};
     buffer_printf(&result,
@@ -41,16 +43,6 @@ static inlay_status print_summary(const SheetJob *job) {
                   "Created: %s\nCreated: %s\nDone.\n",
                   job->file_count, size.w, size.h, job->sheet_path, job->data_path);
     return report_result(&(Invocation){.log = job->log}, &result);
-}
-
-static inlay_status bake(SheetJob *job, const Request *request) {
-    inlay_status status = check_ranges(request->sheet, job->log);
-    status = status ? status : sheet_job_choose_folder(job, request->input);
-    status = status ? status : name_outputs(job, request->output);
-    status = status ? status : sheet_job_find_files(job);
-    status = status ? status : sheet_job_run(job, request->sheet);
-    status = status ? status : sheet_job_commit(job);
-    return status ? status : print_summary(job);
 }
 
 static const Flag flags[] = {

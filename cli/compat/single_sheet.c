@@ -207,17 +207,13 @@ static inlay_status set_options(const SheetJob *job, SheetSettings settings, inl
     return status;
 }
 
-static const char *sprite_name(SheetJob *job, const char *path) {
-    const char *file_name = path_name(path);
-    return arena_substring(&job->arena, file_name, (size_t)(python_suffix(file_name) - file_name));
-}
-
 // A file whose name is taken is still read, under a name that no file can have, since damage is told first.
 static inlay_status add_files(SheetJob *job, inlay_log *clashes) {
     TextMap names = {0};
     inlay_status status = text_map_reserve(&names, job->file_count) ? INLAY_OK : log_no_memory(job->log);
     for (size_t i = 0; i < job->file_count && status == INLAY_OK; i++) {
-        const char *name = sprite_name(job, job->files[i]);
+        const char *name = path_name(job->files[i]);
+        name = arena_substring(&job->arena, name, (size_t)(python_suffix(name) - name));
         if (name && !utf8_is_valid(name)) {
             status = log_error(job->log, INLAY_BAD_INPUT, IN_FILE(job->files[i]),
                                "its name is not UTF-8; rename the file");

@@ -9,18 +9,12 @@
 
 enum { SECRET_BYTES = 16, SECRET_LENGTH = 2 * SECRET_BYTES, CHUNK_BYTES = 1 << 20, SEE_OTHER = 303 };
 
-/** A random first part of a path, and the address that it makes. */
-typedef struct Secret {
-    char digits[SECRET_LENGTH + 1];
-    char address[80];
-} Secret;
-
-struct HttpServer {
+typedef struct HttpServer {
     HttpHandler handler;
     void *context;
-    Secret token, ticket;
+    char token[SECRET_LENGTH + 1], ticket[SECRET_LENGTH + 1]; /**< Random first parts of a path. */
     atomic_bool ticket_is_spent;
-};
+} HttpServer;
 
 static const char COMMON_HEADERS[] =
     "Connection: close\r\n"
@@ -76,13 +70,13 @@ static bool is_our_host(const char *host, int port) {
 }
 
 // It takes as long wherever the first wrong digit is.
-static bool starts_with_secret(const char *path, const Secret *secret) {
+static bool starts_with_secret(const char *path, const char *secret) {
     if (!path || strlen(path) <= SECRET_LENGTH || path[0] != '/') {
         return false;
     }
     int difference = 0;
     for (size_t i = 0; i < SECRET_LENGTH; i++) {
-        difference |= path[i + 1] ^ secret->digits[i];
+        difference |= path[i + 1] ^ secret[i];
     }
     return difference == 0 && path[SECRET_LENGTH + 1] == '/';
 }
@@ -98,11 +92,11 @@ static inlay_status check_origin(const HttpExchange *exchange, const struct mg_r
 }
 
 static inlay_status dispatch(HttpServer *server, HttpExchange *exchange, const char *path) {
-    if (starts_with_secret(path, &server->token)) {
+    if (starts_with_secret(path, server->token)) {
         exchange->request.path = path + SECRET_LENGTH + 2;
         return server->handler(server->context, exchange);
     }
-    if (!starts_with_secret(path, &server->ticket)) {
+    if (!starts_with_secret(path, server->ticket)) {
         return log_error(
             exchange->log, EDITOR_FORBIDDEN, NOWHERE,
             "this is not the editor's address; use the whole of the one that `inlay edit` printed");
@@ -113,7 +107,7 @@ static inlay_status dispatch(HttpServer *server, HttpExchange *exchange, const c
                          "edit` now; otherwise use the address that it printed");
     }
     char location[sizeof "Location: //\r\nContent-Length: 0\r\n" + SECRET_LENGTH];
-    snprintf(location, sizeof location, "Location: /%s/\r\nContent-Length: 0\r\n", server->token.digits);
+    snprintf(location, sizeof location, "Location: /%s/\r\nContent-Length: 0\r\n", server->token);
     send_head(exchange, SEE_OTHER, JSON_MEDIA_TYPE, location);
     exchange->is_answered = true;
     return INLAY_OK;
@@ -160,20 +154,23 @@ inlay_status http_read_body(HttpExchange *exchange, size_t limit) {
     return INLAY_OK;
 }
 
-static bool make_secret(Secret *secret) {
+static bool make_secret(char *secret) {
     uint8_t bytes[SECRET_BYTES];
     bool is_random = process_random_bytes(bytes, sizeof bytes);
     for (size_t i = 0; is_random && i < sizeof bytes; i++) {
-        snprintf(secret->digits + 2 * i, 3, "%02x", bytes[i]);
+        snprintf(secret + 2 * i, 3, "%02x", bytes[i]);
     }
     return is_random;
 }
 
-static void set_address(Secret *secret, int port) {
-    snprintf(secret->address, sizeof secret->address, "http://127.0.0.1:%d/%s/", port, secret->digits);
-}
-
-static inlay_status start_listening(HttpServer *server, int port, inlay_log *log) {
+inlay_status http_start(int port, HttpHandler handler, void *context, HttpAddresses *addresses,
+                        inlay_log *log) {
+    static HttpServer server; // it serves until the process ends
+    server.handler = handler;
+    server.context = context;
+    if (!make_secret(server.token) || !make_secret(server.ticket)) {
+        return log_error(log, INLAY_BAD_INPUT, NOWHERE, "the system gave no random bytes for the address");
+    }
     char where[32];
     char threads[16];
     snprintf(where, sizeof where, "127.0.0.1:%d", port);
@@ -181,33 +178,16 @@ static inlay_status start_listening(HttpServer *server, int port, inlay_log *log
     const char *options[] = {"listening_ports", where, "num_threads", threads, "tcp_nodelay", "1", NULL};
     mg_init_library(0);
     const struct mg_context *listener =
-        mg_start(&(struct mg_callbacks){.begin_request = serve}, server, options);
+        mg_start(&(struct mg_callbacks){.begin_request = serve}, &server, options);
     struct mg_server_port taken;
     if (!listener || mg_get_server_ports(listener, 1, &taken) != 1) {
         return log_error(log, INLAY_USAGE, NOWHERE,
                          "cannot listen on %s; it may be in use. Choose another --port, or 0 for a free one",
                          where);
     }
-    set_address(&server->token, taken.port);
-    set_address(&server->ticket, taken.port);
+    snprintf(addresses->lasting, sizeof addresses->lasting, "http://127.0.0.1:%d/%s/", taken.port,
+             server.token);
+    snprintf(addresses->launch, sizeof addresses->launch, "http://127.0.0.1:%d/%s/", taken.port,
+             server.ticket);
     return INLAY_OK;
-}
-
-inlay_status http_start(int port, HttpHandler handler, void *context, HttpServer **server, inlay_log *log) {
-    static HttpServer the_server; // it serves until the process ends
-    *server = &the_server;
-    the_server.handler = handler;
-    the_server.context = context;
-    if (!make_secret(&the_server.token) || !make_secret(&the_server.ticket)) {
-        return log_error(log, INLAY_BAD_INPUT, NOWHERE, "the system gave no random bytes for the address");
-    }
-    return start_listening(*server, port, log);
-}
-
-const char *http_address(const HttpServer *server) {
-    return server->token.address;
-}
-
-const char *http_launch_address(const HttpServer *server) {
-    return server->ticket.address;
 }

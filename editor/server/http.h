@@ -7,7 +7,10 @@
 /** Each stream holds a thread, and the others must be enough for a browser's ordinary connections. */
 enum { HTTP_THREADS = 24, HTTP_MOST_STREAMS = 12 };
 
-typedef struct HttpServer HttpServer;
+/** Each has a secret and a final slash. The first request for `launch` is sent on to `lasting`. */
+typedef struct HttpAddresses {
+    char lasting[80], launch[80];
+} HttpAddresses;
 
 /** One request, and the response that is being made. */
 typedef struct HttpExchange {
@@ -23,13 +26,8 @@ typedef struct HttpExchange {
 typedef inlay_status (*HttpHandler)(void *context, HttpExchange *exchange);
 
 /** Once in a program. The server lasts until that ends, since civetweb takes two seconds to stop. */
-inlay_status http_start(int port, HttpHandler handler, void *context, HttpServer **server, inlay_log *log);
-
-/** With its secret token and a final slash. */
-const char *http_address(const HttpServer *server);
-
-/** With a ticket in place of the token. The first request for it is sent on to the address. */
-const char *http_launch_address(const HttpServer *server);
+inlay_status http_start(int port, HttpHandler handler, void *context, HttpAddresses *addresses,
+                        inlay_log *log);
 
 inlay_status http_read_body(HttpExchange *exchange, size_t limit);
 

@@ -20,7 +20,7 @@ enum { TICK_MS = 25, HEARTBEAT_MS = 500 };
 static const double LINGER_SECONDS = 5;
 
 struct Server {
-    HttpServer *http;
+    HttpAddresses addresses;
     Arena arena;
     Watching watching;
 
@@ -179,7 +179,7 @@ inlay_status server_start(const EditorStart *start, int port, Server **server, i
         return log_no_memory(log);
     }
     inlay_status status = start_editor(made, start, log);
-    status = status ? status : http_start(port, handle, made, &made->http, log);
+    status = status ? status : http_start(port, handle, made, &made->addresses, log);
     if (status == INLAY_OK) {
         *server = made;
         return INLAY_OK;
@@ -194,11 +194,11 @@ inlay_status server_start(const EditorStart *start, int port, Server **server, i
 }
 
 const char *server_address(const Server *server) {
-    return http_address(server->http);
+    return server->addresses.lasting;
 }
 
 const char *server_launch_address(const Server *server) {
-    return http_launch_address(server->http);
+    return server->addresses.launch;
 }
 
 static bool windows_have_closed(Server *server) {

@@ -1,14 +1,9 @@
-// inlay formats and inlay schema: the commands that print the library's tables.
+// inlay formats
 #include "editor/core/tables.h"
-#include "cli/tables.h"
 
 #include "base/json.h"
 #include "cli/report.h"
 #include "export/format_words.h"
-
-static bool is_on(const void *row, const FormatSwitch *column) {
-    return *(const bool *)((const char *)row + column->offset);
-}
 
 static void write_headings(Buffer *out, const FormatSwitch *columns, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -18,7 +13,8 @@ static void write_headings(Buffer *out, const FormatSwitch *columns, size_t coun
 
 static void write_cells(Buffer *out, const void *row, const FormatSwitch *columns, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        buffer_printf(out, "%-*s", (int)strlen(columns[i].name) + 2, is_on(row, &columns[i]) ? "yes" : "-");
+        bool is_on = *(const bool *)((const char *)row + columns[i].offset);
+        buffer_printf(out, "%-*s", (int)strlen(columns[i].name) + 2, is_on ? "yes" : "-");
     }
 }
 
@@ -60,18 +56,17 @@ static void write_text(Buffer *out) {
     buffer_char(out, '\n');
 }
 
-static void write_json(Buffer *out) {
-    buffer_text(out, "{\"data\":{");
-    tables_write_formats(out);
-    buffer_text(out, "}}\n");
-}
-
-static void write_tables(Buffer *out, const Invocation *invocation) {
-    (invocation->json ? write_json : write_text)(out);
-}
-
-static inlay_status run_formats(Invocation *invocation) {
-    return report_plainly(invocation, write_tables);
+static inlay_status run(Invocation *invocation, Arguments *arguments) {
+    (void)arguments;
+    Buffer result = {0};
+    if (invocation->json) {
+        buffer_text(&result, "{\"data\":{");
+        tables_write_formats(&result);
+        buffer_text(&result, "}}\n");
+    } else {
+        write_text(&result);
+    }
+    return report_result(invocation, &result);
 }
 
 static const Flag flags[] = {{"json", NULL, "Print the tables as one JSON object"}, {NULL}};
@@ -81,33 +76,5 @@ const Command formats_command = {
     .operands = "[--json]",
     .summary = "List what can be read and written, and each consumer's limits",
     .flags = flags,
-    .run = run_formats,
-};
-
-// inlay schema
-
-void schema_write(Buffer *out) {
-    size_t length = inlay_project_schema(NULL, 0);
-    char *text = (char *)buffer_reserve(out, length + 1);
-    if (text && length > 0 && inlay_project_schema(text, length + 1) == length) {
-        out->size += length;
-    } else {
-        out->failed = true;
-    }
-}
-
-static void write_result(Buffer *out, const Invocation *invocation) {
-    (void)invocation;
-    schema_write(out);
-}
-
-static inlay_status run_schema(Invocation *invocation) {
-    return report_plainly(invocation, write_result);
-}
-
-const Command schema_command = {
-    .name = "schema",
-    .operands = "> inlay.schema.json",
-    .summary = "Print the JSON Schema of project files",
-    .run = run_schema,
+    .run = run,
 };
