@@ -54,8 +54,7 @@ void buffer_printf(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 const char *buffer_string(Buffer *buffer);
 void buffer_free(Buffer *buffer);
 
-/** Frees the buffer, and gives a copy of its content with a terminator. The data is NULL after any failure.
- */
+/** Frees the buffer, and gives a copy of its content with a terminator; NULL data after any failure. */
 Bytes buffer_move_to(Buffer *buffer, Arena *arena);
 
 static inline char *buffer_move_text(Buffer *buffer, Arena *arena) {

@@ -35,11 +35,7 @@ typedef struct PathList {
 
 /** NULL is taken as a lack of memory. */
 static inline void path_list_add(PathList *list, const char *path) {
-    if (path && array_make_room(list->allocator, &list->items, &list->capacity, list->count, sizeof path)) {
-        list->items[list->count++] = path;
-    } else {
-        list->failed = true;
-    }
+    list->failed |= !path || !ARRAY_ADD(list->allocator, list->items, list->count, list->capacity, path);
 }
 
 static inline void path_list_free(PathList *list) {

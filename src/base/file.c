@@ -2,15 +2,25 @@
 
 #include "base/text.h"
 
+static int read_in_two_steps(const Files *fs, const char *path, uint64_t limit, Scratch *scratch,
+                             Bytes *content, FileInfo *info) {
+    int error = file_info(fs, path, info);
+    if (error || info->size > limit) {
+        return error ? error : info->kind == FILE_FOLDER ? EISDIR : EFBIG;
+    }
+    uint8_t *data = scratch_reserve(scratch, (size_t)info->size);
+    content->data = data;
+    return data ? file_read_start(fs, path, data, (size_t)info->size, &content->size) : ENOMEM;
+}
+
 int file_read(const Files *fs, const char *path, uint64_t limit, Scratch *scratch, Bytes *content,
               FileInfo *info) {
-    FileInfo found = {0};
+    FileInfo unwanted;
+    info = info ? info : &unwanted;
+    *info = (FileInfo){0};
     *content = (Bytes){0};
-    int error = fs->read(fs, path, limit < SIZE_MAX / 2 ? limit : SIZE_MAX / 2, scratch, content, &found);
-    if (info) {
-        *info = found;
-    }
-    return error;
+    limit = limit < SIZE_MAX / 2 ? limit : SIZE_MAX / 2;
+    return (fs->read ? fs->read : read_in_two_steps)(fs, path, limit, scratch, content, info);
 }
 
 bool file_is_written(const Files *fs, const FileToWrite *file) {
@@ -91,15 +101,13 @@ static const PathList *listing_of(const Files *fs, FolderIndex *index, const cha
         return &index->listings[known];
     }
     const char *key = arena_text(&index->arena, folder);
-    if (!key ||
-        !array_make_room(index->arena.allocator, &index->listings, &index->capacity, index->count,
-                         sizeof(PathList)) ||
-        text_map_add(&index->by_path, key, index->count) == TEXT_MAP_MISSING) {
+    const Allocator *allocator = index->arena.allocator;
+    if (!key || !text_map_reserve(&index->by_path, index->count + 1) ||
+        !ARRAY_ADD(allocator, index->listings, index->count, index->capacity, (PathList){allocator})) {
         index->failed = true;
         return NULL;
     }
-    PathList *listing = &index->listings[index->count++];
-    *listing = (PathList){index->arena.allocator};
+    PathList *listing = &index->listings[text_map_add(&index->by_path, key, index->count - 1)];
     int error = folder_list(fs, folder, add_name, index);
     index->failed |= error == ENOMEM || listing->failed;
     listing->count = texts_sort_unique(listing->items, listing->count);

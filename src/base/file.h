@@ -81,6 +81,7 @@ typedef bool (*FolderVisitor)(void *context, const char *name, FileKind kind);
 typedef struct Files Files;
 struct Files {
     int (*info)(const Files *fs, const char *path, FileInfo *info);
+    /** If it is NULL, info and read_start do its work. */
     int (*read)(const Files *fs, const char *path, uint64_t limit, Scratch *scratch, Bytes *content,
                 FileInfo *info);
     int (*read_start)(const Files *fs, const char *path, uint8_t *start, size_t capacity, size_t *size);
@@ -167,8 +168,7 @@ static inline int files_enter_folder(const Files *fs, const char *path) {
 /** The cause in lower-case words, the same in every locale. */
 const char *file_error_text(int error);
 
-/** Sorted listings of folders, each read once, for when many atlases share a folder. It starts zeroed, as
- * {0}. */
+/** Sorted listings of folders, each read once, for when many atlases share a folder. */
 typedef struct FolderIndex {
     TextMap by_path;
     PathList *listings;

@@ -1,6 +1,5 @@
 #include "base/file_recorder.h"
 
-#include <errno.h>
 #include <string.h>
 
 /** Far more than any reader asks for. Dependencies come from the cache, so their sizes are not trusted. */
@@ -89,8 +88,8 @@ static int record_list(const Files *fs, const char *path, FolderVisitor visit, v
 
 static char *record_resolve(const Files *fs, Arena *arena, const char *path) {
     char *real = file_resolve(files_unrecorded(fs), arena, path);
-    record(fs,
-           (FileDependency){path, real ? hash_text(real) : 0, .query = QUERY_REAL_PATH, .kind = FILE_SPECIAL},
+    uint64_t answer = real ? hash_text(real) : 0;
+    record(fs, (FileDependency){path, answer, .query = QUERY_REAL_PATH, .kind = FILE_SPECIAL},
            real ? 0 : ENOMEM);
     return real;
 }
@@ -187,11 +186,6 @@ static bool start_holds(const Files *fs, const FileDependency *dependency, Scrat
            hash_content((Bytes){start, size}) == dependency->answer;
 }
 
-static bool entries_hold(const Files *fs, const FileDependency *dependency) {
-    Listing listing = {0};
-    return folder_list(fs, dependency->path, hash_entry, &listing) == 0 && listing.hash == dependency->answer;
-}
-
 static bool real_path_holds(const Files *fs, const FileDependency *dependency) {
     Arena arena = {fs->allocator};
     const char *real = file_resolve(fs, &arena, dependency->path);
@@ -202,6 +196,7 @@ static bool real_path_holds(const Files *fs, const FileDependency *dependency) {
 
 bool dependency_holds(const Files *fs, FileDependency *dependency, int64_t now_ns, Scratch *scratch,
                       FileId *id) {
+    Listing listing = {0};
     switch (dependency->kind == FILE_MISSING ? QUERY_KIND : dependency->query) {
     case QUERY_KIND:
         return file_kind(fs, dependency->path) == (FileKind)dependency->kind;
@@ -210,7 +205,8 @@ bool dependency_holds(const Files *fs, FileDependency *dependency, int64_t now_n
     case QUERY_START:
         return start_holds(fs, dependency, scratch);
     case QUERY_ENTRIES:
-        return entries_hold(fs, dependency);
+        return folder_list(fs, dependency->path, hash_entry, &listing) == 0 &&
+               listing.hash == dependency->answer;
     default:
         return real_path_holds(fs, dependency);
     }

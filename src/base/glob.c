@@ -1,7 +1,6 @@
 // Matching patterns, and indexing many of them. A pattern is applied to the set of all places in the text
 // that it may have reached, so nothing is tried twice.
 #include "base/glob.h"
-#include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -187,9 +186,8 @@ GlobPairs glob_pairs_of_pattern(const char *pattern) {
 }
 
 char *glob_escape(Arena *arena, const char *text) {
-    char *pattern = arena_alloc(arena, 3 * strlen(text) + 1);
-    char *out = pattern;
-    for (; pattern && *text; text++) {
+    char *pattern = arena_zeroed(arena, 3 * strlen(text) + 1, 1);
+    for (char *out = pattern; pattern && *text; text++) {
         if (strchr(WILDCARDS, *text)) {
             *out++ = '[';
             *out++ = *text;
@@ -197,9 +195,6 @@ char *glob_escape(Arena *arena, const char *text) {
         } else {
             *out++ = *text == '\\' || (uint8_t)*text < ' ' ? '?' : *text;
         }
-    }
-    if (pattern) {
-        *out = '\0';
     }
     return pattern;
 }
@@ -278,8 +273,7 @@ static void follow_pattern(Expansion *expansion, const char *at, const char *end
         const char *close = NULL;
         if (*at == '*' || *at == '?') {
             buffer_text(expansion->runs, GLOB_GAP);
-            at +=
-                *at == '*' && at + 1 < end && at[1] == '/' ? 2 : 1; // the slash after two stars may be absent
+            at += *at == '*' && at + 1 < end && at[1] == '/' ? 2 : 1; // "**/" may match no slash
         } else if (*at == '[' && (close = set_end(at, end))) {
             follow_set(expansion, at, close);
             at = close + 1;
@@ -292,21 +286,6 @@ static void follow_pattern(Expansion *expansion, const char *at, const char *end
     }
 }
 
-/**
- * Appends a text with its terminator for each expansion of the pattern's braces and small sets, with GLOB_GAP
- * for the other wildcards. Whatever the pattern matches holds all the runs between the gaps of one of them.
- */
-static void glob_list_runs(const char *pattern, Buffer *runs) {
-    size_t length = strlen(pattern);
-    size_t count = 1;
-    for (size_t i = 0; i < count; i++) {
-        Expansion expansion = {runs, i, 1, MOST_EXPANSIONS};
-        follow_pattern(&expansion, pattern, pattern + length, 0);
-        buffer_char(runs, '\0');
-        count = expansion.count;
-    }
-}
-
 /** The first is the root, so 0 also stands for none. */
 typedef struct TrieNode {
     uint32_t child, sibling;
@@ -315,16 +294,17 @@ typedef struct TrieNode {
     size_t first_entry; /**< Plus one. */
 } TrieNode;
 
+// Each expansion of the pattern's braces and small sets becomes a text, with GLOB_GAP for the other
+// wildcards. Whatever the pattern matches holds all the runs between the gaps of one of them.
 void pattern_index_add(PatternIndex *index, const char *glob, size_t pattern) {
-    size_t at = index->runs.size;
-    glob_list_runs(glob, &index->runs);
-    index->failed |= index->runs.failed;
-    for (; !index->failed && at < index->runs.size; at += strlen((char *)index->runs.data + at) + 1) {
-        index->failed = !array_make_room(index->runs.allocator, &index->entries, &index->entry_capacity,
-                                         index->entry_count, sizeof(PatternEntry));
-        if (!index->failed) {
-            index->entries[index->entry_count++] = (PatternEntry){pattern, at};
-        }
+    for (size_t i = 0, count = 1; i < count && !index->failed; i++) {
+        PatternEntry entry = {pattern, index->runs.size};
+        Expansion expansion = {&index->runs, i, 1, MOST_EXPANSIONS};
+        follow_pattern(&expansion, glob, glob + strlen(glob), 0);
+        buffer_char(&index->runs, '\0');
+        count = expansion.count;
+        index->failed = index->runs.failed || !ARRAY_ADD(index->runs.allocator, index->entries,
+                                                         index->entry_count, index->entry_capacity, entry);
     }
 }
 
@@ -337,14 +317,10 @@ static uint32_t find_child(const PatternIndex *index, uint32_t node, char charac
 }
 
 static uint32_t add_node(PatternIndex *index, TrieNode node) {
-    if (index->node_count == UINT32_MAX ||
-        !array_make_room(index->runs.allocator, &index->nodes, &index->node_capacity, index->node_count,
-                         sizeof node)) {
-        index->failed = true;
-        return 0;
-    }
-    index->nodes[index->node_count] = node;
-    return (uint32_t)index->node_count++;
+    index->failed |=
+        index->node_count == UINT32_MAX ||
+        !ARRAY_ADD(index->runs.allocator, index->nodes, index->node_count, index->node_capacity, node);
+    return index->failed ? 0 : (uint32_t)index->node_count - 1;
 }
 
 static uint32_t add_run(PatternIndex *index, const char *run, size_t length) {

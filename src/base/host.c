@@ -6,7 +6,6 @@
 #include "base/path.h"
 #include "base/text.h"
 
-#include <errno.h>
 #include <stdio.h>
 
 const char *host_home_folder(const Host *host) {
@@ -107,74 +106,55 @@ typedef struct CallerFiles {
     inlay_files callbacks;
 } CallerFiles;
 
+static char *caller_resolve(const Files *fs, Arena *arena, const char *path) {
+    (void)fs;
+    return path_join_tidy(arena, "/", path);
+}
+
 /** A file that was asked for. Free its arena in any case. */
 typedef struct CallerFile {
     Arena arena;
-    const inlay_files *callbacks;
     const char *path;
+    FileInfo info;
     ArenaStart start; /**< Some callers take any failure for a missing file. */
 } CallerFile;
 
-static char *caller_resolve(const Files *fs, Arena *arena, const char *path) {
-    (void)fs;
-    const char *joined = path_join(arena, "/", path);
-    return joined ? path_tidy(arena, joined) : NULL;
-}
-
 // `wanted` is FILE_MISSING if any kind will do.
-static int find_caller_file(const Files *fs, const char *path, FileKind wanted, CallerFile *file,
-                            FileInfo *info) {
-    const CallerFiles *files = (const CallerFiles *)fs;
+static int find_caller_file(const Files *fs, const char *path, FileKind wanted, CallerFile *file) {
+    const inlay_files *callbacks = &((const CallerFiles *)fs)->callbacks;
     file->arena = arena_on(&file->start, fs->allocator);
-    file->callbacks = &files->callbacks;
-    if (!(file->path = caller_resolve(fs, &file->arena, path))) {
-        return ENOMEM;
-    }
+    file->path = caller_resolve(fs, &file->arena, path);
+    file->info = (FileInfo){0};
     inlay_file_info found = {0};
-    if (!file->callbacks->stat(file->callbacks->context, file->path, &found)) {
-        return ENOENT;
+    if (!file->path || !callbacks->stat(callbacks->context, file->path, &found)) {
+        return file->path ? ENOENT : ENOMEM;
     }
-    *info = (FileInfo){
+    file->info = (FileInfo){
         .kind = found.is_folder ? FILE_FOLDER : FILE_REGULAR,
         .id = {0, hash_text(file->path)},
         .size = found.size,
         .changed_ns = found.version ? file_time_of_version(found.version) : INT64_MAX, // never reliable
     };
-    return wanted == FILE_MISSING || wanted == info->kind ? 0 : found.is_folder ? EISDIR : ENOTDIR;
-}
-
-static int copy_caller_file(const CallerFile *file, uint8_t *data, size_t size) {
-    return size == 0 || file->callbacks->read(file->callbacks->context, file->path, data, size) ? 0 : EIO;
+    return wanted == FILE_MISSING || wanted == file->info.kind ? 0 : found.is_folder ? EISDIR : ENOTDIR;
 }
 
 static int caller_info(const Files *fs, const char *path, FileInfo *info) {
     CallerFile file;
-    int error = find_caller_file(fs, path, FILE_MISSING, &file, info);
-    arena_free(&file.arena);
-    return error;
-}
-
-static int caller_read(const Files *fs, const char *path, uint64_t limit, Scratch *scratch, Bytes *content,
-                       FileInfo *info) {
-    CallerFile file;
-    int error = find_caller_file(fs, path, FILE_REGULAR, &file, info);
-    error = error || info->size <= limit ? error : EFBIG;
-    if (!error) {
-        uint8_t *data = scratch_reserve(scratch, (size_t)info->size);
-        error = data ? copy_caller_file(&file, data, (size_t)info->size) : ENOMEM;
-        *content = (Bytes){data, error ? 0 : (size_t)info->size};
-    }
+    int error = find_caller_file(fs, path, FILE_MISSING, &file);
+    *info = file.info;
     arena_free(&file.arena);
     return error;
 }
 
 static int caller_read_start(const Files *fs, const char *path, uint8_t *start, size_t capacity,
                              size_t *size) {
+    const inlay_files *callbacks = &((const CallerFiles *)fs)->callbacks;
     CallerFile file;
-    FileInfo info = {0};
-    int error = find_caller_file(fs, path, FILE_REGULAR, &file, &info);
-    size_t wanted = info.size < capacity ? (size_t)info.size : capacity;
-    error = error ? error : copy_caller_file(&file, start, wanted);
+    int error = find_caller_file(fs, path, FILE_REGULAR, &file);
+    size_t wanted = file.info.size < capacity ? (size_t)file.info.size : capacity;
+    if (!error && wanted > 0 && !callbacks->read(callbacks->context, file.path, start, wanted)) {
+        error = EIO;
+    }
     *size = error ? 0 : wanted;
     arena_free(&file.arena);
     return error;
@@ -195,11 +175,11 @@ static void visit_caller_entry(void *context, const char *name, bool is_folder) 
 }
 
 static int caller_list(const Files *fs, const char *path, FolderVisitor visit, void *context) {
+    const inlay_files *callbacks = &((const CallerFiles *)fs)->callbacks;
     CallerFile folder;
     CallerListing listing = {visit, context};
-    int error = find_caller_file(fs, path, FILE_FOLDER, &folder, &(FileInfo){0});
-    if (!error &&
-        !folder.callbacks->list(folder.callbacks->context, folder.path, visit_caller_entry, &listing)) {
+    int error = find_caller_file(fs, path, FILE_FOLDER, &folder);
+    if (!error && !callbacks->list(callbacks->context, folder.path, visit_caller_entry, &listing)) {
         error = EIO;
     }
     arena_free(&folder.arena);
@@ -272,9 +252,9 @@ const void *inlay_host_file(const inlay_host *host, const char *path, size_t *si
 
 void inlay_host_use_files(inlay_host *host, const inlay_files *files) {
     CallerFiles *own = &((OwnedHost *)host)->caller_files;
-    *own = (CallerFiles){{caller_info, caller_read, caller_read_start, caller_list, caller_resolve,
-                          .allocator = host->allocator},
-                         *files};
+    Files methods = {caller_info, NULL,           caller_read_start,
+                     caller_list, caller_resolve, .allocator = host->allocator};
+    *own = (CallerFiles){methods, *files};
     host->files = &own->files;
     host->storage = NULL; // its locks and its cache are for the disk
 }

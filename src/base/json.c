@@ -331,8 +331,7 @@ static inlay_status read_document(Bytes file, const char *path, bool allows_repe
     if (!document->path || !document->text || !document->root) {
         return status ? status : log_no_memory(log);
     }
-    Reader reader = {document,      arena, log, document->text, document->text + length, &document->comments,
-                     allows_repeats};
+    Reader reader = {document, arena, log, text, text + length, &document->comments, allows_repeats};
     status = skip_space_and_comments(&reader);
     if (status == INLAY_OK && reader.at == reader.end) {
         return FAIL(&reader, reader.at, "the file is empty; it needs an object, from { to }");
@@ -428,7 +427,7 @@ void json_ascii_text(Buffer *out, const char *before, const char *text) {
     write_string(out, text, true);
 }
 
-void json_write_value(Buffer *out, const Json *value) {
+static void write_value(Buffer *out, const Json *value, bool is_spaced) {
     if (value->type == JSON_STRING) {
         json_string(out, value->text);
         return;
@@ -437,16 +436,25 @@ void json_write_value(Buffer *out, const Json *value) {
         buffer_text(out, value->text);
         return;
     }
-    buffer_char(out, value->type == JSON_OBJECT ? '{' : '[');
+    bool is_padded = is_spaced && value->first;
+    buffer_text(out, value->type == JSON_ARRAY ? "[" : is_padded ? "{ " : "{");
     JSON_EACH (child, value) {
         if (child->key) {
             json_string(out, child->key);
-            buffer_char(out, ':');
+            buffer_text(out, is_spaced ? ": " : ":");
         }
-        json_write_value(out, child);
-        buffer_text(out, child->next ? "," : "");
+        write_value(out, child, is_spaced);
+        buffer_text(out, !child->next ? "" : is_spaced ? ", " : ",");
     }
-    buffer_char(out, value->type == JSON_OBJECT ? '}' : ']');
+    buffer_text(out, value->type == JSON_ARRAY ? "]" : is_padded ? " }" : "}");
+}
+
+void json_write_value(Buffer *out, const Json *value) {
+    write_value(out, value, false);
+}
+
+void json_write_spaced(Buffer *out, const Json *value) {
+    write_value(out, value, true);
 }
 
 void log_write_json(Buffer *out, const inlay_log *log) {
@@ -491,5 +499,6 @@ void log_write_failure(Buffer *out, const inlay_log *log, const char *code, cons
     buffer_text(out, ",\"details\":{\"messages\":");
     log_write_json(out, log);
     buffer_printf(out, "%s}}}", more_details);
+    out->failed |= summary.failed;
     buffer_free(&summary);
 }

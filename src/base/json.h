@@ -4,9 +4,7 @@
 #ifndef INLAY_BASE_JSON_H
 #define INLAY_BASE_JSON_H
 
-#include "base/buffer.h"
 #include "base/log.h"
-#include "inlay.h"
 
 typedef enum JsonType { JSON_NULL, JSON_BOOLEAN, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT } JsonType;
 
@@ -67,8 +65,7 @@ char *json_path(Arena *arena, JsonSpan string);
 /** Such as "a number", for messages. */
 const char *json_type_name(JsonType type);
 
-/** For a list that adds to an earlier one: null, an empty list and a first item of null drop the earlier one.
- */
+/** Whether a list drops the earlier one that it would add to: it is null, empty, or starts with null. */
 static inline bool json_list_replaces(const Json *list) {
     return list->type == JSON_NULL ||
            (list->type == JSON_ARRAY && (!list->first || list->first->type == JSON_NULL));
@@ -105,6 +102,9 @@ static inline void json_text(Buffer *out, const char *before, const char *text) 
 
 /** Writes a value as strict JSON on one line. */
 void json_write_value(Buffer *out, const Json *value);
+
+/** The same, spaced as people type it. */
+void json_write_spaced(Buffer *out, const Json *value);
 
 /** The messages as a JSON list. */
 void log_write_json(Buffer *out, const inlay_log *log);

@@ -1,7 +1,5 @@
 #include "base/json_edit.h"
 
-#include "base/json.h"
-#include "base/memory.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -33,9 +31,13 @@ void json_edit_free(JsonEdit *edit) {
     *edit = (JsonEdit){0};
 }
 
+static const char *start_of(const Json *child) {
+    return child->key ? child->key_span.start : child->span.start;
+}
+
 bool json_edit_has_comment(const JsonEdit *edit, const Json *value) {
     const JsonComment *comment = edit->document.comments;
-    while (comment && comment->span.start < (value->key ? value->key_span : value->span).start) {
+    while (comment && comment->span.start < start_of(value)) {
         comment = comment->next;
     }
     return comment && comment->span.start < value->span.end;
@@ -56,40 +58,17 @@ const char *json_edit_quote(JsonEdit *edit, const char *text) {
     return json_edit_keep(edit, &out);
 }
 
-static void write_spaced(Buffer *out, const Json *value) {
-    if (!value->first) {
-        json_write_value(out, value);
-        return;
-    }
-    buffer_text(out, value->type == JSON_OBJECT ? "{ " : "[");
-    JSON_EACH (child, value) {
-        if (child->key) {
-            json_string(out, child->key);
-            buffer_text(out, ": ");
-        }
-        write_spaced(out, child);
-        buffer_text(out, child->next ? ", " : "");
-    }
-    buffer_text(out, value->type == JSON_OBJECT ? " }" : "]");
-}
-
 const char *json_edit_format(JsonEdit *edit, const Json *value) {
     Buffer out = {0};
-    write_spaced(&out, value);
+    json_write_spaced(&out, value);
     return json_edit_keep(edit, &out);
 }
 
 // Noting changes
 
 static void note(JsonEdit *edit, const Json *parent, const Json *child, const char *at, const char *text) {
-    if (array_make_room(NULL, &edit->changes, &edit->change_capacity, edit->change_count,
-                        sizeof(JsonChange))) {
-        edit->changes[edit->change_count] =
-            (JsonChange){parent, child, text, (parent ? parent : child)->span.start, at, edit->change_count};
-        edit->change_count++;
-    } else {
-        edit->failed = true;
-    }
+    JsonChange change = {parent, child, text, (parent ? parent : child)->span.start, at, edit->change_count};
+    edit->failed |= !ARRAY_ADD(NULL, edit->changes, edit->change_count, edit->change_capacity, change);
 }
 
 void json_edit_replace(JsonEdit *edit, const Json *value, const char *text) {
@@ -127,13 +106,9 @@ typedef struct Splicer {
 } Splicer;
 
 static void splice(Splicer *splicer, const char *start, const char *end, const char *text) {
-    if (text &&
-        array_make_room(NULL, &splicer->splices, &splicer->capacity, splicer->count, sizeof(Splice))) {
-        splicer->splices[splicer->count] = (Splice){{start, end}, text, splicer->count};
-        splicer->count++;
-    } else {
-        splicer->edit->failed = true;
-    }
+    Splice added = {{start, end}, text, splicer->count};
+    splicer->edit->failed |=
+        !text || !ARRAY_ADD(NULL, splicer->splices, splicer->count, splicer->capacity, added);
 }
 
 static bool is_line_end(char character) {
@@ -145,10 +120,6 @@ static const char *before_blanks(const char *at, const char *limit) {
         at--;
     }
     return at;
-}
-
-static const char *start_of(const Json *child) {
-    return child->key ? child->key_span.start : child->span.start;
 }
 
 // Only space and comments lie between a child and its comma. NULL if it has none.
@@ -329,23 +300,18 @@ static void write_spliced(const Splicer *splicer, Buffer *out) {
     buffer_free(&text);
 }
 
-// A lack of memory fails the edit or the buffer.
-static void write_changed(JsonEdit *edit, Buffer *out) {
-    Splicer splicer = {edit};
-    plan_changes(&splicer);
-    if (!edit->failed && splicer.splices) {
-        qsort(splicer.splices, splicer.count, sizeof(Splice), compare_splices);
-        write_spliced(&splicer, out);
-    }
-    free(splicer.splices);
-}
-
 inlay_status json_edit_apply(JsonEdit *edit, inlay_log *log) {
     if (edit->failed || edit->change_count == 0) {
         return edit->failed ? log_no_memory(log) : INLAY_OK;
     }
     Buffer changed = {0};
-    write_changed(edit, &changed);
+    Splicer splicer = {edit};
+    plan_changes(&splicer);
+    if (!edit->failed && splicer.splices) {
+        qsort(splicer.splices, splicer.count, sizeof(Splice), compare_splices);
+        write_spliced(&splicer, &changed);
+    }
+    free(splicer.splices);
     bool has_memory = !edit->failed && !changed.failed;
     const char *path = edit->path;
     json_edit_free(edit);

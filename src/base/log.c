@@ -80,12 +80,8 @@ void log_add(inlay_log *log, inlay_severity severity, inlay_status status, Place
     };
     va_end(arguments);
     bool is_whole = message.text && (message.file || !place.file) && (message.sprite || !place.sprite);
-    if (is_whole &&
-        array_make_room(log->arena.allocator, &log->messages, &log->capacity, log->count, sizeof message)) {
-        log->messages[log->count++] = message;
-    } else {
-        log->lost_messages = true;
-    }
+    log->lost_messages |=
+        !is_whole || !ARRAY_ADD(log->arena.allocator, log->messages, log->count, log->capacity, message);
 }
 
 void log_mark_incomplete(inlay_log *log) {

@@ -34,8 +34,7 @@ static inline inlay_status log_no_memory(inlay_log *log) {
                      "out of memory; close other programs, or pack fewer sprites at once");
 }
 
-/** For when memory ran out before a message could be made. The log then ends by saying that some were lost.
- */
+/** For when memory ran out before a message could be made. The log then ends by saying so. */
 void log_mark_incomplete(inlay_log *log);
 
 bool log_is_incomplete(const inlay_log *log);

@@ -42,6 +42,11 @@ void scratch_free(Scratch *scratch);
 bool array_make_room(const Allocator *allocator, void *items, size_t *capacity, size_t count,
                      size_t item_size);
 
+/** Appends an item to such an array. False if memory runs out, and the item is then not evaluated. */
+#define ARRAY_ADD(allocator, items, count, capacity, ...)                          \
+    (array_make_room(allocator, &(items), &(capacity), count, sizeof(items)[0]) && \
+     ((items)[count] = (__VA_ARGS__), ++(count)))
+
 /* Arenas: many allocations with one lifetime. Every function gives NULL when memory runs out */
 
 /** For one thread at a time. It starts as {allocator}. */
@@ -59,8 +64,8 @@ typedef struct ArenaStart {
 } ArenaStart;
 
 /**
- * For small work that should not fail: the allocator is asked only once `start` is used up. Nothing may absorb
- * such an arena.
+ * For small work that should not fail: the allocator is asked only once `start` is used up. Nothing may
+ * absorb such an arena.
  */
 static inline Arena arena_on(ArenaStart *start, const Allocator *allocator) {
     return (Arena){allocator, .next = start->bytes, .room = sizeof start->bytes};

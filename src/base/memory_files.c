@@ -1,10 +1,7 @@
 #include "base/memory_files.h"
 
-#include "base/containers.h"
 #include "base/path.h"
 #include "base/text.h"
-
-#include <errno.h>
 
 enum { ROOT = 0 };
 
@@ -31,8 +28,7 @@ typedef struct MemoryFiles {
 
 static char *memory_resolve(const Files *fs, Arena *arena, const char *path) {
     const MemoryFiles *memory = (const MemoryFiles *)fs;
-    const char *joined = path_join(arena, memory->nodes[memory->current_folder].path, path);
-    return joined ? path_tidy(arena, joined) : NULL;
+    return path_join_tidy(arena, memory->nodes[memory->current_folder].path, path);
 }
 
 // As on a disk, a path below a regular file gives ENOTDIR.
@@ -74,25 +70,6 @@ int memory_files_content(const Files *fs, const char *path, Bytes *content) {
     int error = find_of_kind(fs, path, FILE_REGULAR, &node);
     *content = error ? (Bytes){0} : (Bytes){node->data, (size_t)node->info.size};
     return error;
-}
-
-static int memory_read(const Files *fs, const char *path, uint64_t limit, Scratch *scratch, Bytes *content,
-                       FileInfo *info) {
-    Node *node = NULL;
-    int error = find_of_kind(fs, path, FILE_REGULAR, &node);
-    if (error) {
-        return error;
-    }
-    *info = node->info;
-    if (info->size > limit) {
-        return EFBIG;
-    }
-    uint8_t *copy = scratch_reserve(scratch, (size_t)info->size);
-    if (!copy) {
-        return ENOMEM;
-    }
-    *content = (Bytes){memcpy(copy, node->data, (size_t)info->size), (size_t)info->size};
-    return 0;
 }
 
 static int memory_read_start(const Files *fs, const char *path, uint8_t *start, size_t capacity,
@@ -283,7 +260,6 @@ Files *memory_files_create(const Allocator *allocator) {
     memory->files = (Files){
         .allocator = allocator,
         .info = memory_info,
-        .read = memory_read,
         .read_start = memory_read_start,
         .list = memory_list,
         .resolve = memory_resolve,

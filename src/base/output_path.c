@@ -1,6 +1,5 @@
 #include "base/output_path.h"
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/limits.h"
 #include "base/path.h"

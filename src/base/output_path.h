@@ -2,7 +2,6 @@
 #ifndef INLAY_BASE_OUTPUT_PATH_H
 #define INLAY_BASE_OUTPUT_PATH_H
 
-#include "base/containers.h"
 #include "base/file.h"
 
 #include <string.h>

@@ -119,9 +119,13 @@ char *path_tidy(Arena *arena, const char *path) {
     return tidy;
 }
 
+char *path_join_tidy(Arena *arena, const char *folder, const char *tail) {
+    const char *joined = folder ? path_join(arena, folder, tail) : NULL;
+    return joined ? path_tidy(arena, joined) : NULL;
+}
+
 char *path_relative(Arena *arena, const char *folder, const char *path) {
-    const char *joined = path_join(arena, folder, path);
-    const char *tidy = joined ? path_tidy(arena, joined) : NULL;
+    const char *tidy = path_join_tidy(arena, folder, path);
     const char *from = path_join(arena, folder, "");
     const char *to = tidy ? path_join(arena, tidy, "") : NULL;
     if (!from || !to) {

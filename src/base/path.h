@@ -47,6 +47,9 @@ char *path_from_system(char *path);
 /** Without doubled or final slashes, "." parts, or parts that a ".." undoes. "" is the current folder. */
 char *path_tidy(Arena *arena, const char *path);
 
+/** path_join and then path_tidy. A NULL folder is taken as a lack of memory. */
+char *path_join_tidy(Arena *arena, const char *folder, const char *tail);
+
 /** The tidy way to `path` from `folder`, which must be absolute and tidy; "." if they are the same. */
 char *path_relative(Arena *arena, const char *folder, const char *path);
 

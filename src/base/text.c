@@ -15,18 +15,18 @@ bool text_equal_any_case(const char *a, const char *b) {
     return text_starts_with_any_case(a, b) && !a[strlen(b)];
 }
 
-static const char *skip_joiners(const char *text) {
-    while (*text == '-' || *text == '_' || *text == ' ') {
-        text++;
-    }
-    return text;
-}
-
 bool text_is_among_any_case(const char *text, const char *const *list) {
     while (*list && !text_equal_any_case(text, *list)) {
         list++;
     }
     return *list != NULL;
+}
+
+static const char *skip_joiners(const char *text) {
+    while (*text == '-' || *text == '_' || *text == ' ') {
+        text++;
+    }
+    return text;
 }
 
 bool text_same_words(const char *a, const char *b) {
@@ -200,7 +200,7 @@ bool suggestion_is_close(const Suggestion *suggestion) {
 
 // Colours
 
-static const char *const named[][2] = {
+static const char *const named_colors[][2] = {
     {"black", "000"}, {"white", "fff"}, {"grey", "808080"}, {"gray", "808080"}, {"red", "f00"},
     {"green", "0f0"}, {"blue", "00f"},  {"cyan", "0ff"},    {"magenta", "f0f"}, {"yellow", "ff0"}};
 
@@ -229,8 +229,8 @@ static bool parse_decimal(const char *text, uint32_t *color) {
 }
 
 bool color_parse(const char *text, uint32_t *color) {
-    for (size_t i = 0; i < COUNT_OF(named); i++) {
-        text = text_equal_any_case(text, named[i][0]) ? named[i][1] : text;
+    for (size_t i = 0; i < COUNT_OF(named_colors); i++) {
+        text = text_equal_any_case(text, named_colors[i][0]) ? named_colors[i][1] : text;
     }
     *color = 0xFF000000;
     return strchr(text, ',') ? parse_decimal(text, color) : parse_hex(text + (*text == '#'), color);
@@ -275,6 +275,10 @@ static bool is_ascii(const char *text) {
 
 bool utf8_is_valid(const char *text) {
     return is_ascii(text) || !text[valid_length(text)];
+}
+
+bool has_accents(const char *text) {
+    return !is_ascii(text) && !text[valid_length(text)];
 }
 
 char *utf8_repair(Arena *arena, const char *text) {

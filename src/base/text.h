@@ -2,10 +2,7 @@
 #ifndef INLAY_BASE_TEXT_H
 #define INLAY_BASE_TEXT_H
 
-#include "base/buffer.h"
 #include "base/log.h"
-
-#include <string.h>
 
 static inline bool char_is_digit(char character) {
     return character >= '0' && character <= '9';
@@ -96,6 +93,9 @@ bool color_parse(const char *text, uint32_t *color);
 size_t utf8_read(const char *text, int32_t *code_point);
 void utf8_write(Buffer *buffer, int32_t code_point);
 bool utf8_is_valid(const char *text);
+
+/** Whether it is UTF-8 beyond ASCII, which may have another normal form. */
+bool has_accents(const char *text);
 
 /** A copy with U+FFFD for each byte that is not UTF-8. */
 char *utf8_repair(Arena *arena, const char *text);

@@ -1,9 +1,7 @@
-// Sprites before they are read: what the rules say about each, the parts of a file, and where each comes
-// from.
+// Sprites before they are read: what the rules say about each, the parts of a file, and their sources.
 #ifndef INLAY_MODEL_SOURCE_H
 #define INLAY_MODEL_SOURCE_H
 
-#include "base/containers.h"
 #include "base/file.h"
 #include "base/log.h"
 #include "geometry/outlines.h"

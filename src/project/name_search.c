@@ -199,14 +199,6 @@ static bool start_as_typed(NameSearch *search, NameList names, const char *patte
     return narrow(search, length, arena);
 }
 
-bool has_accents(const char *text) {
-    const char *at = text;
-    while (*at && (uint8_t)*at < 0x80) {
-        at++;
-    }
-    return *at && utf8_is_valid(text);
-}
-
 // An accent may be one character or two, and nobody can see which, so the other form is tried as well.
 bool name_search_start(NameSearch *search, NameList names, const char *pattern, Arena *arena) {
     bool has_memory = start_as_typed(search, names, pattern, arena);

@@ -2,7 +2,6 @@
 #ifndef INLAY_PROJECT_NAME_SEARCH_H
 #define INLAY_PROJECT_NAME_SEARCH_H
 
-#include "base/containers.h"
 #include "base/glob.h"
 #include "model/source.h"
 
@@ -19,14 +18,13 @@ static inline const Name *name_list_at(NameList list, size_t index) {
     return (const Name *)((const char *)list.items + index * list.item_size);
 }
 
-/** For each of many patterns, the names that it may match.  */
+/** For each of many patterns, the names that it may match. */
 typedef struct NameIndex {
     PatternIndex patterns;
-    TextMap first_entries; /**< By pattern. */
-    struct NameIndices
-        *names_with_key;    /**< By entry; only the first entry with a key has the names that hold it. */
-    size_t *first_with_key; /**< By entry. */
-    GlobPairs *clues;       /**< By name. */
+    TextMap first_entries;              /**< By pattern. */
+    struct NameIndices *names_with_key; /**< By entry; only the first with each key has them. */
+    size_t *first_with_key;             /**< By entry. */
+    GlobPairs *clues;                   /**< By name. */
     Arena arena;
 } NameIndex;
 
@@ -34,8 +32,7 @@ static inline NameIndex name_index_start(const Allocator *allocator) {
     return (NameIndex){{.runs = {allocator}}, {allocator}, .arena = {allocator}};
 }
 
-/** Says which patterns will be searched for. Others can be too, but more slowly. They must outlast the index.
- */
+/** Says which patterns, which must outlast it, will be searched for. Others can be too, but slowly. */
 void name_index_expect(NameIndex *index, const Pattern *patterns, size_t count);
 
 /** Makes the list use the index. False if memory runs out; free it either way. */
@@ -63,9 +60,6 @@ bool name_search_next(NameSearch *search, size_t *index);
 static inline bool name_search_finds_any(NameSearch search) {
     return name_search_next(&search, &(size_t){0});
 }
-
-/** Whether it is UTF-8 beyond ASCII, which may have another normal form. */
-bool has_accents(const char *text);
 
 /** The name most like a pattern that matched none, or NULL if there are no names. */
 const char *name_nearest(NameList names, const char *pattern);

@@ -2,7 +2,6 @@
 #ifndef INLAY_PROJECT_OPTIONS_H
 #define INLAY_PROJECT_OPTIONS_H
 
-#include "base/buffer.h"
 #include "base/host.h"
 #include "base/json.h"
 #include "model/source.h"
@@ -10,8 +9,7 @@
 
 #include <stdatomic.h>
 
-/** The memory of one project file. Its options and their builds share it, so none of them copies the rules.
- */
+/** The memory of one project file. Its options and their builds share it, so none copies the rules. */
 typedef struct SharedProject {
     atomic_size_t references;
     Arena arena;
@@ -40,7 +38,7 @@ static inline const AnimationRule *animation_rule_at(const RuleLists *lists, siz
     return index < shared ? &lists->shared->own_animations[index] : &lists->own_animations[index - shared];
 }
 
-/** Both accept NULL. A new one comes from calloc, and the last release frees it. */
+/** Both accept NULL. A new one is zeroed memory, and the last release frees it. */
 SharedProject *shared_project_retain(SharedProject *project);
 void shared_project_release(SharedProject *project);
 
