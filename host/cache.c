@@ -1,12 +1,8 @@
 #include "host/cache.h"
-#include "base/containers.h"
-#include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "host/cache_file.h"
 #include "host/system.h"
-
-#include <errno.h>
 
 typedef struct CacheUse {
     const char *folder;
@@ -24,13 +20,8 @@ extern const char library_source_hash[];
 // Every other option counts, so a new one is safe without a thought.
 static bool can_change_results(const char *option) {
     static const char *const harmless[] = {"jobs",           "json",  "quiet",       "timings", "depfile",
-                                           "depfile-target", "cache", "cache-limit", "force"};
-    for (size_t i = 0; i < COUNT_OF(harmless); i++) {
-        if (text_equal(option, harmless[i])) {
-            return false;
-        }
-    }
-    return true;
+                                           "depfile-target", "cache", "cache-limit", "force",   NULL};
+    return !text_is_among_any_case(option, harmless);
 }
 
 static uint64_t mix_text(uint64_t key, const char *text) {
@@ -326,9 +317,8 @@ static int write_entry(const PackResult *result) {
     const Bytes *parts = cache_entry_write(&use->entry, &head, &arena, &part_count);
     int error =
         parts ? cache_folder_add(use->folder, use->entry.key, parts, part_count, size_limit(result)) : ENOMEM;
-    const char *older = result_is_cached(result) ? cache_file_path(&arena, use->folder, use->file) : NULL;
-    if (older && !error) {
-        file_remove(&disk_files, older);
+    if (!error && result_is_cached(result)) {
+        cache_folder_remove(use->folder, use->file);
     }
     buffer_free(&head);
     arena_free(&arena);

@@ -1,14 +1,9 @@
 #include "host/cache_file.h"
-#include "base/file.h"
-#include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "host/disk.h"
 #include "host/system.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 /* An entry's bytes */
@@ -252,11 +247,8 @@ static bool read_name(const char *name, CacheFile *file) {
 static bool note_file(void *context, const char *name, FileKind kind) {
     CacheFiles *files = context;
     CacheFile file;
-    if (kind == FILE_REGULAR && read_name(name, &file) &&
-        array_make_room(NULL, &files->items, &files->capacity, files->count, sizeof file)) {
-        files->items[files->count++] = file;
-    }
-    return true;
+    return kind != FILE_REGULAR || !read_name(name, &file) ||
+           ARRAY_ADD(NULL, files->items, files->count, files->capacity, file);
 }
 
 static int compare_uses(const void *first, const void *second) {
@@ -306,25 +298,24 @@ int cache_folder_add(const char *folder, uint64_t key, const Bytes *parts, size_
     Arena arena = {0};
     FileToWrite files[] = {{cache_file_path(&arena, folder, file), parts, part_count},
                            {path_join(&arena, folder, ".gitignore"), &ignore_all, 1}};
-    bool is_new =
-        file_kind(&disk_files, folder) == FILE_MISSING; // one that was there may hold more than the cache
-    size_t failed = 0;
-    int error = files[0].path && files[1].path
-                    ? files_write_together(&disk_files, files, is_new ? 2 : 1, &failed)
-                    : ENOMEM;
+    // A folder that was there may hold more than the cache, so only a new one is ignored.
+    size_t count = file_kind(&disk_files, folder) == FILE_MISSING ? 2 : 1;
+    int error = files[0].path && files[1].path ? files_write_together(&disk_files, files, count, &(size_t){0})
+                                               : ENOMEM;
     arena_free(&arena);
     return error;
 }
 
-static void remove_entry(Arena *arena, const char *folder, CacheFile file) {
-    const char *path = cache_file_path(arena, folder, file);
+void cache_folder_remove(const char *folder, CacheFile file) {
+    Arena arena = {0};
+    const char *path = cache_file_path(&arena, folder, file);
     if (path) {
         file_remove(&disk_files, path);
     }
+    arena_free(&arena);
 }
 
 void cache_folder_evict(const char *folder, uint64_t limit) {
-    Arena arena = {0};
     CacheFiles files = {0};
     folder_list(&disk_files, folder, note_file, &files);
     size_t kept = 0;
@@ -332,7 +323,7 @@ void cache_folder_evict(const char *folder, uint64_t limit) {
         qsort(files.items, files.count, sizeof(CacheFile), compare_keys_then_uses);
         for (size_t i = 0; i < files.count; i++) {
             if (kept >= CACHE_VERSIONS && files.items[kept - CACHE_VERSIONS].key == files.items[i].key) {
-                remove_entry(&arena, folder, files.items[i]);
+                cache_folder_remove(folder, files.items[i]);
             } else {
                 files.items[kept++] = files.items[i];
             }
@@ -343,10 +334,9 @@ void cache_folder_evict(const char *folder, uint64_t limit) {
         if (files.items[i].size <= limit) {
             limit -= files.items[i].size;
         } else {
-            remove_entry(&arena, folder, files.items[i]);
+            cache_folder_remove(folder, files.items[i]);
         }
     }
     folder_clear_abandoned(folder);
     free(files.items);
-    arena_free(&arena);
 }

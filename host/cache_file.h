@@ -2,8 +2,6 @@
 #ifndef INLAY_HOST_CACHE_FILE_H
 #define INLAY_HOST_CACHE_FILE_H
 
-#include "base/buffer.h"
-#include "base/file.h"
 #include "base/file_recorder.h"
 #include "model/source.h"
 #include "pipeline/output/outputs.h"
@@ -54,6 +52,8 @@ void cache_folder_touch(const char *folder, CacheFile file);
 
 /** Adds an entry, unless it alone is over `limit` bytes. Gives 0 or an errno value. */
 int cache_folder_add(const char *folder, uint64_t key, const Bytes *parts, size_t part_count, uint64_t limit);
+
+void cache_folder_remove(const char *folder, CacheFile file);
 
 /** Removes the entries used longest ago, down to `limit` bytes and CACHE_VERSIONS of each key. */
 void cache_folder_evict(const char *folder, uint64_t limit);

@@ -1,5 +1,4 @@
 // The system as a Host, and the functions of inlay.h that imply it.
-#include "host/storage.h"
 #include "host/system.h"
 
 const Host system_host = {

@@ -1,12 +1,8 @@
-#include "host/storage.h"
-
+// Storing results on a disk that other processes use too.
 #include "base/path.h"
 #include "host/cache.h"
-#include "host/disk.h"
 #include "host/system.h"
-#include "pipeline/commit/commit.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 /** Each lock takes a file descriptor, and runs of one project exclude each other with any number. */

@@ -3,7 +3,6 @@
 #define INLAY_HOST_SYSTEM_H
 
 #include "base/host.h"
-#include "base/memory.h"
 #include "host/disk.h"
 
 #include <stdio.h>
@@ -11,6 +10,7 @@
 /** The disk, threads of our own, the clock and the environment. */
 extern const Host system_host;
 extern const Workers system_workers;
+extern const struct Storage disk_storage;   /**< It locks the folders of a commit, and has the cache. */
 extern const struct SvgRenderer system_svg; /**< Empty in a build without SVG. */
 
 /** The cores that this process may use. */

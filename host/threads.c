@@ -9,7 +9,7 @@
 // Cores
 
 #ifdef __linux__
-int core_now(void) {
+static int core_now(void) {
     return sched_getcpu();
 }
 
@@ -31,7 +31,7 @@ void core_send(pthread_t thread, int steps) {
     }
 }
 #else
-int core_now(void) {
+static int core_now(void) {
     return -1;
 }
 

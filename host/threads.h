@@ -29,9 +29,6 @@ bool run_on_large_stack(void *(*work)(void *context), void *context);
 // Where threads run. A system may queue a new or woken thread behind the one that woke it, for some
 // milliseconds, while other cores are idle; a whole pack can be over by then. Only Linux is told otherwise.
 
-/** The number of the core that the calling thread is on, or -1. */
-int core_now(void);
-
 /**
  * Moves `thread` to the core that is `steps` after the caller's, among those that the caller may use. It
  * stays free to move again.

@@ -1,12 +1,10 @@
 #include "host/watcher.h"
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "host/system.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -58,10 +56,6 @@ static bool matters(const Watcher *watcher, const char *name, bool is_folder) {
 
 #ifdef __linux__
 
-static int open_notifier(void) {
-    return inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-}
-
 static void subscribe(Watcher *watcher, const char *folder) {
     uint32_t events = IN_CREATE | IN_DELETE | IN_MOVE | IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB | IN_MOVE_SELF;
     if (watcher->notifier >= 0 && inotify_add_watch(watcher->notifier, folder, events) < 0 &&
@@ -92,10 +86,6 @@ static void note_event(Watcher *watcher, const struct inotify_event *event, bool
     watcher->needs_walk |= !is_file || is_root(watcher, event);
 }
 
-static void wait_for_notification(const Watcher *watcher, int milliseconds) {
-    poll(&(struct pollfd){watcher->notifier, POLLIN}, 1, milliseconds);
-}
-
 static bool read_notifications(Watcher *watcher) {
     _Alignas(struct inotify_event) char events[16384];
     bool has_changes = false;
@@ -114,18 +104,9 @@ static bool read_notifications(Watcher *watcher) {
 
 #else
 
-static int open_notifier(void) {
-    return -1;
-}
-
 static void subscribe(Watcher *watcher, const char *folder) {
     (void)watcher;
     (void)folder;
-}
-
-static void wait_for_notification(const Watcher *watcher, int milliseconds) {
-    (void)watcher;
-    (void)milliseconds;
 }
 
 static bool read_notifications(const Watcher *watcher) {
@@ -218,9 +199,11 @@ bool watcher_watch(Watcher *watcher, const char *const *paths, size_t count) {
         hash = hash_bytes(resolved, strlen(resolved), hash);
     }
     if (hash != watcher->roots_hash) {
-        const char *way = system_variable("INLAY_WATCH");
         stop_notifier(watcher);
-        watcher->notifier = way && text_equal(way, "poll") ? -1 : open_notifier();
+#ifdef __linux__
+        const char *way = system_variable("INLAY_WATCH");
+        watcher->notifier = way && text_equal(way, "poll") ? -1 : inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+#endif
         watcher->roots_hash = hash;
         walk_roots(watcher);
     }
@@ -270,9 +253,11 @@ void watcher_wait(const Watcher *watcher, int milliseconds) {
         double left = watcher->last_change + quiet_seconds(watcher) - system_seconds();
         milliseconds = min_int(milliseconds, left > 0 ? (int)(left * 1000) + 1 : 0);
     }
+#ifdef __linux__
     if (watcher->notifier >= 0) {
-        wait_for_notification(watcher, milliseconds);
-    } else {
-        process_sleep(milliseconds);
+        poll(&(struct pollfd){watcher->notifier, POLLIN}, 1, milliseconds);
+        return;
     }
+#endif
+    process_sleep(milliseconds);
 }

@@ -228,19 +228,14 @@ int disk_list(const Files *fs, const char *path, FolderVisitor visit, void *cont
     if (!folder) {
         return errno;
     }
-    int error = 0;
-    for (;;) {
-        errno = 0;
-        const struct dirent *entry = readdir(folder);
-        if (!entry) {
-            error = errno;
-            break;
-        }
+    const struct dirent *entry = NULL;
+    for (errno = 0; (entry = readdir(folder)); errno = 0) {
         bool is_dots = strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0;
         if (!is_dots && !visit(context, entry->d_name, entry_kind(folder, entry))) {
             break;
         }
     }
+    int error = entry ? 0 : errno;
     closedir(folder);
     return error;
 }
@@ -256,7 +251,7 @@ int disk_enter_folder(const Files *fs, const char *path) {
 }
 
 int system_folder_lock(FolderToLock folder, FileHandle *lock) {
-    lock->descriptor = open(*folder.path ? folder.path : ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    lock->descriptor = open(or_current_folder(folder.path), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (lock->descriptor < 0) {
         return errno;
     }

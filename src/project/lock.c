@@ -4,8 +4,6 @@
 #include "base/limits.h"
 #include "base/text.h"
 
-#include <string.h>
-
 enum { LOCK_VERSION = 2, HASH_DIGITS = 8, SHORTEST_ENTRY = sizeof "'' 0 0 0 1 1 00000000" - 1 };
 
 static const char HEAD[] = "inlay-lock";

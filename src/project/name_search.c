@@ -1,10 +1,7 @@
 #include "project/name_search.h"
 
-#include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
-
-#include <stdlib.h>
 
 /** The names that hold a key, in order. */
 typedef struct NameIndices {
@@ -36,14 +33,9 @@ static void add_name(void *context, const PatternEntry *first) {
     const IndexedName *indexed = context;
     NameIndex *index = indexed->index;
     NameIndices *names = &index->names_with_key[first - index->patterns.entries];
-    if (names->count > 0 && names->items[names->count - 1] == indexed->name) {
-        return;
-    }
-    if (array_make_room(index->arena.allocator, &names->items, &names->capacity, names->count,
-                        sizeof indexed->name)) {
-        names->items[names->count++] = indexed->name;
-    } else {
-        index->patterns.failed = true;
+    if (names->count == 0 || names->items[names->count - 1] != indexed->name) {
+        index->patterns.failed |=
+            !ARRAY_ADD(index->arena.allocator, names->items, names->count, names->capacity, indexed->name);
     }
 }
 

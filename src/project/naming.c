@@ -1,7 +1,5 @@
 #include "project/naming.h"
 
-#include "base/containers.h"
-#include "base/file.h"
 #include "base/glob.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -265,7 +263,6 @@ static inlay_status apply_one(const Replacer *replacer, size_t index, Arena *are
 // A new name may bring in replacements that the old one ruled out.
 inlay_status replacer_apply(Replacer *replacer, Arena *arena, const char **name, inlay_log *log) {
     size_t count = replacer->replacements.count;
-
     const char *searched = NULL;
     inlay_status status = INLAY_OK;
     memset(replacer->candidates, 0, (count / 64 + 1) * sizeof(uint64_t));
@@ -301,30 +298,29 @@ int name_compare(const Name *a, const Name *b) {
     return order ? order : strcmp(a->text, b->text);
 }
 
-// boom.9.png is a frame, not a nine-patch, if boom.8.png or boom.10.png lies beside it.
-static bool is_nine_patch(const Files *fs, Arena *arena, const char *path) {
+// boom.9.png is a frame, not a nine-patch, if boom.8.png or boom.10.png lies beside it. False if memory runs
+// out.
+static bool find_if_nine_patch(const Naming *naming, Source *source) {
+    const char *path = source->path;
     const char *extension = path_extension(path);
-    if (extension - path_name(path) < 3 || !text_equal_any_case(extension - 2, ".9.png")) {
-        return false;
-    }
-    for (int number = 8; number <= 10; number += 2) {
+    source->is_nine_patch = extension - path_name(path) >= 3 && text_equal_any_case(extension - 2, ".9.png");
+    for (int number = 8; number <= 10 && source->is_nine_patch; number += 2) {
         const char *sibling =
-            arena_printf(arena, "%.*s%d%s", (int)(extension - path - 1), path, number, extension);
-        if (sibling && file_kind(fs, sibling) == FILE_REGULAR) {
+            arena_printf(naming->arena, "%.*s%d%s", (int)(extension - path - 1), path, number, extension);
+        if (!sibling) {
             return false;
         }
+        source->is_nine_patch = file_kind(naming->fs, sibling) != FILE_REGULAR;
     }
     return true;
 }
 
 static inlay_status finish_name(const Naming *naming, const char *stem, const char *extension,
                                 const char *file, Name *result) {
-    const Settings *settings = naming->settings;
-    const char *name = stem;
-    if (name && (settings->prefix || *extension)) {
-        name =
-            arena_printf(naming->arena, "%s%s%s", settings->prefix ? settings->prefix : "", name, extension);
-    }
+    const char *prefix = naming->settings->prefix ? naming->settings->prefix : "";
+    const char *name = stem && (*prefix || *extension)
+                           ? arena_printf(naming->arena, "%s%s%s", prefix, stem, extension)
+                           : stem;
     inlay_status status = name ? replacer_apply(naming->replacer, naming->arena, &name, naming->log)
                                : log_no_memory(naming->log);
     if (status != INLAY_OK) {
@@ -353,7 +349,9 @@ static inlay_status name_file(const Naming *naming, Source *source) {
                          utf8_is_valid(path_name(path)) ? "folder" : "file");
     }
     source->given = path;
-    source->is_nine_patch = is_nine_patch(naming->fs, naming->arena, source->path);
+    if (!find_if_nine_patch(naming, source)) {
+        return log_no_memory(naming->log);
+    }
     const char *extension = path_extension(path);
     size_t stem_length = (size_t)(extension - path) - (source->is_nine_patch ? 2 : 0);
     return finish_name(naming, arena_substring(naming->arena, path, stem_length),

@@ -2,10 +2,6 @@
 #ifndef INLAY_PROJECT_NAMING_H
 #define INLAY_PROJECT_NAMING_H
 
-#include "base/buffer.h"
-#include "base/log.h"
-#include "base/memory.h"
-#include "model/settings.h"
 #include "model/source.h"
 
 // `used` may be NULL. It gets true for each of the replacements that matches a name.

@@ -184,10 +184,8 @@ static bool parse_integer(const inlay_option_info *option, const char *text, int
 
 // Data files hold few decimals, so a number must be clearly above its minimum.
 static bool parse_number(const inlay_option_info *option, const char *text, double *value, Buffer *fault) {
-    const char *rest = text;
     double number = 0;
-    if (!text_read_number(&rest, &number) || *rest || number < option->minimum + 0.001 ||
-        number > option->maximum) {
+    if (!text_to_number(text, &number) || number < option->minimum + 0.001 || number > option->maximum) {
         buffer_printf(fault, "%s must be a number above %d and up to %d, such as 12 or 12.5, not \"%s\"",
                       option->name, option->minimum, option->maximum, text);
         return false;

@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "base/text.h"
-
 #include "project/option_value.h"
 
 #include <assert.h>
@@ -83,7 +82,7 @@ static bool make_room(inlay_options *options, size_t row) {
 }
 
 static inlay_status assign_one(inlay_options *options, const Option *option, const char *text, size_t length,
-                               Buffer *fault) {
+                               const char *origin, Buffer *fault) {
     TextList *texts = &options->texts[option_index(option)];
     char *kept = arena_substring(&options->arena, text, length);
     if (!kept || !make_room(options, option_index(option))) {
@@ -107,10 +106,11 @@ static inlay_status assign_one(inlay_options *options, const Option *option, con
         path_from_system(kept);
     }
     if (!option_parse(&option->info, kept, field_of(options, option), fault)) {
-        return fault->failed ? INLAY_NO_MEMORY : INLAY_USAGE;
+        return INLAY_USAGE;
     }
     texts->count = option->info.is_list ? texts->count + 1 : 1;
     texts->items[texts->count - 1] = kept;
+    options->origins[option_index(option)][texts->count - 1] = origin;
     if (option->info.is_list) {
         *(TextList *)field_of(options, option) = *texts;
     }
@@ -123,11 +123,7 @@ inlay_status options_assign(inlay_options *options, const Option *option, const 
         size_t length = option->info.type == INLAY_OPTION_FORMAT
                             ? option_first_format(text)
                             : strcspn(text, text_equal(option->info.name, "scale") ? "," : "");
-        inlay_status status = assign_one(options, option, text, length, fault);
-        size_t row = option_index(option);
-        if (status == INLAY_OK) {
-            options->origins[row][options->texts[row].count - 1] = origin;
-        }
+        inlay_status status = assign_one(options, option, text, length, origin, fault);
         text += length;
         if (status != INLAY_OK || !*text) {
             return status == INLAY_USAGE && fault->failed ? INLAY_NO_MEMORY : status;

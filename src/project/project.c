@@ -1,6 +1,4 @@
 // Reading a project file: its rules, its animations, its atlases and its top level.
-#include "base/containers.h"
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/limits.h"
 #include "base/output_path.h"
@@ -9,7 +7,6 @@
 #include "model/atlas.h"
 #include "project/project_reader.h"
 
-#include <errno.h>
 #include <math.h>
 
 typedef struct ProjectAtlas {
@@ -225,28 +222,26 @@ static bool is_region_name(const char *name) {
     }
 }
 
-static inlay_region read_region(ProjectReader *reader, const Json *value) {
+static inlay_rect read_region(ProjectReader *reader, const Json *value) {
     double box[4] = {0};
     if (!is_region_name(value->key)) {
         reader_fail(
             reader, value->span.start,
             "a region needs a name such as \"door\" or \"doors/open\", with no backslash, and no part that "
             "is empty or only dots");
-    } else if (read_tuple(reader, value, &BOX, box)) {
-        bool is_valid = true;
-        for (size_t i = 0; i < COUNT_OF(box); i++) {
-            is_valid &= box[i] == floor(box[i]) && box[i] >= (i < 2 ? 0 : 1) && box[i] <= LIMIT_SOURCE_SIDE;
-        }
-        if (!is_valid) {
+        return (inlay_rect){0};
+    }
+    bool is_valid = read_tuple(reader, value, &BOX, box);
+    for (size_t i = 0; is_valid && i < COUNT_OF(box); i++) {
+        if (!(is_valid =
+                  box[i] == floor(box[i]) && box[i] >= (i < 2 ? 0 : 1) && box[i] <= LIMIT_SOURCE_SIDE)) {
             reader_fail(
                 reader, value->span.start,
                 "%s needs whole numbers of pixels up to %d, as %s: x and y from 0, and w and h from 1",
                 value->key, LIMIT_SOURCE_SIDE, BOX.example);
-        } else {
-            return (inlay_region){value->key, {(int)box[0], (int)box[1], (int)box[2], (int)box[3]}};
         }
     }
-    return (inlay_region){value->key};
+    return is_valid ? (inlay_rect){(int)box[0], (int)box[1], (int)box[2], (int)box[3]} : (inlay_rect){0};
 }
 
 static void read_regions(ProjectReader *reader, const Json *value, void *target) {
@@ -261,7 +256,7 @@ static void read_regions(ProjectReader *reader, const Json *value, void *target)
     }
     inlay_region *regions = READER_ARRAY(reader, inlay_region, value->count + 1);
     for (const Json *member = value->first; regions && member; member = member->next) {
-        regions[sheet->region_count++] = read_region(reader, member);
+        regions[sheet->region_count++] = (inlay_region){member->key, read_region(reader, member)};
     }
     sheet->regions = regions;
 }
@@ -276,28 +271,26 @@ static void read_group(ProjectReader *reader, const Json *value, void *target) {
     }
 }
 
-static void read_option_list(ProjectReader *reader, const inlay_option_info *option, const Json *value,
-                             TextList *list) {
-    size_t count = value->type == JSON_ARRAY ? value->count : 1;
-    list->items = READER_ARRAY(reader, const char *, count);
-    const Json *item = value->type == JSON_ARRAY ? first_list_item(option, value) : value;
-    for (; list->items && item && list->count < count; item = item->next) {
-        list->items[list->count++] = read_option_text(reader, option, item);
-    }
-}
-
 static void read_rule_option(ProjectReader *reader, const Option *option, const Json *value, void *target) {
     Rule *rule = target;
     bits_add(&rule->options_set, option_index(option));
     if (option->info.adds_up && !json_list_replaces(value)) {
         bits_add(&rule->options_added, option_index(option));
     }
-    bool is_unset = value->type == JSON_NULL && !option->info.default_value;
+    if (value->type == JSON_NULL && !option->info.default_value) {
+        return;
+    }
     void *field = (char *)&rule->options.settings + option_sprite_offset(option);
-    if (!is_unset && option->info.is_list) {
-        read_option_list(reader, &option->info, value, field);
-    } else if (!is_unset) {
+    if (!option->info.is_list) {
         read_as_option(reader, &option->info, value, field);
+        return;
+    }
+    TextList *list = field;
+    size_t count = value->type == JSON_ARRAY ? value->count : 1;
+    list->items = READER_ARRAY(reader, const char *, count);
+    const Json *item = value->type == JSON_ARRAY ? first_list_item(&option->info, value) : value;
+    for (; list->items && item && list->count < count; item = item->next) {
+        list->items[list->count++] = read_option_text(reader, &option->info, item);
     }
 }
 
@@ -358,15 +351,11 @@ static void read_rules(ProjectReader *reader, const Json *value, void *target) {
 
 enum { FASTEST_RATE = 1000, LONGEST_FRAME_MS = 3600000 };
 
-static bool read_positive(ProjectReader *reader, const Json *value, const char *name, int high,
+static void read_positive(ProjectReader *reader, const Json *value, const char *name, int high,
                           double *number) {
-    if (!read_number(reader, value, name, 0, high, number)) {
-        return false;
-    }
-    if (*number < 0.001) {
+    if (read_number(reader, value, name, 0, high, number) && *number < 0.001) {
         reader_fail(reader, value->span.start, "%s must be more than 0", name);
     }
-    return true;
 }
 
 static void read_frames(ProjectReader *reader, const Json *value, void *target) {
@@ -661,10 +650,20 @@ static void read_project(ProjectReader *reader, const Json *root, inlay_project 
     }
 }
 
-static inlay_status fail_too_large(const char *path, inlay_log *log) {
-    return log_error(log, INLAY_BAD_INPUT, IN_FILE(path),
-                     "it is larger than the limit of %d MiB for a project file; use patterns in its rules",
-                     LIMIT_PROJECT_BYTES >> 20);
+static inlay_status fail_to_read(const char *path, int error, inlay_log *log) {
+    if (error == ENOENT || error == ENOTDIR) {
+        return log_error(log, INLAY_NOT_FOUND, IN_FILE(path),
+                         "no such project file; `inlay init DIR` writes one");
+    }
+    if (error == EFBIG) {
+        return log_error(
+            log, INLAY_BAD_INPUT, IN_FILE(path),
+            "it is larger than the limit of %d MiB for a project file; use patterns in its rules",
+            LIMIT_PROJECT_BYTES >> 20);
+    }
+    return error == ENOMEM
+               ? log_no_memory(log)
+               : log_error(log, INLAY_BAD_INPUT, IN_FILE(path), "cannot be read: %s", file_error_text(error));
 }
 
 static inlay_status parse(const Host *host, Bytes text, const char *path, inlay_project *project,
@@ -686,7 +685,7 @@ inlay_status inlay_project_parse_with(const Host *host, const void *text, size_t
                                       inlay_project **project, inlay_log *log) {
     *project = NULL;
     if (size > LIMIT_PROJECT_BYTES) {
-        return fail_too_large(path, log);
+        return fail_to_read(path, EFBIG, log);
     }
     SharedProject *shared = shared_project_retain(memory_zeroed(host->allocator, 1, sizeof *shared));
     if (!shared) {
@@ -710,18 +709,10 @@ inlay_status inlay_project_load_with(const Host *host, const char *path, inlay_p
     Bytes text;
     *project = NULL;
     int error = file_read(host->files, path, LIMIT_PROJECT_BYTES, &scratch, &text, NULL);
-    inlay_status status =
-        error ? INLAY_BAD_INPUT : inlay_project_parse_with(host, text.data, text.size, path, project, log);
+    inlay_status status = error ? fail_to_read(path, error, log)
+                                : inlay_project_parse_with(host, text.data, text.size, path, project, log);
     scratch_free(&scratch);
-    if (error == ENOENT || error == ENOTDIR) {
-        return log_error(log, INLAY_NOT_FOUND, IN_FILE(path),
-                         "no such project file; `inlay init DIR` writes one");
-    }
-    if (error == EFBIG || error == ENOMEM) {
-        return error == EFBIG ? fail_too_large(path, log) : log_no_memory(log);
-    }
-    return error ? log_error(log, status, IN_FILE(path), "cannot be read: %s", file_error_text(error))
-                 : status;
+    return status;
 }
 
 void inlay_project_destroy(inlay_project *project) {

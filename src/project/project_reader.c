@@ -34,7 +34,7 @@ void reader_fail_type(ProjectReader *reader, const Json *value, const char *name
 }
 
 void reader_take_fault(ProjectReader *reader, const Json *value, inlay_status status, Buffer *fault) {
-    if (status == INLAY_NO_MEMORY) {
+    if (status == INLAY_NO_MEMORY || fault->failed) {
         reader_check_memory(reader, NULL);
     } else if (status != INLAY_OK) {
         reader_fail(reader, value->span.start, "%s", buffer_string(fault));
@@ -192,14 +192,11 @@ const char *read_option_text(ProjectReader *reader, const inlay_option_info *opt
     if (value->type == JSON_BOOLEAN && value->text && text_equal(option->name, "outline")) {
         return text_equal(value->text, "true") ? USUAL_OUTLINE : "0";
     }
-    if (value->type == JSON_BOOLEAN && value->text && text_equal(option->name, "cache")) {
-        return value->text;
-    }
     bool takes_number = type == INLAY_OPTION_INTEGER || type == INLAY_OPTION_NUMBER ||
                         type == INLAY_OPTION_SIZE || type == INLAY_OPTION_SWITCH ||
                         text_equal(option->name, "scale");
-    if ((value->type == JSON_NUMBER && takes_number) ||
-        (value->type == JSON_BOOLEAN && type == INLAY_OPTION_SWITCH)) {
+    bool takes_boolean = type == INLAY_OPTION_SWITCH || text_equal(option->name, "cache");
+    if ((value->type == JSON_NUMBER && takes_number) || (value->type == JSON_BOOLEAN && takes_boolean)) {
         return value->text;
     }
     reader_fail_type(reader, value, option->name,

@@ -1,15 +1,11 @@
 #include "project/scan.h"
 
-#include "base/file.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "codec/decode.h"
-#include "project/name_search.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 static bool add_pattern(Exclusions *exclusions, Exclusion exclusion) {
     Exclusion *items = exclusions->items;
@@ -43,12 +39,9 @@ static bool add_each_form(Exclusions *exclusions, Exclusion exclusion) {
 }
 
 bool exclusions_read(Exclusions *exclusions, TextList patterns, bool for_parts, Arena *arena) {
-    *exclusions = (Exclusions){arena,
-                               for_parts,
-                               {arena->allocator},
-                               {arena->allocator},
-                               {.runs = {arena->allocator}},
-                               .items = ARENA_ARRAY(arena, Exclusion, 3 * patterns.count)};
+    *exclusions =
+        (Exclusions){arena, for_parts, {arena->allocator}, {arena->allocator}, {{arena->allocator}}};
+    exclusions->items = ARENA_ARRAY(arena, Exclusion, 3 * patterns.count);
     for (size_t i = 0; exclusions->items && i < patterns.count; i++) {
         if (for_parts && !strchr(patterns.items[i], '#')) {
             continue;
@@ -173,13 +166,8 @@ typedef struct ScanMessage {
     const char *path;
     const char *text;
     inlay_status status;
+    const struct ScanMessage *next; /**< Among those of one searcher. */
 } ScanMessage;
-
-typedef struct ScanMessages {
-    const Allocator *allocator;
-    ScanMessage *items;
-    size_t count, capacity;
-} ScanMessages;
 
 typedef struct Folder {
     const char *path;
@@ -194,29 +182,18 @@ typedef struct Searcher {
     Arena arena; /**< For all that it finds. */
     const Files *fs;
     const Exclusions *exclusions;
-    Sources found; /**< It stops once they are past the limit on sprites. */
+    const Folder *folder; /**< The one that it is listing. */
+    Sources found;        /**< It stops once they are past the limit on sprites. */
     Folder *subfolders;
     size_t link_count; /**< Among those; it also stops past the limit on these. */
-    ScanMessages messages;
+    const ScanMessage *messages;
     bool lacks_memory;
 } Searcher;
 
-typedef struct Listing {
-    Searcher *searcher;
-    const Folder *folder;
-} Listing;
-
-static bool messages_add(ScanMessages *messages, ScanMessage message) {
-    if (!message.text || !array_make_room(messages->allocator, &messages->items, &messages->capacity,
-                                          messages->count, sizeof message)) {
-        return false;
-    }
-    messages->items[messages->count++] = message;
-    return true;
-}
-
 static void report(Searcher *searcher, inlay_status status, const char *path, const char *text) {
-    searcher->lacks_memory |= !messages_add(&searcher->messages, (ScanMessage){path, text, status});
+    ScanMessage message = {path, text, status, searcher->messages};
+    searcher->messages = arena_copy(&searcher->arena, &message, sizeof message);
+    searcher->lacks_memory |= !text || !searcher->messages;
 }
 
 static void report_unreadable(Searcher *searcher, const char *path, int error) {
@@ -234,7 +211,8 @@ static void report_unreadable(Searcher *searcher, const char *path, int error) {
     }
 }
 
-static void add_image(Searcher *searcher, const Folder *folder, const char *path, FileKind kind) {
+static void add_image(Searcher *searcher, const char *path, FileKind kind) {
+    const Folder *folder = searcher->folder;
     if (kind == FILE_MISSING && file_info(searcher->fs, path, &(FileInfo){0}) == EACCES) {
         report_unreadable(searcher, path, EACCES);
         return;
@@ -248,20 +226,15 @@ static void add_image(Searcher *searcher, const Folder *folder, const char *path
     const char *below = path + folder->input_length;
     const char *name = *folder->input_name ? path_join(&searcher->arena, folder->input_name, below) : below;
     Sources *found = &searcher->found;
-    if (name &&
-        array_make_room(found->allocator, &found->items, &found->capacity, found->count, sizeof(Source))) {
-        found->items[found->count++] =
-            (Source){.name.text = name, .path = path, .input_length = folder->input_length};
-    } else {
-        searcher->lacks_memory = true;
-    }
+    Source source = {.name.text = name, .path = path, .input_length = folder->input_length};
+    searcher->lacks_memory |=
+        !name || !ARRAY_ADD(found->allocator, found->items, found->count, found->capacity, source);
 }
 
 static void add_subfolder(Searcher *searcher, const Folder *parent, const char *path) {
     Folder folder = {path, parent->input_length, parent->input_name, parent, searcher->subfolders};
-    Folder *kept = arena_copy(&searcher->arena, &folder, sizeof folder);
-    searcher->subfolders = kept ? kept : searcher->subfolders;
-    searcher->lacks_memory |= !kept;
+    searcher->subfolders = arena_copy(&searcher->arena, &folder, sizeof folder);
+    searcher->lacks_memory |= !searcher->subfolders;
     searcher->link_count += file_is_link(searcher->fs, path);
 }
 
@@ -271,8 +244,8 @@ static bool can_continue(const Searcher *searcher) {
 }
 
 static bool visit_entry(void *context, const char *name, FileKind kind) {
-    Searcher *searcher = ((Listing *)context)->searcher;
-    const Folder *folder = ((Listing *)context)->folder;
+    Searcher *searcher = context;
+    const Folder *folder = searcher->folder;
     bool is_image = kind != FILE_FOLDER && codec_reads_extension(path_extension(name));
     const char *unread =
         kind == FILE_REGULAR && !is_image ? codec_unsupported_format(path_extension(name)) : NULL;
@@ -288,7 +261,7 @@ static bool visit_entry(void *context, const char *name, FileKind kind) {
     } else if (kind == FILE_FOLDER) {
         add_subfolder(searcher, folder, path);
     } else if (is_image) {
-        add_image(searcher, folder, path, kind);
+        add_image(searcher, path, kind);
     } else {
         report(searcher, INLAY_OK, path,
                arena_printf(&searcher->arena,
@@ -311,8 +284,8 @@ static void list_folder(Searcher *searcher, Folder *folder) {
             return;
         }
     }
-    if (error ||
-        (error = folder_list(searcher->fs, folder->path, visit_entry, &(Listing){searcher, folder}))) {
+    searcher->folder = folder;
+    if (error || (error = folder_list(searcher->fs, folder->path, visit_entry, searcher))) {
         report_unreadable(searcher, folder->path, error);
     }
 }
@@ -326,10 +299,11 @@ typedef struct Scan {
     inlay_log *log;
     Searcher *searchers; /**< One for each worker. */
     int searcher_count;
-    Folder **level; /**< The folders of one depth, which are searched side by side.  */
+    Folder **level; /**< The folders of one depth, which are searched side by side. */
     size_t level_count, level_capacity;
     size_t link_count;
-    ScanMessages messages;
+    ScanMessage *messages;
+    size_t message_count, message_capacity;
     bool *only_is_found; /**< By entry of "only": whether an input folder has it. */
 } Scan;
 
@@ -347,12 +321,9 @@ inlay_status sources_add(Sources *sources, Source source, inlay_log *log) {
     if (status != INLAY_OK) {
         return status;
     }
-    if (!source.name.text || !array_make_room(sources->allocator, &sources->items, &sources->capacity,
-                                              sources->count, sizeof source)) {
-        return log_no_memory(log);
-    }
-    sources->items[sources->count++] = source;
-    return INLAY_OK;
+    bool is_added = source.name.text &&
+                    ARRAY_ADD(sources->allocator, sources->items, sources->count, sources->capacity, source);
+    return is_added ? INLAY_OK : log_no_memory(log);
 }
 
 static int compare_paths(const void *a, const void *b) {
@@ -366,12 +337,8 @@ void sources_sort_by_path(Sources *sources) {
 }
 
 static bool add_to_level(Scan *scan, Folder *folder) {
-    if (!folder || !array_make_room(scan->arena->allocator, &scan->level, &scan->level_capacity,
-                                    scan->level_count, sizeof(Folder *))) {
-        return false;
-    }
-    scan->level[scan->level_count++] = folder;
-    return true;
+    return folder &&
+           ARRAY_ADD(scan->arena->allocator, scan->level, scan->level_count, scan->level_capacity, folder);
 }
 
 static inlay_status collect_results(Scan *scan, Searcher *searcher) {
@@ -379,16 +346,18 @@ static inlay_status collect_results(Scan *scan, Searcher *searcher) {
     for (Folder *folder = searcher->subfolders; folder && has_memory; folder = folder->next) {
         has_memory = add_to_level(scan, folder);
     }
-    for (size_t i = 0; i < searcher->messages.count && has_memory; i++) {
-        has_memory = messages_add(&scan->messages, searcher->messages.items[i]);
+    for (const ScanMessage *each = searcher->messages; each && has_memory; each = each->next) {
+        has_memory = ARRAY_ADD(scan->arena->allocator, scan->messages, scan->message_count,
+                               scan->message_capacity, *each);
     }
     inlay_status status = has_memory ? INLAY_OK : log_no_memory(scan->log);
     for (size_t i = 0; i < searcher->found.count && status == INLAY_OK; i++) {
         status = sources_add(scan->sources, searcher->found.items[i], scan->log);
     }
     searcher->subfolders = NULL;
+    searcher->messages = NULL;
     scan->link_count += searcher->link_count;
-    searcher->found.count = searcher->messages.count = searcher->link_count = 0;
+    searcher->found.count = searcher->link_count = 0;
     return status;
 }
 
@@ -415,7 +384,7 @@ static inlay_status scan_folder(Scan *scan, const char *input) {
             status = collect_results(scan, &scan->searchers[i]);
         }
         if (status == INLAY_OK && scan->link_count > LIMIT_FOLDER_LINKS) {
-            scan->messages.count = 0; // most would be about the same links
+            scan->message_count = 0; // most would be about the same links
             return log_error(scan->log, INLAY_BAD_INPUT, IN_FILE(input),
                              "it leads past the limit of %d links to folders; leave them out with --exclude",
                              LIMIT_FOLDER_LINKS);
@@ -424,18 +393,13 @@ static inlay_status scan_folder(Scan *scan, const char *input) {
     return status;
 }
 
-static const char *absolute_path(const Scan *scan, const char *here, const char *path) {
-    const char *joined = here ? path_join(scan->arena, here, path) : NULL;
-    return joined ? path_tidy(scan->arena, joined) : NULL;
-}
-
 // Lists the entries of "only" that lie in an input folder, as paths below it.
 static bool list_wanted(const Scan *scan, const char *input, TextMap *wanted) {
     TextList only = scan->settings->only;
     const char *here = file_resolve(scan->fs, scan->arena, ".");
-    const char *folder = absolute_path(scan, here, input);
+    const char *folder = path_join_tidy(scan->arena, here, input);
     for (size_t i = 0; folder && i < only.count; i++) {
-        const char *path = absolute_path(scan, here, only.items[i]);
+        const char *path = path_join_tidy(scan->arena, here, only.items[i]);
         const char *below = path ? path_relative(scan->arena, folder, path) : NULL;
         if (!below || (!path_leads_out(below) && text_map_add(wanted, below, 0) == TEXT_MAP_MISSING)) {
             return false;
@@ -459,7 +423,7 @@ static inlay_status scan_narrowed_folder(Scan *scan, const char *input) {
     TextMap wanted = {scan->arena->allocator};
     Sources *sources = scan->sources;
     size_t first_source = sources->count;
-    size_t first_message = scan->messages.count;
+    size_t first_message = scan->message_count;
     const char *start = path_join(scan->arena, text_equal(input, ".") ? "" : input, "");
     inlay_status status =
         start && list_wanted(scan, input, &wanted) ? scan_folder(scan, input) : log_no_memory(scan->log);
@@ -471,11 +435,11 @@ static inlay_status scan_narrowed_folder(Scan *scan, const char *input) {
         }
         sources->count = kept;
         kept = first_message;
-        for (size_t i = first_message; i < scan->messages.count; i++) {
-            const char *path = (scan->messages.items[kept] = scan->messages.items[i]).path;
+        for (size_t i = first_message; i < scan->message_count; i++) {
+            const char *path = (scan->messages[kept] = scan->messages[i]).path;
             kept += !text_starts_with(path, start) || is_wanted(&wanted, path + strlen(start));
         }
-        scan->messages.count = kept;
+        scan->message_count = kept;
     }
     text_map_free(&wanted);
     return status;
@@ -517,10 +481,9 @@ static inlay_status scan_input(Scan *scan, const char *input) {
 }
 
 static inlay_status scan_each_input(Scan *scan, const Exclusions *exclusions) {
-    const Allocator *allocator = scan->messages.allocator = scan->arena->allocator;
+    const Allocator *allocator = scan->arena->allocator;
     for (int i = 0; i < scan->searcher_count; i++) {
-        scan->searchers[i] =
-            (Searcher){{allocator}, scan->fs, exclusions, {.allocator = allocator}, .messages = {allocator}};
+        scan->searchers[i] = (Searcher){{allocator}, scan->fs, exclusions, .found.allocator = allocator};
     }
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < scan->settings->input.count && status == INLAY_OK; i++) {
@@ -529,7 +492,6 @@ static inlay_status scan_each_input(Scan *scan, const Exclusions *exclusions) {
     for (int i = 0; i < scan->searcher_count; i++) {
         arena_absorb(scan->arena, &scan->searchers[i].arena);
         memory_free(allocator, scan->searchers[i].found.items);
-        memory_free(allocator, scan->searchers[i].messages.items);
     }
     memory_free(allocator, scan->level);
     return status;
@@ -539,15 +501,15 @@ static int compare_messages(const void *a, const void *b) {
     return strcmp(((const ScanMessage *)a)->path, ((const ScanMessage *)b)->path);
 }
 
-static inlay_status log_messages(ScanMessages messages, inlay_status status, inlay_log *log) {
-    if (messages.count) {
-        qsort(messages.items, messages.count, sizeof(ScanMessage), compare_messages);
+static inlay_status log_messages(const Scan *scan, inlay_status status) {
+    if (scan->message_count) {
+        qsort(scan->messages, scan->message_count, sizeof(ScanMessage), compare_messages);
     }
-    for (size_t i = 0; i < messages.count; i++) {
-        const ScanMessage *message = &messages.items[i];
-        log_add(log, message->status ? INLAY_ERROR : INLAY_WARNING, message->status, IN_FILE(message->path),
-                "%s", message->text);
-        status = status ? status : message->status;
+    for (size_t i = 0; i < scan->message_count; i++) {
+        ScanMessage message = scan->messages[i];
+        log_add(scan->log, message.status ? INLAY_ERROR : INLAY_WARNING, message.status,
+                IN_FILE(message.path), "%s", message.text);
+        status = status ? status : message.status;
     }
     return status;
 }
@@ -566,7 +528,7 @@ inlay_status scan_inputs(const Settings *settings, const Files *fs, Pool *pool, 
     if (status == INLAY_OK) {
         warn_of_unused_only(&scan);
     }
-    status = log_messages(scan.messages, status, log);
-    memory_free(arena->allocator, scan.messages.items);
+    status = log_messages(&scan, status);
+    memory_free(arena->allocator, scan.messages);
     return status;
 }

@@ -1,10 +1,7 @@
 #include "project/sprite_options.h"
 
-#include "base/containers.h"
 #include "base/text.h"
 #include "model/atlas.h"
-
-#include <string.h>
 
 /** For a source's lists: how many entries each has room for, or 0 while it is a rule's or a file's own. */
 typedef struct Capacities {

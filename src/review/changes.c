@@ -1,5 +1,4 @@
 #include "review/changes.h"
-#include "base/buffer.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "export/escape.h"
@@ -28,84 +27,96 @@ static void write_insets(Buffer *out, const inlay_insets *insets) {
     }
 }
 
-static void write_slice(Buffer *out, const inlay_logic *logic) {
-    write_insets(out, logic->slice);
+// Each part of a sprite's logic data, or of an animation, is compared as the text that shows it. That is
+// empty if the part is unset.
+
+enum { PIVOT, SLICE, CONTENT, POINTS, BOXES, OUTLINES, DATA, MOST_PARTS };
+static const char *const logic_parts[] = {"pivot", "slice",    "content box", "points",
+                                          "boxes", "outlines", "data",        NULL};
+
+enum { FRAMES, PLAYBACK, TIMING };
+static const char *const animation_parts[] = {"frames", "playback", "timing", NULL};
+
+typedef struct Description {
+    Buffer parts[MOST_PARTS];
+} Description;
+
+static Description description_start(const Allocator *allocator) {
+    Description description;
+    for (size_t i = 0; i < MOST_PARTS; i++) {
+        description.parts[i] = (Buffer){allocator};
+    }
+    return description;
 }
 
-static void write_content(Buffer *out, const inlay_logic *logic) {
-    write_insets(out, logic->content);
-}
-
-static void write_pivot(Buffer *out, const inlay_logic *logic) {
+static Description describe_logic(const inlay_logic *logic, const Allocator *allocator) {
+    Description description = description_start(allocator);
+    Buffer *parts = description.parts;
     if (logic->pivot) {
-        write_numbers(out, (double[]){logic->pivot->x, logic->pivot->y}, 2);
+        write_numbers(&parts[PIVOT], (double[]){logic->pivot->x, logic->pivot->y}, 2);
     }
-}
-
-static void write_points(Buffer *out, const inlay_logic *logic) {
+    write_insets(&parts[SLICE], logic->slice);
+    write_insets(&parts[CONTENT], logic->content);
     for (size_t i = 0; i < logic->point_count; i++) {
-        buffer_printf(out, "%s%s ", i ? "; " : "", logic->points[i].name);
-        write_numbers(out, (double[]){logic->points[i].x, logic->points[i].y}, 2);
+        buffer_printf(&parts[POINTS], "%s%s ", i ? "; " : "", logic->points[i].name);
+        write_numbers(&parts[POINTS], (double[]){logic->points[i].x, logic->points[i].y}, 2);
     }
-}
-
-static void write_boxes(Buffer *out, const inlay_logic *logic) {
     for (size_t i = 0; i < logic->box_count; i++) {
         const inlay_box *box = &logic->boxes[i];
-        buffer_printf(out, "%s%s ", i ? "; " : "", box->name);
-        write_numbers(out, (double[]){box->x, box->y, box->w, box->h}, 4);
+        buffer_printf(&parts[BOXES], "%s%s ", i ? "; " : "", box->name);
+        write_numbers(&parts[BOXES], (double[]){box->x, box->y, box->w, box->h}, 4);
     }
-}
-
-static void write_outlines(Buffer *out, const inlay_logic *logic) {
     for (size_t i = 0; i < logic->outline_count; i++) {
-        json_pairs(out, "", logic->outlines[i].vertices, logic->outlines[i].vertex_count);
+        json_pairs(&parts[OUTLINES], "", logic->outlines[i].vertices, logic->outlines[i].vertex_count);
     }
+    buffer_text(&parts[DATA], logic->data ? logic->data : "");
+    return description;
 }
 
-static void write_data(Buffer *out, const inlay_logic *logic) {
-    buffer_text(out, logic->data ? logic->data : "");
+static Description describe_animation(const inlay_atlas *atlas, size_t index) {
+    const inlay_animation *animation = &atlas->animations[index].animation;
+    Description description = description_start(atlas->host->allocator);
+    Buffer *parts = description.parts;
+    bool is_even = true;
+    for (size_t i = 0; i < animation->frame_count; i++) {
+        buffer_printf(&parts[FRAMES], "%s%s", i ? ", " : "", atlas->frames[animation->frames[i]].frame.name);
+        is_even &= !animation->durations || animation->durations[i] == animation->durations[0];
+    }
+    buffer_printf(&parts[PLAYBACK], "%s ", direction_names[animation->direction]);
+    if (animation_has_count(animation)) {
+        buffer_printf(&parts[PLAYBACK], "%d pass%s", animation->repeat, animation->repeat == 1 ? "" : "es");
+    } else {
+        buffer_text(&parts[PLAYBACK], animation->loop ? "loop" : "once");
+    }
+    if (animation->durations) {
+        write_numbers(&parts[TIMING], animation->durations, is_even ? 1 : animation->frame_count);
+        buffer_text(&parts[TIMING], " ms");
+    }
+    return description;
 }
 
-/** Each part is compared as the text that shows it, which is empty if it is unset. */
-static const struct {
-    const char *name;
-    void (*write)(Buffer *out, const inlay_logic *logic);
-} logic_parts[] = {
-    {"pivot", write_pivot},   {"slice", write_slice}, {"content box", write_content},
-    {"points", write_points}, {"boxes", write_boxes}, {"outlines", write_outlines},
-    {"data", write_data},
-};
-
-// Frees both texts.
-static bool note_if_changed(inlay_findings *findings, inlay_finding about, const char *part, Buffer *before,
-                            Buffer *after) {
+// Frees both descriptions, and gives whether they differ. `names` ends with NULL.
+static bool compare_parts(inlay_findings *findings, inlay_finding about, const char *const *names,
+                          Description old, Description new) {
     const char *owner = about.sprite ? about.sprite : about.animation;
-    const char *was = before->size ? buffer_string(before) : "none";
-    const char *is = after->size ? buffer_string(after) : "none";
-    bool has_changed = !text_equal(was, is);
-    if (has_changed && max_size(before->size, after->size) > LONGEST_VALUE_SHOWN) {
-        finding_add(findings, about, "the %s of \"%s\" changed", part, owner);
-    } else if (has_changed) {
-        finding_add(findings, about, "the %s of \"%s\" changed from %s to %s", part, owner, was, is);
+    bool any_has_changed = false;
+    for (size_t i = 0; names[i]; i++) {
+        Buffer *before = &old.parts[i];
+        Buffer *after = &new.parts[i];
+        const char *was = before->size ? buffer_string(before) : "none";
+        const char *is = after->size ? buffer_string(after) : "none";
+        bool has_changed = !text_equal(was, is);
+        if (has_changed && max_size(before->size, after->size) > LONGEST_VALUE_SHOWN) {
+            finding_add(findings, about, "the %s of \"%s\" changed", names[i], owner);
+        } else if (has_changed) {
+            finding_add(findings, about, "the %s of \"%s\" changed from %s to %s", names[i], owner, was, is);
+        }
+        any_has_changed |= has_changed;
+        findings->failed |= before->failed || after->failed;
+        buffer_free(before);
+        buffer_free(after);
     }
-    findings->failed |= before->failed || after->failed;
-    buffer_free(before);
-    buffer_free(after);
-    return has_changed;
-}
-
-static bool compare_logic(const inlay_frame *before, const inlay_frame *after, inlay_findings *findings) {
-    bool has_changed = false;
-    for (size_t i = 0; i < COUNT_OF(logic_parts); i++) {
-        Buffer was = {0};
-        Buffer is = {0};
-        logic_parts[i].write(&was, before->logic);
-        logic_parts[i].write(&is, after->logic);
-        has_changed |= note_if_changed(findings, (inlay_finding){"logic", .sprite = after->name},
-                                       logic_parts[i].name, &was, &is);
-    }
-    return has_changed;
+    return any_has_changed;
 }
 
 static bool meshes_lie_alike(const ImportedMesh *a, const ImportedMesh *b) {
@@ -135,7 +146,7 @@ static bool compare_places(const Change *change, inlay_findings *findings) {
     return true;
 }
 
-static void compare_frames(Change *change, inlay_findings *findings) {
+static void compare_frames(Change *change, const Allocator *allocator, inlay_findings *findings) {
     if (!change->before) {
         const char *name = change->after->frame.name;
         finding_add(findings, (inlay_finding){"added", .sprite = name}, "\"%s\" is new", name);
@@ -144,42 +155,12 @@ static void compare_frames(Change *change, inlay_findings *findings) {
         finding_add(findings, (inlay_finding){"removed", .sprite = name}, "\"%s\" is gone", name);
     } else {
         change->is_moved = compare_places(change, findings);
-        change->has_other_logic = compare_logic(&change->before->frame, &change->after->frame, findings);
+        change->has_other_logic =
+            compare_parts(findings, (inlay_finding){"logic", .sprite = change->after->frame.name},
+                          logic_parts, describe_logic(change->before->frame.logic, allocator),
+                          describe_logic(change->after->frame.logic, allocator));
     }
 }
-
-static void write_frames(Buffer *out, const inlay_atlas *atlas, const inlay_animation *animation) {
-    for (size_t i = 0; i < animation->frame_count; i++) {
-        buffer_printf(out, "%s%s", i ? ", " : "", atlas->frames[animation->frames[i]].frame.name);
-    }
-}
-
-static void write_playback(Buffer *out, const inlay_atlas *atlas, const inlay_animation *animation) {
-    (void)atlas;
-    buffer_printf(out, "%s ", direction_names[animation->direction]);
-    if (animation_has_count(animation)) {
-        buffer_printf(out, "%d pass%s", animation->repeat, animation->repeat == 1 ? "" : "es");
-    } else {
-        buffer_text(out, animation->loop ? "loop" : "once");
-    }
-}
-
-static void write_timing(Buffer *out, const inlay_atlas *atlas, const inlay_animation *animation) {
-    (void)atlas;
-    bool is_even = true;
-    for (size_t i = 1; animation->durations && i < animation->frame_count; i++) {
-        is_even &= animation->durations[i] == animation->durations[0];
-    }
-    if (animation->durations) {
-        write_numbers(out, animation->durations, is_even ? 1 : animation->frame_count);
-        buffer_text(out, " ms");
-    }
-}
-
-static const struct {
-    const char *name;
-    void (*write)(Buffer *out, const inlay_atlas *atlas, const inlay_animation *animation);
-} animation_parts[] = {{"frames", write_frames}, {"playback", write_playback}, {"timing", write_timing}};
 
 // Which of two sorted lists steps next: below 0 the first, above 0 the second, and at 0 both.
 static int next_in_order(const Name *a, const Name *b) {
@@ -196,13 +177,9 @@ static void compare_animations(const inlay_atlas *before, const inlay_atlas *aft
         if (order) {
             finding_add(findings, about, "the animation \"%s\" is %s", about.animation,
                         order < 0 ? "gone" : "new");
-        }
-        for (size_t part = 0; order == 0 && part < COUNT_OF(animation_parts); part++) {
-            Buffer was = {0};
-            Buffer is = {0};
-            animation_parts[part].write(&was, before, &before->animations[i].animation);
-            animation_parts[part].write(&is, after, &after->animations[j].animation);
-            note_if_changed(findings, about, animation_parts[part].name, &was, &is);
+        } else {
+            compare_parts(findings, about, animation_parts, describe_animation(before, i),
+                          describe_animation(after, j));
         }
         i += order <= 0;
         j += order >= 0;
@@ -219,7 +196,7 @@ Changes find_changes(const inlay_atlas *before, const inlay_atlas *after, Arena 
         Change *change = &changes.items[changes.count++];
         change->before = order <= 0 ? &before->frames[i++] : NULL;
         change->after = order >= 0 ? &after->frames[j++] : NULL;
-        compare_frames(change, findings);
+        compare_frames(change, arena->allocator, findings);
     }
     compare_animations(before, after, findings);
     return changes;

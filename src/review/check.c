@@ -1,5 +1,4 @@
 // Checking the files on disk against a pack that has made them afresh in memory.
-#include "base/containers.h"
 #include "base/json.h"
 #include "base/limits.h"
 #include "base/path.h"
@@ -12,8 +11,6 @@
 #include "pipeline/commit/commit.h"
 #include "pipeline/commit/stale_outputs.h"
 #include "review/changes.h"
-
-#include <errno.h>
 
 /** What encoding does to a page. An altered one may be premultiplied, or laid on a background. */
 typedef enum Fidelity { EXACT, ALTERED, LOSSY } Fidelity;
@@ -499,12 +496,9 @@ inlay_status inlay_builds_check(inlay_build *const *builds, size_t count, inlay_
     }
     size_t first = findings->count;
     const Host *host = builds[0]->host;
-    Check check = {host,
-                   findings,
-                   decoder_create(host->allocator, host->svg),
-                   .file = {host->allocator},
-                   {host->allocator},
-                   .arena = {host->allocator}};
+    const Allocator *allocator = host->allocator;
+    Check check = {host, findings, .file = {allocator}, .fresh = {allocator}, .arena = {allocator}};
+    check.decoder = decoder_create(allocator, host->svg);
     OutputSets sets;
     findings->failed |= !list_build_outputs(builds, count, &sets) || !check.decoder;
     compare_output_sets(&sets);

@@ -1,5 +1,4 @@
 // Comparing two stored atlases, and drawing the differences.
-#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "codec/page_mark.h"
@@ -85,7 +84,10 @@ static void draw_art(const Drawing *drawing, const Panel *panel, inlay_rect part
     }
 }
 
-static void draw_frame(const Drawing *drawing, const Panel *panel, inlay_rect part, Pixel color) {
+static void mark_part(const Drawing *drawing, const Panel *panel, inlay_rect part, Pixel color) {
+    if (color != MOVED) {
+        draw_art(drawing, panel, part, FULL);
+    }
     inlay_rect area = on_picture(drawing, panel, part);
     int line = color == MOVED ? 1 : LINE; // a fresh pack moves nearly all, which must not drown the rest
     for (int y = 0; y < area.h; y++) {
@@ -94,13 +96,6 @@ static void draw_frame(const Drawing *drawing, const Panel *panel, inlay_rect pa
             row[x] = y < line || y >= area.h - line || x < line || x >= area.w - line ? color : row[x];
         }
     }
-}
-
-static void mark_part(const Drawing *drawing, const Panel *panel, inlay_rect part, Pixel color) {
-    if (color != MOVED) {
-        draw_art(drawing, panel, part, FULL);
-    }
-    draw_frame(drawing, panel, part, color);
 }
 
 // The page pixels around some of a mesh's corners.

@@ -1,6 +1,5 @@
 #include "review/findings.h"
 
-#include "base/memory.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -33,11 +32,8 @@ void finding_add(inlay_findings *findings, inlay_finding about, const char *form
     about.file = keep(findings, about.file);
     about.sprite = keep(findings, about.sprite);
     about.animation = keep(findings, about.animation);
-    findings->failed |=
-        !array_make_room(NULL, &findings->items, &findings->capacity, findings->count, sizeof about);
-    if (!findings->failed) {
-        findings->items[findings->count++] = about;
-    }
+    findings->failed =
+        findings->failed || !ARRAY_ADD(NULL, findings->items, findings->count, findings->capacity, about);
 }
 
 void findings_put_moves_last(inlay_findings *findings, size_t first) {

@@ -1,5 +1,4 @@
 // Looking for faults and waste in the art of an arranged atlas.
-#include "base/containers.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "geometry/rect.h"
@@ -25,12 +24,12 @@ typedef struct Lint {
 } Lint;
 
 /** Adds a finding of the running kind, unless the sprite's settings allow that. `animation` may be NULL. */
-#define LINT_ADD(lint, about, animation, ...)                                                          \
-    (lint_allows(lint, about) ? (void)0                                                                \
-                              : finding_add((lint)->findings,                                          \
-                                            (inlay_finding){(lint)->kind, NULL, (about)->source->path, \
-                                                            (about)->name.text, animation},            \
-                                            __VA_ARGS__))
+#define LINT_ADD(lint, about, animation, ...)                                                         \
+    (is_allowed(lint, about) ? (void)0                                                                \
+                             : finding_add((lint)->findings,                                          \
+                                           (inlay_finding){(lint)->kind, NULL, (about)->source->path, \
+                                                           (about)->name.text, animation},            \
+                                           __VA_ARGS__))
 
 enum { LONGEST_KIND = 32 };
 
@@ -39,7 +38,7 @@ static size_t lint_index(const Lint *lint, const Sprite *sprite) {
 }
 
 // Copies the next word of a list with commas, and gives what follows it.
-static const char *lint_next_word(const char *list, char *word, size_t capacity) {
+static const char *next_word(const char *list, char *word, size_t capacity) {
     list += strspn(list, " ");
     size_t length = strcspn(list, ",");
     size_t kept = min_size(length, capacity - 1);
@@ -48,12 +47,12 @@ static const char *lint_next_word(const char *list, char *word, size_t capacity)
     return list + length + (list[length] == ',');
 }
 
-static bool lint_allows(const Lint *lint, const Sprite *sprite) {
+static bool is_allowed(const Lint *lint, const Sprite *sprite) {
     TextList allowed = sprite_settings(sprite)->lint.allow;
     char word[LONGEST_KIND];
     for (size_t i = 0; i < allowed.count; i++) {
         for (const char *rest = allowed.items[i]; *rest;) {
-            rest = lint_next_word(rest, word, sizeof word);
+            rest = next_word(rest, word, sizeof word);
             if (text_same_words(word, lint->kind)) {
                 return true;
             }
@@ -154,8 +153,8 @@ static void lint_tile_size(Lint *lint, const Sprite *sprite) {
     inlay_size size = sprite->trimmed.source;
     if (tile.w && (size.w % tile.w || size.h % tile.h)) {
         LINT_ADD(lint, sprite, NULL, "\"%s\" is %dx%d, which is no multiple of %dx%d. Make its canvas %dx%d",
-                 sprite->name.text, size.w, size.h, tile.w, tile.h, (size.w + tile.w - 1) / tile.w * tile.w,
-                 (size.h + tile.h - 1) / tile.h * tile.h);
+                 sprite->name.text, size.w, size.h, tile.w, tile.h, round_up(size.w, tile.w),
+                 round_up(size.h, tile.h));
     }
 }
 
@@ -254,8 +253,8 @@ static void lint_colors(Lint *lint, const Sprite *sprite) {
 
 /* One animation */
 
-// Numbered names are as often a set of tiles or variants, which need not
-// match, so these tests look for the odd one out in what is otherwise regular.
+// Numbered names are as often a set of tiles or variants, which need not match, so these tests look for the
+// odd one out in what is otherwise regular.
 
 enum { MOST_MISSING = 2, LEAST_JUMP = 3 };
 static const double LEAST_JUMP_SHARE = 0.15;
@@ -419,7 +418,7 @@ static size_t find_copies(Lint *lint, const Sprite **originals) {
             findings_need(lint->findings, arena_printf(&lint->arena, "%" PRIx64 " %d %d", sprite->hash,
                                                        sprite->trimmed.x, sprite->trimmed.y));
         const Sprite *first = key ? &sprites.items[text_map_add(&seen, key, i)] : sprite;
-        originals[i] = first != sprite && is_copy(first, sprite) && !lint_allows(lint, sprite) ? first : NULL;
+        originals[i] = first != sprite && is_copy(first, sprite) && !is_allowed(lint, sprite) ? first : NULL;
         count += originals[i] != NULL;
     }
     text_map_free(&seen);
@@ -541,7 +540,7 @@ static const Test tests[] = {
 static inlay_status validate_kinds(const char *list, inlay_log *log) {
     char word[LONGEST_KIND];
     while (*list) {
-        list = lint_next_word(list, word, sizeof word);
+        list = next_word(list, word, sizeof word);
         Suggestion suggestion = {.typed = word};
         bool is_known = false;
         for (size_t i = 0; i < COUNT_OF(tests); i++) {
