@@ -51,7 +51,7 @@ bool build_start_work(inlay_build *build, Pool *pool, inlay_log *log, Work *work
 inlay_status build_resolve(inlay_build *build, const inlay_options *options, const Host *host,
                            const Work *work);
 
-/** Runs the stages up to `last` , and fills in the rest of the result. */
+/** Runs the stages up to `last`, and fills in the rest of the result. */
 inlay_status build_pack(inlay_build *build, const Host *host, StageHook hook, inlay_stage last,
                         const Work *work);
 

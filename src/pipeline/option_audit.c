@@ -295,9 +295,8 @@ static bool add_values(Values *values, Value value, const Option *option, const 
 static void list_given(const inlay_options *options, const Option **given) {
     Bits in_rules = {0};
     for (size_t i = 0; i < options->lists.rule_count; i++) {
-        Bits rest = rule_at(&options->lists, i)->options_set;
-        for (size_t row = 0; bits_take(&rest, &row);) {
-            bits_add(&in_rules, row);
+        for (size_t word = 0; word < COUNT_OF(in_rules.words); word++) {
+            in_rules.words[word] |= rule_at(&options->lists, i)->options_set.words[word];
         }
     }
     for (size_t row = 0; option_at(row); row++) {
@@ -340,51 +339,40 @@ static bool list_values(const inlay_options *options, Values *values) {
     return done;
 }
 
-static ValueUse try_sprite(ValueTest *test, size_t index) {
-    test->source = test->art->sprites.items[index].source;
-    test->is_frame = test->frames[index];
-    return test->value->need->is_met(test) ? VALUE_USED : VALUE_IDLE;
-}
-
-static ValueUse try_file(ValueTest *test, size_t index) {
-    test->source = &test->art->files.items[index];
-    return test->value->need->is_met(test) ? VALUE_USED : VALUE_IDLE;
-}
-
-static ValueUse count_as_idle(ValueTest *test, size_t index) {
-    (void)test, (void)index;
-    return VALUE_IDLE;
+// `names` is the test's list of files, or of sprites. A rule for a file is also for its sprites, whose
+// options are not looked up here. But a rule for some of a file's sprites has no say in how the file is read.
+static ValueUse try_one(ValueTest *test, const NameList *names, size_t index) {
+    const Need *need = test->value->need;
+    bool is_sprite = names == &test->sprites;
+    test->source = is_sprite ? test->art->sprites.items[index].source : &test->art->files.items[index];
+    test->is_frame = is_sprite && test->frames[index];
+    return is_sprite == (need->scope == NEED_OF_SPRITE) && need->is_met(test) ? VALUE_USED : VALUE_IDLE;
 }
 
 // Tries those of `names` that the value applies to.
-static ValueUse try_each(ValueTest *test, NameList names, ValueUse (*try_one)(ValueTest *, size_t)) {
+static ValueUse try_each(ValueTest *test, const NameList *names) {
     const Rule *rule = test->value->rule;
     ValueUse use = VALUE_UNSEEN;
-    for (size_t i = 0; !rule && i < names.count && use != VALUE_USED; i++) {
-        use = try_one(test, i);
+    for (size_t i = 0; !rule && i < names->count && use != VALUE_USED; i++) {
+        use = try_one(test, names, i);
     }
     for (size_t i = 0; rule && i < rule->pattern_count && use != VALUE_USED; i++) {
         NameSearch search;
-        test->lacks_memory |= !name_search_start(&search, names, rule->patterns[i].text, &test->arena);
+        test->lacks_memory |= !name_search_start(&search, *names, rule->patterns[i].text, &test->arena);
         for (size_t at = 0; !test->lacks_memory && use != VALUE_USED && name_search_next(&search, &at);) {
-            use = try_one(test, at);
+            use = try_one(test, names, at);
         }
     }
     return use;
 }
 
-// A rule for a file is also for its sprites, whose options are not looked up here. But a rule for some of a
-// file's sprites has no say in how the file is read.
 static ValueUse try_value(ValueTest *test) {
     const Need *need = test->value->need;
     if (need->scope == NEED_OF_ART) {
         return need->is_met(test) ? VALUE_USED : VALUE_IDLE;
     }
-    if (need->scope == NEED_OF_SPRITE) {
-        return try_each(test, test->sprites, try_sprite);
-    }
-    ValueUse use = try_each(test, test->files, try_file);
-    return use ? use : try_each(test, test->sprites, count_as_idle);
+    ValueUse use = need->scope == NEED_OF_FILE ? try_each(test, &test->files) : VALUE_UNSEEN;
+    return use ? use : try_each(test, &test->sprites);
 }
 
 static bool try_values(ValueTest test, const Values *values, uint8_t *uses) {
@@ -413,57 +401,34 @@ static bool try_values(ValueTest test, const Values *values, uint8_t *uses) {
     return !test.lacks_memory;
 }
 
-static void list_name(Buffer *list, const char *name) {
-    list->failed |= !name;
-    buffer_append(list, &name, sizeof name);
-}
-
 static bool gather_names(const Art *art, NameKind kind, Arena *arena, TextList *names) {
-    Buffer list = {arena->allocator};
+    PathList list = {arena->allocator};
     for (const Source *file = art->files.items; file < art->files.items + art->files.count; file++) {
-        for (size_t i = 0;
-             kind <= NAMES_OF_SLICES && file->inventory && i < file->inventory->names[kind].count; i++) {
-            list_name(&list, file->inventory->names[kind].items[i]);
+        TextList within =
+            kind <= NAMES_OF_SLICES && file->inventory ? file->inventory->names[kind] : (TextList){0};
+        for (size_t i = 0; i < within.count; i++) {
+            path_list_add(&list, within.items[i]);
         }
         if (kind == NAMES_OF_FILES && file->path) {
-            list_name(&list, file->path + file->input_length);
+            path_list_add(&list, file->path + file->input_length);
         }
     }
     for (size_t i = 0; i < art->sprites.count; i++) {
         const Source *source = art->sprites.items[i].source;
         if (kind == NAMES_OF_SPRITES) {
-            list_name(&list, source->name.text);
+            path_list_add(&list, source->name.text);
         } else if (kind == NAMES_OF_FILES && source->part && source->path) {
-            list_name(&list, arena_printf(arena, "%s#%s", source->path + source->whole->input_length,
-                                          source->part_name));
+            path_list_add(&list, arena_printf(arena, "%s#%s", source->path + source->whole->input_length,
+                                              source->part_name));
         }
     }
-    Bytes kept = buffer_move_to(&list, arena);
-    names->items = (const char **)kept.data;
-    names->count = kept.data ? texts_sort_unique(names->items, kept.size / sizeof(char *)) : 0;
-    return kept.data != NULL;
+    names->items = list.failed ? NULL : arena_copy(arena, list.items, list.count * sizeof(char *));
+    names->count = names->items ? texts_sort_unique(names->items, list.count) : 0;
+    path_list_free(&list);
+    return names->items != NULL;
 }
 
-static bool find_option_use(const Plan *plan, const Art *art, Arena *arena, Usage *usage) {
-    Values values = {arena->allocator};
-    bool done = list_values(plan->options, &values);
-    uint8_t *uses = ARENA_ARRAY(arena, uint8_t, values.art_count);
-    done = done && uses &&
-           (values.art_count == 0 ||
-            try_values((ValueTest){plan, .art = art, .usage = usage, .arena = {arena->allocator}}, &values,
-                       uses));
-    for (size_t i = 0; done && i < values.art_count; i++) {
-        const Need *need = values.items[i].need;
-        if (uses[i] == VALUE_IDLE && need->is_pattern && !usage->options.names[need->names].items) {
-            done = gather_names(art, need->names, arena, &usage->options.names[need->names]);
-        }
-    }
-    usage->options.values = (Bytes){done ? uses : NULL, done ? values.art_count : 0};
-    memory_free(values.allocator, values.items);
-    return done;
-}
-
-// The cache keeps them, since a result that it gives has no sprites to suggest.
+// To suggest for unused patterns. The cache keeps them, since a result that it gives has no sprites.
 static bool note_names(const Plan *plan, const Sprites *sprites, Arena *arena, Usage *usage) {
     if (!memchr(usage->patterns, false, plan_pattern_count(plan))) {
         return true;
@@ -491,9 +456,21 @@ inlay_status usage_start(const Plan *plan, const Work *work, Usage *usage) {
 }
 
 inlay_status usage_finish(const Plan *plan, const Art *art, const Work *work, Usage *usage) {
-    bool done =
-        find_option_use(plan, art, work->arena, usage) && note_names(plan, &art->sprites, work->arena, usage);
-    return done ? INLAY_OK : log_no_memory(work->log);
+    Arena *arena = work->arena;
+    Values values = {arena->allocator};
+    bool done = list_values(plan->options, &values);
+    uint8_t *uses = ARENA_ARRAY(arena, uint8_t, values.art_count);
+    ValueTest test = {plan, .art = art, .usage = usage, .arena = {arena->allocator}};
+    done = done && uses && (values.art_count == 0 || try_values(test, &values, uses));
+    for (size_t i = 0; done && i < values.art_count; i++) {
+        const Need *need = values.items[i].need;
+        if (uses[i] == VALUE_IDLE && need->is_pattern && !usage->options.names[need->names].items) {
+            done = gather_names(art, need->names, arena, &usage->options.names[need->names]);
+        }
+    }
+    usage->options.values = done ? (Bytes){uses, values.art_count} : (Bytes){0};
+    memory_free(values.allocator, values.items);
+    return done && note_names(plan, &art->sprites, arena, usage) ? INLAY_OK : log_no_memory(work->log);
 }
 
 // Lint and the editor's view set the scale and the like for themselves.
@@ -509,7 +486,7 @@ static ValueUse use_of_value(const PackResult *result, const Values *values, siz
 /* Warning of values that did nothing in any atlas */
 
 // NULL without a project file.
-static const SharedProject *book_of(const PackResult *result) {
+static const SharedProject *project_of(const PackResult *result) {
     return result->plan ? result->plan->options->project : NULL;
 }
 
@@ -527,48 +504,39 @@ typedef struct ValueAudit {
     TextMap by_origin;
     IdleValue *idle;
     size_t count, capacity;
-    bool lacks_memory;
 } ValueAudit;
 
-// The atlases that share a value have the same place for it, or for a flag none.
-static const char *origin_of(ValueAudit *audit, const Value *value) {
+// The atlases that share a value have the same place for it, or for a flag none. False if memory runs out.
+static bool note_value(ValueAudit *audit, const SharedProject *project, const Value *value, ValueUse use) {
     const char *origin =
         arena_printf(audit->arena, "%p %s %s", (const void *)value->at, value->need->option, value->text);
-    audit->lacks_memory |= !origin;
-    return origin ? origin : "";
-}
-
-static void note_idle(ValueAudit *audit, const SharedProject *project, const Value *value) {
-    size_t index = text_map_add(&audit->by_origin, origin_of(audit, value), audit->count);
-    audit->lacks_memory |=
-        index == TEXT_MAP_MISSING || !array_make_room(audit->arena->allocator, &audit->idle, &audit->capacity,
-                                                      audit->count, sizeof(IdleValue));
-    if (!audit->lacks_memory && index == audit->count) {
-        audit->idle[audit->count++] = (IdleValue){*value, project};
+    size_t index = origin ? text_map_find(&audit->by_origin, origin) : TEXT_MAP_MISSING;
+    if (index != TEXT_MAP_MISSING) {
+        audit->idle[index].is_used |= use == VALUE_USED;
+    } else if (origin && use == VALUE_IDLE) {
+        if (!array_make_room(audit->arena->allocator, &audit->idle, &audit->capacity, audit->count,
+                             sizeof(IdleValue))) {
+            return false;
+        }
+        audit->idle[audit->count] = (IdleValue){*value, project};
+        return text_map_add(&audit->by_origin, origin, audit->count++) != TEXT_MAP_MISSING;
     }
+    return origin != NULL;
 }
 
-static void note_used(ValueAudit *audit, const SharedProject *project, const Value *value) {
-    (void)project;
-    size_t index = text_map_find(&audit->by_origin, origin_of(audit, value));
-    if (index < audit->count) {
-        audit->idle[index].is_used = true;
-    }
-}
-
-static void visit_values(ValueAudit *audit, ValueUse use,
-                         void (*visit)(ValueAudit *, const SharedProject *, const Value *)) {
-    for (size_t i = 0; i < audit->results.count && !audit->lacks_memory; i++) {
+static bool note_values(ValueAudit *audit, ValueUse use) {
+    bool done = true;
+    for (size_t i = 0; i < audit->results.count && done; i++) {
         const PackResult *result = audit->results.items[i];
         Values values = {audit->arena->allocator};
-        audit->lacks_memory = result->plan && !list_values(result->plan->options, &values);
-        for (size_t j = 0; j < values.count && !audit->lacks_memory; j++) {
-            if (use_of_value(result, &values, j, audit->writes) == use) {
-                visit(audit, book_of(result), &values.items[j]);
-            }
+        done = !result->plan || list_values(result->plan->options, &values);
+        for (size_t j = 0; j < values.count && done; j++) {
+            done = use_of_value(result, &values, j, audit->writes) != use ||
+                   note_value(audit, project_of(result), &values.items[j], use);
         }
         memory_free(values.allocator, values.items);
     }
+    return done;
 }
 
 // A value of the top level may be meant for an atlas that was not built.
@@ -580,7 +548,7 @@ static bool was_tried_everywhere(const ValueAudit *audit, const IdleValue *idle)
     }
     size_t count = 0;
     for (size_t i = 0; i < audit->results.count; i++) {
-        count += book_of(audit->results.items[i]) == project;
+        count += project_of(audit->results.items[i]) == project;
     }
     return count >= project->atlas_count;
 }
@@ -673,12 +641,9 @@ static void warn_of_idle_value(ValueAudit *audit, const IdleValue *idle, inlay_l
 
 void warn_of_idle_values(PackResults results, bool writes, Arena *scratch, inlay_log *log) {
     ValueAudit audit = {results, writes, scratch, {scratch->allocator}};
-    visit_values(&audit, VALUE_IDLE, note_idle);
-    if (audit.count > 0) {
-        visit_values(&audit, VALUE_USED, note_used);
-    }
+    bool done = note_values(&audit, VALUE_IDLE) && (audit.count == 0 || note_values(&audit, VALUE_USED));
     size_t idle_count = 0;
-    for (size_t i = 0; i < audit.count && !audit.lacks_memory; i++) {
+    for (size_t i = 0; i < audit.count && done; i++) {
         const IdleValue *idle = &audit.idle[i];
         if (!idle->is_used && was_tried_everywhere(&audit, idle) && ++idle_count <= MOST_WARNINGS) {
             warn_of_idle_value(&audit, idle, log);
@@ -687,7 +652,7 @@ void warn_of_idle_values(PackResults results, bool writes, Arena *scratch, inlay
     if (idle_count > MOST_WARNINGS) {
         log_warning(log, NOWHERE, "%zu more patterns and options do nothing", idle_count - MOST_WARNINGS);
     }
-    if (audit.lacks_memory) {
+    if (!done) {
         log_mark_incomplete(log);
     }
     memory_free(scratch->allocator, audit.idle);
@@ -697,8 +662,6 @@ void warn_of_idle_values(PackResults results, bool writes, Arena *scratch, inlay
 /* Warning of patterns that matched nothing in any atlas */
 
 enum { REPAIR_COUNT = 4 };
-
-typedef enum PatternKind { PATTERN_RULE, PATTERN_LISTED, PATTERN_TIMING } PatternKind;
 
 typedef struct PatternAudit {
     PackResults results;
@@ -738,35 +701,23 @@ static void guess_offer(Guess *guess, const char *name) {
     }
 }
 
-static void offer_names(const PatternAudit *audit, PatternKind kind, Guess *guess) {
-    bool is_timing = kind == PATTERN_TIMING;
-    for (size_t i = 0; i < audit->results.count; i++) {
-        const PackResult *result = audit->results.items[i];
-        if (book_of(result) != audit->project) {
-            continue;
-        }
-        const Sprites *sprites = &result->views->sprites;
-        TextList noted = is_timing ? result->usage.animation_names : result->usage.sprite_names;
-        size_t count = is_timing ? sprites->animation_count : sprites->count;
-        for (size_t j = 0; j < max_size(count, noted.count); j++) {
-            guess_offer(guess, noted.count ? noted.items[j]
-                               : is_timing ? sprites->animations[j].name
-                                           : sprites->items[j].name.text);
-        }
-    }
-}
-
-// `shown` is the pattern that the warning points at.
+// `shown` is the pattern that the warning points at. It is for sprites, unless `is_for_animations`.
 static void audit_pattern(PatternAudit *audit, const PackResult *result, const Pattern *pattern,
-                          const Pattern *shown, PatternKind kind) {
+                          const Pattern *shown, bool is_for_animations) {
     if (result->usage.patterns[pattern->number] || ++audit->misses[pattern->number] != pattern->atlas_count ||
         ++audit->warning_count > MOST_WARNINGS) {
         return;
     }
     Place place = json_place(&audit->project->document, shown->at);
-    const char *thing = kind == PATTERN_TIMING ? "animation" : "sprite";
+    const char *thing = is_for_animations ? "animation" : "sprite";
     Guess guess = guess_start(audit->arena, shown->text);
-    offer_names(audit, kind, &guess);
+    for (size_t i = 0; i < audit->results.count; i++) {
+        const PackResult *other = audit->results.items[i];
+        TextList names = is_for_animations ? other->usage.animation_names : other->usage.sprite_names;
+        for (size_t j = 0; project_of(other) == audit->project && j < names.count; j++) {
+            guess_offer(&guess, names.items[j]);
+        }
+    }
     if (guess.repair && strchr(guess.repair, '*')) {
         log_warning(audit->log, place,
                     "\"%s\" matches no %s; the nearest name is \"%s\". Did you mean \"%s\"?", shown->text,
@@ -798,7 +749,7 @@ static void list_excluded_names(const PackResult *result, Arena *arena, TextMap 
 }
 
 // Rules for an excluded sprite are not reported, since it may be put back.
-static void audit_rules(PatternAudit *audit, const PackResult *result) {
+static void audit_atlas(PatternAudit *audit, const PackResult *result) {
     const RuleLists *lists = &result->plan->options->lists;
     TextMap excluded = {audit->arena->allocator};
     if (lists->rule_count > 0) {
@@ -808,33 +759,25 @@ static void audit_rules(PatternAudit *audit, const PackResult *result) {
         const Rule *rule = rule_at(lists, i);
         for (const Pattern *each = rule->patterns; each < rule->patterns + rule->pattern_count; each++) {
             if (text_map_find(&excluded, each->text) == TEXT_MAP_MISSING) {
-                audit_pattern(audit, result, each, each, PATTERN_RULE);
+                audit_pattern(audit, result, each, each, false);
             }
         }
     }
     text_map_free(&excluded);
-}
-
-static void audit_atlas(PatternAudit *audit, const PackResult *result) {
-    const RuleLists *lists = &result->plan->options->lists;
-    audit_rules(audit, result);
     for (size_t i = 0; i < lists->animation_count; i++) {
         const AnimationRule *rule = animation_rule_at(lists, i);
-        audit_pattern(audit, result, &rule->name,
-                      rule->frames ? rule->frames
-                      : rule->from ? rule->from
-                                   : &rule->name,
-                      rule->frames ? PATTERN_LISTED : PATTERN_TIMING);
+        const Pattern *named = rule->from ? rule->from : &rule->name;
+        audit_pattern(audit, result, &rule->name, rule->frames ? rule->frames : named, !rule->frames);
     }
 }
 
-static void audit_book(PatternAudit audit) {
+static void audit_project(PatternAudit audit) {
     audit.misses = ARENA_ARRAY(audit.arena, size_t, audit.project->pattern_count);
     if (!audit.misses) {
         log_mark_incomplete(audit.log);
     }
     for (size_t i = 0; audit.misses && i < audit.results.count; i++) {
-        if (book_of(audit.results.items[i]) == audit.project) {
+        if (project_of(audit.results.items[i]) == audit.project) {
             audit_atlas(&audit, audit.results.items[i]);
         }
     }
@@ -846,13 +789,13 @@ static void audit_book(PatternAudit audit) {
 
 void warn_of_unused_patterns(PackResults results, Arena *scratch, inlay_log *log) {
     for (size_t i = 0; i < results.count; i++) {
-        const SharedProject *project = book_of(results.items[i]);
+        const SharedProject *project = project_of(results.items[i]);
         size_t first = 0;
-        while (book_of(results.items[first]) != project) {
+        while (project_of(results.items[first]) != project) {
             first++;
         }
         if (project && first == i) {
-            audit_book((PatternAudit){results, project, scratch, .log = log});
+            audit_project((PatternAudit){results, project, scratch, .log = log});
         }
     }
 }

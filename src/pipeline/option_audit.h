@@ -1,5 +1,4 @@
-// Finds the options and patterns that had no effect. Such a one is most likely mistyped, or lacks its
-// partner.
+// Finds the options and patterns that had no effect, and so are most likely mistyped or lack a partner.
 #ifndef INLAY_PIPELINE_OPTION_AUDIT_H
 #define INLAY_PIPELINE_OPTION_AUDIT_H
 

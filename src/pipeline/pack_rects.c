@@ -1,5 +1,4 @@
 // The layout stage by itself, for callers that have no images.
-#include "base/limits.h"
 #include "pipeline/plan/plan.h"
 
 #include <stdio.h>
@@ -17,8 +16,8 @@ void inlay_rect_options_init(inlay_rect_options *options, size_t size) {
 }
 
 static inlay_status check_options(const inlay_rect_options *options, inlay_log *log) {
-    if (options->struct_size <
-        sizeof *options) { // a later version gives the missing fields their defaults here
+    // A later version gives the missing fields their defaults here.
+    if (options->struct_size < sizeof *options) {
         return log_error(log, INLAY_USAGE, NOWHERE,
                          "the options have no valid struct_size; call inlay_rect_options_init first");
     }

@@ -13,7 +13,6 @@
 #include "pipeline/option_audit.h"
 #include "pipeline/place/keep_layout.h"
 #include "pipeline/place/place.h"
-#include "pipeline/view_atlas.h"
 #include "pipeline/views.h"
 
 static inlay_status enter(StageHook hook, inlay_stage stage) {
@@ -53,12 +52,44 @@ static inlay_status finish_art(const Plan *plan, const Work *work, Usage *usage,
     return status ? status : drop_missized_extras(plan, work, art);
 }
 
-static inlay_status lay_out(const Plan *plan, SpriteGroup group, const Files *fs, const Work *work,
-                            ViewResult *results) {
-    if (group.count == 0) {
-        return log_no_memory(work->log);
+static bool needs_own_log(const View *view) {
+    return view->index > 0 || view->scale != SCALE_ONE;
+}
+
+// Work on one view. Its messages will name the view's scale, and none will be given twice.
+static Work view_work_begin(const View *view, const Work *work) {
+    Work own = *work;
+    own.log = needs_own_log(view) ? log_create(work->arena->allocator) : work->log;
+    return own;
+}
+
+// Moves the messages of `own` to `work`. Gives `status`, unless memory ran out.
+static inlay_status view_work_end(const View *view, const Work *work, Work *own, inlay_status status) {
+    if (!needs_own_log(view)) {
+        return status;
     }
-    const View *leader = group.views[0].view;
+    Buffer prefix = {work->arena->allocator};
+    write_scale_prefix(&prefix, view->scale);
+    const char *text = buffer_move_text(&prefix, work->arena);
+    if (text && own->log) {
+        log_append_unseen(work->log, own->log, text);
+    } else {
+        status = log_no_memory(work->log);
+    }
+    inlay_log_destroy(own->log);
+    return status;
+}
+
+// For all the views that take the layout of `leader`.
+static inlay_status lay_out(const Plan *plan, const View *leader, const Sprites *views, const Files *fs,
+                            const Work *work, ViewResult *results) {
+    Sprites members[MOST_VIEWS] = {views[leader->index]};
+    SpriteGroup group = {members, 1};
+    for (size_t i = 0; i < plan->view_count; i++) {
+        if (plan->views[i].leader == leader && i != leader->index) {
+            members[group.count++] = views[i];
+        }
+    }
     Work own = view_work_begin(leader, work);
     Lock lock;
     Pieces pieces;
@@ -104,8 +135,7 @@ inlay_status pack_atlas(const Plan *plan, const Inputs *inputs, StageHook hook, 
     status = status ? status : make_views(plan, &art, work, &sprites);
     for (const View *view = plan->views; view < plan->views + plan->view_count && !status; view++) {
         if (view->leader == view) {
-            SpriteGroup group = views_led_by(plan, sprites, view, work->arena);
-            status = lay_out(plan, group, inputs->host->files, work, result->views);
+            status = lay_out(plan, view, sprites, inputs->host->files, work, result->views);
         }
     }
     status = status ? status : result_finish_layout(&art, work, result);

@@ -8,6 +8,7 @@
 #include "pipeline/plan/sprites.h"
 
 struct Art;
+struct Layout;
 
 /** What no stage has made yet is zeroed. The cache gives only the pages' names, outputs and summary. */
 typedef struct ViewResult {
@@ -61,6 +62,11 @@ typedef struct PackResults {
 
 /** Gives it an empty result for each of the plan's views. */
 inlay_status result_start(const Plan *plan, const Work *work, PackResult *result);
+
+/** Gives a started result the layout as the group's view `view` has it: frames to export, and tiles to draw.
+ */
+inlay_status make_atlas(SpriteGroup group, size_t view, const struct Layout *layout, const Work *work,
+                        ViewResult *result);
 
 /** Once every view has its atlas: links companions to their colour, and lists the source files. */
 inlay_status result_finish_layout(const struct Art *art, const Work *work, PackResult *result);

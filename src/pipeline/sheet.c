@@ -1,11 +1,9 @@
 // One picture of the inputs, read and cut as a run would, but whatever its size.
-#include "base/limits.h"
 #include "base/text.h"
+#include "geometry/rect.h"
 #include "pipeline/load/cut_sheet.h"
 #include "pipeline/load/read.h"
 #include "pipeline/option_audit.h"
-
-#include <errno.h>
 
 struct inlay_sheet {
     const Host *host;
@@ -140,14 +138,12 @@ void inlay_sheet_copy(const inlay_sheet *sheet, int step, uint8_t *rgba) {
     Pixel *out = (Pixel *)(void *)rgba;
     for (int y = 0; y < trimmed->source.h; y += step) {
         for (int x = 0; x < trimmed->source.w; x += step) {
-            bool is_kept = x >= box.x && x < box.x + box.w && y >= box.y && y < box.y + box.h;
-            *out++ = is_kept ? trimmed->image.pixels[rect_index(box, x, y)] : 0;
+            *out++ = rect_holds(box, x, y) ? trimmed->image.pixels[rect_index(box, x, y)] : 0;
         }
     }
 }
 
 inlay_status inlay_sheet_cut(inlay_sheet *sheet, inlay_log *log) {
-
     Place place = IN_FILE(sheet->source->path);
     const char *fault = NULL;
     inlay_status status =

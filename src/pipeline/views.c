@@ -1,50 +1,13 @@
 #include "pipeline/views.h"
 
-#include "base/containers.h"
 #include "base/hash.h"
-#include "base/limits.h"
 #include "geometry/rect.h"
 #include "image/compose.h"
 #include "image/expand.h"
 #include "image/resample.h"
 #include "pipeline/load/logic.h"
 
-#include <assert.h>
-
 #include <stdlib.h>
-
-/* Messages */
-
-static bool needs_own_log(const View *view) {
-    return view->index > 0 || view->scale != SCALE_ONE;
-}
-
-Work view_work_begin(const View *view, const Work *work) {
-    Work own = *work;
-    own.log = needs_own_log(view) ? log_create(work->arena->allocator) : work->log;
-    return own;
-}
-
-inlay_status view_work_end(const View *view, const Work *work, Work *own, inlay_status status) {
-    if (!needs_own_log(view)) {
-        return status;
-    }
-    Buffer prefix = {work->arena->allocator};
-    if (view->scale != SCALE_ONE) {
-        buffer_text(&prefix, "at scale ");
-        buffer_number(&prefix, scale_factor(view->scale));
-        buffer_text(&prefix, ", ");
-    }
-    const char *text = buffer_move_text(&prefix, work->arena);
-    if (text && own->log) {
-        log_append_unseen(work->log, own->log, text);
-    } else {
-        status = log_no_memory(work->log);
-    }
-    inlay_log_destroy(own->log);
-    own->log = NULL;
-    return status;
-}
 
 /* What the tasks share */
 
@@ -60,20 +23,18 @@ typedef struct ViewJob {
     const Work *work;
     Sprites *views;
     Scaler scalers[POOL_MOST_WORKERS];
-    atomic_bool lacks_memory;
 } ViewJob;
 
-static inlay_status for_each_sprite(ViewJob *job, PoolTask task) {
+static inlay_status for_each_sprite(ViewJob *job, FallibleTask task) {
     for (int i = 0; i < job->work->worker_count; i++) {
-        job->scalers[i].cut.allocator = job->work->arena->allocator;
+        job->scalers[i] = (Scaler){.cut = {job->work->arena->allocator}};
     }
-    inlay_status status = work_run(job->work, job->art->sprites.count, task, job);
+    inlay_status status = work_try(job->work, job->art->sprites.count, task, job);
     for (int i = 0; i < job->work->worker_count; i++) {
         resampler_destroy(job->scalers[i].resampler);
-        job->scalers[i].resampler = NULL;
         scratch_free(&job->scalers[i].cut);
     }
-    return status || !job->lacks_memory ? status : log_no_memory(job->work->log);
+    return status;
 }
 
 static bool resample(Scaler *scaler, const TrimmedImage *from, Resampling how, TrimmedImage *result) {
@@ -102,14 +63,20 @@ static Drawing best_drawing(const Art *art, size_t index, Plane plane, int scale
 
 /* Scales. Each sprite is scaled alone, so no neighbour bleeds in. */
 
-static inlay_status validate_scaled_sizes(Sprites originals, int scale, inlay_log *log) {
+static inlay_status validate_scaled_sizes(Sprites originals, int scale, const Work *work) {
     for (const Sprite *sprite = originals.items; sprite < originals.items + originals.count; sprite++) {
         inlay_size size = size_at_scale(sprite->trimmed.source, scale);
-        if (max_int(size.w, size.h) > LIMIT_SOURCE_SIDE || (int64_t)size.w * size.h > LIMIT_SOURCE_PIXELS) {
-            return log_error(log, INLAY_BAD_INPUT, sprite_place(sprite),
-                             "\"%s\" would be %dx%d; the limits are %d pixels a side and %d in all. Use a "
+        if (max_int(size.w, size.h) > LIMIT_SOURCE_SIDE || size_area(size) > LIMIT_SOURCE_PIXELS) {
+            Buffer prefix = {work->arena->allocator};
+            write_scale_prefix(&prefix, scale);
+            const char *text = buffer_move_text(&prefix, work->arena);
+            return !text
+                       ? log_no_memory(work->log)
+                       : log_error(
+                             work->log, INLAY_BAD_INPUT, sprite_place(sprite),
+                             "%s\"%s\" would be %dx%d; the limits are %d pixels a side and %d in all. Use a "
                              "smaller scale",
-                             sprite->name.text, size.w, size.h, LIMIT_SOURCE_SIDE, LIMIT_SOURCE_PIXELS);
+                             text, sprite->name.text, size.w, size.h, LIMIT_SOURCE_SIDE, LIMIT_SOURCE_PIXELS);
         }
     }
     return INLAY_OK;
@@ -118,17 +85,11 @@ static inlay_status validate_scaled_sizes(Sprites originals, int scale, inlay_lo
 static bool redraw(ViewJob *job, Drawing drawing, Resampling how, int worker, Sprite *sprite) {
     const FormatCaps *caps = &job->plan->caps;
     Arena *arena = &job->work->worker_arenas[worker];
-    int threshold = trim_threshold(caps, sprite->source);
     TrimmedImage loose;
-    if (!resample(&job->scalers[worker], &drawing.sprite->trimmed, how, &loose) ||
-        !image_trim_further(system_cpu_level(), loose, threshold, arena, &sprite->trimmed)) {
-        return false;
-    }
-    sprite->hash = picture_hash(sprite->trimmed.image);
-    bool is_cut = loose.image.w != how.source.w || loose.image.h != how.source.h;
-    bool must_be_whole =
-        (threshold == TRIM_OFF && is_cut) || (sprite->trimmed.blank && caps->keeps_blanks_whole);
-    return !must_be_whole || picture_reframe(sprite, (inlay_rect){0, 0, how.source.w, how.source.h}, arena);
+    return resample(&job->scalers[worker], &drawing.sprite->trimmed, how, &loose) &&
+           image_trim_further(system_cpu_level(), loose, trim_threshold(caps, sprite->source), arena,
+                              &sprite->trimmed) &&
+           picture_finish(sprite, caps, arena);
 }
 
 static bool make_color_sprite(ViewJob *job, const View *view, size_t index, int worker) {
@@ -154,27 +115,23 @@ static bool make_color_sprite(ViewJob *job, const View *view, size_t index, int 
            redraw(job, drawing, (Resampling){scale, drawing.scale, size, is_nearest}, worker, sprite);
 }
 
-static void scale_sprite(void *context, size_t index, int worker) {
+static bool scale_sprite(void *context, size_t index, int worker) {
     ViewJob *job = context;
-    for (size_t i = 0; i < job->plan->scale_count; i++) {
-        if (!make_color_sprite(job, &job->plan->views[i], index, worker)) {
-            job->lacks_memory = true;
-        }
+    bool done = true;
+    for (size_t i = 0; i < job->plan->scale_count && done; i++) {
+        done = make_color_sprite(job, &job->plan->views[i], index, worker);
     }
+    return done;
 }
 
 static inlay_status make_scales(ViewJob *job) {
-    const Plan *plan = job->plan;
-    const Art *art = job->art;
-    const Work *work = job->work;
     inlay_status status = INLAY_OK;
-    for (const View *view = plan->views; view < plan->views + plan->scale_count && !status; view++) {
-        Work own = view_work_begin(view, work);
-        status = view_work_end(view, work, &own, validate_scaled_sizes(art->sprites, view->scale, own.log));
+    for (size_t i = 0; i < job->plan->scale_count && !status; i++) {
+        status = validate_scaled_sizes(job->art->sprites, job->plan->views[i].scale, job->work);
     }
-    for (size_t i = 0; i < plan->view_count && !status; i++) {
-        job->views[i].items = ARENA_ARRAY(work->arena, Sprite, art->sprites.count);
-        status = job->views[i].items ? INLAY_OK : log_no_memory(work->log);
+    for (size_t i = 0; i < job->plan->view_count && !status; i++) {
+        job->views[i].items = ARENA_ARRAY(job->work->arena, Sprite, job->art->sprites.count);
+        status = job->views[i].items ? INLAY_OK : log_no_memory(job->work->log);
     }
     return status ? status : for_each_sprite(job, scale_sprite);
 }
@@ -186,7 +143,7 @@ static bool shares_trim(const Sprite *sprite) {
 }
 
 static inlay_status share_trim_boxes(Sprites sprites, const Work *work) {
-    if (!any_sprite(&sprites, shares_trim)) {
+    if (!find_sprite(&sprites, shares_trim)) {
         return INLAY_OK;
     }
     size_t *sets = sets_create(work->arena, sprites.count);
@@ -200,12 +157,7 @@ static inlay_status share_trim_boxes(Sprites sprites, const Work *work) {
         *box = sprites.items[i].trimmed.blank ? *box : rect_around(*box, picture_box(&sprites.items[i]));
     }
     for (size_t i = 0; i < sprites.count; i++) {
-        Sprite *sprite = &sprites.items[i];
-        inlay_rect box = boxes[sets_find(sets, i)];
-        box.w = min_int(box.w, sprite->trimmed.source.w - box.x); // frames may differ in size
-        box.h = min_int(box.h, sprite->trimmed.source.h - box.y);
-        if (box.w > 0 && box.h > 0 && !rects_equal(box, picture_box(sprite)) &&
-            !picture_reframe(sprite, box, work->arena)) {
+        if (!picture_take_box(&sprites.items[i], boxes[sets_find(sets, i)], work->arena)) {
             return log_no_memory(work->log);
         }
     }
@@ -242,21 +194,21 @@ static inlay_rect box_for_all_scales(const ViewJob *job, size_t index) {
                  : (inlay_rect){0, 0, 1, 1};
 }
 
-static void share_box_among_scales(void *context, size_t index, int worker) {
+static bool share_box_among_scales(void *context, size_t index, int worker) {
     ViewJob *job = context;
     Arena *arena = &job->work->worker_arenas[worker];
     inlay_rect all = box_for_all_scales(job, index);
-    for (const Sprites *sprites = job->views; sprites < job->views + job->plan->scale_count; sprites++) {
-        Sprite *sprite = &sprites->items[index];
-        int step = sprites->view->settings->texture.grid_step;
-        inlay_rect box = rect_overlap((inlay_rect){all.x * step, all.y * step, all.w * step, all.h * step},
-                                      (inlay_rect){0, 0, sprite->trimmed.source.w, sprite->trimmed.source.h});
-        if ((!rects_equal(box, picture_box(sprite)) && !picture_reframe(sprite, box, arena)) ||
-            !set_extrusion(sprite, shared_spacing(job->plan, sprites->view, sprite_settings(sprite)->extrude),
-                           arena)) {
-            job->lacks_memory = true;
-        }
+    bool done = true;
+    for (size_t i = 0; i < job->plan->scale_count && done; i++) {
+        const View *view = job->views[i].view;
+        Sprite *sprite = &job->views[i].items[index];
+        int step = view->settings->texture.grid_step;
+        done =
+            picture_take_box(sprite, (inlay_rect){all.x * step, all.y * step, all.w * step, all.h * step},
+                             arena) &&
+            set_extrusion(sprite, shared_spacing(job->plan, view, sprite_settings(sprite)->extrude), arena);
     }
+    return done;
 }
 
 /* Boxes for mip levels */
@@ -277,11 +229,8 @@ static inlay_status align_boxes_to_mips(Sprites sprites, const Work *work) {
     }
     for (size_t i = 0; i < sprites.count; i++) {
         Sprite *sprite = &sprites.items[i];
-        inlay_size source = sprite->trimmed.source;
-        inlay_rect box = rect_overlap(rect_in_whole_cells(picture_box(sprite), texel),
-                                      (inlay_rect){0, 0, source.w, source.h});
-        if (!sprite->trimmed.blank && !rects_equal(box, picture_box(sprite)) &&
-            !picture_reframe(sprite, box, work->arena)) {
+        inlay_rect box = rect_in_whole_cells(picture_box(sprite), texel);
+        if (!sprite->trimmed.blank && !picture_take_box(sprite, box, work->arena)) {
             return log_no_memory(work->log);
         }
     }
@@ -353,13 +302,13 @@ static bool make_companion_sprite(ViewJob *job, const View *view, size_t index, 
     return true;
 }
 
-static void make_companion_sprites(void *context, size_t index, int worker) {
+static bool make_companion_sprites(void *context, size_t index, int worker) {
     ViewJob *job = context;
-    for (size_t i = job->plan->scale_count; i < job->plan->view_count; i++) {
-        if (!make_companion_sprite(job, &job->plan->views[i], index, worker)) {
-            job->lacks_memory = true;
-        }
+    bool done = true;
+    for (size_t i = job->plan->scale_count; i < job->plan->view_count && done; i++) {
+        done = make_companion_sprite(job, &job->plan->views[i], index, worker);
     }
+    return done;
 }
 
 /* Hashes that tell whether pictures are equal */
@@ -370,7 +319,6 @@ enum { SAMPLE_COUNT = 8, SAMPLE_PIXELS = 32 };
 typedef struct LargeSprite {
     Sprite *sprite;
     uint64_t sample; /**< A hash of a few of its pixels. */
-    bool needs_pixels;
 } LargeSprite;
 
 typedef struct Sampling {
@@ -378,7 +326,6 @@ typedef struct Sampling {
     CpuLevel cpu;
     LargeSprite *sprites;
     size_t count;
-    atomic_bool lacks_memory;
 } Sampling;
 
 // The samples are short runs of pixels along the diagonal.
@@ -404,49 +351,49 @@ static int compare_samples(const void *first, const void *second) {
                                   : (a->sprite > b->sprite) - (a->sprite < b->sprite);
 }
 
-static void mark_lookalikes(Sampling *sampling) {
+// Keeps only those that have the sample of a sprite with another hash.
+static void keep_lookalikes(Sampling *sampling) {
     LargeSprite *sprites = sampling->sprites;
+    size_t kept = 0;
     qsort(sprites, sampling->count, sizeof *sprites, compare_samples);
     for (size_t start = 0, end = 0; start < sampling->count; start = end) {
         bool is_mixed = false;
         for (; end < sampling->count && sprites[end].sample == sprites[start].sample; end++) {
             is_mixed |= sprites[end].sprite->hash != sprites[start].sprite->hash;
         }
-        for (size_t i = start; i < end; i++) {
-            sprites[i].needs_pixels = is_mixed;
+        for (size_t i = start; is_mixed && i < end; i++) {
+            sprites[kept++] = sprites[i];
         }
     }
+    sampling->count = kept;
 }
 
-static void expand_lookalike(void *context, size_t index, int worker) {
+static bool expand_lookalike(void *context, size_t index, int worker) {
     Sampling *sampling = context;
-    const LargeSprite *large = &sampling->sprites[index];
-    if (large->needs_pixels && !picture_expand(large->sprite, &sampling->work->worker_arenas[worker])) {
-        sampling->lacks_memory = true;
-    }
+    return picture_expand(sampling->sprites[index].sprite, &sampling->work->worker_arenas[worker]);
+}
+
+static bool is_indexed(const Sprite *sprite) {
+    return sprite->trimmed.image.indexed != NULL;
 }
 
 // Equal pictures may have different palettes, and so different hashes. Those that look alike are expanded.
 static inlay_status make_hashes_comparable(const Sprites *sprites, const Work *work) {
     Sampling sampling = {work, system_cpu_level(),
-                         memory_alloc(work->arena->allocator, (sprites->count + 1) * sizeof(LargeSprite))};
+                         memory_zeroed(work->arena->allocator, sprites->count, sizeof(LargeSprite))};
     if (!sampling.sprites) {
         return log_no_memory(work->log);
     }
-    bool has_indexed = false;
     for (Sprite *sprite = sprites->items; sprite < sprites->items + sprites->count; sprite++) {
         if (image_area(sprite->trimmed.image) >= INDEXED_LEAST_AREA) {
             sampling.sprites[sampling.count++] = (LargeSprite){sprite};
-            has_indexed |= sprite->trimmed.image.indexed != NULL;
         }
     }
-    inlay_status status = has_indexed ? work_run(work, sampling.count, take_sample, &sampling) : INLAY_OK;
-    if (has_indexed && status == INLAY_OK) {
-        mark_lookalikes(&sampling);
-        status = work_run(work, sampling.count, expand_lookalike, &sampling);
-    }
+    inlay_status status = work_run(work, sampling.count, take_sample, &sampling);
+    keep_lookalikes(&sampling);
+    status = status ? status : work_try(work, sampling.count, expand_lookalike, &sampling);
     memory_free(work->arena->allocator, sampling.sprites);
-    return sampling.lacks_memory ? log_no_memory(work->log) : status;
+    return status;
 }
 
 /* The stage */
@@ -471,23 +418,6 @@ inlay_status make_views(const Plan *plan, const Art *art, const Work *work, Spri
     }
     status = status || plan->view_count == plan->scale_count ? status
                                                              : for_each_sprite(&job, make_companion_sprites);
-    // Only sprites that are used as they were loaded can be indexed.
-    return status || !is_as_loaded || !plan->settings->dedupe ? status
-                                                              : make_hashes_comparable(job.views, work);
-}
-
-SpriteGroup views_led_by(const Plan *plan, const Sprites *views, const View *leader, Arena *arena) {
-    assert(leader->leader == leader);
-    Sprites *group = ARENA_ARRAY(arena, Sprites, plan->view_count);
-    if (!group) {
-        return (SpriteGroup){0};
-    }
-    size_t count = 0;
-    group[count++] = views[leader->index];
-    for (size_t i = 0; i < plan->view_count; i++) {
-        if (plan->views[i].leader == leader && i != leader->index) {
-            group[count++] = views[i];
-        }
-    }
-    return (SpriteGroup){group, count};
+    bool compares_indexed = !status && plan->settings->dedupe && find_sprite(job.views, is_indexed);
+    return compares_indexed ? make_hashes_comparable(job.views, work) : status;
 }

@@ -10,13 +10,4 @@
  */
 inlay_status make_views(const Plan *plan, const Art *art, const Work *work, Sprites **views);
 
-/** Those of `views` that take the layout of `leader`. It has none if memory runs out. */
-SpriteGroup views_led_by(const Plan *plan, const Sprites *views, const View *leader, Arena *arena);
-
-/** Work on one view. Its messages will name the view's scale, and none will be given twice. */
-Work view_work_begin(const View *view, const Work *work);
-
-/** Moves the messages of `own` to `work`. Gives `status`, unless memory ran out. */
-inlay_status view_work_end(const View *view, const Work *work, Work *own, inlay_status status);
-
 #endif

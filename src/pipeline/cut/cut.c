@@ -3,8 +3,6 @@
 #include "base/hash.h"
 #include "pack/dice/dice.h"
 
-#include <stdatomic.h>
-
 // Engines index vertices with 16 bits.
 enum { MOST_DICE_OF_A_SPRITE = UINT16_MAX / 4 };
 
@@ -17,20 +15,15 @@ typedef struct Cutter {
     const Work *work;
     Pieces *pieces;
     size_t *models; /**< By sprite, the first that is cut alike, which is cut for both. */
-    atomic_bool lacks_memory;
 
-    /* For dice, in steps of the grid. */
-    int margin, cell;
+    /* For dice. */
+    int step;   /**< Of the grid, in the leader's pixels. */
+    int margin; /**< In steps. */
     Arena scratch[POOL_MOST_WORKERS];
     ShapeSource *sources;      /**< By sprite; set for the models that may be shaped. */
     PatchList *fresh, *locked; /**< By sprite. No patches stand for the whole sprite. */
     DieImage *images;          /**< By die, then by view. */
 } Cutter;
-
-static inlay_status run_tasks(Cutter *cutter, size_t count, PoolTask task) {
-    inlay_status status = work_run(cutter->work, count, task, cutter);
-    return cutter->lacks_memory ? INLAY_NO_MEMORY : status;
-}
 
 bool map_sprite_names(const Sprites *sprites, TextMap *by_name) {
     bool has_memory = text_map_reserve(by_name, sprites->count);
@@ -139,19 +132,22 @@ static bool have_same_outline(const Cutter *cutter, size_t a, size_t b) {
            (!whole[a].outline || reach_same_edges(&cutter->sprites[a], &cutter->sprites[b]));
 }
 
-static void trace_sprite(void *context, size_t index, int worker) {
+static bool is_shaped_model(const Cutter *cutter, size_t sprite) {
+    return cutter->models[sprite] == sprite && sprite_may_be_shaped(cutter->group, sprite);
+}
+
+static bool trace_sprite(void *context, size_t index, int worker) {
     Cutter *cutter = context;
-    if (cutter->models[index] == index && sprite_may_be_shaped(cutter->group, index) &&
-        !outline_trace(cutter->group, index, &cutter->work->worker_arenas[worker],
-                       &cutter->pieces->whole[index].outline)) {
-        cutter->lacks_memory = true;
-    }
+    return !is_shaped_model(cutter, index) ||
+           outline_trace(cutter->group, index, &cutter->work->worker_arenas[worker],
+                         &cutter->pieces->whole[index].outline);
 }
 
 static inlay_status trace_outlines(Cutter *cutter) {
     Pieces *pieces = cutter->pieces;
     cutter->models = split_twins(cutter, are_traced_alike);
-    inlay_status status = cutter->models ? run_tasks(cutter, cutter->count, trace_sprite) : INLAY_NO_MEMORY;
+    inlay_status status =
+        cutter->models ? work_try(cutter->work, cutter->count, trace_sprite, cutter) : INLAY_NO_MEMORY;
     for (size_t i = 0; i < cutter->count && !status; i++) {
         pieces->whole[i].outline = pieces->whole[cutter->models[i]].outline;
     }
@@ -186,18 +182,17 @@ static int margin_in_steps(SpriteGroup group) {
                    steps_spanning(group, texel > 1 ? texel * 3 / 2 : 0));
 }
 
-static void prepare_source(void *context, size_t index, int worker) {
+static bool prepare_source(void *context, size_t index, int worker) {
     Cutter *cutter = context;
     ShapeSource *source = &cutter->sources[index];
-    if (cutter->models[index] != index || !sprite_may_be_shaped(cutter->group, index)) {
-        return;
+    if (!is_shaped_model(cutter, index)) {
+        return true;
     }
-    if (!combine_views(cutter->group, index, &cutter->scratch[worker], source)) {
-        cutter->lacks_memory = true;
-    }
-    source->extrude = cutter->pieces->whole[index].margin / grid_step(cutter->group, 0);
+    bool done = combine_views(cutter->group, index, &cutter->scratch[worker], source);
+    source->extrude = cutter->pieces->whole[index].margin / cutter->step;
     source->ring = cutter->margin + source->extrude;
-    source->slack = cutter->cell / 4;
+    source->slack = cutter->group.views[0].view->rules.cell / cutter->step / 4;
+    return done;
 }
 
 static inlay_status dice_afresh(Cutter *cutter) {
@@ -221,7 +216,7 @@ static inlay_status dice_afresh(Cutter *cutter) {
 }
 
 static inlay_rect rect_of_patch(const Cutter *cutter, size_t sprite, Patch patch) {
-    int step = grid_step(cutter->group, 0);
+    int step = cutter->step;
     inlay_size size = patch_size(patch, 0);
     return rect_overlap((inlay_rect){patch.left * step, patch.top * step, size.w * step, size.h * step},
                         cutter->pieces->whole[sprite].rect);
@@ -255,7 +250,7 @@ static bool patches_cover(PatchList patches, Coverage wanted, inlay_size size, b
 
 // False if a rectangle is off the grid, or outside the image.
 static bool read_patches(const Cutter *cutter, size_t sprite, const LockEntry *entry, Patch *patches) {
-    int step = grid_step(cutter->group, 0);
+    int step = cutter->step;
     for (size_t i = 0; i < entry->die_count; i++) {
         inlay_rect rect = entry->dice[i].rect;
         patches[i] =
@@ -269,13 +264,13 @@ static bool read_patches(const Cutter *cutter, size_t sprite, const LockEntry *e
 }
 
 // The sprite may have been repainted, or the lock damaged. If its dice will not do, it gets no list.
-static void check_locked_dice(void *context, size_t index, int worker) {
+static bool check_locked_dice(void *context, size_t index, int worker) {
     Cutter *cutter = context;
     const LockEntry *entry = cutter->pieces->dice.locked[index].entry;
     const ShapeSource *source = &cutter->sources[cutter->models[index]];
     if (!entry || (entry->die_count && !source->trimmed.image.pixels) ||
         entry->die_count > MOST_DICE_OF_A_SPRITE) {
-        return;
+        return true;
     }
     PatchList patches = {ARENA_ARRAY(&cutter->scratch[worker], Patch, entry->die_count + 1),
                          entry->die_count};
@@ -291,9 +286,7 @@ static void check_locked_dice(void *context, size_t index, int worker) {
         arena_free(&scratch);
     }
     cutter->locked[index] = is_usable ? patches : (PatchList){0};
-    if (!has_memory) {
-        cutter->lacks_memory = true;
-    }
+    return has_memory;
 }
 
 // After a merge a sprite may have several lines, and the one for its picture wins.
@@ -315,7 +308,7 @@ static inlay_status dice_as_locked(Cutter *cutter, Lock lock) {
             *best = wins ? &lock.entries[i] : *best;
         }
     }
-    return run_tasks(cutter, cutter->count, check_locked_dice);
+    return work_try(cutter->work, cutter->count, check_locked_dice, cutter);
 }
 
 // The dice get room for their images, but no pixels yet.
@@ -325,7 +318,7 @@ static PieceList add_dice(Cutter *cutter, size_t sprite, PatchList patches) {
     for (size_t i = 0; i < added.count; i++, dice->count++) {
         Piece *piece = &dice->items[dice->count];
         *piece = cutter->pieces->whole[sprite];
-        piece->margin += cutter->margin * grid_step(cutter->group, 0);
+        piece->margin += cutter->margin * cutter->step;
         if (patches.count) {
             piece->rect = rect_of_patch(cutter, sprite, patches.items[i]);
             piece->images = cutter->images + dice->count * cutter->group.count;
@@ -386,22 +379,22 @@ static bool copy_die(SpriteGroup group, size_t view, const Piece *die, Arena *ar
     return pixels != NULL;
 }
 
-static void copy_dice(void *context, size_t task, int worker) {
+static bool copy_dice(void *context, size_t task, int worker) {
     Cutter *cutter = context;
     const Dice *dice = &cutter->pieces->dice;
+    bool done = true;
     for (size_t i = task * DICE_IN_A_TASK; i < min_size((task + 1) * DICE_IN_A_TASK, dice->count); i++) {
-        for (size_t view = 0; dice->items[i].images && view < cutter->group.count; view++) {
-            if (!copy_die(cutter->group, view, &dice->items[i], &cutter->work->worker_arenas[worker],
-                          &cutter->images[i * cutter->group.count + view])) {
-                cutter->lacks_memory = true;
-            }
+        for (size_t view = 0; done && dice->items[i].images && view < cutter->group.count; view++) {
+            done = copy_die(cutter->group, view, &dice->items[i], &cutter->work->worker_arenas[worker],
+                            &cutter->images[i * cutter->group.count + view]);
         }
     }
+    return done;
 }
 
 static inlay_status cut_dice(Cutter *cutter, Lock lock) {
     cutter->margin = margin_in_steps(cutter->group);
-    cutter->cell = cutter->group.views[0].view->rules.cell / grid_step(cutter->group, 0);
+    cutter->step = grid_step(cutter->group, 0);
     cutter->models = ARENA_ARRAY(cutter->scratch, size_t, cutter->count);
     cutter->sources = ARENA_ARRAY(cutter->scratch, ShapeSource, cutter->count);
     cutter->fresh = ARENA_ARRAY(cutter->scratch, PatchList, cutter->count);
@@ -413,7 +406,7 @@ static inlay_status cut_dice(Cutter *cutter, Lock lock) {
         size_t twin = cutter->pieces->twins[i];
         cutter->models[i] = are_diced_alike(cutter, i, twin) ? twin : i;
     }
-    inlay_status status = run_tasks(cutter, cutter->count, prepare_source);
+    inlay_status status = work_try(cutter->work, cutter->count, prepare_source, cutter);
     status = status ? status : dice_afresh(cutter);
     status = status ? status : dice_as_locked(cutter, lock);
     Dice *dice = &cutter->pieces->dice;
@@ -423,8 +416,8 @@ static inlay_status cut_dice(Cutter *cutter, Lock lock) {
     if (status || (!dice->is_any_fresh && !dice->locked)) {
         return status;
     }
-    status =
-        list_dice(cutter) ? run_tasks(cutter, dice->count / DICE_IN_A_TASK + 1, copy_dice) : INLAY_NO_MEMORY;
+    status = list_dice(cutter) ? work_try(cutter->work, dice->count / DICE_IN_A_TASK + 1, copy_dice, cutter)
+                               : INLAY_NO_MEMORY;
     dice->twins = status ? NULL : find_twins(cutter, (PieceList){dice->items, dice->count}, true);
     return status || dice->twins ? status : INLAY_NO_MEMORY;
 }
@@ -450,7 +443,9 @@ static inlay_status cut_sprites(Cutter *cutter, Lock lock) {
 }
 
 inlay_status cut(SpriteGroup group, Lock lock, const Work *work, Pieces *pieces) {
-    Cutter cutter = {group, group.views[0].items, group.views[0].count, work, pieces};
+    Work quiet = *work;
+    quiet.log = NULL; // the only fault is a lack of memory, which is reported below
+    Cutter cutter = {group, group.views[0].items, group.views[0].count, &quiet, pieces};
     for (int i = 0; i < work->worker_count; i++) {
         cutter.scratch[i] = (Arena){work->arena->allocator};
     }

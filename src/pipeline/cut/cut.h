@@ -2,12 +2,10 @@
 #ifndef INLAY_PIPELINE_CUT_CUT_H
 #define INLAY_PIPELINE_CUT_CUT_H
 
-#include "base/containers.h"
 #include "geometry/rect.h"
 #include "image/compose.h"
 #include "pipeline/cut/combine.h"
 #include "pipeline/cut/outline.h"
-#include "pipeline/plan/work.h"
 #include "project/lock.h"
 
 /** The pixels of a die in one view: its rectangle, in a ring of its neighbours, filling whole cells. */

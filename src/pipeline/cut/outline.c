@@ -1,6 +1,5 @@
 #include "pipeline/cut/outline.h"
 
-#include "base/limits.h"
 #include "geometry/enclose.h"
 #include "geometry/rect.h"
 #include "pipeline/cut/combine.h"

@@ -1,9 +1,8 @@
 #include "pipeline/load/inputs.h"
+
 #include "base/file_recorder.h"
 #include "base/text.h"
 #include "project/scan.h"
-
-#include <errno.h>
 
 static Addition *find(const Additions *additions, const char *name) {
     size_t index = text_map_find(&additions->by_name, name);
@@ -95,28 +94,19 @@ void additions_free(Additions *additions) {
     text_map_free(&additions->by_name);
 }
 
-/* As sources. Names and paths are copied, so that results outlast a later removal. */
-
-inlay_status additions_list_files(const Additions *additions, const Work *work, Sources *sources) {
-    inlay_status status = INLAY_OK;
-    for (size_t i = 0; i < additions->item_count && status == INLAY_OK; i++) {
-        if (additions->items[i].kind == ADDED_ENCODED) {
-            const char *name = arena_text(work->arena, additions->items[i].name);
-            status = sources_add(sources, (Source){{name}, name, .origin = SOURCE_NAMED}, work->log);
-        }
-    }
-    return status;
-}
-
-inlay_status additions_list_sprites(const Additions *additions, const Work *work, Sources *sources) {
+// Names and paths are copied, so that results outlast a later removal.
+inlay_status additions_list(const Additions *additions, SourceOrigin origin, const Work *work,
+                            Sources *sources) {
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < additions->item_count && status == INLAY_OK; i++) {
         const Addition *added = &additions->items[i];
-        if (added->kind != ADDED_PIXELS && added->kind != ADDED_PATH) {
+        if (added->kind == ADDED_NOTHING || (added->kind == ADDED_ENCODED) != (origin == SOURCE_NAMED)) {
             continue;
         }
-        Source source = {{arena_text(work->arena, added->name)}, .origin = SOURCE_ADDED};
-        if (added->kind == ADDED_PIXELS) {
+        Source source = {{arena_text(work->arena, added->name)}, .origin = origin};
+        if (added->kind == ADDED_ENCODED) {
+            source.path = source.name.text;
+        } else if (added->kind == ADDED_PIXELS) {
             source.image = (Image){added->data, added->image_size.w, added->image_size.h};
         } else if (!(source.path = arena_text(work->arena, added->data))) {
             return log_no_memory(work->log);

@@ -37,11 +37,9 @@ bool additions_remove(Additions *additions, const char *name);
 
 void additions_free(Additions *additions);
 
-/** Adds a source for each encoded file, as for an input that is named. */
-inlay_status additions_list_files(const Additions *additions, const Work *work, Sources *sources);
-
-/** Adds a source for each of the others, which are one sprite each, under a name that is used as it is. */
-inlay_status additions_list_sprites(const Additions *additions, const Work *work, Sources *sources);
+/** Adds a source for each of an origin: SOURCE_NAMED for the encoded files, SOURCE_ADDED for the others. */
+inlay_status additions_list(const Additions *additions, SourceOrigin origin, const Work *work,
+                            Sources *sources);
 
 /** Read-only files in which the encoded additions lie over those of `inner`. */
 typedef struct AddedFiles {

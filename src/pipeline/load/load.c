@@ -1,6 +1,5 @@
 #include "pipeline/load/load.h"
 
-#include "base/common.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "pipeline/load/read.h"
@@ -14,10 +13,9 @@
 
 // For each file that has parts, the index of each part's sprite plus one, or 0 if it was left out. NULL if
 // memory runs out.
-static size_t **find_sprites_of_parts(Art *art, const Work *work) {
+static size_t **find_sprites_of_parts(const Art *art, const Work *work) {
     size_t **by_file = ARENA_ARRAY(work->arena, size_t *, art->files.count);
-    bool *is_settled = ARENA_ARRAY(work->arena, bool, art->sprites.count);
-    for (size_t i = 0; by_file && is_settled && i < art->sprites.count; i++) {
+    for (size_t i = 0; by_file && i < art->sprites.count; i++) {
         const Source *source = art->sprites.items[i].source;
         if (!source->part) {
             continue;
@@ -28,10 +26,8 @@ static size_t **find_sprites_of_parts(Art *art, const Work *work) {
             return NULL;
         }
         (*own)[source->part - parts->items] = i + 1;
-        is_settled[i] = parts->lists_all_animations;
     }
-    art->file_animations.is_settled = is_settled;
-    return is_settled ? by_file : NULL;
+    return by_file;
 }
 
 // Frames that were left out take their durations along.
@@ -63,7 +59,7 @@ static bool is_part(const Sprite *sprite) {
 }
 
 static inlay_status gather_file_animations(const Plan *plan, const Work *work, Usage *usage, Art *art) {
-    if (!any_sprite(&art->sprites, is_part)) {
+    if (!find_sprite(&art->sprites, is_part)) {
         return INLAY_OK;
     }
     size_t count = 0;
@@ -236,7 +232,7 @@ static inlay_status load_extras(const Plan *plan, ScanResult *scan, const Inputs
         status = status ? status : read_extra(plan, extra, files->sources, inputs, store, work, &usage, art);
     }
     for (const View *view = plan->views; view < plan->views + plan->scale_count && !status; view++) {
-        if (view->scale != SCALE_ONE && any_sprite(&art->sprites, is_vector_art)) {
+        if (view->scale != SCALE_ONE && find_sprite(&art->sprites, is_vector_art)) {
             ExtraImages extra = {view->scale, PLANE_COLOR, true};
             Sources files = list_vector_files(&art->sprites, view->scale, work->arena);
             store = picture_store_next(store);

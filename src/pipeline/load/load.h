@@ -6,8 +6,7 @@
 #include "pipeline/load/scan.h"
 #include "pipeline/plan/sprites.h"
 
-/** More images of the sprites, for one scale and plane: companions, art drawn for that scale, or vector art.
- */
+/** More images of the sprites, for one scale and plane: companions, hand-drawn art, or vector art. */
 typedef struct ExtraImages {
     int scale;
     Plane plane;
@@ -27,8 +26,7 @@ typedef struct Art {
     size_t reused_count; /**< Of files that were not decoded again. */
 } Art;
 
-/** scan_sources, while other workers check whether the pictures in the store are still those of their files.
- */
+/** scan_sources, while other workers check the store's pictures against their files. */
 inlay_status scan_and_check_store(const Plan *plan, const Inputs *inputs, PictureStore *store,
                                   const Work *work, Usage *usage, ScanResult *scan);
 

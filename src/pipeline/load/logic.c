@@ -52,8 +52,9 @@ inlay_status add_animations(const Plan *plan, FileAnimations from_files, const W
         return log_no_memory(work->log);
     }
     for (size_t i = 0; i < sprites->count; i++) {
-        is_settled[i] = (from_files.is_settled && from_files.is_settled[i]) ||
-                        !sprite_settings(&sprites->items[i])->find_animations;
+        const Source *source = sprites->items[i].source;
+        is_settled[i] = (source->part && source->whole->parts->lists_all_animations) ||
+                        !source->options->settings.find_animations;
     }
     from_files.is_settled = is_settled;
     Atlas atlas = {.base_name = plan->views->base_name};
@@ -169,22 +170,25 @@ typedef struct LogicJob {
     Arena *arenas; /**< By worker. */
 } LogicJob;
 
-// Leaves the logic NULL if memory runs out.
-static void make_logic(void *context, size_t index, int worker) {
+// False if memory runs out.
+static bool make_logic(void *context, size_t index, int worker) {
     const LogicJob *job = context;
     Sprite *sprite = &job->sprites[index];
     Arena *arena = &job->arenas[worker];
-    OwnLogic *own = has_logic(sprite) ? ARENA_ARRAY(arena, OwnLogic, 1) : NULL;
+    if (!has_logic(sprite)) {
+        sprite->logic = &NO_LOGIC;
+        return true;
+    }
+    OwnLogic *own = ARENA_ARRAY(arena, OwnLogic, 1);
     if (!own) {
-        sprite->logic = has_logic(sprite) ? NULL : &NO_LOGIC;
-        return;
+        return false;
     }
     own->logic = (inlay_logic){.slice = sprite->slice, .content = sprite->content};
+    sprite->logic = &own->logic;
     place_pivot(sprite, own);
-    bool done = list_points_and_boxes(sprite->source->options, arena, &own->logic) &&
-                join_data(sprite->source->options->data, arena, &own->logic) &&
-                find_outlines(sprite, arena, &own->logic);
-    sprite->logic = done ? &own->logic : NULL;
+    return list_points_and_boxes(sprite->source->options, arena, &own->logic) &&
+           join_data(sprite->source->options->data, arena, &own->logic) &&
+           find_outlines(sprite, arena, &own->logic);
 }
 
 /* Logic data that cannot be right, is most likely a mistake, or would be lost */
@@ -229,31 +233,16 @@ static bool warn_of_lone_content(const Sprite *sprite, inlay_log *log) {
     return true;
 }
 
-// One rule may reach thousands of sprites, so only the first of each kind is named.
-static void warn_of_likely_mistakes(const Sprites *sprites, inlay_log *log) {
-    bool far_pivot = false;
-    bool lone_content = false;
-    for (size_t i = 0; i < sprites->count; i++) {
-        far_pivot = far_pivot || warn_of_far_pivot(&sprites->items[i], log);
-        lone_content = lone_content || warn_of_lone_content(&sprites->items[i], log);
-    }
+static bool has_guides(const Sprite *sprite) {
+    return sprite->slice && !sprite->source->options->slice;
 }
 
-static const Sprite *first_with_guides(const Sprites *sprites) {
-    for (size_t i = 0; i < sprites->count; i++) {
-        if (sprites->items[i].slice && !sprites->items[i].source->options->slice) {
-            return &sprites->items[i];
-        }
-    }
-    return NULL;
-}
-
-// Only reading reveals the guides of .9.png files, so resolve_formats could not warn of them.
+// Only reading reveals the guides of .9.png files, so the plan could not warn of them.
 static void warn_of_lost_guides(const Plan *plan, const Sprites *sprites, inlay_log *log) {
     for (size_t i = 0; i < plan->caps.count; i++) {
         const Format *format = plan->caps.formats[i];
         const Sprite *sprite =
-            format->info.slices || format->is_names_only ? NULL : first_with_guides(sprites);
+            format->info.slices || format->is_names_only ? NULL : find_sprite(sprites, has_guides);
         if (sprite) {
             log_warning(
                 log, sprite_place(sprite),
@@ -263,15 +252,20 @@ static void warn_of_lost_guides(const Plan *plan, const Sprites *sprites, inlay_
     }
 }
 
+// One rule may reach thousands of sprites, so only the first likely mistake of each kind is named.
 static inlay_status validate_logic(const Plan *plan, const Sprites *sprites, inlay_log *log) {
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < sprites->count; i++) {
-        inlay_status own = unless_keeping_going(plan, validate_slice(&sprites->items[i], log));
-        status = status ? status : own;
+        status = validate_slice(&sprites->items[i], log) ? INLAY_BAD_INPUT : status;
     }
-    warn_of_likely_mistakes(sprites, log);
+    bool far_pivot = false;
+    bool lone_content = false;
+    for (size_t i = 0; i < sprites->count; i++) {
+        far_pivot = far_pivot || warn_of_far_pivot(&sprites->items[i], log);
+        lone_content = lone_content || warn_of_lone_content(&sprites->items[i], log);
+    }
     warn_of_lost_guides(plan, sprites, log);
-    return status;
+    return unless_keeping_going(plan, status);
 }
 
 /*
@@ -337,7 +331,7 @@ static void share_in_group(const PivotFrame *frames, size_t count, bool feet) {
 }
 
 static inlay_status share_pivots(const Sprites *sprites, SpriteTest shares, const Work *work) {
-    if (!any_sprite(sprites, shares)) {
+    if (!find_sprite(sprites, shares)) {
         return INLAY_OK;
     }
     size_t *sets = sets_create(work->arena, sprites->count);
@@ -366,10 +360,7 @@ static inlay_status share_pivots(const Sprites *sprites, SpriteTest shares, cons
 
 inlay_status add_logic(const Plan *plan, const Work *work, Sprites *sprites) {
     inlay_status status =
-        work_run(work, sprites->count, make_logic, &(LogicJob){sprites->items, work->worker_arenas});
-    for (size_t i = 0; i < sprites->count && status == INLAY_OK; i++) {
-        status = sprites->items[i].logic ? INLAY_OK : log_no_memory(work->log);
-    }
+        work_try(work, sprites->count, make_logic, &(LogicJob){sprites->items, work->worker_arenas});
     status = status ? status : validate_logic(plan, sprites, work->log);
     status = status ? status : share_pivots(sprites, shares_feet, work);
     return status ? status : share_pivots(sprites, shares_centroid, work);

@@ -1,7 +1,7 @@
 // Reads, decodes, trims and hashes the sources, side by side. Only trimmed pixels are kept.
 #include "pipeline/load/read.h"
+
 #include "base/hash.h"
-#include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "codec/page_mark.h"
@@ -11,7 +11,6 @@
 #include "project/naming.h"
 #include "project/scan.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 typedef enum ReadState {
@@ -46,7 +45,6 @@ typedef struct Reading {
     FormatCaps caps; /**< The plan's, with the mode's say on trimming. */
     ReadMode mode;
     const Inputs *inputs;
-
     int64_t started_ns;
     const Work *work;
     PictureStore *store;
@@ -71,10 +69,10 @@ static Outcome decoder_failure(const Reading *reading, int worker, inlay_status 
 
 // NULL if memory runs out.
 static Decoder *worker_decoder(Reading *reading, int worker) {
+    const Host *host = &reading->inputs->reader;
     Reader *reader = &reading->readers[worker];
-    return reader->decoder ? reader->decoder
-                           : (reader->decoder = decoder_create(reading->inputs->reader.allocator,
-                                                               reading->inputs->reader.svg));
+    reader->decoder = reader->decoder ? reader->decoder : decoder_create(host->allocator, host->svg);
+    return reader->decoder;
 }
 
 /* What is asked of a file */
@@ -104,14 +102,20 @@ Request source_request(const Source *source, int threshold) {
 }
 
 // A hash of the settings that decide what is taken from a source.
-static uint64_t source_recipe(const FormatCaps *caps, const Source *source) {
+static uint64_t source_recipe(const Reading *reading, const Source *source) {
     const Selection *chosen = &source->options->settings.selection;
     const SheetSettings *sheet = &source->options->settings.sheet;
-    const TextList lists[] = {
-        chosen->layers,       chosen->exclude_layers,
-        chosen->split_layers, chosen->tags,
-        chosen->exclude_tags, chosen->split_tags,
-        chosen->split_slices, {(const char **)&sheet->color_key, sheet->color_key != NULL}};
+    TextList color_key = {(const char **)&sheet->color_key, sheet->color_key != NULL};
+    TextList atlases = source->parts_stand_alone ? reading->mode.atlas_inputs : (TextList){0};
+    const TextList lists[] = {chosen->layers,
+                              chosen->exclude_layers,
+                              chosen->split_layers,
+                              chosen->tags,
+                              chosen->exclude_tags,
+                              chosen->split_tags,
+                              chosen->split_slices,
+                              color_key,
+                              atlases};
     const int numbers[] = {may_have_parts(source),  chosen->hidden_layers,
                            sheet->cell.w,           sheet->cell.h,
                            sheet->count.w,          sheet->count.h,
@@ -119,7 +123,7 @@ static uint64_t source_recipe(const FormatCaps *caps, const Source *source) {
                            sheet->spacing.w,        sheet->spacing.h,
                            sheet->islands,          sheet->island_gap,
                            source->vector_scale,    (int)source->plane,
-                           converts_colors(source), source_is_sheet(source) && caps->numbers_tiles};
+                           converts_colors(source), source_is_sheet(source) && reading->caps.numbers_tiles};
     uint64_t recipe = hash_bytes(numbers, sizeof numbers, 0);
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (size_t j = 0; j < lists[i].count; j++) {
@@ -130,14 +134,6 @@ static uint64_t source_recipe(const FormatCaps *caps, const Source *source) {
         const inlay_region *region = &sheet->regions[i];
         recipe = hash_bytes(region->name, strlen(region->name),
                             hash_bytes(&region->area, sizeof region->area, recipe));
-    }
-    return recipe;
-}
-
-static uint64_t atlas_inputs_recipe(TextList paths) {
-    uint64_t recipe = 0;
-    for (size_t i = 0; i < paths.count; i++) {
-        recipe = hash_bytes(paths.items[i], strlen(paths.items[i]), recipe);
     }
     return recipe;
 }
@@ -182,7 +178,10 @@ static Outcome unreadable(Arena *arena, int error) {
 
 static Outcome decode_file(Reading *reading, const Source *source, int worker, Bytes file,
                            StoredPicture *picture) {
-    Decoder *decoder = reading->readers[worker].decoder;
+    Decoder *decoder = worker_decoder(reading, worker);
+    if (!decoder) {
+        return NO_MEMORY;
+    }
     Request request = source_request(source, picture->threshold);
     request.takes_indexed = takes_indexed(reading, source);
     request.size_limit = size_limit_for(reading, source);
@@ -209,10 +208,6 @@ static Outcome decode_file(Reading *reading, const Source *source, int worker, B
     return (Outcome){READ_DECODED, .pending = decoded.pending, .color_space = decoded.color_space};
 }
 
-static bool is_too_large(const StoredPicture *picture) {
-    return !picture->parts && image_is_only_a_size(picture->trimmed.image);
-}
-
 static Outcome read_file(Reading *reading, const Source *source, int worker, StoredPicture *picture) {
     Reader *reader = &reading->readers[worker];
     Arena *messages = &reading->work->worker_arenas[worker];
@@ -226,15 +221,7 @@ static Outcome read_file(Reading *reading, const Source *source, int worker, Sto
         bool is_ours = mark_is_on(file, reading->plan->views->owner, path_name(source->path));
         return (Outcome){is_ours ? READ_OUR_PAGE : READ_OTHER_PAGE};
     }
-    if (!worker_decoder(reading, worker)) {
-        return NO_MEMORY;
-    }
-    Outcome outcome = decode_file(reading, source, worker, file, picture);
-    if (outcome.state == READ_DECODED && !is_too_large(picture) &&
-        picture_store_can_trust(picture, reading->started_ns)) {
-        picture->path = arena_text(&reading->store->arenas[worker], source->path);
-    }
-    return outcome;
+    return decode_file(reading, source, worker, file, picture);
 }
 
 // At most one source is an atlas, and no other task logs, so it can report for itself.
@@ -243,15 +230,12 @@ static Outcome read_atlas(Reading *reading, const Source *source, int worker, St
     file_info(reading->inputs->reader.files, source->path, &picture->file);
     inlay_status status = import_parts(&reading->inputs->reader, reading->mode.atlas_inputs, arena,
                                        &picture->parts, reading->work->log);
-    if (status == INLAY_OK && picture_store_can_trust(picture, reading->started_ns)) {
-        picture->path = arena_text(arena, source->path);
-    }
     return (Outcome){status ? READ_REPORTED : READ_DECODED, status};
 }
 
 static Outcome read_memory(Reading *reading, const Source *source, int worker, StoredPicture *picture) {
     Image image = source->image;
-    bool done = image_trim(system_cpu_level(), (const uint8_t *)image.pixels, (inlay_size){image.w, image.h},
+    bool done = image_trim(system_cpu_level(), (const uint8_t *)image.pixels, image_size(image),
                            (size_t)image.w * sizeof(Pixel), picture->threshold,
                            &reading->work->worker_arenas[worker], &picture->trimmed);
     return done ? (Outcome){READ_DECODED} : NO_MEMORY;
@@ -261,10 +245,8 @@ static void read_source(void *context, size_t index, int worker) {
     Reading *reading = context;
     const Source *source = &reading->files.items[index];
     StoredPicture *picture = &reading->pictures[index];
-    *picture = (StoredPicture){.recipe = source_recipe(&reading->caps, source),
+    *picture = (StoredPicture){.recipe = source_recipe(reading, source),
                                .threshold = trim_threshold(&reading->caps, source)};
-    picture->recipe =
-        source->parts_stand_alone ? atlas_inputs_recipe(reading->mode.atlas_inputs) : picture->recipe;
     const StoredPicture *known =
         source->path ? picture_store_find(reading->store, source->path, picture->recipe, picture->threshold)
                      : NULL;
@@ -281,8 +263,13 @@ static void read_source(void *context, size_t index, int worker) {
     reading->outcomes[index] = (source->parts_stand_alone ? read_atlas
                                 : source->path            ? read_file
                                                           : read_memory)(reading, source, worker, picture);
-    if (reading->outcomes[index].state == READ_DECODED && !picture->parts && !is_too_large(picture)) {
-        picture->hash = picture_hash(picture->trimmed.image);
+    if (reading->outcomes[index].state != READ_DECODED ||
+        (!picture->parts && image_is_only_a_size(picture->trimmed.image))) {
+        return;
+    }
+    picture->hash = picture->parts ? 0 : picture_hash(picture->trimmed.image);
+    if (source->path && picture_store_can_trust(picture, reading->started_ns)) {
+        picture->path = arena_text(&reading->store->arenas[worker], source->path);
     }
 }
 
@@ -553,10 +540,9 @@ static inlay_status list_parts(const Reading *reading, Usage *usage, ReadResult 
         for (size_t i = 0; whole->parts && i < whole->parts->count && status == INLAY_OK; i++) {
             status = list_part(&exclusions, whole, &whole->parts->items[i], work, parts);
         }
-        if (status == INLAY_OK && whole->parts && whole->parts_stand_alone) {
-            result->inherited = inherit_page_settings(reading, whole);
-        }
         if (status == INLAY_OK && whole->parts) {
+            result->inherited =
+                whole->parts_stand_alone ? inherit_page_settings(reading, whole) : result->inherited;
             status = check_sprite_count(result->sprites.count + parts->count, whole->path, work->log);
         }
     }
@@ -570,29 +556,20 @@ typedef struct PartTrimming {
     Sprite *sprites; /**< By part. */
 } PartTrimming;
 
-// Leaves the sprite without a source if memory runs out.
-static void trim_part(void *context, size_t index, int worker) {
+// False if memory runs out.
+static bool trim_part(void *context, size_t index, int worker) {
     const PartTrimming *trimming = context;
     const Reading *reading = trimming->reading;
     Arena *arena = &reading->work->worker_arenas[worker];
     const Source *source = &trimming->parts.items[index];
-    Sprite sprite = {source->name, source, reading->pictures[source->whole - reading->files.items].file.id,
-                     source->part->trimmed, .slice = source->options->slice};
-    sprite.content = sprite.slice ? source->options->content : NULL;
+    Sprite *sprite = &trimming->sprites[index];
+    *sprite = (Sprite){source->name, source, reading->pictures[source->whole - reading->files.items].file.id,
+                       source->part->trimmed, .slice = source->options->slice};
+    sprite->content = sprite->slice ? source->options->content : NULL;
     int threshold = trim_threshold(&reading->caps, source);
-    if (threshold > 0 &&
-        !image_trim_further(system_cpu_level(), sprite.trimmed, threshold, arena, &sprite.trimmed)) {
-        return;
-    }
-    inlay_size size = sprite.trimmed.source;
-    bool is_cut =
-        sprite.trimmed.blank || sprite.trimmed.image.w != size.w || sprite.trimmed.image.h != size.h;
-    if (!is_cut || !(threshold == TRIM_OFF || (sprite.trimmed.blank && reading->caps.keeps_blanks_whole))) {
-        sprite.hash = picture_hash(sprite.trimmed.image);
-    } else if (!picture_reframe(&sprite, (inlay_rect){0, 0, size.w, size.h}, arena)) {
-        return;
-    }
-    trimming->sprites[index] = sprite;
+    return (threshold <= 0 ||
+            image_trim_further(system_cpu_level(), sprite->trimmed, threshold, arena, &sprite->trimmed)) &&
+           picture_finish(sprite, &reading->caps, arena);
 }
 
 static int compare_sprites(const void *first, const void *second) {
@@ -611,10 +588,7 @@ static inlay_status join_sprites(const Reading *reading, Sources parts, Sprites 
     }
     memcpy(all, sprites->items, sprites->count * sizeof(Sprite));
     inlay_status status =
-        work_run(work, parts.count, trim_part, &(PartTrimming){reading, parts, all + sprites->count});
-    for (size_t i = 0; i < count && status == INLAY_OK; i++) {
-        status = all[i].source ? INLAY_OK : log_no_memory(work->log);
-    }
+        work_try(work, parts.count, trim_part, &(PartTrimming){reading, parts, all + sprites->count});
     if (status != INLAY_OK) {
         return status;
     }
@@ -695,11 +669,9 @@ inlay_status read_sources(const Plan *plan, Sources sources, ReadMode mode, cons
                           PictureStore *store, const Work *work, Usage *usage, ReadResult *result) {
     size_t count = sources.count;
     *result = (ReadResult){{ARENA_ARRAY(work->arena, Sprite, count)}};
-
     Reading reading = {plan, plan->caps, mode, inputs, host_time_ns(inputs->host), work, store, sources};
     reading.pictures = memory_zeroed(store->allocator, count + 1, sizeof(StoredPicture));
     reading.outcomes = ARENA_ARRAY(work->arena, Outcome, count);
-
     reading.caps.allows_trim &= !mode.is_untrimmed;
     bool has_memory = result->sprites.items && reading.pictures && reading.outcomes &&
                       picture_store_open(store, work->worker_count);

@@ -22,8 +22,7 @@ typedef struct ReadResult {
     size_t reused_count; /**< Of files that the store had. */
 } ReadResult;
 
-/** Sets each source's parts. The store's pictures must have been checked. In `usage`, the exclusions and
- * replacements may be NULL. */
+/** Sets each source's parts. The store must have been checked. `usage` need have only the patterns. */
 inlay_status read_sources(const Plan *plan, Sources sources, ReadMode mode, const Inputs *inputs,
                           PictureStore *store, const Work *work, Usage *usage, ReadResult *result);
 

@@ -37,51 +37,40 @@ static inlay_status gather_atlas_inputs(const Plan *plan, const Inputs *inputs, 
 
 /* Working files and their exports */
 
-static const char *without_extension(Arena *arena, const char *path) {
-    return arena_substring(arena, path, (size_t)(path_extension(path) - path));
-}
-
 static bool is_working_file(const Source *source) {
     return codec_is_for_working_files(path_extension(source->path));
 }
 
+static size_t find_stem(const TextMap *stems, const Source *source) {
+    return text_map_find_start(stems, source->path, (size_t)(path_extension(source->path) - source->path));
+}
+
 // `exports` is by stem. A page that inlay wrote is no export, and goes, so that its name cannot clash.
-static bool find_exports(const Files *fs, const TextMap *stems, const Work *work, Sources *sources,
-                         const char **exports) {
+static void find_exports(const Files *fs, const TextMap *stems, Sources *sources, const char **exports) {
     size_t kept = 0;
     for (size_t i = 0; i < sources->count; i++) {
         Source source = sources->items[i];
-        const char *stem = without_extension(work->arena, source.path);
-        if (!stem) {
-            return false;
-        }
         bool is_flat = !is_working_file(&source) && codec_reads_extension(path_extension(source.path));
-        size_t index = is_flat ? text_map_find(stems, stem) : TEXT_MAP_MISSING;
-        if (index != TEXT_MAP_MISSING && source.origin == SOURCE_FOUND &&
-            mark_is_on_file(fs, source.path, NULL)) {
-            continue;
-        }
+        size_t index = is_flat ? find_stem(stems, &source) : TEXT_MAP_MISSING;
         if (index != TEXT_MAP_MISSING) {
+            if (source.origin == SOURCE_FOUND && mark_is_on_file(fs, source.path, NULL)) {
+                continue;
+            }
             exports[index] = source.path;
         }
         sources->items[kept++] = source;
     }
     sources->count = kept;
-    return true;
 }
 
-static bool drop_exported(const TextMap *stems, const char *const *exports, const Work *work,
-                          Sources *sources) {
+static void drop_exported(const TextMap *stems, const char *const *exports, Sources *sources,
+                          inlay_log *log) {
     size_t kept = 0;
     for (size_t i = 0; i < sources->count; i++) {
         Source source = sources->items[i];
-        const char *stem = is_working_file(&source) ? without_extension(work->arena, source.path) : "";
-        if (!stem) {
-            return false;
-        }
-        const char *export = *stem ? exports[text_map_find(stems, stem)] : NULL;
+        const char *export = is_working_file(&source) ? exports[find_stem(stems, &source)] : NULL;
         if (export) {
-            log_note(work->log, IN_FILE(source.path),
+            log_note(log, IN_FILE(source.path),
                      "skipped: %s is packed in its place. To pack this file, --exclude that one",
                      path_name(export));
         } else {
@@ -89,7 +78,6 @@ static bool drop_exported(const TextMap *stems, const char *const *exports, cons
         }
     }
     sources->count = kept;
-    return true;
 }
 
 // Where hero.png lies beside hero.psd, it is the artist's export of that file, and is packed in its place.
@@ -97,18 +85,20 @@ static inlay_status prefer_exports(const Files *fs, const Work *work, Sources *s
     TextMap stems = {work->arena->allocator};
     bool done = true;
     for (size_t i = 0; i < sources->count && done; i++) {
-        const Source *source = &sources->items[i];
-        const char *stem = is_working_file(source) ? without_extension(work->arena, source->path) : "";
-        done = stem && (!*stem || text_map_add(&stems, stem, stems.count) != TEXT_MAP_MISSING);
+        const char *path = sources->items[i].path;
+        if (is_working_file(&sources->items[i])) {
+            const char *stem = arena_substring(work->arena, path, (size_t)(path_extension(path) - path));
+            done = stem && text_map_add(&stems, stem, stems.count) != TEXT_MAP_MISSING;
+        }
     }
-    if (done && stems.count > 0) {
+    const char **exports = done ? ARENA_ARRAY(work->arena, const char *, stems.count) : NULL;
+    if (exports && stems.count > 0) {
         sources_sort_by_path(sources); // for the notes' order
-        const char **exports = ARENA_ARRAY(work->arena, const char *, stems.count);
-        done = exports && find_exports(fs, &stems, work, sources, exports) &&
-               drop_exported(&stems, exports, work, sources);
+        find_exports(fs, &stems, sources, exports);
+        drop_exported(&stems, exports, sources, work->log);
     }
     text_map_free(&stems);
-    return done ? INLAY_OK : log_no_memory(work->log);
+    return exports ? INLAY_OK : log_no_memory(work->log);
 }
 
 /* Files that are extra images of other files, as their names tell */
@@ -117,10 +107,6 @@ static inlay_status prefer_exports(const Files *fs, const Work *work, Sources *s
 static size_t stem_length(const char *name) {
     size_t length = (size_t)(path_extension(name) - name);
     return length > 2 && text_starts_with(name + length - 2, ".9.") ? length - 2 : length;
-}
-
-static const char *stem_of(Arena *arena, const char *name) {
-    return name ? arena_substring(arena, name, stem_length(name)) : NULL;
 }
 
 static const char *without_scale(const Settings *settings, const char *name, Arena *arena, ExtraFiles *kind) {
@@ -178,9 +164,8 @@ static Role role_beside_excluded(const Files *fs, Arena *arena, const char *path
 }
 
 static Role role_beside(const BaseFiles *bases, const char *base, const Source *source, Arena *arena) {
-    const char *stem = stem_of(arena, base);
-    if (!stem || text_map_find(&bases->stems, stem) != TEXT_MAP_MISSING) {
-        return stem ? ROLE_EXTRA : ROLE_NO_MEMORY;
+    if (!base || text_map_find_start(&bases->stems, base, stem_length(base)) != TEXT_MAP_MISSING) {
+        return base ? ROLE_EXTRA : ROLE_NO_MEMORY;
     }
     if (source->origin != SOURCE_FOUND) {
         return ROLE_SPRITE;
@@ -199,11 +184,8 @@ static Role find_role(const Settings *settings, const BaseFiles *bases, const Wo
                       ExtraFiles *kind) {
     const char *name = source->name.text;
     ExtraFiles found = {SCALE_ONE};
-    const char *unscaled =
-        source->parts_stand_alone ? name : without_scale(settings, name, work->arena, &found);
-    const char *plain = unscaled && !source->parts_stand_alone
-                            ? without_suffix(settings, unscaled, work->arena, &found)
-                            : unscaled;
+    const char *unscaled = without_scale(settings, name, work->arena, &found);
+    const char *plain = unscaled ? without_suffix(settings, unscaled, work->arena, &found) : NULL;
     const char *names[] = {plain, unscaled};
     for (size_t i = 0; i < COUNT_OF(names) && names[i] != name; i++) {
         Role role = role_beside(bases, names[i], source, work->arena);
@@ -250,7 +232,8 @@ static inlay_status set_extra_files_aside(const Plan *plan, const Files *fs, con
     bool done = exclusions_read(&bases.exclusions, plan->settings->exclude, false, work->arena) &&
                 text_map_reserve(&bases.stems, sources->count);
     for (size_t i = 0; done && i < sources->count; i++) {
-        const char *stem = stem_of(work->arena, sources->items[i].name.text);
+        const char *name = sources->items[i].name.text;
+        const char *stem = arena_substring(work->arena, name, stem_length(name));
         done = stem && text_map_add(&bases.stems, stem, i) != TEXT_MAP_MISSING;
     }
     inlay_status status = done ? INLAY_OK : log_no_memory(work->log);
@@ -258,7 +241,8 @@ static inlay_status set_extra_files_aside(const Plan *plan, const Files *fs, con
     for (size_t i = 0; i < sources->count && status == INLAY_OK; i++) {
         Source source = sources->items[i];
         ExtraFiles kind = {0};
-        Role role = find_role(plan->settings, &bases, work, &source, &kind);
+        Role role =
+            source.parts_stand_alone ? ROLE_SPRITE : find_role(plan->settings, &bases, work, &source, &kind);
         if (role == ROLE_NO_MEMORY) {
             status = log_no_memory(work->log);
         } else if (role == ROLE_EXTRA) {
@@ -299,11 +283,11 @@ inlay_status scan_sources(const Plan *plan, const Inputs *inputs, const Work *wo
     inlay_status status = scan_inputs(settings, inputs->host->files, work->pool, work->arena, sources,
                                       usage->exclusions, work->log);
     status = unless_keeping_going(plan, status);
-    status = status ? status : additions_list_files(inputs->additions, work, sources);
+    status = status ? status : additions_list(inputs->additions, SOURCE_NAMED, work, sources);
     status = status ? status : gather_atlas_inputs(plan, inputs, work, scan);
     status = status ? status : prefer_exports(fs, work, sources);
     status = status ? status : set_extra_files_aside(plan, fs, work, scan);
-    status = status ? status : additions_list_sprites(inputs->additions, work, sources);
+    status = status ? status : additions_list(inputs->additions, SOURCE_ADDED, work, sources);
     return status ? status : name_and_match_rules(plan, inputs, NULL, work, usage, sources);
 }
 

@@ -26,8 +26,7 @@ typedef struct ExtraFiles {
 
 typedef struct ScanResult {
     Sources sources;       /**< Files and images in memory, in natural order. */
-    TextList atlas_inputs; /**< Inputs that are the data files of atlases. The first one's source stands for
-                              all. */
+    TextList atlas_inputs; /**< The data files of atlases. The first one's source stands for all. */
     ExtraFiles *extras;
 } ScanResult;
 

@@ -1,4 +1,5 @@
 #include "pipeline/output/encode.h"
+
 #include "base/hash.h"
 #include "codec/decode.h"
 #include "codec/page_mark.h"
@@ -7,7 +8,6 @@
 
 #include <stdlib.h>
 
-/** What encode_pages was given. */
 typedef struct Encoding {
     const View *view;
     Pages pages;
@@ -15,6 +15,7 @@ typedef struct Encoding {
     SideTasks side;
     const Work *work;
     EncodedPage *encoded;
+    struct TextureResult *results; /**< By page, unless they are PNG. */
 } Encoding;
 
 /* PNG */
@@ -138,8 +139,8 @@ static bool draw_and_compress(PngEncoder *encoder, const Band *band, Arena *aren
     return png_encode_band(encoder, band->plan, band->rows, arena, result);
 }
 
-// Leaves the band's bytes NULL if memory runs out.
-static void encode_band(PngEncoding *png, size_t index, PngWorker *worker) {
+// False if memory runs out.
+static bool encode_band(PngEncoding *png, size_t index, PngWorker *worker) {
     Band *band = &png->bands[index];
     StoredBand *made = &png->made.bands[index];
     const BandStore *earlier = png->earlier;
@@ -150,20 +151,19 @@ static void encode_band(PngEncoding *png, size_t index, PngWorker *worker) {
         made->band = known->band;
         made->band.bytes.data = arena_copy(&worker->arena, known->band.bytes.data, known->band.bytes.size);
         band->was_reused = true;
-    } else if ((!worker->encoder && !(worker->encoder = png_encoder_create(worker->arena.allocator))) ||
-               !draw_and_compress(worker->encoder, band, &worker->arena, &made->band)) {
-        made->band.bytes.data = NULL;
+        return made->band.bytes.data != NULL;
     }
+    worker->encoder = worker->encoder ? worker->encoder : png_encoder_create(worker->arena.allocator);
+    return worker->encoder && draw_and_compress(worker->encoder, band, &worker->arena, &made->band);
 }
 
-static void run_png_task(void *context, size_t index, int worker) {
+static bool run_png_task(void *context, size_t index, int worker) {
     PngEncoding *png = context;
     SideTasks side = png->job->side;
     if (index < side.count) {
         side.task(side.context, index, worker);
-    } else {
-        encode_band(png, index - side.count, &png->workers[worker]);
     }
+    return index < side.count || encode_band(png, index - side.count, &png->workers[worker]);
 }
 
 static bool assemble_page(const PngEncoding *png, size_t page, size_t first_band) {
@@ -182,9 +182,6 @@ static bool assemble_page(const PngEncoding *png, size_t page, size_t first_band
         bands[i] = png->made.bands[first_band + i].band;
         parts[i + 1] = bands[i].bytes;
         job->encoded[page].reused_bands += png->bands[first_band + i].was_reused;
-        if (!bands[i].bytes.data) {
-            return false;
-        }
     }
     Buffer text = {arena->allocator};
     png_write_head(&text, plan, mark);
@@ -202,7 +199,7 @@ static inlay_status encode_png(const Encoding *job, BandStore *store) {
         png.workers[i].arena = png.made.arena;
     }
     inlay_status status = plan_bands(&png);
-    status = status ? status : work_run(work, job->side.count + png.made.count, run_png_task, &png);
+    status = status ? status : work_try(work, job->side.count + png.made.count, run_png_task, &png);
     for (int i = 0; i < work->worker_count; i++) {
         png_encoder_destroy(png.workers[i].encoder);
         arena_absorb(&png.made.arena, &png.workers[i].arena);
@@ -229,23 +226,15 @@ typedef struct TextureResult {
     Bytes file;
 } TextureResult;
 
-typedef struct TextureEncoding {
-    const Encoding *job;
-    Pool *pool_for_a_page;
-    TextureResult *results;
-} TextureEncoding;
-
-static inlay_status draw_and_write(const TextureEncoding *textures, size_t index, inlay_log *log,
-                                   Buffer *out) {
-    const View *view = textures->job->view;
-    const RenderedPage *page = &textures->job->pages.items[index];
-    const char *name = textures->job->names[index].image;
-    TextureJob job = {&view->settings->texture,
-                      (Effort)view->settings->effort,
-                      plane_is_data(view->plane),
-                      .pool = textures->pool_for_a_page,
-                      .file = name,
-                      .log = log};
+static inlay_status draw_and_write(const Encoding *encoding, size_t index, inlay_log *log, Buffer *out) {
+    const View *view = encoding->view;
+    const RenderedPage *page = &encoding->pages.items[index];
+    const char *name = encoding->names[index].image;
+    const TextureSettings *texture = &view->settings->texture;
+    Pool *pool = texture_holds_blocks(texture) ? encoding->work->pool : NULL;
+    TextureJob job = {
+        texture,   (Effort)view->settings->effort, plane_is_data(view->plane), .pool = pool, .file = name,
+        .log = log};
     mark_digest(view->owner, name, job.mark);
     size_t size = (size_t)page->size.w * (size_t)page->size.h * sizeof(Pixel);
     Image image = {memory_block_alloc(out->allocator, size), page->size.w, page->size.h};
@@ -259,12 +248,12 @@ static inlay_status draw_and_write(const TextureEncoding *textures, size_t index
 }
 
 static void encode_texture(void *context, size_t index, int worker) {
-    const TextureEncoding *textures = context;
-    TextureResult *result = &textures->results[index];
-    Arena *arena = &textures->job->work->worker_arenas[worker];
+    const Encoding *encoding = context;
+    TextureResult *result = &encoding->results[index];
+    Arena *arena = &encoding->work->worker_arenas[worker];
     Buffer out = {arena->allocator};
     result->log = log_create(arena->allocator);
-    result->status = result->log ? draw_and_write(textures, index, result->log, &out) : INLAY_NO_MEMORY;
+    result->status = result->log ? draw_and_write(encoding, index, result->log, &out) : INLAY_NO_MEMORY;
     if (result->status == INLAY_OK && !out.failed) {
         result->file = (Bytes){arena_copy(arena, out.data, out.size), out.size};
     }
@@ -272,19 +261,18 @@ static void encode_texture(void *context, size_t index, int worker) {
 }
 
 // Blocks are shared out within a page. The other encoders have one thread, so their pages are shared out.
-static inlay_status encode_textures(const Encoding *job) {
+static inlay_status encode_textures(Encoding *job) {
     const Work *work = job->work;
     size_t count = job->pages.count;
-    TextureResult *results = ARENA_ARRAY(work->arena, TextureResult, count);
+    TextureResult *results = job->results = ARENA_ARRAY(work->arena, TextureResult, count);
     if (!results) {
         return log_no_memory(work->log);
     }
     bool has_blocks = texture_holds_blocks(&job->view->settings->texture);
-    TextureEncoding textures = {job, has_blocks ? work->pool : NULL, results};
     for (size_t i = 0; has_blocks && i < count && (i == 0 || results[i - 1].file.data); i++) {
-        encode_texture(&textures, i, 0);
+        encode_texture(job, i, 0);
     }
-    inlay_status status = has_blocks ? INLAY_OK : work_run(work, count, encode_texture, &textures);
+    inlay_status status = has_blocks ? INLAY_OK : work_run(work, count, encode_texture, job);
     for (size_t i = 0; i < count; i++) {
         if (status == INLAY_OK && !results[i].file.data) {
             log_append(work->log, results[i].log);

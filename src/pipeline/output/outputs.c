@@ -31,7 +31,7 @@ void outputs_free(Outputs *outputs) {
 
 static bool find_sidecars(const View *view, const Files *fs, Arena *arena, Export *export) {
     for (Plane plane = PLANE_COLOR; plane < PLANE_COUNT; plane++) {
-        const Atlas *atlas = plane == PLANE_COLOR ? export->atlas : export->atlas->companions[plane];
+        const Atlas *atlas = atlas_of_plane(export->atlas, plane);
         if (!atlas) {
             continue;
         }

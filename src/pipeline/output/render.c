@@ -1,6 +1,7 @@
 #include "pipeline/output/render.h"
+
 #include "base/hash.h"
-#include "image/compose.h"
+#include "geometry/rect.h"
 #include "image/quantise.h"
 #include "pipeline/plan/sprites.h"
 
@@ -33,7 +34,7 @@ void count_page_colors(const RenderedPage *page, ColorStats *colors) {
         return;
     }
     const Pixel clear = 0;
-    int64_t uncovered = (int64_t)page->size.w * page->size.h;
+    int64_t uncovered = size_area(page->size);
     for (size_t i = 0; i < tiles.count; i++) {
         inlay_rect bounds = tile_bounds(&tiles.items[i]);
         uncovered -= tiles.items[i].mask ? 0 : (int64_t)bounds.w * bounds.h; // a mask may leave gaps
@@ -49,34 +50,32 @@ void count_page_colors(const RenderedPage *page, ColorStats *colors) {
     }
 }
 
-// Runs `task` on a copy of each tile of the page. It leaves no pixels and no rim if memory runs out.
-static inlay_status remake_tiles(Renderer *renderer, PoolTask task) {
+// Runs `task` on a copy of each tile of the page.
+static inlay_status remake_tiles(Renderer *renderer, FallibleTask task) {
+    const Work *work = renderer->work;
     TileList *tiles = &renderer->page->tiles;
     renderer->page->colors = NULL;
-    if (!(tiles->items = arena_copy(renderer->work->arena, tiles->items, tiles->count * sizeof(Tile)))) {
-        return INLAY_NO_MEMORY;
-    }
-    inlay_status status = work_run(renderer->work, tiles->count, task, renderer);
-    for (size_t i = 0; i < tiles->count && status == INLAY_OK; i++) {
-        status = tiles->items[i].image.pixels || tiles->items[i].rim ? INLAY_OK : INLAY_NO_MEMORY;
-    }
-    return status;
+    tiles->items = arena_copy(work->arena, tiles->items, tiles->count * sizeof(Tile));
+    return tiles->items ? work_try(work, tiles->count, task, renderer) : log_no_memory(work->log);
 }
 
 /* Reducing to a palette */
 
-static void remap_tile(void *context, size_t index, int worker) {
+static bool remap_tile(void *context, size_t index, int worker) {
     Renderer *renderer = context;
     Tile *tile = &renderer->page->tiles.items[index];
     Image *image = &tile->image;
     image->pixels = arena_copy(&renderer->work->worker_arenas[worker], image->pixels, image_bytes(*image));
-    if (image->pixels && !renderer->settings->texture.dither) {
-        image_to_palette(*image, renderer->palette);
-    } else if (image->pixels &&
-               !image_dither_to_palette(*image, renderer->palette, &renderer->workers[worker].errors)) {
-        image->pixels = NULL;
+    if (!image->pixels) {
+        return false;
     }
-    tile->hash = image->pixels ? tile->hash * 3 + picture_hash(*image) : 0;
+    if (!renderer->settings->texture.dither) {
+        image_to_palette(*image, renderer->palette);
+    } else if (!image_dither_to_palette(*image, renderer->palette, &renderer->workers[worker].errors)) {
+        return false;
+    }
+    tile->hash = tile->hash * 3 + picture_hash(*image);
+    return true;
 }
 
 // For png8: gives the page a palette of its own, unless it already has few enough colours.
@@ -84,7 +83,7 @@ static inlay_status quantise_page(Renderer *renderer) {
     RenderedPage *page = renderer->page;
     ColorStats *colors = ARENA_ARRAY(renderer->work->arena, ColorStats, 1);
     if (!colors) {
-        return INLAY_NO_MEMORY;
+        return log_no_memory(renderer->work->log);
     }
     count_page_colors(page, colors);
     if (!colors->overflowed) {
@@ -95,6 +94,7 @@ static inlay_status quantise_page(Renderer *renderer) {
     inlay_status status =
         choose_palette(page->tiles.items, page->tiles.count, most, (Effort)renderer->settings->effort,
                        renderer->work->pool, renderer->work->arena->allocator, renderer->palette);
+    status = status == INLAY_NO_MEMORY ? log_no_memory(renderer->work->log) : status;
     return status ? status : remake_tiles(renderer, remap_tile);
 }
 
@@ -215,13 +215,10 @@ static Image draw_alone(const Tile *tile, inlay_rect area, Pixel *pixels) {
     return (Image){pixels, area.w, area.h};
 }
 
-static size_t bytes_of(inlay_rect area) {
-    return (size_t)area.w * (size_t)area.h * sizeof(Pixel);
-}
-
 // Its pixels are NULL if memory runs out.
 static Tile flatten(const Tile *tile, inlay_rect area, Arena *arena) {
-    Tile flat = {draw_alone(tile, area, arena_alloc(arena, bytes_of(area))), .x = area.x, .y = area.y};
+    Tile flat = {draw_alone(tile, area, arena_alloc(arena, rect_area(area) * sizeof(Pixel))), .x = area.x,
+                 .y = area.y};
     if (tile->mask) {
         TileMask mask = *tile->mask;
         mask.offset = (Point){mask.offset.x + tile->x - flat.x, mask.offset.y + tile->y - flat.y};
@@ -233,7 +230,7 @@ static Tile flatten(const Tile *tile, inlay_rect area, Arena *arena) {
 
 // NULL if memory runs out.
 static const TileRim *find_rim(const Tile *tile, inlay_rect area, RenderWorker *worker, Arena *arena) {
-    Image image = draw_alone(tile, area, scratch_reserve(&worker->picture, bytes_of(area)));
+    Image image = draw_alone(tile, area, scratch_reserve(&worker->picture, rect_area(area) * sizeof(Pixel)));
     worker->rim.size = 0;
     if (!image.pixels || !image_bleed_rim(image, &worker->bleeding, &worker->rim)) {
         return NULL;
@@ -243,7 +240,7 @@ static const TileRim *find_rim(const Tile *tile, inlay_rect area, RenderWorker *
     return rim.pixels || !size ? arena_copy(arena, &rim, sizeof rim) : NULL;
 }
 
-static void finish_tile(void *context, size_t index, int worker_number) {
+static bool finish_tile(void *context, size_t index, int worker_number) {
     Renderer *renderer = context;
     const Settings *settings = renderer->settings;
     RenderWorker *worker = &renderer->workers[worker_number];
@@ -257,16 +254,16 @@ static void finish_tile(void *context, size_t index, int worker_number) {
     uint64_t hash = hash_bytes(recipe, sizeof recipe, tile_key(tile, area.y));
     if (reach == 1 && !tile->mask) {
         tile->rim = find_rim(tile, area, worker, arena);
-        tile->image.pixels = tile->rim ? tile->image.pixels : NULL;
-    } else {
-        *tile = flatten(tile, area, arena);
-        if (tile->image.pixels && settings->texture.premultiply) {
-            image_premultiply(tile->image);
-        } else if (tile->image.pixels && !image_bleed(tile->image, reach, &worker->bleeding)) {
-            tile->image.pixels = NULL;
-        }
+        tile->hash = hash;
+        return tile->rim != NULL;
     }
+    *tile = flatten(tile, area, arena);
     tile->hash = hash;
+    if (tile->image.pixels && settings->texture.premultiply) {
+        image_premultiply(tile->image);
+        return true;
+    }
+    return tile->image.pixels && image_bleed(tile->image, reach, &worker->bleeding);
 }
 
 /* The stage */
@@ -282,25 +279,23 @@ static inlay_status render_page(Renderer *renderer) {
         (texture->kind == TEXTURE_PNG8 || (texture->kind == TEXTURE_PNG && !texture->bleeds_fully));
     RenderedPage plain = *renderer->page;
     status = remake_tiles(renderer, finish_tile);
-    return status || !keeps_palette || fit_clear_colors(renderer, &plain) ? status : INLAY_NO_MEMORY;
+    return status || !keeps_palette || fit_clear_colors(renderer, &plain)
+               ? status
+               : log_no_memory(renderer->work->log);
 }
 
 inlay_status render_pages(const View *view, const Atlas *atlas, const TileList *tiles, const Work *work,
                           Pages *pages) {
     RenderedPage *items = ARENA_ARRAY(work->arena, RenderedPage, atlas->page_count);
-    RenderWorker *workers = ARENA_ARRAY(work->arena, RenderWorker, (size_t)work->worker_count);
     const Allocator *allocator = work->arena->allocator;
     bool is_png8 = view->settings->texture.kind == TEXTURE_PNG8;
     QuantPalette *palette = is_png8 ? memory_zeroed(allocator, 1, sizeof *palette) : NULL;
-    if (!items || !workers || (is_png8 && !palette)) {
-        memory_free(allocator, palette);
-        return log_no_memory(work->log);
-    }
+    RenderWorker workers[POOL_MOST_WORKERS];
     for (int i = 0; i < work->worker_count; i++) {
         workers[i] = (RenderWorker){{allocator}, {allocator}, {allocator}, {allocator}};
     }
     Renderer renderer = {view->settings, work, .palette = palette, workers};
-    inlay_status status = INLAY_OK;
+    inlay_status status = items && (palette || !is_png8) ? INLAY_OK : log_no_memory(work->log);
     for (size_t i = 0; i < atlas->page_count && status == INLAY_OK; i++) {
         items[i] = (RenderedPage){atlas->pages[i].size, tiles[i]};
         renderer.page = &items[i];
@@ -314,5 +309,5 @@ inlay_status render_pages(const View *view, const Atlas *atlas, const TileList *
     }
     memory_free(allocator, palette);
     *pages = (Pages){items, atlas->page_count};
-    return status == INLAY_NO_MEMORY ? log_no_memory(work->log) : status;
+    return status;
 }

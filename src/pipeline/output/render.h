@@ -5,7 +5,6 @@
 #include "image/color_stats.h"
 #include "image/compose.h"
 #include "pipeline/plan/plan.h"
-#include "pipeline/plan/work.h"
 
 /** It stays a list of tiles, so that an encoder can draw a few rows at a time. */
 typedef struct RenderedPage {

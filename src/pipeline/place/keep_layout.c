@@ -1,11 +1,7 @@
 #include "pipeline/place/keep_layout.h"
 
-#include "base/limits.h"
-#include "base/path.h"
 #include "pipeline/place/dice_pages.h"
 #include "pipeline/place/nesting.h"
-
-#include <errno.h>
 
 enum { MOST_OWNERS_TRIED = 16 };
 
@@ -15,8 +11,7 @@ static const double WORTHWHILE_SHARE = 0.85;
 /* The file */
 
 static const char *lock_path(const View *view, Arena *arena) {
-    const char *name = arena_printf(arena, "%s" LOCK_EXTENSION, view->output.name);
-    return name ? path_join(arena, view->output.folder, name) : NULL;
+    return view_file_path(view, view->output.name, LOCK_EXTENSION, arena);
 }
 
 inlay_status load_lock(const View *view, const Files *files, const Work *work, Lock *lock) {
@@ -32,18 +27,16 @@ inlay_status load_lock(const View *view, const Files *files, const Work *work, L
     inlay_status status =
         error ? INLAY_OK : lock_read(file, path, work->arena, lock, is_needed ? work->log : NULL);
     scratch_free(&scratch);
-    if (!is_needed) {
-        lock->count = status ? 0 : lock->count;
-        return error == ENOMEM || status == INLAY_NO_MEMORY ? log_no_memory(work->log) : INLAY_OK;
+    if (error == ENOMEM || (!is_needed && status == INLAY_NO_MEMORY)) {
+        return log_no_memory(work->log);
     }
-    if (error == 0 || error == ENOENT || error == ENOTDIR) {
-        return status;
+    if (is_needed && error && error != ENOENT && error != ENOTDIR) {
+        return log_error(work->log, INLAY_BAD_INPUT, IN_FILE(path),
+                         "cannot be read: %s. Fix that, or start afresh with --repack",
+                         error == EFBIG ? "it is over the limit of 256 MiB" : file_error_text(error));
     }
-    return error == ENOMEM
-               ? log_no_memory(work->log)
-               : log_error(work->log, INLAY_BAD_INPUT, IN_FILE(path),
-                           "cannot be read: %s. Fix that, or start afresh with --repack",
-                           error == EFBIG ? "it is over the limit of 256 MiB" : file_error_text(error));
+    lock->count = status ? 0 : lock->count;
+    return is_needed ? status : INLAY_OK;
 }
 
 static inlay_placement within_margin(inlay_placement at, const Piece *piece) {
@@ -121,9 +114,8 @@ static Change change_of(const Pinner *pinner, size_t index) {
     if (sprite == TEXT_MAP_MISSING || entry->die_count) {
         return UNUSABLE;
     }
-    return is_untouched(pinner->placer->group, sprite, entry)                                    ? UNTOUCHED
-           : size_within(image_size(pinner->placer->sprites[sprite].trimmed.image), entry->size) ? NO_LARGER
-                                                                                                 : LARGER;
+    bool fits = size_within(image_size(pinner->placer->sprites[sprite].trimmed.image), entry->size);
+    return is_untouched(pinner->placer->group, sprite, entry) ? UNTOUCHED : fits ? NO_LARGER : LARGER;
 }
 
 // The pages as they were: a sprite that has grown stays only if it fits within them.
@@ -397,15 +389,6 @@ static double filled_area(const Arrangement *kept) {
     return filled;
 }
 
-static Arrangement repack_quickly(const Placer *placer, const Arrangement *kept) {
-    if (placer->pieces->dice.is_any_fresh || kept->diced) {
-        return arrange_dice(placer, EFFORT_FAST);
-    }
-    Arrangement fresh = *kept;
-    fresh.rules.effort = EFFORT_FAST;
-    return lay_out_again(placer, fresh);
-}
-
 static void suggest_repack(const Placer *placer, const Arrangement *kept) {
     int padding = kept->rules.padding;
     double area = layout_area(&kept->layout, padding);
@@ -414,7 +397,9 @@ static void suggest_repack(const Placer *placer, const Arrangement *kept) {
     if (!would_dice && filled_area(kept) >= worthwhile) {
         return;
     }
-    Arrangement fresh = repack_quickly(placer, kept);
+    Arrangement fresh = *kept;
+    fresh.rules.effort = EFFORT_FAST;
+    fresh = would_dice || kept->diced ? arrange_dice(placer, EFFORT_FAST) : lay_out_again(placer, fresh);
     if (fresh.outcome == LAYOUT_DONE && layout_area(&fresh.layout, padding) < worthwhile) {
         log_note(placer->work->log, IN_FILE(lock_path(placer->view, placer->scratch)),
                  "%sa fresh pack would take about %d%% less area. --repack makes one, and moves the sprites",

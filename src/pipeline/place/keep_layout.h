@@ -2,11 +2,9 @@
 #ifndef INLAY_PIPELINE_PLACE_KEEP_LAYOUT_H
 #define INLAY_PIPELINE_PLACE_KEEP_LAYOUT_H
 
-#include "base/file.h"
 #include "pipeline/place/arrangement.h"
 
-/** The lock is left empty if there is none, or the view does not keep its layout. With --repack, a fault in
- * it is no error. */
+/** It is empty if there is none, or the view keeps no layout. With --repack, a fault in it is no error. */
 inlay_status load_lock(const View *view, const Files *files, const Work *work, Lock *lock);
 
 /** With the view's shape. False if no sprite can stay where it was. With --repack it says nothing. */

@@ -1,8 +1,6 @@
 #include "pipeline/place/keep_pages.h"
 
 #include "base/file_recorder.h"
-#include "base/limits.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "codec/page_mark.h"
 #include "export/formats/built_in.h"
@@ -10,8 +8,6 @@
 #include "export/xml_tree.h"
 #include "pipeline/place/keep_layout.h"
 #include "pipeline/plan/sidecar.h"
-
-#include <errno.h>
 
 /* Reading the earlier pages */
 
@@ -28,9 +24,7 @@ static bool start_lists(const Placer *placer, const Format *format, EarlierPages
 }
 
 static const char *page_path(const View *view, size_t page, const char *extension, Arena *arena) {
-    const char *stem = output_page_stem(arena, &view->output, page);
-    const char *name = stem ? arena_printf(arena, "%s%s", stem, extension) : NULL;
-    return name ? path_join(arena, view->output.folder, name) : NULL;
+    return view_file_path(view, output_page_stem(arena, &view->output, page), extension, arena);
 }
 
 // Unity also slices the pages of other formats, through its script. NULL if memory runs out.

@@ -3,7 +3,6 @@
 #ifndef INLAY_PIPELINE_PLACE_KEEP_PAGES_H
 #define INLAY_PIPELINE_PLACE_KEEP_PAGES_H
 
-#include "base/file.h"
 #include "pipeline/place/arrangement.h"
 
 /** Both lists are by sprite, and NULL if no page needs keeping. */

@@ -2,8 +2,6 @@
 
 #include "pack/rect/job.h"
 
-#include <stdatomic.h>
-
 enum { NO_PAGE = -1 };
 
 /* Outlines and poses */
@@ -37,7 +35,6 @@ typedef struct Poser {
     const Placer *placer;
     const Arrangement *arrangement;
     Poses *poses;
-    atomic_bool lacks_memory;
 } Poser;
 
 // Where each row of the footprint starts and ends; or transposed, each column. NULL if memory runs out.
@@ -67,30 +64,28 @@ static bool measure_silhouette(const Poser *poser, size_t box, inlay_rotation ro
     return silhouette->rows && silhouette->columns;
 }
 
-static void pose_box(void *context, size_t box, int worker) {
+static bool pose_box(void *context, size_t box, int worker) {
     Poser *poser = context;
     Arena *arena = &poser->placer->work->worker_arenas[worker];
     Poses *poses = &poser->poses[box];
-    if (poser->arrangement->outlines[box] &&
-        (!measure_silhouette(poser, box, INLAY_UPRIGHT, arena, &poses->upright) ||
-         (poser->arrangement->boxes[box].may_rotate &&
-          !measure_silhouette(poser, box, poser->placer->view->caps.rotation, arena, &poses->turned)))) {
-        poser->lacks_memory = true;
-    }
+    inlay_rotation rotation = poser->placer->view->caps.rotation;
+    return !poser->arrangement->outlines[box] ||
+           (measure_silhouette(poser, box, INLAY_UPRIGHT, arena, &poses->upright) &&
+            (!poser->arrangement->boxes[box].may_rotate ||
+             measure_silhouette(poser, box, rotation, arena, &poses->turned)));
 }
 
 bool add_outlines(const Placer *placer, Arrangement *arrangement) {
     Poser poser = {placer, arrangement, ARENA_ARRAY(placer->scratch, Poses, arrangement->count)};
-    bool has_memory = poser.poses && choose_outlines(placer, arrangement);
-    if (has_memory && arrangement->outlines && placer_nests(placer)) {
+    inlay_status status = poser.poses && choose_outlines(placer, arrangement) ? INLAY_OK : INLAY_NO_MEMORY;
+    if (status == INLAY_OK && arrangement->outlines && placer_nests(placer)) {
         arrangement->poses = poser.poses;
-        if (!pool_run(placer->work->pool, arrangement->count, pose_box, &poser)) {
-            arrangement->outcome = LAYOUT_CANCELLED;
-            return false;
-        }
+        status = work_try(&(Work){.pool = placer->work->pool}, arrangement->count, pose_box, &poser);
     }
-    arrangement->outcome = has_memory && !poser.lacks_memory ? arrangement->outcome : LAYOUT_NO_MEMORY;
-    return has_memory && !poser.lacks_memory;
+    if (status != INLAY_OK) {
+        arrangement->outcome = status == INLAY_CANCELLED ? LAYOUT_CANCELLED : LAYOUT_NO_MEMORY;
+    }
+    return status == INLAY_OK;
 }
 
 /* Nesting sprites that are to stay on the pages where they were */

@@ -22,11 +22,7 @@ static bool check_fit(const LayoutRules *rules, const Sprite *sprite, const Pack
     bool fits = layout_piece_fits(rules, box);
     if (!fits && ++*count <= MOST_LISTED) {
         Buffer label = {log_allocator(log)};
-        if (scale != SCALE_ONE) {
-            buffer_text(&label, "at scale ");
-            buffer_number(&label, scale_factor(scale));
-            buffer_text(&label, ", ");
-        }
+        write_scale_prefix(&label, scale);
         buffer_printf(&label, "sprite \"%s\"", sprite->name.text);
         fail_piece_too_large(rules, box, image_size(sprite->trimmed.image), sprite_place(sprite),
                              buffer_string(&label), log);

@@ -2,7 +2,6 @@
 #ifndef INLAY_PIPELINE_PLACE_PLACE_H
 #define INLAY_PIPELINE_PLACE_PLACE_H
 
-#include "base/file.h"
 #include "pipeline/place/arrangement.h"
 
 /** Pixels that are stored on a page, for one piece or for several equal ones. */

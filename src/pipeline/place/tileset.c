@@ -1,32 +1,26 @@
 // Maps refer to tiles by number, so a sprite keeps its id from run to run, and in a grid its cell follows.
 #include "pipeline/place/tileset.h"
 
-#include "base/containers.h"
 #include "base/json.h"
-#include "base/limits.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "export/formats/built_in.h"
-
-#include <errno.h>
 
 #define REMEDY "Restore the file, or delete it to number the tiles afresh"
 
 // The root stays NULL if there is no such file.
 static inlay_status read_record(const View *view, const Files *files, const Work *work,
                                 JsonDocument *record) {
-    const char *name = arena_printf(work->arena, "%s" TILE_IDS_EXTENSION, view->output.name);
-    const char *path = name ? path_join(work->arena, view->output.folder, name) : NULL;
-    if (!path) {
-        return log_no_memory(work->log);
-    }
+    const char *path = view_file_path(view, view->output.name, TILE_IDS_EXTENSION, work->arena);
     Scratch scratch = {work->arena->allocator};
     Bytes content;
-    int error = file_read(files, path, LIMIT_PROJECT_BYTES, &scratch, &content, NULL);
+    int error = path ? file_read(files, path, LIMIT_PROJECT_BYTES, &scratch, &content, NULL) : ENOMEM;
     bool is_empty = !error && content.size == 0;
     inlay_status status =
         error || is_empty ? INLAY_OK : json_read(content, path, work->arena, record, work->log);
     scratch_free(&scratch);
+    if (error == ENOMEM) {
+        return log_no_memory(work->log);
+    }
     if (error && error != ENOENT && error != ENOTDIR) {
         return log_error(work->log, INLAY_BAD_INPUT, IN_FILE(path), "cannot be read: %s. " REMEDY,
                          file_error_text(error));
@@ -57,12 +51,8 @@ typedef struct Sheet {
 
 typedef struct Sheets {
     Sheet *items; /**< In the order of their sprites. */
-    size_t count, cell_count;
+    size_t count, excluded_count;
 } Sheets;
-
-static size_t cell_of(const Sprite *sprite) {
-    return (size_t)(sprite->source->part - sprite->source->whole->parts->items);
-}
 
 // The cells of a sheet are mostly neighbours by name, so the search starts from the latest sheet.
 static bool find_sheets(const Sprites *sprites, Arena *arena, Sheets *sheets) {
@@ -80,12 +70,13 @@ static bool find_sheets(const Sprites *sprites, Arena *arena, Sheets *sheets) {
         Sheet *sheet = &sheets->items[at ? at - 1 : sheets->count++];
         if (!at) {
             *sheet = (Sheet){whole->parts, ARENA_ARRAY(arena, const Sprite *, whole->parts->count), sprite};
-            sheets->cell_count += whole->parts->count;
+            sheets->excluded_count += whole->parts->count;
         }
         if (!sheet->cells) {
             return false;
         }
-        sheet->cells[cell_of(sprite)] = sprite;
+        sheet->cells[sprite->source->part - whole->parts->items] = sprite;
+        sheets->excluded_count--;
     }
     return sheets->items != NULL;
 }
@@ -127,7 +118,8 @@ static inlay_status assign_ids(const Sprites *sprites, const JsonDocument *recor
     if (!find_sheets(sprites, work->arena, &sheets)) {
         return log_no_memory(work->log);
     }
-    size_t most = sprites->count + sheets.cell_count + (record->root ? record->root->count : 0);
+    size_t used = sprites->count + sheets.excluded_count;
+    size_t most = used + (record->root ? record->root->count : 0);
     tiles->names.items = ARENA_ARRAY(work->arena, const char *, most);
     tiles->ids = ARENA_ARRAY(work->arena, size_t, sprites->count);
     if (!tiles->names.items || !tiles->ids || !text_map_reserve(known, most)) {
@@ -145,12 +137,6 @@ static inlay_status assign_ids(const Sprites *sprites, const JsonDocument *recor
     }
     for (size_t i = 0; i < sprites->count; i++) {
         tiles->ids[i] = id_of(known, &tiles->names, sprites->items[i].name.text);
-    }
-    size_t used = sprites->count;
-    for (const Sheet *sheet = sheets.items; sheet < sheets.items + sheets.count; sheet++) {
-        for (size_t cell = 0; cell < sheet->parts->count; cell++) {
-            used += !sheet->cells[cell];
-        }
     }
     size_t unused = tiles->names.count - min_size(used, tiles->names.count);
     if (unused) {
@@ -177,8 +163,8 @@ static const char *reason_against_cells(const Plan *plan, const Sprites *sprites
         if (extrude != sprite_settings(first)->extrude) {
             return "the sprites differ in extrusion";
         }
-        if ((!was_asked || extrude) && (sprite->trimmed.image.w != first->trimmed.image.w ||
-                                        sprite->trimmed.image.h != first->trimmed.image.h)) {
+        if ((!was_asked || extrude) &&
+            !sizes_equal(image_size(sprite->trimmed.image), image_size(first->trimmed.image))) {
             return "the sprites differ in size";
         }
     }
@@ -205,7 +191,7 @@ inlay_status number_tiles(const Plan *plan, const Sprites *sprites, const Files 
 // The rows fill the page's width, since that is where a tileset's rows end.
 static void put_in_cells(const Placer *placer, const size_t *ids, inlay_size cell, Arrangement *arrangement) {
     const LayoutRules *rules = &arrangement->rules;
-    inlay_size step = {cell.w + rules->padding, cell.h + rules->padding};
+    inlay_size step = padded_size(rules, cell);
     int columns = (arrangement->layout.pages[0].w - 2 * rules->border + rules->padding) / step.w;
     for (size_t i = 0; i < placer->count; i++) {
         int id = (int)ids[i];
@@ -216,10 +202,11 @@ static void put_in_cells(const Placer *placer, const size_t *ids, inlay_size cel
 
 // The number of columns that leaves every tile where the lock has it; 0 if it does not tell.
 static int locked_columns(const LayoutRules *rules, TextList names, inlay_size cell, Lock lock) {
-    const LockEntry *last = lock.count ? lock.entries : NULL;
-    for (const LockEntry *entry = last; last && entry < lock.entries + lock.count; entry++) {
-        last = entry->at.y > last->at.y || (entry->at.y == last->at.y && entry->at.x > last->at.x) ? entry
-                                                                                                   : last;
+    const LockEntry *last = NULL;
+    for (size_t i = 0; i < lock.count; i++) {
+        inlay_placement at = lock.entries[i].at;
+        last =
+            !last || at.y > last->at.y || (at.y == last->at.y && at.x > last->at.x) ? &lock.entries[i] : last;
     }
     for (size_t id = 0; last && id < names.count; id++) {
         if (text_equal(names.items[id], last->name)) {

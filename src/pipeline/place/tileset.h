@@ -2,7 +2,6 @@
 #ifndef INLAY_PIPELINE_PLACE_TILESET_H
 #define INLAY_PIPELINE_PLACE_TILESET_H
 
-#include "base/file.h"
 #include "pipeline/place/arrangement.h"
 
 /** If a format numbers tiles, gives each sprite its id, and says whether they can form a grid. */

@@ -2,7 +2,6 @@
 // that does not suit is changed quietly; what the user asked for gets a warning, or is refused.
 #include "pipeline/plan/format_limits.h"
 
-#include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "export/page_needs.h"
@@ -23,7 +22,6 @@ static bool is_chosen(const FormatCaps *caps, const char *name) {
 }
 
 static inlay_status choose_formats(TextList names, const Host *host, const Work *work, FormatCaps *caps) {
-
     caps->formats = ARENA_ARRAY(work->arena, const Format *, names.count);
     inlay_status status = caps->formats ? INLAY_OK : log_no_memory(work->log);
     for (size_t i = 0; i < names.count && status == INLAY_OK; i++) {
@@ -50,35 +48,27 @@ static bool asked_for(const inlay_options *options, const char *name) {
     return asked;
 }
 
-static const Format *first_with_geometry(const FormatCaps *caps) {
-    size_t i = 0;
-    while (i + 1 < caps->count && caps->formats[i]->is_names_only) {
-        i++;
-    }
-    return caps->formats[i];
-}
-
-static void resolve_rotation(const inlay_options *options, FormatCaps *caps, inlay_log *log) {
-    const inlay_format_info *first = &first_with_geometry(caps)->info;
-    caps->rotation = asked_for(options, "rotate") ? first->rotation : INLAY_UPRIGHT;
+static inlay_rotation common_rotation(const FormatCaps *caps, inlay_log *log) {
+    const inlay_format_info *first = NULL;
     for (size_t i = 0; i < caps->count; i++) {
         const inlay_format_info *format = &caps->formats[i]->info;
-        if ((format->rotation != first->rotation || format->rotation == INLAY_UPRIGHT) &&
-            !caps->formats[i]->is_names_only && asked_for(options, "rotate")) {
-            if (format->rotation == INLAY_UPRIGHT) {
-                log_warning(log, NOWHERE, "%s cannot express rotation, so no sprite is rotated",
-                            format->name);
-            } else {
-                log_warning(
-                    log, NOWHERE,
-                    "%s and %s turn sprites in opposite directions, so no sprite is rotated. Pack them "
-                    "in separate runs to rotate",
-                    first->name, format->name);
-            }
-            caps->rotation = INLAY_UPRIGHT;
-            return;
+        if (caps->formats[i]->is_names_only) {
+            continue;
+        }
+        first = first ? first : format;
+        if (format->rotation == INLAY_UPRIGHT) {
+            log_warning(log, NOWHERE, "%s cannot express rotation, so no sprite is rotated", format->name);
+            return INLAY_UPRIGHT;
+        }
+        if (format->rotation != first->rotation) {
+            log_warning(log, NOWHERE,
+                        "%s and %s turn sprites in opposite directions, so no sprite is rotated. Pack them "
+                        "in separate runs to rotate",
+                        first->name, format->name);
+            return INLAY_UPRIGHT;
         }
     }
+    return first ? first->rotation : caps->formats[caps->count - 1]->info.rotation;
 }
 
 static void resolve_trim_and_pages(const inlay_options *options, FormatCaps *caps, inlay_log *log) {
@@ -99,11 +89,6 @@ static void resolve_trim_and_pages(const inlay_options *options, FormatCaps *cap
     }
 }
 
-/** Logic data that the user set, in the order of the names in warn_of_lost_logic. */
-typedef struct LogicKinds {
-    bool has[6];
-} LogicKinds;
-
 bool asks_for_animations(const inlay_options *options) {
     const RuleLists *lists = &options->lists;
     bool asks = options->settings.fps > 0;
@@ -113,35 +98,28 @@ bool asks_for_animations(const inlay_options *options) {
     return asks;
 }
 
-static LogicKinds logic_asked_for(const inlay_options *options) {
-    const RuleLists *lists = &options->lists;
-    bool pivots = options->settings.sprite.pivot.kind != PIVOT_UNSET;
-    bool slices = false;
-    bool boxes = false;
-    bool outlines = options->settings.sprite.outline > 0;
-    bool data = false;
-    for (size_t i = 0; i < lists->rule_count; i++) {
-        const SpriteOptions *own = &rule_at(lists, i)->options;
-        pivots |= own->settings.pivot.kind != PIVOT_UNSET;
-        slices |= own->slice != NULL;
-        boxes |= own->points.count > 0 || own->boxes.count > 0;
-        outlines |= own->settings.outline > 0 || (own->outlines && own->outlines->outline_count > 0);
-        data |= own->data.count > 0;
-    }
-    return (LogicKinds){{pivots, slices, boxes, asks_for_animations(options), outlines, data}};
-}
-
 static void warn_of_lost_logic(const inlay_options *options, const FormatCaps *caps, inlay_log *log) {
-    static const char *const names[] = {"pivots",     "nine-slices",        "points and boxes",
-                                        "animations", "collision outlines", "a rule's data"};
-    LogicKinds asked = logic_asked_for(options);
+    enum { PIVOTS, SLICES, BOXES, ANIMATIONS, OUTLINES, DATA, KIND_COUNT };
+    static const char *const names[KIND_COUNT] = {"pivots",     "nine-slices",        "points and boxes",
+                                                  "animations", "collision outlines", "a rule's data"};
+    bool asked[KIND_COUNT] = {[PIVOTS] = options->settings.sprite.pivot.kind != PIVOT_UNSET,
+                              [ANIMATIONS] = asks_for_animations(options),
+                              [OUTLINES] = options->settings.sprite.outline > 0};
+    for (size_t i = 0; i < options->lists.rule_count; i++) {
+        const SpriteOptions *own = &rule_at(&options->lists, i)->options;
+        asked[PIVOTS] |= own->settings.pivot.kind != PIVOT_UNSET;
+        asked[SLICES] |= own->slice != NULL;
+        asked[BOXES] |= own->points.count > 0 || own->boxes.count > 0;
+        asked[OUTLINES] |= own->settings.outline > 0 || (own->outlines && own->outlines->outline_count > 0);
+        asked[DATA] |= own->data.count > 0;
+    }
     for (size_t i = 0; i < caps->count; i++) {
         const inlay_format_info *format = &caps->formats[i]->info;
-        LogicKinds carried = {{format->pivots, format->slices, format->points_and_boxes, format->animations,
-                               format->outlines, format->data}};
+        bool carried[KIND_COUNT] = {format->pivots,     format->slices,   format->points_and_boxes,
+                                    format->animations, format->outlines, format->data};
         Buffer lost = {options->arena.allocator};
-        for (size_t kind = 0; kind < COUNT_OF(names); kind++) {
-            if (asked.has[kind] && !carried.has[kind]) {
+        for (size_t kind = 0; kind < KIND_COUNT; kind++) {
+            if (asked[kind] && !carried[kind]) {
                 buffer_printf(&lost, "%s%s", lost.size ? ", nor " : "", names[kind]);
             }
         }
@@ -194,20 +172,6 @@ static inlay_status validate_page_names(const Settings *settings, const FormatCa
     return INLAY_OK;
 }
 
-inlay_status resolve_formats(inlay_options *options, const Host *host, const Work *work, FormatCaps *caps) {
-    inlay_status status = choose_formats(options->settings.format, host, work, caps);
-    status = status ? status : validate_page_names(&options->settings, caps, work->log);
-    if (status != INLAY_OK) {
-        return status;
-    }
-    resolve_rotation(options, caps, work->log);
-    resolve_trim_and_pages(options, caps, work->log);
-    warn_of_lost_logic(options, caps, work->log);
-    status = apply_defaults(options, caps, work->log);
-    resolve_width(&options->settings, caps);
-    return status;
-}
-
 /* Textures */
 
 /** Those that keep all levels of alpha, best first. */
@@ -232,14 +196,14 @@ static const inlay_format_info *first_not_blending(const FormatCaps *caps, Textu
     return NULL;
 }
 
-// Auto if there is none.
+// The best of all if there is none.
 static PixelFormat best_loaded_by_all(const FormatCaps *caps, TextureKind kind) {
     for (size_t i = 0; i < COUNT_OF(usual_pixel_formats); i++) {
         if (!first_not_loading(caps, kind, usual_pixel_formats[i])) {
             return usual_pixel_formats[i];
         }
     }
-    return PIXEL_FORMAT_AUTO;
+    return usual_pixel_formats[0];
 }
 
 static bool kind_holds(TextureKind kind, PixelFormat pixel_format) {
@@ -417,8 +381,7 @@ static inlay_status size_for_mipmaps(inlay_options *options, const FormatCaps *c
 static inlay_status apply_page_needs(inlay_options *options, const FormatCaps *caps, inlay_log *log) {
     TextureSettings *texture = &options->settings.texture;
     if (texture_holds_blocks(texture) && !texture->pixel_format) {
-        PixelFormat best = best_loaded_by_all(caps, texture->kind);
-        texture->pixel_format = (int)(best ? best : usual_pixel_formats[0]);
+        texture->pixel_format = (int)best_loaded_by_all(caps, texture->kind);
     }
     inlay_status status = validate_texture(options, caps, log);
     if (status != INLAY_OK) {
@@ -523,17 +486,6 @@ static void warn_of_ignored_extension(const inlay_options *options, inlay_log *l
     }
 }
 
-inlay_status resolve_texture(inlay_options *options, const FormatCaps *caps, inlay_log *log) {
-    Settings *settings = &options->settings;
-    warn_of_ignored_extension(options, log);
-    settings->texture.mipmaps |=
-        options_was_set(options, "mip-levels") && !options_was_set(options, "mipmaps");
-    inlay_status status = apply_page_needs(options, caps, log);
-    status = status ? status : resolve_alpha(&settings->texture, log);
-    resolve_bleed(options, &settings->texture);
-    return status ? status : make_room_for_cells(settings, log);
-}
-
 /* Shapes */
 
 static bool can_express(const Format *format, ShapeKind shape) {
@@ -561,7 +513,7 @@ static inlay_status refuse_format(const Format *format, ShapeKind shape, const c
     return INLAY_USAGE;
 }
 
-inlay_status check_shape(const Settings *settings, const FormatCaps *caps, inlay_log *log) {
+static inlay_status check_shape(const Settings *settings, const FormatCaps *caps, inlay_log *log) {
     if (settings->shape == SHAPE_RECT) {
         return INLAY_OK;
     }
@@ -579,4 +531,33 @@ inlay_status check_shape(const Settings *settings, const FormatCaps *caps, inlay
             name);
     }
     return INLAY_OK;
+}
+
+/* The steps in order */
+
+inlay_status apply_format_limits(inlay_options *options, const Host *host, const Work *work,
+                                 FormatCaps *caps) {
+    Settings *settings = &options->settings;
+    inlay_log *log = work->log;
+    inlay_status status = choose_formats(settings->format, host, work, caps);
+    status = status ? status : validate_page_names(settings, caps, log);
+    if (status != INLAY_OK) {
+        return status;
+    }
+    caps->rotation = asked_for(options, "rotate") ? common_rotation(caps, log) : INLAY_UPRIGHT;
+    resolve_trim_and_pages(options, caps, log);
+    warn_of_lost_logic(options, caps, log);
+    if ((status = apply_defaults(options, caps, log)) != INLAY_OK) {
+        return status;
+    }
+    resolve_width(settings, caps);
+
+    warn_of_ignored_extension(options, log);
+    settings->texture.mipmaps |=
+        options_was_set(options, "mip-levels") && !options_was_set(options, "mipmaps");
+    status = apply_page_needs(options, caps, log);
+    status = status ? status : resolve_alpha(&settings->texture, log);
+    resolve_bleed(options, &settings->texture);
+    status = status ? status : make_room_for_cells(settings, log);
+    return status ? status : check_shape(settings, caps, log);
 }

@@ -1,7 +1,7 @@
 // Resolves options into a plan. Settings are rewritten only here and in format_limits.c.
 #include "pipeline/plan/plan.h"
 
-#include "base/limits.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "codec/page_mark.h"
 #include "pipeline/plan/format_limits.h"
@@ -69,6 +69,14 @@ inlay_status fail_piece_too_large(const LayoutRules *rules, const PackRect *piec
 
 /* Scales */
 
+void write_scale_prefix(Buffer *out, int scale) {
+    if (scale != SCALE_ONE) {
+        buffer_text(out, "at scale ");
+        buffer_number(out, scale_factor(scale));
+        buffer_text(out, ", ");
+    }
+}
+
 // NULL if memory runs out.
 static const char *name_at_scale(Arena *arena, const char *name, int scale) {
     if (scale == SCALE_ONE) {
@@ -99,17 +107,11 @@ static bool add_scales(Plan *plan, View *views, Settings *settings, OutputPath o
             continue;
         }
         size_t at = plan->view_count++;
+        View *view = &views[at];
         settings[at] = *plan->settings;
-        views[at] = (View){at,
-                           scale,
-                           PLANE_COLOR,
-                           &views[at],
-                           &views[at],
-                           &settings[at],
-                           plan->caps,
-                           .output = output,
-                           .base_name = output.name};
-        if (!(views[at].output.name = name_at_scale(arena, output.name, scale))) {
+        *view = (View){at, scale, PLANE_COLOR, view, view, &settings[at], plan->caps, .output = output};
+        view->base_name = output.name;
+        if (!(view->output.name = name_at_scale(arena, output.name, scale))) {
             return false;
         }
     }
@@ -183,22 +185,16 @@ static inlay_status share_layout(Plan *plan, View *views, Settings *settings, in
 
 /* Companions */
 
-static const char *suffix_fault(const Settings *settings, Plane plane) {
-    const char *suffix = plane_suffix(settings, plane);
-    if (strpbrk(suffix, "/\\:")) {
-        return "cannot hold a slash or a colon; use one such as _n";
-    }
-    for (Plane other = PLANE_NORMAL; other < plane; other++) {
-        if (plane_suffix(settings, other) && text_equal_any_case(suffix, plane_suffix(settings, other))) {
-            return "is also that of another companion; give each its own";
-        }
-    }
-    return NULL;
-}
-
 static inlay_status validate_suffixes(const Settings *settings, inlay_log *log) {
     for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT; plane++) {
-        const char *fault = plane_suffix(settings, plane) ? suffix_fault(settings, plane) : NULL;
+        const char *suffix = plane_suffix(settings, plane);
+        const char *fault =
+            suffix && strpbrk(suffix, "/\\:") ? "cannot hold a slash or a colon; use one such as _n" : NULL;
+        for (Plane other = PLANE_NORMAL; suffix && !fault && other < plane; other++) {
+            if (plane_suffix(settings, other) && text_equal_any_case(suffix, plane_suffix(settings, other))) {
+                fault = "is also that of another companion; give each its own";
+            }
+        }
         if (fault) {
             return log_error(log, INLAY_USAGE, NOWHERE, "--%s-suffix %s", plane_names[plane], fault);
         }
@@ -300,12 +296,15 @@ inlay_status resolve_plan(const inlay_options *given, bool keeps_going, const Ho
         return log_error(work->log, INLAY_USAGE, NOWHERE,
                          "the output's name must be UTF-8, since data files hold it");
     }
-    inlay_status status = resolve_formats(options, host, work, &plan->caps);
-    status = status ? status : resolve_texture(options, &plan->caps, work->log);
-    status = status ? status : check_shape(plan->settings, &plan->caps, work->log);
+    inlay_status status = apply_format_limits(options, host, work, &plan->caps);
     status = status ? status : resolve_layout_rules(options, plan->settings, &(LayoutRules){0}, work->log);
     status = status ? status : validate_suffixes(plan->settings, work->log);
     return status ? status : resolve_views(plan, output, work);
+}
+
+const char *view_file_path(const View *view, const char *stem, const char *extension, Arena *arena) {
+    const char *name = stem ? arena_printf(arena, "%s%s", stem, extension) : NULL;
+    return name ? path_join(arena, view->output.folder, name) : NULL;
 }
 
 void plan_free(Plan *plan) {

@@ -30,13 +30,12 @@ typedef struct View {
     const struct View *color;  /**< The colour view at its scale, which may be itself. */
     const struct View *leader; /**< The view whose layout it takes, which may be itself. */
 
-    const Settings
-        *settings;         /**< The plan's, with the spacing for its scale and the texture for its plane. */
-    FormatCaps caps;       /**< A companion has the colour's limits, but no formats. */
-    LayoutRules rules;     /**< In whole cells of the texture. */
-    OutputPath output;     /**< Its name ends in the suffixes of the scale and the plane. */
-    const char *base_name; /**< The name without them. */
-    const char *owner;     /**< The atlas's name in the marks of its pages. */
+    const Settings *settings; /**< The plan's, with its scale's spacing and its plane's texture. */
+    FormatCaps caps;          /**< A companion has the colour's limits, but no formats. */
+    LayoutRules rules;        /**< In whole cells of the texture. */
+    OutputPath output;        /**< Its name ends in the suffixes of the scale and the plane. */
+    const char *base_name;    /**< The name without them. */
+    const char *owner;        /**< The atlas's name in the marks of its pages. */
 } View;
 
 typedef struct Plan {
@@ -46,8 +45,7 @@ typedef struct Plan {
     bool keeps_going;  /**< Faulty inputs are reported and left out, as for a preview. */
     const View *views; /**< The colour at each scale, in the order given; then the companions of each. */
     size_t view_count, scale_count;
-    int least_grid_step; /**< If the scales share a layout: the pixels to a step in the smallest. Otherwise 0.
-                          */
+    int least_grid_step; /**< The pixels to a step in the smallest scale; 0 unless they share a layout. */
 } Plan;
 
 /** Reads no file but the scripts of formats. Free the plan whether or not it fails. */
@@ -75,6 +73,12 @@ inlay_status resolve_layout_rules(const inlay_options *options, const Settings *
 /** `label` names the piece, and `picture` is its size before extrusion. */
 inlay_status fail_piece_too_large(const LayoutRules *rules, const PackRect *piece, inlay_size picture,
                                   Place place, const char *label, inlay_log *log);
+
+/** Such as "at scale 2, ", to start a message; nothing at scale 1. */
+void write_scale_prefix(Buffer *out, int scale);
+
+/** The path of a file among the view's outputs. NULL if `stem` is, or memory runs out. */
+const char *view_file_path(const View *view, const char *stem, const char *extension, Arena *arena);
 
 /** The flag that limits the size of a page. */
 static inline const char *size_flag(const LayoutRules *rules) {

@@ -1,6 +1,5 @@
 #include "pipeline/plan/sidecar.h"
-#include "base/limits.h"
-#include "base/path.h"
+
 #include "base/text.h"
 #include "codec/page_mark.h"
 
@@ -24,22 +23,20 @@ bool is_own_sidecar(const Files *fs, const View *view, const Format *format, con
 const char *earlier_sidecar(const Files *fs, const View *view, const Format *format, size_t page,
                             Arena *arena) {
     const char *name = view->output.name;
-    const char *extension = texture_extensions[view->settings->texture.kind];
     const char *stems[] = {output_page_stem(arena, &view->output, page),
                            arena_printf(arena, "%s-%zu", name, page), name};
     const char *before = page ? output_page_stem(arena, &view->output, page - 1) : "";
-    const char *start = path_join(arena, view->output.folder, "");
+    const char *image =
+        view_file_path(view, stems[0], texture_extensions[view->settings->texture.kind], arena);
     const char *own =
-        stems[0] && stems[1] && before && start
-            ? arena_printf(arena, "%s%s%s%s", start, stems[0], extension, format->info.extension)
-            : NULL;
+        image && stems[1] && before ? arena_printf(arena, "%s%s", image, format->info.extension) : NULL;
     if (!own || file_kind(fs, own) != FILE_MISSING) {
         return own;
     }
     for (size_t i = 0; i < COUNT_OF(stems) - (page > 0); i++) {
         // With {n1}, NAME-1 is the page before.
         for (size_t kind = 0; texture_extensions[kind] && !text_equal(stems[i], before); kind++) {
-            const char *image = arena_printf(arena, "%s%s%s", start, stems[i], texture_extensions[kind]);
+            image = view_file_path(view, stems[i], texture_extensions[kind], arena);
             const char *sidecar = image ? arena_printf(arena, "%s%s", image, format->info.extension) : NULL;
             if (!sidecar || is_own_sidecar(fs, view, format, image, sidecar)) {
                 return sidecar;

@@ -1,5 +1,4 @@
-// An engine keeps a page's id and import settings in a sidecar file, which must follow the page to a new
-// name.
+// Sidecar files, in which an engine keeps a page's id and import settings. They follow a page to a new name.
 #ifndef INLAY_PIPELINE_PLAN_SIDECAR_H
 #define INLAY_PIPELINE_PLAN_SIDECAR_H
 

@@ -2,6 +2,7 @@
 
 #include "base/containers.h"
 #include "base/hash.h"
+#include "geometry/rect.h"
 #include "image/compose.h"
 #include "image/expand.h"
 
@@ -37,19 +38,39 @@ bool picture_reframe(Sprite *sprite, inlay_rect box, Arena *arena) {
     return true;
 }
 
+static inlay_rect whole_box(const Sprite *sprite) {
+    return (inlay_rect){0, 0, sprite->trimmed.source.w, sprite->trimmed.source.h};
+}
+
+bool picture_take_box(Sprite *sprite, inlay_rect box, Arena *arena) {
+    box = rect_overlap(box, whole_box(sprite));
+    return !box.w || rects_equal(box, picture_box(sprite)) || picture_reframe(sprite, box, arena);
+}
+
+bool picture_finish(Sprite *sprite, const FormatCaps *caps, Arena *arena) {
+    const TrimmedImage *trimmed = &sprite->trimmed;
+    bool is_cut = trimmed->blank || !sizes_equal(image_size(trimmed->image), trimmed->source);
+    if ((is_cut && trim_threshold(caps, sprite->source) == TRIM_OFF) ||
+        (trimmed->blank && caps->keeps_blanks_whole)) {
+        return picture_reframe(sprite, whole_box(sprite), arena);
+    }
+    sprite->hash = picture_hash(trimmed->image);
+    return true;
+}
+
 int trim_threshold(const FormatCaps *caps, const Source *source) {
     const SpriteOptions *own = source->options;
     bool trims = caps->allows_trim && own->settings.trim && !own->slice && !source->is_nine_patch;
     return trims ? own->settings.alpha_threshold : TRIM_OFF;
 }
 
-bool any_sprite(const Sprites *sprites, SpriteTest passes) {
+const Sprite *find_sprite(const Sprites *sprites, SpriteTest passes) {
     for (size_t i = 0; i < sprites->count; i++) {
         if (passes(&sprites->items[i])) {
-            return true;
+            return &sprites->items[i];
         }
     }
-    return false;
+    return NULL;
 }
 
 void join_animation_frames(const Sprites *sprites, SpriteTest passes, size_t *sets) {

@@ -64,12 +64,20 @@ bool picture_expand(Sprite *sprite, Arena *arena);
 /** Keeps `box` of the source instead; what was trimmed away comes back clear. False if memory runs out. */
 bool picture_reframe(Sprite *sprite, inlay_rect box, Arena *arena);
 
+/** The same for as much of `box` as lies in the source, unless that is nothing or what it has already. */
+bool picture_take_box(Sprite *sprite, inlay_rect box, Arena *arena);
+
+/** Hashes a picture that was just made, after making it whole if it may not be trimmed. False without memory.
+ */
+bool picture_finish(Sprite *sprite, const FormatCaps *caps, Arena *arena);
+
 /** The threshold that a source is trimmed with, or TRIM_OFF. */
 int trim_threshold(const FormatCaps *caps, const Source *source);
 
 typedef bool (*SpriteTest)(const Sprite *sprite);
 
-bool any_sprite(const Sprites *sprites, SpriteTest passes);
+/** The first that passes, or NULL. */
+const Sprite *find_sprite(const Sprites *sprites, SpriteTest passes);
 
 /** Joins, in `sets` of sprites, the frames of each animation that pass the test; all if it is NULL. */
 void join_animation_frames(const Sprites *sprites, SpriteTest passes, size_t *sets);
