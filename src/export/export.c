@@ -25,109 +25,111 @@ static bool needs_unrolling(const Format *format, const inlay_animation *animati
             (format->repeats == REPEATS_ROUNDS && animation_turns(animation)));
 }
 
-static bool unroll(inlay_animation *animation, size_t count, Arena *arena) {
-    size_t *frames = ARENA_ARRAY(arena, size_t, count);
-    double *durations = ARENA_ARRAY(arena, double, count);
-    for (size_t i = 0; frames && durations && i < count; i++) {
+// An animation whose repeats the format cannot count becomes one that plays forward once, through all its
+// steps. `room` is how many more steps may be written out.
+static void unroll(Export *export, inlay_animation *animation, uint64_t *room) {
+    uint64_t count = animation_length(animation);
+    if (count > animation->frame_count && (count > LIMIT_UNROLLED_STEPS || count > *room)) {
+        log_warning(export->log, NOWHERE,
+                    "%s cannot count repeats, and the %d of \"%s\" are too many to write out, so it loops",
+                    export->format->info.name, animation->repeat, animation->name);
+        animation->loop = true;
+        return;
+    }
+    size_t *frames = ARENA_ARRAY(&export->arena, size_t, (size_t)count);
+    double *durations = ARENA_ARRAY(&export->arena, double, (size_t)count);
+    if (!export_check_memory(export, frames && durations)) {
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
         AnimationStep step = animation_step(animation, i);
         frames[i] = step.frame;
         durations[i] = step.milliseconds;
     }
     animation->frames = frames;
-    animation->frame_count = count;
+    animation->frame_count = (size_t)count;
     animation->durations = animation->durations ? durations : NULL;
     animation->direction = INLAY_FORWARD;
-    return frames && durations;
+    *room -= count > *room ? 0 : count;
 }
 
-// An animation whose repeats the format cannot count becomes one that plays forward once, through all its
-// steps.
-static inlay_status unroll_repeats(Export *export) {
+// The export gets a copy of the atlas, if any of its animations has to change.
+static void unroll_repeats(Export *export) {
     const Atlas *atlas = export->atlas;
     size_t first = 0;
     while (first < atlas->animation_count && !needs_unrolling(export->format, &atlas->animations[first])) {
         first++;
     }
     if (first == atlas->animation_count) {
-        return INLAY_OK;
+        return;
     }
     Atlas *copy = arena_copy(&export->arena, atlas, sizeof *atlas);
-    if (!copy || !(copy->animations = arena_copy(&export->arena, atlas->animations,
-                                                 atlas->animation_count * sizeof(inlay_animation)))) {
-        return log_no_memory(export->log);
+    inlay_animation *animations =
+        arena_copy(&export->arena, atlas->animations, atlas->animation_count * sizeof *animations);
+    if (!export_check_memory(export, copy && animations)) {
+        return;
     }
+    copy->animations = animations;
     copy->before_unrolling = atlas->animations;
+    export->atlas = copy;
     uint64_t room = LIMIT_ATLAS_STEPS;
     for (size_t i = first; i < atlas->animation_count; i++) {
-        inlay_animation *animation = &copy->animations[i];
-        if (!needs_unrolling(export->format, animation)) {
-            continue;
+        if (needs_unrolling(export->format, &animations[i])) {
+            unroll(export, &animations[i], &room);
+            animations[i].repeat = 0;
         }
-        uint64_t count = animation_length(animation);
-        if (count > animation->frame_count && (count > LIMIT_UNROLLED_STEPS || count > room)) {
-            log_warning(
-                export->log, NOWHERE,
-                "%s cannot count repeats, and the %d of \"%s\" are too many to write out, so it loops",
-                export->format->info.name, animation->repeat, animation->name);
-            animation->loop = true;
-        } else if (!unroll(animation, (size_t)count, &export->arena)) {
-            return log_no_memory(export->log);
-        }
-        room -= animation->loop || count > room ? 0 : count;
-        animation->repeat = 0;
     }
-    export->atlas = copy;
-    return INLAY_OK;
 }
 
 enum { MOST_NAME_ERRORS = 20 };
 
-inlay_status export_check_name(Export *export, NameFault fault, const char *kind, const char *name,
-                               const inlay_frame *frame) {
+bool export_check_name(Export *export, NameFault fault, const char *kind, const char *name,
+                       const inlay_frame *frame) {
     const char *reason = fault(name);
     if (!reason) {
-        return INLAY_OK;
+        return true;
     }
     Buffer quoted = {export->arena.allocator};
     json_string(&quoted, name);
     Place place = frame ? (Place){frame->file, frame->name} : NOWHERE;
-    log_add(export->log, INLAY_ERROR, INLAY_BAD_INPUT, place,
-            "%s cannot hold the %s name %s: it %s. Rename it%s", export->format->info.name, kind,
-            buffer_string(&quoted), reason, frame && name == frame->name ? ", or use --replace" : "");
+    export->status =
+        log_error(export->log, INLAY_BAD_INPUT, place, "%s cannot hold the %s name %s: it %s. Rename it%s",
+                  export->format->info.name, kind, buffer_string(&quoted), reason,
+                  frame && name == frame->name ? ", or use --replace" : "");
     buffer_free(&quoted);
-    return INLAY_BAD_INPUT;
+    return false;
 }
 
-inlay_status export_check_names(Export *export, NameFault fault) {
+void export_check_names(Export *export, NameFault fault) {
     const Atlas *atlas = export->atlas;
-    size_t error_count = export_check_name(export, fault, "output", atlas->pages[0].image, NULL) != INLAY_OK;
+    size_t error_count = !export_check_name(export, fault, "output", atlas->pages[0].image, NULL);
     for (size_t i = 0; i < atlas->frame_count && error_count < MOST_NAME_ERRORS; i++) {
         const inlay_frame *frame = &atlas->frames[i];
-        error_count += export_check_name(export, fault, "sprite", frame->name, frame) != INLAY_OK;
+        error_count += !export_check_name(export, fault, "sprite", frame->name, frame);
     }
-    return error_count ? INLAY_BAD_INPUT : INLAY_OK;
 }
 
-inlay_status export_check_animation_names(Export *export, NameFault fault) {
-    inlay_status status = INLAY_OK;
-    for (size_t i = 0; i < export->atlas->animation_count && status == INLAY_OK; i++) {
-        status = export_check_name(export, fault, "animation", export->atlas->animations[i].name, NULL);
+void export_check_animation_names(Export *export, NameFault fault) {
+    for (size_t i = 0; i < export->atlas->animation_count && !export->status; i++) {
+        export_check_name(export, fault, "animation", export->atlas->animations[i].name, NULL);
     }
-    return status;
 }
 
-inlay_status export_check_logic_names(Export *export, NameFault fault) {
-    inlay_status status = INLAY_OK;
+void export_check_logic_names(Export *export, NameFault fault) {
     for (size_t i = 0; i < export->atlas->frame_count; i++) {
         const inlay_frame *frame = &export->atlas->frames[i];
-        for (size_t j = 0; j < frame->logic->point_count && status == INLAY_OK; j++) {
-            status = export_check_name(export, fault, "point", frame->logic->points[j].name, frame);
+        for (size_t j = 0; j < frame->logic->point_count && !export->status; j++) {
+            export_check_name(export, fault, "point", frame->logic->points[j].name, frame);
         }
-        for (size_t j = 0; j < frame->logic->box_count && status == INLAY_OK; j++) {
-            status = export_check_name(export, fault, "box", frame->logic->boxes[j].name, frame);
+        for (size_t j = 0; j < frame->logic->box_count && !export->status; j++) {
+            export_check_name(export, fault, "box", frame->logic->boxes[j].name, frame);
         }
     }
-    return status;
+}
+
+const char *export_text(Export *export, const char *text) {
+    export_check_memory(export, text != NULL);
+    return text ? text : "";
 }
 
 const char *web_url(Export *export, const char *file_name) {
@@ -139,22 +141,23 @@ const char *web_url(Export *export, const char *file_name) {
             buffer_char(&url, *at);
         }
     }
-    const char *kept = buffer_move_text(&url, &export->arena);
-    export->lost.failed |= !file_name || !kept;
-    return kept ? kept : "";
+    url.failed |= !file_name;
+    return export_text(export, buffer_move_text(&url, &export->arena));
 }
 
 void export_run(Export *export) {
     assert(export->host && export->atlas->page_count > 0 && !export->first);
     export->log = log_create(export->host->allocator);
-    export->status = export->log ? unroll_repeats(export) : INLAY_NO_MEMORY;
-    export->status = export->status ? export->status : export->format->write(export);
-    bool failed = export->lost.failed;
-    for (const DataFile *file = export->first; file; file = file->next) {
-        failed |= file->content.failed;
+    export->lost.failed = true; // so that it takes no memory
+    if (!export_check_memory(export, export->log != NULL)) {
+        return;
     }
-    if (failed && export->status == INLAY_OK) {
-        export->status = log_no_memory(export->log);
+    unroll_repeats(export);
+    if (export->status == INLAY_OK) {
+        export->format->write(export);
+    }
+    for (const DataFile *file = export->first; file; file = file->next) {
+        export_check_memory(export, !file->content.failed);
     }
 }
 
@@ -168,8 +171,7 @@ void export_free(Export *export) {
 
 Buffer *export_file(Export *export, const char *name) {
     DataFile *file = name ? ARENA_ARRAY(&export->arena, DataFile, 1) : NULL;
-    if (!file) {
-        export->lost.failed = true;
+    if (!export_check_memory(export, file != NULL)) {
         return &export->lost;
     }
     *file = (DataFile){name, {export->arena.allocator}};

@@ -1,4 +1,5 @@
-// One format's files for one atlas, and what the writers of formats share.
+// One format's files for one atlas, and what the writers of formats share. The first failure is logged and
+// kept in the status, so a writer checks that only before it uses a result, or says more.
 #ifndef INLAY_EXPORT_EXPORT_H
 #define INLAY_EXPORT_EXPORT_H
 
@@ -27,9 +28,8 @@ typedef struct DataFile {
 struct Export {
     const Atlas *atlas;
     const Format *format;
-    const char
-        *folder;       /**< Where the files will go, for a format that builds on those of the previous run. */
-    const char *owner; /**< The output's name in marks. */
+    const char *folder; /**< Where the files will go, and where those of the previous run are. */
+    const char *owner;  /**< The output's name in marks. */
     const Host *host;
     /** For a sidecar format, by plane: the path of each page's previous one, if it is there. */
     const char **sidecars[PLANE_COUNT];
@@ -37,13 +37,25 @@ struct Export {
     Arena arena;
     DataFile *first, *last;
     size_t file_count;
-    Buffer lost; /**< Given in place of a file when memory runs out. */
+    Buffer lost; /**< Given in place of a file after a failure. */
     inlay_status status;
 };
 
 /** Calls the format's writer and sets the status. The messages go to a log of its own. */
 void export_run(Export *export);
 void export_free(Export *export);
+
+/** Fails unless there was enough. False after any failure. */
+static inline bool export_check_memory(Export *export, bool was_enough) {
+    if (!was_enough && export->status == INLAY_OK) {
+        export->status = log_no_memory(export->log);
+    }
+    return was_enough && export->status == INLAY_OK;
+}
+
+/** Gives `text`. NULL is taken as a lack of memory, and becomes "". */
+const char *export_text(Export *export, const char *text);
+#define EXPORT_PRINTF(export, ...) export_text(export, arena_printf(&(export)->arena, __VA_ARGS__))
 
 /** Starts a file. Never NULL, even when `name` is NULL for lack of memory. */
 Buffer *export_file(Export *export, const char *name);
@@ -90,17 +102,14 @@ static inline AnimationStep animation_step(const inlay_animation *animation, siz
 /** Whether it says no more than its frames' names do: level1 and level2 are often no animation at all. */
 bool animation_is_plain(const Atlas *atlas, const inlay_animation *animation);
 
-/** Logs an error if `fault` refuses `name`. `kind` is a word such as "animation"; `frame` may be NULL. */
-inlay_status export_check_name(Export *export, NameFault fault, const char *kind, const char *name,
-                               const inlay_frame *frame);
+/** Fails if `fault` refuses `name`. `kind` is a word such as "animation"; `frame` may be NULL. */
+bool export_check_name(Export *export, NameFault fault, const char *kind, const char *name,
+                       const inlay_frame *frame);
 
-/** Checks the names of the output and of every sprite. */
-inlay_status export_check_names(Export *export, NameFault fault);
-
-inlay_status export_check_animation_names(Export *export, NameFault fault);
-
-/** Those of points and boxes. */
-inlay_status export_check_logic_names(Export *export, NameFault fault);
+/** These check the names of the output and the sprites, of the animations, and of points and boxes. */
+void export_check_names(Export *export, NameFault fault);
+void export_check_animation_names(Export *export, NameFault fault);
+void export_check_logic_names(Export *export, NameFault fault);
 
 /** A file's name as a relative URL; an ordinary name stays as it is. If memory runs out, the export fails. */
 const char *web_url(Export *export, const char *file_name);

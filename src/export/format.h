@@ -3,7 +3,6 @@
 #define INLAY_EXPORT_FORMAT_H
 
 #include "base/buffer.h"
-#include "base/memory.h"
 #include "inlay.h"
 
 typedef struct Export Export;
@@ -27,8 +26,7 @@ typedef struct SpriteFiles {
     void (*write_mark)(Buffer *out, const char *file_name);
 } SpriteFiles;
 
-/** What a format does about an animation that plays several times. Those that it cannot count are unrolled.
- */
+/** How a format counts the plays of an animation. Those that it cannot count are unrolled. */
 typedef enum Repeats {
     REPEATS_NONE,   /**< It plays once, or loops. */
     REPEATS_ROUNDS, /**< It counts plays of one list of steps, which a ping-pong's legs are not. */
@@ -38,8 +36,8 @@ typedef enum Repeats {
 
 typedef struct Format {
     inlay_format_info info;
-    /** Logs its own errors. It need not check for lack of memory in the buffers that export_file gave it. */
-    inlay_status (*write)(Export *export);
+    /** A failure goes in the export's status. The buffers that export_file gave need no check for memory. */
+    void (*write)(Export *export);
     /** Options that differ from the usual defaults, unless the user sets them. Ends with a NULL name. */
     const OptionDefault *defaults;
     /**
@@ -50,8 +48,7 @@ typedef struct Format {
     /** For files that name no page: whether the content shows that we wrote it. */
     bool (*has_own_content)(Bytes text, const Allocator *allocator);
     const SpriteFiles *sprite_files;
-    /** For XML whose pages do not name each other, so that sprites must keep theirs. It needs
-     * `reads_previous`. */
+    /** For XML whose pages do not name each other, so that sprites keep theirs. Needs `reads_previous`. */
     void (*list_frames)(const struct XmlNode *document, FrameVisitor visit, void *context);
     const char *script; /**< For a user's own format: the path of its Lua file. */
     /**

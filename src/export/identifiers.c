@@ -1,16 +1,12 @@
 #include "export/identifiers.h"
 
-#include "base/buffer.h"
-#include "base/containers.h"
 #include "base/file_recorder.h"
 #include "base/hash.h"
 #include "base/json.h"
-#include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 // File systems allow 255 bytes, which leaves room for a number and an extension.
 enum { LONGEST_PATH_PART = 200 };
@@ -163,8 +159,7 @@ typedef struct Entry {
     const char *owner, *plain, *hashed;
     size_t first;      /**< The first entry with its plain spelling. */
     const char *clash; /**< Another owner that has or had that spelling, or NULL. */
-    /** For a first entry: the previous output has each of these names' numbered forms, but not their owners.
-     */
+    /** For a first entry: the previous output has all these names' numbered forms, but not their owners. */
     bool was_numbered;
 } Entry;
 

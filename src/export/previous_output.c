@@ -1,47 +1,44 @@
 #include "export/previous_output.h"
 
-#include "base/containers.h"
 #include "base/file_recorder.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 enum { MOST_PREVIOUS_BYTES = 1 << 30, LAST_CODE_POINT = 0x10FFFF };
 
-static inlay_status fail_unread(const Export *export, const char *path, int error) {
-    return error == ENOMEM ? log_no_memory(export->log)
-                           : log_error(export->log, INLAY_BAD_INPUT, IN_FILE(path),
-                                       "cannot be read: %s. Fix that, since packing builds on what it holds",
-                                       file_error_text(error));
+static void fail_unread(Export *export, const char *path, int error) {
+    if (export_check_memory(export, error != ENOMEM)) {
+        export->status = log_error(export->log, INLAY_BAD_INPUT, IN_FILE(path),
+                                   "cannot be read: %s. Fix that, since packing builds on what it holds",
+                                   file_error_text(error));
+    }
 }
 
-inlay_status export_read_previous(Export *export, const char *name, Bytes *content) {
-    const char *path = name ? path_join(&export->arena, export->folder, name) : NULL;
+Bytes export_read_previous(Export *export, const char *name) {
+    const char *path = path_join(&export->arena, export->folder, name);
     const Files *fs = files_unrecorded(export->host->files);
     Scratch scratch = {export->arena.allocator};
-    Bytes file = {(const uint8_t *)"", 0};
-    int error = path ? file_read(fs, path, MOST_PREVIOUS_BYTES, &scratch, &file, NULL) : ENOMEM;
+    Bytes file = {0};
+    int error =
+        path && !export->status ? file_read(fs, path, MOST_PREVIOUS_BYTES, &scratch, &file, NULL) : ENOMEM;
     // Whatever else is in the way, writing the output will say so.
-    if (error && error != ENOMEM && (error == ENOENT || file_kind(fs, path) != FILE_REGULAR)) {
-        file = (Bytes){(const uint8_t *)"", 0};
-        error = 0;
+    if (error == ENOMEM || (error && error != ENOENT && file_kind(fs, path) == FILE_REGULAR)) {
+        fail_unread(export, path, error);
     }
-    char *copy = error ? NULL : arena_substring(&export->arena, (const char *)file.data, file.size);
-    *content = (Bytes){(const uint8_t *)copy, file.size};
+    const char *text =
+        error || !file.size
+            ? ""
+            : export_text(export, arena_substring(&export->arena, (const char *)file.data, file.size));
     scratch_free(&scratch);
-    return copy ? INLAY_OK : fail_unread(export, path, error ? error : ENOMEM);
+    return (Bytes){(const uint8_t *)text, error || export->status ? 0 : file.size};
 }
 
-inlay_status export_read_previous_text(Export *export, const char **text) {
-    Bytes content = {0};
-    inlay_status status = export_read_previous(
-        export, arena_printf(&export->arena, "%s%s", export->atlas->name, export->format->info.extension),
-        &content);
-    *text = status ? "" : (const char *)content.data;
-    return status;
+const char *export_previous_text(Export *export) {
+    const char *name = EXPORT_PRINTF(export, "%s%s", export->atlas->name, export->format->info.extension);
+    return (const char *)export_read_previous(export, name).data;
 }
 
 static const char *next_line(const char *at) {
@@ -74,20 +71,23 @@ static const char **all_names(Arena *arena, const Atlas *atlas) {
     return names;
 }
 
+// NULL after any failure.
 static const char **choose_names(Export *export, const char *const *names, size_t count, Spelling spelling,
                                  const char *const *owners, PreviousNames previous) {
+    previous.failed |= export->status != INLAY_OK;
     NameRequest request = {names, count, spelling, owners, previous, NULL, export->host->files, export->log};
-    return stable_names(&export->arena, request);
+    const char **chosen = stable_names(&export->arena, request);
+    return export_check_memory(export, chosen != NULL) ? chosen : NULL;
 }
 
-static inlay_status name_both(Export *export, Spelling spelling, PreviousNames sprites,
-                              PreviousNames animations, AtlasNames *names) {
+static bool name_both(Export *export, Spelling spelling, PreviousNames sprites, PreviousNames animations,
+                      AtlasNames *names) {
     const Atlas *atlas = export->atlas;
     const char **all = all_names(&export->arena, atlas);
     names->sprites = choose_names(export, all, atlas->frame_count, spelling, NULL, sprites);
     all = all ? all + atlas->frame_count : NULL;
     names->animations = choose_names(export, all, atlas->animation_count, spelling, NULL, animations);
-    return names->sprites && names->animations ? INLAY_OK : log_no_memory(export->log);
+    return names->sprites && names->animations;
 }
 
 // `at` follows the opening quote. Its escapes are those of LANGUAGE_C.
@@ -126,16 +126,12 @@ static PreviousNames read_c_constants(Arena *arena, const char *text, const char
     return previous;
 }
 
-inlay_status names_for_c(Export *export, const char *prefix, AtlasNames *names) {
+bool names_for_c(Export *export, const char *prefix, AtlasNames *names) {
     Arena *arena = &export->arena;
-    const char *text = NULL;
-    inlay_status status = export_read_previous_text(export, &text);
-    return status
-               ? status
-               : name_both(export, SPELL_CONSTANT,
-                           read_c_constants(arena, text, prefix, "SPRITE", "static const InlaySprite "),
-                           read_c_constants(arena, text, prefix, "ANIMATION", "static const InlayAnimation "),
-                           names);
+    const char *text = export_previous_text(export);
+    return name_both(
+        export, SPELL_CONSTANT, read_c_constants(arena, text, prefix, "SPRITE", "static const InlaySprite "),
+        read_c_constants(arena, text, prefix, "ANIMATION", "static const InlayAnimation "), names);
 }
 
 // A formatter may have changed the quotes, or moved a long value to a line of its own.
@@ -157,14 +153,11 @@ static PreviousNames read_typescript_constants(Arena *arena, const char *text, c
     return previous;
 }
 
-inlay_status names_for_typescript(Export *export, AtlasNames *names) {
+bool names_for_typescript(Export *export, AtlasNames *names) {
     Arena *arena = &export->arena;
-    const char *text = NULL;
-    inlay_status status = export_read_previous_text(export, &text);
-    return status ? status
-                  : name_both(export, SPELL_IDENTIFIER,
-                              read_typescript_constants(arena, text, "const Sprites ="),
-                              read_typescript_constants(arena, text, "const Animations ="), names);
+    const char *text = export_previous_text(export);
+    return name_both(export, SPELL_IDENTIFIER, read_typescript_constants(arena, text, "const Sprites ="),
+                     read_typescript_constants(arena, text, "const Animations ="), names);
 }
 
 static const char *read_css_identifier(Arena *arena, const char *at) {
@@ -202,30 +195,24 @@ static PreviousNames read_css_classes(Arena *arena, const char *text) {
 }
 
 // The output's name keeps the classes apart from a page's own.
-inlay_status names_for_css(Export *export, AtlasNames *names, AtlasNames *owners) {
+bool names_for_css(Export *export, AtlasNames *names, AtlasNames *owners) {
     const Atlas *atlas = export->atlas;
     Arena *arena = &export->arena;
     size_t count = atlas->frame_count + atlas->animation_count;
     const char **all = all_names(arena, atlas);
-    const char **classes = all ? ARENA_ARRAY(arena, const char *, count) : NULL;
-    for (size_t i = 0; classes && i < count; i++) {
-        classes[i] = arena_printf(arena, "%s-%s", atlas->base_name, all[i]);
-        all[i] = i < atlas->frame_count ? all[i] : arena_printf(arena, "animation:%s", all[i]);
-        classes = classes[i] && all[i] ? classes : NULL;
+    const char **classes = ARENA_ARRAY(arena, const char *, count);
+    if (!export_check_memory(export, all && classes)) {
+        return false;
     }
-    const char *text = NULL;
-    inlay_status status = export_read_previous_text(export, &text);
-    if (status != INLAY_OK) {
-        return status;
+    for (size_t i = 0; i < count; i++) {
+        classes[i] = EXPORT_PRINTF(export, "%s-%s", atlas->base_name, all[i]);
+        all[i] = i < atlas->frame_count ? all[i] : EXPORT_PRINTF(export, "animation:%s", all[i]);
     }
-    const char **given =
-        choose_names(export, classes, count, SPELL_CLASS, all, read_css_classes(arena, text));
-    if (!given || !all) {
-        return log_no_memory(export->log);
-    }
-    *names = (AtlasNames){given, given + atlas->frame_count};
+    PreviousNames previous = read_css_classes(arena, export_previous_text(export));
+    const char **given = choose_names(export, classes, count, SPELL_CLASS, all, previous);
+    *names = (AtlasNames){given, given ? given + atlas->frame_count : NULL};
     *owners = (AtlasNames){all, all + atlas->frame_count};
-    return INLAY_OK;
+    return given != NULL;
 }
 
 /** The files and folders below a folder of resources, by their paths from the output's folder. */
@@ -245,21 +232,22 @@ static bool note_entry(void *context, const char *entry, FileKind kind) {
     return true;
 }
 
-static inlay_status list_resources(Walk *walk) {
+static void list_resources(Walk *walk) {
     Export *export = walk->export;
     const Files *fs = files_unrecorded(export->host->files);
-    inlay_status status = INLAY_OK;
-    for (size_t i = 0; i < walk->folders.count && !status; i++) {
+    for (size_t i = 0; i < walk->folders.count && !export->status; i++) {
         walk->folder = walk->folders.items[i];
         const char *path = path_join(&export->arena, export->folder, walk->folder);
         bool is_link = path && i > 0 && file_is_link(fs, path);
         int error = !path ? ENOMEM : is_link ? 0 : folder_list(fs, path, note_entry, walk);
-        status = error && error != ENOENT && error != ENOTDIR ? fail_unread(export, path, error) : INLAY_OK;
+        if (error && error != ENOENT && error != ENOTDIR) {
+            fail_unread(export, path, error);
+        }
     }
     if (walk->files.count) {
         walk->files.count = texts_sort_unique(walk->files.items, walk->files.count);
     }
-    return status || !(walk->files.failed || walk->folders.failed) ? status : log_no_memory(export->log);
+    export_check_memory(export, !walk->files.failed && !walk->folders.failed);
 }
 
 // The sprite's name is the resource's, which Godot's editor keeps when it saves the file. A copy that the
@@ -278,23 +266,19 @@ static void add_resource(Arena *arena, const char *text, const char *path, Previ
     }
 }
 
-inlay_status names_for_godot(Export *export, const char *folder, const char ***paths) {
+const char **names_for_godot(Export *export, const char *folder) {
     const Atlas *atlas = export->atlas;
     Arena *arena = &export->arena;
     Walk walk = {export, NULL, {arena->allocator}, {arena->allocator}};
     path_list_add(&walk.folders, arena_printf(arena, "%s%s", atlas->name, folder));
-    inlay_status status = list_resources(&walk);
+    list_resources(&walk);
     PreviousNames previous = {arena->allocator};
-    for (size_t i = 0; i < walk.files.count && !status; i++) {
-        Bytes content = {0};
-        if ((status = export_read_previous(export, walk.files.items[i], &content)) == INLAY_OK) {
-            add_resource(arena, (const char *)content.data,
-                         walk.files.items[i] + strlen(walk.folders.items[0]) + 1, &previous);
-        }
+    for (size_t i = 0; i < walk.files.count && !export->status; i++) {
+        const char *name = walk.files.items[i];
+        add_resource(arena, (const char *)export_read_previous(export, name).data,
+                     name + strlen(walk.folders.items[0]) + 1, &previous);
     }
     path_list_free(&walk.files);
     path_list_free(&walk.folders);
-    previous.failed |= status != INLAY_OK;
-    *paths = choose_names(export, all_names(arena, atlas), atlas->frame_count, SPELL_PATH, NULL, previous);
-    return status || *paths ? status : log_no_memory(export->log);
+    return choose_names(export, all_names(arena, atlas), atlas->frame_count, SPELL_PATH, NULL, previous);
 }

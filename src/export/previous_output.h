@@ -6,28 +6,28 @@
 #include "export/identifiers.h"
 
 /**
- * Reads a file below the output's folder, as it was before this run; it is empty if there is none. The file
- * is no input, so the read is not recorded: the format must set `reads_previous`, and call
- * files_mark_uncacheable if its result is not what it would be without the file. `name` may be NULL for lack
- * of memory.
+ * A file below the output's folder, as it was before this run, with a terminator. It is empty if there is
+ * none, and after a failure. The file is no input, so the read is not recorded: the format must set
+ * `reads_previous`, and call files_mark_uncacheable if its result is not what it would be without the file.
  */
-inlay_status export_read_previous(Export *export, const char *name, Bytes *content);
+Bytes export_read_previous(Export *export, const char *name);
 
 /** The same for NAME.ext, as text. */
-inlay_status export_read_previous_text(Export *export, const char **text);
+const char *export_previous_text(Export *export);
 
 typedef struct AtlasNames {
     const char **sprites, **animations;
 } AtlasNames;
 
-/** Each reads the format's previous output, and names the atlas's sprites and animations. */
-inlay_status names_for_c(Export *export, const char *prefix, AtlasNames *names);
-inlay_status names_for_typescript(Export *export, AtlasNames *names);
+// Each reads the format's previous output, and names the sprites and animations. False after any failure.
+
+bool names_for_c(Export *export, const char *prefix, AtlasNames *names);
+bool names_for_typescript(Export *export, AtlasNames *names);
 
 /** One list of classes serves both. `owners` gets what the comment beside each must say. */
-inlay_status names_for_css(Export *export, AtlasNames *names, AtlasNames *owners);
+bool names_for_css(Export *export, AtlasNames *names, AtlasNames *owners);
 
-/** Paths of sprites below `folder`, which follows the atlas's name, less the format's extension. */
-inlay_status names_for_godot(Export *export, const char *folder, const char ***paths);
+/** Paths of sprites below `folder`, which follows the atlas's name, less the extension; or else NULL. */
+const char **names_for_godot(Export *export, const char *folder);
 
 #endif

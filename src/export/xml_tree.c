@@ -196,7 +196,7 @@ static void write_indent(Buffer *out, int depth) {
     }
 }
 
-static void write_node(Buffer *out, const XmlNode *node, int depth) {
+void xml_tree_write(Buffer *out, const XmlNode *node, int depth) {
     write_indent(out, depth);
     if (!node->name) {
         buffer_format(out, "<!--%s-->\n", node->text);
@@ -210,7 +210,7 @@ static void write_node(Buffer *out, const XmlNode *node, int depth) {
     if (node->first) {
         buffer_text(out, ">\n");
         XML_EACH (child, node) {
-            write_node(out, child, depth + 1);
+            xml_tree_write(out, child, depth + 1);
         }
         write_indent(out, depth);
     } else if (node->text) {
@@ -220,8 +220,4 @@ static void write_node(Buffer *out, const XmlNode *node, int depth) {
         return;
     }
     buffer_format(out, "</%s>\n", node->name);
-}
-
-void xml_tree_write(Buffer *out, const XmlNode *node) {
-    write_node(out, node, 0);
 }

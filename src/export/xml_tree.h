@@ -3,7 +3,6 @@
 #define INLAY_EXPORT_XML_TREE_H
 
 #include "base/buffer.h"
-#include "base/memory.h"
 
 typedef struct XmlAttribute {
     const char *name, *value;
@@ -39,7 +38,7 @@ static inline XmlNode *xml_first(const XmlNode *parent) {
 const char *xml_tree_read(XmlTree *tree, Bytes file, int *line);
 
 /** With a line for each node, indented by one space for each level. */
-void xml_tree_write(Buffer *out, const XmlNode *node);
+void xml_tree_write(Buffer *out, const XmlNode *node, int depth);
 
 bool xml_is(const XmlNode *node, const char *name);
 

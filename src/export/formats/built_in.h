@@ -4,7 +4,6 @@
 
 #include "export/export.h"
 #include "export/page_needs.h"
-#include "inlay.h"
 
 extern const Format json_hash_format, json_array_format, phaser_format, pixi_format, aseprite_format;
 extern const Format godot_format, godot3_format, unity_format, tiled_format;

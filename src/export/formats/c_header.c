@@ -1,7 +1,6 @@
 // A header of constant tables for C99 and C++. It names no engine's types.
 #include "base/json.h"
 #include "base/text.h"
-#include "export/escape.h"
 #include "export/formats/built_in.h"
 #include "export/previous_output.h"
 
@@ -61,7 +60,6 @@ typedef struct Header {
     Buffer *out;
     const Atlas *atlas;
     const char *lower, *upper; /**< The prefixes of tables and of constants. */
-    AtlasNames names;
 } Header;
 
 static void write_floats(Buffer *out, const char *before, const char *between, const double *values,
@@ -72,10 +70,6 @@ static void write_floats(Buffer *out, const char *before, const char *between, c
         buffer_number(out, values[i]);
         buffer_text(out, !out->failed && memchr(out->data + start, '.', out->size - start) ? "f" : "");
     }
-}
-
-static void write_vector(Buffer *out, inlay_vector vector) {
-    write_floats(out, ", ", ", ", (double[]){vector.x, vector.y}, 2);
 }
 
 static void start_array(const Header *header, const char *type, const char *kind, size_t index) {
@@ -117,7 +111,7 @@ static void write_points_and_boxes(const Header *header, size_t index, const inl
     for (size_t i = 0; i < logic->point_count; i++) {
         start_item(header, "InlayPoint", "points", index, i);
         quote_text(out, LANGUAGE_C, "", logic->points[i].name);
-        write_vector(out, (inlay_vector){logic->points[i].x, logic->points[i].y});
+        write_floats(out, ", ", ", ", (double[]){logic->points[i].x, logic->points[i].y}, 2);
         buffer_text(out, i + 1 < logic->point_count ? "}" : "}};\n");
     }
     for (size_t i = 0; i < logic->box_count; i++) {
@@ -197,12 +191,14 @@ static void write_sprite(const Header *header, size_t index) {
     Buffer *out = header->out;
     const inlay_frame *frame = &header->atlas->frames[index];
     inlay_rect block = frame_block(frame);
+    inlay_vector origin = block_origin(frame);
+    inlay_vector pivot = pivot_or_corner(frame);
     quote_text(out, LANGUAGE_C, "    {", frame->name);
     buffer_format(out, ", %d, %d, %d, %d, %d, %d", frame->page, block.x, block.y, block.w, block.h,
                   frame->rotation != INLAY_UPRIGHT);
-    write_vector(out, block_origin(frame));
+    write_floats(out, ", ", ", ", (double[]){origin.x, origin.y}, 2);
     buffer_format(out, ", %d, %d, %d, %d", frame->source.w, frame->source.h, frame->trim.x, frame->trim.y);
-    write_vector(out, pivot_or_corner(frame));
+    write_floats(out, ", ", ", ", (double[]){pivot.x, pivot.y}, 2);
     write_link(header, ", ", "logic", index, has_logic(frame->logic));
     write_link(header, ", ", "mesh", index, frame->mesh != NULL);
     buffer_text(out, "},\n");
@@ -268,39 +264,28 @@ static void write_animations(const Header *header) {
     buffer_text(out, "};\n");
 }
 
-static inlay_status choose_names(Export *export, Header *header) {
-    Arena *arena = &export->arena;
-    const char *prefix = identifier_of(arena, header->atlas->name, SPELL_CONSTANT);
-    header->upper =
-        prefix ? arena_printf(arena, "%s%s", char_is_digit(*prefix) ? "ATLAS_" : "", prefix) : NULL;
-    char *lower = header->upper ? arena_text(arena, header->upper) : NULL;
-    for (size_t i = 0; lower && lower[i]; i++) {
-        lower[i] = char_lower(lower[i]);
-    }
-    header->lower = lower;
-    return lower ? names_for_c(export, header->upper, &header->names) : log_no_memory(export->log);
-}
-
-static inlay_status write_header(Export *export) {
+static void write_header(Export *export) {
     const Atlas *atlas = export->atlas;
-    Header header = {export_atlas_file(export, ".h"), atlas};
-    inlay_status status = choose_names(export, &header);
-    if (status != INLAY_OK) {
-        return status;
+    const char *prefix = export_text(export, identifier_of(&export->arena, atlas->name, SPELL_CONSTANT));
+    const char *upper = EXPORT_PRINTF(export, "%s%s", char_is_digit(*prefix) ? "ATLAS_" : "", prefix);
+    const char *lower = export_text(export, unicode_lower(&export->arena, upper));
+    Header header = {export_atlas_file(export, ".h"), atlas, lower, upper};
+    AtlasNames names;
+    if (!names_for_c(export, upper, &names)) {
+        return;
     }
     buffer_format(header.out,
                   "/* " CODE_BANNER " */\n"
                   "#ifndef %s_INLAY_H\n#define %s_INLAY_H\n\n#include <stddef.h>\n\n%s",
-                  header.upper, header.upper, TYPES);
-    buffer_format(header.out, "\nenum { %s_NUM_PAGES = %zu };\n", header.upper, atlas->page_count);
-    write_constants(&header, "SPRITE", header.names.sprites, atlas->frame_count);
-    write_constants(&header, "ANIMATION", header.names.animations, atlas->animation_count);
+                  upper, upper, TYPES);
+    buffer_format(header.out, "\nenum { %s_NUM_PAGES = %zu };\n", upper, atlas->page_count);
+    write_constants(&header, "SPRITE", names.sprites, atlas->frame_count);
+    write_constants(&header, "ANIMATION", names.animations, atlas->animation_count);
     write_pages_and_sprites(&header);
     if (atlas->animation_count) { // C has no empty arrays
         write_animations(&header);
     }
     buffer_text(header.out, "\n#endif\n");
-    return INLAY_OK;
 }
 
 // One header. The formats differ in the pages that they allow.

@@ -78,12 +78,11 @@ static void write_page(Buffer *out, Export *export, size_t page) {
     buffer_text(out, "</string>\n\t</dict>\n</dict>\n</plist>\n");
 }
 
-static inlay_status write_cocos2d(Export *export) {
-    inlay_status status = export_check_names(export, name_fault);
-    for (size_t page = 0; page < export->atlas->page_count && status == INLAY_OK; page++) {
+static void write_cocos2d(Export *export) {
+    export_check_names(export, name_fault);
+    for (size_t page = 0; page < export->atlas->page_count; page++) {
         write_page(export_page_file(export, page), export, page);
     }
-    return status;
 }
 
 // NULL if there is none. `dict` may be NULL.

@@ -1,6 +1,5 @@
 // A style sheet with a class for each sprite and each animation.
 #include "base/text.h"
-#include "export/escape.h"
 #include "export/formats/built_in.h"
 #include "export/previous_output.h"
 
@@ -9,10 +8,6 @@ typedef struct StyleSheet {
     const Atlas *atlas;
     const char **backgrounds; /**< For each page, the start of the declaration. */
 } StyleSheet;
-
-static bool needs_no_escape(char character) {
-    return char_is_letter_or_digit(character) || character == '-' || character == '_';
-}
 
 // In ASCII, so that it means the same whatever encoding the browser takes the file to have.
 static void write_identifier(Buffer *out, const char *before, const char *name) {
@@ -23,7 +18,8 @@ static void write_identifier(Buffer *out, const char *before, const char *name) 
         if (code <= ' ' || code >= 0x7F || code == '<' || (at == name && char_is_digit(*at))) {
             buffer_printf(out, "\\%x ", (unsigned)code);
         } else {
-            buffer_text(out, needs_no_escape(*at) && !(at == name && *at == '-') ? "" : "\\");
+            bool is_plain = char_is_letter_or_digit(*at) || *at == '_' || (*at == '-' && at != name);
+            buffer_text(out, is_plain ? "" : "\\");
             buffer_char(out, *at);
         }
         at += length;
@@ -113,27 +109,19 @@ static void write_animation(const StyleSheet *sheet, const char *name, const cha
     buffer_text(out, "}\n");
 }
 
-static const char **page_backgrounds(Export *export) {
+static void write_css(Export *export) {
     const Atlas *atlas = export->atlas;
-    const char **backgrounds = ARENA_ARRAY(&export->arena, const char *, atlas->page_count);
-    for (size_t page = 0; backgrounds && page < atlas->page_count; page++) {
+    StyleSheet sheet = {export_atlas_file(export, ".css"), atlas,
+                        ARENA_ARRAY(&export->arena, const char *, atlas->page_count)};
+    AtlasNames names;
+    AtlasNames owners;
+    if (!export_check_memory(export, sheet.backgrounds != NULL) || !names_for_css(export, &names, &owners)) {
+        return;
+    }
+    for (size_t page = 0; page < atlas->page_count; page++) {
         Buffer text = {export->arena.allocator};
         quote_text(&text, LANGUAGE_CSS, "; background: url(", web_url(export, atlas->pages[page].image));
-        backgrounds[page] = buffer_move_text(&text, &export->arena);
-        backgrounds = backgrounds[page] ? backgrounds : NULL;
-    }
-    return backgrounds;
-}
-
-static inlay_status write_css(Export *export) {
-    const Atlas *atlas = export->atlas;
-    StyleSheet sheet = {export_atlas_file(export, ".css"), atlas, page_backgrounds(export)};
-    AtlasNames names = {0};
-    AtlasNames owners = {0};
-    inlay_status status =
-        sheet.backgrounds ? names_for_css(export, &names, &owners) : log_no_memory(export->log);
-    if (status != INLAY_OK) {
-        return status;
+        sheet.backgrounds[page] = export_text(export, buffer_move_text(&text, &export->arena));
     }
     buffer_text(sheet.out, "/* " CODE_BANNER " */\n");
     for (size_t i = 0; i < atlas->frame_count; i++) {
@@ -143,7 +131,6 @@ static inlay_status write_css(Export *export) {
     for (size_t i = 0; i < atlas->animation_count; i++) {
         write_animation(&sheet, names.animations[i], owners.animations[i], &atlas->animations[i]);
     }
-    return INLAY_OK;
 }
 
 const Format css_format = {

@@ -17,7 +17,6 @@
 enum { USUAL_FRAME_BYTES = 256 };
 
 typedef enum FrameListing { FRAMES_IN_HASH, FRAMES_IN_ARRAY } FrameListing;
-typedef enum ImageNaming { IMAGE_BY_NAME, IMAGE_BY_URL } ImageNaming;
 
 static void write_rect(Buffer *out, const char *before, inlay_rect rect) {
     buffer_format(out, "%s{\"x\":%d,\"y\":%d,\"w\":%d,\"h\":%d}", before, rect.x, rect.y, rect.w, rect.h);
@@ -77,22 +76,23 @@ static void write_logic(Buffer *out, const inlay_frame *frame) {
     }
 }
 
-static bool write_frame_names(Buffer *out, const char *before, const Atlas *atlas,
-                              const inlay_animation *animation) {
-    json_text(out, before, animation->name);
-    for (size_t i = 0; i < animation->frame_count; i++) {
-        json_text(out, i ? "," : ": [", atlas->frames[animation->frames[i]].name);
+// Those that start on the page.
+static void write_animation_frames(Buffer *out, const Atlas *atlas, size_t page) {
+    bool is_open = false;
+    for (size_t i = 0; i < atlas->animation_count; i++) {
+        const inlay_animation *animation = &atlas->animations[i];
+        if ((size_t)animation_page(atlas, animation) == page) {
+            json_text(out, is_open ? "],\n    " : ",\n  \"animations\": {\n    ", animation->name);
+            for (size_t step = 0; step < animation->frame_count; step++) {
+                json_text(out, step ? "," : ": [", atlas->frames[animation->frames[step]].name);
+            }
+            is_open = true;
+        }
     }
-    buffer_char(out, ']');
-    return true;
+    buffer_text(out, is_open ? "]\n  }" : "");
 }
 
-static bool write_playback(Buffer *out, const char *before, const Atlas *atlas,
-                           const inlay_animation *animation) {
-    if (!animation->durations && animation->loop && animation->direction == INLAY_FORWARD) {
-        return false;
-    }
-    json_text(out, before, animation->name);
+static void write_playback(Buffer *out, const Atlas *atlas, const inlay_animation *animation) {
     buffer_format(out, ": {\"loop\":%s,\"direction\":\"%s\"", bool_text(animation->loop),
                   direction_names[animation->direction]);
     if (animation->fps > 0) {
@@ -109,19 +109,18 @@ static bool write_playback(Buffer *out, const char *before, const Atlas *atlas,
                       before_unrolling->repeat);
     }
     buffer_text(out, before_unrolling ? "}}" : "}");
-    return true;
 }
 
-/** Writes `before` and one member, or returns false if it has nothing to say. */
-typedef bool (*AnimationWriter)(Buffer *out, const char *before, const Atlas *atlas,
-                                const inlay_animation *animation);
-
-static void write_section(Buffer *out, const char *opening, const Atlas *atlas, size_t page,
-                          AnimationWriter write) {
+// For those of them that do more than loop forward.
+static void write_playbacks(Buffer *out, const Atlas *atlas, size_t page) {
     bool is_open = false;
     for (size_t i = 0; i < atlas->animation_count; i++) {
-        if ((size_t)animation_page(atlas, &atlas->animations[i]) == page) {
-            is_open |= write(out, is_open ? ",\n    " : opening, atlas, &atlas->animations[i]);
+        const inlay_animation *animation = &atlas->animations[i];
+        bool is_usual = !animation->durations && animation->loop && animation->direction == INLAY_FORWARD;
+        if (!is_usual && (size_t)animation_page(atlas, animation) == page) {
+            json_text(out, is_open ? ",\n    " : ",\n  \"playback\": {\n    ", animation->name);
+            write_playback(out, atlas, animation);
+            is_open = true;
         }
     }
     buffer_text(out, is_open ? "\n  }" : "");
@@ -165,19 +164,23 @@ static void write_frames(Buffer *out, const Atlas *atlas, size_t page, FrameList
     buffer_text(out, listing == FRAMES_IN_ARRAY ? "  ]" : "  }");
 }
 
-static void write_image(Buffer *out, Export *export, size_t page, ImageNaming naming) {
+// Pixi and Phaser load files by URL.
+static const char *file_reference(Export *export, const char *name) {
+    bool is_url = export->format == &pixi_format || export->format == &phaser_format;
+    return is_url ? web_url(export, name) : name;
+}
+
+static void write_image(Buffer *out, Export *export, size_t page) {
     const Atlas *atlas = export->atlas;
-    const char *image = atlas->pages[page].image;
-    json_text(out, "\n    \"image\": ", naming == IMAGE_BY_URL ? web_url(export, image) : image);
+    json_text(out, "\n    \"image\": ", file_reference(export, atlas->pages[page].image));
     inlay_size size = atlas->pages[page].size;
     buffer_format(
         out, ",\n    \"format\": \"%s\",\n    \"size\": {\"w\":%d,\"h\":%d},\n    \"scale\": \"%g\"",
         texture_pixel_format_name(&atlas->settings->texture), size.w, size.h, atlas_stated_scale(atlas));
     for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT; plane++) {
         if (atlas->companions[plane]) {
-            image = atlas->companions[plane]->pages[page].image;
             buffer_printf(out, ",\n    \"%sMap\": ", plane_names[plane]);
-            json_string(out, naming == IMAGE_BY_URL ? web_url(export, image) : image);
+            json_string(out, file_reference(export, atlas->companions[plane]->pages[page].image));
         }
     }
     const TextureSettings *texture = &atlas->settings->texture;
@@ -190,35 +193,33 @@ static void write_image(Buffer *out, Export *export, size_t page, ImageNaming na
 
 // Only the first page links the others: in Pixi, pages that list each other never arrive if a game asks for
 // both at once. The others have an empty list, since Pixi looks in it when they are asked for later.
-static void write_links(Buffer *out, Export *export, size_t from, ImageNaming naming) {
+static void write_links(Buffer *out, Export *export, size_t from) {
     const Atlas *atlas = export->atlas;
     buffer_text(out, ",\n    \"related_multi_packs\": [");
     for (size_t page = 1; from == 0 && page < atlas->page_count; page++) {
         const char *file = page_file_name(&export->arena, atlas, page, export->format->info.extension);
-        json_text(out, page > 1 ? "," : "", naming == IMAGE_BY_URL ? web_url(export, file) : file);
+        json_text(out, page > 1 ? "," : "", file_reference(export, export_text(export, file)));
     }
     buffer_char(out, ']');
 }
 
-static inlay_status write_pages(Export *export) {
+static void write_pages(Export *export) {
     const Atlas *atlas = export->atlas;
-    ImageNaming naming = export->format == &pixi_format ? IMAGE_BY_URL : IMAGE_BY_NAME;
     for (size_t page = 0; page < atlas->page_count; page++) {
         Buffer *out = export_page_file(export, page);
         buffer_text(out, "{\n  ");
         write_frames(out, atlas, page,
                      export->format == &json_array_format ? FRAMES_IN_ARRAY : FRAMES_IN_HASH);
-        write_section(out, ",\n  \"animations\": {\n    ", atlas, page, write_frame_names);
-        write_section(out, ",\n  \"playback\": {\n    ", atlas, page, write_playback);
+        write_animation_frames(out, atlas, page);
+        write_playbacks(out, atlas, page);
         buffer_text(out, FRAMES_JSON_META ",");
-        write_image(out, export, page, naming);
+        write_image(out, export, page);
         export_atlas_mark(export, out, page, ",\n    \"atlas\": \"", "\"");
         if (atlas->page_count > 1) {
-            write_links(out, export, page, naming);
+            write_links(out, export, page);
         }
         buffer_text(out, FRAMES_JSON_END);
     }
-    return INLAY_OK;
 }
 
 #define PAGE_FILES_FORMAT(format_name, format_needs, format_description, writer) \
@@ -245,10 +246,10 @@ static const char *property_fault(const char *name) {
     return text_equal(name, "__proto__") ? "has a meaning of its own in JavaScript" : NULL;
 }
 
-static inlay_status write_pixi(Export *export) {
+static void write_pixi(Export *export) {
     write_pages(export);
-    inlay_status status = export_check_names(export, property_fault);
-    return status ? status : export_check_animation_names(export, property_fault);
+    export_check_names(export, property_fault);
+    export_check_animation_names(export, property_fault);
 }
 
 const Format pixi_format = PAGE_FILES_FORMAT(
@@ -274,7 +275,7 @@ static void write_textures(Buffer *out, Export *export) {
     buffer_text(out, "{\n  \"textures\": [");
     for (size_t page = 0; page < atlas->page_count; page++) {
         buffer_text(out, page ? ", {" : "{");
-        write_image(out, export, page, IMAGE_BY_URL);
+        write_image(out, export, page);
         buffer_text(out, ",\n    ");
         write_frames(out, atlas, page, FRAMES_IN_ARRAY);
         buffer_char(out, '}');
@@ -340,11 +341,11 @@ static bool is_own_list(Bytes text, const Allocator *allocator) {
                                      bytes_contain(text, "\",\"type\":\"frame\",\"frameRate\":"))));
 }
 
-static inlay_status write_phaser(Export *export) {
+static void write_phaser(Export *export) {
     write_textures(export_atlas_file(export, ".json"), export);
     write_animations(export_atlas_file(export, ".anims.json"), export->atlas);
-    inlay_status status = export_check_names(export, sprite_fault);
-    return status ? status : export_check_animation_names(export, animation_fault);
+    export_check_names(export, sprite_fault);
+    export_check_animation_names(export, animation_fault);
 }
 
 // Phaser accepts rotated frames, but draws them mirrored and squeezed.
@@ -446,15 +447,16 @@ static const SliceKey *write_slice(Buffer *out, const SliceKey *first, const Sli
     }
 }
 
-static bool write_slices(Buffer *out, const Atlas *atlas, IndexList entries, Arena *arena) {
+static void write_slices(Buffer *out, Export *export, IndexList entries) {
+    const Atlas *atlas = export->atlas;
     size_t count = 0;
     for (size_t i = 0; i < entries.count; i++) {
         const inlay_logic *logic = atlas->frames[entries.items[i]].logic;
         count += logic->point_count + logic->box_count + (logic->pivot != NULL) + (logic->slice != NULL);
     }
-    SliceKey *keys = ARENA_ARRAY(arena, SliceKey, count);
-    if (!keys) {
-        return false;
+    SliceKey *keys = ARENA_ARRAY(&export->arena, SliceKey, count);
+    if (!export_check_memory(export, keys != NULL)) {
+        return;
     }
     SliceKey *end = keys;
     for (size_t i = 0; i < entries.count; i++) {
@@ -467,7 +469,6 @@ static bool write_slices(Buffer *out, const Atlas *atlas, IndexList entries, Are
         key = write_slice(out, key, end, entries.count);
     }
     buffer_text(out, "\n    ]");
-    return true;
 }
 
 // A tag is a range of entries. Every sprite has one entry, in natural order; an animation that is no range
@@ -554,22 +555,19 @@ static void write_tags(Buffer *out, const Atlas *atlas, const Timeline *timeline
     buffer_text(out, "\n    ],\n    \"layers\": []");
 }
 
-static inlay_status write_aseprite(Export *export) {
+static void write_aseprite(Export *export) {
     const Atlas *atlas = export->atlas;
     Timeline timeline;
-    if (!make_timeline(&timeline, atlas, &export->arena)) {
-        return log_no_memory(export->log);
+    if (!export_check_memory(export, make_timeline(&timeline, atlas, &export->arena))) {
+        return;
     }
     Buffer *out = export_page_file(export, 0);
     write_entries(out, atlas, &timeline);
     buffer_text(out, FRAMES_JSON_META ",");
-    write_image(out, export, 0, IMAGE_BY_NAME);
+    write_image(out, export, 0);
     write_tags(out, atlas, &timeline);
-    if (!write_slices(out, atlas, timeline.entries, &export->arena)) {
-        return log_no_memory(export->log);
-    }
+    write_slices(out, export, timeline.entries);
     buffer_text(out, FRAMES_JSON_END);
-    return INLAY_OK;
 }
 
 const Format aseprite_format = {

@@ -2,15 +2,12 @@
 // NAME.sprites/ has a texture for each sprite, NAME.styles/ a StyleBoxTexture for each nine-slice, and
 // NAME.tres is the SpriteFrames of all the animations. With a filter, NAME.pages/ has a CanvasTexture for
 // each page, which they all share so that they are still drawn in one batch.
-#include "base/buffer.h"
 #include "base/file_recorder.h"
 #include "base/json.h"
-#include "export/escape.h"
 #include "export/formats/built_in.h"
 #include "export/previous_output.h"
 
 #include <math.h>
-#include <string.h>
 
 #define EXTENSION ".tres"
 #define SPRITES ".sprites"
@@ -248,15 +245,10 @@ static void write_mesh(Buffer *out, const GodotDialect *dialect, const inlay_fra
     buffer_text(out, is_godot3 ? ", 0),\n" GODOT3_SURFACE "\n}\n" : ", 0),\n" GODOT4_SURFACE "\n}]\n");
 }
 
-// Writes ` uid="…"` if the resource file that has this name below the output's folder has one. If that file
-// cannot be read, it sets the export's status. /
+// Writes ` uid="…"` if the resource file that has this name below the output's folder has one.
 static void copy_uid(Export *export, Buffer *out, const char *name) {
     static const char key[] = " uid=\"uid://";
-    Bytes file = {0};
-    if (export->status || (export->status = export_read_previous(export, name, &file))) {
-        return;
-    }
-    const char *header = (const char *)file.data;
+    const char *header = (const char *)export_read_previous(export, name).data;
     const char *uid = strstr(header, key);
     size_t length = uid ? strlen(key) + strspn(uid + strlen(key), "abcdefghijklmnopqrstuvwxyz0123456789") : 0;
     if (uid && uid < header + strcspn(header, "\n") && uid[length] == '"') {
@@ -266,7 +258,11 @@ static void copy_uid(Export *export, Buffer *out, const char *name) {
 }
 
 // The editor fills in all that is left out. Its file ends with the section that has this key.
-static void write_settings(Buffer *out, const char *old, const char *key) {
+static void write_import(Export *export, const char *image, const char *key) {
+    const char *name = EXPORT_PRINTF(export, "%s.import", image);
+    const char *old = (const char *)export_read_previous(export, name).data;
+    Buffer *out = export_file(export, name);
+    files_mark_uncacheable(export->host->files); // the editor is about to complete it
     const char *line = strstr(old, key);
     if (line) {
         const char *value = line + strlen(key);
@@ -278,28 +274,15 @@ static void write_settings(Buffer *out, const char *old, const char *key) {
     }
 }
 
-static inlay_status write_import(Export *export, const char *image, const char *key) {
-    const char *name = arena_printf(&export->arena, "%s.import", image);
-    Bytes old = {0};
-    inlay_status status = export_read_previous(export, name, &old);
-    if (status == INLAY_OK) {
-        write_settings(export_file(export, name), (const char *)old.data, key);
-        files_mark_uncacheable(export->host->files); // the editor is about to complete it
-    }
-    return status;
-}
-
 // Has the editor make mip levels for each page that it imports, and keeps its other settings.
-static inlay_status write_imports(Export *export, const GodotDialect *dialect) {
-    inlay_status status = INLAY_OK;
+static void write_imports(Export *export, const GodotDialect *dialect) {
     for (Plane plane = PLANE_COLOR; plane < PLANE_COUNT; plane++) {
         const Atlas *atlas = atlas_of_plane(export->atlas, plane);
         bool is_imported = atlas && !texture_holds_blocks(&atlas->settings->texture);
-        for (size_t i = 0; is_imported && i < atlas->page_count && status == INLAY_OK; i++) {
-            status = write_import(export, atlas->pages[i].image, dialect->mipmaps_key);
+        for (size_t i = 0; is_imported && i < atlas->page_count; i++) {
+            write_import(export, atlas->pages[i].image, dialect->mipmaps_key);
         }
     }
-    return status;
 }
 
 static void write_mark(Buffer *out, const char *file_name) {
@@ -312,7 +295,7 @@ static Buffer *start_resource(Export *export, const char *name, const char *type
                   dialect_of(export)->format);
     copy_uid(export, out, name);
     buffer_text(out, "]\n");
-    write_mark(out, name ? name : "");
+    write_mark(out, name);
     buffer_text(out, "\n\n");
     return out;
 }
@@ -320,15 +303,15 @@ static Buffer *start_resource(Export *export, const char *name, const char *type
 // The path is relative to `from`, so that the output may lie anywhere in a project.
 static void write_link(Export *export, Buffer *out, const char *from, const char *to, size_t page) {
     Buffer path = {export->arena.allocator};
-    for (const char *slash = from ? strchr(from, '/') : NULL; slash; slash = strchr(slash + 1, '/')) {
+    for (const char *slash = strchr(from, '/'); slash; slash = strchr(slash + 1, '/')) {
         buffer_text(&path, "../");
     }
-    buffer_text(&path, to ? to : "");
+    buffer_text(&path, to);
     buffer_format(out, "[ext_resource type=\"%s\"", dialect_of(export)->texture_type);
     quote_text(out, LANGUAGE_GODOT, " path=", buffer_string(&path));
     write_id(out, dialect_of(export), " id=", page);
     buffer_text(out, "]\n");
-    out->failed |= path.failed || !to;
+    out->failed |= path.failed;
     buffer_free(&path);
 }
 
@@ -338,8 +321,8 @@ static bool wraps_pages(const Export *export) {
 
 // It holds the page's name, by which a resource is known as ours once the editor has saved it.
 static const char *wrapper_name(Export *export, size_t page) {
-    return arena_printf(&export->arena, "%s" PAGES "/%s" EXTENSION, export->atlas->name,
-                        export->atlas->pages[page].image);
+    return EXPORT_PRINTF(export, "%s" PAGES "/%s" EXTENSION, export->atlas->name,
+                         export->atlas->pages[page].image);
 }
 
 static void write_page_link(Export *export, Buffer *out, const char *from, size_t page) {
@@ -368,7 +351,7 @@ static void write_mesh_part(Export *export, Buffer *out, const inlay_frame *fram
 
 static Buffer *start_sprite_resource(Export *export, const inlay_frame *frame, const char *folder,
                                      const char *path, const char *type) {
-    const char *name = arena_printf(&export->arena, "%s%s/%s" EXTENSION, export->atlas->name, folder, path);
+    const char *name = EXPORT_PRINTF(export, "%s%s/%s" EXTENSION, export->atlas->name, folder, path);
     Buffer *out = start_resource(export, name, type, frame->mesh ? 2 : 1);
     write_page_link(export, out, name, (size_t)frame->page);
     write_mesh_part(export, out, frame, 0);
@@ -434,41 +417,33 @@ static void write_animation(Buffer *out, const GodotDialect *dialect, const inla
     buffer_format(out, ",\n\"speed\": %g\n}", 1000 / tick);
 }
 
-/** The frames and pages that animations show. */
-typedef struct AnimatedParts {
-    bool *frames, *pages;
-    size_t count;
-} AnimatedParts;
-
-static bool find_animated_parts(Export *export, AnimatedParts *animated) {
-    const Atlas *atlas = export->atlas;
-    *animated = (AnimatedParts){ARENA_ARRAY(&export->arena, bool, atlas->frame_count),
-                                ARENA_ARRAY(&export->arena, bool, atlas->page_count)};
-    for (size_t i = 0; animated->frames && animated->pages && i < atlas->animation_count; i++) {
-        for (size_t j = 0; j < atlas->animations[i].frame_count; j++) {
-            size_t frame = atlas->animations[i].frames[j];
-            int page = atlas->frames[frame].page;
-            size_t part_count = atlas->frames[frame].mesh ? 2 : 1;
-            animated->count += (animated->frames[frame] ? 0 : part_count) + (size_t)!animated->pages[page];
-            animated->frames[frame] = animated->pages[page] = true;
-        }
-    }
-    return animated->frames && animated->pages;
-}
-
 // It holds its own textures, so that loading it opens one file and not one for each frame.
-static void write_sprite_frames(Export *export, const AnimatedParts *animated) {
+static void write_sprite_frames(Export *export) {
     const Atlas *atlas = export->atlas;
     const GodotDialect *dialect = dialect_of(export);
-    const char *name = arena_printf(&export->arena, "%s" EXTENSION, atlas->name);
-    Buffer *out = start_resource(export, name, "SpriteFrames", animated->count);
+    bool *shows_frame = ARENA_ARRAY(&export->arena, bool, atlas->frame_count);
+    bool *shows_page = ARENA_ARRAY(&export->arena, bool, atlas->page_count);
+    if (!export_check_memory(export, shows_frame && shows_page)) {
+        return;
+    }
+    size_t part_count = 0;
+    for (size_t i = 0; i < atlas->animation_count; i++) {
+        for (size_t j = 0; j < atlas->animations[i].frame_count; j++) {
+            size_t index = atlas->animations[i].frames[j];
+            const inlay_frame *frame = &atlas->frames[index];
+            part_count += (shows_frame[index] ? 0 : 1 + (frame->mesh != NULL)) + !shows_page[frame->page];
+            shows_frame[index] = shows_page[frame->page] = true;
+        }
+    }
+    const char *name = EXPORT_PRINTF(export, "%s" EXTENSION, atlas->name);
+    Buffer *out = start_resource(export, name, "SpriteFrames", part_count);
     for (size_t page = 0; page < atlas->page_count; page++) {
-        if (animated->pages[page]) {
+        if (shows_page[page]) {
             write_page_link(export, out, name, page);
         }
     }
     for (size_t i = 0; i < atlas->frame_count; i++) {
-        if (animated->frames[i]) {
+        if (shows_frame[i]) {
             write_mesh_part(export, out, &atlas->frames[i], atlas->frame_count + i);
             buffer_format(out, "\n[sub_resource type=\"%s\"", texture_type_of(&atlas->frames[i]));
             write_id(out, dialect, " id=", i);
@@ -483,18 +458,15 @@ static void write_sprite_frames(Export *export, const AnimatedParts *animated) {
     buffer_text(out, "]\n");
 }
 
-static inlay_status write_godot(Export *export) {
+static void write_godot(Export *export) {
     const Atlas *atlas = export->atlas;
     const GodotDialect *dialect = dialect_of(export);
-    const char **paths = NULL;
-    AnimatedParts animated;
-    inlay_status status = find_animated_parts(export, &animated) ? names_for_godot(export, SPRITES, &paths)
-                                                                 : log_no_memory(export->log);
-    if (status != INLAY_OK) {
-        return status;
+    const char **paths = names_for_godot(export, SPRITES);
+    if (!paths) {
+        return;
     }
     if (atlas->animation_count) {
-        write_sprite_frames(export, &animated);
+        write_sprite_frames(export);
     }
     for (size_t i = 0; i < atlas->frame_count; i++) {
         const inlay_frame *frame = &atlas->frames[i];
@@ -508,8 +480,9 @@ static inlay_status write_godot(Export *export) {
     for (size_t page = 0; wraps_pages(export) && page < atlas->page_count; page++) {
         write_wrapper(export, page);
     }
-    bool has_mipmaps = atlas->settings->texture.mipmaps;
-    return export->status || !has_mipmaps ? export->status : write_imports(export, dialect);
+    if (atlas->settings->texture.mipmaps) {
+        write_imports(export, dialect);
+    }
 }
 
 static const char *const places[] = {EXTENSION, SPRITES, STYLES, PAGES, NULL};

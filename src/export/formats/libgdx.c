@@ -65,16 +65,16 @@ static bool follows_convention(const Atlas *atlas, const inlay_animation *animat
     return animation->direction == INLAY_FORWARD;
 }
 
-static inlay_status index_animation(Export *export, const inlay_animation *animation, FrameRegions *regions) {
+static void index_animation(Export *export, const inlay_animation *animation, FrameRegions *regions) {
     const Atlas *atlas = export->atlas;
     bool is_conventional = follows_convention(atlas, animation);
     if (!is_conventional && animation_is_plain(atlas, animation)) {
-        return INLAY_OK;
+        return;
     }
     size_t count = animation_step_count(animation);
     IndexedRegion *steps = ARENA_ARRAY(&export->arena, IndexedRegion, count);
-    if (!steps) {
-        return log_no_memory(export->log);
+    if (!export_check_memory(export, steps != NULL)) {
+        return;
     }
     for (size_t i = count; i-- > 0;) {
         AnimationStep step = animation_step(animation, i);
@@ -83,23 +83,23 @@ static inlay_status index_animation(Export *export, const inlay_animation *anima
         regions[step.frame].first = &steps[i];
         regions[step.frame].replace_name |= is_conventional;
     }
-    return export_check_name(export, name_fault, "animation", animation->name, NULL);
+    export_check_name(export, name_fault, "animation", animation->name, NULL);
 }
 
-static inlay_status index_animations(Export *export, FrameRegions *regions) {
+static void index_animations(Export *export, FrameRegions *regions) {
     const Atlas *atlas = export->atlas;
     TextMap sprites = {export->arena.allocator};
-    if (atlas->animation_count > 0 && !text_map_reserve(&sprites, atlas->frame_count)) {
-        return log_no_memory(export->log);
+    if (atlas->animation_count == 0 ||
+        !export_check_memory(export, text_map_reserve(&sprites, atlas->frame_count))) {
+        return;
     }
-    for (size_t i = 0; atlas->animation_count > 0 && i < atlas->frame_count; i++) {
+    for (size_t i = 0; i < atlas->frame_count; i++) {
         text_map_add(&sprites, atlas->frames[i].name, i);
     }
-    inlay_status status = INLAY_OK;
-    for (size_t i = 0; i < atlas->animation_count && status == INLAY_OK; i++) {
+    for (size_t i = 0; i < atlas->animation_count && !export->status; i++) {
         const inlay_animation *animation = &atlas->animations[i];
         if (text_map_find(&sprites, animation->name) == TEXT_MAP_MISSING) {
-            status = index_animation(export, animation, regions);
+            index_animation(export, animation, regions);
         } else if (!animation_is_plain(atlas, animation)) {
             log_warning(export->log, NOWHERE,
                         "libgdx cannot tell the animation \"%s\" from the sprite of that name, so its file "
@@ -108,7 +108,6 @@ static inlay_status index_animations(Export *export, FrameRegions *regions) {
         }
     }
     text_map_free(&sprites);
-    return status;
 }
 
 // Both readers take only whole numbers.
@@ -206,23 +205,19 @@ static void write_pages(Export *export, PageFilter usual_filter, const FrameRegi
     }
 }
 
-static inlay_status write_libgdx(Export *export) {
+static void write_libgdx(Export *export) {
     FrameRegions *regions = ARENA_ARRAY(&export->arena, FrameRegions, export->atlas->frame_count);
-    inlay_status status = regions ? export_check_names(export, name_fault) : log_no_memory(export->log);
-    status = status ? status : export_check_logic_names(export, name_fault);
-    status = status ? status : index_animations(export, regions);
-    if (status == INLAY_OK) {
+    export_check_names(export, name_fault);
+    export_check_logic_names(export, name_fault);
+    if (export_check_memory(export, regions != NULL)) {
+        index_animations(export, regions);
         write_pages(export, PAGE_FILTER_NEAREST, regions);
     }
-    return status;
 }
 
-static inlay_status write_spine(Export *export) {
-    inlay_status status = export_check_names(export, name_fault);
-    if (status == INLAY_OK) {
-        write_pages(export, PAGE_FILTER_LINEAR, NULL);
-    }
-    return status;
+static void write_spine(Export *export) {
+    export_check_names(export, name_fault);
+    write_pages(export, PAGE_FILTER_LINEAR, NULL);
 }
 
 const Format libgdx_format = {

@@ -1,6 +1,5 @@
 // A Lua file that returns the atlas as plain data.
 #include "base/json.h"
-#include "export/escape.h"
 #include "export/formats/built_in.h"
 
 // LuaJIT allows a function 65,536 constants, so a longer table is built in parts, each by its own function.
@@ -142,7 +141,7 @@ static void write_table(Buffer *out, const char *key, const Atlas *atlas, size_t
     buffer_text(out, is_in_parts ? "  } end},\n" : "  },\n");
 }
 
-static inlay_status write_love(Export *export) {
+static void write_love(Export *export) {
     const Atlas *atlas = export->atlas;
     const TextureSettings *texture = &atlas->settings->texture;
     Buffer *out = export_atlas_file(export, ".lua");
@@ -162,7 +161,6 @@ static inlay_status write_love(Export *export) {
     write_table(out, "sprites", atlas, atlas->frame_count, write_sprite);
     write_table(out, "animations", atlas, atlas->animation_count, write_animation);
     buffer_text(out, "}\n");
-    return INLAY_OK;
 }
 
 const Format love_format = {

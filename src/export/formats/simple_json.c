@@ -7,7 +7,7 @@
 static const OptionDefault rgba8_pages[] = {{"pixel-format", "rgba8"}, {NULL}};
 
 // The page's size, and a rectangle for each name.
-static inlay_status write_baker(Export *export) {
+static void write_baker(Export *export) {
     const Atlas *atlas = export->atlas;
     Buffer *out = export_page_file(export, 0);
     json_ascii_text(out, "{\n    \"image\": ", atlas->pages[0].image);
@@ -24,7 +24,6 @@ static inlay_status write_baker(Export *export) {
                       frame->x, frame->y, frame->trim.w, frame->trim.h);
     }
     buffer_text(out, "\n    }\n}\n");
-    return INLAY_OK;
 }
 
 const Format baker_format = {
@@ -52,7 +51,7 @@ static void write_pivot(Buffer *out, const inlay_frame *frame) {
     buffer_fixed(out, (pivot.y - frame->trim.y) / frame->trim.h, PIVOT_DECIMALS);
 }
 
-static inlay_status write_logicatlas(Export *export) {
+static void write_logicatlas(Export *export) {
     const Atlas *atlas = export->atlas;
     Buffer *out = export_page_file(export, 0);
     json_text(out, "{\n  \"atlas\": ", atlas->pages[0].image);
@@ -68,7 +67,6 @@ static inlay_status write_logicatlas(Export *export) {
         buffer_text(out, "\n    }");
     }
     buffer_text(out, "\n  ]\n}\n");
-    return INLAY_OK;
 }
 
 static const OptionDefault logicatlas_defaults[] = {{"pixel-format", "rgba8"}, {"trim", "false"}, {NULL}};
@@ -121,14 +119,15 @@ static void write_meta(Buffer *out, const Atlas *atlas, const char *timestamp) {
     buffer_text(out, "\n  }");
 }
 
-static inlay_status write_sheet_pack(Export *export) {
+static void write_sheet_pack(Export *export) {
     const Atlas *atlas = export->atlas;
     char timestamp[TIMESTAMP_SIZE];
     files_mark_uncacheable(export->host->files);
     if (!host_timestamp(export->host, timestamp)) {
-        return log_error(
-            export->log, INLAY_USAGE, NOWHERE,
-            "SOURCE_DATE_EPOCH must be a whole number of seconds since 1970; fix it, or unset it");
+        export->status =
+            log_error(export->log, INLAY_USAGE, NOWHERE,
+                      "SOURCE_DATE_EPOCH must be a whole number of seconds since 1970; fix it, or unset it");
+        return;
     }
     Buffer *out = export_page_file(export, 0);
     buffer_reserve(out, atlas->frame_count * USUAL_FRAME_BYTES);
@@ -140,7 +139,6 @@ static inlay_status write_sheet_pack(Export *export) {
         write_frame(out, frame);
     }
     buffer_text(out, "\n  }\n}\n");
-    return INLAY_OK;
 }
 
 const Format sheet_pack_format = {

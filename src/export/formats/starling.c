@@ -43,12 +43,11 @@ static void write_page(Buffer *out, Export *export, size_t page) {
     buffer_text(out, "</TextureAtlas>\n");
 }
 
-static inlay_status write_starling(Export *export) {
-    inlay_status status = export_check_names(export, xml_fault);
-    for (size_t page = 0; page < export->atlas->page_count && status == INLAY_OK; page++) {
+static void write_starling(Export *export) {
+    export_check_names(export, xml_fault);
+    for (size_t page = 0; page < export->atlas->page_count; page++) {
         write_page(export_page_file(export, page), export, page);
     }
-    return status;
 }
 
 static int number_in(const XmlNode *node, const char *key) {

@@ -500,68 +500,50 @@ static bool update_tiles(Tileset *tileset) {
 }
 
 // A file that is no tileset is left to the rule on whose files may be replaced.
-static inlay_status parse_previous(Tileset *tileset, Bytes file) {
+static void parse_previous(Tileset *tileset, Bytes file) {
     XmlTree *tree = &tileset->tree;
     int line = 0;
     const char *fault = file.size ? xml_tree_read(tree, file, &line) : NULL;
     if (fault && bytes_contain(file, "<tileset ") && !tileset->atlas->settings->force) {
-        return log_error(tileset->export->log, INLAY_BAD_INPUT, ((Place){tileset->path, .line = line}),
-                         "%s, so what was added in Tiled cannot be kept. Repair the file, or delete it to "
-                         "start afresh",
-                         bytes_contain(file, "\n<<<<<<<") ? "it has a merge conflict" : fault);
+        tileset->export->status =
+            log_error(tileset->export->log, INLAY_BAD_INPUT, ((Place){tileset->path, .line = line}),
+                      "%s, so what was added in Tiled cannot be kept. Repair the file, or delete it to "
+                      "start afresh",
+                      bytes_contain(file, "\n<<<<<<<") ? "it has a merge conflict" : fault);
     }
     tileset->root = fault ? NULL : xml_child(&tree->document, "tileset");
-    return INLAY_OK;
 }
 
 static void write_tree(Buffer *out, const XmlTree *tree) {
     buffer_text(out, XML_DECLARATION XML_MARK "\n");
     XML_EACH (node, &tree->document) {
         if (node->name || !text_equal(node->text, " " WRITER_MARK " ")) {
-            xml_tree_write(out, node);
+            xml_tree_write(out, node, 0);
         }
     }
 }
 
-static inlay_status build_tileset(Tileset *tileset, Buffer *out) {
+// A file that needs no change keeps its bytes, as Tiled saved them.
+static void write_tileset(Tileset *tileset, Bytes previous, Buffer *out) {
     XmlTree *tree = &tileset->tree;
-    if (!tileset->root) {
+    Buffer before = {tree->arena->allocator};
+    if (tileset->root) {
+        write_tree(&before, tree);
+    } else {
         tree->document = (XmlNode){0};
         tileset->root = xml_need_child(tree, &tree->document, "tileset");
     }
     update_head(tileset);
-    if (tree->failed || !renumber_tiles(tileset) || !update_tiles(tileset) || tree->failed) {
-        return log_no_memory(tileset->export->log);
+    bool is_updated = !tree->failed && renumber_tiles(tileset) && update_tiles(tileset);
+    if (export_check_memory(tileset->export, is_updated && !tree->failed && !before.failed)) {
+        write_tree(out, tree);
     }
-    write_tree(out, tree);
-    return INLAY_OK;
-}
-
-// A file that needs no change keeps its bytes, as Tiled saved them.
-static inlay_status write_tileset(Tileset *tileset) {
-    Export *export = tileset->export;
-    const char *name = arena_printf(&export->arena, "%s.tsx", tileset->atlas->name);
-    tileset->path = name ? path_join(&export->arena, export->folder, name) : NULL;
-    Bytes file = {0};
-    inlay_status status = export_read_previous(export, tileset->path ? name : NULL, &file);
-    status = status ? status : parse_previous(tileset, file);
-    if (status != INLAY_OK) {
-        return status;
-    }
-    Buffer *out = export_file(export, name);
-    Buffer before = {export->arena.allocator};
-    if (tileset->root) {
-        write_tree(&before, &tileset->tree);
-    }
-    status = build_tileset(tileset, out);
-    out->failed |= before.failed;
-    if (!status && !out->failed && before.size && before.size == out->size &&
+    if (!out->failed && before.size && before.size == out->size &&
         memcmp(before.data, out->data, out->size) == 0) {
         out->size = 0;
-        buffer_append(out, file.data, file.size);
+        buffer_append(out, previous.data, previous.size);
     }
     buffer_free(&before);
-    return status;
 }
 
 static void write_ids(Buffer *out, TextList names) {
@@ -572,20 +554,27 @@ static void write_ids(Buffer *out, TextList names) {
     buffer_text(out, "\n]\n");
 }
 
-static inlay_status write_tiled(Export *export) {
+static void write_tiled(Export *export) {
     const Atlas *atlas = export->atlas;
-    Tileset tileset = {export, atlas, .tree = {&export->arena},
-                       .animations =
-                           ARENA_ARRAY(&export->arena, const inlay_animation *, atlas->frame_count)};
-    inlay_status status =
-        tileset.animations ? export_check_names(export, xml_fault) : log_no_memory(export->log);
-    status = status ? status : export_check_logic_names(export, xml_fault);
-    if (status == INLAY_OK) {
-        assign_animations(&tileset);
-        status = write_tileset(&tileset);
+    Arena *arena = &export->arena;
+    const char *name = EXPORT_PRINTF(export, "%s.tsx", atlas->name);
+    Tileset tileset = {export,
+                       atlas,
+                       path_join(arena, export->folder, name),
+                       {arena},
+                       .animations = ARENA_ARRAY(arena, const inlay_animation *, atlas->frame_count)};
+    export_check_names(export, xml_fault);
+    export_check_logic_names(export, xml_fault);
+    if (!export_check_memory(export, tileset.path && tileset.animations)) {
+        return;
+    }
+    assign_animations(&tileset);
+    Bytes previous = export_read_previous(export, name);
+    parse_previous(&tileset, previous);
+    if (export->status == INLAY_OK) {
+        write_tileset(&tileset, previous, export_file(export, name));
         write_ids(export_atlas_file(export, TILE_IDS_EXTENSION), atlas->tiles.names);
     }
-    return status;
 }
 
 const Format tiled_format = {

@@ -11,21 +11,6 @@ static void write_constant(Buffer *out, const char *identifier, const char *name
     buffer_text(out, ",\n");
 }
 
-static void write_names(Buffer *out, const Atlas *atlas, AtlasNames names) {
-    buffer_text(out, "\nexport const Sprites = {\n");
-    for (size_t i = 0; i < atlas->frame_count; i++) {
-        write_constant(out, names.sprites[i], atlas->frames[i].name);
-    }
-    buffer_text(out, "} as const;\n"
-                     "export type SpriteName = (typeof Sprites)[keyof typeof Sprites];\n"
-                     "\nexport const Animations = {\n");
-    for (size_t i = 0; i < atlas->animation_count; i++) {
-        write_constant(out, names.animations[i], atlas->animations[i].name);
-    }
-    buffer_text(out, "} as const;\n"
-                     "export type AnimationName = (typeof Animations)[keyof typeof Animations];\n");
-}
-
 static void write_union(Buffer *out, const Atlas *atlas, bool of_boxes) {
     TextMap seen = {out->allocator};
     buffer_text(out, of_boxes ? "export type BoxName = " : "\nexport type PointName = ");
@@ -44,18 +29,27 @@ static void write_union(Buffer *out, const Atlas *atlas, bool of_boxes) {
     text_map_free(&seen);
 }
 
-static inlay_status write_typescript(Export *export) {
+static void write_typescript(Export *export) {
+    const Atlas *atlas = export->atlas;
     Buffer *out = export_atlas_file(export, ".ts");
-    buffer_text(out, "// " CODE_BANNER "\n");
-    AtlasNames names = {0};
-    inlay_status status = names_for_typescript(export, &names);
-    if (status != INLAY_OK) {
-        return status;
+    AtlasNames names;
+    if (!names_for_typescript(export, &names)) {
+        return;
     }
-    write_names(out, export->atlas, names);
-    write_union(out, export->atlas, false);
-    write_union(out, export->atlas, true);
-    return INLAY_OK;
+    buffer_text(out, "// " CODE_BANNER "\n\nexport const Sprites = {\n");
+    for (size_t i = 0; i < atlas->frame_count; i++) {
+        write_constant(out, names.sprites[i], atlas->frames[i].name);
+    }
+    buffer_text(out, "} as const;\n"
+                     "export type SpriteName = (typeof Sprites)[keyof typeof Sprites];\n"
+                     "\nexport const Animations = {\n");
+    for (size_t i = 0; i < atlas->animation_count; i++) {
+        write_constant(out, names.animations[i], atlas->animations[i].name);
+    }
+    buffer_text(out, "} as const;\n"
+                     "export type AnimationName = (typeof Animations)[keyof typeof Animations];\n");
+    write_union(out, atlas, false);
+    write_union(out, atlas, true);
 }
 
 const Format typescript_format = {

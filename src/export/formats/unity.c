@@ -1,16 +1,11 @@
 // The .meta file from which Unity slices a texture. Where one exists, only its sprites are replaced: the
 // guid and the sprites' ids, by which scenes refer to them, and the user's import settings all stay.
-#include "base/buffer.h"
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "export/escape.h"
 #include "export/formats/built_in.h"
 #include "export/formats/unity_meta.h"
-#include "model/atlas.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -43,7 +38,7 @@ static const char NEW_FILE[] = "fileFormatVersion: 2\n"
                                "  spriteMode:\n"
                                "  spriteExtrude: 1\n"
                                "  spriteMeshType: 0\n"
-                               "  spritePixelsToUnits: %s\n"
+                               "  spritePixelsToUnits: %g\n"
                                "  spriteGenerateFallbackPhysicsShape: 1\n"
                                "  alphaUsage: 1\n"
                                "  alphaIsTransparency: 1\n"
@@ -66,7 +61,6 @@ typedef struct SettingsReader {
     const inlay_page *page;
     const char *path;
     UnityMeta *meta;
-    bool lacks_memory;
 } SettingsReader;
 
 static bool has_key(const UnityMeta *meta, const char *key) {
@@ -74,111 +68,88 @@ static bool has_key(const UnityMeta *meta, const char *key) {
 }
 
 // Replaces the line that has the same key, if there is one.
-static void set_line(SettingsReader *reader, const char *line) {
-    Arena *arena = &reader->export->arena;
-    const char *key = arena_substring(arena, line, strcspn(line, ":") + 1);
-    char *copy = key ? arena_text(arena, line) : NULL;
-    size_t at = copy ? unity_meta_find(reader->meta, 0, key) : SIZE_MAX;
-    if (at < reader->meta->line_count) {
-        reader->meta->lines[at] = copy;
+static void set_line(UnityMeta *meta, const char *line) {
+    for (size_t i = 0; i < meta->line_count; i++) {
+        if (strncmp(meta->lines[i], line, strcspn(line, ":") + 1) == 0) {
+            meta->lines[i] = line;
+            return;
+        }
     }
-    reader->lacks_memory |= !copy;
 }
 
 // A hash of the page's path below Assets, so that atlases of one name differ and every checkout agrees.
 static const char *new_guid(const SettingsReader *reader) {
-    Arena *arena = &reader->export->arena;
-    const char *folder = file_resolve(reader->export->host->files, arena, reader->export->folder);
-    const char *path = folder ? path_join(arena, folder, reader->page->image) : NULL;
-    if (!path) {
-        return NULL;
-    }
+    Export *export = reader->export;
+    const char *folder =
+        export_text(export, file_resolve(export->host->files, &export->arena, export->folder));
+    const char *path = export_text(export, path_join(&export->arena, folder, reader->page->image));
     const char *below = reader->page->image;
     for (const char *at = path; (at = strstr(at, ASSETS)); at++) {
         below = at + strlen(ASSETS);
     }
-    return arena_printf(arena, "%016" PRIx64 "%016" PRIx64, hash_bytes(below, strlen(below), 1),
-                        hash_bytes(below, strlen(below), 2));
+    return EXPORT_PRINTF(export, "%016" PRIx64 "%016" PRIx64, hash_bytes(below, strlen(below), 1),
+                         hash_bytes(below, strlen(below), 2));
 }
 
-static inlay_status start_new_file(SettingsReader *reader, const char *guid) {
-    Arena *arena = &reader->export->arena;
-    guid = guid ? guid : new_guid(reader);
-    Buffer unit = {arena->allocator}; // a sprite is as large in the world at every scale
-    buffer_number(&unit, 100 * atlas_stated_scale(reader->export->atlas));
-    const char *text = guid ? arena_printf(arena, NEW_FILE, guid, buffer_string(&unit)) : NULL;
-    text = unit.failed ? NULL : text;
-    buffer_free(&unit);
-    inlay_status status = text ? unity_meta_read((Bytes){(const uint8_t *)text, strlen(text)}, reader->path,
-                                                 arena, reader->meta, reader->export->log)
-                               : log_no_memory(reader->export->log);
-    if (status == INLAY_OK && reader->plane != PLANE_COLOR) {
-        set_line(reader, "  internalIDToNameTable: []");
-        set_line(reader, "  spriteMode: 0");
-        set_line(reader, "  alphaIsTransparency: 0");
-        set_line(reader, reader->plane == PLANE_NORMAL ? "  textureType: 1" : "  textureType: 0");
-        set_line(reader, "    sprites: []");
+static void start_new_file(const SettingsReader *reader, const char *guid) {
+    Export *export = reader->export;
+    Buffer text = {export->arena.allocator};
+    // A sprite is as large in the world at every scale.
+    buffer_format(&text, NEW_FILE, guid, 100 * atlas_stated_scale(export->atlas));
+    if (export_check_memory(export, !text.failed)) {
+        export->status =
+            unity_meta_read(buffer_bytes(&text), reader->path, &export->arena, reader->meta, export->log);
     }
-    return status;
+    buffer_free(&text);
+    if (reader->plane != PLANE_COLOR) {
+        set_line(reader->meta, "  internalIDToNameTable: []");
+        set_line(reader->meta, "  spriteMode: 0");
+        set_line(reader->meta, "  alphaIsTransparency: 0");
+        set_line(reader->meta, reader->plane == PLANE_NORMAL ? "  textureType: 1" : "  textureType: 0");
+        set_line(reader->meta, "    sprites: []");
+    }
 }
 
-static inlay_status read_old_file(SettingsReader *reader) {
-    inlay_log *log = reader->export->log;
+static void read_old_file(const SettingsReader *reader, const char *path) {
+    Export *export = reader->export;
     UnityMeta *old = reader->meta;
-    Scratch scratch = {reader->export->arena.allocator};
+    Scratch scratch = {export->arena.allocator};
     Bytes file = {0};
-    int error = file_read(reader->export->host->files, reader->path, MOST_META_BYTES, &scratch, &file, NULL);
-    inlay_status status =
-        error ? INLAY_OK : unity_meta_read(file, reader->path, &reader->export->arena, old, log);
+    int error = file_read(export->host->files, path, MOST_META_BYTES, &scratch, &file, NULL);
+    export->status = error ? INLAY_OK : unity_meta_read(file, path, &export->arena, old, export->log);
     scratch_free(&scratch);
-    if (status != INLAY_OK) {
-        return status;
+    if (!export_check_memory(export, error != ENOMEM)) {
+        return;
     }
     if (error == ENOENT || error == ENOTDIR || (!error && old->line_count == 0)) {
-        return start_new_file(reader, NULL);
+        start_new_file(reader, new_guid(reader));
+    } else if (error) {
+        export->status = log_error(export->log, INLAY_BAD_INPUT, IN_FILE(path),
+                                   "cannot be read: %s. Fix that, since it holds the sprites' ids",
+                                   file_error_text(error));
+    } else if (!has_key(old, "fileFormatVersion:") || !has_key(old, "guid:") || has_key(old, "<<<<<<<")) {
+        export->status =
+            log_error(export->log, INLAY_BAD_INPUT, IN_FILE(path),
+                      "it %s, so the ids that scenes use cannot be kept. Repair it, or delete it to start "
+                      "afresh",
+                      has_key(old, "<<<<<<<") ? "has a merge conflict" : "is not a Unity .meta file");
+    } else if (!has_key(old, "    sprites:")) {
+        start_new_file(reader, unity_meta_value(old->lines[unity_meta_find(old, 0, "guid:")]));
     }
-    if (error) {
-        return error == ENOMEM ? log_no_memory(log)
-                               : log_error(log, INLAY_BAD_INPUT, IN_FILE(reader->path),
-                                           "cannot be read: %s. Fix that, since it holds the sprites' ids",
-                                           file_error_text(error));
-    }
-    if (!has_key(old, "fileFormatVersion:") || !has_key(old, "guid:") || has_key(old, "<<<<<<<")) {
-        return log_error(log, INLAY_BAD_INPUT, IN_FILE(reader->path),
-                         "it %s, so the ids that scenes use cannot be kept. Repair it, or delete it to start "
-                         "afresh",
-                         has_key(old, "<<<<<<<") ? "has a merge conflict" : "is not a Unity .meta file");
-    }
-    return has_key(old, "    sprites:")
-               ? INLAY_OK
-               : start_new_file(reader, unity_meta_value(old->lines[unity_meta_find(old, 0, "guid:")]));
 }
 
 // A new page is imported as the first one is, but has a guid of its own and none of that page's maps.
-static inlay_status inherit_settings(SettingsReader *reader, const char *first_path) {
-    const char *own_path = reader->path;
-    reader->path = first_path;
-    inlay_status status = read_old_file(reader);
-    reader->path = own_path;
-    if (status != INLAY_OK) {
-        return status;
-    }
+static void inherit_settings(const SettingsReader *reader, const char *first_path) {
     UnityMeta *old = reader->meta;
-    const char *guid = new_guid(reader);
-    char *line = guid ? arena_printf(&reader->export->arena, "guid: %s", guid) : NULL;
-    char *no_maps = arena_text(&reader->export->arena, MAPS_KEY " []");
-    if (!line || !no_maps) {
-        return log_no_memory(reader->export->log);
-    }
-    old->lines[unity_meta_find(old, 0, "guid:")] = line;
+    read_old_file(reader, first_path);
+    set_line(old, EXPORT_PRINTF(reader->export, "guid: %s", new_guid(reader)));
     size_t maps = unity_meta_find(old, 0, MAPS_KEY);
     if (maps < old->line_count) {
         size_t end = unity_meta_block_end(old, maps);
-        old->lines[maps++] = no_maps;
+        old->lines[maps++] = MAPS_KEY " []";
         memmove(old->lines + maps, old->lines + end, (old->line_count - end) * sizeof *old->lines);
         old->line_count -= end - maps;
     }
-    return INLAY_OK;
 }
 
 static void warn_of_shrinking(const SettingsReader *reader) {
@@ -194,27 +165,30 @@ static void warn_of_shrinking(const SettingsReader *reader) {
 }
 
 // Gives the file's lines, changed only where the options or the plane demand it. They have a guid.
-static inlay_status read_settings(Export *export, Plane plane, size_t page, UnityMeta *meta) {
+// False after a failure.
+static bool read_settings(Export *export, Plane plane, size_t page, UnityMeta *meta) {
     const Atlas *atlas = atlas_of_plane(export->atlas, plane);
     const TextureSettings *texture = &atlas->settings->texture;
     SettingsReader reader = {export, plane, &atlas->pages[page], export->sidecars[plane][page], meta};
-    inlay_status status = page > 0 && file_kind(export->host->files, reader.path) == FILE_MISSING
-                              ? inherit_settings(&reader, export->sidecars[plane][0])
-                              : read_old_file(&reader);
-    if (status != INLAY_OK) {
-        return status;
+    if (page > 0 && file_kind(export->host->files, reader.path) == FILE_MISSING) {
+        inherit_settings(&reader, export->sidecars[plane][0]);
+    } else {
+        read_old_file(&reader, reader.path);
+    }
+    if (export->status != INLAY_OK) {
+        return false;
     }
     if (texture->filter) {
-        set_line(&reader, texture->filter == PAGE_FILTER_NEAREST ? "    filterMode: 0" : "    filterMode: 1");
+        set_line(meta, texture->filter == PAGE_FILTER_NEAREST ? "    filterMode: 0" : "    filterMode: 1");
     }
     if (texture->mipmaps) {
-        set_line(&reader, "    enableMipMap: 1");
+        set_line(meta, "    enableMipMap: 1");
     }
     if (plane_is_data(plane)) {
-        set_line(&reader, "    sRGBTexture: 0");
+        set_line(meta, "    sRGBTexture: 0");
     }
     warn_of_shrinking(&reader);
-    return reader.lacks_memory ? log_no_memory(export->log) : INLAY_OK;
+    return true;
 }
 
 // Keeping what was set for single sprites in Unity's Sprite Editor. To tell that from what an earlier run
@@ -336,7 +310,7 @@ static bool was_set_in_unity(const UnityEdits *edits, Numbers found, size_t spri
 }
 
 // `out` holds our lines for a part from `start` on, each after a line break. If the project leaves that part
-// open and it was set in Unity, Unity's lines take their place. /
+// open and it was set in Unity, Unity's lines take their place.
 static void merge_part(UnityEdits *edits, Buffer *out, size_t start, const inlay_frame *frame,
                        SpritePart part, bool is_from_project) {
     const char *text = buffer_string(out);
@@ -610,15 +584,12 @@ static bool assign_ids(Sheet *sheet) {
         const char *name = frame_of(sheet, i)->name;
         size_t known = text_map_find(&sheet->old.sprite_names, name);
         SpriteIds ids = known == TEXT_MAP_MISSING ? (SpriteIds){0} : sheet->old.ids[known];
-        uint64_t number = id_for(name);
-        digits.size = 0;
-        buffer_int(&digits, (int64_t)number);
-        // A sprite that was renamed in Unity keeps the id that its old name gave it.
-        while (!ids.internal_id && text_map_find(&taken, buffer_string(&digits)) != TEXT_MAP_MISSING) {
+        uint64_t number = id_for(name) - 2;
+        do { // a sprite that was renamed in Unity keeps the id that its old name gave it
             number = (number + 2) & INT64_MAX;
             digits.size = 0;
             buffer_int(&digits, (int64_t)number);
-        }
+        } while (!ids.internal_id && text_map_find(&taken, buffer_string(&digits)) != TEXT_MAP_MISSING);
         ids.internal_id = ids.internal_id ? ids.internal_id : arena_text(arena, buffer_string(&digits));
         ids.sprite_id = ids.sprite_id ? ids.sprite_id : guid_from(arena, number);
         sheet->ids[i] = ids;
@@ -634,52 +605,46 @@ static Buffer *start_meta(Export *export, const inlay_page *page) {
 }
 
 // It is no sprite sheet, so the file has nothing to merge. Gives its guid.
-static inlay_status write_companion(Export *export, Plane plane, size_t page, const char **guid) {
+static const char *write_companion(Export *export, Plane plane, size_t page) {
     UnityMeta meta = {0};
-    inlay_status status = read_settings(export, plane, page, &meta);
-    if (status == INLAY_OK) {
+    const char *guid = NULL;
+    if (read_settings(export, plane, page, &meta)) {
         Buffer *out = start_meta(export, &export->atlas->companions[plane]->pages[page]);
         for (size_t i = 0; i < meta.line_count; i++) {
             buffer_format(out, "%s\n", meta.lines[i]);
         }
-        *guid = unity_meta_value(meta.lines[unity_meta_find(&meta, 0, "guid:")]);
+        guid = unity_meta_value(meta.lines[unity_meta_find(&meta, 0, "guid:")]);
     }
     text_map_free(&meta.sprite_names);
-    return status;
+    return guid;
 }
 
-static inlay_status write_page(Export *export, size_t page) {
+static void write_page(Export *export, size_t page) {
     UnityEdits edits = {0};
     Sheet sheet = {export, &export->atlas->pages[page], export->atlas->page_frames[page], .edits = &edits};
     for (size_t i = 0; i < sheet.frames.count; i++) {
         sheet.has_meshes |= frame_of(&sheet, i)->mesh != NULL;
     }
-    inlay_status status = INLAY_OK;
-    for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT && status == INLAY_OK; plane++) {
+    for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT && !export->status; plane++) {
         if (export->atlas->companions[plane]) {
-            status = write_companion(export, plane, page, &sheet.companion_guids[plane]);
+            sheet.companion_guids[plane] = write_companion(export, plane, page);
             sheet.has_companions = true;
         }
     }
-    status = status ? status : read_settings(export, PLANE_COLOR, page, &sheet.old);
-    status = status || (assign_ids(&sheet) && read_edit_hashes(&edits, &sheet.old, &export->arena))
-                 ? status
-                 : log_no_memory(export->log);
-    if (status == INLAY_OK) {
+    if (!export->status && read_settings(export, PLANE_COLOR, page, &sheet.old) &&
+        export_check_memory(export,
+                            assign_ids(&sheet) && read_edit_hashes(&edits, &sheet.old, &export->arena))) {
         write_merged(start_meta(export, sheet.page), &sheet);
     }
     text_map_free(&edits.written);
     buffer_free(&edits.user_data);
     text_map_free(&sheet.old.sprite_names);
-    return status;
 }
 
-static inlay_status write_unity(Export *export) {
-    inlay_status status = INLAY_OK;
-    for (size_t page = 0; page < export->atlas->page_count && status == INLAY_OK; page++) {
-        status = write_page(export, page);
+static void write_unity(Export *export) {
+    for (size_t page = 0; page < export->atlas->page_count && !export->status; page++) {
+        write_page(export, page);
     }
-    return status;
 }
 
 const Format unity_format = {

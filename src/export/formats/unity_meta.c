@@ -39,7 +39,7 @@ static bool split_lines(Arena *arena, char *text, UnityMeta *meta) {
     for (const char *at = text; (at = strpbrk(at, "\r\n")); at++) {
         count++;
     }
-    if (!(meta->lines = ARENA_ARRAY(arena, char *, count))) {
+    if (!(meta->lines = ARENA_ARRAY(arena, const char *, count))) {
         return false;
     }
     while (*text) {

@@ -4,7 +4,6 @@
 
 #include "base/containers.h"
 #include "base/log.h"
-#include "base/memory.h"
 
 enum { MOST_META_BYTES = 1 << 30 };
 
@@ -16,7 +15,7 @@ typedef struct SpriteIds {
 } SpriteIds;
 
 typedef struct UnityMeta {
-    char **lines;
+    const char **lines;
     size_t line_count;
     TextMap sprite_names; /**< To an index of `ids`. The caller frees it. */
     SpriteIds *ids;

@@ -2,10 +2,8 @@
 #ifndef INLAY_EXPORT_SCRIPT_SANDBOX_H
 #define INLAY_EXPORT_SCRIPT_SANDBOX_H
 
-#include "base/buffer.h"
 #include "base/host.h"
 #include "base/log.h"
-#include "base/memory.h"
 
 #include <lauxlib.h>
 #include <lua.h>

@@ -1,18 +1,13 @@
 #include "export/script/script_format.h"
 
-#include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "export/escape.h"
-#include "export/export.h"
 #include "export/format_words.h"
-#include "export/identifiers.h"
 #include "export/page_needs.h"
 #include "export/previous_output.h"
 #include "export/script/sandbox.h"
 
-#include <errno.h>
 #include <math.h>
 
 enum {
@@ -658,10 +653,11 @@ static size_t weigh_frames(const Atlas *atlas) {
     return weight;
 }
 
-static inlay_status write_by_script(Export *export) {
-    Sandbox sandbox = {export->host, export->format->script, export->log, weigh_frames(export->atlas)};
-    inlay_status status = export_read_previous_text(export, &sandbox.previous);
-    return status ? status : sandbox_run(&sandbox, call_write, export);
+static void write_by_script(Export *export) {
+    Sandbox sandbox = {export->host, export->format->script, export->log, weigh_frames(export->atlas),
+                       export_previous_text(export)};
+    inlay_status status = export->status ? export->status : sandbox_run(&sandbox, call_write, export);
+    export->status = export->status ? export->status : status;
 }
 
 static inlay_status read_source(const Files *fs, Arena *arena, ScriptFormat *script, inlay_log *log) {
