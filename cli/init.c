@@ -112,14 +112,6 @@ static inlay_status start_from_folder(const char *folder, Buffer *text, inlay_lo
     return relative ? INLAY_OK : log_no_memory(log);
 }
 
-static inlay_status start_from_tps(const char *path, Buffer *text, inlay_log *log) {
-    inlay_project *project = NULL;
-    inlay_status status = inlay_project_import(path, USUAL_PROJECT, &project, log);
-    buffer_text(text, project ? inlay_project_text(project) : "");
-    inlay_project_destroy(project);
-    return status;
-}
-
 // A project with sheets made by hand has atlases of its own, each of which gets its top level.
 static void write_as_atlases(Buffer *out, const Json *root, bool is_first) {
     const Json *sheet = atlas_entry(root, 0);
@@ -141,7 +133,7 @@ static inlay_status start_from_several(Arguments *arguments, Buffer *text, inlay
         const char *path = arguments->operands[i];
         Buffer own = {0};
         JsonDocument document = {0};
-        status = is_tps_file(path) ? start_from_tps(path, &own, log)
+        status = is_tps_file(path) ? project_from_tps(&system_host, path, USUAL_PROJECT, &own, log)
                                    : log_error(log, INLAY_USAGE, IN_FILE(path),
                                                "only .tps files can be named together. Name one folder, and "
                                                "add the others to \"input\"");
@@ -185,9 +177,9 @@ static inlay_status run(Invocation *invocation, Arguments *arguments) {
     input = *input ? input : ".";
     bool is_tps = is_tps_file(input);
     Buffer text = {0};
-    inlay_status status = arguments->operand_count > 1
-                              ? start_from_several(arguments, &text, log)
-                              : (is_tps ? start_from_tps : start_from_folder)(input, &text, log);
+    inlay_status status = arguments->operand_count > 1 ? start_from_several(arguments, &text, log)
+                          : is_tps ? project_from_tps(&system_host, input, USUAL_PROJECT, &text, log)
+                                   : start_from_folder(input, &text, log);
     const char *project = buffer_string(&text);
     status = status || !text.failed ? status : log_no_memory(log);
     bool may_replace = arguments_have(arguments, "force");

@@ -9,6 +9,7 @@
 
 enum { LONGEST_FRAME_MS = 3600000 };
 static const double USUAL_DURATION = 100;
+#define NO_FRAMES "an animation needs at least one frame"
 
 // A copy that lasts until all the edits are made.
 static const char *editing_keep(Editing *editing, const char *text) {
@@ -28,10 +29,6 @@ static bool makes_animation(const Json *entry) {
     return entry_member(entry, "frames") || entry_member(entry, "from");
 }
 
-static const Json *own_animations(const Editing *editing) {
-    return find_member(editing_scope(editing), "animations");
-}
-
 static const Json *find_entry(Editing *editing, const Json *animations, const char *name) {
     const Json *as_path = NULL;
     for (const Json *entry = animations ? animations->first : NULL; entry; entry = entry->next) {
@@ -46,7 +43,7 @@ static const Json *find_entry(Editing *editing, const Json *animations, const ch
 }
 
 static const Json *entry_own(Editing *editing, const char *name) {
-    return find_entry(editing, own_animations(editing), name);
+    return find_entry(editing, editing_own(editing, "animations"), name);
 }
 
 static const Json *entry_inherited(Editing *editing, const char *name) {
@@ -84,7 +81,7 @@ static const Json *last_member_for(Editing *editing, const Json *entry, const Js
 
 // The member of the last entry, other than its own, that gives this key to an animation of this name.
 static const Json *entry_member_elsewhere(Editing *editing, const char *name, const char *key) {
-    const Json *own = own_animations(editing);
+    const Json *own = editing_own(editing, "animations");
     const Json *shared = editing_inherited(editing, "animations");
     const Json *member =
         own ? last_member_for(editing, own->first, entry_own(editing, name), name, key) : NULL;
@@ -95,15 +92,15 @@ static const Json *entry_member_elsewhere(Editing *editing, const char *name, co
 static inlay_status entry_replace(Editing *editing, const char *name, const char *text) {
     const Json *entry = entry_own(editing, name);
     if (entry) {
-        json_edit_remove(editing->project, own_animations(editing), entry);
-    } else if (text && !own_animations(editing)) {
+        json_edit_remove(editing->project, editing_own(editing, "animations"), entry);
+    } else if (text && !editing_own(editing, "animations")) {
         json_edit_append(editing->project, editing_scope(editing), "animations", "{}");
     }
     inlay_status status = editing_apply(editing);
     if (status != INLAY_OK || !text) {
         return status;
     }
-    json_edit_append(editing->project, own_animations(editing), name, text);
+    json_edit_append(editing->project, editing_own(editing, "animations"), name, text);
     return editing_apply(editing);
 }
 
@@ -114,7 +111,7 @@ static inlay_status entry_clear(Editing *editing, const char *name, const char *
     if (member && member != entry && (entry->count > 1 || json_edit_has_comment(editing->project, entry))) {
         json_edit_remove(editing->project, entry, member);
     } else if (member) {
-        json_edit_remove(editing->project, own_animations(editing), entry);
+        json_edit_remove(editing->project, editing_own(editing, "animations"), entry);
     }
     return editing_apply(editing);
 }
@@ -125,9 +122,8 @@ static inlay_status make_entry_an_object(Editing *editing, const char *name) {
         return entry_replace(editing, name, "{}");
     }
     if (entry->type != JSON_OBJECT) {
-        const char *frames = editing_checked(editing, json_edit_source(editing->project, entry));
         json_edit_replace(editing->project, entry,
-                          arena_printf(&editing->arena, "{ \"frames\": %s }", frames));
+                          editing_printf(editing, "{ \"frames\": %s }", editing_source(editing, entry)));
     }
     return editing_apply(editing);
 }
@@ -187,10 +183,6 @@ typedef struct FrameList {
     bool are_listed; /**< They are the items of the project's list. */
 } FrameList;
 
-static const char *frame_name(const Editing *editing, const inlay_animation *animation, size_t position) {
-    return animation_frame_name(editing->edited->build, animation, position);
-}
-
 static double duration_at(const inlay_animation *animation, size_t position) {
     return animation->durations ? animation->durations[position] : USUAL_DURATION;
 }
@@ -232,7 +224,8 @@ static bool read_project_list(Editing *editing, const inlay_animation *animation
     JSON_EACH (item, list) {
         const char *pattern = editing_keep(editing, editing_path(editing, item->span));
         if (position < animation->frame_count &&
-            names_sprite(editing, pattern, frame_name(editing, animation, position))) {
+            names_sprite(editing, pattern,
+                         animation_frame_name(editing->edited->build, animation, position))) {
             listed->items[listed->count++] = (ListedFrame){pattern, duration_at(animation, position++)};
         } else if (!pattern[glob_literal_length(pattern)]) {
             listed->items[listed->count++] = (ListedFrame){
@@ -258,8 +251,9 @@ static FrameList read_frame_list(Editing *editing, const inlay_animation *animat
     listed.are_listed =
         list && list->type == JSON_ARRAY && read_project_list(editing, animation, entry, &listed);
     for (size_t i = 0; !listed.are_listed && i < animation->frame_count; i++) {
-        listed.items[i] = (ListedFrame){editing_pattern(editing, frame_name(editing, animation, i)),
-                                        duration_at(animation, i)};
+        listed.items[i] = (ListedFrame){
+            editing_pattern(editing, animation_frame_name(editing->edited->build, animation, i)),
+            duration_at(animation, i)};
     }
     listed.count = listed.are_listed ? listed.count : animation->frame_count;
     return listed;
@@ -343,16 +337,14 @@ static inlay_status store_by_name(Editing *editing, const char *name, FrameList 
     Buffer text = {.failed = own.failed};
     buffer_text(&text, "{ ");
     if (before && before->text) {
-        buffer_printf(&text, "\"**\": %s, ",
-                      editing_checked(editing, json_edit_source(editing->project, before)));
+        buffer_printf(&text, "\"**\": %s, ", editing_source(editing, before));
     }
     for (const Json *member = before && before->type == JSON_OBJECT ? before->first : NULL; member;
          member = member->next) {
         const char *pattern = editing_path(editing, member->key_span);
         if (!set_has(&changed, pattern)) {
             json_string(&text, pattern);
-            buffer_printf(&text, ": %s, ",
-                          editing_checked(editing, json_edit_source(editing->project, member)));
+            buffer_printf(&text, ": %s, ", editing_source(editing, member));
         }
     }
     buffer_printf(&text, "%s }", buffer_string(&own));
@@ -391,19 +383,6 @@ static inlay_status store_durations(Editing *editing, const inlay_animation *ani
     return status ? status : store_by_name(editing, name, listed, changes);
 }
 
-// Stores the rate or the durations, the loop or the repeat count, or the direction that it has.
-static inlay_status store_current(Editing *editing, const inlay_animation *animation, const char *key) {
-    if (text_equal(key, "fps") && animation->fps == 0) {
-        return animation->durations ? store_durations(editing, animation, NULL) : INLAY_OK;
-    }
-    return store_playback(editing, animation, key);
-}
-
-static inlay_status check_sprite_name(const Editing *editing, const Json *name) {
-    bool is_sprite = name->type == JSON_STRING && set_has(&editing->frames, name->text);
-    return is_sprite ? INLAY_OK : fail_no_sprite(editing, name->text ? name->text : "");
-}
-
 // A sprite that is new to the animation lasts as long as the one before it.
 static inlay_status read_order(Editing *editing, const inlay_animation *animation, const Json *order,
                                ListedFrame *listed) {
@@ -413,28 +392,27 @@ static inlay_status read_order(Editing *editing, const inlay_animation *animatio
         double position = 0;
         if (item->type == JSON_NUMBER && text_read_number(&name, &position)) {
             if (position < 0 || position >= (double)animation->frame_count) {
-                return log_error(editing->log, INLAY_USAGE, NOWHERE, "\"%s\" has no frame at %s",
-                                 animation->name, item->text);
+                return fail_edit(editing, "\"%s\" has no frame at %s", animation->name, item->text);
             }
-            name = frame_name(editing, animation, (size_t)position);
+            name = animation_frame_name(editing->edited->build, animation, (size_t)position);
             duration = duration_at(animation, (size_t)position);
-        } else if (check_sprite_name(editing, item) != INLAY_OK) {
-            return INLAY_USAGE;
+        } else if (item->type != JSON_STRING || !set_has(&editing->frames, name)) {
+            return fail_no_sprite(editing, name ? name : "");
         }
         *listed++ = (ListedFrame){editing_pattern(editing, name), duration};
     }
     return INLAY_OK;
 }
 
-// A missing frame keeps its place in the list.
+// A missing frame keeps its place in the list, unless it `forgets` those.
 static inlay_status reorder(Editing *editing, const inlay_animation *animation, const Json *order,
-                            FrameList *listed) {
+                            bool forgets, FrameList *listed) {
     ListedFrame *wanted = ARENA_ARRAY(&editing->arena, ListedFrame, order->count);
     FrameList merged = {ARENA_ARRAY(&editing->arena, ListedFrame, order->count + listed->count)};
     inlay_status status =
         wanted && merged.items ? read_order(editing, animation, order, wanted) : log_no_memory(editing->log);
     for (size_t i = 0, next = 0; status == INLAY_OK && (i < listed->count || next < order->count); i++) {
-        if (i < listed->count && listed->items[i].is_missing) {
+        if (!forgets && i < listed->count && listed->items[i].is_missing) {
             merged.items[merged.count++] = listed->items[i];
         } else if (next < order->count) {
             merged.items[merged.count++] = wanted[next++];
@@ -444,26 +422,12 @@ static inlay_status reorder(Editing *editing, const inlay_animation *animation, 
     return status;
 }
 
-static void forget_missing(FrameList *listed) {
-    size_t kept = 0;
-    for (size_t i = 0; i < listed->count; i++) {
-        if (!listed->items[i].is_missing) {
-            listed->items[kept++] = listed->items[i];
-        }
-    }
-    *listed = (FrameList){listed->items, kept};
-}
-
 // Lists the frames in the project. Each item of `order` is a position in the animation, whose duration goes
-// along, or a sprite's name. With no `order` they stay as they are. Listed frames that are not in the atlas
-// keep their places, unless it `forgets` them.
+// along, or a sprite's name. With no `order` they stay as they are.
 static inlay_status store_frames(Editing *editing, const inlay_animation *animation, const Json *order,
                                  bool forgets) {
     FrameList listed = read_frame_list(editing, animation);
-    if (forgets) {
-        forget_missing(&listed);
-    }
-    inlay_status status = order ? reorder(editing, animation, order, &listed) : INLAY_OK;
+    inlay_status status = order ? reorder(editing, animation, order, forgets, &listed) : INLAY_OK;
     const Json *before = entry_member(entry_own(editing, animation->name), "durations");
     bool with_durations = animation->durations && animation->fps == 0 && !(before && before->text);
     // A list that a later entry overrides would no longer fit.
@@ -488,7 +452,7 @@ static const Json *durations_by_position(Editing *editing, const inlay_animation
 }
 
 // A list that does not fit is matched by how the other animations are numbered, so any loss may shift it.
-static inlay_status bind_durations(Editing *editing, const TextMap *excluded, const char *file) {
+inlay_status editing_bind_durations(Editing *editing, const TextMap *excluded, const char *file) {
     const inlay_build *build = editing->edited->build;
     inlay_status status = editing_apply(editing);
     const inlay_animation *animation = NULL;
@@ -505,17 +469,6 @@ static inlay_status bind_durations(Editing *editing, const TextMap *excluded, co
     return status;
 }
 
-inlay_status editing_bind_durations_of_file(Editing *editing, const char *file) {
-    return bind_durations(editing, &(TextMap){0}, file);
-}
-
-inlay_status editing_bind_durations(Editing *editing, const Json *names) {
-    TextMap excluded = editing_set_of(editing, names);
-    inlay_status status = bind_durations(editing, &excluded, NULL);
-    text_map_free(&excluded);
-    return status;
-}
-
 // The one that the edit names. NULL, with an error, if there is none.
 static const inlay_animation *animation_of_edit(const Editing *editing, const Json *edit) {
     const Json *name = editing_argument(editing, edit, "name", JSON_STRING);
@@ -528,9 +481,8 @@ static const inlay_animation *animation_of_edit(const Editing *editing, const Js
 
 static inlay_status set_durations(Editing *editing, const inlay_animation *animation, const Json *list) {
     if (list->count != animation->frame_count) {
-        return log_error(editing->log, INLAY_USAGE, NOWHERE, "\"%s\" has %zu frame%s but %zu durations",
-                         animation->name, animation->frame_count, plural(animation->frame_count),
-                         (size_t)list->count);
+        return fail_edit(editing, "\"%s\" has %zu frame%s but %zu durations", animation->name,
+                         animation->frame_count, plural(animation->frame_count), (size_t)list->count);
     }
     double *durations = ARENA_ARRAY(&editing->arena, double, list->count);
     if (!durations) {
@@ -541,16 +493,11 @@ static inlay_status set_durations(Editing *editing, const inlay_animation *anima
         const char *text = item->type == JSON_NUMBER ? item->text : "";
         if (item->type != JSON_NULL &&
             (!text_read_number(&text, next) || *next < 0.001 || *next > LONGEST_FRAME_MS)) {
-            return log_error(editing->log, INLAY_USAGE, NOWHERE,
-                             "a frame must last more than 0 ms, and an hour at most");
+            return fail_edit(editing, "a frame must last more than 0 ms, and an hour at most");
         }
         next++;
     }
     return store_durations(editing, animation, durations);
-}
-
-static inlay_status fail_no_frames(const Editing *editing) {
-    return log_error(editing->log, INLAY_USAGE, NOWHERE, "an animation needs at least one frame");
 }
 
 static inlay_status set_member(Editing *editing, const inlay_animation *animation, const Json *member) {
@@ -566,8 +513,7 @@ static inlay_status set_member(Editing *editing, const inlay_animation *animatio
                                    editing_keep(editing, json_edit_format(editing->project, member)));
         }
     }
-    return log_error(editing->log, INLAY_USAGE, NOWHERE,
-                     "an animation takes fps, durations, loop, repeat and direction, not \"%s\"",
+    return fail_edit(editing, "an animation takes fps, durations, loop, repeat and direction, not \"%s\"",
                      member->key);
 }
 
@@ -591,19 +537,19 @@ inlay_status edit_animation_frames(Editing *editing, const Json **cursor) {
     }
     return frames && frames->type == JSON_ARRAY && frames->count > 0
                ? store_frames(editing, animation, frames, forgets)
-               : fail_no_frames(editing);
+               : fail_edit(editing, NO_FRAMES);
 }
 
 static inlay_status check_new_name(Editing *editing, const char *name) {
     if (!name[strspn(name, " ")]) {
-        return log_error(editing->log, INLAY_USAGE, NOWHERE, "an animation needs a name");
+        return fail_edit(editing, "an animation needs a name");
     }
     if (animation_named(editing->edited->build, name)) {
-        return log_error(editing->log, INLAY_USAGE, NOWHERE, "there is already an animation \"%s\"", name);
+        return fail_edit(editing, "there is already an animation \"%s\"", name);
     }
     if (makes_animation(entry_own(editing, name))) {
-        return log_error(editing->log, INLAY_USAGE, NOWHERE,
-                         "\"%s\" is the name of an animation whose frames are missing or taken out", name);
+        return fail_edit(editing, "\"%s\" is the name of an animation whose frames are missing or taken out",
+                         name);
     }
     return INLAY_OK;
 }
@@ -612,11 +558,11 @@ inlay_status edit_add_animation(Editing *editing, const Json **cursor) {
     const Json *name = editing_argument(editing, *cursor, "name", JSON_STRING);
     const Json *frames = name ? editing_argument(editing, *cursor, "frames", JSON_ARRAY) : NULL;
     inlay_status status = !frames              ? INLAY_USAGE
-                          : frames->count == 0 ? fail_no_frames(editing)
+                          : frames->count == 0 ? fail_edit(editing, NO_FRAMES)
                                                : check_new_name(editing, name->text);
     Buffer list = {0};
     for (const Json *frame = status ? NULL : frames->first; frame && !status; frame = frame->next) {
-        status = check_sprite_name(editing, frame);
+        status = set_has(&editing->frames, frame->text) ? INLAY_OK : fail_no_sprite(editing, frame->text);
         json_text(&list, list.size ? ", " : "[", editing_pattern(editing, frame->text));
     }
     buffer_char(&list, ']');
@@ -626,9 +572,8 @@ inlay_status edit_add_animation(Editing *editing, const Json **cursor) {
 
 // A wildcard in the name must not take others with it, once that animation's frames are gone.
 static inlay_status store_removal(Editing *editing, const char *name) {
-    bool is_plain = !name[glob_literal_length(name)];
-    return entry_replace(
-        editing, is_plain ? name : editing_checked(editing, glob_escape(&editing->arena, name)), "false");
+    return entry_replace(editing, name[glob_literal_length(name)] ? editing_escape(editing, name) : name,
+                         "false");
 }
 
 // The name under which it was found, if the project gave it another.
@@ -659,19 +604,17 @@ static inlay_status make_self_contained(Editing *editing, const inlay_animation 
         animation->origin == INLAY_FROM_PROJECT && !entry_member(entry_own(editing, name), "frames");
     inlay_status status = is_listed_elsewhere ? store_frames(editing, animation, NULL, false) : INLAY_OK;
     for (size_t i = 0; i < COUNT_OF(keys) && status == INLAY_OK; i++) {
-        if (entry_member_elsewhere(editing, name, keys[i]) || entry_member_elsewhere(editing, to, keys[i])) {
-            status = store_current(editing, animation, keys[i]);
+        if (!entry_member_elsewhere(editing, name, keys[i]) &&
+            !entry_member_elsewhere(editing, to, keys[i])) {
+            continue;
+        }
+        if (!text_equal(keys[i], "fps") || animation->fps > 0) {
+            status = store_playback(editing, animation, keys[i]);
+        } else if (animation->durations) {
+            status = store_durations(editing, animation, NULL);
         }
     }
     return status;
-}
-
-// An animation that was found from file names keeps following those files under its new name.
-static inlay_status store_source(Editing *editing, const char *name, const char *source, const char *to) {
-    if (text_equal(source, to)) {
-        return entry_clear(editing, name, "from");
-    }
-    return entry_set(editing, name, "from", editing_keep(editing, json_edit_quote(editing->project, source)));
 }
 
 inlay_status edit_rename_animation(Editing *editing, const Json **cursor) {
@@ -688,7 +631,12 @@ inlay_status edit_rename_animation(Editing *editing, const Json **cursor) {
         makes_animation(entry_inherited(editing, name)) || (source && animation->name_is_found);
     source = source || !animation->name_is_found ? source : name;
     status = make_self_contained(editing, animation, to->text);
-    status = status || !source ? status : store_source(editing, name, source, to->text);
+    if (status == INLAY_OK && source) { // it keeps following the files that it was found from
+        status = text_equal(source, to->text)
+                     ? entry_clear(editing, name, "from")
+                     : entry_set(editing, name, "from",
+                                 editing_keep(editing, json_edit_quote(editing->project, source)));
+    }
     const Json *entry = status ? NULL : entry_own(editing, name);
     const char *text = entry ? editing_keep(editing, json_edit_source(editing->project, entry)) : NULL;
     status = status ? status : entry_replace(editing, name, NULL);

@@ -61,7 +61,7 @@ typedef struct RuleSearch {
 } RuleSearch;
 
 static RuleSearch search_rules(const Setting *setting) {
-    RuleSearch search = {find_member(editing_scope(setting->editing), "rules")};
+    RuleSearch search = {editing_own(setting->editing, "rules")};
     const Json *lists[] = {editing_inherited(setting->editing, "rules"), search.rules};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (const Json *rule = lists[i] ? lists[i]->first : NULL; rule; rule = rule->next) {
@@ -80,10 +80,9 @@ static RuleSearch search_rules(const Setting *setting) {
 }
 
 static void append_rule(Editing *editing, const char *pattern, const char *key, const char *text) {
-    const Json *rules = find_member(editing_scope(editing), "rules");
-    const char *match = json_edit_quote(editing->project, pattern);
+    const Json *rules = editing_own(editing, "rules");
     const char *rule =
-        editing_printf(editing, "{ \"match\": %s, \"%s\": %s }", editing_checked(editing, match), key, text);
+        editing_printf(editing, "{ \"match\": %s, \"%s\": %s }", editing_quote(editing, pattern), key, text);
     if (rules) {
         json_edit_append(editing->project, rules, NULL, rule);
     } else {
@@ -114,16 +113,12 @@ static inlay_status put_setting(const Setting *setting, const char *text) {
 static inlay_status set_value(const Setting *setting, const Json *value) {
     Editing *editing = setting->editing;
     if (value->type != JSON_NULL) {
-        return put_setting(setting, editing_checked(editing, json_edit_format(editing->project, value)));
+        return put_setting(setting, editing_format(editing, value));
     }
     const char *usual = inlay_options_get(editing->edited->options, setting->key, 0);
     return put_setting(setting, !search_rules(setting).inherits ? NULL
                                 : usual ? editing_option_text(editing, option_named(setting->key), usual)
                                         : "null");
-}
-
-static inlay_status fail_key(const Editing *editing, const char *key, const char *keys) {
-    return log_error(editing->log, INLAY_USAGE, NOWHERE, "this edit sets %s, not \"%s\"", keys, key);
 }
 
 inlay_status edit_folder(Editing *editing, const Json **cursor) {
@@ -133,18 +128,17 @@ inlay_status edit_folder(Editing *editing, const Json **cursor) {
         return INLAY_USAGE;
     }
     const char *start = editing_checked(editing, path_join(&editing->arena, folder->text, ""));
-    const char *escaped = editing_checked(editing, glob_escape(&editing->arena, start));
-    Setting setting = {editing, editing_printf(editing, "%s**", escaped), start};
+    Setting setting = {editing, editing_printf(editing, "%s**", editing_escape(editing, start)), start};
     if (!reaches(&setting, setting.pattern)) {
-        return log_error(editing->log, INLAY_USAGE, NOWHERE, "there is no sprite in a folder \"%s\"",
-                         folder->text);
+        return fail_edit(editing, "there is no sprite in a folder \"%s\"", folder->text);
     }
     inlay_status status = INLAY_OK;
     for (const Json *member = set->first; member && status == INLAY_OK; member = member->next) {
         setting.key = member->key;
         status = is_packing_key(member->key)
                      ? set_value(&setting, member)
-                     : fail_key(editing, member->key, "trim, extrude, rotate and group");
+                     : fail_edit(editing, "this edit sets trim, extrude, rotate and group, not \"%s\"",
+                                 member->key);
     }
     return status;
 }
@@ -162,7 +156,7 @@ static bool write_others(Buffer *out, const char *const *entries, size_t count, 
 }
 
 static bool write_own_others(Buffer *out, const Setting *setting, const char *entry) {
-    const Json *rules = find_member(editing_scope(setting->editing), "rules");
+    const Json *rules = editing_own(setting->editing, "rules");
     bool is_there = false;
     for (const Json *rule = rules ? rules->first : NULL; rule; rule = rule->next) {
         const Json *list = find_member(rule, setting->key);
@@ -200,8 +194,8 @@ static inlay_status change_list(const Setting *setting, inlay_texts now, const c
         return INLAY_OK;
     }
     if (!adds && !is_own) {
-        return log_error(
-            editing->log, INLAY_USAGE, NOWHERE,
+        return fail_edit(
+            editing,
             "\"%s\" is left out by the atlas's settings or by a rule for more files; remove it there", entry);
     }
     bool is_needless =
@@ -224,7 +218,9 @@ static inlay_status change_file(Editing *editing, const Json *edit, const inlay_
             return entry ? change_list(&setting, file_list(sprite, i), entry->text, adds) : INLAY_USAGE;
         }
     }
-    return fail_key(editing, key, "a list of layers, tags or slices, or the value of hidden-layers");
+    return fail_edit(
+        editing, "this edit sets a list of layers, tags or slices, or the value of hidden-layers, not \"%s\"",
+        key);
 }
 
 inlay_status edit_files(Editing *editing, const Json **cursor) {
@@ -239,8 +235,7 @@ inlay_status edit_files(Editing *editing, const Json **cursor) {
                                          &sprite)) {
             status = fail_no_sprite(editing, name->text);
         } else if (!sprite.has_layers) {
-            status = log_error(editing->log, INLAY_USAGE, NOWHERE,
-                               "\"%s\" is not from an Aseprite or Photoshop file", name->text);
+            status = fail_edit(editing, "\"%s\" is not from an Aseprite or Photoshop file", name->text);
         } else if (text_map_add(&done, sprite.file_name, count) >= count) {
             status = change_file(editing, *cursor, &sprite);
         }
@@ -262,10 +257,10 @@ static void note_name(Renaming *renaming, TextMap *map, const char *sheet, const
     Editing *editing = renaming->editing;
     const char *name = editing_printf(editing, "%s/%s", sheet, change->key);
     const char *renamed = editing_printf(editing, "%s/%s", sheet, change->text);
-    const char *escaped = editing_checked(editing, glob_escape(&editing->arena, name));
-    renaming->new_names[renaming->count] = editing_checked(editing, glob_escape(&editing->arena, renamed));
-    editing->project->failed |= text_map_add(map, name, renaming->count) == TEXT_MAP_MISSING ||
-                                text_map_add(map, escaped, renaming->count) == TEXT_MAP_MISSING;
+    renaming->new_names[renaming->count] = editing_escape(editing, renamed);
+    editing->project->failed |=
+        text_map_add(map, name, renaming->count) == TEXT_MAP_MISSING ||
+        text_map_add(map, editing_escape(editing, name), renaming->count) == TEXT_MAP_MISSING;
     renaming->count++;
 }
 
@@ -329,10 +324,9 @@ static inlay_status follow_renames(Editing *editing, const char *file, const cha
             note_name(&renaming, &renaming.parts, stem, change);
         }
     }
-    const Json *scope = editing_scope(editing);
-    const Json *rules = find_member(scope, "rules");
-    const Json *animations = find_member(scope, "animations");
-    const Json *exclude = find_member(scope, "exclude");
+    const Json *rules = editing_own(editing, "rules");
+    const Json *animations = editing_own(editing, "animations");
+    const Json *exclude = editing_own(editing, "exclude");
     for (const Json *rule = rules ? rules->first : NULL; rule; rule = rule->next) {
         rename_sprites(&renaming, find_member(rule, "match"));
     }
@@ -352,49 +346,31 @@ static const char *const sheet_keys[] = {"grid",         "grid-count", "grid-mar
                                          "grid-spacing", "islands",    "island-gap",
                                          "color-key",    "regions",    "find-animations"};
 
-/** Where a picture's value for one key comes from. */
-typedef struct Origin {
-    const Json *own_rule; /**< Its own rule, if no later one overrides the key. */
-    bool inherits;        /**< The project or another rule gives it a value. */
-} Origin;
-
-static bool is_sheet_key(const char *name) {
-    size_t i = 0;
-    while (i < COUNT_OF(sheet_keys) && !text_same_words(sheet_keys[i], name)) {
-        i++;
-    }
-    return i < COUNT_OF(sheet_keys);
-}
-
-static bool rule_matches(Editing *editing, const Json *rule, const char *name) {
-    const Json *match = find_member(rule, "match");
-    bool matches = false;
-    for (const Json *item = first_pattern(match); item; item = next_pattern(match, item)) {
-        matches |= pattern_may_match(editing_path(editing, item->span), name);
-    }
-    return matches;
-}
-
 static bool is_own_rule(const Json *rule, const char *pattern) {
     const Json *match = find_member(rule, "match");
     match = match->type == JSON_ARRAY && match->count == 1 ? match->first : match;
     return match->type == JSON_STRING && text_equal(match->text, pattern);
 }
 
-static Origin find_origin(Editing *editing, const char *name, const char *pattern, const char *key) {
-    const Json *lists[] = {editing_inherited(editing, "rules"), find_member(editing_scope(editing), "rules")};
-    Origin origin = {.inherits = option_named(key) && inlay_options_is_set(editing->edited->options, key)};
+// As search_rules, for a picture that need not be in the atlas. The atlas's options count as a wider rule.
+static RuleSearch search_sheet_rules(const Setting *setting) {
+    Editing *editing = setting->editing;
+    const char *key = setting->key;
+    RuleSearch search = {editing_own(editing, "rules"),
+                         .inherits =
+                             option_named(key) && inlay_options_is_set(editing->edited->options, key)};
+    const Json *lists[] = {editing_inherited(editing, "rules"), search.rules};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (const Json *rule = lists[i] ? lists[i]->first : NULL; rule; rule = rule->next) {
             bool has_key = find_member(rule, key) != NULL;
-            bool is_own = i == 1 && is_own_rule(rule, pattern);
-            if (is_own ? has_key || !origin.own_rule : has_key && rule_matches(editing, rule, name)) {
-                origin.inherits |= !is_own || (origin.own_rule && find_member(origin.own_rule, key));
-                origin.own_rule = is_own ? rule : NULL;
+            bool is_own = i == 1 && is_own_rule(rule, setting->pattern);
+            if (is_own ? has_key || !search.own_rule : has_key && count_patterns(setting, rule, reaches)) {
+                search.inherits |= !is_own || (search.own_rule && find_member(search.own_rule, key));
+                search.own_rule = is_own ? rule : NULL;
             }
         }
     }
-    return origin;
+    return search;
 }
 
 // A few regions fit on the rule's line. More get a line each, so that they can be read and merged.
@@ -402,62 +378,40 @@ static const char *value_text(Editing *editing, const Json *value) {
     enum { MOST_ON_ONE_LINE = 2 };
     JsonEdit *project = editing->project;
     if (value->type != JSON_OBJECT || value->count <= MOST_ON_ONE_LINE) {
-        return editing_checked(editing, json_edit_format(project, value));
+        return editing_format(editing, value);
     }
     const char *line_end = bytes_contain(buffer_bytes(&project->file), "\r") ? "\r\n" : "\n";
     int indent = editing_scope(editing) == project->document.root ? 4 : 8;
     Buffer text = {0};
     JSON_EACH (region, value) {
         buffer_printf(&text, "%s%s%*s%s: %s", region == value->first ? "{" : ",", line_end, indent + 2, "",
-                      editing_checked(editing, json_edit_quote(project, region->key)),
-                      editing_checked(editing, json_edit_format(project, region)));
+                      editing_quote(editing, region->key), editing_format(editing, region));
     }
     buffer_printf(&text, "%s%*s}", line_end, indent, "");
     return editing_checked(editing, json_edit_keep(project, &text));
 }
 
-static bool are_alike(Editing *editing, const Json *a, const Json *b) {
-    return text_equal(editing_checked(editing, json_edit_format(editing->project, a)),
-                      editing_checked(editing, json_edit_format(editing->project, b)));
-}
-
 static inlay_status set_key(Editing *editing, const char *name, const char *key, const Json *value) {
-    JsonEdit *project = editing->project;
     const inlay_option_info *option = option_named(key);
     const char *usual = option ? option->default_value : NULL;
     bool is_usual = value->type == JSON_NULL || (usual && value->text && text_equal(value->text, usual));
-    const char *pattern = editing_checked(editing, glob_escape(&editing->arena, name));
-    Origin origin = find_origin(editing, name, pattern, key);
-    const Json *rules = find_member(editing_scope(editing), "rules");
-    const Json *member = origin.own_rule ? find_member(origin.own_rule, key) : NULL;
+    const char *pattern = editing_escape(editing, name);
+    RuleSearch search = search_sheet_rules(&(Setting){editing, pattern, NULL, name, key});
+    const Json *member = search.own_rule ? find_member(search.own_rule, key) : NULL;
     const char *text =
         is_usual && usual ? editing_option_text(editing, option, usual) : value_text(editing, value);
-    if (is_usual && !origin.inherits) {
+    if (is_usual && !search.inherits) {
         if (member) {
-            remove_from_rule(project, rules, origin.own_rule, member);
+            remove_from_rule(editing->project, search.rules, search.own_rule, member);
         }
-    } else if (member && are_alike(editing, member, value)) {
+    } else if (member && text_equal(editing_format(editing, member), editing_format(editing, value))) {
         return INLAY_OK; // its spelling and comments stay
-    } else if (origin.own_rule) {
-        editing_put(editing, origin.own_rule, key, text);
+    } else if (search.own_rule) {
+        editing_put(editing, search.own_rule, key, text);
     } else {
         append_rule(editing, pattern, key, text);
     }
     return editing_apply(editing);
-}
-
-// Values go in before any is removed, so that the rule keeps its place.
-static inlay_status set_keys(Editing *editing, const char *name, const Json *set) {
-    inlay_status status = INLAY_OK;
-    for (int removes = 0; removes < 2; removes++) {
-        for (size_t i = 0; i < COUNT_OF(sheet_keys) && !status; i++) {
-            const Json *value = find_member(set, sheet_keys[i]);
-            status = value && (value->type == JSON_NULL) == removes
-                         ? set_key(editing, name, sheet_keys[i], value)
-                         : INLAY_OK;
-        }
-    }
-    return status;
 }
 
 inlay_status edit_sheet(Editing *editing, const Json **cursor) {
@@ -467,18 +421,29 @@ inlay_status edit_sheet(Editing *editing, const Json **cursor) {
         return INLAY_USAGE;
     }
     JSON_EACH (member, set) {
-        if (!is_sheet_key(member->key)) {
-            return log_error(editing->log, INLAY_USAGE, NOWHERE, "\"%s\" has no part in cutting a sheet",
-                             member->key);
+        bool is_known = false;
+        for (size_t i = 0; i < COUNT_OF(sheet_keys); i++) {
+            is_known |= text_same_words(sheet_keys[i], member->key);
+        }
+        if (!is_known) {
+            return fail_edit(editing, "\"%s\" has no part in cutting a sheet", member->key);
         }
     }
     inlay_sheet *sheet = NULL;
     inlay_status status = inlay_sheet_open_with(editing->edited->host, editing->edited->options, file->text,
                                                 &sheet, editing->log);
     if (!status && editing->frames.count > 0) { // a preview knows no frames
-        status = editing_bind_durations_of_file(editing, file->text);
+        status = editing_bind_durations(editing, &(TextMap){0}, file->text);
     }
-    status = status ? status : set_keys(editing, inlay_sheet_describe(sheet)->name, set);
+    // Values go in before any is removed, so that the rule keeps its place.
+    for (int removes = 0; removes < 2; removes++) {
+        for (size_t i = 0; i < COUNT_OF(sheet_keys) && !status; i++) {
+            const Json *value = find_member(set, sheet_keys[i]);
+            if (value && (value->type == JSON_NULL) == removes) {
+                status = set_key(editing, inlay_sheet_describe(sheet)->name, sheet_keys[i], value);
+            }
+        }
+    }
     const Json *renamed = find_member(*cursor, "renamed");
     if (!status && renamed && renamed->type == JSON_OBJECT) {
         status = follow_renames(editing, file->text, inlay_sheet_describe(sheet)->name, renamed);

@@ -93,7 +93,7 @@ static Entries filter_entries(Editing *editing, Entries entries, Entries others,
         text_map_add(&set, others.items[i], 0);
     }
     for (size_t i = 0; kept.items && i < entries.count; i++) {
-        if ((set_has(&set, entries.items[i])) == are_among) {
+        if (set_has(&set, entries.items[i]) == are_among) {
             kept.items[kept.count++] = entries.items[i];
         }
     }
@@ -119,7 +119,8 @@ static void copy_to_other_atlases(Editing *editing, const inlay_option_info *opt
     }
 }
 
-void set_list(Editing *editing, const inlay_option_info *option, Entries entries) {
+void set_list(Editing *editing, const char *name, Entries entries) {
+    const inlay_option_info *option = option_named(name);
     const Json *scope = editing_scope(editing);
     const Json *base = added_to(editing, scope, option);
     Entries shared = allocate_entries(editing, length_of(base));
@@ -142,14 +143,11 @@ static inlay_status set_list_from(Editing *editing, const inlay_option_info *opt
     if (value->type != JSON_STRING && !editing_argument(editing, edit, "value", JSON_ARRAY)) {
         return INLAY_USAGE;
     }
-    Entries entries = {ARENA_ARRAY(&editing->arena, const char *, value->count + 1)};
-    if (!entries.items) {
-        return log_no_memory(editing->log);
-    }
-    for (const Json *item = first_pattern(value); item; item = next_pattern(value, item)) {
+    Entries entries = allocate_entries(editing, value->count);
+    for (const Json *item = first_pattern(value); item && entries.items; item = next_pattern(value, item)) {
         entries.items[entries.count++] = item->text;
     }
-    set_list(editing, option, entries);
+    set_list(editing, option->name, entries);
     return INLAY_OK;
 }
 
@@ -158,7 +156,7 @@ inlay_status edit_option(Editing *editing, const Json **cursor) {
     const Json *value = find_member(*cursor, "value");
     const inlay_option_info *option = name ? option_named(name->text) : NULL;
     if (!option || !value) {
-        return log_error(editing->log, INLAY_USAGE, NOWHERE, "this edit needs an option's name and a value");
+        return fail_edit(editing, "this edit needs an option's name and a value");
     }
     const Json *scope = editing_scope(editing);
     const Json *member = find_member(scope, option->name);
@@ -177,15 +175,16 @@ inlay_status edit_option(Editing *editing, const Json **cursor) {
     return INLAY_OK;
 }
 
-inlay_status read_list(Editing *editing, const inlay_option_info *option, size_t more, Entries *entries) {
+inlay_status read_list(Editing *editing, const char *name, size_t more, Entries *entries) {
+    const inlay_option_info *option = option_named(name);
     if (editing->edited->flags && inlay_options_is_set(editing->edited->flags, option->name)) {
-        return log_error(
-            editing->log, INLAY_USAGE, NOWHERE,
+        return fail_edit(
+            editing,
             "the command line sets \"%s\", so it cannot be changed here. Start the editor on the "
             "project alone",
             option->name);
     }
-    const Json *list = find_member(editing_scope(editing), option->name);
+    const Json *list = editing_own(editing, option->name);
     const Json *base =
         list ? added_to(editing, editing_scope(editing), option) : editing_inherited(editing, option->name);
     *entries = allocate_entries(editing, length_of(base) + length_of(list) + more);
@@ -216,10 +215,9 @@ static bool editing_holds(Editing *editing, const char *input, const char *path)
 }
 
 inlay_status edit_add(Editing *editing, const Json **cursor) {
-    const inlay_option_info *option = option_named("input");
     const Json *path = editing_argument(editing, *cursor, "path", JSON_STRING);
     Entries inputs;
-    inlay_status status = path ? read_list(editing, option, 1, &inputs) : INLAY_USAGE;
+    inlay_status status = path ? read_list(editing, "input", 1, &inputs) : INLAY_USAGE;
     if (status != INLAY_OK) {
         return status;
     }
@@ -233,7 +231,7 @@ inlay_status edit_add(Editing *editing, const Json **cursor) {
         }
     }
     inputs.items[inputs.count++] = portable_path(editing, path->text);
-    set_list(editing, option, inputs);
+    set_list(editing, "input", inputs);
     return INLAY_OK;
 }
 
@@ -270,18 +268,6 @@ static void exclude_working_files(Removal *removal, const char *file) {
             }
         }
     }
-}
-
-static void find_kept_files(Removal *removal, const Json *names) {
-    Editing *editing = removal->editing;
-    TextMap excluded = editing_set_of(editing, names);
-    const inlay_frame *frame = NULL;
-    for (size_t i = 0; (frame = inlay_build_frame(editing->edited->build, i)); i++) {
-        if (frame->part && !set_has(&excluded, frame->name)) {
-            editing_add(editing, &removal->kept_files, frame->file);
-        }
-    }
-    text_map_free(&excluded);
 }
 
 // Excluding the whole file would keep a part that was taken out earlier from being put back.
@@ -324,26 +310,35 @@ static inlay_status exclude_sprite(Removal *removal, const char *name) {
 }
 
 inlay_status edit_exclude(Editing *editing, const Json **cursor) {
-    const inlay_option_info *option = option_named("exclude");
     const Json *names = editing_argument(editing, *cursor, "names", JSON_ARRAY);
-    Removal removal = {editing};
-    inlay_status status = names ? editing_bind_durations(editing, names) : INLAY_USAGE;
-    status =
-        status ? status : read_list(editing, option, MOST_PATTERNS_EACH * names->count, &removal.patterns);
-    if (status != INLAY_OK) {
-        return status;
+    if (!names) {
+        return INLAY_USAGE;
     }
+    TextMap excluded = editing_set_of(editing, names);
+    Removal removal = {editing};
+    inlay_status status = editing_bind_durations(editing, &excluded, NULL);
+    status =
+        status ? status
+               : read_list(editing, "exclude", MOST_PATTERNS_EACH * (size_t)names->count, &removal.patterns);
     for (size_t i = 0; i < removal.patterns.count; i++) {
         text_map_add(&removal.listed, removal.patterns.items[i], i);
         keep_file_of_part(&removal, removal.patterns.items[i]);
     }
-    find_kept_files(&removal, names);
+    const inlay_frame *frame = NULL;
+    for (size_t i = 0; (frame = inlay_build_frame(editing->edited->build, i)); i++) {
+        if (frame->part && !set_has(&excluded, frame->name)) {
+            editing_add(editing, &removal.kept_files, frame->file);
+        }
+    }
     for (const Json *name = names->first; name && status == INLAY_OK; name = name->next) {
         status = exclude_sprite(&removal, name->text);
     }
+    if (status == INLAY_OK) {
+        set_list(editing, "exclude", removal.patterns);
+    }
+    text_map_free(&excluded);
     text_map_free(&removal.listed);
     text_map_free(&removal.kept_files);
-    set_list(editing, option, removal.patterns);
     return status;
 }
 
@@ -366,8 +361,8 @@ static inlay_status make_input_reach(Editing *editing, const char *pattern) {
     const char *file = editing_checked(editing, glob_unescape(&editing->arena, pattern));
     Entries inputs;
     Entries only;
-    inlay_status status = read_list(editing, option_named("input"), 1, &inputs);
-    status = status ? status : read_list(editing, option_named("only"), 1, &only);
+    inlay_status status = read_list(editing, "input", 1, &inputs);
+    status = status ? status : read_list(editing, "only", 1, &only);
     if (status != INLAY_OK || file_kind(editing_files(editing), file) != FILE_REGULAR) {
         return status;
     }
@@ -387,32 +382,17 @@ static inlay_status make_input_reach(Editing *editing, const char *pattern) {
     }
     if (own == inputs.count) {
         inputs.items[inputs.count++] = input;
-        set_list(editing, option_named("input"), inputs);
+        set_list(editing, "input", inputs);
     }
     only.items[only.count++] = file;
-    set_list(editing, option_named("only"), only);
+    set_list(editing, "only", only);
     return editing_apply(editing);
 }
 
-static inlay_status make_inputs_reach(Editing *editing, const Json *patterns) {
-    const EditedAtlas *edited = editing->edited;
-    bool may_have_moved = !edited->flags || !inlay_options_is_set(edited->flags, "input");
-    may_have_moved &=
-        !inlay_options_get(edited->options, "input", 0) || inlay_options_get(edited->options, "only", 0);
-    may_have_moved &= inlay_project_options(edited->project, 1) != NULL;
-    inlay_status status = may_have_moved ? editing_apply(editing) : INLAY_OK;
-    for (const Json *each = patterns->first; may_have_moved && each && status == INLAY_OK;
-         each = each->next) {
-        status = make_input_reach(editing, each->text);
-    }
-    return status;
-}
-
 inlay_status edit_include(Editing *editing, const Json **cursor) {
-    const inlay_option_info *option = option_named("exclude");
     const Json *wanted = editing_argument(editing, *cursor, "patterns", JSON_ARRAY);
     Entries patterns;
-    inlay_status status = wanted ? read_list(editing, option, 0, &patterns) : INLAY_USAGE;
+    inlay_status status = wanted ? read_list(editing, "exclude", 0, &patterns) : INLAY_USAGE;
     if (status != INLAY_OK) {
         return status;
     }
@@ -427,6 +407,15 @@ inlay_status edit_include(Editing *editing, const Json **cursor) {
     if (kept.count == patterns.count) {
         return INLAY_OK;
     }
-    set_list(editing, option, kept);
-    return make_inputs_reach(editing, wanted);
+    set_list(editing, "exclude", kept);
+    const EditedAtlas *edited = editing->edited;
+    bool may_have_moved =
+        inlay_project_options(edited->project, 1) &&
+        !(edited->flags && inlay_options_is_set(edited->flags, "input")) &&
+        (!inlay_options_get(edited->options, "input", 0) || inlay_options_get(edited->options, "only", 0));
+    status = editing_apply(editing);
+    for (const Json *each = wanted->first; may_have_moved && each && status == INLAY_OK; each = each->next) {
+        status = make_input_reach(editing, each->text);
+    }
+    return status;
 }

@@ -77,8 +77,7 @@ static inlay_status schedule_edit(RuleUpdate *update, const Json *edit) {
     const Json *names = editing_argument(update->editing, edit, "names", JSON_ARRAY);
     const Json *set = names ? editing_argument(update->editing, edit, "set", JSON_OBJECT) : NULL;
     if (!set || find_member(set, "match")) {
-        return set ? log_error(update->editing->log, INLAY_USAGE, NOWHERE, "\"match\" cannot be set")
-                   : INLAY_USAGE;
+        return set ? fail_edit(update->editing, "\"match\" cannot be set") : INLAY_USAGE;
     }
     inlay_status status = INLAY_OK;
     for (const Json *member = set->first; member && status == INLAY_OK; member = member->next) {
@@ -186,16 +185,14 @@ static const char *value_text(Editing *editing, const Assignment *assignment) {
         return editing_option_text(editing, option,
                                    inlay_options_get(editing->edited->options, option->name, 0));
     }
-    return editing_checked(editing, json_edit_format(editing->project, assignment->value));
+    return editing_format(editing, assignment->value);
 }
 
 static const char *member_text(Editing *editing, const Assignment *assignment) {
     const char *text = value_text(editing, assignment);
-    if (!assignment->entry) {
-        return text;
-    }
-    const char *entry = editing_checked(editing, json_edit_quote(editing->project, assignment->entry));
-    return editing_printf(editing, "{ %s: %s }", entry, text);
+    return assignment->entry
+               ? editing_printf(editing, "{ %s: %s }", editing_quote(editing, assignment->entry), text)
+               : text;
 }
 
 static void write_value(Editing *editing, const Json *rule, const Assignment *assignment) {
@@ -232,7 +229,7 @@ static const char *place_value(const RuleUpdate *update, const Assignment *assig
         return NULL;
     }
     const char *list = editing_checked(editing, json_edit_keep(editing->project, &names));
-    const char *key = editing_checked(editing, json_edit_quote(editing->project, assignment->key));
+    const char *key = editing_quote(editing, assignment->key);
     return editing_printf(editing, "{ \"match\": %s%s%s, %s: %s }", count > 1 ? "[" : "", list,
                           count > 1 ? "]" : "", key, member_text(editing, assignment));
 }
@@ -262,7 +259,7 @@ static void choose_targets(RuleUpdate *update, size_t round) {
 static inlay_status make_round(RuleUpdate *update, size_t round) {
     Editing *editing = update->editing;
     const Json *shared = editing_inherited(editing, "rules");
-    const Json *rules = find_member(editing_scope(editing), "rules");
+    const Json *rules = editing_own(editing, "rules");
     bool *written = ARENA_ARRAY(&editing->project->arena, bool, rules ? rules->count + 1 : 1);
     if (!written) {
         return log_no_memory(editing->log);
@@ -281,8 +278,8 @@ static inlay_status make_round(RuleUpdate *update, size_t round) {
     }
     for (size_t i = 0; i < update->count; i++) {
         const Assignment *assignment = &update->assignments[i];
-        bool needs_refresh = assignment->round == round && assignment->action != REMOVE;
-        const char *rule = needs_refresh ? place_value(update, assignment, written) : NULL;
+        bool is_due = assignment->round == round && assignment->action != REMOVE;
+        const char *rule = is_due ? place_value(update, assignment, written) : NULL;
         if (rule && !rules) {
             json_edit_append(editing->project, editing_scope(editing), "rules", "[]");
             inlay_status status = editing_apply(editing);

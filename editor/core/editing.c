@@ -88,6 +88,10 @@ const Json *editing_scope(const Editing *editing) {
     return atlas ? atlas : editing->project->document.root;
 }
 
+const Json *editing_own(const Editing *editing, const char *key) {
+    return find_member(editing_scope(editing), key);
+}
+
 const Json *editing_inherited(const Editing *editing, const char *key) {
     const Json *root = editing->project->document.root;
     return editing_scope(editing) == root ? NULL : find_member(root, key);
@@ -115,10 +119,26 @@ const char *editing_printf(Editing *editing, const char *format, ...) {
     return editing_checked(editing, text);
 }
 
+const char *editing_source(Editing *editing, const Json *value) {
+    return editing_checked(editing, json_edit_source(editing->project, value));
+}
+
+const char *editing_format(Editing *editing, const Json *value) {
+    return editing_checked(editing, json_edit_format(editing->project, value));
+}
+
+const char *editing_quote(Editing *editing, const char *text) {
+    return editing_checked(editing, json_edit_quote(editing->project, text));
+}
+
+const char *editing_escape(Editing *editing, const char *text) {
+    return editing_checked(editing, text ? glob_escape(&editing->arena, text) : NULL);
+}
+
 const char *editing_option_text(Editing *editing, const inlay_option_info *option, const char *text) {
     Buffer out = {0};
     option_write_text(&out, option, text);
-    return json_edit_keep(editing->project, &out);
+    return editing_checked(editing, json_edit_keep(editing->project, &out));
 }
 
 TextMap editing_set_of(Editing *editing, const Json *list) {
@@ -146,7 +166,7 @@ const Json *editing_argument(const Editing *editing, const Json *edit, const cha
 const char *editing_pattern(Editing *editing, const char *name) {
     for (const char *at = name; *at; at++) {
         if (*at == '\\' || (uint8_t)*at < ' ') {
-            return editing_checked(editing, glob_escape(&editing->arena, name));
+            return editing_escape(editing, name);
         }
     }
     return name;

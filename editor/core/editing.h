@@ -31,6 +31,9 @@ static inline const Files *editing_files(const Editing *editing) {
 /** The object that describes the atlas: its entry in "atlases", or else the top level. */
 const Json *editing_scope(const Editing *editing);
 
+/** A member of that object, or NULL. */
+const Json *editing_own(const Editing *editing, const char *key);
+
 /** A member of the top level that the atlas's own object builds on, or NULL. */
 const Json *editing_inherited(const Editing *editing, const char *key);
 
@@ -51,6 +54,12 @@ const char *editing_checked(Editing *editing, const char *text);
 /** Text that lasts until all the edits are made, checked in the same way. */
 const char *editing_printf(Editing *editing, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/** These four are checked too. The first three last only until the next editing_apply. */
+const char *editing_source(Editing *editing, const Json *value);
+const char *editing_format(Editing *editing, const Json *value);
+const char *editing_quote(Editing *editing, const char *text);
+const char *editing_escape(Editing *editing, const char *text);
+
 /** Adds a key to a set, or notes a lack of memory. */
 static inline void editing_add(Editing *editing, TextMap *set, const char *key) {
     editing->project->failed |= !key || text_map_add(set, key, 0) == TEXT_MAP_MISSING;
@@ -63,8 +72,11 @@ static inline bool set_has(const TextMap *set, const char *key) {
     return text_map_find(set, key) != TEXT_MAP_MISSING;
 }
 
+/** Refuses an edit, with a message. */
+#define fail_edit(editing, ...) log_error((editing)->log, INLAY_USAGE, NOWHERE, __VA_ARGS__)
+
 static inline inlay_status fail_no_sprite(const Editing *editing, const char *name) {
-    return log_error(editing->log, INLAY_USAGE, NOWHERE, "there is no sprite \"%s\"", name);
+    return fail_edit(editing, "there is no sprite \"%s\"", name);
 }
 
 /** An option's text as JSON. */
@@ -93,11 +105,11 @@ bool pattern_may_match(const char *pattern, const char *name);
 /** The rule goes too if that leaves it with nothing to say, unless it holds a comment. */
 void remove_from_rule(JsonEdit *project, const Json *rules, const Json *rule, const Json *member);
 
-/** Before these sprites are taken out: ties their animations' lists of durations to the frames' names. */
-inlay_status editing_bind_durations(Editing *editing, const Json *names);
-
-/** The same for the sprites of a file. */
-inlay_status editing_bind_durations_of_file(Editing *editing, const char *file);
+/**
+ * Before the sprites in `excluded`, or those of `file`, are taken out: ties their animations' lists of
+ * durations to the frames' names. `file` may be NULL.
+ */
+inlay_status editing_bind_durations(Editing *editing, const TextMap *excluded, const char *file);
 
 /** Paths, patterns or other entries of a list option. */
 typedef struct Entries {
@@ -106,9 +118,9 @@ typedef struct Entries {
 } Entries;
 
 /** The entries that the text now gives the atlas, with room for `more`. */
-inlay_status read_list(Editing *editing, const inlay_option_info *option, size_t more, Entries *entries);
+inlay_status read_list(Editing *editing, const char *name, size_t more, Entries *entries);
 
 /** Entries that stay are not touched, so their spelling and comments stay too. */
-void set_list(Editing *editing, const inlay_option_info *option, Entries entries);
+void set_list(Editing *editing, const char *name, Entries entries);
 
 #endif

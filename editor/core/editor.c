@@ -10,10 +10,6 @@
 
 enum { MOST_JSON_BYTES = 16 << 20, MOST_UPLOAD_BYTES = 256 << 20 };
 
-struct Editor {
-    Workspace workspace;
-};
-
 typedef enum Body { NO_BODY, JSON_BODY, FILE_BODY } Body;
 
 /** What a route uses: the atlas that the query names, the workspace as it is, or neither. */
@@ -120,7 +116,7 @@ static inlay_status follow_route(Workspace *workspace, Exchange *exchange) {
 
 Response editor_answer(Editor *editor, const Request *request) {
     Exchange exchange = {request, .log = inlay_log_create(), .type = JSON_MEDIA_TYPE};
-    inlay_status status = exchange.log ? follow_route(&editor->workspace, &exchange) : INLAY_NO_MEMORY;
+    inlay_status status = exchange.log ? follow_route(editor, &exchange) : INLAY_NO_MEMORY;
     Response response = {200, exchange.type, exchange.answer};
     if (status != INLAY_OK) {
         buffer_free(&exchange.answer);
@@ -134,27 +130,13 @@ Response editor_answer(Editor *editor, const Request *request) {
 
 inlay_status editor_create(const EditorSetup *setup, const EditorStart *start, Editor **editor,
                            inlay_log *log) {
-    Editor *made = calloc(1, sizeof *made);
-    inlay_status status = made ? workspace_start(&made->workspace, setup, log) : log_no_memory(log);
-    status = status || !start ? status : open_at_start(&made->workspace, start, log);
+    *editor = workspace_create(setup);
+    inlay_status status = !*editor ? log_no_memory(log)
+                          : start  ? open_at_start(*editor, start, log)
+                                   : INLAY_OK;
     if (status != INLAY_OK) {
-        editor_destroy(made);
+        editor_destroy(*editor);
+        *editor = NULL;
     }
-    *editor = status ? NULL : made;
     return status;
-}
-
-void editor_destroy(Editor *editor) {
-    if (editor) {
-        workspace_free(&editor->workspace);
-        free(editor);
-    }
-}
-
-int64_t editor_revision(const Editor *editor) {
-    return editor->workspace.revision;
-}
-
-void editor_notice_changes(Editor *editor, ChangedFiles changed) {
-    workspace_notice_changes(&editor->workspace, changed);
 }

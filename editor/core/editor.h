@@ -6,7 +6,7 @@
 #include "base/host.h"
 #include "editor/core/request.h"
 
-typedef struct Editor Editor;
+typedef struct Workspace Editor;
 
 /** How a transport stops long work and learns which files to watch. Any of them may be NULL. */
 typedef struct EditorHooks {

@@ -6,7 +6,6 @@
 #include "editor/core/editing.h"
 #include "editor/core/file_kinds.h"
 #include "editor/core/request.h"
-#include <assert.h>
 
 #include <assert.h>
 
@@ -14,34 +13,29 @@
 static const char *const own_keys[] = {"input",   "only",     "exclude", "output",    "report",
                                        "depfile", "manifest", "rules",   "animations"};
 
-static inlay_status check_flags(const Editing *editing) {
+// The name also becomes that of files, on any system. `own` is the atlas that may have it already.
+static inlay_status read_name(Editing *editing, const Json *edit, size_t own, const char **name) {
+    const Json *member = editing_argument(editing, edit, "name", JSON_STRING);
+    if (!member) {
+        return INLAY_USAGE;
+    }
+    *name = member->text;
+    if (!is_plain_name(*name) || strpbrk(*name, "/\\*?\"<>|{}~") || path_starts_with_device(*name)) {
+        return fail_edit(editing, "\"%s\" cannot name an atlas's files. Use letters, digits, - and _", *name);
+    }
+    const char *other = NULL;
+    for (size_t i = 0; (other = inlay_project_atlas_name(editing->edited->project, i)); i++) {
+        if (i != own && text_equal_any_case(other, *name)) {
+            return fail_edit(editing, "there is an atlas \"%s\" already. Choose another name", other);
+        }
+    }
     const inlay_options *flags = editing->edited->flags;
     if (flags && (inlay_options_is_set(flags, "input") || inlay_options_is_set(flags, "output"))) {
-        return log_error(editing->log, INLAY_USAGE, NOWHERE,
+        return fail_edit(editing,
                          "the command line sets the input or output of every atlas. Start the editor on the "
                          "project alone");
     }
     return INLAY_OK;
-}
-
-// The name also becomes that of files, on any system. `own` is the atlas that may have it already.
-static const char *read_name(Editing *editing, const Json *edit, size_t own) {
-    const Json *member = editing_argument(editing, edit, "name", JSON_STRING);
-    const char *name = member ? member->text : NULL;
-    if (name && (!is_plain_name(name) || strpbrk(name, "/\\*?\"<>|{}~") || path_starts_with_device(name))) {
-        log_add(editing->log, INLAY_ERROR, INLAY_USAGE, NOWHERE,
-                "\"%s\" cannot name an atlas's files. Use letters, digits, - and _", name);
-        return NULL;
-    }
-    const char *other = NULL;
-    for (size_t i = 0; name && (other = inlay_project_atlas_name(editing->edited->project, i)); i++) {
-        if (i != own && text_equal_any_case(other, name)) {
-            log_add(editing->log, INLAY_ERROR, INLAY_USAGE, NOWHERE,
-                    "there is an atlas \"%s\" already. Choose another name", other);
-            return NULL;
-        }
-    }
-    return name;
 }
 
 static const char *current_name(const Editing *editing) {
@@ -57,13 +51,13 @@ static OutputPath current_output(Editing *editing) {
 
 static const char *quote_output(Editing *editing, const char *name) {
     const char *path = path_join(&editing->arena, current_output(editing).folder, name);
-    return json_edit_quote(editing->project, editing_checked(editing, path));
+    return editing_quote(editing, editing_checked(editing, path));
 }
 
 // As the project reader has it.
 static bool output_follows_name(Editing *editing) {
     const Json *shared = editing_inherited(editing, "output");
-    return !find_member(editing_scope(editing), "output") &&
+    return !editing_own(editing, "output") &&
            (!shared || shared->type != JSON_STRING || !*path_name(editing_path(editing, shared->span)));
 }
 
@@ -87,7 +81,7 @@ static void make_first_entry(Editing *editing) {
         const Json *member = find_member(root, own_keys[i]);
         if (member) {
             buffer_printf(&out, ",\n      \"%s\": ", own_keys[i]);
-            write_nested(&out, editing_checked(editing, json_edit_source(project, member)));
+            write_nested(&out, editing_source(editing, member));
             json_edit_remove(project, root, member);
         }
     }
@@ -100,8 +94,8 @@ static void make_first_entry(Editing *editing) {
 
 static inlay_status edit_add_atlas(Editing *editing, const Json **cursor) {
     JsonEdit *project = editing->project;
-    const char *name = read_name(editing, *cursor, SIZE_MAX);
-    inlay_status status = name ? check_flags(editing) : INLAY_USAGE;
+    const char *name = NULL;
+    inlay_status status = read_name(editing, *cursor, SIZE_MAX, &name);
     if (status == INLAY_OK && !find_member(project->document.root, "atlases")) {
         make_first_entry(editing);
         status = editing_apply(editing);
@@ -113,7 +107,7 @@ static inlay_status edit_add_atlas(Editing *editing, const Json **cursor) {
     json_text(&entry, "{\"name\": ", name);
     buffer_text(&entry, ", \"input\": []");
     if (!output_follows_name(editing)) {
-        buffer_printf(&entry, ", \"output\": %s", editing_checked(editing, quote_output(editing, name)));
+        buffer_printf(&entry, ", \"output\": %s", quote_output(editing, name));
     }
     buffer_char(&entry, '}');
     json_edit_append(project, find_member(project->document.root, "atlases"), NULL,
@@ -122,8 +116,8 @@ static inlay_status edit_add_atlas(Editing *editing, const Json **cursor) {
 }
 
 static inlay_status edit_rename_atlas(Editing *editing, const Json **cursor) {
-    const char *name = read_name(editing, *cursor, editing->edited->atlas);
-    inlay_status status = name ? check_flags(editing) : INLAY_USAGE;
+    const char *name = NULL;
+    inlay_status status = read_name(editing, *cursor, editing->edited->atlas, &name);
     if (status != INLAY_OK || text_equal(name, current_name(editing))) {
         return status;
     }
@@ -143,7 +137,7 @@ static inlay_status edit_remove_atlas(Editing *editing, const Json **cursor) {
     (void)cursor;
     const Json *atlases = find_member(editing->project->document.root, "atlases");
     if (!atlases || atlases->count < 2) {
-        return log_error(editing->log, INLAY_USAGE, NOWHERE, "a project keeps at least one atlas");
+        return fail_edit(editing, "a project keeps at least one atlas");
     }
     const inlay_options *other = NULL;
     bool leaves_art = !inlay_options_get(editing->edited->options, "input", 0);
@@ -151,9 +145,8 @@ static inlay_status edit_remove_atlas(Editing *editing, const Json **cursor) {
         leaves_art |= i != editing->edited->atlas && inlay_options_get(other, "input", 0);
     }
     if (!leaves_art) {
-        return log_error(
-            editing->log, INLAY_USAGE, NOWHERE,
-            "no other atlas has any art, so nothing would be left to pack. Add some to one first");
+        return fail_edit(
+            editing, "no other atlas has any art, so nothing would be left to pack. Add some to one first");
     }
     json_edit_remove(editing->project, atlases, editing_scope(editing));
     return INLAY_OK;
@@ -187,7 +180,7 @@ static inlay_status make_edit(Editing *editing, const Json **cursor) {
             return status ? status : editing_apply(editing);
         }
     }
-    return log_error(editing->log, INLAY_USAGE, NOWHERE,
+    return fail_edit(editing,
                      "an edit's \"op\" must be one that the manual lists, such as option or sprites");
 }
 

@@ -43,13 +43,6 @@ static const char *formats_seen_from(const Files *fs, Arena *arena, const char *
     }
 }
 
-static const char *value_seen_from(const Files *fs, Arena *arena, const char *folder,
-                                   const inlay_option_info *option, const char *value) {
-    return option->type == INLAY_OPTION_PATH     ? seen_from(fs, arena, folder, value)
-           : option->type == INLAY_OPTION_FORMAT ? formats_seen_from(fs, arena, folder, value)
-                                                 : value;
-}
-
 // Flags that say how to run, and not what to make, have no place in a project.
 static bool belongs_in_project(const inlay_option_info *option) {
     return !text_equal(option->section, "Running");
@@ -71,7 +64,11 @@ static inlay_options *copy_flags(const Host *host, const inlay_options *flags, C
                        !(how.only_running && belongs_in_project(option));
         const char *value = NULL;
         for (size_t j = 0; copy && is_kept && (value = inlay_options_get(flags, option->name, j)); j++) {
-            value = how.folder ? value_seen_from(host->files, &arena, how.folder, option, value) : value;
+            if (how.folder && option->type == INLAY_OPTION_PATH) {
+                value = seen_from(host->files, &arena, how.folder, value);
+            } else if (how.folder && option->type == INLAY_OPTION_FORMAT) {
+                value = formats_seen_from(host->files, &arena, how.folder, value);
+            }
             if (!value || inlay_options_set(copy, option->name, value, NULL) != INLAY_OK) {
                 inlay_options_destroy(copy);
                 copy = NULL;

@@ -10,7 +10,6 @@
 #include "editor/core/move.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 enum { DEEPEST_LISTING = 32 };
 
@@ -60,19 +59,19 @@ static bool holds_any(Move *move, const char *input, Entries paths) {
 }
 
 static inlay_status read_lists(Editing *editing, size_t more, Lists *lists) {
-    inlay_status status = read_list(editing, option_named("input"), more, &lists->inputs);
-    status = status ? status : read_list(editing, option_named("only"), more, &lists->only);
-    return status ? status : read_list(editing, option_named("exclude"), more, &lists->exclusions);
+    inlay_status status = read_list(editing, "input", more, &lists->inputs);
+    status = status ? status : read_list(editing, "only", more, &lists->only);
+    return status ? status : read_list(editing, "exclude", more, &lists->exclusions);
 }
 
 static inlay_status write_lists(Editing *editing, const Lists *lists) {
     if (lists->inputs.count > 0) {
-        set_list(editing, option_named("input"), lists->inputs);
+        set_list(editing, "input", lists->inputs);
     } else {
         editing_put(editing, editing_scope(editing), "input", "[]");
     }
-    set_list(editing, option_named("only"), lists->only);
-    set_list(editing, option_named("exclude"), lists->exclusions);
+    set_list(editing, "only", lists->only);
+    set_list(editing, "exclude", lists->exclusions);
     return editing_apply(editing);
 }
 
@@ -242,13 +241,13 @@ static bool has_only_moving_sprites(Move *move, const char *folder) {
         return false;
     }
     PathList images = images_below(move, folder);
-    size_t i = 0;
-    while (i < images.count && belongs_to_moving_file(move, move->from.edited->options, images.items[i]) &&
-           belongs_to_moving_file(move, move->to.edited->options, images.items[i])) {
-        i++;
+    bool all_move = true;
+    for (size_t i = 0; all_move && i < images.count; i++) {
+        all_move = belongs_to_moving_file(move, move->from.edited->options, images.items[i]) &&
+                   belongs_to_moving_file(move, move->to.edited->options, images.items[i]);
     }
-    free(images.items);
-    return i == images.count;
+    path_list_free(&images);
+    return all_move;
 }
 
 static const char *moving_folder(Move *move, const char *path) {
@@ -298,7 +297,7 @@ static void keep_exclusion(Move *move, const char *pattern, PathList *kept) {
             path_list_add(kept, pattern_for_path(move, images.items[i]));
         }
     }
-    free(images.items);
+    path_list_free(&images);
 }
 
 // Whether the input folder itself moves, so that art that is added to it later follows.
@@ -356,7 +355,7 @@ inlay_status move_files_in(Move *move) {
     }
     to.exclusions = (Entries){kept.items, kept.count};
     status = kept.failed ? log_no_memory(move->to.log) : write_lists(&move->to, &to);
-    free(kept.items);
+    path_list_free(&kept);
     return status;
 }
 

@@ -69,11 +69,9 @@ static void add_match(Matches *found, const char *pattern) {
 }
 
 static const char *pattern_for(Move *move, const inlay_frame *frame, bool by_file) {
-    if (!by_file) {
-        return editing_pattern(&move->from, frame->name);
-    }
-    const char *name = arena_substring(&move->from.arena, frame->name, file_name_length(frame));
-    return editing_checked(&move->from, glob_escape(&move->from.arena, editing_checked(&move->from, name)));
+    Editing *from = &move->from;
+    return by_file ? editing_escape(from, arena_substring(&from->arena, frame->name, file_name_length(frame)))
+                   : editing_pattern(from, frame->name);
 }
 
 // Adds a rule to the list, if it has matches and members. Frees both.
@@ -161,7 +159,7 @@ static bool move_rule(Move *move, const Json *rule, Buffer *rules) {
     for (const Json *member = rule->first; member && found.listed.count > 0; member = member->next) {
         if (member != match) {
             json_text(&members, ", ", member->key);
-            buffer_printf(&members, ": %s", editing_checked(&move->from, json_edit_format(project, member)));
+            buffer_printf(&members, ": %s", editing_format(&move->from, member));
         }
     }
     write_rule(rules, &found, &members);
@@ -202,13 +200,16 @@ static bool is_for_excluded_frames(const Move *move, const Json *entry) {
     return false;
 }
 
+static bool is_about(const char *key, const inlay_animation *animation) {
+    return text_equal(key, animation->name) || glob_match(key, animation->name, strlen(animation->name));
+}
+
 // Whether an entry of "animations" is for some that move whole, and for no other.
 static bool entry_moves(const Move *move, const Json *entry) {
-    const char *key = entry->key;
     bool moves = is_for_excluded_frames(move, entry);
     const inlay_animation *animation = NULL;
     for (size_t i = 0; (animation = inlay_build_animation(move->from.edited->build, i)); i++) {
-        if (text_equal(key, animation->name) || glob_match(key, animation->name, strlen(animation->name))) {
+        if (is_about(entry->key, animation)) {
             if (!move_takes_animation(move, animation)) {
                 return false;
             }
@@ -221,7 +222,7 @@ static bool entry_moves(const Move *move, const Json *entry) {
 static bool is_free_key(const Move *move, const Json *entries, const char *key) {
     const inlay_animation *animation = NULL;
     for (size_t i = 0; (animation = inlay_build_animation(move->to.edited->build, i)); i++) {
-        if (text_equal(key, animation->name) || glob_match(key, animation->name, strlen(animation->name))) {
+        if (is_about(key, animation)) {
             return false;
         }
     }
@@ -245,12 +246,8 @@ static void move_animations(Move *move, const Json *entries, const Json *destina
     }
 }
 
-static const Json *member_of(const Editing *side, const char *key) {
-    return find_member(editing_scope(side), key);
-}
-
 static void drop_if_empty(const Editing *side, const char *key) {
-    const Json *member = member_of(side, key);
+    const Json *member = editing_own(side, key);
     if (member && member->count == 0 && !json_edit_has_comment(side->project, member)) {
         json_edit_remove(side->project, editing_scope(side), member);
     }
@@ -260,8 +257,7 @@ inlay_status move_rules(Move *move) {
     static const char *const lists[][2] = {{"rules", "[]"}, {"animations", "{}"}};
     JsonEdit *project = move->from.project;
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        const Json *list = member_of(&move->to, lists[i][0]);
-        if (!list || list->type == JSON_NULL) {
+        if (!editing_own(&move->to, lists[i][0])) {
             editing_put(&move->to, editing_scope(&move->to), lists[i][0], lists[i][1]);
         }
     }
@@ -271,7 +267,7 @@ inlay_status move_rules(Move *move) {
     }
     Buffer moved = {0}; // each ends with a NUL
     move_options(move, &moved);
-    const Json *rules = member_of(&move->from, "rules");
+    const Json *rules = editing_own(&move->from, "rules");
     for (const Json *rule = rules ? rules->first : NULL; rule; rule = rule->next) {
         if (move_rule(move, rule, &moved)) {
             json_edit_remove(project, rules, rule);
@@ -279,10 +275,10 @@ inlay_status move_rules(Move *move) {
     }
     project->failed |= moved.failed;
     for (size_t at = 0; !moved.failed && at < moved.size; at += strlen((char *)moved.data + at) + 1) {
-        json_edit_append(project, member_of(&move->to, "rules"), NULL, (char *)moved.data + at);
+        json_edit_append(project, editing_own(&move->to, "rules"), NULL, (char *)moved.data + at);
     }
     buffer_free(&moved);
-    move_animations(move, member_of(&move->from, "animations"), member_of(&move->to, "animations"));
+    move_animations(move, editing_own(&move->from, "animations"), editing_own(&move->to, "animations"));
     status = editing_apply(&move->to);
     for (size_t i = 0; status == INLAY_OK && i < COUNT_OF(lists); i++) {
         drop_if_empty(&move->from, lists[i][0]);

@@ -2,7 +2,6 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include <assert.h>
 
 #include <assert.h>
 #include <errno.h>
@@ -117,6 +116,15 @@ inlay_status project_file_step(ProjectFile *file, int step, inlay_log *log) {
     }
     inlay_status status = write_text(file, buffer_bytes(&file->versions[wanted]), log);
     file->current = status ? file->current : wanted;
+    return status;
+}
+
+inlay_status project_from_tps(const Host *host, const char *tps, const char *path, Buffer *text,
+                              inlay_log *log) {
+    inlay_project *project = NULL;
+    inlay_status status = inlay_project_import_with(host, tps, path, &project, log);
+    buffer_text(text, project ? inlay_project_text(project) : "");
+    inlay_project_destroy(project);
     return status;
 }
 

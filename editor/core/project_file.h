@@ -2,8 +2,7 @@
 #ifndef INLAY_EDITOR_CORE_PROJECT_FILE_H
 #define INLAY_EDITOR_CORE_PROJECT_FILE_H
 
-#include "base/buffer.h"
-#include "base/file.h"
+#include "base/host.h"
 #include "editor/core/request.h"
 
 enum { MOST_VERSIONS = 500 };
@@ -38,6 +37,10 @@ inlay_status project_file_save(ProjectFile *file, Bytes text, inlay_log *log);
 
 /** Writes the version before (-1) or after (1). */
 inlay_status project_file_step(ProjectFile *file, int step, inlay_log *log);
+
+/** Appends the text of a project at `path` that is made from a TexturePacker project. */
+inlay_status project_from_tps(const Host *host, const char *tps, const char *path, Buffer *text,
+                              inlay_log *log);
 
 /** Whether a key of the top level describes an atlas, and not the project as a whole. */
 bool project_key_is_for_atlas(const char *key);

@@ -29,6 +29,15 @@ typedef struct Response {
 /** The log's errors as JSON. `files` is the items of a JSON list of the paths that were in the way, or "". */
 Response response_of_failure(inlay_status status, const inlay_log *log, const char *files);
 
+/** As json_number, but null unless it is above 0. */
+static inline void json_positive(Buffer *out, const char *before, double value) {
+    if (value > 0) {
+        json_number(out, before, value);
+    } else {
+        json_text(out, before, NULL);
+    }
+}
+
 /** A value from the query; "" if there is none, and NULL if memory runs out. */
 char *request_query(const Request *request, const char *name, Arena *arena);
 

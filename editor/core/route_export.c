@@ -226,16 +226,6 @@ inlay_status route_outputs(Workspace *workspace, Exchange *exchange) {
     return INLAY_OK;
 }
 
-static void write_findings(Buffer *out, const inlay_findings *findings) {
-    const inlay_finding *finding = NULL;
-    buffer_char(out, '[');
-    for (size_t i = 0; (finding = inlay_findings_item(findings, i)); i++) {
-        buffer_text(out, i ? "," : "");
-        finding_write_json(out, finding, true);
-    }
-    buffer_char(out, ']');
-}
-
 inlay_status route_findings(Workspace *workspace, Exchange *exchange) {
     inlay_findings *findings = inlay_findings_create();
     if (!findings) {
@@ -248,11 +238,12 @@ inlay_status route_findings(Workspace *workspace, Exchange *exchange) {
     inlay_status status = has_art ? inlay_build_lint(workspace->build, findings, exchange->log) : INLAY_OK;
     workspace->may_yield = false;
     json_int(&exchange->answer, "{\"revision\":", workspace->revision);
-    buffer_text(&exchange->answer, status ? ",\"findings\":null" : ",\"findings\":");
-    if (status == INLAY_OK) {
-        write_findings(&exchange->answer, findings);
+    buffer_text(&exchange->answer, status ? ",\"findings\":null" : ",\"findings\":[");
+    for (size_t i = 0; status == INLAY_OK && inlay_findings_item(findings, i); i++) {
+        buffer_text(&exchange->answer, i ? "," : "");
+        finding_write_json(&exchange->answer, inlay_findings_item(findings, i), true);
     }
-    buffer_char(&exchange->answer, '}');
+    buffer_text(&exchange->answer, status ? "}" : "]}");
     inlay_findings_destroy(findings);
     return status == INLAY_CANCELLED ? INLAY_OK : status;
 }

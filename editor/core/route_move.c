@@ -168,12 +168,7 @@ static void restore_durations(Buffer *out, const Move *move, const inlay_animati
     for (size_t i = 0; i < after->frame_count; i++) {
         double wanted = duration_before(move, before, arrived, after, i);
         differs |= wanted > 0 && (!after->durations || after->durations[i] != wanted);
-        buffer_text(out, i ? "," : "[");
-        if (wanted > 0) {
-            json_number(out, "", wanted);
-        } else {
-            buffer_text(out, "null");
-        }
+        json_positive(out, i ? "," : "[", wanted);
     }
     buffer_text(out, "]}}");
     out->size = differs || out->failed ? out->size : start;
@@ -233,9 +228,7 @@ static inlay_status pack_destination(Workspace *workspace, Bytes text, size_t at
     inlay_status status = destination->messages
                               ? workspace_parse_atlas(workspace, text, atlas, &destination->parsed, log)
                               : log_no_memory(log);
-    if (status == INLAY_OK && !starts_at_full_scale(destination->parsed.options)) {
-        status = put_full_scale_first(workspace->host, destination->parsed.options, log);
-    }
+    status = status ? status : put_full_scale_first(workspace->host, destination->parsed.options, log);
     if (status == INLAY_OK) {
         status =
             inlay_build_arrange(workspace->spare_build, destination->parsed.options, destination->messages);
@@ -266,11 +259,9 @@ static inlay_status choose_moving_sprites(Move *move, const Json *names, Buffer 
     inlay_status status = move->moves ? INLAY_OK : log_no_memory(from->log);
     for (const Json *name = names->first; name && status == INLAY_OK; name = name->next) {
         const inlay_frame *frame = move_frame(move, text_map_find(&from->frames, name->text));
-        if (!frame) {
-            status = fail_no_sprite(from, name->text);
-        } else if (text_map_add(&files, frame->file, 0) == TEXT_MAP_MISSING) {
-            status = log_no_memory(from->log);
-        }
+        status = !frame                                                     ? fail_no_sprite(from, name->text)
+                 : text_map_add(&files, frame->file, 0) == TEXT_MAP_MISSING ? log_no_memory(from->log)
+                                                                            : INLAY_OK;
     }
     buffer_text(exclusion, ",{\"op\":\"exclude\",\"names\":[");
     const inlay_frame *frame = NULL;
@@ -281,9 +272,8 @@ static inlay_status choose_moving_sprites(Move *move, const Json *names, Buffer 
         json_text(exclusion, move->files.count ? "," : "", frame->name);
         const char *file = arena_text(&from->arena, frame->file);
         if (set_has(&move->to.frames, frame->name)) {
-            status =
-                log_error(from->log, INLAY_USAGE, NOWHERE,
-                          "that atlas has a sprite \"%s\" already. Take it out there first", frame->name);
+            status = fail_edit(from, "that atlas has a sprite \"%s\" already. Take it out there first",
+                               frame->name);
         } else if (!file || text_map_add(&move->files, file, i) == TEXT_MAP_MISSING) {
             status = log_no_memory(from->log);
         }

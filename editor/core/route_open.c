@@ -69,15 +69,6 @@ static inlay_status draft_for_atlas(const Host *host, Pages pages, Arena *arena,
     return status;
 }
 
-static inlay_status draft_for_tps(const Host *host, const char *path, const char *project_path, Buffer *draft,
-                                  inlay_log *log) {
-    inlay_project *project = NULL;
-    inlay_status status = inlay_project_import_with(host, path, project_path, &project, log);
-    buffer_text(draft, project ? inlay_project_text(project) : "");
-    inlay_project_destroy(project);
-    return status;
-}
-
 // Opens PATH.inlay.json, or drafts it. What could not be carried over is in the log. It takes over
 // `flags`, which may be NULL.
 static inlay_status open_converted(Workspace *workspace, const char *path, inlay_options *flags,
@@ -95,7 +86,7 @@ static inlay_status open_converted(Workspace *workspace, const char *path, inlay
     inlay_status status = project_path ? INLAY_OK : log_no_memory(log);
     if (status == INLAY_OK && file_kind(workspace->fs, project_path) == FILE_MISSING) {
         status = pages.files.count ? draft_for_atlas(workspace->host, pages, &arena, &draft, log)
-                                   : draft_for_tps(workspace->host, path, project_path, &draft, log);
+                                   : project_from_tps(workspace->host, path, project_path, &draft, log);
     }
     status = status || !draft.failed ? status : log_no_memory(log);
     if (status == INLAY_OK) {
@@ -148,8 +139,9 @@ static void note_pages(const Host *host, ForeignFiles *foreign, const char *path
     }
     for (size_t i = 0; atlas && inlay_atlas_page(atlas, i); i++) {
         foreign->first_atlas = foreign->first_atlas ? foreign->first_atlas : path;
-        if (!is_foreign_page(foreign, inlay_atlas_page(atlas, i)->image)) {
-            path_list_add(&foreign->pages, arena_text(arena, inlay_atlas_page(atlas, i)->image));
+        const char *image = inlay_atlas_page(atlas, i)->image;
+        if (*image && !is_foreign_page(foreign, image)) {
+            path_list_add(&foreign->pages, arena_text(arena, image));
         }
     }
     inlay_atlas_destroy(atlas);
@@ -161,9 +153,7 @@ static inlay_status find_foreign_files(const Host *host, ForeignFiles *foreign, 
     *foreign = (ForeignFiles){0};
     Listing listing = {arena, folder};
     folder_list(host->files, folder, note_file, &listing);
-    size_t count = listing.has_project || !listing.files.count
-                       ? 0
-                       : texts_sort_unique(listing.files.items, listing.files.count);
+    size_t count = listing.has_project ? 0 : texts_sort_unique(listing.files.items, listing.files.count);
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < count && status == INLAY_OK; i++) {
         const char *path = listing.files.items[i];
@@ -180,18 +170,6 @@ static inlay_status find_foreign_files(const Host *host, ForeignFiles *foreign, 
     }
     free(listing.files.items);
     return status || !(listing.files.failed || foreign->pages.failed) ? status : log_no_memory(log);
-}
-
-static inlay_status exclude_foreign_pages(const ForeignFiles *foreign, inlay_options *options, Arena *arena,
-                                          inlay_log *log) {
-    inlay_status status = INLAY_OK;
-    for (size_t i = 0; i < foreign->pages.count && status == INLAY_OK; i++) {
-        const char *pattern = *foreign->pages.items[i] ? glob_for_file(arena, foreign->pages.items[i]) : "";
-        status = !pattern   ? log_no_memory(log)
-                 : *pattern ? inlay_options_set(options, "exclude", pattern, log)
-                            : INLAY_OK;
-    }
-    return status;
 }
 
 enum { DEEPEST_SEARCH = 4 };
@@ -250,7 +228,10 @@ static inlay_status draft_for_images(Workspace *workspace, const char *folder, c
             status = inlay_options_set(options, "input", "sprites", log);
         } else if (folder_list(workspace->fs, folder, look_for_image, &search) == 0 && search.has_found) {
             status = inlay_options_set(options, "input", ".", log);
-            status = status ? status : exclude_foreign_pages(foreign, options, arena, log);
+            for (size_t i = 0; i < foreign->pages.count && status == INLAY_OK; i++) {
+                const char *pattern = glob_for_file(arena, foreign->pages.items[i]);
+                status = pattern ? inlay_options_set(options, "exclude", pattern, log) : log_no_memory(log);
+            }
         } else if (foreign->first_atlas) {
             inlay_options_destroy(options);
             return open_converted(workspace, foreign->first_atlas, NULL, log);
@@ -437,9 +418,9 @@ inlay_status route_open(Workspace *workspace, Exchange *exchange) {
     const char *whole = path ? file_resolve(workspace->fs, &exchange->arena, path) : NULL;
     bool is_new = request_wants(request, "new");
     inlay_status status = path && is_new ? check_unused(workspace->fs, path, exchange) : INLAY_OK;
-    if (status == INLAY_OK && path &&
-        (status = open_path(workspace, path, is_new || request_wants(request, "create"), exchange->log)) ==
-            INLAY_OK) {
+    bool creates = is_new || request_wants(request, "create");
+    status = status || !path ? status : open_path(workspace, path, creates, exchange->log);
+    if (status == INLAY_OK && path) {
         recent_add(workspace, workspace->file.is_saved ? workspace->path : whole);
     }
     status = status ? status : workspace_choose_atlas(workspace, (size_t)index, exchange->log);

@@ -7,6 +7,7 @@
 #include "base/json_edit.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "editor/core/editing.h"
 #include "editor/core/flags.h"
 #include "editor/core/routes.h"
 #include "editor/core/state.h"
@@ -229,34 +230,23 @@ static void write_addition(Buffer *edits, const char *path) {
     buffer_char(edits, '}');
 }
 
-static bool is_excluded_by(const inlay_options *options, const char *pattern) {
-    const char *entry = NULL;
-    for (size_t i = 0; (entry = inlay_options_get(options, "exclude", i)); i++) {
-        if (text_equal(entry, pattern)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // Makes sure that the atlas has the file: its folder may not be an input yet, or it may have been taken out.
 static inlay_status include_upload(Workspace *workspace, Exchange *exchange, const char *new_input,
                                    const char *path) {
-    const char *exclusion = glob_for_file(&exchange->arena, path);
-    const char *pattern =
-        exclusion && is_excluded_by(workspace->parsed.options, exclusion) ? exclusion : NULL;
-    if (!exclusion || (!new_input && !pattern)) {
-        return exclusion ? INLAY_OK : log_no_memory(exchange->log);
-    }
-    Buffer text = {0};
+    const char *pattern = glob_for_file(&exchange->arena, path);
+    Buffer text = {.failed = !pattern};
     if (new_input) {
         write_addition(&text, new_input);
     }
-    if (pattern) {
-        json_text(&text, ",{\"op\":\"include\",\"patterns\":[", pattern);
-        buffer_text(&text, "]}");
+    const char *entry = NULL;
+    for (size_t i = 0; pattern && (entry = inlay_options_get(workspace->parsed.options, "exclude", i)); i++) {
+        if (text_equal(entry, pattern)) {
+            json_text(&text, ",{\"op\":\"include\",\"patterns\":[", pattern);
+            buffer_text(&text, "]}");
+            break;
+        }
     }
-    return make_edits_from_text(workspace, &text, exchange);
+    return text.size || text.failed ? make_edits_from_text(workspace, &text, exchange) : INLAY_OK;
 }
 
 inlay_status route_upload(Workspace *workspace, Exchange *exchange) {
@@ -366,11 +356,7 @@ static void exclude_copied_art(Merge *merge, const Json *atlas) {
     project->failed |= !pattern;
     json_string(&text, pattern);
     buffer_char(&text, ']');
-    if (old) {
-        json_edit_replace(project, old, json_edit_keep(project, &text));
-    } else {
-        json_edit_append(project, atlas, "exclude", json_edit_keep(project, &text));
-    }
+    editing_put(&(Editing){.project = project}, atlas, "exclude", json_edit_keep(project, &text));
 }
 
 // Each goes by the name of its output.
@@ -658,22 +644,17 @@ static inlay_status list_additions(const Workspace *workspace, const Drop *drop,
 static inlay_status add_atlas(Workspace *workspace, const Drop *drop) {
     Exchange *exchange = drop->exchange;
     const char **paths = ARENA_ARRAY(&exchange->arena, const char *, drop->count);
-    if (!paths) {
-        return log_no_memory(exchange->log);
-    }
     size_t count = 0;
-    bool lacks_memory = false;
-    for (size_t i = 0; i < drop->count; i++) {
+    bool lacks_memory = !paths;
+    for (size_t i = 0; paths && i < drop->count; i++) {
         if (inlay_atlas_detect_with(workspace->host, drop->files[i].path, &lacks_memory)) {
             paths[count++] = drop->files[i].path;
         }
     }
-    if (lacks_memory) {
-        return log_no_memory(exchange->log);
-    }
     inlay_status status =
-        count ? check_atlas(workspace->host, workspace->parsed.options, paths, count, exchange->log)
-              : log_error(exchange->log, INLAY_USAGE, NOWHERE, "none of these files is an atlas");
+        lacks_memory ? log_no_memory(exchange->log)
+        : count      ? check_atlas(workspace->host, workspace->parsed.options, paths, count, exchange->log)
+                     : log_error(exchange->log, INLAY_USAGE, NOWHERE, "none of these files is an atlas");
     Buffer edits = {0};
     status = status ? status : list_additions(workspace, drop, paths, count, &edits);
     status = status ? status : make_edits_from_text(workspace, &edits, exchange);
@@ -685,12 +666,9 @@ inlay_status route_import(Workspace *workspace, Exchange *exchange) {
     Drop drop = {workspace->host, exchange};
     inlay_status status = workspace_require_project(workspace, exchange->log);
     status = status ? status : read_body(&drop);
-    if (status != INLAY_OK) {
-        return status;
-    }
-    const char *art = workspace_art_folder(workspace, &exchange->arena, &(bool){0});
+    const char *art = status ? NULL : workspace_art_folder(workspace, &exchange->arena, &(bool){0});
     if (!art) {
-        return log_no_memory(exchange->log);
+        return status ? status : log_no_memory(exchange->log);
     }
     drop.lies_in_an_input = text_equal(art, ".");
     workspace_restore_build(workspace);

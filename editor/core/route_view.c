@@ -6,22 +6,26 @@
 #include "editor/core/routes.h"
 #include "editor/core/state.h"
 
-inlay_status route_state(Workspace *workspace, Exchange *exchange) {
+static inlay_status write_state(Workspace *workspace, Buffer *out, const inlay_log *notes) {
     workspace_refresh(workspace);
-    state_write(&exchange->answer, workspace);
+    json_int(out, "{\"revision\":", workspace->revision);
+    buffer_append(out, workspace->description.data, workspace->description.size);
+    buffer_append(out, workspace->results.data, workspace->results.size);
+    out->failed |= workspace->description.failed || workspace->results.failed;
+    if (inlay_log_message(notes, 0)) {
+        buffer_text(out, ",\"notes\":");
+        log_write_json(out, notes);
+    }
+    buffer_char(out, '}');
     return INLAY_OK;
 }
 
+inlay_status route_state(Workspace *workspace, Exchange *exchange) {
+    return write_state(workspace, &exchange->answer, NULL);
+}
+
 inlay_status route_state_with_notes(Workspace *workspace, Exchange *exchange) {
-    Buffer *answer = &exchange->answer;
-    inlay_status status = route_state(workspace, exchange);
-    if (inlay_log_message(exchange->log, 0) && answer->size > 0) {
-        answer->size--; // the closing brace
-        buffer_text(answer, ",\"notes\":");
-        log_write_json(answer, exchange->log);
-        buffer_char(answer, '}');
-    }
-    return status;
+    return write_state(workspace, &exchange->answer, exchange->log);
 }
 
 static const Json *atlas_entries(Arena *arena, const Buffer *version, bool *lacks_memory) {
@@ -114,7 +118,8 @@ static void arrange_as_chosen(Workspace *workspace, ExportChoice choice) {
     inlay_project_destroy(parsed.project);
 }
 
-// Makes the answer that many RGBA pixels, for the caller to fill in. NULL if memory runs out.
+// Makes the answer that many RGBA pixels, for the caller to fill in. NULL, and a failed answer, without
+// memory.
 static uint8_t *answer_with_pixels(Exchange *exchange, inlay_size size) {
     size_t bytes = (size_t)size.w * (size_t)size.h * 4;
     uint8_t *pixels = buffer_reserve(&exchange->answer, bytes);
@@ -155,7 +160,7 @@ inlay_status route_pixels(Workspace *workspace, Exchange *exchange) {
 enum { MOST_PIXELS_SENT = 1 << 25 };
 
 static inlay_size size_at_step(inlay_size size, int step) {
-    return (inlay_size){(size.w + step - 1) / step, (size.h + step - 1) / step};
+    return (inlay_size){divide_up(size.w, step), divide_up(size.h, step)};
 }
 
 static int step_for(inlay_size size) {
@@ -185,7 +190,6 @@ inlay_status route_sheet_pixels(Workspace *workspace, Exchange *exchange) {
         if (pixels) {
             inlay_sheet_copy(sheet, step, pixels);
         }
-        status = pixels ? INLAY_OK : log_no_memory(exchange->log);
     }
     inlay_sheet_destroy(sheet);
     return status;
@@ -262,9 +266,7 @@ inlay_status route_sheet(Workspace *workspace, Exchange *exchange) {
     status = status ? status
                     : read_sheet(workspace->host, tried.options ? tried.options : workspace->parsed.options,
                                  request_text(request, "file", ""), &sheet, log);
-    if (status == INLAY_OK && inlay_sheet_cut(sheet, log) == INLAY_NO_MEMORY) {
-        status = INLAY_NO_MEMORY;
-    }
+    status = status || inlay_sheet_cut(sheet, log) != INLAY_NO_MEMORY ? status : INLAY_NO_MEMORY;
     if (status == INLAY_OK) {
         write_sheet(&exchange->answer, sheet, log);
     }

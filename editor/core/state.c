@@ -145,6 +145,7 @@ static void write_excluded(Buffer *out, const ParsedProject *parsed, const inlay
     for (size_t i = 0; (pattern = inlay_options_get(options, "exclude", i)); i++) {
         json_text(out, i ? ",{\"pattern\":" : "{\"pattern\":", pattern);
         const char *label = exclusion_path(arena, pattern);
+        out->failed |= !label;
         json_text(out, ",\"label\":", label);
         buffer_text(out,
                     label && text_map_find(&moved, label) != TEXT_MAP_MISSING ? ",\"moved\":true}" : "}");
@@ -174,14 +175,6 @@ void state_write_description(Buffer *out, const Workspace *workspace) {
     log_write_json(out, workspace->messages);
     inlay_options_destroy(defaults);
     arena_free(&arena);
-}
-
-void state_write(Buffer *out, const Workspace *workspace) {
-    json_int(out, "{\"revision\":", workspace->revision);
-    buffer_append(out, workspace->description.data, workspace->description.size);
-    buffer_append(out, workspace->results.data, workspace->results.size);
-    buffer_char(out, '}');
-    out->failed |= workspace->description.failed || workspace->results.failed;
 }
 
 static bool are_packed_alike(const inlay_sprite_settings *a, const inlay_sprite_settings *b) {
@@ -229,9 +222,7 @@ static void write_file(Buffer *out, const char *file, const inlay_sprite_setting
     buffer_text(out, "}}");
 }
 
-// The members "packing" and "files", each after a comma.
-static void write_sprite_settings(Buffer *out, const inlay_build *build) {
-    write_packing(out, build);
+static void write_files(Buffer *out, const inlay_build *build) {
     TextMap files = {0};
     inlay_sprite_settings sprite;
     buffer_text(out, ",\"files\":[");
@@ -362,10 +353,7 @@ static void write_animation(Buffer *out, const inlay_animation *animation) {
     for (size_t i = 0; i < animation->frame_count; i++) {
         json_int(out, i ? "," : ",\"frames\":[", (int64_t)animation->frames[i]);
     }
-    buffer_text(out, animation->fps > 0 ? "]" : "],\"fps\":null");
-    if (animation->fps > 0) {
-        json_number(out, ",\"fps\":", animation->fps);
-    }
+    json_positive(out, "],\"fps\":", animation->fps);
     buffer_text(out, animation->durations ? "" : ",\"durations\":null");
     if (animation->durations) {
         write_numbers(out, ",\"durations\":", animation->durations, animation->frame_count);
@@ -381,16 +369,10 @@ void state_page_id(const inlay_build *build, size_t index, char id[PAGE_ID_SIZE]
     snprintf(id, PAGE_ID_SIZE, "%016" PRIx64, inlay_build_page_hash(build, index));
 }
 
-static void write_summary(Buffer *out, const inlay_summary *summary) {
-    json_int(out, ",\"summary\":{\"merged\":", (int64_t)summary->merged_count);
-    json_number(out, ",\"occupancy\":", summary->occupancy);
-    json_int(out, ",\"gpuBytes\":", (int64_t)summary->gpu_bytes);
-    buffer_char(out, '}');
-}
-
 void state_write_pages(Buffer *out, const inlay_build *build) {
     buffer_text(out, ",\"pages\":[");
     for (const inlay_build *variant = build; variant; variant = inlay_build_variant(variant, 1)) {
+        const inlay_summary *summary = inlay_build_summary(variant);
         const inlay_page *page = NULL;
         for (size_t i = 0; (page = inlay_build_page(variant, i)); i++) {
             char id[PAGE_ID_SIZE];
@@ -401,8 +383,10 @@ void state_write_pages(Buffer *out, const inlay_build *build) {
             json_int(out, ",\"h\":", page->size.h);
             json_number(out, ",\"scale\":", inlay_build_scale(variant));
             json_text(out, ",\"companion\":", inlay_build_companion(variant));
-            write_summary(out, inlay_build_summary(variant));
-            buffer_char(out, '}');
+            json_int(out, ",\"summary\":{\"merged\":", (int64_t)summary->merged_count);
+            json_number(out, ",\"occupancy\":", summary->occupancy);
+            json_int(out, ",\"gpuBytes\":", (int64_t)summary->gpu_bytes);
+            buffer_text(out, "}}");
         }
     }
     buffer_char(out, ']');
@@ -434,6 +418,7 @@ void state_write_results(Buffer *out, const inlay_build *build, const inlay_opti
         write_animation(out, inlay_build_animation(build, i));
     }
     buffer_char(out, ']');
-    write_sprite_settings(out, build);
+    write_packing(out, build);
+    write_files(out, build);
     write_adjusted(out, build, options);
 }

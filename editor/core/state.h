@@ -13,8 +13,6 @@ void state_write_results(Buffer *out, const inlay_build *build, const inlay_opti
 /** Only "pages". */
 void state_write_pages(Buffer *out, const inlay_build *build);
 
-void state_write(Buffer *out, const Workspace *workspace);
-
 enum { PAGE_ID_SIZE = 17 };
 void state_page_id(const inlay_build *build, size_t index, char id[PAGE_ID_SIZE]);
 

@@ -1,6 +1,5 @@
 // Keeping the open project, its build and the state in step with the files.
 #include "editor/core/workspace.h"
-#include <assert.h>
 
 #include "base/file.h"
 #include "base/hash.h"
@@ -10,6 +9,7 @@
 #include "editor/core/state.h"
 
 #include <assert.h>
+#include <stdlib.h>
 
 inlay_status workspace_parse_atlas(const Workspace *workspace, Bytes text, size_t atlas,
                                    ParsedProject *parsed, inlay_log *log) {
@@ -94,6 +94,9 @@ bool starts_at_full_scale(const inlay_options *options) {
 }
 
 inlay_status put_full_scale_first(const Host *host, inlay_options *options, inlay_log *log) {
+    if (starts_at_full_scale(options)) {
+        return INLAY_OK;
+    }
     Buffer list = {0};
     buffer_char(&list, '1');
     const char *scales = NULL;
@@ -161,16 +164,24 @@ static inlay_build *create_build(Workspace *workspace) {
     return build;
 }
 
-inlay_status workspace_start(Workspace *workspace, const EditorSetup *setup, inlay_log *log) {
+Workspace *workspace_create(const EditorSetup *setup) {
+    Workspace *workspace = malloc(sizeof *workspace);
+    if (!workspace) {
+        return NULL;
+    }
     *workspace = (Workspace){setup->host, setup->host->files, setup->hooks, setup->recent_list};
-    workspace->build = create_build(workspace);
-    workspace->spare_build = create_build(workspace);
-    if (!workspace->build || !workspace->spare_build) {
-        return log_no_memory(log);
+    if (!(workspace->build = create_build(workspace)) ||
+        !(workspace->spare_build = create_build(workspace))) {
+        editor_destroy(workspace);
+        return NULL;
     }
     state_write_results(&workspace->results, NULL, NULL);
     describe(workspace);
-    return INLAY_OK;
+    return workspace;
+}
+
+int64_t editor_revision(const Editor *editor) {
+    return editor->revision;
 }
 
 static void close_project(Workspace *workspace) {
@@ -180,15 +191,19 @@ static void close_project(Workspace *workspace) {
     arena_free(&workspace->arena);
 }
 
-void workspace_free(Workspace *workspace) {
-    close_project(workspace);
-    inlay_log_destroy(workspace->messages);
-    inlay_build_destroy(workspace->build);
-    inlay_build_destroy(workspace->spare_build);
-    buffer_free(&workspace->packed_text);
-    buffer_free(&workspace->description);
-    buffer_free(&workspace->results);
-    buffer_free(&workspace->outputs);
+void editor_destroy(Editor *editor) {
+    if (!editor) {
+        return;
+    }
+    close_project(editor);
+    inlay_log_destroy(editor->messages);
+    inlay_build_destroy(editor->build);
+    inlay_build_destroy(editor->spare_build);
+    buffer_free(&editor->packed_text);
+    buffer_free(&editor->description);
+    buffer_free(&editor->results);
+    buffer_free(&editor->outputs);
+    free(editor);
 }
 
 static void forget_results(Workspace *workspace) {
@@ -304,14 +319,15 @@ inlay_status workspace_address(Workspace *workspace, AtlasAddress address, inlay
     return INLAY_OK;
 }
 
-void workspace_notice_changes(Workspace *workspace, ChangedFiles changed) {
-    int64_t before = workspace->revision;
-    workspace->needs_refresh |= changed.art || changed.others;
-    workspace_refresh(workspace);
-    if (changed.art && workspace->revision == before && workspace->folder &&
-        inlay_project_atlas_name(workspace->parsed.project, 1)) {
-        workspace->revision++;
-        buffer_free(&workspace->outputs);
+// The art may be that of any atlas.
+void editor_notice_changes(Editor *editor, ChangedFiles changed) {
+    int64_t before = editor->revision;
+    editor->needs_refresh |= changed.art || changed.others;
+    workspace_refresh(editor);
+    if (changed.art && editor->revision == before && editor->folder &&
+        inlay_project_atlas_name(editor->parsed.project, 1)) {
+        editor->revision++;
+        buffer_free(&editor->outputs);
     }
 }
 

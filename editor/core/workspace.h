@@ -9,8 +9,6 @@
 #include "editor/core/file_kinds.h"
 #include "editor/core/project_file.h"
 
-#include <stdatomic.h>
-
 /** A project's text, parsed, and one of its atlases. */
 typedef struct ParsedProject {
     inlay_project *project;
@@ -61,9 +59,8 @@ typedef struct Workspace {
     const ExportRecord *exports;
 } Workspace;
 
-/** Free it whether or not this succeeds. */
-inlay_status workspace_start(Workspace *workspace, const EditorSetup *setup, inlay_log *log);
-void workspace_free(Workspace *workspace);
+/** With no project open. NULL if memory runs out. editor_destroy frees it. */
+Workspace *workspace_create(const EditorSetup *setup);
 
 /**
  * Opens a project file, which need not exist if it is given a draft. It takes over `flags`, which may be
@@ -86,9 +83,6 @@ bool find_atlas(const inlay_project *project, AtlasAddress address, size_t *inde
 
 /** Switches to the atlas and packs it, if it is another. Fails if the project or the atlas has gone. */
 inlay_status workspace_address(Workspace *workspace, AtlasAddress address, inlay_log *log);
-
-/** Takes up changes to art, which may be that of any atlas. */
-void workspace_notice_changes(Workspace *workspace, ChangedFiles changed);
 
 /** The caller destroys the parsed project. */
 inlay_status workspace_parse(const Workspace *workspace, Bytes text, ParsedProject *parsed, inlay_log *log);
@@ -132,7 +126,6 @@ inlay_status workspace_change(Workspace *workspace, Bytes text, bool may_add_err
 
 /** Sprites are edited in source pixels, so the page always shows scale 1 first. */
 bool starts_at_full_scale(const inlay_options *options);
-
 inlay_status put_full_scale_first(const Host *host, inlay_options *options, inlay_log *log);
 
 /** inlay_build_arrange or inlay_build_run. */

@@ -7,7 +7,6 @@
 #include "codec/texture/texture.h"
 #include "import/atlas.h"
 #include "import/pages.h"
-#include "pipeline/commit/batch.h"
 #include "pipeline/commit/commit.h"
 #include "pipeline/commit/stale_outputs.h"
 #include "review/changes.h"

@@ -1,8 +1,7 @@
-#include "pipeline/commit/batch.h"
+// Running and committing one or more builds as a whole.
 #include "base/path.h"
 #include "base/text.h"
 #include "pipeline/commit/commit.h"
-#include "pipeline/commit/extras.h"
 #include "pipeline/option_audit.h"
 
 typedef struct Member {
@@ -195,23 +194,6 @@ static inlay_status run_members(Batch *batch, inlay_log *log) {
     return status;
 }
 
-// It has no items if memory runs out.
-static PackResults list_results(inlay_build *const *builds, size_t count, Arena *arena) {
-    const PackResult **items = ARENA_ARRAY(arena, const PackResult *, count);
-    for (size_t i = 0; items && i < count; i++) {
-        items[i] = build_result(builds[i]);
-    }
-    return (PackResults){items, items ? count : 0};
-}
-
-bool list_build_outputs(inlay_build *const *builds, size_t count, OutputSets *sets) {
-    Arena arena = {builds[0]->host->allocator};
-    PackResults results = list_results(builds, count, &arena);
-    bool done = list_output_sets(results, builds[0]->host, sets) && results.items;
-    arena_absorb(&sets->arena, &arena);
-    return done;
-}
-
 static const char *extra_path(const inlay_build *build, OutputKind kind) {
     const Settings *settings = build->result.plan->settings;
     return kind == OUTPUT_DEPFILE ? settings->depfile : settings->report;
@@ -243,14 +225,11 @@ static inlay_status make_extras(Batch *batch, OutputKind kind, inlay_log *log) {
 }
 
 static inlay_status finish_outputs(Batch *batch, inlay_log *log) {
+    OutputSets sets = {0};
     inlay_status status = make_extras(batch, OUTPUT_DEPFILE, log);
     status = status ? status : make_extras(batch, OUTPUT_REPORT, log);
-    if (status != INLAY_OK) {
-        return status;
-    }
-    OutputSets sets;
-    status = list_build_outputs(batch->builds, batch->count, &sets) ? validate_output_paths(&sets, log)
-                                                                    : log_no_memory(log);
+    status = status || list_build_outputs(batch->builds, batch->count, &sets) ? status : log_no_memory(log);
+    status = status ? status : validate_output_paths(&sets, log);
     output_sets_free(&sets);
     return status;
 }
@@ -269,8 +248,8 @@ static inlay_status run_batch(inlay_build *const *builds, const inlay_options *c
     if (status == INLAY_OK) {
         warn_of_unused_patterns(results, &batch.arena, log);
     }
-    if (results.items &&
-        (status == INLAY_OK || status == INLAY_BAD_INPUT)) { // a typo may have left no sprites
+    // A typo may have left no sprites.
+    if (results.items && (status == INLAY_OK || status == INLAY_BAD_INPUT)) {
         warn_of_idle_values(results, !status && last == INLAY_STAGE_ENCODE, &batch.arena, log);
     }
     if (status == INLAY_OK && was_complete && log_is_incomplete(log)) { // a lost warning may hide a fault
@@ -323,10 +302,8 @@ bool inlay_build_output_is_taken(const inlay_build *build, size_t index) {
     if (index >= own->outputs.count || output_is_written(build->host->files, &own->outputs.items[index])) {
         return false;
     }
-    const PackResult *result = build_result(build);
     OutputSets sets;
-    bool is_listed = list_output_sets((PackResults){&result, 1}, build->host, &sets);
-    bool is_taken = !is_listed ||
+    bool is_taken = !list_build_outputs(&(inlay_build *){(inlay_build *)build}, 1, &sets) ||
                     owner_of_output(&sets.items[own->view->index], index) > OWNER_THIS_RESAVED || sets.failed;
     output_sets_free(&sets);
     return is_taken;
@@ -345,14 +322,6 @@ static inlay_status commit_within_budget(inlay_build *first, OutputSets *sets, i
     const Storage *storage = first->host->storage;
     ChangeProgress progress = {tell_progress, &(Progress){first, INLAY_STAGE_COMMIT}};
     return status ? status : (storage ? storage->commit : commit_outputs)(sets, progress, log);
-}
-
-static void count_written(const OutputSet *set) {
-    ViewResult *own = &set->result->views[set->view->index];
-    own->summary.written_count = 0;
-    for (size_t i = 0; i < own->outputs.count; i++) {
-        own->summary.written_count += !set->is_written[i];
-    }
 }
 
 inlay_status inlay_builds_commit(inlay_build *const *builds, size_t count, inlay_log *log) {
@@ -377,7 +346,11 @@ inlay_status inlay_builds_commit(inlay_build *const *builds, size_t count, inlay
                               ? commit_within_budget(builds[0], &sets, log)
                               : log_no_memory(log);
     for (size_t i = 0; i < sets.count && status == INLAY_OK; i++) {
-        count_written(&sets.items[i]);
+        ViewResult *own = &sets.items[i].result->views[sets.items[i].view->index];
+        own->summary.written_count = 0;
+        for (size_t j = 0; j < own->outputs.count; j++) {
+            own->summary.written_count += !sets.items[i].is_written[j];
+        }
     }
     output_sets_free(&sets);
     for (size_t i = 0; i < count; i++) {

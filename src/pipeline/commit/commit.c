@@ -123,7 +123,7 @@ static void write_script_files(const PackResult *result, Buffer *out) {
 
 // Leaves `out` empty if the record lists nothing. False if this run has no bearing on it.
 static bool write_record(Commit *commit, const OutputSet *first, Buffer *out) {
-    for (size_t i = 0; commit->stale.has_surplus && i < commit->stale.count; i++) {
+    for (size_t i = 0; i < commit->stale.count; i++) {
         const StaleOutput *file = &commit->stale.items[i];
         if (file->needs_record && file->set->result == first->result) {
             write_entry(out, path_name(file->path), RECORDED_SURPLUS);
@@ -311,7 +311,5 @@ inlay_status commit_reports(OutputSets *sets, inlay_log *log) {
         }
     }
     inlay_status status = has_room ? check_owners(&commit, true) : log_no_memory(log);
-    status = status ? status : make_changes(&commit);
-    stale_outputs_free(&commit.stale);
-    return status;
+    return status ? status : make_changes(&commit);
 }

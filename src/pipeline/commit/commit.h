@@ -4,6 +4,10 @@
 
 #include "pipeline/commit/ownership.h"
 
+/** These files describe atlases and are no part of them. Each is made for all the atlases that name it. */
+inlay_status make_depfile(PackResults results, Arena *arena, inlay_log *log, Output *output);
+inlay_status make_report(PackResults results, Arena *arena, inlay_log *log, Output *output);
+
 /** Refuses outputs that would replace a source, a project file or each other. No option allows those. */
 inlay_status validate_output_paths(OutputSets *sets, inlay_log *log);
 

@@ -1,7 +1,7 @@
 // What the outputs were made from, as a rule in the syntax that Make, Ninja and CMake share.
 #include "base/containers.h"
 #include "base/text.h"
-#include "pipeline/commit/extras.h"
+#include "pipeline/commit/commit.h"
 
 typedef struct Depfile {
     TextMap outputs; /**< To whether it is a page. */
@@ -18,18 +18,15 @@ static void add_input(Depfile *depfile, const char *path) {
     depfile->text.failed |= index == TEXT_MAP_MISSING || depfile->inputs.failed;
 }
 
-static void note_outputs(Depfile *depfile, const Outputs *outputs) {
-    for (const Output *output = outputs->items; output < outputs->items + outputs->count; output++) {
-        depfile->text.failed |= text_map_add(&depfile->outputs, output->info.path,
-                                             output->kind == OUTPUT_PAGE) == TEXT_MAP_MISSING;
-    }
-}
-
 // A folder is listed because its time changes when a file is added or removed. An output that was asked for,
 // as the lock is, counts even if it was not there yet.
 static void add_inputs(Depfile *depfile, const PackResult *result) {
     for (size_t i = 0; i < result->view_count; i++) {
-        note_outputs(depfile, &result->views[i].outputs);
+        const Outputs *outputs = &result->views[i].outputs;
+        for (const Output *output = outputs->items; output < outputs->items + outputs->count; output++) {
+            depfile->text.failed |= text_map_add(&depfile->outputs, output->info.path,
+                                                 output->kind == OUTPUT_PAGE) == TEXT_MAP_MISSING;
+        }
     }
     const SharedProject *project = result->plan->options->project;
     if (project) {

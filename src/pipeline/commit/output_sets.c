@@ -38,15 +38,25 @@ static bool start_set(OutputSets *sets, const PackResult *result, size_t view, O
            (set->is_written = ARENA_ARRAY(&sets->arena, bool, set->count));
 }
 
-bool list_output_sets(PackResults results, const Host *host, OutputSets *sets) {
-    *sets = (OutputSets){
-        host, host->files, results, {host->allocator}, .folders = folder_index_start(host->allocator)};
+PackResults list_results(inlay_build *const *builds, size_t count, Arena *arena) {
+    const PackResult **items = ARENA_ARRAY(arena, const PackResult *, count);
+    for (size_t i = 0; items && i < count; i++) {
+        items[i] = build_result(builds[i]);
+    }
+    return (PackResults){items, items ? count : 0};
+}
+
+bool list_build_outputs(inlay_build *const *builds, size_t count, OutputSets *sets) {
+    const Host *host = builds[0]->host;
+    *sets = (OutputSets){host, host->files, .arena = {host->allocator},
+                         .folders = folder_index_start(host->allocator)};
+    PackResults results = sets->results = list_results(builds, count, &sets->arena);
     size_t total = 0;
     for (size_t i = 0; i < results.count; i++) {
         assert(results.items[i]->view_count > 0);
         total += results.items[i]->view_count;
     }
-    bool done = (sets->items = ARENA_ARRAY(&sets->arena, OutputSet, total)) != NULL;
+    bool done = results.items && (sets->items = ARENA_ARRAY(&sets->arena, OutputSet, total));
     for (size_t i = 0, next = results.count; done && i < results.count; i++) {
         const PackResult *result = results.items[i];
         OutputSet *first = &sets->items[i];

@@ -4,7 +4,7 @@
 
 #include "base/containers.h"
 #include "base/json.h"
-#include "pipeline/result.h"
+#include "pipeline/build.h"
 
 /**
  * A hidden file beside the pages lists the files that can show no mark: those of a Lua exporter, and surplus
@@ -52,8 +52,11 @@ typedef struct OutputSets {
     bool script_has_run;
 } OutputSets;
 
-/** False if memory runs out. Free the sets in any case. */
-bool list_output_sets(PackResults results, const Host *host, OutputSets *sets);
+/** It has no items if memory runs out. */
+PackResults list_results(inlay_build *const *builds, size_t count, Arena *arena);
+
+/** For one or more builds that have outputs. False if memory runs out. Free the sets in any case. */
+bool list_build_outputs(inlay_build *const *builds, size_t count, OutputSets *sets);
 void output_sets_free(OutputSets *sets);
 
 /** Sets `is_written`. */

@@ -5,7 +5,7 @@
 #include "codec/png_write.h"
 #include "export/escape.h"
 #include "geometry/rect.h"
-#include "pipeline/commit/extras.h"
+#include "pipeline/commit/commit.h"
 
 #include <math.h>
 

@@ -70,10 +70,6 @@ static bool add(Search *search, const char *name, StaleKind kind) {
     return true;
 }
 
-static bool is_in_folder(const Search *search, const char *name) {
-    return names_beside(search->set, name, strlen(name) + 1).count > 0;
-}
-
 /* Data */
 
 static void find_sprite_files(Search *search, const Format *format, const char *stem, StaleKind kind) {
@@ -95,7 +91,7 @@ static void find_data_named(Search *search, const char *page, size_t length, Sta
         const char *name = joined_name(search->set, page, length, format->info.extension);
         if (format->sprite_files && kind != STALE_UNMARKED) {
             find_sprite_files(search, format, joined_name(search->set, page, length, ""), kind);
-        } else if (is_in_folder(search, name) && !is_known(search, name) &&
+        } else if (names_beside(search->set, name, strlen(name) + 1).count > 0 && !is_known(search, name) &&
                    data_mentions(search->set, name, page) && owner_of_data(search->set, name) == OWNER_THIS) {
             add(search, name, kind);
         }
@@ -186,7 +182,6 @@ static void consider_unmarked_page(Search *search, const char *name) {
     } else if (add(search, name, STALE_UNMARKED) && !search->sets->failed) {
         find_data_of(search, name, STALE_UNMARKED);
         stale->items[index].needs_record = stale->count == index + 1;
-        stale->has_surplus |= stale->items[index].needs_record;
     }
 }
 

@@ -26,8 +26,7 @@ typedef struct StaleOutput {
 typedef struct StaleOutputs {
     StaleOutput *items; /**< find_stale_outputs sorts them by path. */
     size_t count, capacity;
-    TextMap known;    /**< Their paths, and those of the outputs. */
-    bool has_surplus; /**< One of them needs a record. */
+    TextMap known; /**< Their paths, and those of the outputs. */
 } StaleOutputs;
 
 /** The sets must have been compared. False if memory runs out. */
