@@ -280,13 +280,11 @@ static bool add_values(Values *values, Value value, const Option *option, const 
     TextList texts = option->info.is_list ? *(const TextList *)field : (TextList){(const char **)field, 1};
     size_t count = !asks_for_something(option, field) ? 0 : value.need->is_pattern ? texts.count : 1;
     for (; value.index < count; value.index++) {
-        if (!array_make_room(values->allocator, &values->items, &values->capacity, values->count,
-                             sizeof value)) {
-            return false;
-        }
         value.text = value.need->is_pattern ? texts.items[value.index] : "";
         value.at = origins ? origins[value.index] : value.at;
-        values->items[values->count++] = value;
+        if (!ARRAY_ADD(values->allocator, values->items, values->count, values->capacity, value)) {
+            return false;
+        }
     }
     return true;
 }
@@ -514,12 +512,9 @@ static bool note_value(ValueAudit *audit, const SharedProject *project, const Va
     if (index != TEXT_MAP_MISSING) {
         audit->idle[index].is_used |= use == VALUE_USED;
     } else if (origin && use == VALUE_IDLE) {
-        if (!array_make_room(audit->arena->allocator, &audit->idle, &audit->capacity, audit->count,
-                             sizeof(IdleValue))) {
-            return false;
-        }
-        audit->idle[audit->count] = (IdleValue){*value, project};
-        return text_map_add(&audit->by_origin, origin, audit->count++) != TEXT_MAP_MISSING;
+        IdleValue idle = {*value, project};
+        return text_map_add(&audit->by_origin, origin, audit->count) != TEXT_MAP_MISSING &&
+               ARRAY_ADD(audit->arena->allocator, audit->idle, audit->count, audit->capacity, idle);
     }
     return origin != NULL;
 }

@@ -9,9 +9,7 @@
 //   encode, export(Atlas, Pages)  → Outputs   likewise; the batch commits them
 #include "pipeline/pipeline.h"
 
-#include "pipeline/load/logic.h"
 #include "pipeline/option_audit.h"
-#include "pipeline/place/keep_layout.h"
 #include "pipeline/place/place.h"
 #include "pipeline/views.h"
 

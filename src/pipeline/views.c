@@ -5,7 +5,6 @@
 #include "image/compose.h"
 #include "image/expand.h"
 #include "image/resample.h"
-#include "pipeline/load/logic.h"
 
 #include <stdlib.h>
 

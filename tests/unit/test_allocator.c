@@ -155,6 +155,7 @@ enum { SPRITE_COUNT = 6, SIDE = 40 };
 typedef struct BuildCase {
     const char *options[24]; /**< Names and values in turn. */
     bool runs_once;
+    const char *tile_ids; /**< What an earlier run left, or NULL. */
     Bytes files[SPRITE_COUNT];
 } BuildCase;
 
@@ -189,6 +190,9 @@ static inlay_status run_build(const BuildCase *given, inlay_host *host, inlay_op
     }
     for (size_t i = 0; !status && i < SPRITE_COUNT; i++) {
         status = inlay_host_write_file(host, paths[i], given->files[i].data, given->files[i].size, log);
+    }
+    if (!status && given->tile_ids) {
+        status = inlay_host_write_file(host, "atlas.tile-ids", given->tile_ids, strlen(given->tile_ids), log);
     }
     for (int run = 0; !status && run < 2 - given->runs_once; run++) {
         status = run ? inlay_build_add_encoded(build, "late.png", given->files->data, given->files->size, log)
@@ -252,11 +256,16 @@ TEST(so_does_every_data_format) {
     }
 }
 
+TEST(no_memory_to_read_tile_ids_is_not_blamed_on_the_file) {
+    check_build((BuildCase){{"format", "tiled", "effort", "fast"}, true, "[\"b\", \"a\"]"}, SIZE_MAX);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rectangles_take_all_their_memory_from_the_allocator),
         cmocka_unit_test(a_build_takes_all_its_memory_from_the_allocator),
         cmocka_unit_test(so_does_every_data_format),
+        cmocka_unit_test(no_memory_to_read_tile_ids_is_not_blamed_on_the_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

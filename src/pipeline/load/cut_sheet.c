@@ -43,12 +43,9 @@ static const char *numbered(const Cutting *cutting, const Part *whole, size_t nu
 
 static inlay_status add_cell(Cutting *cutting, const char *name, inlay_rect area, TrimmedImage trimmed) {
     Part cell = {name, trimmed, .area = area};
-    if (!cell.name || !array_make_room(cutting->arena->allocator, &cutting->cells, &cutting->capacity,
-                                       cutting->count, sizeof cell)) {
-        return INLAY_NO_MEMORY;
-    }
-    cutting->cells[cutting->count++] = cell;
-    return INLAY_OK;
+    bool done =
+        name && ARRAY_ADD(cutting->arena->allocator, cutting->cells, cutting->count, cutting->capacity, cell);
+    return done ? INLAY_OK : INLAY_NO_MEMORY;
 }
 
 static inlay_status refuse_count(Cutting *cutting, size_t count, const char *remedy) {

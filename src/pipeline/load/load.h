@@ -48,4 +48,16 @@ static inline bool load_checks_sizes(const Plan *plan) {
     return plan->keeps_going || plan->settings->scale.count;
 }
 
+/* Animations and logic data, in pixels of the untrimmed sprite */
+
+/** Sets the animations: those found from names, those that files hold, and those of the project file. */
+inlay_status add_animations(const Plan *plan, FileAnimations from_files, const Work *work, Usage *usage,
+                            Sprites *sprites);
+
+/** Gives each sprite its logic data. Needs the animations. */
+inlay_status add_logic(const Plan *plan, const Work *work, Sprites *sprites);
+
+/** A copy in pixels of a view, or NULL if memory runs out. `size` is the sprite's, at scale 1. */
+const inlay_logic *logic_at_scale(const inlay_logic *logic, inlay_size size, int scale, Arena *arena);
+
 #endif

@@ -1,12 +1,11 @@
-// Logic data is found once, at scale 1 and before any box is shared, so that a game plays the same with every
-// view.
-#include "pipeline/load/logic.h"
+// Animations and logic data: pivots, points, boxes, slices and outlines. They are found once, at scale 1 and
+// before any box is shared, so that a game plays the same with every view.
+#include "pipeline/load/load.h"
 
 #include "base/containers.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "image/trace.h"
-#include "pipeline/plan/format_limits.h"
 #include "project/animations.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-// One attempt at laying out the pieces. The placing stage may make several, and keeps the best.
+// Arrangements, and the ways to make one. Each is an attempt at a layout; the placing stage keeps the best.
 #ifndef INLAY_PIPELINE_PLACE_ARRANGEMENT_H
 #define INLAY_PIPELINE_PLACE_ARRANGEMENT_H
 
@@ -73,6 +73,8 @@ static inline bool sprite_may_rotate(const View *view, const Sprite *sprite) {
            !sprite->stays_upright;
 }
 
+/* Rectangles, and comparing arrangements */
+
 /** In the grid layout, the cell that every box takes; otherwise 0 by 0. */
 inlay_size grid_cell(const Placer *placer);
 
@@ -105,5 +107,76 @@ size_t count_page_changes(const Placer *placer, const Arrangement *arrangement, 
 
 /** Whether a shape's pages are allowed, and better than those of plain rectangles. */
 bool beats_plain(const Arrangement *shaped, const Arrangement *plain);
+
+/* Outlines, in nesting.c */
+
+/** Other layouts keep an order, so their outlines only save drawing. */
+static inline bool placer_nests(const Placer *placer) {
+    return placer->view->settings->shape == SHAPE_POLYGON && placer->rules.method == LAYOUT_DENSE;
+}
+
+/**
+ * Gives each box the outline that suits all its sprites, and its poses if they are to be nested. Both stay
+ * NULL if no box has an outline. False, with the reason as the outcome, if it is stopped.
+ */
+bool add_outlines(const Placer *placer, Arrangement *arrangement);
+
+/** Gives a layout of rectangles its outlines, and nests them if that is better. */
+void nest_outlines(const Placer *placer, Arrangement *arrangement);
+
+/* Dice, in dice_pages.c */
+
+/** If a sprite or a group fits on no page, the outcome says so but the arrangement has nothing to show. */
+Arrangement arrange_dice(const Placer *placer, Effort effort);
+
+/**
+ * The same around the places that the lock has for dice. `stays` gets, by sprite, whether all its pieces kept
+ * theirs. False if no piece can stay.
+ */
+bool arrange_dice_around_lock(const Placer *placer, Lock lock, bool *stays, Arrangement *arrangement);
+
+/* Numbered tiles, in tileset.c */
+
+/** If a format numbers tiles, gives each sprite its id, and says whether they can form a grid. */
+inlay_status number_tiles(const Plan *plan, const Sprites *sprites, const Files *files, const Work *work,
+                          TileNumbers *tiles);
+
+/** Puts each sprite in the cell of its id. False if there is no such grid; `tiles` then says why. */
+bool arrange_tiles(const Placer *placer, Lock lock, TileNumbers *tiles, Arrangement *arrangement);
+
+/* The lock, in keep_layout.c */
+
+/** With the view's shape. False if no sprite can stay where it was. With --repack it says nothing. */
+bool arrange_around_lock(const Placer *placer, Lock lock, Arrangement *arrangement);
+
+/** The same with rectangles, for places that the user did not ask to keep, so it says nothing. */
+bool arrange_around_places(const Placer *placer, Lock places, Arrangement *arrangement);
+
+/** Where a sprite lies, less any dice. */
+LockEntry lock_entry_for(const Placer *placer, const Arrangement *arrangement, size_t sprite);
+
+/** The text of the lock. Its data is NULL if memory runs out. */
+Bytes write_lock(const Placer *placer, const Arrangement *arrangement);
+
+/* Earlier pages, in keep_pages.c */
+
+/** Both lists are by sprite, and NULL if no page needs keeping. */
+typedef struct EarlierPages {
+    int *pages; /**< -1 for a sprite that no file lists. */
+    LockEntry *places;
+    const Format *format; /**< Whose files they come from. */
+} EarlierPages;
+
+/** `page_count` is that of the new layout. */
+inlay_status find_earlier_pages(const Placer *placer, const Files *files, size_t page_count,
+                                EarlierPages *earlier);
+
+/**
+ * If a fresh arrangement moves sprites to other pages, replaces it with one that moves fewer. It reads no
+ * files, but tells `files` when the result depends on earlier outputs.
+ */
+void keep_pages(const Placer *placer, const Files *files, EarlierPages earlier, Arrangement *arrangement);
+
+void warn_of_page_changes(const Placer *placer, EarlierPages earlier, const Arrangement *arrangement);
 
 #endif

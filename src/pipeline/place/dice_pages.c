@@ -1,6 +1,7 @@
-// Shared dice would tie most sprites to one page. So the sprites are shared out first, by area, and a die is
-// stored again on each page that needs it. A lock only means that pages do not start empty.
-#include "pipeline/place/dice_pages.h"
+// Shares out diced sprites over pages, each with all its pieces on one. Shared dice would tie most sprites to
+// one page, so the sprites go first, by area, and a die is stored again on each page that needs it. A lock
+// only means that pages do not start empty.
+#include "pipeline/place/arrangement.h"
 
 #include <assert.h>
 

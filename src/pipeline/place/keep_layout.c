@@ -1,7 +1,5 @@
-#include "pipeline/place/keep_layout.h"
-
-#include "pipeline/place/dice_pages.h"
-#include "pipeline/place/nesting.h"
+// Laying out around the places that the lock records, and recording them anew.
+#include "pipeline/place/place.h"
 
 enum { MOST_OWNERS_TRIED = 16 };
 

@@ -1,4 +1,6 @@
-#include "pipeline/place/keep_pages.h"
+// Keeping each sprite on the page that it had, where a game refers to it by that: by the page's guid in
+// Unity, or by the page's data file in a format whose files do not name each other.
+#include "pipeline/place/arrangement.h"
 
 #include "base/file_recorder.h"
 #include "base/text.h"
@@ -6,7 +8,6 @@
 #include "export/formats/built_in.h"
 #include "export/formats/unity_meta.h"
 #include "export/xml_tree.h"
-#include "pipeline/place/keep_layout.h"
 #include "pipeline/plan/sidecar.h"
 
 /* Reading the earlier pages */

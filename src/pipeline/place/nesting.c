@@ -1,4 +1,5 @@
-#include "pipeline/place/nesting.h"
+// Laying out pieces by their outlines, for --shape polygon.
+#include "pipeline/place/arrangement.h"
 
 #include "pack/rect/job.h"
 

@@ -1,11 +1,5 @@
 #include "pipeline/place/place.h"
 
-#include "pipeline/place/dice_pages.h"
-#include "pipeline/place/keep_layout.h"
-#include "pipeline/place/keep_pages.h"
-#include "pipeline/place/nesting.h"
-#include "pipeline/place/tileset.h"
-
 #include <stdlib.h>
 
 /* What the user is told */

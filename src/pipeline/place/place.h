@@ -29,6 +29,9 @@ typedef struct Layout {
 /** Reports the loaded sprites that will fit no page at that scale, and leaves them out. */
 inlay_status drop_large_sprites(const Plan *plan, int largest_scale, Sprites *sprites, const Work *work);
 
+/** It is empty if there is none, or the view keeps no layout. With --repack, a fault in it is no error. */
+inlay_status load_lock(const View *view, const Files *files, const Work *work, Lock *lock);
+
 /** It reads `files` for what earlier runs left: tile ids, and the pages that sprites are to stay on. */
 inlay_status place(const Plan *plan, SpriteGroup group, const Pieces *pieces, Lock lock, const Files *files,
                    const Work *work, Layout *layout);

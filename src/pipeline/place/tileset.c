@@ -1,5 +1,5 @@
 // Maps refer to tiles by number, so a sprite keeps its id from run to run, and in a grid its cell follows.
-#include "pipeline/place/tileset.h"
+#include "pipeline/place/arrangement.h"
 
 #include "base/json.h"
 #include "base/text.h"

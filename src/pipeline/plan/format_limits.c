@@ -1,6 +1,6 @@
 // Fits the options to what every chosen format can express, and to the way that pages are stored. A default
 // that does not suit is changed quietly; what the user asked for gets a warning, or is refused.
-#include "pipeline/plan/format_limits.h"
+#include "pipeline/plan/plan.h"
 
 #include "base/path.h"
 #include "base/text.h"

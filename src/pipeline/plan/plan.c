@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "codec/page_mark.h"
-#include "pipeline/plan/format_limits.h"
 
 #include <stdio.h>
 

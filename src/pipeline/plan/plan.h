@@ -53,6 +53,14 @@ inlay_status resolve_plan(const inlay_options *given, bool keeps_going, const Ho
                           Plan *plan);
 void plan_free(Plan *plan);
 
+/** A step of that: loads the formats, and fits the options to what they can express and to the texture.
+ */
+inlay_status apply_format_limits(inlay_options *options, const Host *host, const Work *work,
+                                 FormatCaps *caps);
+
+/** Whether the options define or time animations. If so, formats that lack them have been warned of. */
+bool asks_for_animations(const inlay_options *options);
+
 /** What an input atlas says of its pages. 0 is unset. */
 typedef struct InheritedSettings {
     double art_scale;
