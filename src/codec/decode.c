@@ -2,7 +2,6 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "codec/read/color.h"
-#include "codec/read/reader.h"
 
 typedef struct Signature {
     size_t offset;
@@ -45,17 +44,10 @@ const char *codec_unsupported_format(const char *extension) {
     return NULL;
 }
 
-static bool is_markup_with(Bytes file, const char *tag) {
-    enum { REACH = 1024 };
-    if (!BYTES_MATCH(file, 0, "<") && !BYTES_MATCH(file, 0, "\xEF\xBB\xBF<")) {
-        return false;
-    }
-    for (size_t offset = 0; offset < REACH; offset++) {
-        if (bytes_match(file, offset, tag, strlen(tag))) {
-            return true;
-        }
-    }
-    return false;
+static bool is_web_page(Bytes file) {
+    enum { REACH = 1028 };
+    return (BYTES_MATCH(file, 0, "<") || BYTES_MATCH(file, 0, "\xEF\xBB\xBF<")) &&
+           bytes_contain((Bytes){file.data, min_size(file.size, REACH)}, "<html");
 }
 
 static const char *format_by_content(Bytes file) {
@@ -129,7 +121,7 @@ void decoder_destroy(Decoder *decoder) {
     }
     decoder_free_buffers(decoder);
     memory_free(decoder->allocator, decoder->inflater);
-    converter_destroy(decoder->converter);
+    converter_free(&decoder->converter);
     memory_free(decoder->allocator, decoder);
 }
 
@@ -143,7 +135,7 @@ static inlay_status refuse_unknown(Reader *reader) {
     if (BYTES_MATCH(file, 0, "version https://git-lfs")) {
         return READER_REFUSE(reader, "this is a Git LFS pointer, not the image; run `git lfs pull`");
     }
-    if (is_markup_with(file, "<html")) {
+    if (is_web_page(file)) {
         return READER_REFUSE(reader, "this is a web page, not an image; download the image itself");
     }
     if (format) {
@@ -162,14 +154,8 @@ inlay_status decoder_read(Decoder *decoder, Bytes file, const char *extension, i
 
 inlay_status decoder_read_request(Decoder *decoder, Bytes file, const Request *request, Arena *arena,
                                   Decoded *decoded) {
-    Reader reader = {decoder,
-                     file,
-                     NULL,
-                     request->trim_threshold,
-                     arena,
-                     decoded,
-                     .request = request,
-                     .size_limit = request->size_limit};
+    Reader reader = {decoder, file, NULL, request->trim_threshold, arena, decoded, .request = request};
+    reader.size_limit = request->size_limit;
     *decoded = (Decoded){0};
     for (size_t i = 0; i < COUNT_OF(codecs); i++) {
         if (codecs[i]->recognises(file)) {

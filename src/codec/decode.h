@@ -2,7 +2,6 @@
 #ifndef INLAY_CODEC_DECODE_H
 #define INLAY_CODEC_DECODE_H
 
-#include "base/memory.h"
 #include "codec/svg_renderer.h"
 #include "model/source.h"
 

@@ -1,17 +1,10 @@
 #include "import/atlas.h"
 
-#include "base/containers.h"
-#include "base/file.h"
-#include "base/host.h"
-#include "base/memory.h"
 #include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "import/pages.h"
-#include "import/parsing.h"
 #include "import/readers/readers.h"
-
-#include <stdlib.h>
 
 // Which reader a data file needs. Its content decides, not its extension.
 
@@ -140,16 +133,21 @@ static inlay_status read_files(inlay_atlas *atlas, inlay_log *log) {
     return status;
 }
 
-// A shell puts game-1.json before game.json, but the first file names the atlas.
-static void put_first_page_first(inlay_atlas *atlas) {
-    for (size_t i = 1; i < atlas->file_count; i++) {
-        const char *path = atlas->files[i];
-        size_t stem = (size_t)(path_extension(path) - path);
-        if (strncmp(atlas->files[0], path, stem) == 0 && atlas->files[0][stem] == '-') {
-            memmove(atlas->files + 1, atlas->files, i * sizeof path);
-            atlas->files[0] = path;
-        }
+// A shell puts game-1.json before game.json, but the first file names the atlas. False if memory runs out.
+static bool add_file(inlay_atlas *atlas, const char *given) {
+    const char *path = arena_text(&atlas->arena, given);
+    size_t count = atlas->file_count;
+    if (!path ||
+        !array_make_room(atlas->host->allocator, &atlas->files, &atlas->file_capacity, count, sizeof path)) {
+        return false;
     }
+    atlas->files[atlas->file_count++] = path;
+    size_t stem = (size_t)(path_extension(path) - path);
+    if (strncmp(atlas->files[0], path, stem) == 0 && atlas->files[0][stem] == '-') {
+        memmove(atlas->files + 1, atlas->files, count * sizeof path);
+        atlas->files[0] = path;
+    }
+    return true;
 }
 
 inlay_status inlay_atlas_open_with(const Host *host, const char *const *paths, size_t count,
@@ -161,12 +159,7 @@ inlay_status inlay_atlas_open_with(const Host *host, const char *const *paths, s
     inlay_atlas *atlas = imported_create(host);
     bool has_memory = atlas != NULL;
     for (size_t i = 0; i < count && has_memory; i++) {
-        has_memory =
-            array_make_room(atlas->host->allocator, &atlas->files, &atlas->file_capacity, i, sizeof *paths) &&
-            (atlas->files[atlas->file_count++] = arena_text(&atlas->arena, paths[i]));
-    }
-    if (has_memory) {
-        put_first_page_first(atlas);
+        has_memory = add_file(atlas, paths[i]);
     }
     inlay_status status = has_memory ? read_files(atlas, log) : log_no_memory(log);
     status = status ? status : imported_finish(atlas, log);
@@ -305,17 +298,6 @@ static inlay_status warn_of_other_pages(const inlay_atlas *atlas, Arena *arena, 
     return pages.failed ? log_no_memory(log) : INLAY_OK;
 }
 
-static void warn_of_companions(const inlay_atlas *atlas, inlay_log *log) {
-    for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT; plane++) {
-        const ImportedPage *companion = imported_companion(atlas, plane);
-        if (companion) {
-            log_warning(log, IN_FILE(companion->data_path),
-                        "its %s map %s is left out. To keep it, run `inlay unpack` and pack that project",
-                        plane_names[plane], companion->image);
-        }
-    }
-}
-
 inlay_status import_parts(const Host *host, TextList paths, Arena *arena, Parts **parts, inlay_log *log) {
     inlay_atlas *atlas = NULL;
     inlay_status status = inlay_atlas_open_with(host, paths.items, paths.count, &atlas, log);
@@ -325,7 +307,14 @@ inlay_status import_parts(const Host *host, TextList paths, Arena *arena, Parts 
     *parts = describe_parts(atlas, arena);
     status = *parts ? cut_parts(atlas, arena, (*parts)->items, log) : log_no_memory(log);
     status = status ? status : warn_of_other_pages(atlas, arena, log);
-    warn_of_companions(atlas, log);
+    for (Plane plane = PLANE_NORMAL; plane < PLANE_COUNT; plane++) {
+        const ImportedPage *companion = imported_companion(atlas, plane);
+        if (companion) {
+            log_warning(log, IN_FILE(companion->data_path),
+                        "its %s map %s is left out. To keep it, run `inlay unpack` and pack that project",
+                        plane_names[plane], companion->image);
+        }
+    }
     arena_absorb(arena, &atlas->arena); // it holds the names and the logic data
     inlay_atlas_destroy(atlas);
     return status;

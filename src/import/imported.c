@@ -1,12 +1,10 @@
 #include "import/imported.h"
 
-#include "base/containers.h"
-#include "base/file.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "export/identifiers.h"
-#include "geometry/outlines.h"
+#include "geometry/rect.h"
 #include "project/naming.h"
 
 #include <assert.h>
@@ -230,10 +228,9 @@ inlay_rect mesh_triangle_bounds(const ImportedMesh *mesh, size_t first_corner, i
     for (size_t i = first_corner; i < first_corner + 3; i++) {
         span = span_with(span, mesh->vertices[mesh->corners[i]]);
     }
-    int x = max_int((int)floor(span.low.x), within.x);
-    int y = max_int((int)floor(span.low.y), within.y);
-    return (inlay_rect){x, y, max_int(min_int((int)ceil(span.high.x), within.x + within.w) - x, 0),
-                        max_int(min_int((int)ceil(span.high.y), within.y + within.h) - y, 0)};
+    int x = (int)floor(span.low.x);
+    int y = (int)floor(span.low.y);
+    return rect_overlap((inlay_rect){x, y, (int)ceil(span.high.x) - x, (int)ceil(span.high.y) - y}, within);
 }
 
 // Checking a frame that was read, and correcting what other tools are known to get wrong.
@@ -248,8 +245,7 @@ static void check_mesh(Parsing *parsing, inlay_atlas *atlas, const Json *at, con
         parsing_fail(parsing, at, "a triangle lacks one of its vertices; export the file again");
     }
     for (size_t i = 0; is_valid && i < mesh->corner_count; i += 3) {
-        inlay_rect bounds = mesh_triangle_bounds(mesh, i, frame->frame.trim);
-        atlas->pixel_count += (uint64_t)bounds.w * (uint64_t)bounds.h;
+        atlas->pixel_count += rect_area(mesh_triangle_bounds(mesh, i, frame->frame.trim));
     }
 }
 
@@ -290,7 +286,7 @@ static void cut_to_source(inlay_atlas *atlas, ImportedFrame *imported) {
     kept.h = min_int(trim.y + trim.h, frame->source.h) - kept.y;
     if (kept.w != trim.w || kept.h != trim.h) {
         imported->uncut_block = frame_block(frame);
-        atlas->pixel_count += (uint64_t)trim.w * (uint64_t)trim.h;
+        atlas->pixel_count += rect_area(trim);
         inlay_vector a = frame_to_page(imported, (inlay_vector){kept.x, kept.y});
         inlay_vector b = frame_to_page(imported, (inlay_vector){kept.x + kept.w, kept.y + kept.h});
         frame->x = (int)fmin(a.x, b.x);
@@ -410,27 +406,20 @@ static bool drop_bad_logic(ImportedFrame *frame, Arena *arena, inlay_log *log) {
                        : logic->data != before.data            ? "the data"
                        : logic->pivot != before.pivot          ? "the pivot"
                                                                : NULL;
+    Place place = {frame->frame.file, frame->frame.name};
     if (logic->outline_count < before.outline_count) {
-        log_warning(log, ((Place){frame->frame.file, frame->frame.name}),
+        log_warning(log, place,
                     "the outlines of \"%s\" are left out, since one is no simple polygon or is out of range",
-                    frame->frame.name);
+                    place.sprite);
     }
     if (lost) {
-        log_warning(log, ((Place){frame->frame.file, frame->frame.name}),
-                    "%s of \"%s\" is left out, since it repeats a name or is out of range", lost,
-                    frame->frame.name);
+        log_warning(log, place, "%s of \"%s\" is left out, since it repeats a name or is out of range", lost,
+                    place.sprite);
     }
     return true;
 }
 
 // From frames and animations as they were read to the order and names that callers see.
-
-// An image's extension is not part of the stem, as when --keep-extension adds it.
-static bool set_frame_name(Arena *arena, const char *text, Name *name) {
-    const char *extension = path_extension(text);
-    return name_make(arena, text,
-                     codec_reads_extension(extension) ? (size_t)(extension - text) : strlen(text), name);
-}
 
 static int compare_names(const void *a, const void *b) {
     return name_compare(a, b);
@@ -441,8 +430,7 @@ static bool is_repeat(const ImportedFrame *first, const ImportedFrame *second) {
     const inlay_frame *b = &second->frame;
     return first->mirrors_x == second->mirrors_x && first->mirrors_y == second->mirrors_y &&
            a->page == b->page && a->x == b->x && a->y == b->y && a->rotation == b->rotation &&
-           memcmp(&a->trim, &b->trim, sizeof a->trim) == 0 && a->source.w == b->source.w &&
-           a->source.h == b->source.h;
+           rects_equal(a->trim, b->trim) && sizes_equal(a->source, b->source);
 }
 
 // A frame that is listed twice is one frame. `same_as` leads from each number to the one that stays.
@@ -474,7 +462,10 @@ static bool sort_frames(inlay_atlas *atlas, inlay_log *log) {
                         "two frames are named \"%s\"; the later one becomes \"%s\"", frame->name, names[i]);
         }
         frame->name = names[i];
-        done = set_frame_name(&atlas->arena, names[i], &atlas->frames[i].name);
+        // An image's extension is not part of the stem, as when --keep-extension adds it.
+        const char *extension = path_extension(names[i]);
+        size_t stem = codec_reads_extension(extension) ? (size_t)(extension - names[i]) : strlen(names[i]);
+        done = name_make(&atlas->arena, names[i], stem, &atlas->frames[i].name);
     }
     if (done) {
         qsort(atlas->frames, atlas->frame_count, sizeof(ImportedFrame), compare_names);

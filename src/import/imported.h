@@ -86,8 +86,7 @@ static inline size_t imported_path_count(const inlay_atlas *atlas) {
 /** Goes through the data files, then the images, of which one that is not there is NULL. */
 const char *imported_path(const inlay_atlas *atlas, size_t index);
 
-/** Queues the data file that `name`, which may be NULL, leads to. Warns if one that is not optional is
- * missing. */
+/** Queues the data file that `name` leads to; it may be NULL. Warns if a needed one is missing. */
 void imported_link(Parsing *parsing, inlay_atlas *atlas, const char *name, bool is_optional);
 
 /** The file that a data file means by `name`, which may be a URL's path; NULL if there is none. */

@@ -1,12 +1,11 @@
 #include "import/pages.h"
 
-#include "base/file.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "codec/read/sample.h"
+#include "geometry/rect.h"
 
 #include <assert.h>
-#include <errno.h>
 #include <math.h>
 
 bool frame_is_on_page(const ImportedFrame *frame, inlay_size page) {
@@ -79,7 +78,7 @@ static void restore_triangle(const ImportedFrame *frame, size_t first, Image pag
 }
 
 void frame_restore(const ImportedFrame *frame, Image page, Pixel *corner, size_t stride) {
-    assert(frame_is_on_page(frame, (inlay_size){page.w, page.h}));
+    assert(frame_is_on_page(frame, image_size(page)));
     if (frame->mesh.corner_count == 0) {
         restore_rectangle(frame, page, corner, stride);
     }
@@ -148,7 +147,7 @@ inlay_status image_load(const Host *host, const char *path, int threshold, Arena
 static inlay_status check_page(const inlay_atlas *atlas, const ImportedPage *page, inlay_size size,
                                inlay_log *log) {
     inlay_size stated = page->page.size;
-    if (stated.w > 0 && (stated.w != size.w || stated.h != size.h)) {
+    if (stated.w > 0 && !sizes_equal(stated, size)) {
         return log_error(
             log, INLAY_BAD_INPUT, IN_FILE(page->data_path),
             "it describes a page of %dx%d, but %s is %dx%d. Use the image that was exported with "
@@ -168,12 +167,12 @@ static inlay_status check_page(const inlay_atlas *atlas, const ImportedPage *pag
 }
 
 static bool loses_pixels(const ImportedFrame *frame, Image page) {
-    inlay_rect whole = frame->uncut_block;
+    inlay_rect all = {0, 0, page.w, page.h};
+    inlay_rect whole = rect_overlap(frame->uncut_block, all);
     inlay_rect kept = frame_block(&frame->frame);
-    for (int y = max_int(whole.y, 0); y < min_int(whole.y + whole.h, page.h); y++) {
-        for (int x = max_int(whole.x, 0); x < min_int(whole.x + whole.w, page.w); x++) {
-            bool is_kept = x >= kept.x && x < kept.x + kept.w && y >= kept.y && y < kept.y + kept.h;
-            if (!is_kept && pixel_alpha(page.pixels[(size_t)y * (size_t)page.w + (size_t)x])) {
+    for (int y = whole.y; y < whole.y + whole.h; y++) {
+        for (int x = whole.x; x < whole.x + whole.w; x++) {
+            if (!rect_holds(kept, x, y) && pixel_alpha(page.pixels[rect_index(all, x, y)])) {
                 return true;
             }
         }
@@ -211,7 +210,7 @@ inlay_status page_load(const inlay_atlas *atlas, ImportedPage *page, inlay_log *
     inlay_status status =
         image_load(atlas->host, page->path, page->is_mask || page->is_opaque ? TRIM_RAW : TRIM_OFF,
                    &page->arena, &image, log);
-    status = status ? status : check_page(atlas, page, (inlay_size){image.w, image.h}, log);
+    status = status ? status : check_page(atlas, page, image_size(image), log);
     if (status != INLAY_OK) {
         page_unload(page);
         return status;
@@ -226,7 +225,7 @@ inlay_status page_load(const inlay_atlas *atlas, ImportedPage *page, inlay_log *
         log_note(log, IN_FILE(page->path), "its alpha is premultiplied; the sprites get straight alpha");
     }
     page->pixels = image;
-    page->page.size = (inlay_size){image.w, image.h};
+    page->page.size = image_size(image);
     warn_of_cut_frames(atlas, page, log);
     return INLAY_OK;
 }

@@ -1,12 +1,10 @@
 #include "import/parsing.h"
 
 #include "base/limits.h"
-#include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "codec/decode.h"
 
-#include <errno.h>
 #include <expat.h>
 #include <math.h>
 
@@ -398,15 +396,6 @@ void xml_read(Parsing *parsing) {
     buffer_free(&reader.content);
 }
 
-static void add_value(Parsing *parsing, Branch *branch, const char *key, const Json *value) {
-    Json *member = value ? branch_add(parsing, branch, value->type, key, value->span.start) : NULL;
-    if (member) {
-        member->text = value->text;
-        member->first = value->first;
-        member->count = value->count;
-    }
-}
-
 static size_t text_size(const Json *node) {
     size_t size = 1 + (node->text ? strlen(node->text) : 0);
     JSON_EACH (child, node) {
@@ -422,11 +411,13 @@ static void add_for_keys(Parsing *parsing, Branch *branch, const Json *keys, con
         return;
     }
     const Json *value = xml_keyed_value(parsing, element);
-    if (!keys) {
-        add_value(parsing, branch, NULL, value);
-    }
-    for (const Json *key = keys; key && key != element; key = key->next) {
-        add_value(parsing, branch, key->text, value);
+    for (const Json *key = keys; value && key != element; key = key ? key->next : element) {
+        Json *member = branch_add(parsing, branch, value->type, key ? key->text : NULL, value->span.start);
+        if (member) {
+            member->text = value->text;
+            member->first = value->first;
+            member->count = value->count;
+        }
     }
 }
 

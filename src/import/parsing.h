@@ -103,8 +103,7 @@ int whole_number(Parsing *parsing, const Json *value, double number);
  */
 void xml_read(Parsing *parsing);
 
-/** Before that, escapes each bare & and < in an attribute. Adobe Animate writes them, and its games read
- * them. */
+/** Before that, escapes each bare & and < in an attribute, as Adobe Animate writes and its games read. */
 void xml_escape_attributes(Parsing *parsing);
 
 /**

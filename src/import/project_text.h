@@ -3,8 +3,6 @@
 #define INLAY_IMPORT_PROJECT_TEXT_H
 
 #include "base/buffer.h"
-#include "base/memory.h"
-#include "inlay.h"
 
 /** Starts a further member of the project's outermost object, up to its value. */
 #define PROJECT_KEY(name) ",\n  \"" name "\": "

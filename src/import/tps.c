@@ -1,18 +1,13 @@
 #include "import/tps.h"
 
-#include "base/containers.h"
-#include "base/file.h"
 #include "base/glob.h"
-#include "base/json.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "export/format.h"
 #include "export/page_needs.h"
 #include "import/pages.h"
-#include "import/parsing.h"
 #include "import/project_text.h"
-#include "model/settings.h"
 #include "project/option_value.h"
 
 #include <math.h>
@@ -35,6 +30,7 @@ typedef struct Tps {
     const Format *format;
     bool keeps_extension, prepends_folder, writes_pivots;
     inlay_vector pivot;
+    size_t unwritten_pivots, scaled_sprites; /**< In the atlas at hand. */
 } Tps;
 
 /** Adds to the list of what could not be carried over. */
@@ -45,9 +41,10 @@ static const char *or_empty(Parsing *parsing, char *text) {
     return parsing_got(parsing, text) ? text : "";
 }
 
-// The text of a member; NULL if it is missing.
-static const char *text_at(const Tps *tps, const Json *object, const char *key) {
-    return as_text(tps->parsing, field(object, key));
+// The text of a member, or `usual` if it is missing.
+static const char *text_at(const Tps *tps, const Json *object, const char *key, const char *usual) {
+    const char *text = as_text(tps->parsing, field(object, key));
+    return text ? text : usual;
 }
 
 // Whether a setting at the top has this value.
@@ -80,30 +77,25 @@ static const char *path_from_tps(const Tps *tps, const char *path) {
 
 // How a TexturePacker project stores its pages.
 
-static const struct {
-    const char *theirs;
-    PixelFormat ours;
-} gpu_formats[] = {
-    {"RGBA8888", PIXEL_FORMAT_RGBA8},    {"DXT1", PIXEL_FORMAT_BC1},
-    {"DXT5", PIXEL_FORMAT_BC3},          {"ASTC_4x4", PIXEL_FORMAT_ASTC_4X4},
-    {"ASTC_5x5", PIXEL_FORMAT_ASTC_5X5}, {"ASTC_6x6", PIXEL_FORMAT_ASTC_6X6},
-    {"ASTC_8x8", PIXEL_FORMAT_ASTC_8X8},
-};
+static const char *const gpu_formats[] = {
+    [PIXEL_FORMAT_RGBA8] = "RGBA8888",    [PIXEL_FORMAT_BC1] = "DXT1",
+    [PIXEL_FORMAT_BC3] = "DXT5",          [PIXEL_FORMAT_ASTC_4X4] = "ASTC_4x4",
+    [PIXEL_FORMAT_ASTC_5X5] = "ASTC_5x5", [PIXEL_FORMAT_ASTC_6X6] = "ASTC_6x6",
+    [PIXEL_FORMAT_ASTC_8X8] = "ASTC_8x8"};
 
 // Auto if we have no such format for this kind of texture.
 static PixelFormat find_pixel_format(TextureKind kind, const char *name) {
     for (size_t i = 0; kind_holds_blocks(kind) && i < COUNT_OF(gpu_formats); i++) {
-        if (text_equal(name, gpu_formats[i].theirs) &&
-            (kind == TEXTURE_KTX2 || gpu_formats[i].ours < PIXEL_FORMAT_ASTC_4X4)) {
-            return gpu_formats[i].ours;
+        if (gpu_formats[i] && text_equal(name, gpu_formats[i]) &&
+            (kind == TEXTURE_KTX2 || i < PIXEL_FORMAT_ASTC_4X4)) {
+            return (PixelFormat)i;
         }
     }
     return PIXEL_FORMAT_AUTO;
 }
 
 static TextureKind write_kind(const Tps *tps, const char *pixels) {
-    const char *name = text_at(tps, tps->root, "textureFormat");
-    name = name ? name : "png";
+    const char *name = text_at(tps, tps->root, "textureFormat", "png");
     for (int kind = 0; texture_names[kind]; kind++) {
         PixelFormat format = find_pixel_format(kind, pixels);
         if (text_equal(name, texture_names[kind]) &&
@@ -167,8 +159,7 @@ static void write_alpha(const Tps *tps, TextureKind kind, PixelFormat pixel_form
 
 // Gives whether the pages are compressed in blocks.
 static bool write_texture(const Tps *tps) {
-    const char *pixels = text_at(tps, tps->root, "outputFormat");
-    pixels = pixels ? pixels : "RGBA8888";
+    const char *pixels = text_at(tps, tps->root, "outputFormat", "RGBA8888");
     TextureKind kind = write_kind(tps, pixels);
     PixelFormat pixel_format = write_pixel_format(tps, kind, pixels);
     write_quality(tps, kind);
@@ -205,15 +196,14 @@ static bool add_scale(Scales *scales, double scale) {
 }
 
 static void list_differences(const Tps *tps, const Json *variant, const char *name, const char *scale) {
-    const char *filter = text_at(tps, variant, "spriteFilter");
-    const char *base = text_at(tps, tps->variant, "extension");
-    const char *ours =
-        or_empty(tps->parsing, arena_printf(tps->parsing->arena, "%s@%sx", base ? base : "", scale));
+    const char *filter = text_at(tps, variant, "spriteFilter", "");
+    const char *base = text_at(tps, tps->variant, "extension", "");
+    const char *ours = or_empty(tps->parsing, arena_printf(tps->parsing->arena, "%s@%sx", base, scale));
     if (!text_equal(scale, "1") && !text_equal(name, ours)) {
         TPS_LEAVE_OUT(tps, "the name \"%s\" of the variant at scale %s. Its files are named with %s", name,
                       scale, ours);
     }
-    if (filter && *filter) {
+    if (*filter) {
         TPS_LEAVE_OUT(tps, "the sprite filter of the variant \"%s\". It has all the sprites", name);
     }
     inlay_size most = as_size(tps->parsing, field(variant, "maxTextureSize"));
@@ -224,21 +214,21 @@ static void list_differences(const Tps *tps, const Json *variant, const char *na
 
 static void add_variant(const Tps *tps, const Json *variant, Scales *scales) {
     double scale = variant_scale(tps, variant);
-    const char *name = text_at(tps, variant, "extension");
+    const char *name = text_at(tps, variant, "extension", "");
     if (!add_scale(scales, scale)) {
-        TPS_LEAVE_OUT(tps, "the variant \"%s\". There can be %d scales, all different, from 0.01 to 16",
-                      name ? name : "", LIMIT_SCALES);
+        TPS_LEAVE_OUT(tps, "the variant \"%s\". There can be %d scales, all different, from 0.01 to 16", name,
+                      LIMIT_SCALES);
         return;
     }
     Buffer digits = {tps->host->allocator};
     buffer_number(&digits, scale);
-    list_differences(tps, variant, name ? name : "",
+    list_differences(tps, variant, name,
                      or_empty(tps->parsing, buffer_move_text(&digits, tps->parsing->arena)));
 }
 
 static void write_filter(const Tps *tps) {
-    const char *mode = text_at(tps, tps->sprites, "scaleMode");
-    if (!mode || text_equal(mode, "Smooth")) {
+    const char *mode = text_at(tps, tps->sprites, "scaleMode", "Smooth");
+    if (text_equal(mode, "Smooth")) {
         return;
     }
     buffer_text(tps->out, PROJECT_KEY("scale-filter") "\"nearest\"");
@@ -328,13 +318,8 @@ static void write_slice(const Tps *tps, Buffer *out, const Json *settings, const
     write_insets(out, ", \"content\": ", padding && insets_fit(content, size) ? &content : NULL);
 }
 
-typedef struct DroppedCounts {
-    size_t unwritten_pivots, scaled;
-} DroppedCounts;
-
 // A pivot is stored from the top, even for an exporter that writes it from the bottom.
-static const char *members_of(const Tps *tps, const Json *settings, const char *path,
-                              DroppedCounts *dropped) {
+static const char *members_of(Tps *tps, const Json *settings, const char *path) {
     Buffer out = {tps->host->allocator};
     const Json *own = field(settings, "pivotPoint");
     inlay_vector pivot = own ? as_listed_vector(tps->parsing, own) : tps->pivot;
@@ -342,25 +327,14 @@ static const char *members_of(const Tps *tps, const Json *settings, const char *
     if (is_special && tps->writes_pivots) {
         write_numbers(&out, ", \"pivot\": ", (double[]){pivot.x, pivot.y}, 2);
     }
-    dropped->unwritten_pivots += is_special && !tps->writes_pivots;
-    dropped->scaled +=
+    tps->unwritten_pivots += is_special && !tps->writes_pivots;
+    tps->scaled_sprites +=
         field(settings, "spriteScale") && as_number(tps->parsing, field(settings, "spriteScale")) != 1;
     // The guides of a .9.png are read when it is packed.
     if (says(field(settings, "scale9Enabled"), "true") && !says(field(settings, "scale9FromFile"), "true")) {
         write_slice(tps, &out, settings, path);
     }
     return parsing_got(tps->parsing, buffer_move_text(&out, tps->parsing->arena));
-}
-
-static void warn_of_dropped(const Tps *tps, DroppedCounts dropped) {
-    if (dropped.unwritten_pivots) {
-        TPS_LEAVE_OUT(tps, "the pivots of %zu sprite%s, since writePivotPoints is off",
-                      dropped.unwritten_pivots, plural(dropped.unwritten_pivots));
-    }
-    if (dropped.scaled) {
-        TPS_LEAVE_OUT(tps, "spriteScale, on %zu sprite%s. Sprites keep their size", dropped.scaled,
-                      plural(dropped.scaled));
-    }
 }
 
 static void write_sprite_rules(Tps *tps, const Json *inputs, const char *indent) {
@@ -372,19 +346,27 @@ static void write_sprite_rules(Tps *tps, const Json *inputs, const char *indent)
         parsing_check_memory(parsing,
                              text_map_add(&paths, tidy_path(tps, input->text), 0) != TEXT_MAP_MISSING);
     }
-    DroppedCounts dropped = {0};
+    tps->unwritten_pivots = tps->scaled_sprites = 0;
     size_t count = 0;
     PARSING_EACH (parsing, settings, all) {
         const char *path = tidy_path(tps, settings->key);
         const char *below = find_below_input(tps, &paths, path);
         if (below) {
-            rules[count++] = (SpriteRule){name_of(tps, below), members_of(tps, settings, path, &dropped)};
+            rules[count++] = (SpriteRule){name_of(tps, below), members_of(tps, settings, path)};
         }
     }
     text_map_free(&paths);
-    if (parsing->status == INLAY_OK) {
-        write_rules(tps->out, indent, rules, count);
-        warn_of_dropped(tps, dropped);
+    if (parsing->status != INLAY_OK) {
+        return;
+    }
+    write_rules(tps->out, indent, rules, count);
+    if (tps->unwritten_pivots) {
+        TPS_LEAVE_OUT(tps, "the pivots of %zu sprite%s, since writePivotPoints is off", tps->unwritten_pivots,
+                      plural(tps->unwritten_pivots));
+    }
+    if (tps->scaled_sprites) {
+        TPS_LEAVE_OUT(tps, "spriteScale, on %zu sprite%s. Sprites keep their size", tps->scaled_sprites,
+                      plural(tps->scaled_sprites));
     }
 }
 
@@ -424,8 +406,7 @@ static void list_unmatched(const Tps *tps) {
             TPS_LEAVE_OUT(tps, "%s is %s. %s", row->key, value, row->instead);
         }
     }
-    const char *key = as_text(tps->parsing, field(field(tps->root, "contentProtection"), "key"));
-    if (key && *key) {
+    if (*text_at(tps, field(tps->root, "contentProtection"), "key", "")) {
         TPS_LEAVE_OUT(tps, "content protection. Pages are not encrypted");
     }
     if (child_count(field(tps->root, "exporterProperties"))) {
@@ -469,7 +450,8 @@ static void write_sprite_options(const Tps *tps) {
 }
 
 // A side that is unset is -1.
-static void write_page_size(const Tps *tps) {
+static void write_page_options(const Tps *tps) {
+    const Json *layout = field(tps->root, "algorithmSettings");
     inlay_size most = as_size(tps->parsing, field(tps->root, "maxTextureSize"));
     inlay_size fixed = as_size(tps->parsing, field(tps->root, "fixedTextureSize"));
     inlay_size size = {fixed.w > 0 ? fixed.w : most.w, fixed.h > 0 ? fixed.h : most.h};
@@ -485,15 +467,10 @@ static void write_page_size(const Tps *tps) {
                       min_int(size.w, LIMIT_PAGE_SIDE), min_int(size.h, LIMIT_PAGE_SIDE));
     }
     // A fixed size wins over the rules for choosing one.
-    const Json *rules = fixed.w > 0 && fixed.h > 0 ? NULL : field(tps->root, "algorithmSettings");
+    const Json *rules = fixed.w > 0 && fixed.h > 0 ? NULL : layout;
     write_member_if(tps->out, says(field(rules, "sizeConstraints"), "POT"), "pot", "true");
     write_member_if(tps->out, says(field(rules, "sizeConstraints"), "MultipleOf4"), "align", "4");
     write_member_if(tps->out, says(field(rules, "forceSquared"), "true"), "square", "true");
-}
-
-static void write_page_options(const Tps *tps) {
-    const Json *layout = field(tps->root, "algorithmSettings");
-    write_page_size(tps);
     const Json *algorithm = field(layout, "algorithm");
     bool is_by_name = says(field(field(layout, "basic"), "sortBy"), "Name");
     write_member_if(tps->out, says(algorithm, "Grid"), "layout", "\"grid\"");
@@ -524,10 +501,10 @@ static void write_normal_maps(const Tps *tps, bool has_polygons) {
     if (!is_set_to(tps, "packNormalMaps", "true")) {
         return;
     }
-    const char *suffix = text_at(tps, tps->root, "normalMapSuffix");
+    const char *suffix = text_at(tps, tps->root, "normalMapSuffix", "");
     if (has_polygons) {
         TPS_LEAVE_OUT(tps, "packNormalMaps is true. Beside polygons, normal maps are ordinary sprites");
-    } else if (suffix && *suffix) {
+    } else if (*suffix) {
         json_text(tps->out, PROJECT_KEY("normal-suffix"), suffix);
     } else {
         TPS_LEAVE_OUT(tps, "packNormalMaps with no suffix. Normal maps are ordinary sprites until you set "
@@ -571,12 +548,11 @@ static void write_naming(Tps *tps) {
 
 // In older releases one preset serves all sprites, and its default is also that of the engines.
 static void write_pivot(Tps *tps) {
-    const char *preset = text_at(tps, tps->sprites, "pivotPoint");
+    const char *preset = text_at(tps, tps->sprites, "pivotPoint", "Center");
     Pivot pivot = {0};
     tps->writes_pivots = says(field(tps->sprites, "writePivotPoints"), "true");
     tps->pivot = as_listed_vector(tps->parsing, field(tps->sprites, "defaultPivotPoint"));
-    if (preset && !text_equal(preset, "Center") && pivot_parse(preset, &pivot) &&
-        pivot.kind == PIVOT_FRACTIONS) {
+    if (!text_equal(preset, "Center") && pivot_parse(preset, &pivot) && pivot.kind == PIVOT_FRACTIONS) {
         tps->writes_pivots = true;
         tps->pivot = pivot.at;
     }
@@ -649,7 +625,7 @@ static const char *fill_in(const Tps *tps, const char *pattern, const char *shee
             continue;
         }
         at += strlen(marks[mark]);
-        const char *filling = marks[mark][1] == 'n' ? sheet : text_at(tps, tps->variant, "extension");
+        const char *filling = marks[mark][1] == 'n' ? sheet : text_at(tps, tps->variant, "extension", "");
         if (filling && *filling) {
             buffer_text(&text, filling);
         } else if (text.size && strchr("-_", text.data[text.size - 1])) {
@@ -664,18 +640,18 @@ static const char *fill_in(const Tps *tps, const char *pattern, const char *shee
 // Exporters name their files' roles freely, and most call the main one "data".
 static const char *data_pattern(const Tps *tps) {
     const Json *files = field(tps->root, "dataFileNames");
-    const char *name = tidy_path(tps, as_text(tps->parsing, field(field(files, "data"), "name")));
+    const char *name = tidy_path(tps, text_at(tps, field(files, "data"), "name", ""));
     PARSING_EACH (tps->parsing, file, files) {
-        name = *name ? name : tidy_path(tps, text_at(tps, file, "name"));
+        name = *name ? name : tidy_path(tps, text_at(tps, file, "name", ""));
     }
-    name = *name ? name : tidy_path(tps, text_at(tps, tps->root, "dataFileName"));
+    name = *name ? name : tidy_path(tps, text_at(tps, tps->root, "dataFileName", ""));
     return *name ? name : path_name(tps->parsing->document.path);
 }
 
 static void write_output(Tps *tps, const char *before, const char *sheet) {
     const char *pattern = data_pattern(tps);
     const char *output = fill_in(tps, pattern, sheet);
-    const char *image = fill_in(tps, tidy_path(tps, text_at(tps, tps->root, "textureFileName")), sheet);
+    const char *image = fill_in(tps, tidy_path(tps, text_at(tps, tps->root, "textureFileName", "")), sheet);
     if (*image && !text_equal(image, output)) {
         TPS_LEAVE_OUT(tps, "the image's own name, %s. Pages are named after the data file", image);
     }

@@ -1,9 +1,6 @@
 #include "import/unpack.h"
 
-#include "base/containers.h"
-#include "base/file.h"
 #include "base/glob.h"
-#include "base/json.h"
 #include "base/limits.h"
 #include "base/output_path.h"
 #include "base/path.h"
@@ -17,7 +14,6 @@
 #include "import/pages.h"
 #include "import/project_text.h"
 
-#include <errno.h>
 #include <math.h>
 
 // A frame's name is any text, but its file must stay in the folder and be valid on every system.
@@ -234,15 +230,14 @@ static void write_logic(Buffer *out, const inlay_logic *logic, inlay_size source
     for (size_t i = 0; i < logic->point_count; i++) {
         const inlay_point *point = &logic->points[i];
         json_text(out, i ? ", " : ", \"points\": { ", point->name);
-        write_numbers(out, ": ", (double[]){point->x, point->y}, 2);
+        buffer_format(out, ": [%g, %g]%s", point->x, point->y, i + 1 < logic->point_count ? "" : " }");
     }
-    buffer_text(out, logic->point_count ? " }" : "");
     for (size_t i = 0; i < logic->box_count; i++) {
         const inlay_box *box = &logic->boxes[i];
         json_text(out, i ? ", " : ", \"boxes\": { ", box->name);
-        write_numbers(out, ": ", (double[]){box->x, box->y, box->w, box->h}, 4);
+        buffer_format(out, ": [%g, %g, %g, %g]%s", box->x, box->y, box->w, box->h,
+                      i + 1 < logic->box_count ? "" : " }");
     }
-    buffer_text(out, logic->box_count ? " }" : "");
     for (size_t i = 0; i < logic->outline_count; i++) {
         const inlay_polygon *outline = &logic->outlines[i];
         buffer_text(out, i ? ", " : ", \"outlines\": [");
@@ -272,22 +267,6 @@ static void write_sprite_rules(Buffer *out, const inlay_atlas *atlas, const Unpa
     }
 }
 
-static void write_timing(Buffer *out, const inlay_animation *animation) {
-    if (animation->fps > 0) {
-        json_number(out, ", \"fps\": ", animation->fps);
-    } else if (animation->durations) {
-        write_numbers(out, ", \"durations\": ", animation->durations, animation->frame_count);
-    }
-    if (animation_has_count(animation)) {
-        json_int(out, ", \"repeat\": ", animation->repeat);
-    } else if (!animation->loop) {
-        buffer_text(out, ", \"loop\": false");
-    }
-    if (animation->direction != INLAY_FORWARD) {
-        json_text(out, ", \"direction\": ", direction_names[animation->direction]);
-    }
-}
-
 static void write_animations(Buffer *out, const inlay_atlas *atlas, const UnpackedNames *names,
                              Arena *arena) {
     for (size_t i = 0; i < atlas->animation_count; i++) {
@@ -302,7 +281,19 @@ static void write_animations(Buffer *out, const inlay_atlas *atlas, const Unpack
         }
         json_text(out, i ? ",\n    " : PROJECT_KEY("animations") "{\n    ", animation->name);
         write_texts(out, ": { \"frames\": ", frames, animation->frame_count);
-        write_timing(out, animation);
+        if (animation->fps > 0) {
+            json_number(out, ", \"fps\": ", animation->fps);
+        } else if (animation->durations) {
+            write_numbers(out, ", \"durations\": ", animation->durations, animation->frame_count);
+        }
+        if (animation_has_count(animation)) {
+            json_int(out, ", \"repeat\": ", animation->repeat);
+        } else if (!animation->loop) {
+            buffer_text(out, ", \"loop\": false");
+        }
+        if (animation->direction != INLAY_FORWARD) {
+            json_text(out, ", \"direction\": ", direction_names[animation->direction]);
+        }
         buffer_text(out, " }");
     }
     buffer_text(out, atlas->animation_count ? "\n  }" : "");
@@ -319,8 +310,8 @@ static void write_settings(Buffer *out, const inlay_atlas *atlas) {
         is_rotated |= atlas->frames[i].frame.rotation != INLAY_UPRIGHT;
     }
     for (size_t i = 0; i < atlas->page_count; i++) {
-        longest_side =
-            max_int(longest_side, max_int(atlas->pages[i].page.size.w, atlas->pages[i].page.size.h));
+        inlay_size size = atlas->pages[i].page.size;
+        longest_side = max_int(longest_side, max_int(size.w, size.h));
     }
     if (format) {
         write_texts(out, PROJECT_KEY("format"), &format->info.name, 1);

@@ -34,8 +34,7 @@ static bool keep_screen(Animation *animation, double milliseconds) {
     part->name = arena_printf(reader->arena, "_%zu", index);
     return part->name &&
            image_trim(reader->decoder->cpu, (const uint8_t *)animation->screen.pixels,
-                      (inlay_size){animation->screen.w, animation->screen.h},
-                      (size_t)animation->screen.w * sizeof(Pixel),
+                      image_size(animation->screen), (size_t)animation->screen.w * sizeof(Pixel),
                       reader->trim_threshold == TRIM_RAW ? TRIM_RAW : 0, reader->arena, &part->trimmed);
 }
 

@@ -15,6 +15,7 @@ static const AseTileset *tileset_of(const AseFile *file, const Cel *cel) {
     return NULL;
 }
 
+// Checks its size, which for a tilemap becomes that in pixels.
 static inlay_status measure_cel(Reader *reader, const AseFile *file, Cel *cel) {
     const AseImage *image = cel->content;
     const AseTileset *set = tileset_of(file, cel);
@@ -29,17 +30,6 @@ static inlay_status measure_cel(Reader *reader, const AseFile *file, Cel *cel) {
     inlay_status status = reader_set_size(reader, w, h);
     cel->area.w = reader->size.w;
     cel->area.h = reader->size.h;
-    return status;
-}
-
-/** Gives tilemap cels their size in pixels, and checks every cel's size. */
-static inlay_status aseprite_measure_cels(Reader *reader, AseFile *file) {
-    inlay_status status = INLAY_OK;
-    for (size_t i = 0; i < file->frame_count; i++) {
-        for (size_t j = 0; j < file->frames[i].cel_count && !status; j++) {
-            status = measure_cel(reader, file, &file->frames[i].cels[j]);
-        }
-    }
     return status;
 }
 
@@ -86,17 +76,6 @@ static void draw_tiles(const Colors *colors, const AseTileset *set, const Cel *c
     }
 }
 
-static inlay_status find_samples(Reader *reader, const AseImage *image, size_t size,
-                                 const uint8_t **samples) {
-    if (!image->is_compressed) {
-        *samples = image->data.data;
-        return image->data.size < size ? reader_damaged(reader, "a cel has too little pixel data") : INLAY_OK;
-    }
-    inlay_status status = reader_inflate(reader, image->data, size);
-    *samples = reader->decoder->samples.data;
-    return status;
-}
-
 static inlay_status load_cel(Reader *reader, const Scene *scene, const Cel *cel, Pixel **pixels) {
     const AseFile *file = scene->context;
     const AseImage *image = cel->content;
@@ -105,9 +84,12 @@ static inlay_status load_cel(Reader *reader, const Scene *scene, const Cel *cel,
         return reader_unsupported(reader, "a tileset that lies in another file");
     }
     size_t count = (size_t)image->size.w * (size_t)image->size.h;
-    const uint8_t *samples = NULL;
-    inlay_status status =
-        find_samples(reader, image, count * (set ? sizeof(uint32_t) : file->pixel_size), &samples);
+    size_t size = count * (set ? sizeof(uint32_t) : file->pixel_size);
+    if (!image->is_compressed && image->data.size < size) {
+        return reader_damaged(reader, "a cel has too little pixel data");
+    }
+    inlay_status status = image->is_compressed ? reader_inflate(reader, image->data, size) : INLAY_OK;
+    const uint8_t *samples = image->is_compressed ? reader->decoder->samples.data : image->data.data;
     if (status || (!set && image->is_compressed && file->pixel_size == sizeof(Pixel))) {
         *pixels = reader->decoder->samples.data;
         return status;
@@ -129,7 +111,7 @@ static inlay_status load_cel(Reader *reader, const Scene *scene, const Cel *cel,
     return INLAY_OK;
 }
 
-static Scene aseprite_scene(const AseFile *file, size_t frame, int view, inlay_rect window) {
+static Scene scene_of(const AseFile *file, size_t frame, int view, inlay_rect window) {
     const AseFrame *own = &file->frames[frame];
     return (Scene){&file->stack, own->cels, own->cel_count, view, window, file, load_cel, .frame = frame};
 }
@@ -137,7 +119,7 @@ static Scene aseprite_scene(const AseFile *file, size_t frame, int view, inlay_r
 // What an Aseprite file's slices say about a frame: its pivot, its nine-slice, and its boxes and points.
 
 /** NULL where the slice is hidden. */
-static const AseSliceKey *aseprite_slice_key(const AseSlice *slice, size_t frame) {
+static const AseSliceKey *slice_key(const AseSlice *slice, size_t frame) {
     size_t low = 0;
     for (size_t high = slice->key_count; low < high;) {
         size_t middle = low + (high - low) / 2;
@@ -189,8 +171,8 @@ static bool set_nine_slice(Reader *reader, const AseSliceKey *key, inlay_rect wi
 }
 
 /** What `count` slices say about a frame's `window`, in the reader's arena. False if memory runs out. */
-static bool aseprite_logic(Reader *reader, const AseSlice *slices, size_t count, size_t frame,
-                           inlay_rect window, inlay_logic *logic) {
+static bool logic_of_slices(Reader *reader, const AseSlice *slices, size_t count, size_t frame,
+                            inlay_rect window, inlay_logic *logic) {
     const AseSlice *pivot_slice = find_pivot_slice(slices, count);
     inlay_box *boxes = ARENA_ARRAY(reader->arena, inlay_box, count);
     inlay_point *points = ARENA_ARRAY(reader->arena, inlay_point, count);
@@ -198,7 +180,7 @@ static bool aseprite_logic(Reader *reader, const AseSlice *slices, size_t count,
     bool done = boxes && points;
     for (size_t i = 0; i < count && done; i++) {
         const AseSlice *slice = &slices[i];
-        const AseSliceKey *key = aseprite_slice_key(slice, frame);
+        const AseSliceKey *key = slice_key(slice, frame);
         if (!key) {
             continue;
         }
@@ -282,28 +264,19 @@ static inlay_status check_limits(const Plan *plan) {
     return reader_check_frames(plan->reader, plan->parts->count, plan->pixels);
 }
 
-static inlay_status fill_part(Plan *plan, const Strip *strip, const Scene *scene, Part *part) {
-    const AseSlice *slices = strip->slice ? strip->slice : plan->file->slices;
-    size_t count = strip->slice ? 1 : plan->file->slice_count;
-    if (!part->name ||
-        (count && !aseprite_logic(plan->reader, slices, count, scene->frame, scene->window, &part->logic))) {
-        return reader_no_memory(plan->reader);
-    }
-    part->logic.box_count = strip->slice ? 0 : part->logic.box_count; // its only box is itself
-    return INLAY_OK;
-}
-
 // Its name ends with `number`, unless that is negative. `*index` is SIZE_MAX if its slice is hidden.
 static inlay_status add_part(Plan *plan, const Strip *strip, size_t frame, const char *name, int number,
                              size_t *index) {
-    const AseSliceKey *key = strip->slice ? aseprite_slice_key(strip->slice, frame) : NULL;
+    const AseSliceKey *key = strip->slice ? slice_key(strip->slice, frame) : NULL;
     inlay_rect window = key ? key->bounds : (inlay_rect){0, 0, plan->file->size.w, plan->file->size.h};
     *index = strip->slice && !key ? SIZE_MAX : plan->parts->count++;
-    plan->entries += strip->slice ? 1 : plan->file->slice_count;
+    const AseSlice *slices = strip->slice ? strip->slice : plan->file->slices;
+    size_t count = strip->slice ? 1 : plan->file->slice_count;
+    plan->entries += count;
     if (*index == SIZE_MAX) {
         return check_limits(plan);
     }
-    Scene scene = aseprite_scene(plan->file, frame, strip->view, window);
+    Scene scene = scene_of(plan->file, frame, strip->view, window);
     if (is_counting(plan)) {
         plan->pixels += scene_cost(&scene);
         inlay_status status = reader_set_size(plan->reader, window.w, window.h);
@@ -311,9 +284,14 @@ static inlay_status add_part(Plan *plan, const Strip *strip, size_t frame, const
     }
     Arena *arena = plan->reader->arena;
     plan->pending->scenes[*index] = scene;
-    plan->parts->items[*index].name =
-        number < 0 ? arena_text(arena, name) : arena_printf(arena, "%s_%d", name, number);
-    return fill_part(plan, strip, &scene, &plan->parts->items[*index]);
+    Part *part = &plan->parts->items[*index];
+    part->name = number < 0 ? arena_text(arena, name) : arena_printf(arena, "%s_%d", name, number);
+    if (!part->name ||
+        (count && !logic_of_slices(plan->reader, slices, count, frame, window, &part->logic))) {
+        return reader_no_memory(plan->reader);
+    }
+    part->logic.box_count = strip->slice ? 0 : part->logic.box_count; // its only box is itself
+    return INLAY_OK;
 }
 
 static inlay_status add_animation(Plan *plan, const Strip *strip, const AseTag *tag, bool is_split) {
@@ -431,7 +409,7 @@ static inlay_status plan_parts(Reader *reader, PendingParts *pending) {
 }
 
 static inlay_status read_first_frame(Reader *reader, const AseFile *file) {
-    Scene scene = aseprite_scene(file, 0, 0, (inlay_rect){0, 0, file->size.w, file->size.h});
+    Scene scene = scene_of(file, 0, 0, (inlay_rect){0, 0, file->size.w, file->size.h});
     reader->decoded->has_more_frames = file->frame_count > 1;
     inlay_status status = reader_check_frames(reader, 1, scene_cost(&scene));
     return status ? status : scene_draw(reader, &scene, reader->trim_threshold, &reader->decoded->trimmed);
@@ -443,15 +421,17 @@ static inlay_status read_aseprite(Reader *reader) {
         return reader_no_memory(reader);
     }
     *pending = (PendingParts){.file.arena = {reader->decoder->allocator}};
-    const uint8_t *copy = arena_copy(&pending->file.arena, reader->file.data, reader->file.size);
-    inlay_status status = copy
-                              ? aseprite_read_chunks(reader, (Bytes){copy, reader->file.size}, &pending->file)
-                              : reader_no_memory(reader);
-    status = status ? status : aseprite_measure_cels(reader, &pending->file);
-    status = status ? status : stack_choose(reader, &pending->file.stack, &pending->file.arena);
+    AseFile *file = &pending->file;
+    Bytes copy = {arena_copy(&file->arena, reader->file.data, reader->file.size), reader->file.size};
+    inlay_status status = copy.data ? aseprite_read_chunks(reader, copy, file) : reader_no_memory(reader);
+    for (size_t i = 0; i < file->frame_count && !status; i++) {
+        for (size_t j = 0; j < file->frames[i].cel_count && !status; j++) {
+            status = measure_cel(reader, file, &file->frames[i].cels[j]);
+        }
+    }
+    status = status ? status : stack_choose(reader, &file->stack, &file->arena);
     if (!status) {
-        status = reader->request->wants_parts ? plan_parts(reader, pending)
-                                              : read_first_frame(reader, &pending->file);
+        status = reader->request->wants_parts ? plan_parts(reader, pending) : read_first_frame(reader, file);
     }
     if (!status && reader->request->wants_parts) {
         reader->decoded->pending = pending;

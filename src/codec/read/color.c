@@ -5,18 +5,14 @@
 
 #include <math.h>
 
+/** Of sRGB's curve, as ICC profiles give them. */
+static const double srgb_parameters[] = {2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045};
+
 // Converting, on Little CMS.
 
 #if INLAY_LCMS
 
 #include <lcms2.h>
-
-struct Converter {
-    const Allocator *allocator;
-    cmsContext context;
-    cmsHTRANSFORM transform; /**< From four bytes to the first three of four. */
-    uint64_t key;            /**< Of its space. */
-};
 
 static uint64_t key_of(const ColorSpace *space) {
     if (space->icc.size) {
@@ -28,12 +24,11 @@ static uint64_t key_of(const ColorSpace *space) {
 
 static cmsHPROFILE make_profile(const Converter *converter, const ColorSpace *space) {
     enum { POWER = 1, POWER_WITH_LINE = 4 };
-    static const double srgb[] = {2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045};
     static const double bt709[] = {1 / 0.45, 1 / 1.099, 0.099 / 1.099, 1 / 4.5, 0.081};
     bool is_power = space->transfer == TRANSFER_GAMMA;
     cmsToneCurve *curve = cmsBuildParametricToneCurve(converter->context, is_power ? POWER : POWER_WITH_LINE,
                                                       is_power                           ? &space->gamma
-                                                      : space->transfer == TRANSFER_SRGB ? srgb
+                                                      : space->transfer == TRANSFER_SRGB ? srgb_parameters
                                                                                          : bt709);
     if (!curve) {
         return NULL;
@@ -72,36 +67,17 @@ static cmsHTRANSFORM make_transform(const Converter *converter, const ColorSpace
     return transform;
 }
 
-static inlay_status create_converter(Reader *reader) {
-    const Allocator *allocator = reader->decoder->allocator;
-    Converter *converter = memory_alloc(allocator, sizeof *converter);
-    cmsContext context = converter ? cmsCreateContext(NULL, NULL) : NULL;
-    if (!context) {
-        memory_free(allocator, converter);
-        return reader_no_memory(reader);
-    }
-    *converter = (Converter){allocator, context};
-    reader->decoder->converter = converter;
-    return INLAY_OK;
-}
-
-static void forget_transform(Converter *converter) {
-    if (converter->transform) {
-        cmsDeleteTransform(converter->transform);
-    }
-    converter->transform = NULL;
-}
-
 /** The decoder keeps the result until it is asked for another space. */
 static inlay_status converter_open(Reader *reader, const ColorSpace *space, const Converter **converter) {
-    inlay_status status = reader->decoder->converter ? INLAY_OK : create_converter(reader);
-    if (status) {
-        return status;
+    Converter *own = &reader->decoder->converter;
+    if (!own->context && !(own->context = cmsCreateContext(NULL, NULL))) {
+        return reader_no_memory(reader);
     }
-    Converter *own = reader->decoder->converter;
     uint64_t key = key_of(space);
     if (!own->transform || own->key != key) {
-        forget_transform(own);
+        if (own->transform) {
+            cmsDeleteTransform(own->transform);
+        }
         own->transform = space->transfer == TRANSFER_UNKNOWN ? NULL : make_transform(own, space);
         own->key = key;
     }
@@ -114,11 +90,12 @@ static inlay_status converter_open(Reader *reader, const ColorSpace *space, cons
     return INLAY_OK;
 }
 
-void converter_destroy(Converter *converter) {
-    if (converter) {
-        forget_transform(converter);
+void converter_free(Converter *converter) {
+    if (converter->transform) {
+        cmsDeleteTransform(converter->transform);
+    }
+    if (converter->context) {
         cmsDeleteContext(converter->context);
-        memory_free(converter->allocator, converter);
     }
 }
 
@@ -135,7 +112,7 @@ static inlay_status converter_open(Reader *reader, const ColorSpace *space, cons
     return INLAY_NO_CODEC;
 }
 
-void converter_destroy(Converter *converter) {
+void converter_free(Converter *converter) {
     (void)converter;
 }
 
@@ -224,7 +201,6 @@ static bool is_srgb_table(Cursor table, uint32_t count) {
 }
 
 static bool is_srgb_curve(Cursor curve) {
-    static const double srgb_parameters[] = {2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045};
     Bytes type = cursor_bytes(&curve, 8);
     if (BYTES_MATCH(type, 0, "curv")) {
         uint32_t count = cursor_u32(&curve);

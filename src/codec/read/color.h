@@ -29,7 +29,7 @@ struct ColorSpace {
 inlay_status color_space_from_icc(Reader *reader, Bytes icc, int color_count);
 inlay_status color_space_from_numbers(Reader *reader, ColorSpace space);
 
-void converter_destroy(Converter *converter);
+void converter_free(Converter *converter);
 
 /**
  * Each number is the light that an ink lets through: 255 where there is none of it. With no converter, the

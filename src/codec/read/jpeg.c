@@ -1,6 +1,5 @@
 // JPEG, on libjpeg-turbo.
 #include "codec/read/color.h"
-#include "codec/read/reader.h"
 
 #if INLAY_JPEG
 

@@ -2,7 +2,6 @@
 #ifndef INLAY_CODEC_READ_LAYERS_H
 #define INLAY_CODEC_READ_LAYERS_H
 
-#include "base/containers.h"
 #include "codec/read/reader.h"
 #include "geometry/rect.h"
 #include "image/blend.h"

@@ -188,14 +188,6 @@ static inlay_status apply_mask(Reader *reader, const PsdFile *file, const PsdMas
     return status;
 }
 
-static void clear_outside(inlay_rect frame, Pixel *pixels, inlay_rect area) {
-    for (int y = area.y; y < area.y + area.h; y++) {
-        for (int x = area.x; x < area.x + area.w; x++, pixels++) {
-            *pixels = rect_area(rect_overlap(frame, (inlay_rect){x, y, 1, 1})) ? *pixels : 0;
-        }
-    }
-}
-
 static inlay_status apply_masks(Reader *reader, const Scene *scene, int index, Pixel *pixels,
                                 inlay_rect area) {
     const PsdFile *file = scene->context;
@@ -204,8 +196,10 @@ static inlay_status apply_masks(Reader *reader, const Scene *scene, int index, P
     for (const PsdMask *mask = layer->masks; mask < layer->masks + PSD_MOST_MASKS && !status; mask++) {
         status = mask->channel.data ? apply_mask(reader, file, mask, pixels, area) : INLAY_OK;
     }
-    if (layer->is_artboard) {
-        clear_outside(layer->frame, pixels, area);
+    for (int y = area.y; layer->is_artboard && y < area.y + area.h; y++) {
+        for (int x = area.x; x < area.x + area.w; x++, pixels++) {
+            *pixels = rect_holds(layer->frame, x, y) ? *pixels : 0;
+        }
     }
     return status;
 }

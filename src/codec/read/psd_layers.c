@@ -27,8 +27,7 @@ bool psd_next_block(const PsdFile *file, Cursor *blocks, Bytes *key, Cursor *con
     return !blocks->ran_out;
 }
 
-/** What follows the first `key` and `type`, as "Top doub", in a descriptor. It has run out if there is none.
- */
+// What follows the first key and type, as "Top doub", in a descriptor. It has run out if there is none.
 static Cursor psd_find_value(Bytes descriptor, const char *key_and_type) {
     size_t length = strlen(key_and_type);
     size_t at = 0;

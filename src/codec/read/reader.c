@@ -1,5 +1,6 @@
 #include "codec/read/reader.h"
 #include "base/limits.h"
+#include "codec/read/cursor.h"
 
 #include <libdeflate.h>
 #include <stdio.h>
@@ -124,25 +125,22 @@ inlay_status reader_keep_indexed(Reader *reader, const uint8_t *indices, size_t 
 }
 
 Orientation orientation_from_exif(Bytes exif) {
-    enum { PREFIX_SIZE = 6, HEADER_SIZE = 8, ENTRY_SIZE = 12, ORIENTATION_TAG = 274, TYPE_LONG = 4 };
-    if (BYTES_MATCH(exif, 0, "Exif\0\0")) {
-        exif = (Bytes){exif.data + PREFIX_SIZE, exif.size - PREFIX_SIZE};
-    }
-    bool is_big = BYTES_MATCH(exif, 0, "MM");
-    if (exif.size < HEADER_SIZE || !(is_big || BYTES_MATCH(exif, 0, "II"))) {
+    enum { PREFIX_SIZE = 6, ENTRY_SIZE = 12, ORIENTATION_TAG = 274, TYPE_LONG = 4 };
+    Cursor rest = {exif};
+    cursor_bytes(&rest, BYTES_MATCH(exif, 0, "Exif\0\0") ? PREFIX_SIZE : 0);
+    rest.is_big_endian = BYTES_MATCH(rest.rest, 0, "MM");
+    if (!rest.is_big_endian && !BYTES_MATCH(rest.rest, 0, "II")) {
         return TOP_LEFT;
     }
-    uint32_t (*read_16)(const uint8_t *) = is_big ? big_endian_16 : little_endian_16;
-    uint32_t (*read_32)(const uint8_t *) = is_big ? big_endian_32 : little_endian_32;
-    size_t directory = read_32(exif.data + 4);
-    if (directory > exif.size - 2) {
-        return TOP_LEFT;
-    }
-    size_t count = min_size(read_16(exif.data + directory), (exif.size - 2 - directory) / ENTRY_SIZE);
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *entry = exif.data + directory + 2 + i * ENTRY_SIZE;
-        if (read_16(entry) == ORIENTATION_TAG) {
-            return (Orientation)(read_16(entry + 2) == TYPE_LONG ? read_32 : read_16)(entry + 8);
+    Cursor header = rest;
+    cursor_bytes(&header, 4);
+    cursor_bytes(&rest, cursor_u32(&header));
+    for (int left = cursor_u16(&rest); left > 0 && rest.rest.size >= ENTRY_SIZE; left--) {
+        Cursor entry = cursor_section(&rest, ENTRY_SIZE);
+        if (cursor_u16(&entry) == ORIENTATION_TAG) {
+            size_t width = cursor_u16(&entry) == TYPE_LONG ? 4 : 2;
+            cursor_u32(&entry);
+            return (Orientation)cursor_number(&entry, width);
         }
     }
     return TOP_LEFT;

@@ -2,13 +2,17 @@
 #ifndef INLAY_CODEC_READ_READER_H
 #define INLAY_CODEC_READ_READER_H
 
-#include "base/memory.h"
 #include "codec/decode.h"
 #include "codec/read/inflate.h"
 
 #include <string.h>
 
-typedef struct Converter Converter;
+/** Little CMS's objects, made when they are first needed. */
+typedef struct Converter {
+    void *context;
+    void *transform; /**< From four bytes to the first three of four. */
+    uint64_t key;    /**< Of its space. */
+} Converter;
 
 struct Decoder {
     const Allocator *allocator;
@@ -21,7 +25,7 @@ struct Decoder {
     Scratch screen;   /**< What frames or layers are drawn on. */
     Scratch backdrop; /**< What a frame covers. */
     Inflater *inflater;
-    Converter *converter;
+    Converter converter;
 };
 
 void decoder_free_buffers(Decoder *decoder);

@@ -1,6 +1,5 @@
 // TIFF and BigTIFF, on libtiff.
 #include "codec/read/color.h"
-#include "codec/read/reader.h"
 #include "codec/read/sample.h"
 #include "image/expand.h"
 
@@ -22,7 +21,7 @@ typedef struct TiffFile {
 } TiffFile;
 
 /** Refuses the file for what libtiff ran into. */
-static inlay_status tiff_file_refuse(TiffFile *tiff) {
+static inlay_status refuse(TiffFile *tiff) {
     return tiff->ran_out ? reader_cut_short(tiff->reader)
                          : reader_damaged(tiff->reader, *tiff->error ? tiff->error : "pixels are missing");
 }
@@ -59,8 +58,7 @@ static int close_nothing(thandle_t context) {
 PRINTF_LIKE(4, 0)
 static int note_error(TIFF *handle, void *context, const char *module, const char *format,
                       va_list arguments) {
-    (void)handle;
-    (void)module;
+    (void)handle, (void)module;
     TiffFile *tiff = context;
     if (!*tiff->error) {
         vsnprintf(tiff->error, sizeof tiff->error, format, arguments);
@@ -78,37 +76,10 @@ static int note_warning(TIFF *handle, void *context, const char *module, const c
     return makes_up_pixels ? note_error(handle, context, module, format, arguments) : 1;
 }
 
-/** After success, close the handle with TIFFClose. `tiff` must stay where it is until then. */
-static inlay_status tiff_file_open(Reader *reader, TiffFile *tiff) {
-    *tiff = (TiffFile){reader};
-    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
-    if (!options) {
-        return reader_no_memory(reader);
-    }
-    TIFFOpenOptionsSetErrorHandlerExtR(options, note_error, tiff);
-    TIFFOpenOptionsSetWarningHandlerExtR(options, note_warning, tiff);
-    // It must be given a function for writing, which this mode never calls.
-    tiff->handle = TIFFClientOpenExt("TIFF", "rm", tiff, supply_bytes, supply_bytes, seek, close_nothing,
-                                     file_size, NULL, NULL, options);
-    TIFFOpenOptionsFree(options);
-    if (!tiff->handle) {
-        return tiff_file_refuse(tiff);
-    }
-    // A tag that was lost to truncation may have held the palette or the meaning of alpha.
-    if (tiff->ran_out) {
-        TIFFClose(tiff->handle);
-        return reader_cut_short(reader);
-    }
-    *tiff->error = '\0'; // about a tag that libtiff could do without
-    return INLAY_OK;
-}
-
 // TIFF's decompressed samples to pixels. libtiff's own conversion multiplies by alpha, which loses colour.
 
-typedef enum TiffColors { TIFF_GREY, TIFF_INVERTED_GREY, TIFF_PALETTE, TIFF_RGB, TIFF_INKS } TiffColors;
-
 typedef struct TiffSamples {
-    TiffColors colors;
+    int photometric;
     int color_count; /**< Samples of colour in a pixel. Alpha follows them. */
     int depth;     /**< 1 to 16, or 32; at most 8 with a palette. Wide samples are in this machine's order. */
     bool is_float; /**< Only at a depth of 32. */
@@ -156,7 +127,7 @@ static inline unsigned read_channel(const TiffSamples *samples, const uint8_t *r
 static inline Pixel read_pixel(const TiffSamples *samples, const uint8_t *row, size_t x) {
     size_t color_count = (size_t)samples->color_count;
     unsigned alpha = samples->has_alpha ? read_channel(samples, row, x, color_count) : FULL;
-    if (samples->colors == TIFF_PALETTE) {
+    if (samples->photometric == PHOTOMETRIC_PALETTE) {
         return samples->palette[read_bits(row, x * samples->pixel_step, samples->depth)] | alpha >> 8 << 24;
     }
     unsigned bytes[MOST_COLORS] = {0};
@@ -169,20 +140,20 @@ static inline Pixel read_pixel(const TiffSamples *samples, const uint8_t *row, s
         }
         bytes[i] = value >> 8;
     }
-    if (samples->colors == TIFF_RGB) {
+    if (samples->photometric == PHOTOMETRIC_RGB) {
         return pixel_make(bytes[0], bytes[1], bytes[2], alpha >> 8);
     }
-    if (samples->colors == TIFF_INKS) {
+    if (samples->photometric == PHOTOMETRIC_SEPARATED) {
         return pixel_from_inks(samples->inks, 255 - bytes[0], 255 - bytes[1], 255 - bytes[2], 255 - bytes[3],
                                alpha >> 8);
     }
-    unsigned grey = samples->colors == TIFF_GREY ? bytes[0] : 255 - bytes[0];
+    unsigned grey = samples->photometric == PHOTOMETRIC_MINISBLACK ? bytes[0] : 255 - bytes[0];
     return pixel_make(grey, grey, grey, alpha >> 8);
 }
 
-static void tiff_samples_to_pixels(const TiffSamples *samples, const uint8_t *row, size_t count,
-                                   Pixel *pixels) {
-    bool is_plain_rgb = samples->colors == TIFF_RGB && samples->depth == 8 && !samples->is_premultiplied;
+static void convert_row(const TiffSamples *samples, const uint8_t *row, size_t count, Pixel *pixels) {
+    bool is_plain_rgb =
+        samples->photometric == PHOTOMETRIC_RGB && samples->depth == 8 && !samples->is_premultiplied;
     if (is_plain_rgb && samples->pixel_step == 4 && samples->has_alpha) {
         memcpy(pixels, row, count * sizeof *pixels);
     } else if (is_plain_rgb && samples->pixel_step == 3) {
@@ -221,26 +192,14 @@ static inlay_status refuse_value(const TiffFile *tiff, const char *name, int val
     return reader_unsupported(tiff->reader, feature);
 }
 
-/** False for colours that only libtiff can convert. */
-static bool find_colors(const TiffFile *tiff, TiffSamples *samples) {
-    static const struct {
-        int photometric;
-        TiffColors colors;
-        int count;
-    } models[] = {{PHOTOMETRIC_MINISBLACK, TIFF_GREY, 1},
-                  {PHOTOMETRIC_MINISWHITE, TIFF_INVERTED_GREY, 1},
-                  {PHOTOMETRIC_PALETTE, TIFF_PALETTE, 1},
-                  {PHOTOMETRIC_RGB, TIFF_RGB, 3},
-                  {PHOTOMETRIC_SEPARATED, TIFF_INKS, 4}};
-    int photometric = short_tag(tiff, TIFFTAG_PHOTOMETRIC, UINT16_MAX);
-    for (size_t i = 0; i < COUNT_OF(models); i++) {
-        if (models[i].photometric == photometric) {
-            samples->colors = models[i].colors;
-            samples->color_count = models[i].count;
-            return true;
-        }
-    }
-    return false;
+/** 0 for colours that only libtiff can convert. */
+static int count_colors(int photometric) {
+    static const int counts[] = {[PHOTOMETRIC_MINISWHITE] = 1,
+                                 [PHOTOMETRIC_MINISBLACK] = 1,
+                                 [PHOTOMETRIC_RGB] = 3,
+                                 [PHOTOMETRIC_PALETTE] = 1,
+                                 [PHOTOMETRIC_SEPARATED] = 4};
+    return (size_t)photometric < COUNT_OF(counts) ? counts[photometric] : 0;
 }
 
 static inlay_status find_palette(const TiffFile *tiff, TiffSamples *samples) {
@@ -278,7 +237,8 @@ static inlay_status describe_samples(const TiffFile *tiff, TiffSamples *samples)
         return refuse_value(tiff, samples->is_float ? "a floating-point depth of" : "a depth of",
                             samples->depth);
     }
-    if (samples->colors == TIFF_INKS && short_tag(tiff, TIFFTAG_INKSET, INKSET_CMYK) != INKSET_CMYK) {
+    if (samples->photometric == PHOTOMETRIC_SEPARATED &&
+        short_tag(tiff, TIFFTAG_INKSET, INKSET_CMYK) != INKSET_CMYK) {
         return reader_unsupported(tiff->reader, "inks other than CMYK");
     }
     uint16_t extra_count = 0;
@@ -291,15 +251,16 @@ static inlay_status describe_samples(const TiffFile *tiff, TiffSamples *samples)
     samples->is_premultiplied = samples->has_alpha && extra == EXTRASAMPLE_ASSOCALPHA;
     bool has_planes = short_tag(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_SEPARATE;
     samples->pixel_step = has_planes ? 1 : (size_t)count;
-    return samples->colors == TIFF_PALETTE ? find_palette(tiff, samples) : INLAY_OK;
+    return samples->photometric == PHOTOMETRIC_PALETTE ? find_palette(tiff, samples) : INLAY_OK;
 }
 
 static inlay_status read_profile(const TiffFile *tiff, TiffSamples *samples) {
     uint32_t size = 0;
     void *icc = NULL;
     TIFFGetField(tiff->handle, TIFFTAG_ICCPROFILE, &size, &icc);
-    inlay_status status = color_space_from_icc(tiff->reader, (Bytes){icc, size},
-                                               samples->colors == TIFF_PALETTE ? 3 : samples->color_count);
+    inlay_status status =
+        color_space_from_icc(tiff->reader, (Bytes){icc, size},
+                             samples->photometric == PHOTOMETRIC_PALETTE ? 3 : samples->color_count);
     samples->inks = tiff->reader->inks;
     return status;
 }
@@ -348,12 +309,12 @@ static inlay_status read_blocks(TiffFile *tiff, Blocks *blocks, TiffSamples *sam
                                min_int((int)blocks->h, size.h - y)};
             for (int plane = 0; plane < plane_count; plane++) {
                 if (!decompress_block(tiff, blocks, part, plane, bytes + (size_t)plane * block_size)) {
-                    return tiff_file_refuse(tiff);
+                    return refuse(tiff);
                 }
             }
             for (int row = 0; row < part.h; row++) {
-                tiff_samples_to_pixels(samples, bytes + (size_t)row * blocks->row_size, (size_t)part.w,
-                                       canvas + (size_t)(y + row) * (size_t)size.w + x);
+                convert_row(samples, bytes + (size_t)row * blocks->row_size, (size_t)part.w,
+                            canvas + (size_t)(y + row) * (size_t)size.w + x);
             }
         }
     }
@@ -361,9 +322,8 @@ static inlay_status read_blocks(TiffFile *tiff, Blocks *blocks, TiffSamples *sam
 }
 
 // YCbCr, Lab and the like. Asking for the stored orientation leaves the turning to us.
-static inlay_status convert_with_libtiff(TiffFile *tiff, int orientation) {
+static inlay_status convert_with_libtiff(TiffFile *tiff, int photometric, int orientation) {
     Reader *reader = tiff->reader;
-    int photometric = short_tag(tiff, TIFFTAG_PHOTOMETRIC, UINT16_MAX);
     bool is_known = photometric == PHOTOMETRIC_YCBCR || photometric == PHOTOMETRIC_CIELAB;
     if (!is_known || short_tag(tiff, TIFFTAG_SAMPLESPERPIXEL, 1) != 3) {
         return refuse_value(tiff, "photometric interpretation", photometric);
@@ -374,7 +334,7 @@ static inlay_status convert_with_libtiff(TiffFile *tiff, int orientation) {
     }
     bool is_read = TIFFReadRGBAImageOriented(tiff->handle, (uint32_t)reader->size.w, (uint32_t)reader->size.h,
                                              canvas, orientation, true);
-    return is_read && !*tiff->error ? INLAY_OK : tiff_file_refuse(tiff);
+    return is_read && !*tiff->error ? INLAY_OK : refuse(tiff);
 }
 
 static bool has_another_page(const TiffFile *tiff) {
@@ -399,14 +359,15 @@ static inlay_status read_first_page(TiffFile *tiff) {
         return status;
     }
     int orientation = short_tag(tiff, TIFFTAG_ORIENTATION, TOP_LEFT);
-    TiffSamples samples = {0};
-    if (find_colors(tiff, &samples)) {
+    int photometric = short_tag(tiff, TIFFTAG_PHOTOMETRIC, UINT16_MAX);
+    TiffSamples samples = {photometric, count_colors(photometric)};
+    if (samples.color_count) {
         status = describe_samples(tiff, &samples);
         status = status ? status : read_profile(tiff, &samples);
         status = status ? status : read_blocks(tiff, &blocks, &samples);
     } else {
-        status = convert_with_libtiff(tiff, orientation);
-        status = status ? status : read_profile(tiff, &(TiffSamples){TIFF_RGB, 3});
+        status = convert_with_libtiff(tiff, photometric, orientation);
+        status = status ? status : read_profile(tiff, &(TiffSamples){PHOTOMETRIC_RGB, 3});
     }
     if (status) {
         return status;
@@ -417,12 +378,24 @@ static inlay_status read_first_page(TiffFile *tiff) {
 }
 
 static inlay_status read_tiff(Reader *reader) {
-    TiffFile tiff;
-    inlay_status status = tiff_file_open(reader, &tiff);
-    if (!status) {
-        status = read_first_page(&tiff);
-        TIFFClose(tiff.handle);
+    TiffFile tiff = {reader};
+    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
+    if (!options) {
+        return reader_no_memory(reader);
     }
+    TIFFOpenOptionsSetErrorHandlerExtR(options, note_error, &tiff);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, note_warning, &tiff);
+    // It must be given a function for writing, which this mode never calls.
+    tiff.handle = TIFFClientOpenExt("TIFF", "rm", &tiff, supply_bytes, supply_bytes, seek, close_nothing,
+                                    file_size, NULL, NULL, options);
+    TIFFOpenOptionsFree(options);
+    if (!tiff.handle) {
+        return refuse(&tiff);
+    }
+    *tiff.error = '\0'; // about a tag that libtiff could do without
+    // A tag that was lost to truncation may have held the palette or the meaning of alpha.
+    inlay_status status = tiff.ran_out ? reader_cut_short(reader) : read_first_page(&tiff);
+    TIFFClose(tiff.handle);
     return status;
 }
 

@@ -1,7 +1,6 @@
 // WebP, on libwebp and its demuxer, which gives a still image as a single frame.
 #include "codec/read/animation.h"
 #include "codec/read/color.h"
-#include "codec/read/reader.h"
 
 #if INLAY_WEBP
 

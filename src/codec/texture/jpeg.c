@@ -96,11 +96,4 @@ inlay_status jpeg_write(const TextureJob *job, Image page, Buffer *out) {
     return is_encoded ? INLAY_OK : log_no_memory(job->log);
 }
 
-#else
-
-inlay_status jpeg_write(const TextureJob *job, Image page, Buffer *out) {
-    (void)page, (void)out;
-    return fail_no_writer(job, "JPEG", "--texture png");
-}
-
 #endif

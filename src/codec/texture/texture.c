@@ -121,7 +121,6 @@ static void write_descriptor(const TextureJob *job, uint32_t size, Buffer *out) 
     }
 }
 
-/** Each writes all that comes before the levels, and sets their offsets. */
 static void ktx2_write_head(const TextureJob *job, LevelPlan *plan, Buffer *out) {
     static const char signature[] = "\xABKTX 20\xBB\r\n\x1A\n";
     static const char key[] = "KTXwriter";
@@ -162,6 +161,7 @@ static BlockFormat block_format(const TextureSettings *settings) {
     return (BlockFormat)(settings->pixel_format - PIXEL_FORMAT_BC1);
 }
 
+// Writes all that comes before the levels, and says where they go.
 static LevelPlan write_head(const TextureJob *job, inlay_size size, Buffer *out) {
     LevelPlan plan = {texture_stored_levels(job->settings, size)};
     for (int i = 0; i < plan.count; i++) {
@@ -170,6 +170,12 @@ static LevelPlan write_head(const TextureJob *job, inlay_size size, Buffer *out)
     }
     (job->settings->kind == TEXTURE_KTX2 ? ktx2_write_head : dds_write_head)(job, &plan, out);
     return plan;
+}
+
+// For a format that was left out of the build. `instead` is a flag to use.
+static inlay_status fail_no_writer(const TextureJob *job, const char *format, const char *instead) {
+    return log_error(job->log, INLAY_NO_CODEC, IN_FILE(job->file),
+                     "this build of inlay cannot write %s; use %s", format, instead);
 }
 
 /** A coder for each worker. */
@@ -233,7 +239,7 @@ static void encode_strip(void *context, size_t index, int worker) {
 
 static inlay_status write_levels(const TextureJob *job, Image page, Astc *astc, Buffer *out) {
     const TextureSettings *settings = job->settings;
-    LevelPlan plan = write_head(job, (inlay_size){page.w, page.h}, out);
+    LevelPlan plan = write_head(job, image_size(page), out);
     size_t total = 0;
     for (int i = 0; i < plan.count; i++) {
         total += plan.bytes[i];
@@ -262,8 +268,11 @@ static inlay_status write_levels(const TextureJob *job, Image page, Astc *astc, 
 }
 
 inlay_status texture_write(const TextureJob *job, Image page, Buffer *out) {
+    if (job->settings->kind == TEXTURE_WEBP) {
+        return INLAY_WEBP ? webp_write(job, page, out) : fail_no_writer(job, "WebP", "--texture png");
+    }
     if (!texture_holds_blocks(job->settings)) {
-        return (job->settings->kind == TEXTURE_WEBP ? webp_write : jpeg_write)(job, page, out);
+        return INLAY_JPEG ? jpeg_write(job, page, out) : fail_no_writer(job, "JPEG", "--texture png");
     }
     Astc astc;
     inlay_status status = astc_start(job, &astc);
@@ -274,7 +283,7 @@ inlay_status texture_read_blocks(const Allocator *allocator, const TextureSettin
                                  Image page, inlay_log *log) {
     TextureJob job = {settings, .log = log};
     Buffer head = {allocator};
-    LevelPlan plan = write_head(&job, (inlay_size){page.w, page.h}, &head);
+    LevelPlan plan = write_head(&job, image_size(page), &head);
     inlay_status status = head.failed ? log_no_memory(log) : INLAY_OK;
     buffer_free(&head);
     Bytes blocks = {file.data + plan.offsets[0], plan.bytes[0]};

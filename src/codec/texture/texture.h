@@ -2,8 +2,6 @@
 #ifndef INLAY_CODEC_TEXTURE_TEXTURE_H
 #define INLAY_CODEC_TEXTURE_TEXTURE_H
 
-#include "base/buffer.h"
-#include "base/common.h"
 #include "base/log.h"
 #include "base/pool.h"
 #include "image/pixel.h"

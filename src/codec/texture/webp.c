@@ -80,11 +80,4 @@ inlay_status webp_write(const TextureJob *job, Image page, Buffer *out) {
     return done ? INLAY_OK : log_no_memory(job->log);
 }
 
-#else
-
-inlay_status webp_write(const TextureJob *job, Image page, Buffer *out) {
-    (void)page, (void)out;
-    return fail_no_writer(job, "WebP", "--texture png");
-}
-
 #endif

@@ -4,12 +4,7 @@
 
 #include "codec/texture/texture.h"
 
-/** For a format that was left out of the build. `instead` is a flag to use. */
-static inline inlay_status fail_no_writer(const TextureJob *job, const char *format, const char *instead) {
-    return log_error(job->log, INLAY_NO_CODEC, IN_FILE(job->file),
-                     "this build of inlay cannot write %s; use %s", format, instead);
-}
-
+/** Each is there only if the build has its library. */
 inlay_status webp_write(const TextureJob *job, Image page, Buffer *out);
 inlay_status jpeg_write(const TextureJob *job, Image page, Buffer *out);
 

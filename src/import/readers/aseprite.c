@@ -2,7 +2,6 @@
 //
 // Aseprite counts the frames of a tag or a slice within their own file, while a sheet may hold several
 // files, layers or tags in any order. Only the frames' names tell them apart.
-#include "base/containers.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -15,16 +14,26 @@ typedef struct SheetFrame {
     size_t index; /**< Among the frames of the atlas. */
     double duration;
     size_t series;
+    int x, y;   /**< On the page. */
     int number; /**< In its name, or -1. */
     int time;   /**< Its frame in its file, from 0. */
 } SheetFrame;
+
+#define NO_FILE SIZE_MAX
+
+typedef struct Tag {
+    const Json *json;
+    const char *name;
+    int from, to;
+    size_t first_file, last_file; /**< Those that it could belong to, going by the tags around it. */
+} Tag;
 
 /** Frames whose names differ only in their number, as in "cat (body) #walk 3.aseprite". */
 typedef struct Series {
     const char *key;    /**< The name less its number and extension. */
     const char *title;  /**< The start of that, before any layer or tag. */
     const char *layer;  /**< With its space and brackets, or "". */
-    const Json *tag;    /**< The tag that it is named after and holds whole, or NULL. */
+    const Tag *tag;     /**< The tag that it is named after and holds whole, or NULL. */
     SheetFrame *frames; /**< By time. */
     size_t count;
     size_t file; /**< Shared by those of one title. */
@@ -36,7 +45,9 @@ typedef struct Sheet {
     SheetFrame *frames; /**< In the order of exporting, if that is known. */
     size_t count;
     Series *series;
-    size_t series_count, file_count;
+    Tag *tags;
+    size_t series_count, file_count, tag_count;
+    bool *candidates;   /**< By file: it could hold the tag at hand. */
     bool is_in_order;   /**< False if its keys were sorted, and the page does not tell the old order. */
     bool has_own_names; /**< They are those that Aseprite gives unasked. */
 } Sheet;
@@ -78,7 +89,10 @@ static void group_frames(Sheet *sheet, const Json *frames) {
         SheetFrame *frame = &sheet->frames[at];
         frame->index = sheet->atlas->frame_count - sheet->count + at++;
         frame->duration = as_number(parsing, field(entry, "duration"));
-        const char *key = split_name(sheet, sheet->atlas->frames[frame->index].frame.name, &frame->number);
+        const inlay_frame *read = &sheet->atlas->frames[frame->index].frame;
+        frame->x = read->x;
+        frame->y = read->y;
+        const char *key = split_name(sheet, read->name, &frame->number);
         if (key) {
             frame->series = text_map_add(&keys, key, sheet->series_count);
             sheet->series_count += frame->series == sheet->series_count;
@@ -106,53 +120,39 @@ static bool has_sorted_keys(const Sheet *sheet, const Json *frames) {
     return shows_it;
 }
 
-typedef struct PlacedFrame {
-    int x, y;
-    SheetFrame frame;
-} PlacedFrame;
-
 static int compare_places(const void *first, const void *second) {
-    const PlacedFrame *a = first;
-    const PlacedFrame *b = second;
-    return a->y != b->y ? a->y - b->y : a->x != b->x ? a->x - b->x : a->frame.index < b->frame.index ? -1 : 1;
+    const SheetFrame *a = first;
+    const SheetFrame *b = second;
+    return a->y != b->y ? a->y - b->y : a->x != b->x ? a->x - b->x : a->index < b->index ? -1 : 1;
 }
 
 // A sheet in rows has the old order on its page. One that was packed by size fails this test.
 static bool restore_order(Sheet *sheet) {
-    PlacedFrame *placed = SCRATCH_ARRAY(sheet->parsing, PlacedFrame, sheet->count);
+    SheetFrame *placed = SCRATCH_ARRAY(sheet->parsing, SheetFrame, sheet->count);
     if (!placed) {
         return false;
     }
-    for (size_t i = 0; i < sheet->count; i++) {
-        const inlay_frame *frame = &sheet->atlas->frames[sheet->frames[i].index].frame;
-        placed[i] = (PlacedFrame){frame->x, frame->y, sheet->frames[i]};
-    }
+    memcpy(placed, sheet->frames, sheet->count * sizeof *placed);
     qsort(placed, sheet->count, sizeof *placed, compare_places);
     size_t runs = 1;
     for (size_t i = 1; i < sheet->count; i++) {
-        runs += placed[i].frame.series != placed[i - 1].frame.series ||
-                placed[i].frame.number <= placed[i - 1].frame.number;
+        runs += placed[i].series != placed[i - 1].series || placed[i].number <= placed[i - 1].number;
     }
     bool is_sure = runs == sheet->series_count && runs < sheet->count;
-    for (size_t i = 0; is_sure && i < sheet->count; i++) {
-        sheet->frames[i] = placed[i].frame;
-    }
+    sheet->frames = is_sure ? placed : sheet->frames;
     return is_sure;
 }
 
 // The longest name counts, so that "walk left" is not taken for "walk". "#" marks a tag for certain, and
 // its empty frames may then be missing.
-static const Json *find_tag(const Sheet *sheet, const Series *series, const Json *tags) {
-    Parsing *parsing = sheet->parsing;
+static const Tag *find_tag(const Sheet *sheet, const Series *series) {
     const char *mark = strstr(series->key, " #");
-    const Json *best = NULL;
-    PARSING_EACH (parsing, tag, tags) {
-        const char *name = field(tag, "name")->text;
-        int length = as_int(parsing, field(tag, "to")) - as_int(parsing, field(tag, "from")) + 1;
-        bool is_marked = mark && text_equal(mark + 2, name);
+    const Tag *best = NULL;
+    for (const Tag *tag = sheet->tags; tag < sheet->tags + sheet->tag_count; tag++) {
+        int length = tag->to - tag->from + 1;
+        bool is_marked = mark && text_equal(mark + 2, tag->name);
         bool fits = length == (int)series->count || (is_marked && length > (int)series->count);
-        if (fits && has_word(series->key, name) &&
-            (!best || strlen(name) > strlen(field(best, "name")->text))) {
+        if (fits && has_word(series->key, tag->name) && (!best || strlen(tag->name) > strlen(best->name))) {
             best = tag;
         }
     }
@@ -175,7 +175,7 @@ static int compare_numbers(const void *first, const void *second) {
     return a->number != b->number ? a->number - b->number : a->index < b->index ? -1 : 1;
 }
 
-static void fill_series(Sheet *sheet, const Json *tags) {
+static void fill_series(Sheet *sheet) {
     Parsing *parsing = sheet->parsing;
     SheetFrame *room = SCRATCH_ARRAY(parsing, SheetFrame, sheet->count);
     TextMap titles = {parsing->arena->allocator};
@@ -183,7 +183,7 @@ static void fill_series(Sheet *sheet, const Json *tags) {
     for (size_t i = 0; i < sheet->count && room && parsing->status == INLAY_OK; i++) {
         Series *series = &sheet->series[sheet->frames[i].series];
         if (!series->frames) {
-            series->tag = find_tag(sheet, series, tags);
+            series->tag = find_tag(sheet, series);
             series->frames = room;
             room += series->count;
             series->count = 0;
@@ -197,25 +197,24 @@ static void fill_series(Sheet *sheet, const Json *tags) {
 }
 
 // Names count from 0 unless told otherwise, but empty frames may have been left out, the first among them.
-static int first_number(const Sheet *sheet, const Json *tags) {
+static int first_number(const Sheet *sheet) {
     int least = INT32_MAX;
     int most = 0;
     for (size_t i = 0; i < sheet->count; i++) {
         least = sheet->frames[i].number < 0 ? least : min_int(least, sheet->frames[i].number);
         most = max_int(most, sheet->frames[i].number);
     }
-    PARSING_EACH (sheet->parsing, tag, tags) {
-        if (as_int(sheet->parsing, field(tag, "to")) > most - least) {
-            return as_int(sheet->parsing, field(tag, "to")) > most && least == 1 ? 1 : 0;
+    for (size_t i = 0; i < sheet->tag_count; i++) {
+        if (sheet->tags[i].to > most - least) {
+            return sheet->tags[i].to > most && least == 1 ? 1 : 0;
         }
     }
     return least;
 }
 
-static void set_times(Sheet *sheet, Series *series, int first) {
+static void set_times(Series *series, int first) {
     qsort(series->frames, series->count, sizeof(SheetFrame), compare_numbers);
-    int start =
-        series->tag && strstr(series->key, " #") ? as_int(sheet->parsing, field(series->tag, "from")) : 0;
+    int start = series->tag && strstr(series->key, " #") ? series->tag->from : 0;
     for (size_t i = 0; i < series->count; i++) {
         SheetFrame *frame = &series->frames[i];
         frame->time = start + max_int(frame->number - first, 0);
@@ -228,6 +227,8 @@ static bool read_sheet(Sheet *sheet, const Json *frames, const Json *tags) {
     sheet->count = frames->count;
     sheet->frames = SCRATCH_ARRAY(parsing, SheetFrame, sheet->count);
     sheet->series = SCRATCH_ARRAY(parsing, Series, sheet->count);
+    sheet->tags = SCRATCH_ARRAY(parsing, Tag, child_count(tags));
+    sheet->candidates = SCRATCH_ARRAY(parsing, bool, sheet->count);
     sheet->has_own_names = true;
     group_frames(sheet, frames);
     PARSING_EACH (parsing, tag, tags) {
@@ -242,23 +243,19 @@ static bool read_sheet(Sheet *sheet, const Json *frames, const Json *tags) {
     if (parsing->status != INLAY_OK || sheet->count == 0) {
         return false;
     }
+    PARSING_EACH (parsing, json, tags) {
+        int to = as_int(parsing, field(json, "to"));
+        sheet->tags[sheet->tag_count++] =
+            (Tag){json, field(json, "name")->text, as_int(parsing, field(json, "from")), to};
+    }
     sheet->is_in_order = !has_sorted_keys(sheet, frames) || restore_order(sheet);
-    fill_series(sheet, tags);
-    int first = first_number(sheet, tags);
+    fill_series(sheet);
+    int first = first_number(sheet);
     for (size_t i = 0; i < sheet->series_count && parsing->status == INLAY_OK; i++) {
-        set_times(sheet, &sheet->series[i], first);
+        set_times(&sheet->series[i], first);
     }
     return parsing->status == INLAY_OK;
 }
-
-#define NO_FILE SIZE_MAX
-
-typedef struct Tag {
-    const Json *json;
-    const char *name;
-    int from, to;
-    size_t first_file, last_file; /**< Those that it could belong to, going by the tags around it. */
-} Tag;
 
 static inlay_animation *add_animation(const Sheet *sheet, const char *name, const SheetFrame *frames,
                                       size_t count) {
@@ -294,7 +291,7 @@ static bool add_tag(const Sheet *sheet, const Tag *tag, const Series *series) {
 }
 
 static bool is_named_after(const Series *series, const Tag *tag) {
-    return series->tag && text_equal(field(series->tag, "name")->text, tag->name);
+    return series->tag && text_equal(series->tag->name, tag->name);
 }
 
 static bool holds(const Series *series, const Tag *tag) {
@@ -305,15 +302,15 @@ static bool holds(const Series *series, const Tag *tag) {
 }
 
 // Marks the files that could hold the tag: those that names point to, or else any that is long enough.
-static bool find_candidate_files(const Sheet *sheet, const Tag *tag, bool *files) {
+static bool find_candidate_files(const Sheet *sheet, const Tag *tag) {
     bool found = false;
-    memset(files, 0, sheet->file_count);
+    memset(sheet->candidates, 0, sheet->file_count);
     for (int goes_by_name = 1; goes_by_name >= 0 && !found; goes_by_name--) {
         for (size_t i = 0; i < sheet->series_count; i++) {
             const Series *series = &sheet->series[i];
             if (holds(series, tag) &&
                 (!goes_by_name || is_named_after(series, tag) || has_word(tag->name, series->title))) {
-                found = files[series->file] = true;
+                found = sheet->candidates[series->file] = true;
             }
         }
     }
@@ -326,15 +323,16 @@ static bool starts_a_file(const Tag *before, const Tag *tag, bool allows_equal_r
 }
 
 // Gives each tag the earliest file that it can have, or the latest. False if the files run out.
-static bool assign_files(const Sheet *sheet, Tag *tags, size_t count, bool *files, bool allows_equal_ranges,
-                         bool goes_back) {
+static bool assign_files(const Sheet *sheet, bool allows_equal_ranges, bool goes_back) {
+    Tag *tags = sheet->tags;
     size_t step = goes_back ? SIZE_MAX : 1; // and past either end, an index is too large
     size_t file = goes_back ? sheet->file_count - 1 : 0;
-    for (size_t i = goes_back ? count - 1 : 0, done = 0; done < count; i += step, done++) {
+    for (size_t i = goes_back ? sheet->tag_count - 1 : 0, done = 0; done < sheet->tag_count;
+         i += step, done++) {
         const Tag *pair = done ? &tags[goes_back ? i : i - 1] : NULL;
         file += pair && starts_a_file(pair, pair + 1, allows_equal_ranges) ? step : 0;
-        find_candidate_files(sheet, &tags[i], files);
-        while (file < sheet->file_count && !files[file]) {
+        find_candidate_files(sheet, &tags[i]);
+        while (file < sheet->file_count && !sheet->candidates[file]) {
             file += step;
         }
         if (file >= sheet->file_count) {
@@ -345,13 +343,13 @@ static bool assign_files(const Sheet *sheet, Tag *tags, size_t count, bool *file
     return true;
 }
 
-static size_t only_file(const Sheet *sheet, const bool *files) {
+static size_t only_file(const Sheet *sheet) {
     size_t found = NO_FILE;
     for (size_t i = 0; i < sheet->file_count; i++) {
-        if (files[i] && found != NO_FILE) {
+        if (sheet->candidates[i] && found != NO_FILE) {
             return NO_FILE;
         }
-        found = files[i] ? i : found;
+        found = sheet->candidates[i] ? i : found;
     }
     return found;
 }
@@ -377,18 +375,19 @@ static bool add_tag_to_file(const Sheet *sheet, const Tag *tag, size_t file) {
     return is_added;
 }
 
-static void add_tags_by_file(const Sheet *sheet, Tag *tags, size_t count, bool *files) {
+static void add_tags_by_file(const Sheet *sheet) {
     bool is_assigned = false;
     for (int allows_equal_ranges = 0; sheet->is_in_order && !is_assigned && allows_equal_ranges < 2;
          allows_equal_ranges++) {
-        is_assigned = assign_files(sheet, tags, count, files, allows_equal_ranges, false) &&
-                      assign_files(sheet, tags, count, files, allows_equal_ranges, true);
+        is_assigned =
+            assign_files(sheet, allows_equal_ranges, false) && assign_files(sheet, allows_equal_ranges, true);
     }
-    for (const Tag *tag = tags; tag < tags + count && sheet->parsing->status == INLAY_OK; tag++) {
-        bool is_held = find_candidate_files(sheet, tag, files);
+    for (const Tag *tag = sheet->tags; tag < sheet->tags + sheet->tag_count && !sheet->parsing->status;
+         tag++) {
+        bool is_held = find_candidate_files(sheet, tag);
         size_t file = sheet->file_count == 1                             ? 0
                       : is_assigned && tag->first_file == tag->last_file ? tag->first_file
-                                                                         : only_file(sheet, files);
+                                                                         : only_file(sheet);
         if (!add_tag_to_file(sheet, tag, file)) {
             leave_out(sheet, "tag", tag->name,
                       file != NO_FILE || !is_held ? NO_FRAMES
@@ -407,12 +406,13 @@ static Series whole_sheet(const Sheet *sheet) {
     return (Series){"", "", "", NULL, sheet->frames, sheet->count};
 }
 
-static void add_tags_by_position(const Sheet *sheet, const Tag *tags, size_t count, bool trusts_names) {
+static void add_tags_by_position(const Sheet *sheet, bool trusts_names) {
     Series whole = whole_sheet(sheet);
-    for (const Tag *tag = tags; tag < tags + count && sheet->parsing->status == INLAY_OK; tag++) {
+    for (const Tag *tag = sheet->tags; tag < sheet->tags + sheet->tag_count && !sheet->parsing->status;
+         tag++) {
         const Series *series = &whole;
         for (size_t i = 0; trusts_names && i < sheet->series_count; i++) {
-            series = sheet->series[i].tag == tag->json ? &sheet->series[i] : series;
+            series = sheet->series[i].tag == tag ? &sheet->series[i] : series;
         }
         if (series == &whole && !sheet->is_in_order) {
             leave_out(sheet, "tag", tag->name, NO_ORDER);
@@ -436,36 +436,14 @@ static bool has_repeated_numbers(const Sheet *sheet) {
 
 // Names of the user's own format, such as "walk_0" and "run_0", may all be of one file. A tag that no
 // series is long enough for shows that they are.
-static bool goes_by_names(const Sheet *sheet, const Tag *tags, size_t count, bool *files) {
+static bool goes_by_names(const Sheet *sheet) {
     bool all_are_held = true;
-    for (size_t i = 0; i < count; i++) {
-        all_are_held &= find_candidate_files(sheet, &tags[i], files);
+    for (size_t i = 0; i < sheet->tag_count; i++) {
+        all_are_held &= find_candidate_files(sheet, &sheet->tags[i]);
     }
     bool is_numbered = sheet->series_count < sheet->count;
     return !has_repeated_numbers(sheet) &&
            (sheet->has_own_names || (is_numbered && (all_are_held || sheet->series_count == 1)));
-}
-
-// Gives whether the names were followed.
-static bool read_tags(const Sheet *sheet, const Json *list, bool is_ours) {
-    Parsing *parsing = sheet->parsing;
-    Tag *tags = SCRATCH_ARRAY(parsing, Tag, child_count(list));
-    bool *files = SCRATCH_ARRAY(parsing, bool, sheet->file_count);
-    if (!tags || !files) {
-        return false;
-    }
-    size_t count = 0;
-    PARSING_EACH (parsing, tag, list) {
-        tags[count++] = (Tag){tag, field(tag, "name")->text, as_int(parsing, field(tag, "from")),
-                              as_int(parsing, field(tag, "to"))};
-    }
-    bool by_names = !is_ours && goes_by_names(sheet, tags, count, files);
-    if (by_names) {
-        add_tags_by_file(sheet, tags, count, files);
-    } else {
-        add_tags_by_position(sheet, tags, count, !is_ours);
-    }
-    return by_names;
 }
 
 static void add_untagged(const Sheet *sheet, const Series *all, size_t count) {
@@ -605,7 +583,12 @@ void import_aseprite(Parsing *parsing, inlay_atlas *atlas) {
     if (!read_sheet(&sheet, field(parsing->document.root, "frames"), tags)) {
         return;
     }
-    bool by_names = read_tags(&sheet, tags, is_ours);
+    bool by_names = !is_ours && goes_by_names(&sheet);
+    if (by_names) {
+        add_tags_by_file(&sheet);
+    } else {
+        add_tags_by_position(&sheet, !is_ours);
+    }
     if (is_ours || parsing->status != INLAY_OK) { // our slices only repeat, rounded, what each frame says
         return;
     }

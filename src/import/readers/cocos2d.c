@@ -1,5 +1,4 @@
 // cocos2d's plist, formats 0 to 3.
-#include "import/parsing.h"
 #include "import/readers/readers.h"
 
 #include <math.h>
@@ -47,14 +46,6 @@ static void read_mesh(Parsing *parsing, const Json *entry, ImportedMesh *mesh) {
     }
     for (size_t i = 0; i < mesh->corner_count; i++) {
         mesh->corners[i] = whole_number(parsing, triangles, corners[i]);
-    }
-}
-
-static void add_aliases(Parsing *parsing, inlay_atlas *atlas, const Json *aliases) {
-    size_t original = atlas->frame_count - 1;
-    PARSING_EACH (parsing, alias, aliases) {
-        parsing->sprite = as_text(parsing, alias);
-        imported_add_frame(parsing, atlas, alias, atlas->frames[original]);
     }
 }
 
@@ -112,7 +103,11 @@ static void read_frame(Parsing *parsing, inlay_atlas *atlas, const Json *entry, 
         read_mesh(parsing, entry, &imported.mesh);
     }
     imported_add_frame(parsing, atlas, entry, imported);
-    add_aliases(parsing, atlas, field(entry, "aliases"));
+    size_t original = atlas->frame_count - 1;
+    PARSING_EACH (parsing, alias, field(entry, "aliases")) {
+        parsing->sprite = as_text(parsing, alias);
+        imported_add_frame(parsing, atlas, alias, atlas->frames[original]);
+    }
 }
 
 void import_cocos2d(Parsing *parsing, inlay_atlas *atlas) {

@@ -1,9 +1,7 @@
 // TexturePacker's JSON as a hash, an array or Phaser's multiatlas, and the many tools that follow it;
 // Phaser's animations; and the simpler JSON of Texture Atlas Baker and LogicAtlas.
-#include "base/containers.h"
 #include "base/path.h"
 #include "base/text.h"
-
 #include "import/readers/readers.h"
 
 #include <assert.h>
@@ -61,16 +59,10 @@ static const inlay_polygon *read_polygons(Parsing *parsing, const Json *list, si
     return polygons;
 }
 
-static const char *read_data(Parsing *parsing, const Json *value) {
-    Buffer text = {parsing->arena->allocator};
-    json_write_value(&text, value);
-    return parsing_got(parsing, buffer_move_text(&text, parsing->arena));
-}
-
 static void read_logic(Parsing *parsing, const Json *entry, ImportedFrame *frame) {
     inlay_logic *logic = &frame->logic;
     inlay_size source = frame->frame.source;
-    const Json *pivot = field(entry, "anchor") ? field(entry, "anchor") : field(entry, "pivot");
+    const Json *pivot = field(entry, field(entry, "anchor") ? "anchor" : "pivot");
     if (pivot) {
         logic->pivot = imported_pivot_of_fractions(parsing, as_vector(parsing, pivot), source);
     }
@@ -83,7 +75,11 @@ static void read_logic(Parsing *parsing, const Json *entry, ImportedFrame *frame
     read_points_and_boxes(parsing, entry, logic);
     logic->outlines =
         read_polygons(parsing, field_of_type(entry, "outlines", JSON_ARRAY), &logic->outline_count);
-    logic->data = field(entry, "data") ? read_data(parsing, field(entry, "data")) : NULL;
+    if (field(entry, "data")) {
+        Buffer text = {parsing->arena->allocator};
+        json_write_value(&text, field(entry, "data"));
+        logic->data = parsing_got(parsing, buffer_move_text(&text, parsing->arena));
+    }
 }
 
 static void read_playback(Parsing *parsing, const Json *playback, ImportedAnimation *imported) {
@@ -243,18 +239,13 @@ static void read_page(Parsing *parsing, inlay_atlas *atlas, const Json *meta, co
     }
 }
 
-static bool has_anchors(const Json *frames) {
-    return field(first_child(frames), "anchor") && !field(first_child(frames), "pivot");
-}
-
 void import_frames_json(Parsing *parsing, inlay_atlas *atlas) {
     const Json *root = parsing->document.root;
     const Json *meta = field(root, "meta");
     const Json *frames = field(root, "frames");
     const Json *links = field(meta, "related_multi_packs");
-    atlas->format = frames->type == JSON_ARRAY     ? "json-array"
-                    : links || has_anchors(frames) ? "pixi"
-                                                   : "json-hash";
+    bool has_anchors = field(frames->first, "anchor") && !field(frames->first, "pivot");
+    atlas->format = frames->type == JSON_ARRAY ? "json-array" : links || has_anchors ? "pixi" : "json-hash";
     if (says(field(meta, "app"), "isometric-ops/sheet-pack.py")) {
         atlas->format = "sheet-pack";
     }

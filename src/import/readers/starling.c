@@ -1,5 +1,4 @@
 // Starling and Sparrow XML, with what Adobe Animate and HaxeFlixel add; and TexturePacker's generic XML.
-#include "base/containers.h"
 #include "base/text.h"
 #include "import/readers/readers.h"
 
@@ -14,16 +13,6 @@ static ImportedFrame read_block(Parsing *parsing, const Json *element, bool is_r
         imported_frame_at(is_rotated ? (inlay_rect){block.x, block.y, block.h, block.w} : block);
     imported.frame.rotation = is_rotated ? INLAY_CLOCKWISE : INLAY_UPRIGHT;
     return imported;
-}
-
-// Starling takes 0,0 for no pivot, so our exporter writes a number just beside it.
-static const inlay_vector *read_pivot(Parsing *parsing, const Json *element) {
-    inlay_vector pivot = {as_number(parsing, field(element, "pivotX")),
-                          as_number(parsing, field(element, "pivotY"))};
-    if (pivot.x == 0 && pivot.y == 0) {
-        return NULL;
-    }
-    return imported_pivot(parsing, (inlay_vector){pivot.x, fabs(pivot.y) < 1e-5 ? 0 : pivot.y});
 }
 
 static void read_frame(Parsing *parsing, inlay_atlas *atlas, const Json *element) {
@@ -43,7 +32,13 @@ static void read_frame(Parsing *parsing, inlay_atlas *atlas, const Json *element
     inlay_insets around = insets_around(frame->trim, frame->source);
     frame->trim.x = imported.mirrors_x ? around.right : around.left;
     frame->trim.y = imported.mirrors_y ? around.bottom : around.top;
-    imported.logic.pivot = read_pivot(parsing, element);
+    // Starling takes 0,0 for no pivot, so our exporter writes a number just beside it.
+    inlay_vector pivot = {as_number(parsing, field(element, "pivotX")),
+                          as_number(parsing, field(element, "pivotY"))};
+    if (pivot.x != 0 || pivot.y != 0) {
+        imported.logic.pivot =
+            imported_pivot(parsing, (inlay_vector){pivot.x, fabs(pivot.y) < 1e-5 ? 0 : pivot.y});
+    }
     imported_add_frame(parsing, atlas, element, imported);
 }
 
