@@ -372,6 +372,10 @@ bool pattern_index_finish(PatternIndex *index) {
     return !index->failed;
 }
 
+size_t pattern_index_first(const PatternIndex *index, size_t entry) {
+    return index->nodes[index->entries[entry].key].first_entry - 1;
+}
+
 static void visit_node(const PatternIndex *index, uint32_t node, KeyVisitor *visit, void *context) {
     if (index->nodes[node].first_entry) {
         visit(context, &index->entries[index->nodes[node].first_entry - 1]);

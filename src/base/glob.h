@@ -67,6 +67,9 @@ typedef void KeyVisitor(void *context, const PatternEntry *first);
 /** Visits each key that occurs in `text`, once for each time that it does. */
 void pattern_index_search(const PatternIndex *index, const char *text, KeyVisitor *visit, void *context);
 
+/** The first entry that has the same key as this one. */
+size_t pattern_index_first(const PatternIndex *index, size_t entry);
+
 static inline const PatternEntry *pattern_index_next(const PatternIndex *index, const PatternEntry *entry) {
     return entry->next ? &index->entries[entry->next - 1] : NULL;
 }

@@ -45,18 +45,9 @@ bool name_index_finish(NameIndex *index, NameList *list) {
         return !patterns->failed;
     }
     index->names_with_key = ARENA_ARRAY(&index->arena, NameIndices, patterns->entry_count);
-    index->first_with_key = ARENA_ARRAY(&index->arena, size_t, patterns->entry_count);
     index->clues = ARENA_ARRAY(&index->arena, GlobPairs, list->count);
-    if (!index->names_with_key || !index->first_with_key || !index->clues) {
+    if (!index->names_with_key || !index->clues) {
         return false;
-    }
-    for (size_t i = 0; i < patterns->entry_count; i++) {
-        index->first_with_key[i] = i;
-    }
-    for (size_t i = 0; i < patterns->entry_count; i++) { // the next is always a later one
-        if (patterns->entries[i].next) {
-            index->first_with_key[patterns->entries[i].next - 1] = index->first_with_key[i];
-        }
     }
     for (size_t i = 0; i < list->count; i++) {
         const char *name = name_list_at(*list, i)->text;
@@ -105,8 +96,8 @@ static size_t next_candidate(const NameSearch *search, size_t start) {
     size_t best = search->end;
     for (size_t i = search->first_entry;
          i < index->patterns.entry_count && index->patterns.entries[i].pattern == search->first_entry; i++) {
-        best = first_candidate(index, index->names_with_key[index->first_with_key[i]], start, best,
-                               search->clues);
+        NameIndices names = index->names_with_key[pattern_index_first(&index->patterns, i)];
+        best = first_candidate(index, names, start, best, search->clues);
     }
     return best;
 }

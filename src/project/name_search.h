@@ -23,7 +23,6 @@ typedef struct NameIndex {
     PatternIndex patterns;
     TextMap first_entries;              /**< By pattern. */
     struct NameIndices *names_with_key; /**< By entry; only the first with each key has them. */
-    size_t *first_with_key;             /**< By entry. */
     GlobPairs *clues;                   /**< By name. */
     Arena arena;
 } NameIndex;

@@ -134,18 +134,21 @@ bool color_key_parse(const char *text, Pixel *color) {
 
 enum { LONGEST_FORMAT_NAME = 32, LONGEST_PATH = 1024 };
 
-static void suggest(const Suggestion *suggestion, Buffer *fault) {
-    if (suggestion_is_close(suggestion)) {
-        buffer_printf(fault, ". Did you mean \"%s\"?", suggestion->best);
+const char *option_choice(const inlay_option_info *option, size_t index) {
+    if (option->type == INLAY_OPTION_FORMAT) {
+        return format_at(index) ? format_at(index)->info.name : NULL;
     }
+    return option->choices ? option->choices[index] : NULL;
 }
 
-static void suggest_choice(const inlay_option_info *option, const char *text, Buffer *fault) {
+static void suggest(const inlay_option_info *option, const char *text, Buffer *fault) {
     Suggestion suggestion = {.typed = text};
-    for (const char *const *choice = option->choices; *choice; choice++) {
-        suggestion_offer(&suggestion, *choice);
+    for (size_t i = 0; option_choice(option, i); i++) {
+        suggestion_offer(&suggestion, option_choice(option, i));
     }
-    suggest(&suggestion, fault);
+    if (suggestion_is_close(&suggestion)) {
+        buffer_printf(fault, ". Did you mean \"%s\"?", suggestion.best);
+    }
 }
 
 static bool parse_switch(const inlay_option_info *option, const char *text, bool *value, Buffer *fault) {
@@ -228,7 +231,7 @@ static bool parse_choice(const inlay_option_info *option, const char *text, int 
         buffer_printf(fault, "%s %s", i == 0 ? "" : option->choices[i + 1] ? "," : " or", option->choices[i]);
     }
     buffer_printf(fault, ", not \"%s\"", text);
-    suggest_choice(option, text, fault);
+    suggest(option, text, fault);
     return false;
 }
 
@@ -242,20 +245,16 @@ static bool parse_pivot(const inlay_option_info *option, const char *text, Pivot
                   "%s must be two fractions (0.5,1), two pixel counts (12px,30px), a preset (top-left or TL, "
                   "center or C, bottom-center or BC, and so on), feet or centroid, not \"%s\"",
                   option->name, text);
-    suggest_choice(option, text, fault);
+    suggest(option, text, fault);
     return false;
 }
 
-static bool check_format(const char *text, Buffer *fault) {
+static bool check_format(const inlay_option_info *option, const char *text, Buffer *fault) {
     if (format_find(text) || format_is_script(text, strlen(text))) {
         return true;
     }
     buffer_printf(fault, "there is no format \"%s\"; `inlay formats` lists them", text);
-    Suggestion suggestion = {.typed = text};
-    for (size_t i = 0; format_at(i); i++) {
-        suggestion_offer(&suggestion, format_at(i)->info.name);
-    }
-    suggest(&suggestion, fault);
+    suggest(option, text, fault);
     return false;
 }
 
@@ -325,7 +324,7 @@ bool option_parse(const inlay_option_info *option, const char *text, void *field
     case INLAY_OPTION_PIVOT:
         return parse_pivot(option, text, field, fault);
     case INLAY_OPTION_FORMAT:
-        return check_format(text, fault);
+        return check_format(option, text, fault);
     default:
         return parse_text(option, text, field, fault);
     }

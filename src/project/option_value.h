@@ -13,6 +13,9 @@
  */
 bool option_parse(const inlay_option_info *option, const char *text, void *field, Buffer *fault);
 
+/** The names that its value may be, in turn and then NULL. */
+const char *option_choice(const inlay_option_info *option, size_t index);
+
 /** The length of the first of a list of formats. A comma in a script's folder does not end it. */
 size_t option_first_format(const char *text);
 

@@ -1,21 +1,13 @@
 // The JSON Schema of project files, made from the tables that read them. It describes the plain spellings.
 #include "base/json.h"
 #include "base/text.h"
-#include "export/format.h"
+#include "project/option_value.h"
 #include "project/project_reader.h"
 
 #include <stdio.h>
 
 #define PAIR(type) \
     "{\"type\":[\"array\",\"object\"],\"items\":{\"type\":" type "},\"minItems\":2,\"maxItems\":2}"
-
-static void write_choices(Buffer *out, const inlay_option_info *option) {
-    for (size_t i = 0; option->choices ? option->choices[i] != NULL : format_at(i) != NULL; i++) {
-        json_text(out, i ? "," : "{\"enum\":[",
-                  option->choices ? option->choices[i] : format_at(i)->info.name);
-    }
-    buffer_text(out, "]}");
-}
 
 // The schemas that one value may match.
 static void write_forms(Buffer *out, const inlay_option_info *option) {
@@ -27,8 +19,11 @@ static void write_forms(Buffer *out, const inlay_option_info *option) {
     } else if (option->type == INLAY_OPTION_NUMBER) {
         buffer_printf(out, "{\"type\":\"number\",\"exclusiveMinimum\":%d,\"maximum\":%d}", option->minimum,
                       option->maximum);
-    } else if (option->choices || option->type == INLAY_OPTION_FORMAT) {
-        write_choices(out, option);
+    } else if (option_choice(option, 0)) {
+        for (size_t i = 0; option_choice(option, i); i++) {
+            json_text(out, i ? "," : "{\"enum\":[", option_choice(option, i));
+        }
+        buffer_text(out, "]}");
     } else {
         buffer_text(out, "{\"type\":\"string\"}");
     }

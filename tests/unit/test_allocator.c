@@ -1,7 +1,6 @@
 // The caller's allocator supplies all the memory, gets it all back, and may fail at any call. On Linux the
 // linker sends the library's calls of malloc and its kin through the counters here.
 #include "testing.h"
-
 #include "base/hash.h"
 #include "inlay.h"
 
@@ -260,12 +259,76 @@ TEST(no_memory_to_read_tile_ids_is_not_blamed_on_the_file) {
     check_build((BuildCase){{"format", "tiled", "effort", "fast"}, true, "[\"b\", \"a\"]"}, SIZE_MAX);
 }
 
+/* Projects */
+
+static const char PROJECT[] =
+    "{input: 'art', effort: 'fast', exclude: ['old*'], prefix: 'p/',"
+    " rules: [{match: 'p/run*', pivot: [0.5, 1], points: {hand: [1, 2]}, data: {hp: [1]}},"
+    "         {match: 'p/run1', points: {foot: [3, 4]}, boxes: {hit: [0, 0, 4, 4]}, slice: 2}],"
+    " animations: {'p/run': {durations: {'p/run1': 40, 'p/boom.7': 1}}, 'p/r*': {durations: {'p/boom.5': 9}},"
+    "              blast: {from: 'p/boom', durations: [1, 2, 3]}, mixed: ['p/run*', 'p/gem', 'none']}}";
+
+// Findings have no host, so their memory is the C library's.
+static inlay_status review_build(inlay_host *host, inlay_build *build, uint64_t *hash, inlay_log *log) {
+    is_watching = false;
+    inlay_findings *findings = inlay_findings_create();
+    inlay_atlas *atlas = NULL;
+    inlay_status status = inlay_atlas_open_with(host, &(const char *){"atlas.json"}, 1, &atlas, log);
+    status = status ? status : inlay_atlas_diff(atlas, atlas, 0, "diff.png", findings, log);
+    inlay_atlas_destroy(atlas);
+    status = status ? status : inlay_host_write_file(host, "atlas.png", "damaged", 7, log);
+    status = status ? status : inlay_builds_check(&build, 1, findings, log);
+    status = status ? status : inlay_build_lint(build, findings, log);
+    for (size_t i = 0; inlay_findings_item(findings, i); i++) {
+        *hash += hash_text(inlay_findings_item(findings, i)->text);
+    }
+    inlay_findings_destroy(findings);
+    return status;
+}
+
+static inlay_status build_project(const void *input, const inlay_allocator *allocator, uint64_t *hash) {
+    // boom.9.png is a frame, and no nine-patch.
+    static const char *const paths[] = {"art/run1.png",   "art/run2.png", "art/boom.8.png",
+                                        "art/boom.9.png", "art/gem.png",  "art/old/a.png"};
+    const Bytes *png = input;
+    inlay_host *host = inlay_host_create(allocator);
+    inlay_log *log = host ? inlay_log_create_with(host) : NULL;
+    inlay_build *build = host ? inlay_build_create_with(host) : NULL;
+    inlay_project *project = NULL;
+    inlay_status status = log && build ? INLAY_OK : INLAY_NO_MEMORY;
+    for (size_t i = 0; !status && i < COUNT_OF(paths); i++) {
+        status = inlay_host_write_file(host, paths[i], png->data, png->size, log);
+    }
+    status = status ? status
+                    : inlay_project_parse_with(host, PROJECT, strlen(PROJECT), "inlay.json", &project, log);
+    status = status ? status : inlay_build_run(build, inlay_project_options(project, 0), log);
+    status = status ? status : inlay_build_commit(build, log);
+    for (size_t i = 0; !status && inlay_build_output(build, i); i++) {
+        size_t size = 0;
+        const void *bytes = inlay_host_file(host, inlay_build_output(build, i)->path, &size);
+        *hash = hash_bytes(bytes, size, *hash);
+    }
+    status = status ? status : review_build(host, build, hash, log);
+    inlay_build_destroy(build);
+    inlay_project_destroy(project);
+    inlay_log_destroy(log);
+    inlay_host_destroy(host);
+    return status;
+}
+
+TEST(a_project_with_rules_and_animations_survives_any_failure) {
+    Bytes png = draw_png(0);
+    check_job(build_project, &png, SIZE_MAX);
+    free((void *)png.data);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rectangles_take_all_their_memory_from_the_allocator),
         cmocka_unit_test(a_build_takes_all_its_memory_from_the_allocator),
         cmocka_unit_test(so_does_every_data_format),
         cmocka_unit_test(no_memory_to_read_tile_ids_is_not_blamed_on_the_file),
+        cmocka_unit_test(a_project_with_rules_and_animations_survives_any_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
