@@ -212,16 +212,16 @@ static inlay_status save(const Files *fs, Image image, const char *path, Arena *
     const char *mark = mark_text(arena, DIFF_PICTURE_OWNER, path_name(path));
     Buffer png = {arena->allocator};
     PngEncoder *encoder = png_encoder_create(arena->allocator);
-    inlay_status status =
-        encoder && mark && png_write_image(encoder, image, mark, &png) ? INLAY_OK : log_no_memory(log);
+    bool is_encoded = encoder && mark && png_write_image(encoder, image, mark, &png);
     Bytes content = buffer_bytes(&png);
-    int error = status ? 0 : files_write_together(fs, &(FileToWrite){path, &content, 1}, 1, &(size_t){0});
+    int error = is_encoded ? files_write_together(fs, &(FileToWrite){path, &content, 1}, 1, &(size_t){0}) : ENOMEM;
     png_encoder_destroy(encoder);
     buffer_free(&png);
-    return error
-               ? log_error(log, INLAY_CANNOT_WRITE, IN_FILE(path),
-                           "cannot be written: %s. Fix that, or choose another name", file_error_text(error))
-               : status;
+    if (error && error != ENOMEM) {
+        return log_error(log, INLAY_CANNOT_WRITE, IN_FILE(path),
+                           "cannot be written: %s. Fix that, or choose another name", file_error_text(error));
+    }
+    return error ? log_no_memory(log) : INLAY_OK;
 }
 
 static inlay_status write_picture(Diff *diff, const char *path, inlay_log *log) {
