@@ -5,8 +5,10 @@
 #include "base/text.h"
 #include "host/windows/win32.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 static const int64_t TICKS_BEFORE_1970 = 116444736000000000;
 
@@ -247,10 +249,23 @@ static int move(const char *from, const char *to) {
     return error;
 }
 
+static int read_whole(const char *path, Scratch *scratch, Bytes *content) {
+    FileHandle file = {0};
+    FileInfo info = {0};
+    int error = open_file(path, &file, &info);
+    if (!error) {
+        uint8_t *data = scratch_reserve(scratch, (size_t)info.size);
+        content->data = data;
+        error = data ? open_file_read(file, 0, data, (size_t)info.size, &content->size) : ENOMEM;
+        open_file_close(file);
+    }
+    return error;
+}
+
 static int copy(const char *from, const char *to) {
     Scratch scratch = {0};
     Bytes content = {0};
-    int error = file_read(&disk_files, from, UINT64_MAX, &scratch, &content, NULL);
+    int error = read_whole(from, &scratch, &content);
     error = error ? error : file_write_new(to, &content, 1);
     scratch_free(&scratch);
     return error;
@@ -264,7 +279,7 @@ static int move_content(const char *from, const char *to) {
     }
     Scratch scratch = {0};
     Bytes content = {0};
-    int error = file_read(&disk_files, from, UINT64_MAX, &scratch, &content, NULL);
+    int error = read_whole(from, &scratch, &content);
     // The size comes first: it is what a full disk or a mapped file refuses, and then nothing has changed.
     FILE_END_OF_FILE_INFO end = {.EndOfFile.QuadPart = (LONGLONG)content.size};
     if (!error) {

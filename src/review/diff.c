@@ -214,12 +214,13 @@ static inlay_status save(const Files *fs, Image image, const char *path, Arena *
     PngEncoder *encoder = png_encoder_create(arena->allocator);
     bool is_encoded = encoder && mark && png_write_image(encoder, image, mark, &png);
     Bytes content = buffer_bytes(&png);
-    int error = is_encoded ? files_write_together(fs, &(FileToWrite){path, &content, 1}, 1, &(size_t){0}) : ENOMEM;
+    int error =
+        is_encoded ? files_write_together(fs, &(FileToWrite){path, &content, 1}, 1, &(size_t){0}) : ENOMEM;
     png_encoder_destroy(encoder);
     buffer_free(&png);
     if (error && error != ENOMEM) {
         return log_error(log, INLAY_CANNOT_WRITE, IN_FILE(path),
-                           "cannot be written: %s. Fix that, or choose another name", file_error_text(error));
+                         "cannot be written: %s. Fix that, or choose another name", file_error_text(error));
     }
     return error ? log_no_memory(log) : INLAY_OK;
 }

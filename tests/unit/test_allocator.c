@@ -1,8 +1,8 @@
 // The caller's allocator supplies all the memory, gets it all back, and may fail at any call. On Linux the
 // linker sends the library's calls of malloc and its kin through the counters here.
-#include "testing.h"
 #include "base/hash.h"
 #include "inlay.h"
+#include "testing.h"
 
 #include <spng.h>
 #include <stdlib.h>
