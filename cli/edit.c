@@ -1,5 +1,4 @@
 // inlay edit
-#include "base/memory.h"
 #include "cli/job.h"
 #include "cli/report.h"
 #include "editor/server/server.h"

@@ -1,7 +1,6 @@
 // inlay formats
 #include "editor/core/tables.h"
 
-#include "base/json.h"
 #include "cli/report.h"
 #include "export/format_words.h"
 

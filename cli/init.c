@@ -1,6 +1,5 @@
 // inlay init and inlay schema: the commands that start a project file.
 #include "base/file.h"
-#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/report.h"
@@ -61,16 +60,12 @@ static inlay_status write_files(const char *text, bool has_schema, inlay_log *lo
     schema_write(&schema);
     Bytes contents[] = {buffer_bytes(&project), buffer_bytes(&schema)};
     FileToWrite files[] = {{USUAL_PROJECT, &contents[0], 1}, {SCHEMA, &contents[1], 1}};
-    size_t failed = 0;
-    bool has_memory = !project.failed && !schema.failed;
-    int error = has_memory ? files_write_together(&disk_files, files, has_schema ? 2 : 1, &failed) : 0;
+    inlay_status status = project.failed || schema.failed
+                              ? log_no_memory(log)
+                              : write_all_files(&disk_files, files, has_schema ? 2 : 1, log);
     buffer_free(&project);
     buffer_free(&schema);
-    if (error) {
-        return log_error(log, INLAY_CANNOT_WRITE, IN_FILE(files[failed].path), "cannot be written: %s",
-                         file_error_text(error));
-    }
-    return has_memory ? INLAY_OK : log_no_memory(log);
+    return status;
 }
 
 // The project gets committed, so it must work in other checkouts. NULL if memory runs out.

@@ -1,6 +1,5 @@
 #include "cli/job.h"
 
-#include "base/buffer.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"

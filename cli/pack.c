@@ -1,9 +1,7 @@
 // inlay pack, once or after every change.
-#include "base/buffer.h"
 #include "base/containers.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/memory.h"
 #include "base/text.h"
 #include "cli/job.h"
 #include "cli/report.h"

@@ -1,6 +1,5 @@
 // inlay check, lint and diff: the commands that print findings.
 #include "base/file.h"
-#include "base/json.h"
 #include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"

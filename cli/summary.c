@@ -1,6 +1,5 @@
 #include "cli/summary.h"
 
-#include "base/json.h"
 #include "base/text.h"
 #include "cli/report.h"
 

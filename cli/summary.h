@@ -2,7 +2,6 @@
 #ifndef INLAY_CLI_SUMMARY_H
 #define INLAY_CLI_SUMMARY_H
 
-#include "base/buffer.h"
 #include "cli/job.h"
 
 /** One line for each atlas. */

@@ -1,5 +1,4 @@
 // inlay unpack
-#include "base/json.h"
 #include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"

@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/limits.h"
-#include "base/memory.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/compat/python_style.h"
@@ -58,10 +57,7 @@ static bool note_entry(void *context, const char *name, FileKind kind) {
     }
     const char *path = path_join(&listing->job->arena, listing->job->folder, name);
     listing->lacks_memory =
-        !path || !array_make_room(NULL, &listing->entries, &listing->capacity, listing->count, sizeof(Entry));
-    if (!listing->lacks_memory) {
-        listing->entries[listing->count++] = (Entry){path, kind};
-    }
+        !path || !ARRAY_ADD(NULL, listing->entries, listing->count, listing->capacity, (Entry){path, kind});
     return !listing->lacks_memory;
 }
 

@@ -2,7 +2,6 @@
 // Each change is applied at once, so no Json of the project outlasts it, and a text that is passed in must
 // not be in the project's arena.
 #include "base/glob.h"
-#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/editing.h"

@@ -1,7 +1,6 @@
 // Edits that are stored as one rule for a folder or a file: a folder's packing, the layers and tags of a
 // working file, and how a sheet is cut. The rule comes last among those that set the same key.
 #include "base/glob.h"
-#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/editing.h"

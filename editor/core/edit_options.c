@@ -1,8 +1,6 @@
 // Edits to an atlas's options, and to the lists among them: adding inputs, taking sprites out and putting
 // them back.
-#include "base/file.h"
 #include "base/glob.h"
-#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/editing.h"
@@ -207,11 +205,9 @@ static const char *portable_path(Editing *editing, const char *path) {
 // Whether the path is the input, or lies below it.
 static bool editing_holds(Editing *editing, const char *input, const char *path) {
     Arena *arena = &editing->arena;
-    const char *folder = editing->edited->folder;
-    const char *joined = editing_checked(editing, path_join(arena, folder, input));
-    const char *below = path_relative(arena, editing_checked(editing, path_tidy(arena, joined)),
-                                      editing_checked(editing, path_join(arena, folder, path)));
-    return !path_leads_out(editing_checked(editing, below));
+    const char *folder = editing_checked(editing, path_join_tidy(arena, editing->edited->folder, input));
+    const char *whole = editing_checked(editing, path_join(arena, editing->edited->folder, path));
+    return !path_leads_out(editing_checked(editing, path_relative(arena, folder, whole)));
 }
 
 inlay_status edit_add(Editing *editing, const Json **cursor) {

@@ -1,7 +1,5 @@
 // Edits to sprites, as rules. A value goes into a rule that is for none but the edited sprites, provided that
 // no later rule overrides it there; the sprites that have no such rule get a new one at the end.
-#include "base/json.h"
-#include "base/memory.h"
 #include "base/text.h"
 #include "editor/core/editing.h"
 
@@ -58,12 +56,9 @@ static inlay_status schedule(RuleUpdate *update, Assignment assignment) {
         update->targets[text_map_find(&update->editing->frames, name->text)].round_count =
             assignment.round + 1;
     }
-    if (!array_make_room(NULL, &update->assignments, &update->capacity, update->count, sizeof assignment)) {
-        return log_no_memory(update->editing->log);
-    }
-    update->assignments[update->count++] = assignment;
     update->round_count = max_size(update->round_count, assignment.round + 1);
-    return INLAY_OK;
+    bool is_added = ARRAY_ADD(NULL, update->assignments, update->count, update->capacity, assignment);
+    return is_added ? INLAY_OK : log_no_memory(update->editing->log);
 }
 
 static inlay_status schedule_value(RuleUpdate *update, const Json *names, const char *key, const char *entry,
@@ -93,19 +88,16 @@ static inlay_status schedule_edit(RuleUpdate *update, const Json *edit) {
     return status;
 }
 
-static const Json *find_entry(const Json *object, const char *name) {
-    const Json *entry = object->first;
-    while (entry && !(entry->key && text_equal(entry->key, name))) {
-        entry = entry->next;
-    }
-    return entry;
-}
-
 // What the rule says of the assignment's value, or NULL. "points": null applies to every point.
 static const Json *value_in(const Json *rule, const Assignment *assignment) {
-    const Json *member = find_member(rule, assignment->key);
-    return member && assignment->entry && member->type == JSON_OBJECT ? find_entry(member, assignment->entry)
-                                                                      : member;
+    const Json *value = find_member(rule, assignment->key);
+    if (value && assignment->entry && value->type == JSON_OBJECT) {
+        value = value->first;
+        while (value && !text_equal(value->key, assignment->entry)) {
+            value = value->next;
+        }
+    }
+    return value;
 }
 
 // The assignment that has all the rule's sprites, if there is one and the rule can take its value.

@@ -1,6 +1,5 @@
 // What the kinds of edit share: looking things up in the build, the options and the project's text.
 #include "editor/core/editing.h"
-#include "base/json.h"
 
 #include "base/glob.h"
 #include "base/path.h"

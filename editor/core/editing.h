@@ -2,7 +2,6 @@
 #ifndef INLAY_EDITOR_CORE_EDITING_H
 #define INLAY_EDITOR_CORE_EDITING_H
 
-#include "base/containers.h"
 #include "editor/core/edits.h"
 
 typedef struct Editing {

@@ -1,5 +1,4 @@
 // Giving each edit to its handler, and the edits that add, rename and remove whole atlases.
-#include "base/json.h"
 #include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"

@@ -2,7 +2,6 @@
 #include "base/text.h"
 
 #include "base/path.h"
-#include "inlay.h"
 
 static const inlay_codec_info *codec_for(const char *name) {
     for (size_t i = 0; inlay_codec(i); i++) {

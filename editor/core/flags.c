@@ -1,7 +1,5 @@
 #include "editor/core/flags.h"
 
-#include "base/file.h"
-#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/edits.h"

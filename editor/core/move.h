@@ -2,7 +2,6 @@
 #ifndef INLAY_EDITOR_CORE_MOVE_H
 #define INLAY_EDITOR_CORE_MOVE_H
 
-#include "base/containers.h"
 #include "editor/core/editing.h"
 
 /** A sprite that is taken out. It keeps its rules, for when it is put back. */

@@ -1,9 +1,6 @@
 // The inputs and exclusions of a move. The other atlas gets the same input folder, narrowed with "only", so
 // that names stay as they are.
-#include "base/containers.h"
-#include "base/file.h"
 #include "base/glob.h"
-#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/file_kinds.h"

@@ -1,6 +1,5 @@
 // The rules and the entries of "animations" that go along with moving sprites.
 #include "base/glob.h"
-#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/move.h"
@@ -146,7 +145,6 @@ static bool move_pattern(Move *move, const char *pattern, Matches *found) {
 static bool move_rule(Move *move, const Json *rule, Buffer *rules) {
     JsonEdit *project = move->from.project;
     const Json *match = find_member(rule, "match");
-    bool is_list = match->type == JSON_ARRAY;
     const Json **unused = ARENA_ARRAY(&move->from.arena, const Json *, match->count + 1);
     size_t unused_count = 0;
     Matches found = {0};
@@ -163,7 +161,7 @@ static bool move_rule(Move *move, const Json *rule, Buffer *rules) {
         }
     }
     write_rule(rules, &found, &members);
-    bool is_unused = unused_count > 0 && (!is_list || unused_count == match->count);
+    bool is_unused = unused_count > 0 && (match->type != JSON_ARRAY || unused_count == match->count);
     for (size_t i = 0; !is_unused && i < unused_count; i++) {
         json_edit_remove(project, match, unused[i]);
     }
@@ -234,18 +232,6 @@ static bool is_free_key(const Move *move, const Json *entries, const char *key) 
     return true;
 }
 
-static void move_animations(Move *move, const Json *entries, const Json *destination) {
-    JsonEdit *project = move->from.project;
-    for (const Json *entry = entries ? entries->first : NULL; entry; entry = entry->next) {
-        if (entry_moves(move, entry)) {
-            if (is_free_key(move, destination, entry->key)) {
-                json_edit_append(project, destination, entry->key, json_edit_format(project, entry));
-            }
-            json_edit_remove(project, entries, entry);
-        }
-    }
-}
-
 static void drop_if_empty(const Editing *side, const char *key) {
     const Json *member = editing_own(side, key);
     if (member && member->count == 0 && !json_edit_has_comment(side->project, member)) {
@@ -278,7 +264,16 @@ inlay_status move_rules(Move *move) {
         json_edit_append(project, editing_own(&move->to, "rules"), NULL, (char *)moved.data + at);
     }
     buffer_free(&moved);
-    move_animations(move, editing_own(&move->from, "animations"), editing_own(&move->to, "animations"));
+    const Json *entries = editing_own(&move->from, "animations");
+    const Json *destination = editing_own(&move->to, "animations");
+    for (const Json *entry = entries ? entries->first : NULL; entry; entry = entry->next) {
+        if (entry_moves(move, entry)) {
+            if (is_free_key(move, destination, entry->key)) {
+                json_edit_append(project, destination, entry->key, json_edit_format(project, entry));
+            }
+            json_edit_remove(project, entries, entry);
+        }
+    }
     status = editing_apply(&move->to);
     for (size_t i = 0; status == INLAY_OK && i < COUNT_OF(lists); i++) {
         drop_if_empty(&move->from, lists[i][0]);

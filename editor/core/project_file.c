@@ -1,5 +1,4 @@
 #include "editor/core/project_file.h"
-#include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
 
@@ -117,6 +116,14 @@ inlay_status project_file_step(ProjectFile *file, int step, inlay_log *log) {
     inlay_status status = write_text(file, buffer_bytes(&file->versions[wanted]), log);
     file->current = status ? file->current : wanted;
     return status;
+}
+
+inlay_status write_all_files(const Files *fs, const FileToWrite *files, size_t count, inlay_log *log) {
+    size_t failed = 0;
+    int error = files_write_together(fs, files, count, &failed);
+    return error ? log_error(log, INLAY_CANNOT_WRITE, IN_FILE(files[failed].path), "cannot be written: %s",
+                             file_error_text(error))
+                 : INLAY_OK;
 }
 
 inlay_status project_from_tps(const Host *host, const char *tps, const char *path, Buffer *text,

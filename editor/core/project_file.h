@@ -38,6 +38,9 @@ inlay_status project_file_save(ProjectFile *file, Bytes text, inlay_log *log);
 /** Writes the version before (-1) or after (1). */
 inlay_status project_file_step(ProjectFile *file, int step, inlay_log *log);
 
+/** files_write_together, with a message for a failure. */
+inlay_status write_all_files(const Files *fs, const FileToWrite *files, size_t count, inlay_log *log);
+
 /** Appends the text of a project at `path` that is made from a TexturePacker project. */
 inlay_status project_from_tps(const Host *host, const char *tps, const char *path, Buffer *text,
                               inlay_log *log);

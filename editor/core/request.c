@@ -1,5 +1,4 @@
 #include "editor/core/request.h"
-#include "base/json.h"
 #include "base/text.h"
 
 typedef struct Failure {

@@ -1,6 +1,4 @@
 // The routes for choosing what to open: a folder's contents, and the projects that were opened last.
-#include "base/file.h"
-#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/routes.h"
@@ -54,11 +52,7 @@ static bool add_item(void *context, const char *name, FileKind kind) {
     Item item = {arena_text(listing->arena, name), text_natural_key(listing->arena, name, strlen(name)),
                  group};
     listing->failed =
-        !item.name || !item.key ||
-        !array_make_room(NULL, &listing->items, &listing->capacity, listing->count, sizeof item);
-    if (!listing->failed) {
-        listing->items[listing->count++] = item;
-    }
+        !item.name || !item.key || !ARRAY_ADD(NULL, listing->items, listing->count, listing->capacity, item);
     return !listing->failed;
 }
 

@@ -1,8 +1,5 @@
 // The routes that change the project. An edit is first tried on a copy of the text, to see whether it would
 // move shared pivots or stop the export.
-#include "base/containers.h"
-#include "base/file.h"
-#include "base/json.h"
 #include "base/text.h"
 #include "editor/core/flags.h"
 #include "editor/core/routes.h"
@@ -32,27 +29,20 @@ static inlay_status build_dry_run(Workspace *workspace, Bytes text, BuildStep *s
     return status ? build_once(workspace, text, step, false, log) : INLAY_OK;
 }
 
-static bool has_mark(const inlay_build *build, bool is_box, const char *name) {
-    const inlay_frame *frame = NULL;
-    for (size_t i = 0; (frame = inlay_build_frame(build, i)); i++) {
-        const inlay_logic *logic = frame->logic;
-        for (size_t j = 0; j < (is_box ? logic->box_count : logic->point_count); j++) {
-            if (text_equal(is_box ? logic->boxes[j].name : logic->points[j].name, name)) {
-                return true;
+// Whether `set` names a point, or else a box, that no sprite has yet.
+static bool names_new_mark(const inlay_build *build, const Json *set, bool is_box) {
+    const Json *marks = set ? find_member(set, is_box ? "boxes" : "points") : NULL;
+    bool is_new = false;
+    for (const Json *mark = marks ? marks->first : NULL; mark && !is_new; mark = mark->next) {
+        is_new = mark->key && mark->type != JSON_NULL;
+        for (size_t i = 0; is_new && inlay_build_frame(build, i); i++) {
+            const inlay_logic *logic = inlay_build_frame(build, i)->logic;
+            for (size_t j = 0; j < (is_box ? logic->box_count : logic->point_count); j++) {
+                is_new &= !text_equal(is_box ? logic->boxes[j].name : logic->points[j].name, mark->key);
             }
         }
     }
-    return false;
-}
-
-static bool names_new_mark(const inlay_build *build, const Json *set, bool is_box) {
-    const Json *marks = set ? find_member(set, is_box ? "boxes" : "points") : NULL;
-    for (const Json *mark = marks ? marks->first : NULL; mark; mark = mark->next) {
-        if (mark->key && mark->type != JSON_NULL && !has_mark(build, is_box, mark->key)) {
-            return true;
-        }
-    }
-    return false;
+    return is_new;
 }
 
 // Whether these edits may give the data files a name or a format that `build` does not have yet.

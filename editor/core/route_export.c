@@ -1,14 +1,10 @@
 // The routes that make the output files: `export` writes them, and `outputs` lists them and their faults.
 // That and `findings` take long, so each stops when a change is waiting.
-#include "base/file.h"
-#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/routes.h"
 #include "editor/core/state.h"
 #include "editor/core/tables.h"
-
-#include <stdlib.h>
 
 bool export_choice_of_query(Exchange *exchange, ExportChoice *choice) {
     *choice = (ExportChoice){exchange_query(exchange, "folder"), exchange_query(exchange, "name"),

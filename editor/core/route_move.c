@@ -1,6 +1,5 @@
 // The route that moves sprites to another atlas. The result is packed there, and saved only if all arrive.
 // If that atlas's rules or options change their logic data or timing, further edits restore those.
-#include "base/json.h"
 #include "base/text.h"
 #include "editor/core/move.h"
 #include "editor/core/routes.h"
@@ -66,20 +65,24 @@ static void write_logic(Buffer *out, LogicKey key, const inlay_logic *logic, con
     }
 }
 
-static void restore_sprite(Buffer *out, const inlay_frame *before, const inlay_frame *after) {
+static void write_sprite_edits(Buffer *out, const Move *move, const inlay_build *arrived) {
     static const char *const keys[LOGIC_KEY_COUNT] = {"pivot", "slice", "points", "boxes"};
-    for (LogicKey key = PIVOT; key < LOGIC_KEY_COUNT; key++) {
-        Buffer wanted = {0};
-        Buffer found = {0};
-        write_logic(&wanted, key, before->logic, after->logic);
-        write_logic(&found, key, after->logic, after->logic);
-        if (!text_equal(buffer_string(&wanted), buffer_string(&found))) {
-            json_text(out, ",{\"op\":\"sprites\",\"names\":[", after->name);
-            buffer_printf(out, "],\"set\":{\"%s\":%s}}", keys[key], buffer_string(&wanted));
+    const inlay_frame *after = NULL;
+    for (size_t i = 0; (after = inlay_build_frame(arrived, i)); i++) {
+        const inlay_frame *before = moving_sprite(move, after->name);
+        for (LogicKey key = PIVOT; before && key < LOGIC_KEY_COUNT; key++) {
+            Buffer wanted = {0};
+            Buffer found = {0};
+            write_logic(&wanted, key, before->logic, after->logic);
+            write_logic(&found, key, after->logic, after->logic);
+            if (!text_equal(buffer_string(&wanted), buffer_string(&found))) {
+                json_text(out, ",{\"op\":\"sprites\",\"names\":[", after->name);
+                buffer_printf(out, "],\"set\":{\"%s\":%s}}", keys[key], buffer_string(&wanted));
+            }
+            out->failed |= wanted.failed || found.failed;
+            buffer_free(&wanted);
+            buffer_free(&found);
         }
-        out->failed |= wanted.failed || found.failed;
-        buffer_free(&wanted);
-        buffer_free(&found);
     }
 }
 
@@ -100,8 +103,8 @@ static void restore_frames(Buffer *out, const Move *move, const inlay_animation 
     for (size_t i = 0; is_same && i < before->frame_count; i++) {
         is_same = text_equal(animation_frame_name(build, before, i), animation_frame_name(arrived, after, i));
     }
-    if (is_same ||
-        (after && !has_only_moving_sprites(move, arrived, after))) { // it has joined one that was there
+    // With other sprites, it has joined one that was there.
+    if (is_same || (after && !has_only_moving_sprites(move, arrived, after))) {
         return;
     }
     buffer_printf(out, ",{\"op\":\"%s\"", after ? "animation-frames" : "add-animation");
@@ -110,15 +113,6 @@ static void restore_frames(Buffer *out, const Move *move, const inlay_animation 
         json_text(out, i ? "," : ",\"frames\":[", animation_frame_name(build, before, i));
     }
     buffer_text(out, "]}");
-}
-
-static void write_sprite_edits(Buffer *out, const Move *move, const inlay_build *arrived) {
-    const inlay_frame *frame = NULL;
-    for (size_t i = 0; (frame = inlay_build_frame(arrived, i)); i++) {
-        if (moving_sprite(move, frame->name)) {
-            restore_sprite(out, moving_sprite(move, frame->name), frame);
-        }
-    }
 }
 
 static void write_frame_edits(Buffer *out, const Move *move, const inlay_build *arrived) {
@@ -364,8 +358,8 @@ static inlay_status move_sprites(Workspace *workspace, JsonEdit *project, const 
     destination_free(&destination);
     text_map_free(&move.files);
     text_map_free(&move.stems);
-    free(move.extra_images.items);
-    free(move.folders.items);
+    path_list_free(&move.extra_images);
+    path_list_free(&move.folders);
     editing_free(&move.from);
     editing_free(&move.to);
     return status;

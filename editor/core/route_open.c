@@ -1,8 +1,6 @@
 // Choosing the project that a command line or the route `open` stands for. A folder of images, or another
 // tool's atlas or project, opens as a draft, which is not written until the first edit.
-#include "base/file.h"
 #include "base/glob.h"
-#include "base/json.h"
 #include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"

@@ -1,10 +1,6 @@
 // The routes that take dropped files. A browser tells no paths, so the files are copied: an image into the
 // art folder, and an atlas or a TexturePacker project into a new folder, whose atlases then join the project.
-#include "base/containers.h"
-#include "base/file.h"
 #include "base/glob.h"
-#include "base/json.h"
-#include "base/json_edit.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/editing.h"
@@ -120,16 +116,8 @@ static const char *unused_path(const Files *fs, Arena *arena, const char *wanted
     return path;
 }
 
-static inlay_status write_files(const Files *fs, const FileToWrite *files, size_t count, inlay_log *log) {
-    size_t failed = 0;
-    int error = files_write_together(fs, files, count, &failed);
-    return error ? log_error(log, INLAY_CANNOT_WRITE, IN_FILE(files[failed].path), "cannot be written: %s",
-                             file_error_text(error))
-                 : INLAY_OK;
-}
-
 static inlay_status write_body(const Files *fs, const Exchange *exchange, const char *path) {
-    return write_files(fs, &(FileToWrite){path, &exchange->request->body, 1}, 1, exchange->log);
+    return write_all_files(fs, &(FileToWrite){path, &exchange->request->body, 1}, 1, exchange->log);
 }
 
 // It is tried in a hidden folder, so that one which cannot be read replaces and stops nothing. The path below
@@ -622,9 +610,8 @@ static inlay_status check_names(const Workspace *workspace, const Drop *drop, co
 static inlay_status list_additions(const Workspace *workspace, const Drop *drop, const char *const *paths,
                                    size_t count, Buffer *edits) {
     inlay_atlas *atlas = NULL;
-    if (inlay_atlas_open_with(workspace->host, paths, count, &atlas, NULL) !=
-        INLAY_OK) { // it was read a moment ago
-        return log_no_memory(drop->exchange->log);
+    if (inlay_atlas_open_with(workspace->host, paths, count, &atlas, NULL) != INLAY_OK) {
+        return log_no_memory(drop->exchange->log); // it was read a moment ago
     }
     inlay_status status = check_names(workspace, drop, atlas);
     for (size_t i = 0; i < count; i++) {
@@ -672,7 +659,7 @@ inlay_status route_import(Workspace *workspace, Exchange *exchange) {
     }
     drop.lies_in_an_input = text_equal(art, ".");
     workspace_restore_build(workspace);
-    status = write_files(workspace->fs, drop.files, drop.count, exchange->log);
+    status = write_all_files(workspace->fs, drop.files, drop.count, exchange->log);
     if (status != INLAY_OK) {
         return status;
     }

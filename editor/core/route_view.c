@@ -1,6 +1,5 @@
 // The routes that only show things: the state, where undo would lead, a page's pixels, and for the sheet
 // cutter a picture's pixels and cells.
-#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "editor/core/routes.h"

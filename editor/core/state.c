@@ -1,8 +1,5 @@
 // The state that the page draws, as JSON: first the project and its settings, then the results of packing.
 #include "editor/core/state.h"
-#include "base/containers.h"
-#include "base/file.h"
-#include "base/json.h"
 #include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -49,15 +46,13 @@ bool state_export_place(const Workspace *workspace, Arena *arena, const char **f
     if (!output_path_split(arena, inlay_options_get(workspace->parsed.options, "output", 0), &output)) {
         return false;
     }
-    const char *joined = path_join(arena, workspace->folder, output.folder);
-    *folder = joined ? path_tidy(arena, joined) : NULL;
+    *folder = path_join_tidy(arena, workspace->folder, output.folder);
     *name = output.pattern;
     return *folder != NULL;
 }
 
 static void write_project(Buffer *out, const Workspace *workspace, Arena *arena) {
-    bool is_input = false;
-    const char *art = workspace_art_folder(workspace, arena, &is_input);
+    const char *art = workspace_art_folder(workspace, arena, &(bool){0});
     const char *folder = NULL;
     const char *name = NULL;
     out->failed |= !art || !state_export_place(workspace, arena, &folder, &name);

@@ -1,7 +1,6 @@
 // Keeping the open project, its build and the state in step with the files.
 #include "editor/core/workspace.h"
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/output_path.h"
 #include "base/path.h"

@@ -3,7 +3,6 @@
 #ifndef INLAY_EDITOR_CORE_WORKSPACE_H
 #define INLAY_EDITOR_CORE_WORKSPACE_H
 
-#include "base/memory.h"
 #include "editor/core/editor.h"
 #include "editor/core/edits.h"
 #include "editor/core/file_kinds.h"

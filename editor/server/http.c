@@ -1,5 +1,4 @@
 #include "editor/server/http.h"
-#include "base/json.h"
 #include "base/text.h"
 #include "host/system.h"
 

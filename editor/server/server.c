@@ -1,13 +1,16 @@
-// Carrying requests to the editor one at a time, serving the page, and telling its windows of changes.
+// Carrying requests to the editor one at a time, serving the page, and telling both of changes on disk.
 #include "editor/server/server.h"
 
+#include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "editor/core/file_kinds.h"
 #include "editor/server/http.h"
 #include "editor/server/watching.h"
 #include "editor/server/web_files.h"
 #include "host/system.h"
 #include "host/threads.h"
+#include "host/watcher.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
@@ -18,6 +21,16 @@ enum { TICK_MS = 25, HEARTBEAT_MS = 500 };
 
 /** Long enough for a page to be reloaded. */
 static const double LINGER_SECONDS = 5;
+
+/** Notices changes on disk to what the atlases are made from. */
+typedef struct Watching {
+    Monitor *lock;
+    Watcher *project, *art;
+    Watcher *others; /**< What else the build read: Lua exporters, the pages of an atlas, a lock. */
+    PathList other_paths;
+    uint64_t reads_hash; /**< Stands for the list that those were picked from; 0 to pick again. */
+    Arena arena;
+} Watching;
 
 struct Server {
     HttpAddresses addresses;
@@ -46,12 +59,77 @@ static void cancel(void *context, int job) {
 }
 
 static void watch_inputs(void *context, const char *project_path, inlay_project *project) {
-    watching_follow_inputs(&((Server *)context)->watching, project_path, project);
+    Watching *watching = &((Server *)context)->watching;
+    PathList inputs = {0};
+    for (size_t i = 0; inlay_project_options(project, i); i++) {
+        watch_list_add_inputs(&inputs, inlay_project_options(project, i));
+    }
+    monitor_enter(watching->lock);
+    watcher_watch(watching->project, &project_path, 1);
+    watcher_watch(watching->art, inputs.items, inputs.count);
+    monitor_leave(watching->lock);
+    free(inputs.items);
+}
+
+static uint64_t hash_reads(const inlay_build *build, const PathList *inputs) {
+    uint64_t sum = 1;
+    for (size_t i = 0; inlay_build_input(build, i); i++) {
+        sum += hash_text(inlay_build_input(build, i));
+    }
+    for (size_t i = 0; i < inputs->count; i++) {
+        sum += ~hash_text(inputs->items[i]);
+    }
+    return sum;
+}
+
+// Sorting them out asks the disk about every sprite, so it waits until the build reads other files.
+static void list_others(Watching *watching, const inlay_build *build, const PathList *inputs) {
+    uint64_t reads_hash = hash_reads(build, inputs);
+    if (reads_hash == watching->reads_hash) {
+        return;
+    }
+    PathList *others = &watching->other_paths;
+    *others = (PathList){.items = others->items, .capacity = others->capacity};
+    arena_free(&watching->arena);
+    const char *path = NULL;
+    for (size_t i = 0; (path = inlay_build_input(build, i)); i++) {
+        if (!watch_list_covers(inputs, path)) {
+            path_list_add(others, arena_text(&watching->arena, path));
+        }
+    }
+    others->count = texts_sort_unique(others->items, others->count);
+    watching->reads_hash = others->failed ? 0 : reads_hash;
 }
 
 static bool watch_others(void *context, const inlay_build *build, const inlay_options *options,
                          uint64_t *stamp) {
-    return watching_follow_others(&((Server *)context)->watching, build, options, stamp);
+    Watching *watching = &((Server *)context)->watching;
+    PathList inputs = {0};
+    const PathList *others = &watching->other_paths;
+    watch_list_add_inputs(&inputs, options);
+    monitor_enter(watching->lock);
+    list_others(watching, build, &inputs);
+    *stamp = 0;
+    for (size_t i = 0; others->items && i < others->count; i++) {
+        *stamp += watch_stamp(others->items[i]);
+    }
+    uint64_t before = watcher_roots_hash(watching->others);
+    watcher_watch(watching->others, others->items, others->count);
+    bool are_new = others->count > 0 && watcher_roots_hash(watching->others) != before;
+    monitor_leave(watching->lock);
+    free(inputs.items);
+    return are_new;
+}
+
+static ChangedFiles watching_poll(Watching *watching) {
+    monitor_enter(watching->lock);
+    ChangedFiles changed = {watcher_has_changed(watching->project), watcher_has_changed(watching->art),
+                            watcher_has_changed(watching->others)};
+    if (changed.art) { // a file may have become a link
+        watching->reads_hash = 0;
+    }
+    monitor_leave(watching->lock);
+    return changed;
 }
 
 static void lock_editor(Server *server, bool is_change) {
@@ -156,10 +234,23 @@ static inlay_status handle(void *context, HttpExchange *exchange) {
     return ask_editor(context, exchange);
 }
 
+static bool is_usual_project(const char *name) {
+    return text_equal(name, USUAL_PROJECT);
+}
+
+static bool is_never(const char *name) {
+    (void)name;
+    return false;
+}
+
 static inlay_status start_editor(Server *server, const EditorStart *start, inlay_log *log) {
     server->editor_lock = monitor_create();
     server->events_lock = monitor_create();
-    if (!watching_start(&server->watching) || !server->editor_lock || !server->events_lock) {
+    Watching *watching = &server->watching;
+    *watching = (Watching){monitor_create(), watcher_create(is_usual_project), watcher_create(is_image_name),
+                           watcher_create(is_never)};
+    if (!watching->lock || !watching->project || !watching->art || !watching->others ||
+        !server->editor_lock || !server->events_lock) {
         return log_no_memory(log);
     }
     const char *state_folder = process_state_folder(&server->arena);
@@ -185,7 +276,12 @@ inlay_status server_start(const EditorStart *start, int port, Server **server, i
         return INLAY_OK;
     }
     editor_destroy(made->editor);
-    watching_free(&made->watching);
+    watcher_destroy(made->watching.project);
+    watcher_destroy(made->watching.art);
+    watcher_destroy(made->watching.others);
+    free(made->watching.other_paths.items);
+    arena_free(&made->watching.arena);
+    monitor_destroy(made->watching.lock);
     monitor_destroy(made->editor_lock);
     monitor_destroy(made->events_lock);
     arena_free(&made->arena);

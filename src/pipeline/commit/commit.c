@@ -3,7 +3,6 @@
 #include "pipeline/commit/commit.h"
 
 #include "base/path.h"
-#include "base/text.h"
 #include "pipeline/commit/stale_outputs.h"
 
 #include <errno.h>

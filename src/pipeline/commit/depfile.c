@@ -1,5 +1,4 @@
 // What the outputs were made from, as a rule in the syntax that Make, Ninja and CMake share.
-#include "base/containers.h"
 #include "base/text.h"
 #include "pipeline/commit/commit.h"
 

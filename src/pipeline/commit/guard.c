@@ -1,6 +1,4 @@
 // Refusing, before anything is written, outputs that would destroy something or are over the budget.
-#include "base/containers.h"
-#include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "pipeline/commit/commit.h"

@@ -1,7 +1,5 @@
 #include "pipeline/commit/output_sets.h"
 
-#include "base/hash.h"
-#include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
 

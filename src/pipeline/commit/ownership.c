@@ -1,6 +1,5 @@
 #include "pipeline/commit/ownership.h"
 
-#include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "codec/page_mark.h"

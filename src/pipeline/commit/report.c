@@ -1,5 +1,4 @@
 // The "report" option: one web page that shows the atlases and needs no other file.
-#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "codec/png_write.h"

@@ -1,6 +1,5 @@
 #include "pipeline/commit/stale_outputs.h"
 
-#include "base/output_path.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "codec/page_mark.h"
@@ -51,13 +50,8 @@ static bool is_known(const Search *search, const char *name) {
 }
 
 bool stale_outputs_add(StaleOutputs *stale, StaleOutput file) {
-    if (!array_make_room(stale->known.allocator, &stale->items, &stale->capacity, stale->count,
-                         sizeof file) ||
-        text_map_add(&stale->known, file.path, 0) == TEXT_MAP_MISSING) {
-        return false;
-    }
-    stale->items[stale->count++] = file;
-    return true;
+    return text_map_add(&stale->known, file.path, 0) != TEXT_MAP_MISSING &&
+           ARRAY_ADD(stale->known.allocator, stale->items, stale->count, stale->capacity, file);
 }
 
 // False if it is an input, and so stays.
