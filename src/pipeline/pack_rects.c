@@ -84,34 +84,21 @@ static inlay_status explain(LayoutOutcome outcome, const LayoutRules *rules, con
     return outcome == LAYOUT_DONE ? INLAY_OK : log_no_memory(log);
 }
 
-inlay_status inlay_rects_pack(const inlay_rect_options *options, const inlay_rect_request *rects,
-                              size_t count, inlay_placement *placements, inlay_size *pages,
-                              size_t *page_count, inlay_log *log) {
-    *page_count = 0;
-    inlay_status status = check_options(options, log);
-    if (status != INLAY_OK || (status = check_sizes(rects, count, log)) != INLAY_OK) {
+static inlay_status pack(const LayoutRules *rules, int extrude, const Allocator *allocator,
+                         const inlay_rect_request *rects, size_t count, inlay_placement *placements,
+                         inlay_size *pages, size_t *page_count, inlay_log *log) {
+    inlay_status status = check_sizes(rects, count, log);
+    if (status != INLAY_OK) {
         return status;
     }
-    LayoutRules rules = {.method = (LayoutMethod)options->layout,
-                         .effort = (Effort)options->effort,
-                         .padding = options->padding,
-                         .border = options->border,
-                         .max_size = options->max_size,
-                         .size = options->size,
-                         .pot = options->pot,
-                         .square = options->square,
-                         .align = options->align,
-                         .max_pages = options->max_pages,
-                         .row_width = options->row_width};
-    int extrude = options->extrude;
-    Arena arena = {options->allocator};
+    Arena arena = {allocator};
     PackRect *pieces = ARENA_ARRAY(&arena, PackRect, count);
     for (size_t i = 0; pieces && i < count; i++) {
         pieces[i] =
             (PackRect){{rects[i].size.w + 2 * extrude, rects[i].size.h + 2 * extrude}, rects[i].may_rotate};
     }
     RectLayout layout = {0};
-    status = pieces ? explain(layout_pieces(&rules, pieces, count, NULL, &arena, &layout), &rules, pieces,
+    status = pieces ? explain(layout_pieces(rules, pieces, count, NULL, &arena, &layout), rules, pieces,
                               &layout, log)
                     : log_no_memory(log);
     for (size_t i = 0; status == INLAY_OK && i < count; i++) {
@@ -125,6 +112,29 @@ inlay_status inlay_rects_pack(const inlay_rect_options *options, const inlay_rec
     return status;
 }
 
+inlay_status inlay_rects_pack(const inlay_rect_options *options, const inlay_rect_request *rects,
+                              size_t count, inlay_placement *placements, inlay_size *pages,
+                              size_t *page_count, inlay_log *log) {
+    *page_count = 0;
+    inlay_status status = check_options(options, log);
+    if (status != INLAY_OK) {
+        return status;
+    }
+    LayoutRules rules = {.method = (LayoutMethod)options->layout,
+                         .effort = (Effort)options->effort,
+                         .padding = options->padding,
+                         .border = options->border,
+                         .max_size = options->max_size,
+                         .size = options->size,
+                         .pot = options->pot,
+                         .square = options->square,
+                         .align = options->align,
+                         .max_pages = options->max_pages,
+                         .row_width = options->row_width};
+    return pack(&rules, options->extrude, options->allocator, rects, count, placements, pages, page_count,
+                log);
+}
+
 inlay_status inlay_pack_rects(const inlay_options *options, const inlay_size *sizes, size_t count,
                               inlay_placement *placements, inlay_size *pages, size_t *page_count,
                               inlay_log *log) {
@@ -135,25 +145,12 @@ inlay_status inlay_pack_rects(const inlay_options *options, const inlay_size *si
         return status;
     }
     const SpriteSettings *each = &options->settings.sprite;
-    inlay_rect_options typed = {sizeof typed,
-                                (inlay_layout)rules.method,
-                                (inlay_effort)rules.effort,
-                                rules.padding,
-                                rules.border,
-                                each->extrude,
-                                rules.max_size,
-                                rules.size,
-                                rules.pot,
-                                rules.square,
-                                rules.align,
-                                rules.max_pages,
-                                rules.row_width};
     size_t copied = count <= LIMIT_SPRITES ? count : 0; // more are refused unread
     inlay_rect_request *rects = memory_zeroed(NULL, copied, sizeof *rects);
     for (size_t i = 0; rects && i < copied; i++) {
         rects[i] = (inlay_rect_request){sizes[i], each->rotate};
     }
-    status = rects ? inlay_rects_pack(&typed, rects, count, placements, pages, page_count, log)
+    status = rects ? pack(&rules, each->extrude, NULL, rects, count, placements, pages, page_count, log)
                    : log_no_memory(log);
     memory_free(NULL, rects);
     return status;

@@ -111,7 +111,13 @@ static inlay_status render_and_encode(const Host *host, BandStore *store, const 
         status ? status
                : make_outputs(view, atlas, result->pages, result->lock, host, store, &own, &result->outputs);
     if (status == INLAY_OK) {
-        view_result_add_outputs(result);
+        const Outputs *outputs = &result->outputs;
+        result->atlas.pages = outputs->pages; // their names may have gained hashes
+        result->summary.output_count = outputs->count;
+        result->summary.reused_bands = outputs->reused_bands;
+        for (size_t i = 0; i < outputs->count; i++) {
+            result->summary.output_bytes += outputs->items[i].info.size;
+        }
     }
     return view_work_end(view, work, &own, status);
 }

@@ -78,15 +78,6 @@ inlay_status result_finish_layout(const Art *art, const Work *work, PackResult *
     return result->sources.items && result->has_normal_map ? INLAY_OK : log_no_memory(work->log);
 }
 
-void view_result_add_outputs(ViewResult *result) {
-    result->atlas.pages = result->outputs.pages;
-    result->summary.output_count = result->outputs.count;
-    result->summary.reused_bands = result->outputs.reused_bands;
-    for (size_t i = 0; i < result->outputs.count; i++) {
-        result->summary.output_bytes += result->outputs.items[i].info.size;
-    }
-}
-
 void result_free(PackResult *result) {
     for (size_t i = 0; i < result->view_count; i++) {
         outputs_free(&result->views[i].outputs);

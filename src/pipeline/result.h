@@ -71,9 +71,6 @@ inlay_status make_atlas(SpriteGroup group, size_t view, const struct Layout *lay
 /** Once every view has its atlas: links companions to their colour, and lists the source files. */
 inlay_status result_finish_layout(const struct Art *art, const Work *work, PackResult *result);
 
-/** Brings the page names and the summary up to date with the view's outputs. */
-void view_result_add_outputs(ViewResult *result);
-
 static inline bool result_has_outputs(const PackResult *result) {
     return result->view_count > 0 && result->views[0].outputs.count > 0;
 }

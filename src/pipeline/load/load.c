@@ -205,7 +205,7 @@ static inlay_status read_extra(const Plan *plan, ExtraImages extra, Sources file
         picture_store_check(store, inputs, i);
     }
     ReadMode mode = {.is_untrimmed = extra.plane != PLANE_COLOR}; // a companion gets the colour's box
-    ReadResult read;
+    Art read;
     inlay_status status = read_sources(plan, files, mode, inputs, store, &quiet, usage, &read);
     log_append_unseen(work->log, quiet.log, "");
     inlay_log_destroy(quiet.log);
@@ -331,10 +331,7 @@ inlay_status load_art(const Plan *plan, ScanResult *scan, const Inputs *inputs, 
     ReadMode mode = {scan->atlas_inputs, .may_index = only_draws(plan, scan),
                      .largest_page = must_fit ? layout_largest_page(&plan->views->rules) : (inlay_size){0},
                      .largest_scale = scale};
-    ReadResult read;
-    inlay_status status = read_sources(plan, scan->sources, mode, inputs, store, work, usage, &read);
-    *art = (Art){scan->sources, read.sprites, .largest_scale = scale, .inherited = read.inherited,
-                 .reused_count = read.reused_count};
+    inlay_status status = read_sources(plan, scan->sources, mode, inputs, store, work, usage, art);
     status =
         status || !load_checks_sizes(plan) ? status : drop_large_sprites(plan, scale, &art->sprites, work);
     status = status ? status : gather_file_animations(plan, work, usage, art);

@@ -404,7 +404,7 @@ static inlay_status add_whole_sprite(const Reading *reading, size_t index, Sprit
 }
 
 // Reports what came of a file, and makes its sprite unless it has parts.
-static inlay_status accept_file(const Reading *reading, size_t index, ReadResult *result) {
+static inlay_status accept_file(const Reading *reading, size_t index, Art *art) {
     Source *source = &reading->files.items[index];
     const StoredPicture *picture = &reading->pictures[index];
     Outcome outcome = reading->outcomes[index];
@@ -429,13 +429,13 @@ static inlay_status accept_file(const Reading *reading, size_t index, ReadResult
     if (picture->doubt) {
         log_warning(log, place, "%s", picture->doubt);
     }
-    result->reused_count += outcome.state == READ_REUSED;
+    art->reused_count += outcome.state == READ_REUSED;
     source->parts = picture->parts;
     source->inventory = picture->inventory;
     if (picture->parts && picture->parts->count == 0) {
         log_warning(log, place, "it gives no sprite: it is blank, or none of its layers or tags was chosen");
     }
-    return picture->parts ? INLAY_OK : add_whole_sprite(reading, index, &result->sprites);
+    return picture->parts ? INLAY_OK : add_whole_sprite(reading, index, &art->sprites);
 }
 
 // The pages of an atlas that is an input are not sprites, even if another input leads to them.
@@ -524,7 +524,7 @@ static InheritedSettings inherit_page_settings(const Reading *reading, const Sou
 }
 
 // The list is in the arena.
-static inlay_status list_parts(const Reading *reading, Usage *usage, ReadResult *result, Sources *parts) {
+static inlay_status list_parts(const Reading *reading, Usage *usage, Art *art, Sources *parts) {
     const Work *work = reading->work;
     const Source *end = reading->files.items + reading->files.count;
     size_t most = 0;
@@ -541,9 +541,9 @@ static inlay_status list_parts(const Reading *reading, Usage *usage, ReadResult 
             status = list_part(&exclusions, whole, &whole->parts->items[i], work, parts);
         }
         if (status == INLAY_OK && whole->parts) {
-            result->inherited =
-                whole->parts_stand_alone ? inherit_page_settings(reading, whole) : result->inherited;
-            status = check_sprite_count(result->sprites.count + parts->count, whole->path, work->log);
+            art->inherited =
+                whole->parts_stand_alone ? inherit_page_settings(reading, whole) : art->inherited;
+            status = check_sprite_count(art->sprites.count + parts->count, whole->path, work->log);
         }
     }
     exclusions_free(&exclusions);
@@ -619,9 +619,9 @@ static void warn_of_ignored_regions(Sources parts, inlay_log *log) {
     }
 }
 
-static inlay_status add_part_sprites(const Reading *reading, Usage *usage, ReadResult *result) {
+static inlay_status add_part_sprites(const Reading *reading, Usage *usage, Art *art) {
     Sources parts = {0};
-    inlay_status status = list_parts(reading, usage, result, &parts);
+    inlay_status status = list_parts(reading, usage, art, &parts);
     if (status != INLAY_OK || parts.count == 0) {
         return status;
     }
@@ -631,7 +631,7 @@ static inlay_status add_part_sprites(const Reading *reading, Usage *usage, ReadR
         return status;
     }
     warn_of_ignored_regions(parts, reading->work->log);
-    return join_sprites(reading, parts, &result->sprites);
+    return join_sprites(reading, parts, &art->sprites);
 }
 
 /* The steps in order */
@@ -653,30 +653,30 @@ static inlay_status decode_files(Reading *reading) {
 }
 
 // Every faulty file is reported, and the first gives the status.
-static inlay_status make_sprites(Reading *reading, Usage *usage, ReadResult *result) {
+static inlay_status make_sprites(Reading *reading, Usage *usage, Art *art) {
     skip_pages_of_atlas(reading);
     inlay_status status = INLAY_OK;
     for (size_t i = 0; i < reading->files.count && status != INLAY_NO_MEMORY; i++) {
-        inlay_status own = accept_file(reading, i, result);
+        inlay_status own = accept_file(reading, i, art);
         status = status && own != INLAY_NO_MEMORY ? status : own;
     }
     status = unless_keeping_going(reading->plan, status);
     status = status ? status : note_color_profiles(reading);
-    return status ? status : add_part_sprites(reading, usage, result);
+    return status ? status : add_part_sprites(reading, usage, art);
 }
 
 inlay_status read_sources(const Plan *plan, Sources sources, ReadMode mode, const Inputs *inputs,
-                          PictureStore *store, const Work *work, Usage *usage, ReadResult *result) {
+                          PictureStore *store, const Work *work, Usage *usage, Art *art) {
     size_t count = sources.count;
-    *result = (ReadResult){{ARENA_ARRAY(work->arena, Sprite, count)}};
+    *art = (Art){sources, {ARENA_ARRAY(work->arena, Sprite, count)}, .largest_scale = mode.largest_scale};
     Reading reading = {plan, plan->caps, mode, inputs, host_time_ns(inputs->host), work, store, sources};
     reading.pictures = memory_zeroed(store->allocator, count + 1, sizeof(StoredPicture));
     reading.outcomes = ARENA_ARRAY(work->arena, Outcome, count);
     reading.caps.allows_trim &= !mode.is_untrimmed;
-    bool has_memory = result->sprites.items && reading.pictures && reading.outcomes &&
+    bool has_memory = art->sprites.items && reading.pictures && reading.outcomes &&
                       picture_store_open(store, work->worker_count);
     inlay_status status = has_memory ? decode_files(&reading) : log_no_memory(work->log);
-    status = status ? status : make_sprites(&reading, usage, result);
+    status = status ? status : make_sprites(&reading, usage, art);
     if (status == INLAY_CANCELLED || status == INLAY_NO_MEMORY) {
         memory_free(store->allocator, reading.pictures);
     } else {

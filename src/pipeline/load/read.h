@@ -3,9 +3,7 @@
 #define INLAY_PIPELINE_LOAD_READ_H
 
 #include "codec/decode.h"
-#include "pipeline/load/picture_store.h"
-#include "pipeline/load/scan.h"
-#include "pipeline/plan/sprites.h"
+#include "pipeline/load/load.h"
 
 /** Zeroed, it reads plain sources in full. */
 typedef struct ReadMode {
@@ -16,15 +14,12 @@ typedef struct ReadMode {
     int largest_scale;       /**< At which it must fit. */
 } ReadMode;
 
-typedef struct ReadResult {
-    Sprites sprites;
-    InheritedSettings inherited;
-    size_t reused_count; /**< Of files that the store had. */
-} ReadResult;
-
-/** Sets each source's parts. The store must have been checked. `usage` need have only the patterns. */
+/**
+ * Gives art with no animations or extra images yet, and sets each source's parts. The store must have been
+ * checked. `usage` need have only the patterns.
+ */
 inlay_status read_sources(const Plan *plan, Sources sources, ReadMode mode, const Inputs *inputs,
-                          PictureStore *store, const Work *work, Usage *usage, ReadResult *result);
+                          PictureStore *store, const Work *work, Usage *usage, Art *art);
 
 /** Whether it is to be cut into sprites, or has a colour key. */
 bool source_is_sheet(const Source *source);
