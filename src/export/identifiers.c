@@ -175,12 +175,8 @@ typedef struct StableNaming {
 } StableNaming;
 
 void previous_names_add(PreviousNames *names, const char *identifier, const char *owner) {
-    if (identifier && array_make_room(names->allocator, &names->items, &names->capacity, names->count,
-                                      sizeof(PreviousName))) {
-        names->items[names->count++] = (PreviousName){identifier, owner};
-    } else {
-        names->failed = true;
-    }
+    names->failed |= !identifier || !ARRAY_ADD(names->allocator, names->items, names->count, names->capacity,
+                                               (PreviousName){identifier, owner});
 }
 
 static size_t add(StableNaming *naming, TextMap *map, const char *key, size_t index) {

@@ -136,15 +136,13 @@ static inlay_status read_files(inlay_atlas *atlas, inlay_log *log) {
 // A shell puts game-1.json before game.json, but the first file names the atlas. False if memory runs out.
 static bool add_file(inlay_atlas *atlas, const char *given) {
     const char *path = arena_text(&atlas->arena, given);
-    size_t count = atlas->file_count;
     if (!path ||
-        !array_make_room(atlas->host->allocator, &atlas->files, &atlas->file_capacity, count, sizeof path)) {
+        !ARRAY_ADD(atlas->host->allocator, atlas->files, atlas->file_count, atlas->file_capacity, path)) {
         return false;
     }
-    atlas->files[atlas->file_count++] = path;
     size_t stem = (size_t)(path_extension(path) - path);
     if (strncmp(atlas->files[0], path, stem) == 0 && atlas->files[0][stem] == '-') {
-        memmove(atlas->files + 1, atlas->files, count * sizeof path);
+        memmove(atlas->files + 1, atlas->files, (atlas->file_count - 1) * sizeof path);
         atlas->files[0] = path;
     }
     return true;

@@ -67,10 +67,8 @@ void imported_link(Parsing *parsing, inlay_atlas *atlas, const char *name, bool 
     if (atlas->file_count >= LIMIT_ATLAS_PAGES) {
         parsing_fail(parsing, NULL, "its links pass the limit of %d data files", LIMIT_ATLAS_PAGES);
     }
-    if (path &&
-        parsing_make_room(parsing, &atlas->files, &atlas->file_capacity, atlas->file_count, sizeof path)) {
-        atlas->files[atlas->file_count++] = path;
-    }
+    parsing_check_memory(parsing, !path || ARRAY_ADD(atlas->host->allocator, atlas->files, atlas->file_count,
+                                                     atlas->file_capacity, path));
 }
 
 void imported_add_page(Parsing *parsing, inlay_atlas *atlas, const Json *image, inlay_size size,
@@ -84,9 +82,8 @@ void imported_add_page(Parsing *parsing, inlay_atlas *atlas, const Json *image, 
         parsing_fail(parsing, image, "this is past the limit of %d pages; split the atlas",
                      LIMIT_ATLAS_PAGES);
     }
-    if (parsing_make_room(parsing, &atlas->pages, &atlas->page_capacity, atlas->page_count, sizeof page)) {
-        atlas->pages[atlas->page_count++] = page;
-    }
+    parsing_check_memory(parsing, ARRAY_ADD(atlas->host->allocator, atlas->pages, atlas->page_count,
+                                            atlas->page_capacity, page));
 }
 
 void imported_add_companion(Parsing *parsing, inlay_atlas *atlas, Plane plane, const Json *image) {
@@ -159,13 +156,10 @@ ImportedAnimation *imported_add_animation(Parsing *parsing, inlay_atlas *atlas, 
         .durations = durations,
         .data_path = parsing->document.path,
     };
-    if (!parsing_make_room(parsing, &atlas->animations, &atlas->animation_capacity, atlas->animation_count,
-                           sizeof animation)) {
-        return NULL;
-    }
+    parsing_check_memory(parsing, ARRAY_ADD(atlas->host->allocator, atlas->animations, atlas->animation_count,
+                                            atlas->animation_capacity, animation));
     atlas->lists_all_animations = true;
-    atlas->animations[atlas->animation_count] = animation;
-    return &atlas->animations[atlas->animation_count++];
+    return parsing->status ? NULL : &atlas->animations[atlas->animation_count - 1];
 }
 
 inlay_direction as_direction(Parsing *parsing, const Json *value) {
@@ -340,10 +334,8 @@ void imported_add_frame(Parsing *parsing, inlay_atlas *atlas, const Json *at, Im
         check_mesh(parsing, atlas, at, &frame);
         check_limits(parsing, atlas, at, own->source);
     }
-    if (parsing_make_room(parsing, &atlas->frames, &atlas->frame_capacity, atlas->frame_count,
-                          sizeof frame)) {
-        atlas->frames[atlas->frame_count++] = frame;
-    }
+    parsing_check_memory(parsing, ARRAY_ADD(atlas->host->allocator, atlas->frames, atlas->frame_count,
+                                            atlas->frame_capacity, frame));
     parsing->sprite = NULL;
 }
 

@@ -87,10 +87,13 @@ void *parsing_got(Parsing *parsing, void *memory) {
     return memory;
 }
 
-bool parsing_make_room(Parsing *parsing, void *items, size_t *capacity, size_t count, size_t item_size) {
-    parsing_check_memory(parsing,
-                         array_make_room(parsing->arena->allocator, items, capacity, count, item_size));
-    return parsing->status == INLAY_OK;
+const char *parsing_text(Parsing *parsing, const char *text) {
+    parsing_check_memory(parsing, text != NULL);
+    return text ? text : "";
+}
+
+const char *scratch_text(Parsing *parsing, const char *start, const char *end) {
+    return parsing_text(parsing, arena_substring(&parsing->scratch, start, (size_t)(end - start)));
 }
 
 Json *branch_add(Parsing *parsing, Branch *branch, JsonType type, const char *key, const char *at) {
@@ -226,8 +229,7 @@ void as_numbers(Parsing *parsing, const Json *value, double *numbers, size_t cou
         numbers[found++] = within_limit(parsing, value, number);
     }
     if (*at || found < count) {
-        const char *expected = parsing_got(parsing, arena_printf(&parsing->scratch, "%zu numbers", count));
-        fail_expecting(parsing, value, expected ? expected : "numbers");
+        fail_expecting(parsing, value, SCRATCH_PRINTF(parsing, "%zu numbers", count));
     }
 }
 
@@ -366,8 +368,7 @@ void xml_escape_attributes(Parsing *parsing) {
             quote = (char)(opens ? *at : *at == quote ? '\0' : quote);
         }
     }
-    const char *escaped = parsing_got(parsing, buffer_move_text(&text, &parsing->scratch));
-    parsing->document.text = escaped ? escaped : "";
+    parsing->document.text = parsing_text(parsing, buffer_move_text(&text, &parsing->scratch));
     parsing->document.root->span.start = parsing->document.text;
 }
 

@@ -49,8 +49,12 @@ void *parsing_got(Parsing *parsing, void *memory);
 #define SCRATCH_ARRAY(parsing, Type, count) \
     ((Type *)parsing_got(parsing, arena_zeroed(&(parsing)->scratch, count, sizeof(Type))))
 
-/** As array_make_room. False after any failure. */
-bool parsing_make_room(Parsing *parsing, void *items, size_t *capacity, size_t count, size_t item_size);
+/** Likewise, but gives "" in place of NULL. */
+const char *parsing_text(Parsing *parsing, const char *text);
+#define SCRATCH_PRINTF(parsing, ...) parsing_text(parsing, arena_printf(&(parsing)->scratch, __VA_ARGS__))
+
+/** A copy of the text from `start` to `end`, in the scratch arena. */
+const char *scratch_text(Parsing *parsing, const char *start, const char *end);
 
 /** The end of a list of children that is being built. */
 typedef struct Branch {

@@ -37,10 +37,6 @@ typedef struct Tps {
 #define TPS_LEAVE_OUT(tps, ...) \
     log_warning((tps)->parsing->log, IN_FILE((tps)->parsing->document.path), "not carried over: " __VA_ARGS__)
 
-static const char *or_empty(Parsing *parsing, char *text) {
-    return parsing_got(parsing, text) ? text : "";
-}
-
 // The text of a member, or `usual` if it is missing.
 static const char *text_at(const Tps *tps, const Json *object, const char *key, const char *usual) {
     const char *text = as_text(tps->parsing, field(object, key));
@@ -59,20 +55,20 @@ static bool has_multipack(const Tps *tps) {
 // A path in the file, tidied; "" after a failure.
 static const char *tidy_path(const Tps *tps, const char *text) {
     Arena *arena = tps->parsing->arena;
-    const char *path = or_empty(tps->parsing, path_use_slashes(arena_text(arena, text ? text : "")));
-    return or_empty(tps->parsing, path_tidy(arena, path));
+    const char *path = parsing_text(tps->parsing, path_use_slashes(arena_text(arena, text ? text : "")));
+    return parsing_text(tps->parsing, path_tidy(arena, path));
 }
 
 static const char *path_below(const Tps *tps, const char *folder, const char *path) {
     bool has_drive = path[0] && path[1] == ':';
-    const char *joined =
-        or_empty(tps->parsing, path_join(tps->parsing->arena, has_drive ? "" : folder, path));
-    return *(joined = tidy_path(tps, joined)) ? joined : ".";
+    const char *joined = path_join(tps->parsing->arena, has_drive ? "" : folder, path);
+    joined = tidy_path(tps, parsing_text(tps->parsing, joined));
+    return *joined ? joined : ".";
 }
 
 static const char *path_from_tps(const Tps *tps, const char *path) {
     Parsing *parsing = tps->parsing;
-    return path_below(tps, or_empty(parsing, path_parent(parsing->arena, parsing->document.path)), path);
+    return path_below(tps, parsing_text(parsing, path_parent(parsing->arena, parsing->document.path)), path);
 }
 
 // How a TexturePacker project stores its pages.
@@ -198,7 +194,7 @@ static bool add_scale(Scales *scales, double scale) {
 static void list_differences(const Tps *tps, const Json *variant, const char *name, const char *scale) {
     const char *filter = text_at(tps, variant, "spriteFilter", "");
     const char *base = text_at(tps, tps->variant, "extension", "");
-    const char *ours = or_empty(tps->parsing, arena_printf(tps->parsing->arena, "%s@%sx", base, scale));
+    const char *ours = SCRATCH_PRINTF(tps->parsing, "%s@%sx", base, scale);
     if (!text_equal(scale, "1") && !text_equal(name, ours)) {
         TPS_LEAVE_OUT(tps, "the name \"%s\" of the variant at scale %s. Its files are named with %s", name,
                       scale, ours);
@@ -223,7 +219,7 @@ static void add_variant(const Tps *tps, const Json *variant, Scales *scales) {
     Buffer digits = {tps->host->allocator};
     buffer_number(&digits, scale);
     list_differences(tps, variant, name,
-                     or_empty(tps->parsing, buffer_move_text(&digits, tps->parsing->arena)));
+                     parsing_text(tps->parsing, buffer_move_text(&digits, tps->parsing->arena)));
 }
 
 static void write_filter(const Tps *tps) {
@@ -278,10 +274,8 @@ static const char *find_below_input(const Tps *tps, const TextMap *inputs, const
         }
         const char *below = path + (slash ? slash - folder + 1 : 0);
         const char *resolved =
-            tps->prepends_folder
-                ? parsing_got(tps->parsing, file_resolve(tps->host->files, arena, path_from_tps(tps, folder)))
-                : "";
-        return resolved ? parsing_got(tps->parsing, path_join(arena, path_name(resolved), below)) : NULL;
+            tps->prepends_folder ? file_resolve(tps->host->files, arena, path_from_tps(tps, folder)) : "";
+        return parsing_got(tps->parsing, resolved ? path_join(arena, path_name(resolved), below) : NULL);
     }
     return NULL;
 }
@@ -290,8 +284,7 @@ static const char *name_of(const Tps *tps, const char *below) {
     const char *extension = path_extension(below);
     size_t length = (size_t)(extension - below);
     length -= length > 2 && text_equal_any_case(extension - 2, ".9.png") ? 2 : 0;
-    return parsing_got(tps->parsing, arena_printf(tps->parsing->arena, "%.*s%s", (int)length, below,
-                                                  tps->keeps_extension ? extension : ""));
+    return SCRATCH_PRINTF(tps->parsing, "%.*s%s", (int)length, below, tps->keeps_extension ? extension : "");
 }
 
 // Both of its rectangles are in the middle of the sprite, so the borders need the sprite's size.
@@ -634,7 +627,7 @@ static const char *fill_in(const Tps *tps, const char *pattern, const char *shee
             at += at < end && strchr("-_/", *at);
         }
     }
-    return or_empty(tps->parsing, buffer_move_text(&text, tps->parsing->arena));
+    return parsing_text(tps->parsing, buffer_move_text(&text, tps->parsing->arena));
 }
 
 // Exporters name their files' roles freely, and most call the main one "data".
@@ -659,9 +652,9 @@ static void write_output(Tps *tps, const char *before, const char *sheet) {
     if (!sheet && mark && has_multipack(tps) && strstr(pattern, "{n") == mark && !strstr(mark + 1, "{n")) {
         output = fill_in(tps, pattern, mark[2] == '1' ? "{n1}" : "{n}"); // the game loads its pages by number
     } else if (sheet && !strstr(pattern, "{n")) {
-        output = or_empty(tps->parsing, arena_printf(tps->parsing->arena, "%s-%s", output, sheet));
+        output = SCRATCH_PRINTF(tps->parsing, "%s-%s", output, sheet);
     } else if (!*path_name(output)) {
-        output = or_empty(tps->parsing, path_join(tps->parsing->arena, output, "atlas"));
+        output = parsing_text(tps->parsing, path_join(tps->parsing->arena, output, "atlas"));
     }
     json_text(tps->out, before, path_below(tps, tps->folder, output));
 }

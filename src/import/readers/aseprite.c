@@ -76,8 +76,7 @@ static const char *split_name(Sheet *sheet, const char *name, int *number) {
     }
     *number = digits < end ? (int)strtol(digits, NULL, 10) : -1;
     digits -= digits < end && digits > name && strchr(" _-", digits[-1]);
-    return parsing_got(sheet->parsing,
-                       arena_substring(&sheet->parsing->scratch, name, (size_t)(digits - name)));
+    return scratch_text(sheet->parsing, name, digits);
 }
 
 static void group_frames(Sheet *sheet, const Json *frames) {
@@ -93,12 +92,10 @@ static void group_frames(Sheet *sheet, const Json *frames) {
         frame->x = read->x;
         frame->y = read->y;
         const char *key = split_name(sheet, read->name, &frame->number);
-        if (key) {
-            frame->series = text_map_add(&keys, key, sheet->series_count);
-            sheet->series_count += frame->series == sheet->series_count;
-            sheet->series[frame->series].key = key;
-            sheet->series[frame->series].count++;
-        }
+        frame->series = text_map_add(&keys, key, sheet->series_count);
+        sheet->series_count += frame->series == sheet->series_count;
+        sheet->series[frame->series].key = key;
+        sheet->series[frame->series].count++;
     }
     text_map_free(&keys);
 }
@@ -159,14 +156,13 @@ static const Tag *find_tag(const Sheet *sheet, const Series *series) {
     return best;
 }
 
-static void name_series(const Sheet *sheet, Series *series) {
-    Parsing *parsing = sheet->parsing;
+static void name_series(Parsing *parsing, Series *series) {
     const char *key = series->key;
     const char *end = strstr(key, " #") ? strstr(key, " #") : key + strlen(key);
     const char *layer = strstr(key, " (");
     layer = layer && layer < end && end[-1] == ')' ? layer : end;
-    series->title = parsing_got(parsing, arena_substring(&parsing->scratch, key, (size_t)(layer - key)));
-    series->layer = parsing_got(parsing, arena_substring(&parsing->scratch, layer, (size_t)(end - layer)));
+    series->title = scratch_text(parsing, key, layer);
+    series->layer = scratch_text(parsing, layer, end);
 }
 
 static int compare_numbers(const void *first, const void *second) {
@@ -187,8 +183,8 @@ static void fill_series(Sheet *sheet) {
             series->frames = room;
             room += series->count;
             series->count = 0;
-            name_series(sheet, series);
-            series->file = series->title ? text_map_add(&titles, series->title, sheet->file_count) : 0;
+            name_series(parsing, series);
+            series->file = text_map_add(&titles, series->title, sheet->file_count);
             sheet->file_count += series->file == sheet->file_count;
         }
         series->frames[series->count++] = sheet->frames[i];
@@ -278,8 +274,7 @@ static bool add_tag(const Sheet *sheet, const Tag *tag, const Series *series) {
     while (!series->tag && start < end && end[-1].time > tag->to) {
         end--;
     }
-    const char *name =
-        parsing_got(parsing, arena_printf(&parsing->scratch, "%s%s", tag->name, series->layer));
+    const char *name = SCRATCH_PRINTF(parsing, "%s%s", tag->name, series->layer);
     inlay_animation *animation =
         start < end ? add_animation(sheet, name, start, (size_t)(end - start)) : NULL;
     if (animation) {

@@ -46,8 +46,8 @@ static const char *read_string(Parsing *parsing, const char **cursor) {
         fail_syntax(parsing, at);
     }
     *cursor = at + (*at == '"');
-    const char *string = parsing_got(parsing, buffer_move_text(&text, &parsing->scratch));
-    if (string && !utf8_is_valid(string)) {
+    const char *string = parsing_text(parsing, buffer_move_text(&text, &parsing->scratch));
+    if (!utf8_is_valid(string)) {
         parsing_fail(parsing, &(Json){.span.start = at},
                      "the escapes in this text are not UTF-8; type the name itself, and save as UTF-8");
     }
@@ -60,7 +60,7 @@ static const char *read_word(Parsing *parsing, const char **cursor) {
     if (*cursor == start) {
         fail_syntax(parsing, start);
     }
-    return parsing_got(parsing, arena_substring(&parsing->scratch, start, (size_t)(*cursor - start)));
+    return scratch_text(parsing, start, *cursor);
 }
 
 static void read_fields(Parsing *parsing, const char **cursor, Json *message, int depth);

@@ -270,10 +270,8 @@ void import_multiatlas(Parsing *parsing, inlay_atlas *atlas) {
         read_animations(parsing, atlas, texture);
     }
     read_animations(parsing, atlas, root);
-    const char *stem = parsing_got(parsing, path_stem(&parsing->scratch, parsing->document.path));
-    const char *name =
-        stem ? parsing_got(parsing, arena_printf(&parsing->scratch, "%s.anims.json", stem)) : NULL;
-    imported_link(parsing, atlas, name, true);
+    const char *stem = parsing_text(parsing, path_stem(&parsing->scratch, parsing->document.path));
+    imported_link(parsing, atlas, SCRATCH_PRINTF(parsing, "%s.anims.json", stem), true);
 }
 
 // The file of animations that Phaser loads beside an atlas.

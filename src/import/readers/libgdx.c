@@ -26,7 +26,7 @@ static const char *stripped(Parsing *parsing, const char *start, const char *end
     while (start < end && (uint8_t)end[-1] <= ' ') {
         end--;
     }
-    return parsing_got(parsing, arena_substring(&parsing->scratch, start, (size_t)(end - start)));
+    return scratch_text(parsing, start, end);
 }
 
 // Before 1.9.13 a region's name could hold a colon. It is known by the two indented fields that followed it.
@@ -54,7 +54,7 @@ static void read_lines(Parsing *parsing) {
         Json *node = NULL;
         if (colon && fields.parent && (node = branch_add(parsing, &fields, JSON_STRING, name, line))) {
             node->text = stripped(parsing, colon + 1, end);
-        } else if (!colon && name && !*name) {
+        } else if (!colon && !*name) {
             is_page_due = true;
         } else if (!colon && (node = branch_add(parsing, &blocks, JSON_OBJECT,
                                                 is_page_due ? "page" : "region", line))) {
