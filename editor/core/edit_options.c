@@ -202,14 +202,6 @@ static const char *portable_path(Editing *editing, const char *path) {
     return is_far ? editing_checked(editing, path_tidy(&editing->arena, path)) : relative;
 }
 
-// Whether the path is the input, or lies below it.
-static bool editing_holds(Editing *editing, const char *input, const char *path) {
-    Arena *arena = &editing->arena;
-    const char *folder = editing_checked(editing, path_join_tidy(arena, editing->edited->folder, input));
-    const char *whole = editing_checked(editing, path_join(arena, editing->edited->folder, path));
-    return !path_leads_out(editing_checked(editing, path_relative(arena, folder, whole)));
-}
-
 inlay_status edit_add(Editing *editing, const Json **cursor) {
     const Json *path = editing_argument(editing, *cursor, "path", JSON_STRING);
     Entries inputs;

@@ -161,6 +161,18 @@ const Json *editing_argument(const Editing *editing, const Json *edit, const cha
     return fits ? member : NULL;
 }
 
+// It is called for many pairs, so it leaves nothing in the edit's arena.
+bool editing_holds(Editing *editing, const char *input, const char *path) {
+    ArenaStart start;
+    Arena arena = arena_on(&start, NULL);
+    const char *folder = editing_checked(editing, path_join_tidy(&arena, editing->edited->folder, input));
+    const char *whole = editing_checked(editing, path_join(&arena, editing->edited->folder, path));
+    bool is_held = !editing->project->failed &&
+                   !path_leads_out(editing_checked(editing, path_relative(&arena, folder, whole)));
+    arena_free(&arena);
+    return is_held;
+}
+
 // In a project's patterns, a backslash and the escape of a control character are read as slashes.
 const char *editing_pattern(Editing *editing, const char *name) {
     for (const char *at = name; *at; at++) {

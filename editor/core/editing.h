@@ -86,6 +86,9 @@ static inline const char *editing_path(Editing *editing, JsonSpan string) {
     return editing_checked(editing, json_path(&editing->project->arena, string));
 }
 
+/** Whether the path is the folder or input, or lies below it. Both may be relative to the project. */
+bool editing_holds(Editing *editing, const char *input, const char *path);
+
 /** How a project's pattern names this sprite or animation. */
 const char *editing_pattern(Editing *editing, const char *name);
 

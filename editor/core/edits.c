@@ -133,7 +133,9 @@ static inlay_status edit_rename_atlas(Editing *editing, const Json **cursor) {
 }
 
 static inlay_status edit_remove_atlas(Editing *editing, const Json **cursor) {
-    (void)cursor;
+    if ((*cursor)->next) { // it would change the atlas that takes this one's place
+        return fail_edit(editing, "remove-atlas must be the last edit of its list");
+    }
     const Json *atlases = find_member(editing->project->document.root, "atlases");
     if (!atlases || atlases->count < 2) {
         return fail_edit(editing, "a project keeps at least one atlas");

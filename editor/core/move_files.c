@@ -20,26 +20,9 @@ static const char *tidy(Move *move, const char *path) {
     return editing_checked(&move->from, path_relative(&move->from.arena, move->from.edited->folder, path));
 }
 
-// It is called for many pairs, so it leaves nothing in the arena.
-static bool holds_tidy(Move *move, const char *folder, const char *path) {
-    Arena arena = {0};
-    bool is_held = input_holds(
-        folder, editing_checked(&move->from, path_relative(&arena, move->from.edited->folder, path)));
-    arena_free(&arena);
-    return is_held;
-}
-
-static bool holds(Move *move, const char *folder, const char *path) {
-    Arena arena = {0};
-    bool is_held = holds_tidy(
-        move, editing_checked(&move->from, path_relative(&arena, move->from.edited->folder, folder)), path);
-    arena_free(&arena);
-    return is_held;
-}
-
 static const char *first_holder(Move *move, Entries entries, const char *path) {
     for (size_t i = 0; i < entries.count; i++) {
-        if (holds(move, entries.items[i], path)) {
+        if (editing_holds(&move->from, entries.items[i], path)) {
             return entries.items[i];
         }
     }
@@ -48,7 +31,7 @@ static const char *first_holder(Move *move, Entries entries, const char *path) {
 
 static bool holds_any(Move *move, const char *input, Entries paths) {
     for (size_t i = 0; i < paths.count; i++) {
-        if (holds(move, input, paths.items[i])) {
+        if (editing_holds(&move->from, input, paths.items[i])) {
             return true;
         }
     }
@@ -195,10 +178,9 @@ static bool excludes_moving_file(Move *move, const Editing *side, const char *pa
 
 // Whether a file or folder has a sprite that goes, or else one that stays.
 static bool has_sprite(Move *move, const char *path, bool moves) {
-    const char *folder = tidy(move, path);
     bool found = false;
     for (size_t i = 0; !found && move_frame(move, i); i++) {
-        found = move->moves[i] == moves && holds_tidy(move, folder, move_frame(move, i)->file);
+        found = move->moves[i] == moves && editing_holds(&move->from, path, move_frame(move, i)->file);
     }
     return found;
 }
@@ -265,8 +247,8 @@ static void find_folders(Move *move, Entries inputs) {
             const char *folder =
                 editing_checked(&move->from, arena_substring(&move->from.arena, frame->file, length));
             editing_add(&move->from, &tried, folder);
-            if (holds(move, input, folder) && !holds(move, folder, input) && !moving_folder(move, folder) &&
-                has_only_moving_sprites(move, folder)) {
+            if (editing_holds(&move->from, input, folder) && !editing_holds(&move->from, folder, input) &&
+                !moving_folder(move, folder) && has_only_moving_sprites(move, folder)) {
                 path_list_add(&move->folders, folder);
             }
         }
@@ -309,7 +291,8 @@ static void add_file(Move *move, const Lists *from, Lists *to, const char *file)
     if (!input || (known && !holds_any(move, known, to->only))) {
         return;
     }
-    if (!known || (!text_equal(tidy(move, known), tidy(move, input)) && !holds(move, input, known))) {
+    if (!known ||
+        (!text_equal(tidy(move, known), tidy(move, input)) && !editing_holds(&move->from, input, known))) {
         to->inputs.items[to->inputs.count++] = input;
         if (file_kind(editing_files(&move->from), input) != FILE_FOLDER || moves_whole(move, from, input)) {
             return;

@@ -287,6 +287,22 @@ def test_new_art_follows_a_subfolder_that_moved_and_some_can_come_back(editor, i
     assert [name for name in exported("dist/game.json") if "tiles" in name] == ["tiles/grass"]
 
 
+@pytest.mark.parametrize("names", [["hero/hat"], [name for name in NAMES if "hero" in name]])
+def test_sprites_beside_the_project_move_when_the_input_lies_above_it(editor, inlay, names):
+    Path("art/hero/inlay.json").write_text('{"input": "..", "output": "../../dist/game"}')
+    editor.post("open", path="art/hero/inlay.json")
+    move(editor, "game", "hero", *names, create=True)
+    inlay("pack", "art/hero/inlay.json")
+    assert exported("dist/hero.json") == sorted(names)
+    assert exported("dist/game.json") == sorted(set(NAMES) - set(names))
+
+
+def test_no_edit_may_follow_the_removal_of_its_atlas(editor):
+    edits = [{"op": "remove-atlas"}, {"op": "option", "name": "padding", "value": 7}]
+    assert "last edit" in editor.post("edit?atlas=hero", 400, edits=edits)["message"]
+    assert project()["atlases"] == ATLASES
+
+
 def test_a_sheet_moves_whole_and_companions_go_along(editor, inlay):
     art.save_all("art/hero", {"sheet": art.noise(16, 8), "hat_n": art.noise(8, 8, 7)})
     hero = {"rules": [{"match": "sheet", "grid": 8}]}
