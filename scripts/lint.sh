@@ -25,8 +25,9 @@ check() {
 }
 
 clang_tidy() {
-    cmake -S . -B build/lint -G Ninja -DCMAKE_C_COMPILER=clang -DINLAY_TESTS=ON -DINLAY_FUZZERS=ON \
-        -DINLAY_WERROR=ON >/dev/null
+    # A debug build, so that the analyser learns from the assertions.
+    cmake -S . -B build/lint -G Ninja -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug -DINLAY_TESTS=ON \
+        -DINLAY_FUZZERS=ON -DINLAY_WERROR=ON >/dev/null
     # One file a run, since the va_list checks of clang-tidy 14 misfire after the first.
     printf '%s\0' "$@" | xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build/lint --quiet 2> >(grep -v 'generated\.$' >&2)
 }
@@ -62,10 +63,10 @@ type_check_page() {
     tsc --project editor
 }
 
-check '\.[ch]$' clang-format --dry-run --Werror
+check '\.(c|cpp|h)$' clang-format --dry-run --Werror
 check '^(src|host|cli|editor)/.*\.[ch]$|^CONTRIBUTING\.md$' check_layers
 check '^(src|editor/core)/.*\.(c|cpp|h)$|^scripts/core_symbols\.py$' check_core_symbols
-check '^(?!.*/windows/).*\.c$' clang_tidy
+check '^(?!.*/windows/).*\.(c|cpp)$' clang_tidy
 check '/windows/.*\.c$' clang_tidy_for_windows
 check '\.py$' ruff check --quiet --no-cache
 check '\.py$' ruff format --check --quiet --no-cache

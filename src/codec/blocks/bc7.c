@@ -239,7 +239,7 @@ static void put(BlockBits *bits, unsigned value, int count) {
     if (count > 0) {
         bits->words[bits->count / 64] |= (uint64_t)value << bits->count % 64;
         if (bits->count < 64 && bits->count + count > 64) {
-            bits->words[1] = value >> (64 - bits->count);
+            bits->words[1] = (uint64_t)value >> (64 - bits->count);
         }
         bits->count += count;
     }

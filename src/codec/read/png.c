@@ -4,6 +4,7 @@
 #include "codec/read/reader.h"
 #include "codec/read/unfilter.h"
 
+#include <assert.h>
 #include <libdeflate.h>
 #include <stdio.h>
 
@@ -642,6 +643,7 @@ static inlay_status take_chunk(Apng *apng, const PngChunk *chunk) {
 }
 
 static inlay_status png_read_animation(Reader *reader, PngFile *png) {
+    assert(png->animation);
     // The still image fills the canvas, so its length shows whether so large a one is worth clearing.
     size_t least_size = reader_pixel_count(reader) * (size_t)(png->channels * png->depth) / 8;
     if (least_size / DEFLATE_BEST_RATIO > png->stream.size) {

@@ -6,6 +6,7 @@
 #include "pack/rect/job.h"
 #include "pack/rect/page_search.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -237,6 +238,7 @@ static size_t distribute_by(LayoutJob *job, RectList list, GroupBy by, int64_t w
 
 // Places pieces whose groups and families have been gathered, and returns the number of pages.
 static size_t distribute(LayoutJob *job, RectList list, int64_t work) {
+    assert(list.count > 0);
     return distribute_by(job, list, BY_FAMILY, work / (int64_t)list.count);
 }
 
@@ -300,6 +302,7 @@ static void order_pages(RectList list, RectList *pages, size_t count) {
 // Shares a gathered list out over pages, and makes each of them small. It leaves each page's pieces together
 // in the list, with the last page last, and returns the number of pages.
 static size_t lay_out_pages(LayoutJob *job, RectList list, int64_t work) {
+    assert(list.count > 0);
     size_t count = distribute(job, list, work / 3);
     Arena arena = {job->allocator};
     RectList *pages = JOB_ARRAY(job, &arena, RectList, count);
