@@ -153,14 +153,12 @@ static void write_alpha(const Tps *tps, TextureKind kind, PixelFormat pixel_form
     }
 }
 
-// Gives whether the pages are compressed in blocks.
-static bool write_texture(const Tps *tps) {
+static void write_texture(const Tps *tps) {
     const char *pixels = text_at(tps, tps->root, "outputFormat", "RGBA8888");
     TextureKind kind = write_kind(tps, pixels);
     PixelFormat pixel_format = write_pixel_format(tps, kind, pixels);
     write_quality(tps, kind);
     write_alpha(tps, kind, pixel_format);
-    return pixel_format > PIXEL_FORMAT_RGBA8;
 }
 
 // TexturePacker's scale and its scaling variants, as the option "scale".
@@ -233,7 +231,7 @@ static void write_filter(const Tps *tps) {
     }
 }
 
-static void write_scales(const Tps *tps, bool has_polygons) {
+static void write_scales(const Tps *tps) {
     const Json *variants = field(tps->root, "autoSDSettings");
     Scales scales = {0};
     PARSING_EACH (tps->parsing, variant, variants) {
@@ -250,11 +248,7 @@ static void write_scales(const Tps *tps, bool has_polygons) {
                 PROJECT_KEY("hand-drawn") "false"); // to TexturePacker, icon@2x is a sprite of its own
     write_filter(tps);
     bool shares_layout = scales.count > 1 && is_set_to(tps, "forceIdenticalLayout", "true");
-    if (shares_layout && has_polygons) {
-        TPS_LEAVE_OUT(tps, "forceIdenticalLayout. Polygons are laid out anew at each scale");
-    } else if (shares_layout) {
-        buffer_text(tps->out, PROJECT_KEY("share-layout") "true");
-    }
+    write_member_if(tps->out, shares_layout, "share-layout", "true");
 }
 
 // TexturePacker's settings for single sprites, which go by source file, as rules, which go by name.
@@ -472,13 +466,12 @@ static void write_page_options(const Tps *tps) {
 }
 
 // With any other algorithm their boxes do not overlap, so the game may well be drawing those.
-static bool write_shape(const Tps *tps, bool has_blocks) {
+static void write_shape(const Tps *tps) {
     if (!says(field(tps->sprites, "trimMode"), "Polygon")) {
-        return false;
+        return;
     }
     bool interlocks = says(field(field(tps->root, "algorithmSettings"), "algorithm"), "Polygon");
     const char *reason = !tps->format->info.polygons ? "this format has no meshes"
-                         : has_blocks                ? "this texture's blocks would mix them"
                          : !interlocks || !tps->exporter->format
                              ? "the game may not draw meshes. If it does, set \"shape\" to \"polygon\""
                              : NULL;
@@ -487,17 +480,14 @@ static bool write_shape(const Tps *tps, bool has_blocks) {
     } else {
         buffer_text(tps->out, PROJECT_KEY("shape") "\"polygon\"");
     }
-    return !reason;
 }
 
-static void write_normal_maps(const Tps *tps, bool has_polygons) {
+static void write_normal_maps(const Tps *tps) {
     if (!is_set_to(tps, "packNormalMaps", "true")) {
         return;
     }
     const char *suffix = text_at(tps, tps->root, "normalMapSuffix", "");
-    if (has_polygons) {
-        TPS_LEAVE_OUT(tps, "packNormalMaps is true. Beside polygons, normal maps are ordinary sprites");
-    } else if (*suffix) {
+    if (*suffix) {
         json_text(tps->out, PROJECT_KEY("normal-suffix"), suffix);
     } else {
         TPS_LEAVE_OUT(tps, "packNormalMaps with no suffix. Normal maps are ordinary sprites until you set "
@@ -559,10 +549,10 @@ static void write_settings(Tps *tps) {
     write_format(tps);
     write_sprite_options(tps);
     write_page_options(tps);
-    bool has_blocks = write_texture(tps);
-    bool has_polygons = write_shape(tps, has_blocks);
-    write_normal_maps(tps, has_polygons);
-    write_scales(tps, has_polygons);
+    write_texture(tps);
+    write_shape(tps);
+    write_normal_maps(tps);
+    write_scales(tps);
     write_naming(tps);
     write_pivot(tps);
     list_unmatched(tps);

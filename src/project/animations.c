@@ -181,7 +181,7 @@ static double *copy_durations(Drafting *drafting, const inlay_animation *animati
 
 // Whether each item of the rule's "frames" has a duration, and stands for one frame at most.
 static bool times_entries(const AnimationRule *rule, const size_t *entries, size_t count) {
-    bool does = entries && rule->duration_count == rule->frame_count;
+    bool does = rule->duration_count == rule->frame_count;
     for (size_t i = 1; does && i < count && count == rule->duration_count; i++) {
         does = entries[i] != entries[i - 1];
     }
@@ -272,7 +272,7 @@ static void fit_list(Drafting *drafting, const AnimationRule *rule, const inlay_
 static void apply_list(Drafting *drafting, const AnimationRule *rule, const size_t *entries,
                        const inlay_animation *animation, double *durations) {
     size_t count = animation->frame_count;
-    bool is_by_entry = times_entries(rule, entries, count);
+    bool is_by_entry = entries && times_entries(rule, entries, count);
     if (rule->duration_count != 1 && rule->duration_count != count && !is_by_entry) {
         fit_list(drafting, rule, animation, durations);
         return;

@@ -303,12 +303,13 @@ static void order_pages(RectList list, RectList *pages, size_t count) {
 // in the list, with the last page last, and returns the number of pages.
 static size_t lay_out_pages(LayoutJob *job, RectList list, int64_t work) {
     assert(list.count > 0);
+    int64_t work_per_piece = work / (int64_t)list.count;
     size_t count = distribute(job, list, work / 3);
     Arena arena = {job->allocator};
     RectList *pages = JOB_ARRAY(job, &arena, RectList, count);
     if (!job_failed(job)) {
         order_pages(list, pages, count);
-        shrink_pages(job, pages, count, work / (int64_t)list.count);
+        shrink_pages(job, pages, count, work_per_piece);
     }
     arena_free(&arena);
     return count;

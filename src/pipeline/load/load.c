@@ -6,6 +6,7 @@
 #include "pipeline/place/place.h"
 #include "project/naming.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -71,6 +72,7 @@ static inlay_status gather_file_animations(const Plan *plan, const Work *work, U
     bool done = by_file && art->file_animations.items;
     for (size_t i = 0; done && i < art->files.count; i++) {
         const Source *whole = &art->files.items[i];
+        assert(!by_file[i] || whole->parts);
         for (size_t j = 0; done && by_file[i] && j < whole->parts->animation_count; j++) {
             done = add_animation(whole, whole->parts->animations[j], by_file[i], work, art);
         }

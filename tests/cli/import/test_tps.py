@@ -164,9 +164,9 @@ NORMALS = [setting("packNormalMaps", "true"), setting("normalMapSuffix", "_n")]
         (POLYGONS, {"shape": "polygon"}, None),
         (POLYGONS[1:], {"shape": None}, "may not draw meshes"),
         ([*POLYGONS, (">json<", ">libgdx<")], {"shape": None}, "no meshes"),
-        ([*POLYGONS, setting("forceIdenticalLayout", "true")], {"share-layout": None}, "anew"),
+        ([*POLYGONS, setting("forceIdenticalLayout", "true")], {"share-layout": True}, None),
         (NORMALS, {"normal-suffix": "_n"}, None),
-        ([*POLYGONS, *NORMALS], {"normal-suffix": None}, "ordinary sprites"),
+        ([*POLYGONS, *NORMALS], {"shape": "polygon", "normal-suffix": "_n"}, None),
     ],
 )
 def test_variants_and_shapes_are_carried_over_or_listed(inlay, changes, ours, said):
