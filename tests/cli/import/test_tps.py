@@ -151,6 +151,7 @@ def setting(key, value, beside="allowRotation"):
 
 POLYGONS = [(">MaxRects<", ">Polygon<"), (">Trim<", ">Polygon<")]
 NORMALS = [setting("packNormalMaps", "true"), setting("normalMapSuffix", "_n")]
+BLOCKS = ("RGBA4444</enum>", "DXT5</enum><key>textureFormat</key><enum>dds</enum>")
 
 
 @pytest.mark.parametrize(
@@ -162,6 +163,7 @@ NORMALS = [setting("packNormalMaps", "true"), setting("normalMapSuffix", "_n")]
         ([setting("scaleMode", "Fast", "extrude")], {"scale-filter": "nearest"}, None),
         ([setting("forceIdenticalLayout", "true")], {"share-layout": True}, None),
         (POLYGONS, {"shape": "polygon"}, None),
+        ([*POLYGONS, BLOCKS], {"shape": "polygon", "pixel-format": "bc3"}, None),
         (POLYGONS[1:], {"shape": None}, "may not draw meshes"),
         ([*POLYGONS, (">json<", ">libgdx<")], {"shape": None}, "no meshes"),
         ([*POLYGONS, setting("forceIdenticalLayout", "true")], {"share-layout": True}, None),
