@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "editor/core/editing.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /** Removing a value takes two: out of the sprites' own rules, then over whatever they would inherit. */
@@ -137,6 +138,7 @@ static bool reaches_file(const RuleUpdate *update, size_t frame, const char *pat
 // To take a pattern as matching when it does not costs only a needless rule. The file that a sprite is a part
 // of has a name of its own.
 static void note_matches(const RuleUpdate *update, const Json *rule, size_t index, bool is_own) {
+    assert(update->targets);
     const Json *match = find_member(rule, "match");
     for (const Json *item = first_pattern(match); item; item = next_pattern(match, item)) {
         const char *pattern = editing_path(update->editing, item->span);

@@ -4,6 +4,8 @@
 #include "editor/core/flags.h"
 #include "editor/core/routes.h"
 
+#include <assert.h>
+
 static inlay_status build_once(Workspace *workspace, Bytes text, BuildStep *step, bool cheaply,
                                inlay_log *log) {
     static const char *const cheapest[][2] = {
@@ -161,6 +163,7 @@ static bool note_edit(const PivotTable *table, const Json *edit) {
 }
 
 static void note_results(const PivotTable *table, const inlay_build *build) {
+    assert(table->pivots && table->groups);
     const inlay_frame *frame = NULL;
     for (size_t i = 0; (frame = inlay_build_frame(build, i)); i++) {
         SharedPivot *shared = shared_pivot_named(table, frame->name);

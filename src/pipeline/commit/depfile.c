@@ -88,7 +88,7 @@ static void write_targets(Depfile *depfile, PackResults results) {
 
 // Each input also gets an empty rule, without which Make stops when it is removed.
 static void write_inputs(Buffer *out, PathList inputs) {
-    size_t count = texts_sort_unique(inputs.items, inputs.count);
+    size_t count = inputs.items ? texts_sort_unique(inputs.items, inputs.count) : 0;
     buffer_char(out, ':');
     for (size_t i = 0; i < count; i++) {
         buffer_text(out, " \\\n  ");
