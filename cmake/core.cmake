@@ -19,6 +19,7 @@ add_custom_command(OUTPUT source_hash.c
 if(INLAY_ASTC)
   enable_language(CXX)
   set(CMAKE_CXX_LINKER_PREFERENCE_PROPAGATES OFF) # programs are still linked as C
+  list(REMOVE_ITEM CMAKE_CXX_IMPLICIT_LINK_LIBRARIES gcc_s) # a DLL on Windows; the C compiler adds the right one
   add_library(inlay_astc OBJECT src/codec/texture/astc.cpp)
   set_target_properties(inlay_astc PROPERTIES CXX_STANDARD 11 CXX_VISIBILITY_PRESET hidden)
   target_include_directories(inlay_astc PRIVATE src)
