@@ -183,7 +183,9 @@ static void list_replaced(Workspace *workspace, Exchange *exchange, const NewIma
             json_text(&exchange->files, exchange->files.size ? "," : "", frame->file);
         }
     }
-    buffer_text(edits, edits->size ? "]}" : "");
+    if (edits->size) {
+        buffer_text(edits, "]}");
+    }
     text_map_free(&files);
 }
 
