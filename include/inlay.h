@@ -129,7 +129,7 @@ INLAY_API const inlay_message *inlay_log_message(const inlay_log *log, size_t in
 typedef struct inlay_host inlay_host;
 
 /**
- * A host that uses nothing of the system. Its files are in memory, and start as an empty current folder, "/".
+ * A host that uses no disk or thread. Its files are in memory, and start as an empty current folder, "/".
  * Work runs on the calling thread. It has no cache, clock, environment or SVG renderer. `allocator` may be
  * NULL.
  */
@@ -149,7 +149,10 @@ INLAY_API inlay_status inlay_host_write_file(inlay_host *host, const char *path,
 /** Removes a file or an empty folder. False if there is none, or it cannot be removed. */
 INLAY_API bool inlay_host_remove_file(inlay_host *host, const char *path);
 
-/** A file that the host has in memory, or NULL. Its bytes last until it changes, and a zero follows them. */
+/**
+ * A file that the host has in memory, or NULL. Its bytes last until it changes, and a zero follows them.
+ * `size` may be NULL.
+ */
 INLAY_API const void *inlay_host_file(const inlay_host *host, const char *path, size_t *size);
 
 typedef struct inlay_file_info {
@@ -163,7 +166,7 @@ typedef void (*inlay_file_visitor)(void *listing, const char *name, bool is_fold
 
 /**
  * The caller's own files, for reading. Paths start with "/", the current folder, and have no "." or ".."
- * parts. Workers call these at the same time.
+ * parts. All three functions are needed. Workers call them at the same time.
  */
 typedef struct inlay_files {
     /** False if there is no such file or folder. */

@@ -246,7 +246,9 @@ const void *inlay_host_file(const inlay_host *host, const char *path, size_t *si
     if (host->files == ((const OwnedHost *)host)->memory) {
         memory_files_content(host->files, path, &content);
     }
-    *size = content.size;
+    if (size) {
+        *size = content.size;
+    }
     return content.data;
 }
 

@@ -76,6 +76,10 @@ const inlay_codec_info *inlay_codec(size_t index) {
     return NULL;
 }
 
+const char *const *codec_extensions(size_t index) {
+    return index < COUNT_OF(codecs) ? codecs[index]->info.extensions : NULL;
+}
+
 static const Codec *codec_for_extension(const char *extension) {
     for (size_t i = 0; i < COUNT_OF(codecs); i++) {
         if (text_is_among_any_case(extension, codecs[i]->info.extensions)) {

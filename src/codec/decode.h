@@ -82,6 +82,9 @@ bool codec_is_for_working_files(const char *extension);
  */
 bool codec_reads_extension(const char *extension);
 
+/** Those extensions, codec by codec; NULL past the last. */
+const char *const *codec_extensions(size_t index);
+
 /** For an extension of an image format that cannot be read, that format's name; otherwise NULL. */
 const char *codec_unsupported_format(const char *extension);
 

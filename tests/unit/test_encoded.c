@@ -145,6 +145,36 @@ TEST(a_sheet_is_cut_and_a_companion_finds_its_sprite) {
     assert_int_equal(color_of(fixture, inlay_build_variant(fixture->build, 1), 1), 30);
 }
 
+TEST(exclusions_and_hidden_names_leave_out_what_they_would_in_a_folder) {
+    Fixture *fixture = *state;
+    const char *names[] = {"kept.ase",  "old/deep/a.ase", "./ui/boss.ase", "./ui/boss_e.ase",
+                           "a_wip.ase", ".hidden.ase",    ".trash/b.ase"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        add(fixture, names[i], aseprite_file(fixture, 2, 2, 1, 1));
+    }
+    set(fixture, "emissive-suffix", "_e");
+    add(fixture, "kept_e.ase", aseprite_file(fixture, 2, 2, 1, 2));
+    set(fixture, "exclude", "old");
+    set(fixture, "exclude", "ui/boss.ase");
+    set(fixture, "exclude", "*_wip");
+    run(fixture);
+    assert_int_equal(inlay_build_summary(fixture->build)->frame_count, 1);
+    assert_string_equal(inlay_build_frame(fixture->build, 0)->name, "kept");
+    assert_null(inlay_log_message(fixture->log, 0));
+}
+
+TEST(names_are_those_of_tidy_paths) {
+    Fixture *fixture = *state;
+    const char *names[][2] = {{"./a.ase", "a"}, {"b//c.ase", "b/c"}, {"/d/e.ase", "d/e"}, {"../f.ase", "f"}};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        add(fixture, names[i][0], aseprite_file(fixture, 2, 2, 1, 1));
+    }
+    run(fixture);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        assert_string_equal(inlay_build_frame(fixture->build, i)->name, names[i][1]);
+    }
+}
+
 TEST(an_atlas_and_its_page_give_its_sprites) {
     Fixture *fixture = *state;
     add(fixture, "a.ase", aseprite_file(fixture, 4, 3, 2, 40));
@@ -220,6 +250,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_FIXTURE(frames_and_animations_are_those_of_the_same_file_in_a_folder),
         WITH_FIXTURE(a_sheet_is_cut_and_a_companion_finds_its_sprite),
+        WITH_FIXTURE(exclusions_and_hidden_names_leave_out_what_they_would_in_a_folder),
+        WITH_FIXTURE(names_are_those_of_tidy_paths),
         WITH_FIXTURE(an_atlas_and_its_page_give_its_sprites),
         WITH_FIXTURE(only_a_file_that_was_replaced_is_decoded_again),
         WITH_FIXTURE(a_watched_build_lists_no_added_file_as_an_input),

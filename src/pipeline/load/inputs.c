@@ -1,6 +1,7 @@
 #include "pipeline/load/inputs.h"
 
 #include "base/file_recorder.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "project/scan.h"
 
@@ -94,6 +95,15 @@ void additions_free(Additions *additions) {
     text_map_free(&additions->by_name);
 }
 
+// The path that a file would have below an input folder. Archives often start theirs with "./".
+static char *name_below_input(Arena *arena, const char *path) {
+    char *name = path_tidy(arena, path);
+    while (name && (*name == '/' || text_starts_with(name, "../"))) {
+        name = strchr(name, '/') + 1;
+    }
+    return name;
+}
+
 // Names and paths are copied, so that results outlast a later removal.
 inlay_status additions_list(const Additions *additions, SourceOrigin origin, const Work *work,
                             Sources *sources) {
@@ -106,6 +116,7 @@ inlay_status additions_list(const Additions *additions, SourceOrigin origin, con
         Source source = {{arena_text(work->arena, added->name)}, .origin = origin};
         if (added->kind == ADDED_ENCODED) {
             source.path = source.name.text;
+            source.name.text = source.path ? name_below_input(work->arena, source.path) : NULL;
         } else if (added->kind == ADDED_PIXELS) {
             source.image = (Image){added->data, added->image_size.w, added->image_size.h};
         } else if (!(source.path = arena_text(work->arena, added->data))) {
@@ -191,8 +202,12 @@ void inputs_start(Inputs *inputs, const Host *host, const Additions *additions) 
     }
 }
 
+bool is_added_file(const Inputs *inputs, const char *path) {
+    return find_encoded(inputs->additions, path) != NULL;
+}
+
 void inputs_note_reused(const Inputs *inputs, const char *path) {
-    if (!find_encoded(inputs->additions, path)) {
+    if (!is_added_file(inputs, path)) {
         files_note_kind(inputs->host->files, path, FILE_REGULAR);
     }
 }

@@ -59,6 +59,8 @@ typedef struct Inputs {
 
 void inputs_start(Inputs *inputs, const Host *host, const Additions *additions);
 
+bool is_added_file(const Inputs *inputs, const char *path);
+
 /** Records that the result depends on a file that was not read again. For any thread. */
 void inputs_note_reused(const Inputs *inputs, const char *path);
 

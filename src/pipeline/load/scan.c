@@ -8,6 +8,48 @@
 #include "project/scan.h"
 #include "project/sprite_options.h"
 
+/* Added files */
+
+// As in a folder, a file is left out with any folder that it lies in. `name` is changed and put back.
+static bool is_left_out(const Exclusions *exclusions, char *name) {
+    for (char *part = name;;) {
+        char *slash = strchr(part, '/');
+        if (slash) {
+            *slash = '\0';
+        }
+        bool is_out = is_excluded(exclusions, name, name) || *part == '.';
+        if (slash) {
+            *slash = '/';
+        }
+        if (is_out || !slash) {
+            return is_out;
+        }
+        part = slash + 1;
+    }
+}
+
+static inlay_status list_added_files(const Plan *plan, const Inputs *inputs, const Work *work, Usage *usage,
+                                     Sources *sources) {
+    size_t kept = sources->count;
+    inlay_status status = additions_list(inputs->additions, SOURCE_NAMED, work, sources);
+    if (status || sources->count == kept) {
+        return status;
+    }
+    Exclusions exclusions;
+    bool done = exclusions_read(&exclusions, plan->settings->exclude, false, work->arena);
+    exclusions.used = usage->exclusions;
+    for (size_t i = kept; done && i < sources->count; i++) {
+        char *name = arena_text(work->arena, sources->items[i].name.text);
+        done = name != NULL;
+        if (done && !is_left_out(&exclusions, name)) {
+            sources->items[kept++] = sources->items[i];
+        }
+    }
+    sources->count = kept;
+    exclusions_free(&exclusions);
+    return done ? INLAY_OK : log_no_memory(work->log);
+}
+
 /* Atlases as inputs */
 
 // They are read together, since a page's file may lead to other pages, or list their frames in an animation.
@@ -139,7 +181,7 @@ static const char *without_suffix(const Settings *settings, const char *name, Ar
 
 /** The files that may have extra images. */
 typedef struct BaseFiles {
-    const Files *fs;
+    const Inputs *inputs;
     TextMap stems;
     Exclusions exclusions;
 } BaseFiles;
@@ -152,8 +194,8 @@ static Role role_beside_excluded(const Files *fs, Arena *arena, const char *path
         return ROLE_EXCLUDED;
     }
     int length = (int)(path_extension(path) - path);
-    for (size_t i = 0; inlay_codec(i); i++) {
-        for (const char *const *extension = inlay_codec(i)->extensions; *extension; extension++) {
+    for (size_t i = 0; codec_extensions(i); i++) {
+        for (const char *const *extension = codec_extensions(i); *extension; extension++) {
             const char *other = arena_printf(arena, "%.*s%s", length, path, *extension);
             if (!other || file_kind(fs, other) == FILE_REGULAR) {
                 return other ? ROLE_EXCLUDED : ROLE_NO_MEMORY;
@@ -167,7 +209,7 @@ static Role role_beside(const BaseFiles *bases, const char *base, const Source *
     if (!base || text_map_find_start(&bases->stems, base, stem_length(base)) != TEXT_MAP_MISSING) {
         return base ? ROLE_EXTRA : ROLE_NO_MEMORY;
     }
-    if (source->origin != SOURCE_FOUND) {
+    if (source->origin != SOURCE_FOUND && !is_added_file(bases->inputs, source->path)) {
         return ROLE_SPRITE;
     }
     int folder_length = (int)(path_name(source->path) - source->path);
@@ -175,8 +217,8 @@ static Role role_beside(const BaseFiles *bases, const char *base, const Source *
     if (!path) {
         return ROLE_NO_MEMORY;
     }
-    bool is_left_out = is_excluded(&bases->exclusions, path, path + source->input_length);
-    return is_left_out ? role_beside_excluded(bases->fs, arena, path) : ROLE_SPRITE;
+    bool is_out = is_excluded(&bases->exclusions, path, path + source->input_length);
+    return is_out ? role_beside_excluded(bases->inputs->reader.files, arena, path) : ROLE_SPRITE;
 }
 
 // An extra image gets the name of its base file, and `kind` gets its scale and plane.
@@ -221,14 +263,14 @@ static inlay_status add_extra_file(ExtraFiles kind, Source source, const Work *w
 }
 
 // The sources are not named yet.
-static inlay_status set_extra_files_aside(const Plan *plan, const Files *fs, const Work *work,
+static inlay_status set_extra_files_aside(const Plan *plan, const Inputs *inputs, const Work *work,
                                           ScanResult *scan) {
     if (plan->view_count == 1 && !plan->settings->scale.count) {
         return INLAY_OK;
     }
     Sources *sources = &scan->sources;
     sources_sort_by_path(sources); // for the notes' order
-    BaseFiles bases = {fs, {work->arena->allocator}};
+    BaseFiles bases = {inputs, {work->arena->allocator}};
     bool done = exclusions_read(&bases.exclusions, plan->settings->exclude, false, work->arena) &&
                 text_map_reserve(&bases.stems, sources->count);
     for (size_t i = 0; done && i < sources->count; i++) {
@@ -279,14 +321,13 @@ inlay_status scan_sources(const Plan *plan, const Inputs *inputs, const Work *wo
         return log_error(work->log, INLAY_USAGE, IN_FILE(project ? project->document.path : NULL),
                          "there is nothing to pack; set \"input\" to a folder of images");
     }
-    const Files *fs = inputs->reader.files;
     inlay_status status = scan_inputs(settings, inputs->host->files, work->pool, work->arena, sources,
                                       usage->exclusions, work->log);
     status = unless_keeping_going(plan, status);
-    status = status ? status : additions_list(inputs->additions, SOURCE_NAMED, work, sources);
+    status = status ? status : list_added_files(plan, inputs, work, usage, sources);
     status = status ? status : gather_atlas_inputs(plan, inputs, work, scan);
-    status = status ? status : prefer_exports(fs, work, sources);
-    status = status ? status : set_extra_files_aside(plan, fs, work, scan);
+    status = status ? status : prefer_exports(inputs->reader.files, work, sources);
+    status = status ? status : set_extra_files_aside(plan, inputs, work, scan);
     status = status ? status : additions_list(inputs->additions, SOURCE_ADDED, work, sources);
     return status ? status : name_and_match_rules(plan, inputs, NULL, work, usage, sources);
 }

@@ -141,7 +141,8 @@ def test_the_filter_line(inlay, name, flags, line):
 
 
 @pytest.mark.parametrize("name", NEEDS)
-def test_the_filter_is_recorded_or_said_to_be_lost(inlay, name):
+def test_the_filter_is_recorded_or_said_to_be_lost(inlay, name, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
     inlay("pack", "art", "--format", name, "--filter", "nearest")
     before = snapshot()
     said = inlay("pack", "art", "--format", name, "--filter", "linear").stderr
