@@ -43,8 +43,8 @@ bool array_make_room(const Allocator *allocator, void *items, size_t *capacity, 
                      size_t item_size);
 
 /** Appends an item to such an array. False if memory runs out, and the item is then not evaluated. */
-#define ARRAY_ADD(allocator, items, count, capacity, ...)                          \
-    (array_make_room(allocator, &(items), &(capacity), count, sizeof(items)[0]) && \
+#define ARRAY_ADD(allocator, items, count, capacity, ...)                                      \
+    (array_make_room(allocator, &(items), &(capacity), count, sizeof(__typeof__(*(items)))) && \
      ((items)[count] = (__VA_ARGS__), ++(count)))
 
 /* Arenas: many allocations with one lifetime. Every function gives NULL when memory runs out */

@@ -8,6 +8,8 @@
 #include "project/scan.h"
 #include "project/sprite_options.h"
 
+#include <assert.h>
+
 enum { MOST_WARNINGS = 20 };
 
 /* What each option needs in order to have an effect */
@@ -510,6 +512,7 @@ static bool note_value(ValueAudit *audit, const SharedProject *project, const Va
         arena_printf(audit->arena, "%p %s %s", (const void *)value->at, value->need->option, value->text);
     size_t index = origin ? text_map_find(&audit->by_origin, origin) : TEXT_MAP_MISSING;
     if (index != TEXT_MAP_MISSING) {
+        assert(audit->idle);
         audit->idle[index].is_used |= use == VALUE_USED;
     } else if (origin && use == VALUE_IDLE) {
         IdleValue idle = {*value, project};

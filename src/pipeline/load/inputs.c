@@ -117,6 +117,8 @@ inlay_status additions_list(const Additions *additions, SourceOrigin origin, con
         if (added->kind == ADDED_ENCODED) {
             source.path = source.name.text;
             source.name.text = source.path ? name_below_input(work->arena, source.path) : NULL;
+            const char *below = source.name.text ? strstr(source.path, source.name.text) : NULL;
+            source.input_length = below ? (size_t)(below - source.path) : 0;
         } else if (added->kind == ADDED_PIXELS) {
             source.image = (Image){added->data, added->image_size.w, added->image_size.h};
         } else if (!(source.path = arena_text(work->arena, added->data))) {
