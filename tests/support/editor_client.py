@@ -11,6 +11,7 @@ from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 import numpy as np
+from systems import SYSTEM
 
 PATIENCE = 60
 
@@ -89,6 +90,15 @@ def revisions(response):
             yield json.loads(line[5:])["revision"]
 
 
+def interrupt(process):
+    if SYSTEM == "windows" and process.poll() is None:
+        # Wine's handler for the signal calls malloc, and hangs if it interrupted a thread in malloc. So the
+        # signal goes to the second thread, which waits for requests; the first may be packing.
+        os.kill(int(os.listdir(f"/proc/{process.pid}/task")[:2][-1]), signal.SIGINT)
+    else:
+        process.send_signal(signal.SIGINT)
+
+
 @contextmanager
 def start(inlay, *words, env=None, opens=False):
     with tempfile.TemporaryFile("w+") as errors:
@@ -103,7 +113,7 @@ def start(inlay, *words, env=None, opens=False):
         try:
             yield Editor(process)
         finally:
-            process.send_signal(signal.SIGINT)
+            interrupt(process)
             process.communicate(timeout=PATIENCE)
             errors.seek(0)
             assert process.returncode == 0, errors.read()

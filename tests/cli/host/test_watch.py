@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 from art import noise, save, save_all, snapshot
+from systems import SYSTEM
 
 pytestmark = pytest.mark.posix
 
@@ -66,6 +67,13 @@ def replace(path, text):
     Path(".new").rename(path)
 
 
+def stop(process):
+    """Wine may hang if it interrupts a busy thread, so there Ctrl+C is left to the editor's tests."""
+    ending = signal.SIGKILL if SYSTEM == "windows" else signal.SIGINT
+    process.send_signal(ending)
+    assert process.wait(PATIENCE) == (0 if ending == signal.SIGINT else -ending)
+
+
 @pytest.fixture
 def watch(inlay):
     save_all("s", {f"n{i}": noise(8 + i, 8, i) for i in range(4)})
@@ -77,8 +85,7 @@ def watch(inlay):
 
     yield start
     for watch in started:
-        watch.process.send_signal(signal.SIGINT)
-        assert watch.process.wait(PATIENCE) == 0
+        stop(watch.process)
 
 
 @pytest.mark.parametrize("way", ["notify", "poll"])
@@ -232,7 +239,7 @@ def test_a_note_that_still_holds_is_said_once(inlay):
         first = process.stdout.readline()
         save(".b.png", noise(5, 4)).rename("s/b.png")
         second = process.stdout.readline()
-        process.send_signal(signal.SIGINT)
+        stop(process)
         said = process.stderr.read()
     assert "1 sprite" in first and "2 sprites" in second
     assert said.count("a page of another inlay atlas") == 1
