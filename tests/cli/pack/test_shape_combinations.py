@@ -60,7 +60,13 @@ def with_rules(*rules):
 @both_shapes
 @pytest.mark.parametrize(
     "options",
-    [[], ["--rotate", "--extrude", 1, "--padding", 3], ["--max-size", 220], ["--layout", "shelf"], [*MIPS, "--mip-levels", 2, "--no-bleed"]],
+    [
+        [],
+        ["--rotate", "--extrude", 1, "--padding", 3],
+        ["--max-size", 220],
+        ["--layout", "shelf"],
+        [*MIPS, "--mip-levels", 2, "--no-bleed"],
+    ],
 )
 def test_untouched_pieces_stay_and_a_repeat_changes_nothing(inlay, shape, options):
     sprites = save_all("art", wedges(8) | {"block": noise(20, 9)})
@@ -180,7 +186,9 @@ def test_a_sprite_that_must_stay_upright_takes_no_turned_die(inlay):
 
 @both_shapes
 def test_a_group_that_outgrows_its_page_moves_whole(inlay, shape):
-    sprites = save_all("art", {f"{name}{i}x": wedge(90, 90, i + 4 * ord(name)) for name in "ab" for i in range(3)})
+    sprites = save_all(
+        "art", {f"{name}{i}x": wedge(90, 90, i + 4 * ord(name)) for name in "ab" for i in range(3)}
+    )
     with_rules({"match": "a*", "group": "a"}, {"match": "b*", "group": "b"})
     flags = ["--shape", shape, "--keep-layout", "--max-size", 220]
     inlay("pack", *flags)
@@ -206,7 +214,9 @@ def test_a_full_page_says_to_repack(inlay, shape):
 def test_repacking_closes_the_holes(inlay, shape):
     sprites = save_all("art", wedges(12))
     full, _ = keep(inlay, shape)
-    outermost = {max(sprites, key=lambda name: np.max(full.frames[name]["verticesUV"], 0)[axis]) for axis in (0, 1)}
+    outermost = {
+        max(sprites, key=lambda name: np.max(full.frames[name]["verticesUV"], 0)[axis]) for axis in (0, 1)
+    }
     for name in sprites.keys() - outermost:
         del sprites[name]
         Path(f"art/{name}.png").unlink()
