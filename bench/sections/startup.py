@@ -8,7 +8,7 @@ from report import Report, Target
 from setting import Setting
 
 OTHER_IMAGE_LIBRARY = re.compile(
-    "webp|sharpyuv|jpeg|tiff|gif|jbig|lerc|avif|heif|jxl|svg|cairo", re.IGNORECASE
+    "webp|sharpyuv|jpeg|tiff|gif|jbig|lerc|avif|heif|jxl|svg|cairo|astc", re.IGNORECASE
 )
 
 
