@@ -13,7 +13,6 @@ from pathlib import Path
 
 import pytest
 from art import noise, save, save_all, snapshot
-from systems import SYSTEM
 
 pytestmark = pytest.mark.posix
 
@@ -68,10 +67,8 @@ def replace(path, text):
 
 
 def stop(process):
-    """Wine may hang if it interrupts a busy thread, so there Ctrl+C is left to the editor's tests."""
-    ending = signal.SIGKILL if SYSTEM == "windows" else signal.SIGINT
-    process.send_signal(ending)
-    assert process.wait(PATIENCE) == (0 if ending == signal.SIGINT else -ending)
+    process.send_signal(signal.SIGINT)
+    assert process.wait(PATIENCE) == 0
 
 
 @pytest.fixture
