@@ -3,12 +3,19 @@
 #   inlay_host      host/: the disk, threads and the clock, as objects.
 #   inlay_internal  Both, for the command line and the tests.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
-file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS host/*.c)
-if(WIN32)
-  list(FILTER host_sources EXCLUDE REGEX "/host/posix/[^/]*$")
+if(WASI)
+  set(system_sources host/wasm/*.c)
+elseif(WIN32)
+  set(system_sources host/native/*.c host/windows/*.c)
 else()
-  list(FILTER host_sources EXCLUDE REGEX "/host/windows/[^/]*$")
+  set(system_sources host/native/*.c host/posix/*.c)
 endif()
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  list(APPEND system_sources host/notifiers/inotify.c)
+elseif(NOT WASI)
+  list(APPEND system_sources host/notifiers/none.c)
+endif()
+file(GLOB host_sources CONFIGURE_DEPENDS host/*.c ${system_sources})
 file(GLOB_RECURSE other_sources CONFIGURE_DEPENDS src/*.cpp src/*.h host/*.h include/*.h)
 add_custom_command(OUTPUT source_hash.c
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/source_hash.cmake
@@ -41,7 +48,7 @@ if(INLAY_SVG)
   pkg_check_modules(rsvg QUIET librsvg-2.0>=2.52)
   inlay_require(rsvg_FOUND "librsvg 2.52 or later")
   list(TRANSFORM rsvg_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE rsvg_flags)
-  set_source_files_properties(host/svg.c PROPERTIES COMPILE_OPTIONS "${rsvg_flags}")
+  set_source_files_properties(host/native/svg.c PROPERTIES COMPILE_OPTIONS "${rsvg_flags}")
 endif()
 
 find_package(Threads REQUIRED)

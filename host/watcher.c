@@ -3,15 +3,10 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "host/notifier.h"
 #include "host/system.h"
 
 #include <stdlib.h>
-#include <unistd.h>
-
-#ifdef __linux__
-#include <poll.h>
-#include <sys/inotify.h>
-#endif
 
 static const double QUIET_SECONDS = 0.08;
 static const double QUIET_AFTER_SAVE_SECONDS = 0.002;
@@ -24,8 +19,8 @@ struct Watcher {
     const char **roots; /**< Each path as given, then with its links followed. */
     size_t root_count;
     uint64_t roots_hash;
-    int notifier;    /**< Negative while stamps are compared. */
-    uint64_t stamps; /**< The sum of their hashes. */
+    Notifier *notifier; /**< NULL while stamps are compared. */
+    uint64_t stamps;    /**< The sum of their hashes. */
     double next_poll;
     bool has_changes;
     bool needs_walk; /**< There may be new folders to subscribe to. */
@@ -43,10 +38,10 @@ typedef struct Walk {
 } Walk;
 
 static void stop_notifier(Watcher *watcher) {
-    if (watcher->notifier >= 0) {
-        close(watcher->notifier);
+    if (watcher->notifier) {
+        notifier_close(watcher->notifier);
     }
-    watcher->notifier = -1;
+    watcher->notifier = NULL;
     watcher->is_saved = false;
 }
 
@@ -54,74 +49,54 @@ static bool matters(const Watcher *watcher, const char *name, bool is_folder) {
     return name[0] != '.' && (is_folder || !watcher->filter || watcher->filter(name));
 }
 
-#ifdef __linux__
-
 static void subscribe(Watcher *watcher, const char *folder) {
-    uint32_t events = IN_CREATE | IN_DELETE | IN_MOVE | IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB | IN_MOVE_SELF;
-    if (watcher->notifier >= 0 && inotify_add_watch(watcher->notifier, folder, events) < 0 &&
-        (errno == ENOSPC || errno == ENOMEM)) {
-        stop_notifier(watcher); // the system has no more watches to give
+    if (watcher->notifier && !notifier_subscribe(watcher->notifier, folder)) {
+        stop_notifier(watcher);
     }
 }
 
-static bool is_root(const Watcher *watcher, const struct inotify_event *event) {
+static bool is_root(const Watcher *watcher, const char *name) {
     for (size_t i = 0; i < watcher->root_count; i++) {
-        if (text_equal(event->name, path_name(watcher->roots[i]))) {
+        if (text_equal(name, path_name(watcher->roots[i]))) {
             return true;
         }
     }
     return false;
 }
 
-static bool event_matters(const Watcher *watcher, const struct inotify_event *event) {
-    return !event->len || matters(watcher, event->name, event->mask & IN_ISDIR) || is_root(watcher, event);
-}
+typedef struct Reading {
+    Watcher *watcher;
+    bool has_changes;
+} Reading;
 
-static void note_event(Watcher *watcher, const struct inotify_event *event, bool is_first) {
-    bool is_file = event->len && !(event->mask & IN_ISDIR);
-    uint64_t file = is_file ? hash_bytes(event->name, strlen(event->name), (uint64_t)event->wd) : 0;
+static void take_notice(void *context, Notice notice) {
+    Reading *reading = context;
+    Watcher *watcher = reading->watcher;
+    if (*notice.name && !matters(watcher, notice.name, notice.is_folder) && !is_root(watcher, notice.name)) {
+        return;
+    }
+    bool is_first = !reading->has_changes && !watcher->has_changes;
+    bool is_file = *notice.name && !notice.is_folder;
+    uint64_t file = is_file ? hash_bytes(notice.name, strlen(notice.name), (uint64_t)notice.folder) : 0;
     watcher->only_file = is_first || file == watcher->only_file ? file : 0;
-    bool was_saved = !is_first && watcher->is_saved && (event->mask & IN_ATTRIB);
-    watcher->is_saved = watcher->only_file && (was_saved || (event->mask & (IN_CLOSE_WRITE | IN_MOVED_TO)));
-    watcher->needs_walk |= !is_file || is_root(watcher, event);
+    bool was_saved = !is_first && watcher->is_saved && notice.kind == NOTICE_ATTRIBUTES;
+    watcher->is_saved = watcher->only_file && (was_saved || notice.kind == NOTICE_SAVED);
+    watcher->needs_walk |= !is_file || is_root(watcher, notice.name);
+    reading->has_changes = true;
 }
 
 static bool read_notifications(Watcher *watcher) {
-    _Alignas(struct inotify_event) char events[16384];
-    bool has_changes = false;
-    for (ssize_t size = 0; (size = read(watcher->notifier, events, sizeof events)) > 0;) {
-        for (const char *at = events; at < events + size;) {
-            const struct inotify_event *event = (const void *)at;
-            if (event_matters(watcher, event)) {
-                note_event(watcher, event, !has_changes && !watcher->has_changes);
-                has_changes = true;
-            }
-            at += sizeof *event + event->len;
-        }
-    }
-    return has_changes;
+    Reading reading = {watcher};
+    notifier_read(watcher->notifier, take_notice, &reading);
+    return reading.has_changes;
 }
-
-#else
-
-static void subscribe(Watcher *watcher, const char *folder) {
-    (void)watcher;
-    (void)folder;
-}
-
-static bool read_notifications(const Watcher *watcher) {
-    (void)watcher;
-    return false;
-}
-
-#endif
 
 static void walk_path(Walk walk);
 
 static bool visit_entry(void *context, const char *name, FileKind kind) {
     Walk *folder = context;
     bool is_folder = kind == FILE_FOLDER;
-    if ((is_folder || folder->watcher->notifier < 0) && matters(folder->watcher, name, is_folder)) {
+    if ((is_folder || !folder->watcher->notifier) && matters(folder->watcher, name, is_folder)) {
         walk_path(
             (Walk){folder->watcher, folder->arena, folder, path_join(folder->arena, folder->path, name)});
     }
@@ -170,7 +145,7 @@ static void walk_roots(Watcher *watcher) {
 Watcher *watcher_create(WatchFilter filter) {
     Watcher *watcher = malloc(sizeof *watcher);
     if (watcher) {
-        *watcher = (Watcher){.filter = filter, .notifier = -1};
+        *watcher = (Watcher){.filter = filter};
     }
     return watcher;
 }
@@ -200,10 +175,8 @@ bool watcher_watch(Watcher *watcher, const char *const *paths, size_t count) {
     }
     if (hash != watcher->roots_hash) {
         stop_notifier(watcher);
-#ifdef __linux__
         const char *way = system_variable("INLAY_WATCH");
-        watcher->notifier = way && text_equal(way, "poll") ? -1 : inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-#endif
+        watcher->notifier = way && text_equal(way, "poll") ? NULL : notifier_open();
         watcher->roots_hash = hash;
         walk_roots(watcher);
     }
@@ -231,7 +204,7 @@ static double quiet_seconds(const Watcher *watcher) {
 
 bool watcher_has_changed(Watcher *watcher) {
     double now = system_seconds();
-    if (watcher->notifier >= 0 ? read_notifications(watcher) : stamps_have_changed(watcher, now)) {
+    if (watcher->notifier ? read_notifications(watcher) : stamps_have_changed(watcher, now)) {
         watcher->first_change = watcher->has_changes ? watcher->first_change : now;
         watcher->last_change = now;
         watcher->has_changes = true;
@@ -241,7 +214,7 @@ bool watcher_has_changed(Watcher *watcher) {
         return false;
     }
     watcher->has_changes = false;
-    if (watcher->needs_walk || watcher->notifier < 0) {
+    if (watcher->needs_walk || !watcher->notifier) {
         watcher->needs_walk = false;
         walk_roots(watcher);
     }
@@ -253,11 +226,9 @@ void watcher_wait(const Watcher *watcher, int milliseconds) {
         double left = watcher->last_change + quiet_seconds(watcher) - system_seconds();
         milliseconds = min_int(milliseconds, left > 0 ? (int)(left * 1000) + 1 : 0);
     }
-#ifdef __linux__
-    if (watcher->notifier >= 0) {
-        poll(&(struct pollfd){watcher->notifier, POLLIN}, 1, milliseconds);
-        return;
+    if (watcher->notifier) {
+        notifier_wait(watcher->notifier, milliseconds);
+    } else {
+        process_sleep(milliseconds);
     }
-#endif
-    process_sleep(milliseconds);
 }

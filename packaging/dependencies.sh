@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# dependencies.sh native|arm|windows: builds that target's libraries of dependencies.txt, from Debian's source
+# dependencies.sh native|arm|windows|wasm: builds that target's libraries of dependencies.txt, from Debian's source
 # packages, into a cache outside the checkout, where CMake finds them. It prints that folder.
 # A library is built again when its line or the compiler changes. Remove the cache to take newer versions.
 # shellcheck disable=SC2317,SC2034 # the lines of dependencies.txt use these functions and variables
@@ -11,7 +11,7 @@ source "$here/private-apt.sh"
 
 later_release=trixie
 common_flags=(-O2 -w -I. -DNDEBUG -ffunction-sections -fdata-sections -ffp-contract=off)
-system=linux
+tags=(debian)
 settings=()
 case ${1:-} in
 native)
@@ -25,19 +25,43 @@ arm)
     settings=(--toolchain "$here/arm/toolchain.cmake" "-DCMAKE_SYSROOT=$sysroot")
     ;;
 windows)
-    system=windows
+    tags=(portable windows)
     compiler=(x86_64-w64-mingw32-gcc-posix)
     prefix=$cache/windows-x86_64
     settings=(--toolchain "$here/windows/toolchain.cmake" "-DCMAKE_PREFIX_PATH=$prefix")
     # GCC cannot align the stack for AVX on Windows, so aligned moves must not be used.
     common_flags+=("-Wa,-muse-unaligned-vector-move")
     ;;
+wasm)
+    tags=(portable wasm)
+    prefix=$cache/wasi-wasm32
+    mapfile -t compiler <"$here/wasm/compile-flags.txt"
+    compiler=(clang-19 "--sysroot=$prefix/sysroot" "${compiler[@]}")
+    archiver=llvm-ar-19
+    settings=(--toolchain "$here/wasm/toolchain.cmake" "-DCMAKE_PREFIX_PATH=$prefix")
+    ;;
 *)
-    echo "usage: dependencies.sh native|arm|windows" >&2
+    echo "usage: dependencies.sh native|arm|windows|wasm" >&2
     exit 2
     ;;
 esac
-[[ $system == windows ]] || common_flags+=(-fPIC -fvisibility=hidden -fstack-protector-strong -D_FORTIFY_SOURCE=2)
+[[ ${tags[0]} != debian ]] || common_flags+=(-fPIC -fvisibility=hidden -fstack-protector-strong -D_FORTIFY_SOURCE=2)
+: "${archiver:=$("${compiler[@]}" -print-prog-name=ar)}"
+
+case $("${compiler[@]}" -dumpmachine) in
+x86_64*) astc_vectors=(-DASTCENC_SSE=20 -DASTCENC_NEON=0) ;;
+aarch64*) astc_vectors=(-DASTCENC_SSE=0 -DASTCENC_NEON=1) ;;
+*) astc_vectors=(-DASTCENC_SSE=0 -DASTCENC_NEON=0) ;;
+esac
+
+# is_for TAG,TAG...: whether the target has one of these tags.
+is_for() {
+    local tag
+    for tag in all "${tags[@]}"; do
+        [[ ,$1, != *,$tag,* ]] || return 0
+    done
+    return 1
+}
 
 headers() {
     install -D -m 644 -t "$prefix/include/$1" "${@:2}"
@@ -46,7 +70,7 @@ headers() {
 # shellcheck disable=SC2086 # the sources and headers are patterns
 compile() {
     printf '%s\n' $2 | xargs -P "$(nproc)" -I FILE "${compiler[@]}" "${common_flags[@]}" "-I$prefix/include" "${@:4}" -c FILE -o FILE.o
-    printf '%s.o\n' $2 | xargs "$("${compiler[@]}" -print-prog-name=ar)" rcs built.a
+    printf '%s.o\n' $2 | xargs "$archiver" rcs built.a
     [[ -z $3 ]] || headers . $3
     mv built.a "$prefix/lib/lib$1.a"
 }
@@ -70,9 +94,7 @@ fetch() {
     return 1
 }
 
-# For a package of which the mirror holds no source for this release of Debian.
 fetch_from_later_release() (
-    echo "warning: taking the source of $1 from Debian $later_release" >&2
     private_apt_open "$prefix/apt-$later_release" deb-src "$(dpkg --print-architecture)" "$later_release" >&2
     fetch "$1"
 )
@@ -84,15 +106,15 @@ keep_licence() {
 }
 
 build() {
-    local version work=$prefix/work
+    local version name=${1%/*} work=$prefix/work
     rm -rf "$work" && mkdir "$work" && cd "$work"
-    if ! version=$(fetch "$1" || fetch_from_later_release "$1"); then
-        echo "error: the source of $1 cannot be fetched" >&2
+    if ! version=$({ [[ $1 != */$later_release ]] && fetch "$name"; } || fetch_from_later_release "$name"); then
+        echo "error: the source of $name cannot be fetched" >&2
         return 1
     fi
-    echo "Building for ${prefix##*/}: $1 $version" >&2
-    cd "$1"-*/
-    keep_licence "$1" "$version"
+    echo "Building for ${prefix##*/}: $name $version" >&2
+    cd "$name"-*/
+    keep_licence "$name" "$version"
     eval "$2" >"$work/build.log"
     cd "$prefix" && rm -rf "$work"
 }
@@ -100,12 +122,12 @@ build() {
 mkdir -p "$prefix"/{include,lib,licences,stamps}
 exec 9>"$prefix/lock" && flock 9
 while read -r -u 8 package systems recipe; do
-    [[ $systems == @(all|"$system") ]] || continue
-    stamp="$recipe ${common_flags[*]} $("${compiler[@]}" -dumpversion)"
-    if [[ $(cat "$prefix/stamps/$package" 2>/dev/null) != "$stamp" ]]; then
+    is_for "$systems" || continue
+    stamp="$package $recipe ${common_flags[*]} ${compiler[*]:1} $("${compiler[@]}" -dumpversion)"
+    if [[ $(cat "$prefix/stamps/${package%/*}" 2>/dev/null) != "$stamp" ]]; then
         [[ -v apt_options ]] || private_apt_open "$prefix/apt" deb-src "$(dpkg --print-architecture)" >&2
         build "$package" "$recipe"
-        echo "$stamp" >"$prefix/stamps/$package"
+        echo "$stamp" >"$prefix/stamps/${package%/*}"
     fi
 done 8< <(grep -v '^#' "$here/dependencies.txt")
 rm -rf "$prefix"/apt* # these name the mirror, whose address may hold a password

@@ -10,7 +10,7 @@ packages_of() {
     build)
         echo gcc g++ libc6-dev cmake ninja-build pkg-config dpkg-dev xz-utils bzip2
         echo libdeflate-dev libxxhash-dev libutf8proc-dev libpcre2-dev liblua5.4-dev libexpat1-dev libcivetweb-dev
-        echo libwebp-dev libjpeg-dev libgif-dev liblcms2-dev libastcenc-dev librsvg2-dev
+        echo libwebp-dev libjpeg-dev libgif-dev liblcms2-dev librsvg2-dev
         echo libtiff-dev zlib1g-dev libzstd-dev liblzma-dev liblerc-dev
         ;;
     test) echo git libcmocka-dev libspng-dev python3-pytest python3-pytest-xdist python3-pil python3-numpy python3-jsonschema python3-yaml imagemagick astcenc librsvg2-bin ;;
@@ -21,6 +21,7 @@ packages_of() {
         echo debootstrap love godot3 godot3-server tiled libsdl2-dev libsdl2-image-dev g++ xvfb xauth libgl1-mesa-dri libglx-mesa0
         ;;
     windows) echo gcc-mingw-w64-x86-64-posix g++-mingw-w64-x86-64-posix cmake ninja-build dpkg-dev xz-utils bzip2 zip ;;
+    wasm) echo clang-19 lld-19 llvm-19 libclang-rt-19-dev-wasm32 libc++-19-dev-wasm32 libc++abi-19-dev-wasm32 binaryen cmake ninja-build dpkg-dev xz-utils bzip2 ;;
     wine) echo wine wine64 ;;
     arm) echo gcc-aarch64-linux-gnu g++-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;
     package) echo dpkg-dev patchelf ;;
