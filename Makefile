@@ -11,6 +11,7 @@ MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 .PHONY: all demo test test-sanitized test-faults test-engines test-editor fuzz lint bench install clean
 .PHONY: test-threads coverage installable package windows test-windows test-arm test-installed
+.PHONY: wasm npm test-npm
 
 # $(call compile,FOLDER,SETTINGS,TARGET)
 compile = cmake -S . -B $1 -G Ninja --log-level=WARNING --no-warn-unused-cli $2 >/dev/null && cmake --build $1 -j $(JOBS) --target $3
@@ -126,6 +127,14 @@ windows:
 	@libraries=$$(packaging/dependencies.sh windows) && \
 		$(call compile,build/windows,$(WINDOWS),inlay) && \
 		packaging/windows/zip.sh "$$libraries"
+
+wasm:
+	@scripts/install-deps.sh wasm node
+	@libraries=$$(packaging/dependencies.sh wasm) && \
+		$(call compile,build/wasm,-DCMAKE_TOOLCHAIN_FILE=packaging/wasm/toolchain.cmake -DCMAKE_PREFIX_PATH="$$libraries",inlay)
+
+npm: wasm
+	@node packaging/npm/build.js "$$(packaging/dependencies.sh wasm)"
 
 clean:
 	rm -rf build

@@ -78,7 +78,7 @@ static inlay_status make_room(Job *job, size_t count, Arena *arena, inlay_log *l
 static inlay_status add_atlas(Job *job, const char *name, inlay_options *options, inlay_log *log) {
     job->names[job->count] = name;
     job->options[job->count] = options;
-    job->builds[job->count] = inlay_build_create();
+    job->builds[job->count] = inlay_build_create_with(job->host);
     return job->builds[job->count++] ? INLAY_OK : log_no_memory(log);
 }
 
@@ -97,49 +97,60 @@ static inlay_status check_atlas_name(const inlay_project *project, const char *p
     return status;
 }
 
-static bool is_chosen(const Arguments *arguments, const char *name) {
-    for (size_t i = 0; i < arguments->use_count; i++) {
-        if (text_equal(arguments->uses[i].flag->name, "atlas") &&
-            text_equal(arguments->uses[i].value, name)) {
+static bool is_chosen(inlay_texts chosen, const char *name) {
+    for (size_t i = 0; i < chosen.count; i++) {
+        if (text_equal(chosen.items[i], name)) {
             return true;
         }
     }
-    return !arguments_have(arguments, "atlas");
+    return chosen.count == 0;
 }
 
 // An atlas starts so when the editor adds it. It must not hold up the others.
-static bool is_awaiting_art(const Arguments *arguments, inlay_project *project, size_t index) {
+static bool is_awaiting_art(inlay_project *project, size_t index) {
     bool any_has_art = false;
     for (size_t i = 0; !any_has_art && inlay_project_options(project, i); i++) {
         any_has_art = inlay_options_get(inlay_project_options(project, i), "input", 0) != NULL;
     }
-    return any_has_art && !arguments_have(arguments, "atlas") &&
-           !inlay_options_get(inlay_project_options(project, index), "input", 0);
+    return any_has_art && !inlay_options_get(inlay_project_options(project, index), "input", 0);
 }
 
-static inlay_status open_project(Arguments *arguments, const char *path, Job *job, inlay_log *log) {
-    inlay_status status = inlay_project_load(path, &job->project, log);
-    for (size_t i = 0; i < arguments->use_count && status == INLAY_OK; i++) {
-        if (text_equal(arguments->uses[i].flag->name, "atlas")) {
-            status = check_atlas_name(job->project, path, arguments->uses[i].value, log);
-        }
+inlay_status job_choose_atlases(Job *job, const char *path, inlay_texts chosen,
+                                const inlay_options *overrides, Arena *arena, inlay_log *log) {
+    inlay_status status = INLAY_OK;
+    for (size_t i = 0; i < chosen.count && status == INLAY_OK; i++) {
+        status = check_atlas_name(job->project, path, chosen.items[i], log);
     }
     size_t count = 0;
     while (status == INLAY_OK && inlay_project_atlas_name(job->project, count)) {
         count++;
     }
-    status = status ? status : make_room(job, count, &arguments->arena, log);
+    status = status ? status : make_room(job, count, arena, log);
     for (size_t i = 0; i < count && status == INLAY_OK; i++) {
         const char *name = inlay_project_atlas_name(job->project, i);
         inlay_options *options = inlay_project_options(job->project, i);
-        status = inlay_options_override(options, arguments->options, log);
-        if (status == INLAY_OK && is_awaiting_art(arguments, job->project, i)) {
+        status = inlay_options_override(options, overrides, log);
+        if (status == INLAY_OK && chosen.count == 0 && is_awaiting_art(job->project, i)) {
             log_note(log, IN_FILE(path), "the atlas \"%s\" has no input yet, and is skipped", name);
-        } else if (status == INLAY_OK && is_chosen(arguments, name)) {
+        } else if (status == INLAY_OK && is_chosen(chosen, name)) {
             status = add_atlas(job, name, options, log);
         }
     }
     return status;
+}
+
+static inlay_status open_project(Arguments *arguments, const char *path, Job *job, inlay_log *log) {
+    const char **names = ARENA_ARRAY(&arguments->arena, const char *, arguments->use_count + 1);
+    size_t count = 0;
+    for (size_t i = 0; names && i < arguments->use_count; i++) {
+        if (text_equal(arguments->uses[i].flag->name, "atlas")) {
+            names[count++] = arguments->uses[i].value;
+        }
+    }
+    inlay_status status = names ? inlay_project_load(path, &job->project, log) : log_no_memory(log);
+    return status ? status
+                  : job_choose_atlases(job, path, (inlay_texts){names, count}, arguments->options,
+                                       &arguments->arena, log);
 }
 
 static bool note_project_at(const char *path, inlay_log *log) {
@@ -162,7 +173,7 @@ static void note_unused_project(Arguments *arguments, inlay_log *log) {
 
 inlay_status job_open(Arguments *arguments, Job *job, inlay_log *log) {
     const char *path = NULL;
-    *job = (Job){0};
+    *job = (Job){&system_host};
     inlay_status status = require_input(arguments, &path, log);
     if (status != INLAY_OK || path) {
         return status ? status : open_project(arguments, path, job, log);
@@ -175,6 +186,15 @@ inlay_status job_open(Arguments *arguments, Job *job, inlay_log *log) {
     status = job_set_inputs(arguments, log);
     status = status ? status : make_room(job, 1, &arguments->arena, log);
     return status ? status : add_atlas(job, NULL, arguments->options, log);
+}
+
+// Any build gives the right result, but the one at the same index most likely holds the same pictures.
+void job_take_builds(Job *job, Job *earlier) {
+    for (size_t i = 0; i < min_size(job->count, earlier->count); i++) {
+        inlay_build *fresh = job->builds[i];
+        job->builds[i] = earlier->builds[i];
+        earlier->builds[i] = fresh;
+    }
 }
 
 void job_free(Job *job) {

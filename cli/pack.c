@@ -229,15 +229,6 @@ static inlay_status round_open(const Watch *watch, Round *round) {
     return status;
 }
 
-// Any build gives the right result, but the one at the same index most likely holds the same pictures.
-static void take_over_builds(Job *job, Job *earlier) {
-    for (size_t i = 0; i < min_size(job->count, earlier->count); i++) {
-        inlay_build *fresh = job->builds[i];
-        job->builds[i] = earlier->builds[i];
-        earlier->builds[i] = fresh;
-    }
-}
-
 static uint64_t hash_outcome(const inlay_log *log, inlay_status status) {
     Buffer text = {0};
     log_write_json(&text, log);
@@ -311,7 +302,7 @@ static inlay_status run_round(Watch *watch) {
         inlay_log_clear(watch->invocation->log);
     }
     if (is_open && !may_have_missed) {
-        take_over_builds(&round.job, &watch->last.job);
+        job_take_builds(&round.job, &watch->last.job);
         round_free(&watch->last);
         watch->last = round;
         status = pack_build(watch->invocation, &round.job);

@@ -17,8 +17,13 @@ add_custom_command(OUTPUT web_files.c
   COMMENT "Embedding editor/web"
   VERBATIM)
 
-inlay_use_header(civetweb civetweb.h)
-inlay_find_library(civetweb)
 add_library(inlay_editor_server STATIC ${editor_server_sources} ${PROJECT_BINARY_DIR}/web_files.c)
-target_link_libraries(inlay_editor_server PUBLIC inlay_editor_core inlay_internal
-  PRIVATE ${civetweb_FILE} $<$<PLATFORM_ID:Windows>:ws2_32>)
+target_link_libraries(inlay_editor_server PUBLIC inlay_editor_core inlay_internal)
+if(WASI)
+  target_sources(inlay_editor_server PRIVATE editor/server/wasm/listener.c)
+else()
+  inlay_use_header(civetweb civetweb.h)
+  inlay_find_library(civetweb)
+  target_sources(inlay_editor_server PRIVATE editor/server/native/listener.c)
+  target_link_libraries(inlay_editor_server PRIVATE ${civetweb_FILE} $<$<PLATFORM_ID:Windows>:ws2_32>)
+endif()

@@ -47,7 +47,7 @@ static uint64_t mix_rules(uint64_t key, const inlay_options *options) {
 }
 
 static uint64_t key_of(const inlay_options *options) {
-    uint64_t key = mix_text(0, library_source_hash);
+    uint64_t key = mix_text(sizeof(size_t), library_source_hash); // WebAssembly draws SVG otherwise
     for (size_t i = 0; option_at(i); i++) {
         TextList texts = can_change_results(option_at(i)->info.name) ? options->texts[i] : (TextList){0};
         key = mix_number(key, texts.count);

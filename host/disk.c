@@ -30,7 +30,7 @@ static int disk_read(const Files *fs, const char *path, uint64_t limit, Scratch 
     if (error) {
         return error;
     }
-    if (info->size > limit) {
+    if (info->size > limit || info->size > SIZE_MAX) {
         error = EFBIG;
     } else {
         uint8_t *data = scratch_reserve(scratch, (size_t)info->size);
@@ -92,9 +92,6 @@ void new_folders_end(NewFolders *folders, bool keeps_them) {
 }
 
 // Changing files
-
-// A hidden file is named .inlay-MACHINE-PROCESS-SERIAL.tmp, or that and .old.
-#define HIDDEN_START ".inlay-"
 
 // Past this age it is abandoned, even if its process cannot be asked or its number has been used again.
 static const int64_t LONGEST_USE_NS = 3600 * INT64_C(1000000000);
@@ -300,7 +297,8 @@ static bool clear_if_abandoned(void *folder, const char *name, FileKind kind) {
     uint32_t machine = take_number(&rest, 16, "-");
     uint32_t process = take_number(&rest, 10, "-");
     take_number(&rest, 10, ".tmp");
-    if (kind != FILE_REGULAR || !rest || (*rest && !text_equal(rest, ".old")) || process > INT32_MAX) {
+    if (kind != FILE_REGULAR || !rest ||
+        (*rest && !text_equal(rest, ".old") && !text_equal(rest, HIDDEN_LOCK_END)) || process > INT32_MAX) {
         return true;
     }
     Arena arena = {0};

@@ -18,10 +18,14 @@ int new_folders_ensure(NewFolders *folders, const char *path, FileId *id);
 /** Those that were made stay, or else are removed if they are empty. */
 void new_folders_end(NewFolders *folders, bool keeps_them);
 
+// A hidden file is named .inlay-MACHINE-PROCESS-SERIAL.tmp, or that and .old, or that and .lock.
+#define HIDDEN_START ".inlay-"
+#define HIDDEN_LOCK_END ".lock"
+
 /** Removes the hidden files that a killed process left in a folder, and none that may still be in use. */
 void folder_clear_abandoned(const char *folder);
 
-// From each system: host/posix/ or host/windows/.
+// From each system: host/posix/, host/windows/ or host/wasm/.
 
 typedef union FileHandle {
     void *handle;
@@ -61,7 +65,7 @@ typedef struct FolderToLock {
     FileId id;
 } FolderToLock;
 
-// A lock is advisory, leaves no file and ends with its process. The first function waits
+// A lock is advisory, and ends with its process. The first function waits
 // about a millisecond before it gives EBUSY. Unlock on the same thread.
 int system_folder_lock(FolderToLock folder, FileHandle *lock);
 void system_folder_unlock(FileHandle lock);

@@ -6,6 +6,9 @@
 
 #include <pthread.h>
 
+/** As pthread_cond_wait, until the time is up. */
+void condition_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, int milliseconds);
+
 /** A lock with a signal, for threads that share state and wait for it to change. */
 typedef struct Monitor Monitor;
 
@@ -25,6 +28,9 @@ void monitor_wake_all(Monitor *monitor);
  * threads, whose stacks may be tiny. False if there is no room to.
  */
 bool run_on_large_stack(void *(*work)(void *context), void *context);
+
+/** Only in WebAssembly: starts a thread with a large stack, which must never end. */
+bool thread_start(void *(*work)(void *context), void *context);
 
 // Where threads run. A system may queue a new or woken thread behind the one that woke it, for some
 // milliseconds, while other cores are idle; a whole pack can be over by then. Only Linux is told otherwise.

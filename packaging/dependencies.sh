@@ -13,6 +13,8 @@ later_release=trixie
 common_flags=(-O2 -w -I. -DNDEBUG -ffunction-sections -fdata-sections -ffp-contract=off)
 tags=(debian)
 settings=()
+cpp_flags=()
+expat_entropy=()
 case ${1:-} in
 native)
     compiler=(gcc)
@@ -34,10 +36,12 @@ windows)
     ;;
 wasm)
     tags=(portable wasm)
-    prefix=$cache/wasi-wasm32
+    prefix=$cache/generic-wasm32
     mapfile -t compiler <"$here/wasm/compile-flags.txt"
     compiler=(clang-19 "--sysroot=$prefix/sysroot" "${compiler[@]}")
     archiver=llvm-ar-19
+    expat_entropy=(-DHAVE_ARC4RANDOM_BUF)
+    cpp_flags=(-fno-exceptions -fno-rtti -isystem /usr/lib/llvm-19/include/wasm32-wasi/c++/v1 -include "$here/wasm/one_thread.h")
     settings=(--toolchain "$here/wasm/toolchain.cmake" "-DCMAKE_PREFIX_PATH=$prefix")
     ;;
 *)

@@ -15,7 +15,7 @@ from pathlib import Path
 
 PUBLIC_HEADER = "include/inlay.h"
 # The core declares these for whoever links it to define.
-FROM_THE_HOST = {"system_cpu_level"}
+FROM_THE_HOST = {"system_cpu_level", "system_has_windows_paths"}
 ROW = re.compile(r"^\| `([\w/]+/)` \|.*\|(.*)\|$", re.MULTILINE)
 INCLUDE = re.compile(r'^#include ["<](.+)[">]', re.MULTILINE)
 COMMENT_OR_LITERAL = re.compile(r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])+'""")

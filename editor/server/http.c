@@ -2,7 +2,6 @@
 #include "base/text.h"
 #include "host/system.h"
 
-#include <civetweb.h>
 #include <stdatomic.h>
 #include <stdio.h>
 
@@ -26,8 +25,8 @@ static const char COMMON_HEADERS[] =
 
 static bool send_bytes(const HttpExchange *exchange, Bytes bytes) {
     for (size_t at = 0; at < bytes.size; at += CHUNK_BYTES) {
-        size_t size = min_size(bytes.size - at, CHUNK_BYTES);
-        if (mg_write(exchange->connection, bytes.data + at, size) != (int)size) {
+        if (!connection_write(exchange->connection, bytes.data + at,
+                              min_size(bytes.size - at, CHUNK_BYTES))) {
             return false;
         }
     }
@@ -36,9 +35,8 @@ static bool send_bytes(const HttpExchange *exchange, Bytes bytes) {
 
 static bool send_head(const HttpExchange *exchange, int number, const char *type, const char *more_headers) {
     char head[1024];
-    int size =
-        snprintf(head, sizeof head, "HTTP/1.1 %d %s\r\nContent-Type: %s\r\n%s%s\r\n", number,
-                 mg_get_response_code_text(exchange->connection, number), type, COMMON_HEADERS, more_headers);
+    int size = snprintf(head, sizeof head, "HTTP/1.1 %d %s\r\nContent-Type: %s\r\n%s%s\r\n", number,
+                        number < 400 ? "OK" : "Refused", type, COMMON_HEADERS, more_headers);
     return send_bytes(exchange, (Bytes){(const uint8_t *)head, (size_t)size});
 }
 
@@ -48,7 +46,7 @@ bool http_stream(HttpExchange *exchange, const char *text) {
     return has_head && send_bytes(exchange, (Bytes){(const uint8_t *)text, strlen(text)});
 }
 
-static int send_response(const HttpExchange *exchange) {
+static void send_response(const HttpExchange *exchange) {
     const Response *response = &exchange->response;
     char length[48];
     snprintf(length, sizeof length, "Content-Length: %zu\r\n", response->body.size);
@@ -56,7 +54,6 @@ static int send_response(const HttpExchange *exchange) {
         !text_equal(exchange->request.method, "HEAD")) {
         send_bytes(exchange, buffer_bytes(&response->body));
     }
-    return response->status;
 }
 
 // A page elsewhere can point a name of its own at this machine, but then that name is in the Host header.
@@ -80,10 +77,10 @@ static bool starts_with_secret(const char *path, const char *secret) {
     return difference == 0 && path[SECRET_LENGTH + 1] == '/';
 }
 
-static inlay_status check_origin(const HttpExchange *exchange, const struct mg_request_info *request) {
-    const char *host = mg_get_header(exchange->connection, "Host");
-    const char *origin = mg_get_header(exchange->connection, "Origin");
-    if (!is_our_host(host, request->server_port) ||
+static inlay_status check_origin(const HttpExchange *exchange, const RequestHead *head) {
+    const char *host = head->host;
+    const char *origin = head->origin;
+    if (!is_our_host(host, head->port) ||
         (origin && !(text_starts_with(origin, "http://") && text_equal(origin + strlen("http://"), host)))) {
         return log_error(exchange->log, EDITOR_FORBIDDEN, NOWHERE, "the editor answers only its own page");
     }
@@ -112,41 +109,40 @@ static inlay_status dispatch(HttpServer *server, HttpExchange *exchange, const c
     return INLAY_OK;
 }
 
-// Never gives 0, which would let civetweb answer by itself.
-static int serve(struct mg_connection *connection) {
-    const struct mg_request_info *request = mg_get_request_info(connection);
+static void serve(void *server, Connection *connection, const RequestHead *head) {
     HttpExchange exchange = {
-        connection, {request->request_method, .query = request->query_string}, .log = inlay_log_create()};
-    inlay_status status = exchange.log ? check_origin(&exchange, request) : INLAY_NO_MEMORY;
-    status = status ? status : dispatch(request->user_data, &exchange, request->local_uri);
+        connection, head->body_size, {head->method, .query = head->query}, .log = inlay_log_create()};
+    inlay_status status = exchange.log ? check_origin(&exchange, head) : INLAY_NO_MEMORY;
+    status = status ? status : dispatch(server, &exchange, head->path);
     if (status != INLAY_OK) {
         buffer_free(&exchange.response.body);
         exchange.response = response_of_failure(status, exchange.log, "");
     }
-    int number = exchange.is_answered ? 200 : send_response(&exchange);
+    if (!exchange.is_answered) {
+        send_response(&exchange);
+    }
     buffer_free(&exchange.body);
     buffer_free(&exchange.response.body);
     inlay_log_destroy(exchange.log);
-    return number;
 }
 
 inlay_status http_read_body(HttpExchange *exchange, size_t limit) {
     Buffer *body = &exchange->body;
-    long long declared = mg_get_request_info(exchange->connection)->content_length;
+    int64_t declared = exchange->declared_size;
     int got = 1;
-    while (declared <= (long long)limit && body->size <= limit && got > 0) {
+    while (declared <= (int64_t)limit && body->size <= limit && got > 0) {
         uint8_t *room = buffer_reserve(body, CHUNK_BYTES / 16);
         if (!room) {
             return log_no_memory(exchange->log);
         }
-        got = mg_read(exchange->connection, room, CHUNK_BYTES / 16);
+        got = connection_read(exchange->connection, room, CHUNK_BYTES / 16);
         body->size += (size_t)max_int(got, 0);
     }
     if (got > 0) {
         return log_error(exchange->log, EDITOR_TOO_LARGE, NOWHERE,
                          "this is more than the %zu MiB that the editor takes at once", limit >> 20);
     }
-    if (got < 0 || (long long)body->size < declared) {
+    if (got < 0 || (int64_t)body->size < declared) {
         return log_error(exchange->log, INLAY_USAGE, NOWHERE, "the request was cut short; send it again");
     }
     exchange->request.body = buffer_bytes(body);
@@ -170,23 +166,15 @@ inlay_status http_start(int port, HttpHandler handler, void *context, HttpAddres
     if (!make_secret(server.token) || !make_secret(server.ticket)) {
         return log_error(log, INLAY_BAD_INPUT, NOWHERE, "the system gave no random bytes for the address");
     }
-    char where[32];
-    char threads[16];
-    snprintf(where, sizeof where, "127.0.0.1:%d", port);
-    snprintf(threads, sizeof threads, "%d", HTTP_THREADS);
-    const char *options[] = {"listening_ports", where, "num_threads", threads, "tcp_nodelay", "1", NULL};
-    mg_init_library(0);
-    const struct mg_context *listener =
-        mg_start(&(struct mg_callbacks){.begin_request = serve}, &server, options);
-    struct mg_server_port taken;
-    if (!listener || mg_get_server_ports(listener, 1, &taken) != 1) {
-        return log_error(log, INLAY_USAGE, NOWHERE,
-                         "cannot listen on %s; it may be in use. Choose another --port, or 0 for a free one",
-                         where);
+    static Listener listener = {serve, &server};
+    int taken = listener_start(&listener, port);
+    if (!taken) {
+        return log_error(
+            log, INLAY_USAGE, NOWHERE,
+            "cannot listen on 127.0.0.1:%d; it may be in use. Choose another --port, or 0 for a free one",
+            port);
     }
-    snprintf(addresses->lasting, sizeof addresses->lasting, "http://127.0.0.1:%d/%s/", taken.port,
-             server.token);
-    snprintf(addresses->launch, sizeof addresses->launch, "http://127.0.0.1:%d/%s/", taken.port,
-             server.ticket);
+    snprintf(addresses->lasting, sizeof addresses->lasting, "http://127.0.0.1:%d/%s/", taken, server.token);
+    snprintf(addresses->launch, sizeof addresses->launch, "http://127.0.0.1:%d/%s/", taken, server.ticket);
     return INLAY_OK;
 }

@@ -1,11 +1,12 @@
-// HTTP on the loopback address, by civetweb. Only requests that pass the guards reach the handler.
+// HTTP on the loopback address. Only requests that pass the guards reach the handler.
 #ifndef INLAY_EDITOR_SERVER_HTTP_H
 #define INLAY_EDITOR_SERVER_HTTP_H
 
 #include "editor/core/request.h"
+#include "editor/server/listener.h"
 
 /** Each stream holds a thread, and the others must be enough for a browser's ordinary connections. */
-enum { HTTP_THREADS = 24, HTTP_MOST_STREAMS = 12 };
+enum { HTTP_MOST_STREAMS = LISTENER_THREADS / 2 };
 
 /** Each has a secret and a final slash. The first request for `launch` is sent on to `lasting`. */
 typedef struct HttpAddresses {
@@ -14,8 +15,9 @@ typedef struct HttpAddresses {
 
 /** One request, and the response that is being made. */
 typedef struct HttpExchange {
-    struct mg_connection *connection;
-    Request request; /**< Its body is empty until http_read_body. */
+    Connection *connection;
+    int64_t declared_size; /**< Of the request's body; negative if it is not known. */
+    Request request;       /**< Its body is empty until http_read_body. */
     Buffer body;
     Response response;
     inlay_log *log;   /**< Its errors explain a failure. */

@@ -190,47 +190,6 @@ static void close_team(void *context) {
 
 const Workers system_workers = {count_cores, open_team, run_team, close_team, .can_nest = true};
 
-// Monitors
-
-struct Monitor {
-    pthread_mutex_t lock;
-    pthread_cond_t signal;
-};
-
-Monitor *monitor_create(void) {
-    Monitor *monitor = malloc(sizeof *monitor);
-    if (monitor) {
-        *monitor = (Monitor){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
-    }
-    return monitor;
-}
-
-void monitor_destroy(Monitor *monitor) {
-    if (monitor) {
-        pthread_cond_destroy(&monitor->signal);
-        pthread_mutex_destroy(&monitor->lock);
-        free(monitor);
-    }
-}
-
-void monitor_enter(Monitor *monitor) {
-    pthread_mutex_lock(&monitor->lock);
-}
-
-void monitor_leave(Monitor *monitor) {
-    pthread_mutex_unlock(&monitor->lock);
-}
-
-void monitor_wait(Monitor *monitor, int milliseconds) {
-    int64_t end_ns = system_time_ns() + (int64_t)milliseconds * 1000000;
-    struct timespec end = {(time_t)(end_ns / 1000000000), (long)(end_ns % 1000000000)};
-    pthread_cond_timedwait(&monitor->signal, &monitor->lock, &end);
-}
-
-void monitor_wake_all(Monitor *monitor) {
-    pthread_cond_broadcast(&monitor->signal);
-}
-
 // Large stacks
 
 enum { STACK_BYTES = 8 << 20 };

@@ -203,13 +203,6 @@ int disk_list(const Files *fs, const char *path, FolderVisitor visit, void *cont
 // Virus scanners and thumbnailers hold each new file for a moment. The waits add up to about two seconds.
 enum { FIRST_WAIT_MS = 1, LAST_WAIT_MS = 1024, LARGEST_WRITE = 1 << 30 };
 
-// Windows would write to a device or a hidden stream, or under another name.
-static bool is_forbidden(const char *path) {
-    const char *name = path_name(path);
-    return *name && (path_starts_with_device(name) || strpbrk(name, "<>:\"|?*") ||
-                     strchr(". ", name[strlen(name) - 1]));
-}
-
 static int write_all(HANDLE file, Bytes bytes) {
     DWORD wrote = 0;
     for (size_t done = 0; done < bytes.size; done += wrote) {
@@ -222,7 +215,7 @@ static int write_all(HANDLE file, Bytes bytes) {
 }
 
 int file_write_new(const char *path, const Bytes *parts, size_t part_count) {
-    if (is_forbidden(path)) {
+    if (path_is_forbidden_on_windows(path)) {
         return EINVAL;
     }
     HANDLE file = win32_open(path, GENERIC_WRITE, CREATE_NEW, 0);
@@ -300,7 +293,7 @@ static bool may_be_held(int error) {
 }
 
 int file_rename(const char *from, const char *to) {
-    if (is_forbidden(to)) {
+    if (path_is_forbidden_on_windows(to)) {
         return EINVAL;
     }
     for (DWORD wait = FIRST_WAIT_MS;; wait *= 2) {
@@ -336,7 +329,7 @@ static int swap_into_held(const char *fresh, const char *path, const char *spare
 
 int file_swap_in(const char *fresh, const char *path, const char *spare, const char **old) {
     *old = NULL;
-    FileKind kind = is_forbidden(path) ? FILE_MISSING : kind_of(path);
+    FileKind kind = path_is_forbidden_on_windows(path) ? FILE_MISSING : kind_of(path);
     if (kind == FILE_MISSING || kind == FILE_FOLDER) {
         return kind == FILE_FOLDER ? EISDIR : file_rename(fresh, path);
     }
@@ -351,12 +344,12 @@ int file_swap_in(const char *fresh, const char *path, const char *spare, const c
 }
 
 int file_replace(const char *fresh, const char *path) {
-    return is_forbidden(path) ? EINVAL : move(fresh, path);
+    return path_is_forbidden_on_windows(path) ? EINVAL : move(fresh, path);
 }
 
 int file_set_aside(const char *path, const char *fresh, const char *spare) {
     (void)fresh;
-    FileKind kind = is_forbidden(path) ? FILE_MISSING : kind_of(path);
+    FileKind kind = path_is_forbidden_on_windows(path) ? FILE_MISSING : kind_of(path);
     if (kind == FILE_MISSING || kind == FILE_FOLDER) {
         return kind == FILE_FOLDER ? EISDIR : ENOENT;
     }
@@ -393,9 +386,9 @@ int disk_create_folder(const Files *fs, const char *path) {
     Arena arena = {0};
     const wchar_t *wide = win32_path(&arena, path);
     const char *tidy = path_tidy(&arena, path);
-    int error = tidy && is_forbidden(tidy)             ? EINVAL
-                : wide && CreateDirectoryW(wide, NULL) ? 0
-                                                       : win32_error();
+    int error = tidy && path_is_forbidden_on_windows(tidy) ? EINVAL
+                : wide && CreateDirectoryW(wide, NULL)     ? 0
+                                                           : win32_error();
     arena_free(&arena);
     return error;
 }

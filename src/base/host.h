@@ -48,7 +48,7 @@ enum { TIMESTAMP_SIZE = sizeof "2000-01-01T00:00:00Z" };
  */
 bool host_timestamp(const Host *host, char text[TIMESTAMP_SIZE]);
 
-typedef enum CpuLevel { CPU_PORTABLE, CPU_SSE2, CPU_AVX2, CPU_NEON } CpuLevel;
+typedef enum CpuLevel { CPU_PORTABLE, CPU_SSE2, CPU_AVX2, CPU_NEON, CPU_SIMD128 } CpuLevel;
 
 /**
  * The best vector instructions to use; CPU_AVX2 includes BMI2. No result depends on it. Ask once for a job,

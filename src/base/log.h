@@ -29,9 +29,14 @@ void log_add(inlay_log *log, inlay_severity severity, inlay_status status, Place
 #define log_warning(log, place, ...) log_add(log, INLAY_WARNING, INLAY_OK, place, __VA_ARGS__)
 #define log_note(log, place, ...) log_add(log, INLAY_NOTE, INLAY_OK, place, __VA_ARGS__)
 
+#ifdef __wasm__
+#define OUT_OF_MEMORY "out of memory, of which WebAssembly has at most 4 GB; use the native inlay"
+#else
+#define OUT_OF_MEMORY "out of memory; close other programs"
+#endif
+
 static inline inlay_status log_no_memory(inlay_log *log) {
-    return log_error(log, INLAY_NO_MEMORY, NOWHERE,
-                     "out of memory; close other programs, or pack fewer sprites at once");
+    return log_error(log, INLAY_NO_MEMORY, NOWHERE, OUT_OF_MEMORY ", or pack fewer sprites at once");
 }
 
 /** For when memory ran out before a message could be made. The log then ends by saying so. */

@@ -40,6 +40,12 @@ bool path_starts_with_device(const char *path) {
     return false;
 }
 
+bool path_is_forbidden_on_windows(const char *path) {
+    const char *name = path_name(path);
+    return *name && (path_starts_with_device(name) || strpbrk(name, "<>:\"|?*") ||
+                     strchr(". ", name[strlen(name) - 1]));
+}
+
 const char *path_name(const char *path) {
     const char *name = path + path_root_length(path);
     const char *slash = strrchr(name, '/');

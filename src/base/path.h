@@ -5,7 +5,11 @@
 #include "base/memory.h"
 
 /** Windows also has drives and backslashes, and ignores case. What these functions add is always a slash. */
-#ifdef _WIN32
+#if defined(__wasm__)
+extern bool
+    system_has_windows_paths; /**< One build runs on every system, so its host sets this at the start. */
+#define PATHS_OF_WINDOWS system_has_windows_paths
+#elif defined(_WIN32)
 enum { PATHS_OF_WINDOWS = true };
 #else
 enum { PATHS_OF_WINDOWS = false };
@@ -16,6 +20,9 @@ size_t path_root_length(const char *path);
 
 /** Whether it has a root, and so cannot be put below a folder. */
 bool path_is_absolute(const char *path);
+
+/** Whether Windows would write to a device or a hidden stream, or under another name. */
+bool path_is_forbidden_on_windows(const char *path);
 
 /** Whether it is "~", or starts with "~/". */
 bool path_starts_at_home(const char *path);

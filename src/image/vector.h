@@ -1,4 +1,4 @@
-// Sixteen-byte vectors, on SSE2 or NEON. The compiler's operators work on them lane by lane.
+// Sixteen-byte vectors, on SSE2, NEON or WebAssembly. The compiler's operators work on them lane by lane.
 #ifndef INLAY_IMAGE_VECTOR_H
 #define INLAY_IMAGE_VECTOR_H
 
@@ -16,6 +16,9 @@
 #define USES_AVX2 __attribute__((target("avx2,bmi,bmi2")))
 #elif defined(__aarch64__)
 #include <arm_neon.h>
+#define HAS_VECTORS 1
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
 #define HAS_VECTORS 1
 #endif
 
@@ -68,6 +71,36 @@ static inline ByteVector vector_narrow(ShortVector shorts) {
 
 /** Moves each byte `count` lanes up, and fills with zeros. */
 #define VECTOR_SHIFT_UP(bytes, count) ((ByteVector)_mm_slli_si128((__m128i)(bytes), count))
+#elif defined(__wasm_simd128__)
+static inline ByteVector vector_max_bytes(ByteVector a, ByteVector b) {
+    return (ByteVector)wasm_u8x16_max((v128_t)a, (v128_t)b);
+}
+
+static inline ShortVector vector_max_shorts(ShortVector a, ShortVector b) {
+    return (ShortVector)wasm_i16x8_max((v128_t)a, (v128_t)b);
+}
+
+static inline ShortVector vector_min_shorts(ShortVector a, ShortVector b) {
+    return (ShortVector)wasm_i16x8_min((v128_t)a, (v128_t)b);
+}
+
+static inline uint32_t vector_bits(ByteVector lanes) {
+    return wasm_i8x16_bitmask((v128_t)lanes);
+}
+
+static inline ShortVector vector_widen(ByteVector bytes) {
+    return (ShortVector)wasm_u16x8_extend_low_u8x16((v128_t)bytes);
+}
+
+static inline ByteVector vector_narrow(ShortVector shorts) {
+    return (ByteVector)wasm_u8x16_narrow_i16x8((v128_t)shorts, (v128_t)shorts);
+}
+
+#define FOUR_LANES_FROM(first) (first), (first) + 1, (first) + 2, (first) + 3
+#define VECTOR_SHIFT_UP(bytes, count)                                                     \
+    __builtin_shufflevector((ByteVector){0}, bytes, FOUR_LANES_FROM(16 - (count)),        \
+                            FOUR_LANES_FROM(20 - (count)), FOUR_LANES_FROM(24 - (count)), \
+                            FOUR_LANES_FROM(28 - (count)))
 #else
 static inline ByteVector vector_max_bytes(ByteVector a, ByteVector b) {
     return (ByteVector)vmaxq_u8((uint8x16_t)a, (uint8x16_t)b);

@@ -12,6 +12,9 @@
 #elif defined(__aarch64__)
 #include <arm_neon.h>
 #define COMPARE_BASELINE CPU_NEON
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#define COMPARE_BASELINE CPU_SIMD128
 #else
 #define COMPARE_BASELINE CPU_PORTABLE
 #endif
@@ -75,6 +78,24 @@ DEFLATE_INLINE uint32_t equal_16_pixels(const uint8_t *a, const uint8_t *b) {
     }
     return vaddvq_u32(mask);
 }
+#elif defined(__wasm_simd128__)
+DEFLATE_INLINE v128_t same_simd128(const uint8_t *a, const uint8_t *b, size_t pixel_size) {
+    v128_t first = wasm_v128_load(a);
+    v128_t second = wasm_v128_load(b);
+    return pixel_size == 4 ? wasm_i32x4_eq(first, second) : wasm_i8x16_eq(first, second);
+}
+
+DEFLATE_INLINE uint32_t equal_start_baseline(const uint8_t *a, const uint8_t *b, size_t pixel_size) {
+    uint32_t front = wasm_i8x16_bitmask(same_simd128(a, b, pixel_size));
+    uint32_t back = wasm_i8x16_bitmask(same_simd128(a + 16, b + 16, pixel_size));
+    return (uint32_t)__builtin_ctzll((uint64_t)(front | back << 16) + 1);
+}
+
+DEFLATE_INLINE uint32_t equal_16_pixels(const uint8_t *a, const uint8_t *b) {
+    v128_t front = wasm_i16x8_narrow_i32x4(same_simd128(a, b, 4), same_simd128(a + 16, b + 16, 4));
+    v128_t back = wasm_i16x8_narrow_i32x4(same_simd128(a + 32, b + 32, 4), same_simd128(a + 48, b + 48, 4));
+    return wasm_i8x16_bitmask(wasm_i8x16_narrow_i16x8(front, back));
+}
 #endif
 
 DEFLATE_INLINE uint32_t equal_start_portable(const uint8_t *a, const uint8_t *b, size_t pixel_size) {
@@ -95,7 +116,7 @@ DEFLATE_INLINE uint32_t compare_equal_start(CpuLevel cpu, const uint8_t *a, cons
     case CPU_AVX2:
         return equal_start_avx2(a, b, pixel_size);
 #endif
-#if defined(__x86_64__) || defined(__aarch64__)
+#if defined(__x86_64__) || defined(__aarch64__) || defined(__wasm_simd128__)
     case COMPARE_BASELINE:
         return equal_start_baseline(a, b, pixel_size);
 #endif
@@ -112,7 +133,7 @@ DEFLATE_INLINE uint32_t compare_equal_pixels(CpuLevel cpu, const uint8_t *a, con
     case CPU_AVX2:
         return equal_pixels_avx2(a, b);
 #endif
-#if defined(__x86_64__) || defined(__aarch64__)
+#if defined(__x86_64__) || defined(__aarch64__) || defined(__wasm_simd128__)
     case COMPARE_BASELINE:
         return equal_16_pixels(a, b) | equal_16_pixels(a + 64, b + 64) << 16;
 #endif

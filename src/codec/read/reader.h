@@ -84,7 +84,7 @@ static inline inlay_status reader_lacks_codec(Reader *reader) {
 }
 
 static inline inlay_status reader_no_memory(Reader *reader) {
-    reader_explain(reader, "out of memory; close other programs, or make the image smaller");
+    reader_explain(reader, OUT_OF_MEMORY ", or make the image smaller");
     return INLAY_NO_MEMORY;
 }
 

@@ -122,13 +122,13 @@ static inlay_status draw(Reader *reader, SvgDrawing *drawing) {
                : reader_damaged(reader, drawing->error);
 }
 
-static inlay_status render(Reader *reader, Bytes markup) {
+static inlay_status render(Reader *reader, Bytes markup, Bytes utf8) {
     const SvgRenderer *renderer = reader->decoder->svg;
     if (!renderer) {
         return reader_lacks_codec(reader);
     }
     SvgDrawing drawing = {0};
-    inlay_status status = renderer->open(markup, &drawing);
+    inlay_status status = renderer->open(renderer->takes_utf8 ? utf8 : markup, &drawing);
     if (status == INLAY_NO_CODEC) {
         reader_explain(reader, "%s, or export the image as PNG", drawing.error);
         return status;
@@ -154,8 +154,9 @@ static inlay_status read_svg(Reader *reader) {
              : strlen(text) != length
                  ? reader_damaged(reader, "it has a zero byte; if it is text, save as UTF-8")
                  : check_links(reader, text);
+    status = status ? status : render(reader, markup, (Bytes){(const uint8_t *)text, length});
     arena_free(&arena);
-    return status ? status : render(reader, markup);
+    return status;
 }
 
 // Its first element is svg. UTF-16 is seen through by leaving out zeros.

@@ -1,6 +1,7 @@
 #include "codec/texture/astc.h"
 
 #include <astcenc.h>
+#include <cstdlib>
 #include <new>
 
 static const astcenc_swizzle rgba_order = {ASTCENC_SWZ_R, ASTCENC_SWZ_G, ASTCENC_SWZ_B, ASTCENC_SWZ_A};
@@ -10,14 +11,51 @@ static void note(AstcCoder *coder, astcenc_error error) {
     coder->error = error && !coder->lacks_memory ? astcenc_get_error_string(error) : nullptr;
 }
 
-// The library allocates with `new`, and an exception must not reach the C code.
+// The library allocates with `new`, and an exception must not reach the C code. WebAssembly has no C++
+// runtime: there a failure ends the run, and JavaScript reports the lack of memory.
+#ifdef __wasm__
+void *operator new(size_t size) {
+    void *block = malloc(size);
+    if (!block) {
+        abort();
+    }
+    return block;
+}
+
+void *operator new[](size_t size) {
+    return operator new(size);
+}
+
+void operator delete(void *block, size_t) noexcept {
+    free(block);
+}
+
+void operator delete[](void *block) noexcept {
+    free(block);
+}
+
+template <typename Work> static bool has_memory_for(Work work) {
+    work();
+    return true;
+}
+#else
+template <typename Work> static bool has_memory_for(Work work) {
+    try {
+        work();
+        return true;
+    } catch (const std::bad_alloc &) {
+        return false;
+    }
+}
+#endif
+
 template <typename Call>
 static void run(AstcCoder *coder, const AstcSettings *settings, unsigned flags, AstcImage image, Call call) {
     static const float presets[] = {ASTCENC_PRE_FASTEST, ASTCENC_PRE_FAST, ASTCENC_PRE_MEDIUM};
     if (coder->lacks_memory || coder->error) {
         return;
     }
-    try {
+    bool has_memory = has_memory_for([&] {
         astcenc_error error = ASTCENC_SUCCESS;
         if (!coder->context) {
             astcenc_config config;
@@ -28,7 +66,8 @@ static void run(AstcCoder *coder, const AstcSettings *settings, unsigned flags, 
         }
         astcenc_image slices = {unsigned(image.w), unsigned(image.h), 1, ASTCENC_TYPE_U8, &image.pixels};
         note(coder, error ? error : call(&slices));
-    } catch (const std::bad_alloc &) {
+    });
+    if (!has_memory) {
         note(coder, ASTCENC_ERR_OUT_OF_MEM);
     }
 }
