@@ -7,6 +7,7 @@
 #include "cli/job.h"
 #include "host/system.h"
 #include "host/wasm/imports.h"
+#include "project/options.h"
 
 #include <stdlib.h>
 
@@ -132,6 +133,30 @@ static inlay_status parse_object(const Host *host, const char *text, const char 
     return inlay_project_parse_with(host, text, strlen(text), name, project, log);
 }
 
+// They are read as a project, so that values take the same forms. That also settles an output, which must go.
+static inlay_status read_overrides(const Host *host, const char *text, inlay_project **overrides,
+                                   inlay_log *log) {
+    inlay_status status = parse_object(host, text, OVERRIDES_OBJECT, overrides, log);
+    if (status != INLAY_OK) {
+        return status;
+    }
+    inlay_options *options = inlay_project_options(*overrides, 0);
+    const Json *given = options->project->document.root;
+    for (size_t i = 0; option_at(i); i++) {
+        if (!find_member(given, option_at(i)->info.name)) {
+            options_reset(options, option_at(i));
+        }
+    }
+    static const char *const others[] = {"atlases", "rules", "animations", "name"};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        if (find_member(given, others[i])) {
+            return log_error(log, INLAY_USAGE, NOWHERE,
+                             "\"overrides\" takes only options; put \"%s\" in the project", others[i]);
+        }
+    }
+    return INLAY_OK;
+}
+
 static inlay_status open_job(Packing *packing, const Json *request, inlay_log *log) {
     Job *job = &packing->job;
     const char *path = text_of(request, "path");
@@ -141,9 +166,7 @@ static inlay_status open_job(Packing *packing, const Json *request, inlay_log *l
         !chosen.items ? log_no_memory(log)
         : path        ? inlay_project_load_with(job->host, path, &job->project, log)
                : parse_object(job->host, text_of(request, "project"), PROJECT_OBJECT, &job->project, log);
-    status = status
-                 ? status
-                 : parse_object(job->host, text_of(request, "overrides"), OVERRIDES_OBJECT, &overrides, log);
+    status = status ? status : read_overrides(job->host, text_of(request, "overrides"), &overrides, log);
     status = status ? status
                     : job_choose_atlases(job, path ? path : PROJECT_OBJECT, chosen,
                                          inlay_project_options(overrides, 0), &packing->arena, log);

@@ -82,7 +82,7 @@ export class Instance {
       const table = Object.values(/** @type {object} */ (this.exports)).find(
         (it) => it instanceof WebAssembly.Table,
       );
-      return table.get(slot)(...values);
+      return table?.get(slot)(...values);
     };
   }
 

@@ -39,7 +39,7 @@ const HAS_TEXT = /<(?:svg:)?text(?:\s[^>]*)?(?<!\/)>(?:\s|<(?!\/(?:svg:)?text>)[
  * @template T
  * @param {typeof import("@resvg/resvg-wasm").Resvg} Resvg
  * @param {string} text
- * @param {(drawing: InstanceType<typeof Resvg>) => T} use
+ * @param {(drawing: InstanceType<typeof import("@resvg/resvg-wasm").Resvg>) => T} use
  */
 function withDrawing(Resvg, text, use) {
   const drawing = new Resvg(text, SETTINGS);
