@@ -107,7 +107,7 @@ lint:
 	@scripts/install-deps.sh build test lint node
 	scripts/lint.sh
 
-bench: all
+bench: all npm
 	@scripts/install-deps.sh bench node editor
 	@cmake --build build --target inlay-floor inlay-strips
 	$(PYTHON) bench/scoreboard.py --inlay build/inlay --sets $(SETS) $(BENCH_FLAGS)

@@ -98,12 +98,18 @@ def install_npm_runner(original: Path) -> Path:
     return shutil.copyfile(original / "run-peer.mjs", cache / "run-peer.mjs")
 
 
-def free_tex_packer(setting: Setting) -> Packer:
+def npm_peer(setting: Setting, name: str) -> Packer:
     node = find_program("node")
     runner = install_npm_runner(find_data(setting, "peers/run-peer.mjs").parent)
-    return lambda sprites: Entry(
-        sprites.folder, lambda output: [node, runner, "ftp-maxrects", sprites.folder, output]
-    )
+    return lambda sprites: Entry(sprites.folder, lambda output: [node, runner, name, sprites.folder, output])
+
+
+def free_tex_packer(setting: Setting) -> Packer:
+    return npm_peer(setting, "ftp-maxrects")
+
+
+def asset_pack(setting: Setting) -> Packer:
+    return npm_peer(setting, "assetpack")
 
 
 def sheet_pack_style(setting: Setting, program: Command) -> Packer:

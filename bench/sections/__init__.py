@@ -18,6 +18,7 @@ from sections import (
     growth,
     hard_cases,
     keep_layout,
+    npm,
     pack,
     png8,
     repack,
@@ -32,6 +33,7 @@ from sections import (
 
 SECTIONS: dict[str, Callable[[Setting, Report], None]] = {
     "pack": pack.measure,
+    "npm": npm.measure,
     "floor": floor.measure,
     "cores": cores.measure,
     "growth": growth.measure,
