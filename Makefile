@@ -12,6 +12,7 @@ MAKEFLAGS += --no-print-directory
 .PHONY: all demo test test-sanitized test-faults test-engines test-editor fuzz lint bench install clean
 .PHONY: test-threads coverage installable package windows test-windows test-arm test-installed
 .PHONY: wasm npm test-npm
+.PHONY: test-vite
 
 # $(call compile,FOLDER,SETTINGS,TARGET)
 compile = cmake -S . -B $1 -G Ninja --log-level=WARNING --no-warn-unused-cli $2 >/dev/null && cmake --build $1 -j $(JOBS) --target $3
@@ -80,6 +81,10 @@ test-editor: all
 	for browser in $(BROWSERS); do \
 	    echo "In $$browser:" && TEST_BROWSER=$$browser node --test --test-concurrency=1 --test-reporter=spec tests/editor/*.test.js || exit; \
 	done
+
+test-vite: npm
+	@scripts/install-deps.sh node editor
+	node --test --test-concurrency=$(JOBS) --test-reporter=spec tests/vite/*.test.js
 
 # The public test data would take many minutes under Wine.
 test-windows: all windows

@@ -17,5 +17,5 @@ export default [
   { ignores: browserFiles, languageOptions: { globals: globals.node } },
   { files: browserFiles, languageOptions: { globals: globals.browser } },
   // These run in Node, and hand functions to a page.
-  { files: ["tests/editor/**", "bench/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/editor/**", "tests/vite/**", "bench/*.js"], languageOptions: { globals: globals.browser } },
 ];

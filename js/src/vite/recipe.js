@@ -1,0 +1,149 @@
+// From an import to the arguments of `pack`: its project, its atlas there, its format and its name.
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, extname, join, resolve } from "node:path";
+import { InlayError } from "../index.js";
+import { isOn, listOf, outlineProject } from "./outline.js";
+import { holds, pathFrom, upFrom } from "./paths.js";
+import { plainName, usualKey } from "./request.js";
+
+/**
+ * @typedef {import("./outline.js").AtlasOutline} AtlasOutline
+ * @typedef {import("./request.js").Request} Request
+ * @typedef {{ file?: string, atlases: AtlasOutline[] }} Source
+ */
+
+const PROJECT_FILE = "inlay.json";
+
+/** @param {string} path */
+const isFolder = (path) => existsSync(path) && statSync(path).isDirectory();
+
+/** @param {string} path */
+const isProject = (path) => extname(path).toLowerCase() === ".json" && !isFolder(path);
+
+/** @param {string} path */
+const realPath = (path) => (existsSync(path) ? realpathSync.native(path) : path);
+
+/**
+ * The files that could be the import's project, nearest first.
+ * @param {string} path
+ * @param {string} root
+ */
+export function projectPlaces(path, root) {
+  if (isProject(path)) {
+    return [path];
+  }
+  const folders = upFrom(path);
+  const last = folders.findIndex((folder) => holds(folder, root));
+  const near = last < 0 ? folders : folders.slice(0, Math.max(last, 1) + 1);
+  return [...new Set([...near, root])].map((folder) => join(folder, PROJECT_FILE));
+}
+
+/** The nearest project that packs the path, with the atlases that do. @param {string} path @param {string} root @returns {Source} */
+function findSource(path, root) {
+  if (isProject(path)) {
+    return { file: path, atlases: outlineProject(path) ?? [] };
+  }
+  const wanted = realPath(path);
+  for (const file of projectPlaces(path, root).filter(existsSync)) {
+    const atlases = outlineProject(file)?.filter(({ inputs }) => inputs.map(realPath).includes(wanted));
+    // A file that cannot be read may well be this folder's, so inlay gets to say what is wrong with it.
+    if (!atlases || atlases.length) {
+      return { file, atlases: atlases ?? [] };
+    }
+  }
+  return { atlases: [] };
+}
+
+/** The format of the engine that the game depends on. @param {string} root */
+function engineFormat(root) {
+  for (const file of upFrom(root).map((folder) => join(folder, "package.json"))) {
+    try {
+      const { dependencies, devDependencies } = JSON.parse(readFileSync(file, "utf8"));
+      const used = { ...dependencies, ...devDependencies };
+      if (used["pixi.js"] || used.phaser) {
+        return used["pixi.js"] ? "pixi" : "phaser";
+      }
+    } catch {
+      // There is none here, or Vite will report it.
+    }
+  }
+  return "pixi";
+}
+
+/**
+ * An import has one data file, so of several formats it takes the engine's, or else the first.
+ * @param {string[]} formats
+ * @param {string} folder Where the path of a Lua exporter starts.
+ * @param {string} root
+ */
+function chooseFormat(formats, folder, root) {
+  const engine = engineFormat(root);
+  const named = formats.flatMap((list) => list.split(",")).filter((name) => !/^typescript$/i.test(name));
+  const format = named.find((name) => name.toLowerCase() === engine) ?? named[0] ?? engine;
+  return /\.lua$/i.test(format) ? pathFrom(root, resolve(folder, format)) : format.toLowerCase();
+}
+
+/** @param {string} file @param {string} text */
+export const misuse = (file, text) =>
+  new InlayError({ code: "USAGE", status: 2, messages: [{ severity: "error", file, text }] });
+
+/** @param {Request} request @param {Source} source @param {string} root @returns {AtlasOutline | undefined} */
+function chooseAtlas({ path, atlas }, { file, atlases }, root) {
+  const names = atlases.map(({ name }) => name);
+  const shown = pathFrom(root, file ?? path);
+  if (atlas !== undefined && !file) {
+    throw misuse(
+      shown,
+      `no ${PROJECT_FILE} packs it, so it has no atlas "${atlas}"; import it with ?atlas alone`,
+    );
+  }
+  if (atlas === undefined && atlases.length > 1) {
+    const which = file === path ? "it has several atlases" : `several atlases pack ${pathFrom(root, path)}`;
+    throw misuse(shown, `${which}: ${names.join(", ")}; name one in the import, as ?atlas=${names[0]}`);
+  }
+  if (atlas !== undefined && names.length && !names.includes(atlas)) {
+    const of = file === path ? "" : ` of ${pathFrom(root, path)}`;
+    throw misuse(shown, `it has no atlas${of} named "${atlas}"; choose from ${names.join(", ")}`);
+  }
+  return atlases[atlas === undefined ? 0 : names.indexOf(atlas)];
+}
+
+/** @param {Request} request @param {AtlasOutline | undefined} outline */
+function nameOf({ path, atlas }, outline) {
+  if (isProject(path)) {
+    return outline?.isNamed ? outline.name : basename(dirname(path));
+  }
+  return atlas ?? basename(path, isFolder(path) ? "" : extname(path));
+}
+
+/**
+ * @param {Request} request
+ * @param {object} common The plug-in's options, which the import's own override.
+ * @param {string} root
+ * @returns {{ project: import("../index.js").Project | string, run: import("../index.js").Run }}
+ */
+export function recipeFor(request, common, root) {
+  const source = findSource(request.path, root);
+  const outline = chooseAtlas(request, source, root);
+  const given = Object.entries(common).filter(([, value]) => value !== undefined);
+  const options = {
+    ...Object.fromEntries(given.map(([key, value]) => [usualKey(key), value])),
+    ...request.options,
+  };
+  const format =
+    options.format || !source.file
+      ? chooseFormat(listOf(options.format), root, root)
+      : chooseFormat(outline?.formats ?? [], dirname(source.file), root);
+  // A lock lies beside the project's own output.
+  const readsLock = source.file && isOn(options["keep-layout"] ?? outline?.keepsLayout) && !options.output;
+  const output = readsLock ? undefined : plainName(String(options.output ?? nameOf(request, outline)));
+  return {
+    project: source.file ? pathFrom(root, source.file) : { input: [pathFrom(root, request.path)] },
+    run: {
+      cwd: root,
+      write: false,
+      atlas: outline?.isListed ? outline.name : undefined,
+      overrides: /** @type {any} */ ({ ...options, format, output, "hash-names": true }),
+    },
+  };
+}
