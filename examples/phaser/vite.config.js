@@ -1,0 +1,7 @@
+import inlay from "inlay/vite";
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  base: "./",
+  plugins: [inlay()],
+});
