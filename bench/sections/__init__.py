@@ -28,6 +28,7 @@ from sections import (
     startup,
     strips,
     variants,
+    vite,
     watch,
 )
 
@@ -55,4 +56,5 @@ SECTIONS: dict[str, Callable[[Setting, Report], None]] = {
     "bc7": bc7.measure,
     "bleed": bleed.measure,
     "variants": variants.measure,
+    "vite": vite.measure,
 }
