@@ -7,6 +7,6 @@ set_target_properties(inlay PROPERTIES SUFFIX .wasm)
 
 target_link_options(inlay PRIVATE -mexec-model=reactor -Qunused-arguments
   -O0 # or Clang would run wasm-opt, and put the map out of date
-  LINKER:-Map=inlay.map,--strip-all,--import-memory,--export=malloc,--export=free
+  LINKER:-Map=inlay.map,--strip-debug,--import-memory,--export=malloc,--export=free
   LINKER:--initial-memory=33554432,--max-memory=4294967296 # as in js/src/runtime/instance.js
   LINKER:-z,stack-size=4194304,--stack-first) # a stack that comes first traps when it overflows

@@ -202,8 +202,7 @@ static bool has_rivals(const char *folder, const char *own) {
 }
 
 int system_folder_lock(FolderToLock folder, FileHandle *lock) {
-    uint32_t serial = 0; // a process may hold several instances, which share nothing
-    process_random_bytes((uint8_t *)&serial, sizeof serial);
+    uint32_t serial = js_random_number(); // a process may hold several instances, which share nothing
     Arena arena = {0};
     const char *name = arena_printf(&arena, HIDDEN_START "%" PRIx32 "-%ld-%" PRIu32 ".tmp" HIDDEN_LOCK_END,
                                     system_machine_id(), system_process_id(), serial);

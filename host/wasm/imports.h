@@ -17,6 +17,8 @@ bool IMPORTED(is_windows)(void);
 int IMPORTED(core_count)(void);
 int IMPORTED(process_id)(void);
 bool IMPORTED(process_is_running)(int id);
+/** Not for secrets, but far quicker to start than getentropy. */
+uint32_t IMPORTED(random_number)(void);
 char *IMPORTED(machine_name)(void);
 /** It is kept for as long as the thread lasts. NULL if it is not set. */
 const char *IMPORTED(variable)(const char *name);

@@ -8,6 +8,9 @@
 
 enum { STACK_BYTES = 4 << 20, CRASH_CHECK_MS = 200 };
 
+/** Work that is over sooner than this would only be slowed by starting a thread. */
+static const double SECONDS_ALONE = 0.025;
+
 typedef struct Team {
     WorkerJob job;
     void *context;
@@ -21,7 +24,8 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t batch_opened = PTHREAD_COND_INITIALIZER;
 static pthread_cond_t helper_left = PTHREAD_COND_INITIALIZER;
 static Team *open_teams;
-static int helper_count, wanted_helpers;
+static atomic_int helper_count, wanted_helpers;
+static _Atomic double first_opened;
 static atomic_bool has_crashed;
 
 bool thread_start(void *(*work)(void *context), void *context) {
@@ -102,14 +106,17 @@ static void *open_team(const Workers *workers, int *count) {
     if (team) {
         team->worker_count = *count;
         pthread_mutex_lock(&mutex);
-        bool wants_more = *count - 1 > wanted_helpers;
         wanted_helpers = max_int(wanted_helpers, *count - 1);
+        first_opened = first_opened ? first_opened : system_seconds();
         pthread_mutex_unlock(&mutex);
-        if (wants_more) {
-            add_helper();
-        }
     }
     return team;
+}
+
+static void note_work(void) {
+    if (helper_count < wanted_helpers && system_seconds() - first_opened > SECONDS_ALONE) {
+        add_helper();
+    }
 }
 
 static void run_team(void *opened, WorkerJob job, void *context) {
@@ -135,4 +142,4 @@ static void run_team(void *opened, WorkerJob job, void *context) {
     pthread_mutex_unlock(&mutex);
 }
 
-const Workers system_workers = {count_cores, open_team, run_team, free, .can_nest = true};
+const Workers system_workers = {count_cores, open_team, run_team, free, .can_nest = true, note_work};

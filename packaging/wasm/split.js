@@ -3,6 +3,8 @@ import { execFile } from "node:child_process";
 import fs from "node:fs";
 import { promisify } from "node:util";
 
+const run = promisify(execFile);
+
 const RARE = /\/lib(astcenc|expat|gif|jpeg|lcms2|lua5\.4|lzma|pcre2-8|tiff|webp|z|zstd)\.a\(/;
 const FEATURES = [
   "threads",
@@ -30,8 +32,10 @@ function rareFunctions(map) {
 export async function split(linked, output) {
   const rare = rareFunctions(fs.readFileSync(`${linked}/inlay.map`, "utf8"));
   const parts = ["-o1", `${output}/inlay.wasm`, "-o2", `${output}/codecs.wasm`];
-  await promisify(execFile)("wasm-split", [
-    `${linked}/inlay.wasm`,
+  // Without names, Binaryen knows functions by their numbers.
+  await run("llvm-objcopy-19", ["--strip-all", `${linked}/inlay.wasm`, `${linked}/stripped.wasm`]);
+  await run("wasm-split", [
+    `${linked}/stripped.wasm`,
     ...FEATURES,
     `--split-funcs=${rare}`,
     "--export-prefix=%",

@@ -19,3 +19,6 @@ set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+
+# An engine compiles all that runs, in every run, so small code is quick code.
+set(CMAKE_C_FLAGS_RELEASE "-O2 -fno-unroll-loops -mllvm=-inline-threshold=40 -DNDEBUG" CACHE STRING "")

@@ -56,4 +56,12 @@ typedef enum CpuLevel { CPU_PORTABLE, CPU_SSE2, CPU_AVX2, CPU_NEON, CPU_SIMD128 
  */
 CpuLevel system_cpu_level(void);
 
+/** Whether to use the kernel for `level`. WebAssembly is compiled as it runs, so it holds only its own. */
+static inline bool cpu_is(CpuLevel cpu, CpuLevel level) {
+#ifdef __wasm__
+    cpu = CPU_SIMD128;
+#endif
+    return cpu == level;
+}
+
 #endif

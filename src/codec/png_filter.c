@@ -133,7 +133,7 @@ DEFLATE_AVX2 static void filter_rows_avx2(PackedRows rows, RowFilter filter, uin
 }
 
 void png_filter_rows(CpuLevel cpu, PackedRows rows, RowFilter filter, uint8_t *output) {
-    if (cpu == CPU_AVX2) {
+    if (cpu_is(cpu, CPU_AVX2)) {
         filter_rows_avx2(rows, filter, output);
     } else {
         filter_rows(rows, filter, output);

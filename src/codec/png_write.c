@@ -2,6 +2,7 @@
 #include "codec/png_write.h"
 #include "base/hash.h"
 #include "base/memory.h"
+#include "codec/deflate/adler32.h"
 #include "codec/deflate/deflate.h"
 #include "codec/png_filter.h"
 
@@ -278,7 +279,7 @@ static size_t compress_strips(PngEncoder *encoder, const PngPlan *plan, PackedRo
         strip.data += (size_t)y * rows.stride;
         strip.count = min_int(plan->strip_rows, rows.count - y);
         DeflateRows filtered = filter_strip(encoder, plan, strip);
-        *adler = libdeflate_adler32(*adler, filtered.data, filtered_size(plan, strip.count));
+        *adler = adler32_update(*adler, filtered.data, filtered_size(plan, strip.count));
         size += deflate_rows(encoder->deflater, filtered, (uint8_t *)encoder->output.data + size);
     }
     return size;
@@ -312,7 +313,7 @@ static size_t compress_indices(PngEncoder *encoder, PackedRows rows, uint32_t *a
         png_compress_filtered(trial, encoder->careful_compressor, rows, FILTER_NONE) == SIZE_MAX) {
         return 0;
     }
-    *adler = libdeflate_adler32(1, encoder->rows.data, (rows.row_size + 1) * (size_t)rows.count);
+    *adler = adler32_update(1, encoder->rows.data, (rows.row_size + 1) * (size_t)rows.count);
     return splice_open_end(trial.output);
 }
 
@@ -334,7 +335,7 @@ bool png_encode_band(PngEncoder *encoder, const PngPlan *plan, int rows, Arena *
     size_t best_size = plan->effort == EFFORT_BEST ? compress_best(encoder, packed) : SIZE_MAX;
     if (best_size < blocks.size) {
         blocks = (Bytes){encoder->best_output.data, best_size};
-        band->adler = libdeflate_adler32(1, encoder->rows.data, band->raw_size);
+        band->adler = adler32_update(1, encoder->rows.data, band->raw_size);
     }
 
     uint8_t *chunk = arena_alloc(arena, CHUNK_FRAME + blocks.size);

@@ -91,12 +91,15 @@ function stateFolder() {
 function systemImports(instance, shared) {
   /** @type {Map<string | undefined, number>} */
   const values = new Map([[undefined, 0]]);
+  /** @type {string | undefined} */
+  let machine;
   return {
     is_windows: () => process.platform === "win32",
     core_count: () => (shared.threadCount ? require("node:os").availableParallelism() : 1),
+    random_number: () => Math.random() * 2 ** 32,
     process_id: () => process.pid,
     process_is_running: isRunning,
-    machine_name: () => instance.copyIn(machineName()),
+    machine_name: () => instance.copyIn((machine ??= machineName())),
     variable(name) {
       const value = process.env[instance.text(name)];
       if (value !== undefined && !values.has(value)) {
@@ -156,7 +159,7 @@ export function nodePlatform(shared, { imports, lineForThread }) {
     },
     write,
     loadCodecs: () => compile("codecs"),
-    fillRandom: (bytes) => void crypto.getRandomValues(bytes),
+    fillRandom: (bytes) => void require("node:crypto").randomFillSync(bytes),
     steadyMilliseconds: () => Number(process.hrtime.bigint()) / 1e6,
   };
 }

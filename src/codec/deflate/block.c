@@ -298,7 +298,7 @@ static void write_body(CpuLevel cpu, BitWriter *writer, const uint8_t *lengths, 
     huffman_codes(lengths + DEFLATE_LITERAL_CODES, DEFLATE_DISTANCE_CODES, codes + DEFLATE_LITERAL_CODES);
     Entry table[SYMBOL_COUNT];
     fill_table(table, codes, lengths);
-    if (cpu == CPU_AVX2) {
+    if (cpu_is(cpu, CPU_AVX2)) {
         put_tokens_avx2(writer, table, tokens, count);
     } else {
         put_tokens(writer, table, tokens, count);

@@ -236,9 +236,9 @@ DEFLATE_AVX2 static void find_avx2(History *history, Span span, Candidates *foun
 }
 
 void candidates_find(CpuLevel cpu, History *history, Span span, Candidates *candidates) {
-    if (cpu == CPU_AVX2) {
+    if (cpu_is(cpu, CPU_AVX2)) {
         find_avx2(history, span, candidates);
-    } else if (cpu == CPU_PORTABLE) {
+    } else if (cpu_is(cpu, CPU_PORTABLE)) {
         find(CPU_PORTABLE, history, span, candidates);
     } else {
         find(COMPARE_BASELINE, history, span, candidates);
@@ -324,6 +324,26 @@ DEFLATE_INLINE void finish_lane(CpuLevel cpu, Lane *lane, size_t at, size_t coun
     lane->choice_count = count;
 }
 
+#ifdef __wasm__
+// An engine optimises a whole function while slow code stands in, and has few registers to spare. So each
+// size has a small function of its own, which takes one lane at a time.
+#define PARSE_OF_SIZE(unit)                                          \
+    __attribute__((noinline)) static void parse_##unit(Lane *lane) { \
+        finish_lane(CPU_SIMD128, lane, 0, 0, unit);                  \
+    }
+PARSE_OF_SIZE(1)
+PARSE_OF_SIZE(2)
+PARSE_OF_SIZE(3)
+PARSE_OF_SIZE(4)
+
+DEFLATE_INLINE void parse(CpuLevel cpu, Lane *lanes) {
+    static void (*const by_size[])(Lane *) = {parse_1, parse_2, parse_3, parse_4};
+    (void)cpu;
+    for (int i = 0; i < PARSE_LANES; i++) {
+        by_size[lanes->span.pixel_size - 1](lanes + i);
+    }
+}
+#else
 DEFLATE_INLINE bool all_below(const size_t *places, size_t end) {
 #pragma GCC unroll 4
     for (int i = 0; i < PARSE_LANES; i++) {
@@ -370,15 +390,16 @@ DEFLATE_INLINE void parse(CpuLevel cpu, Lane *lanes) {
         parse_pixels(cpu, lanes, 4);
     }
 }
+#endif
 
 DEFLATE_AVX2 static void parse_avx2(Lane *lanes) {
     parse(CPU_AVX2, lanes);
 }
 
 void parse_lanes(CpuLevel cpu, Lane *lanes) {
-    if (cpu == CPU_AVX2) {
+    if (cpu_is(cpu, CPU_AVX2)) {
         parse_avx2(lanes);
-    } else if (cpu == CPU_PORTABLE) {
+    } else if (cpu_is(cpu, CPU_PORTABLE)) {
         parse(CPU_PORTABLE, lanes);
     } else {
         parse(COMPARE_BASELINE, lanes);
@@ -407,7 +428,7 @@ DEFLATE_AVX2 static void make_tokens_avx2(const Lane *lane, int single_reach, To
 }
 
 void parse_make_tokens(CpuLevel cpu, const Lane *lane, int single_reach, Token *tokens) {
-    if (cpu == CPU_AVX2) {
+    if (cpu_is(cpu, CPU_AVX2)) {
         make_tokens_avx2(lane, single_reach, tokens);
     } else {
         make_tokens(lane, single_reach, tokens);
@@ -487,9 +508,9 @@ DEFLATE_AVX2 static void skim_avx2(LastSeen *last_seen, Lane *lane) {
 }
 
 void parse_lane_fast(CpuLevel cpu, LastSeen *last_seen, Lane *lane) {
-    if (cpu == CPU_AVX2) {
+    if (cpu_is(cpu, CPU_AVX2)) {
         skim_avx2(last_seen, lane);
-    } else if (cpu == CPU_PORTABLE) {
+    } else if (cpu_is(cpu, CPU_PORTABLE)) {
         skim(CPU_PORTABLE, last_seen, lane);
     } else {
         skim(COMPARE_BASELINE, last_seen, lane);

@@ -1,4 +1,5 @@
 // PNG and APNG: the chunks, the colour space that they state, the pixels, and the frames.
+#include "codec/deflate/adler32.h"
 #include "codec/read/animation.h"
 #include "codec/read/color.h"
 #include "codec/read/reader.h"
@@ -375,7 +376,7 @@ static inlay_status inflate_rows(Reader *reader, const PngFile *png, size_t size
         return INLAY_OK;
     }
     if (inflated.used + ZLIB_TAIL > deflated.size ||
-        libdeflate_adler32(1, decoder->samples.data, inflated.made) !=
+        adler32_update(1, decoder->samples.data, inflated.made) !=
             big_endian_32(deflated.data + inflated.used)) {
         return bad_stream(reader, png, "the checksums of its pixel data are wrong");
     }

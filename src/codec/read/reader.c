@@ -1,8 +1,8 @@
 #include "codec/read/reader.h"
 #include "base/limits.h"
+#include "codec/deflate/adler32.h"
 #include "codec/read/cursor.h"
 
-#include <libdeflate.h>
 #include <stdio.h>
 
 void reader_explain(Reader *reader, const char *format, ...) {
@@ -61,9 +61,8 @@ inlay_status reader_inflate(Reader *reader, Bytes stream, size_t size) {
     if (inflated.status != INFLATE_DONE || inflated.made != size) {
         return reader_damaged(reader, "its pixel data cannot be decompressed");
     }
-    bool has_good_checksum =
-        inflated.used + ZLIB_TAIL <= deflated.size &&
-        libdeflate_adler32(1, samples, size) == big_endian_32(deflated.data + inflated.used);
+    bool has_good_checksum = inflated.used + ZLIB_TAIL <= deflated.size &&
+                             adler32_update(1, samples, size) == big_endian_32(deflated.data + inflated.used);
     return has_good_checksum ? INLAY_OK : reader_damaged(reader, "the checksum of its pixel data is wrong");
 }
 

@@ -310,12 +310,12 @@ static int32_t ranking_best(Ranking *ranking, const Gap *gap, const uint16_t *le
         first += half & -(ranking->widths[first + half - 1] > gap->width);
     }
     ranking->first = first;
-    return ranking->cpu == CPU_AVX2 ? rank_all_wide(ranking, gap, left) : rank_all(ranking, *gap, left);
+    return cpu_is(ranking->cpu, CPU_AVX2) ? rank_all_wide(ranking, gap, left) : rank_all(ranking, *gap, left);
 }
 
 // The best rank after `rank` for the same gap, or RANK_NONE.
 static int32_t ranking_next(const Ranking *ranking, int32_t rank) {
-    return ranking->cpu == CPU_AVX2 ? rank_after_wide(ranking, rank) : rank_after(ranking, rank);
+    return cpu_is(ranking->cpu, CPU_AVX2) ? rank_after_wide(ranking, rank) : rank_after(ranking, rank);
 }
 
 /* The shortlist */
