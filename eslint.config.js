@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const browserFiles = ["editor/web/**", "integrations/**", "**/*.browser.js"];
+const browserFiles = ["editor/web/**", "integrations/**", "js/src/browser/**", "**/*.browser.js"];
 
 export default [
   { ignores: ["build/"] },
@@ -17,5 +17,8 @@ export default [
   { ignores: browserFiles, languageOptions: { globals: globals.node } },
   { files: browserFiles, languageOptions: { globals: globals.browser } },
   // These run in Node, and hand functions to a page.
-  { files: ["tests/editor/**", "tests/vite/**", "bench/*.js"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["tests/editor/**", "tests/vite/**", "tests/npm/**", "bench/*.js"],
+    languageOptions: { globals: globals.browser },
+  },
 ];

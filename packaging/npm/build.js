@@ -79,7 +79,7 @@ function addModules() {
 function addDocuments(libraries) {
   copy("LICENSE", "LICENSE");
   copy("CHANGELOG.md", "CHANGELOG.md");
-  copy("docs/inlay.schema.json", "schema.json");
+  copy("docs", "docs");
   copy(`${libraries}/licences`, "licences");
   copy("/usr/share/doc/libc++-19-dev-wasm32/copyright", "licences/llvm.txt");
   const { name, version, repository } = readJson(`${RESVG}/package.json`);

@@ -32,7 +32,7 @@ const LAUNCHERS = {
     }),
 };
 
-export const launchBrowser = () => LAUNCHERS[BROWSER]();
+export const launchBrowser = (name = BROWSER) => LAUNCHERS[name]();
 
 export async function startEditor(program, folder, words = []) {
   // Recent projects must not reach the user's own list.

@@ -47,14 +47,23 @@ export function startWorker(workerData) {
   });
 }
 
-/** @param {number} stream @param {Uint8Array} bytes */
-function write(stream, bytes) {
+/** As a native program does when its reader has gone. Only the main thread can. */
+export function endByBrokenPipe() {
+  if (process.platform !== "win32") {
+    // Node ignores this signal, until a listener has come and gone.
+    process.on("SIGPIPE", () => {}).removeAllListeners("SIGPIPE");
+    process.kill(process.pid, "SIGPIPE");
+  }
+}
+
+/** @param {number} stream @param {Uint8Array} bytes @param {() => void} onBrokenPipe */
+function write(stream, bytes, onBrokenPipe) {
   for (let done = 0; done < bytes.length;) {
     try {
       done += fs.writeSync(stream, bytes, done);
     } catch (/** @type {any} */ error) {
-      if (error.code === "EPIPE" && process.platform !== "win32") {
-        process.kill(process.pid, "SIGKILL");
+      if (error.code === "EPIPE") {
+        onBrokenPipe();
       }
       if (error.code !== "EAGAIN") {
         return errnoOf(error);
@@ -136,9 +145,10 @@ function svgThroughThread() {
  * @param {object} own What differs between threads.
  * @param {(instance: Instance) => Functions} [own.imports]
  * @param {() => Line} [own.lineForThread] For a new thread to call the main one by.
+ * @param {() => void} [own.onBrokenPipe]
  * @returns {import("../runtime/instance.js").Platform}
  */
-export function nodePlatform(shared, { imports, lineForThread }) {
+export function nodePlatform(shared, { imports, lineForThread, onBrokenPipe = endByBrokenPipe }) {
   const { threadCount } = shared;
   return {
     imports: (instance) => ({
@@ -157,7 +167,7 @@ export function nodePlatform(shared, { imports, lineForThread }) {
       worker.unref();
       return number;
     },
-    write,
+    write: (stream, bytes) => write(stream, bytes, onBrokenPipe),
     loadCodecs: () => compile("codecs"),
     fillRandom: (bytes) => void require("node:crypto").randomFillSync(bytes),
     steadyMilliseconds: () => Number(process.hrtime.bigint()) / 1e6,

@@ -7,7 +7,7 @@ import { STATUS } from "../runtime/instance.js";
 import { answerCalls, openLine } from "./calls.js";
 import { Listener } from "./listener.js";
 import { Notifiers } from "./notifiers.js";
-import { startWorker } from "./platform.js";
+import { endByBrokenPipe, startWorker } from "./platform.js";
 
 /** @param {WebAssembly.Memory} memory @param {number} address @param {number} value */
 function setFlag(memory, address, value) {
@@ -73,6 +73,8 @@ export function runInThread(shared, words) {
     answerCalls(line, {
       serveThread,
       openWindow,
+      endByBrokenPipe,
+      exit: (status) => process.exit(status),
       catchInterrupts(flag) {
         for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
           process.once(signal, () => setFlag(shared.memory, flag, 1));
@@ -88,7 +90,5 @@ export function runInThread(shared, words) {
 
   const [ours, theirs] = openLine();
   serveThread(ours);
-  startWorker({ role: "program", shared, words, line: theirs }).on("message", (status) =>
-    process.exit(status),
-  );
+  startWorker({ role: "program", shared, words, line: theirs });
 }

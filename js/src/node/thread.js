@@ -52,6 +52,7 @@ function serviceImports(instance, line) {
 function joinProgram(shared, line) {
   const withLine = line && {
     imports: (/** @type {Instance} */ instance) => serviceImports(instance, line),
+    onBrokenPipe: () => call(line, "endByBrokenPipe"),
     lineForThread() {
       const [mainEnd, threadEnd] = openLine();
       call(line, "serveThread", [mainEnd], [mainEnd.port]);
@@ -70,17 +71,16 @@ const roles = {
     } catch (error) {
       if (line) {
         // It may hold the editor's lock, so nothing could go on.
-        reportCrash(instance, [], error);
-        process.kill(process.pid, "SIGKILL");
+        call(line, "exit", [reportCrash(instance, [], error)]);
       }
     }
   },
   program({ shared, line, words }) {
     const instance = joinProgram(shared, line);
     try {
-      parent.postMessage(runProgram(instance, words));
+      call(line, "exit", [runProgram(instance, words)]);
     } catch (error) {
-      parent.postMessage(reportCrash(instance, words, error));
+      call(line, "exit", [reportCrash(instance, words, error)]);
     }
   },
   session() {
