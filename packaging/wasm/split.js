@@ -6,6 +6,7 @@ import { promisify } from "node:util";
 const run = promisify(execFile);
 
 const RARE = /\/lib(astcenc|expat|gif|jpeg|lcms2|lua5\.4|lzma|pcre2-8|tiff|webp|z|zstd)\.a\(/;
+const CONSTRUCTOR = /crc\d+_init/; // these of liblzma run at the start
 const FEATURES = [
   "threads",
   "simd",
@@ -22,7 +23,7 @@ const FEATURES = [
 function rareFunctions(map) {
   const lines = map.split(/ (?:CODE|DATA)\n/)[1].split("\n");
   const functions = lines.filter((line) => /^(\s+\S+){3} {9}\S/.test(line));
-  return functions.flatMap((line, number) => (RARE.test(line) ? [number] : []));
+  return functions.flatMap((line, number) => (RARE.test(line) && !CONSTRUCTOR.test(line) ? [number] : []));
 }
 
 /**

@@ -172,7 +172,7 @@ test("unpack gives sprites that pack to the same atlas, on disk and in memory", 
 test("a script ends by itself, even with a packer that it never closed", () => {
   const cwd = newFolder();
   const script = `import { createPacker, pack } from "inlay";
-    await pack({ input: ${JSON.stringify(join(DEMO, "sprites"))}, effort: "best" }, { write: false });
+    await pack({ input: ${JSON.stringify(join(DEMO, "sprites"))}, scale: [1, 2] }, { write: false });
     console.log((await createPacker().pack({ input: "sprites" })).atlases[0].name);`;
   const { status, stdout, stderr } = runNode(cwd, "--input-type=module", "-e", script);
   assert.deepEqual([status, stdout, stderr], [0, "atlas\n", ""]);

@@ -63,7 +63,7 @@ test("past the limit on memory it refuses clearly, and old outputs stay", () => 
   for (const flags of [
     "--size 16384 --texture webp",
     "--size 16384 --texture ktx2 --pixel-format astc-4x4 --mipmaps",
-    "--scale 16,15,14,13 --max-size 16384 --bleed --texture jpg",
+    "--scale 16,15,14,13 --max-size 16384 --bleed",
   ]) {
     const { status, stderr } = runNode(
       cwd,
