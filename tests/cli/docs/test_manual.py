@@ -24,6 +24,7 @@ NOT_RUN = {
     r"(\w+=\S+ +)*make\b": "it builds, installs or measures; its target is checked",
     r"cmake -S \. ": "it builds, as make test-installed does with the codecs left out",
     r"(sudo )?apt |tar -xf inlay-": "it installs a package, as make test-installed does",
+    r"np[mx] ": "it needs the npm package, which make test-npm installs and runs",
     r"python (sheet-pack\.py|-m src\.main) ": "it is the tool that inlay replaces",
     r"python3 bench/chart\.py ": "it needs the figures of a whole benchmark",
 }
