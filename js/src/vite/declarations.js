@@ -124,8 +124,12 @@ export class Declarations {
 
   /** @param {string} id @param {import("./assets.js").Assets} assets */
   noteAtlas(id, { sprites, animations, scales }) {
-    this.#names.set(id, { sprites, animations, isPhaser: Boolean(scales[0].animations) });
-    this.#update();
+    const names = { sprites, animations, isPhaser: Boolean(scales[0].animations) };
+    // Most saves change no name, and the page is waiting.
+    if (JSON.stringify(names) !== JSON.stringify(this.#names.get(id))) {
+      this.#names.set(id, names);
+      this.#update();
+    }
   }
 
   /**
