@@ -12,7 +12,7 @@ import { plainName, usualKey } from "./request.js";
  * @typedef {{ file?: string, atlases: AtlasOutline[] }} Source
  */
 
-const PROJECT_FILE = "inlay.json";
+export const PROJECT_FILE = "inlay.json";
 
 /** @param {string} path */
 const isFolder = (path) => existsSync(path) && statSync(path).isDirectory();
