@@ -24,7 +24,7 @@ test("a folder takes the nearest project that packs it, and no other", async (t)
     ...Object.fromEntries(
       ["inside", "beside", "above", "none"].map((name) => [`src/art/${name}/a.png`, png(RED)]),
     ),
-    "src/art/inside/inlay.json": pivoted(".", 0.25),
+    "src/art/inside/inlay.json": pivoted(undefined, 0.25),
     "src/art/inlay.json": pivoted("beside/", 0.5),
     "inlay.json": {
       atlases: ["inside", "above"].map((name) => ({ name, ...pivoted(`src/art/${name}`, 0.75) })),
@@ -99,6 +99,17 @@ test("the format is the project's, or else that of the engine in package.json", 
   const { text, pages, path, animationsUrl } = await load("./spine.json?atlas");
   assert.ok(text.includes(pages[0].slice(path.length)));
   assert.equal(animationsUrl, undefined);
+});
+
+test("companions, and data that is not JSON, are served too", async (t) => {
+  const load = await importer(t, { "src/art/a.png": png(RED), "src/art/a_n.png": png(BLUE) });
+  const lit = await load("./art?atlas&format=phaser&normal-suffix=_n");
+  const { image, normalMap } = lit.data.textures[0];
+  assert.deepEqual(lit.pages, [lit.path + image]);
+  const response = await fetch(new URL(lit.path + normalMap, lit.game.server.resolvedUrls.local[0]));
+  assert.equal(response.headers.get("content-type"), "image/png");
+  const { text, pages, path } = await load("./art?atlas&format=css");
+  assert.ok(text.includes(pages[0].slice(path.length)), text);
 });
 
 test("a project's lock is obeyed", async (t) => {

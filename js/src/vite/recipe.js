@@ -38,14 +38,17 @@ export function projectPlaces(path, root) {
   return [...new Set([...near, root])].map((folder) => join(folder, PROJECT_FILE));
 }
 
-/** The nearest project that packs the path, with the atlases that do. @param {string} path @param {string} root @returns {Source} */
+/** The folder's own project, or the nearest that packs it, with the atlases that do. @param {string} path @param {string} root @returns {Source} */
 function findSource(path, root) {
   if (isProject(path)) {
     return { file: path, atlases: outlineProject(path) ?? [] };
   }
   const wanted = realPath(path);
   for (const file of projectPlaces(path, root).filter(existsSync)) {
-    const atlases = outlineProject(file)?.filter(({ inputs }) => inputs.map(realPath).includes(wanted));
+    const isInside = dirname(file) === path;
+    const atlases = outlineProject(file)?.filter(
+      ({ inputs }) => isInside || inputs.map(realPath).includes(wanted),
+    );
     // A file that cannot be read may well be this folder's, so inlay gets to say what is wrong with it.
     if (!atlases || atlases.length) {
       return { file, atlases: atlases ?? [] };
@@ -137,13 +140,22 @@ export function recipeFor(request, common, root) {
   // A lock lies beside the project's own output.
   const readsLock = source.file && isOn(options["keep-layout"] ?? outline?.keepsLayout) && !options.output;
   const output = readsLock ? undefined : plainName(String(options.output ?? nameOf(request, outline)));
+  const input = [pathFrom(root, request.path)];
+  // A project inside the folder may have only rules.
+  const lacksInput = outline?.inputs.length === 0 && source.file !== request.path;
   return {
-    project: source.file ? pathFrom(root, source.file) : { input: [pathFrom(root, request.path)] },
+    project: source.file ? pathFrom(root, source.file) : { input },
     run: {
       cwd: root,
       write: false,
       atlas: outline?.isListed ? outline.name : undefined,
-      overrides: /** @type {any} */ ({ ...options, format, output, "hash-names": true }),
+      overrides: /** @type {any} */ ({
+        ...(lacksInput && { input }),
+        ...options,
+        format,
+        output,
+        "hash-names": true,
+      }),
     },
   };
 }

@@ -9,12 +9,18 @@ const STAMP_SLACK_MS = 20;
 
 /** @param {string} path */
 function examine(path) {
+  const parent = dirname(path);
   try {
     const stats = lstatSync(path);
     const target = stats.isSymbolicLink() && existsSync(path) ? realpathSync(path) : undefined;
-    return { isFolder: (target ? lstatSync(target) : stats).isDirectory(), target, changed: stats.ctimeMs };
+    return {
+      parent,
+      isFolder: (target ? lstatSync(target) : stats).isDirectory(),
+      target,
+      changed: stats.ctimeMs,
+    };
   } catch {
-    return { isFolder: false, target: undefined, changed: 0 };
+    return { parent, isFolder: false, target: undefined, changed: 0 };
   }
 }
 
@@ -25,7 +31,7 @@ export class Watcher {
   #touched = new Set();
   /** The folders that hold inputs or lead to them, with their watchers. @type {Map<string, { close(): void } | undefined>} */
   #folders = new Map();
-  #onPolled = (/** @type {string} */ _, /** @type {string} */ path) => this.#notice(path);
+  #onPolled = (/** @type {string} */ event, /** @type {string} */ path) => this.#notice(path, event);
 
   /**
    * @param {import("vite").ViteDevServer} server
@@ -54,7 +60,7 @@ export class Watcher {
       const known = this.#touched.has(path) ? undefined : earlier.get(path);
       const state = known ?? examine(path);
       this.#inputs.set(path, state);
-      wanted.add(dirname(path));
+      wanted.add(state.parent);
       if (state.isFolder) {
         wanted.add(path);
       }
@@ -107,8 +113,8 @@ export class Watcher {
       return { close() {} };
     }
     try {
-      return watch(folder, { persistent: false }, (_, name) =>
-        this.#notice(name ? join(folder, name) : folder),
+      return watch(folder, { persistent: false }, (event, name) =>
+        name ? this.#notice(join(folder, name), event) : this.#notice(folder),
       ).on("error", () => this.#notice(folder));
     } catch (error) {
       const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
@@ -131,9 +137,13 @@ export class Watcher {
     }
   }
 
-  /** @param {string} path */
-  #notice(path) {
+  /** @param {string} path @param {string} [event] */
+  #notice(path, event) {
     if (this.#folders.has(path)) {
+      // Windows tells of a change to a folder whenever something in it changes.
+      if (event === "change") {
+        return;
+      }
       // It may be another folder now, which the old watchers would not see.
       this.#drop((folder) => upFrom(folder).includes(path));
       [...this.#inputs.keys()]
