@@ -73,6 +73,7 @@ check '\.py$' ruff format --check --quiet --no-cache
 check '^(?!tests/).*\.py$' type_check
 check '\.m?js$' eslint --max-warnings 0
 check '^(editor/web|tests/editor|bench)/.*\.(js|css|html)$' prettier --check --log-level warn
+check '^(tests/vite|examples/(pixi|phaser))/.*\.(js|ts|json|html)$' prettier --check --log-level warn
 check '^editor/web/.*\.js$' type_check_page
 check '\.sh$|^\.ci/run$' shellcheck -x
 if command -v actionlint >/dev/null; then
