@@ -13,6 +13,7 @@ MAKEFLAGS += --no-print-directory
 .PHONY: test-threads coverage installable package windows test-windows test-arm test-installed
 .PHONY: wasm npm test-npm
 .PHONY: test-vite
+.PHONY: portable test-portable test-macos
 
 # $(call compile,FOLDER,SETTINGS,TARGET)
 compile = cmake -S . -B $1 -G Ninja --log-level=WARNING --no-warn-unused-cli $2 >/dev/null && cmake --build $1 -j $(JOBS) --target $3
@@ -26,7 +27,15 @@ SANITIZED = -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_C_FLAGS_RELWITHDEBINFO='-O
 THREADED = -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_C_FLAGS_RELWITHDEBINFO='-O1 -g1' -DINLAY_SANITIZE=thread
 COUNTED = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG='-O1 --coverage -fprofile-update=atomic'
 WINDOWS = -DCMAKE_TOOLCHAIN_FILE=packaging/windows/toolchain.cmake
-ARM = -DCMAKE_TOOLCHAIN_FILE=packaging/arm/toolchain.cmake -DCMAKE_C_FLAGS_RELEASE=-O1
+PORTABLE = -DCMAKE_TOOLCHAIN_FILE=packaging/portable/toolchain.cmake -DCMAKE_PREFIX_PATH="$$libraries"
+TARGETS = linux-x86_64-static linux-aarch64-static macos-x86_64 macos-arm64
+NO_CODECS = $(patsubst %,-DINLAY_%=OFF,JPEG WEBP GIF TIFF LCMS ASTC)
+NEEDED_LIBRARIES = xxhash libdeflate utf8proc pcre2 expat lua5.4 civetweb libuv1
+SAME_BYTES = tests/ports/test_same_bytes.py
+# The tests that concern the system, since the core is the same C everywhere. WINDOWS_TESTS=tests/cli runs all.
+WINDOWS_TESTS = $(addprefix tests/cli/,host commands/test_command_line.py project/test_inputs.py project/test_encodings.py \
+	editor/test_editor_routes.py editor/test_editor_guards.py editor/test_editor_recent.py) \
+	-k 'not (seeded_edits or outlast_any_run or every_option_that or optimise)'
 # The unit tests of code that has a NEON path.
 KERNEL_TESTS = test_inflate test_png_read test_png_write test_trim
 # The tests that start threads.
@@ -89,15 +98,33 @@ test-vite: npm
 # The public test data would take many minutes under Wine.
 test-windows: all windows
 	@scripts/install-deps.sh test wine
-	INLAY_TEST_DATA= tests/ports/under-wine.sh $(PYTHON) -m pytest -q -n $(JOBS) tests/cli tests/ports
+	INLAY_TEST_DATA= tests/ports/under-wine.sh $(PYTHON) -m pytest -q -n $(JOBS) $(WINDOWS_TESTS) $(SAME_BYTES) tests/ports/test_windows.py
 
+# These two builds are quick, and only for the checks. test-portable takes the programs that are released.
+test-arm: BUILD = build/quick/linux-aarch64-static
 test-arm: all
-	@scripts/install-deps.sh test arm
-	@packaging/dependencies.sh arm >/dev/null
-	@sysroot=$$(packaging/arm/sysroot.sh) && \
-		$(call compile,build/arm,-DINLAY_TESTS=ON $(ARM) -DCMAKE_SYSROOT="$$sysroot",inlay $(KERNEL_TESTS))
-	ctest --test-dir build/arm -j $(JOBS) --output-on-failure -R '^($(subst $() ,|,$(KERNEL_TESTS)))$$'
-	INLAY=$(abspath build/arm/inlay-emulated) $(PYTHON) -m pytest -q -n $(JOBS) tests/ports/test_same_bytes.py
+	@scripts/install-deps.sh test portable arm
+	@libraries=$$(packaging/dependencies.sh $(notdir $(BUILD))) && \
+		$(call compile,$(BUILD),$(PORTABLE) $(CHECKED) -DCMAKE_C_FLAGS_RELEASE=-O1,inlay $(KERNEL_TESTS))
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure -R '^($(subst $() ,|,$(KERNEL_TESTS)))$$'
+	INLAY=$(abspath $(BUILD)/inlay-emulated) INLAY_BUILDS=$(BUILD) \
+		$(PYTHON) -m pytest -q -n $(JOBS) $(SAME_BYTES) tests/ports/test_portable.py -k 'not macos'
+
+test-macos: BUILD = build/quick/macos-arm64
+test-macos:
+	@scripts/install-deps.sh test portable macos
+	@libraries=$$(packaging/dependencies.sh $(notdir $(BUILD)) $(NEEDED_LIBRARIES)) && \
+		$(call compile,$(BUILD),$(PORTABLE) $(NO_CODECS) -DINLAY_WERROR=ON -DCMAKE_C_FLAGS_RELEASE=-O0,inlay)
+	INLAY_BUILDS=$(BUILD) $(PYTHON) -m pytest -q tests/ports/test_portable.py -k macos
+
+test-portable: export INLAY_BUILDS = $(addprefix build/portable/,$(TARGETS))
+test-portable: all portable
+	@scripts/install-deps.sh test arm macos
+	$(PYTHON) -m pytest -q tests/ports/test_portable.py tests/ports/test_archives.py
+	INLAY=$(abspath build/portable/linux-aarch64-static/inlay-emulated) $(PYTHON) -m pytest -q -n $(JOBS) $(SAME_BYTES)
+	rm -rf build/recordings
+	INLAY=$(abspath build/portable/linux-x86_64-static/inlay) INLAY_RECORDINGS=$(abspath build/recordings) \
+		$(PYTHON) -m pytest -q -n $(JOBS) -m 'not svg' tests/cli $(SAME_BYTES)
 
 test-installed: package
 	@scripts/install-deps.sh test installed
@@ -131,7 +158,15 @@ windows:
 	@scripts/install-deps.sh windows
 	@libraries=$$(packaging/dependencies.sh windows) && \
 		$(call compile,build/windows,$(WINDOWS),inlay) && \
-		packaging/windows/zip.sh "$$libraries"
+		packaging/archive.sh build/windows/inlay.exe "$$libraries"
+
+portable:
+	@scripts/install-deps.sh portable
+	@for target in $(TARGETS); do \
+	    libraries=$$(packaging/dependencies.sh $$target) && \
+	    $(call compile,build/portable/$$target,$(PORTABLE),inlay) && \
+	    packaging/archive.sh build/portable/$$target/inlay "$$libraries" || exit; \
+	done
 
 wasm:
 	@scripts/install-deps.sh wasm node

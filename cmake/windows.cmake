@@ -8,6 +8,10 @@ target_compile_options(inlay_settings INTERFACE $<$<COMPILE_LANG_AND_ID:C,GNU>:-
   -Werror=implicit-function-declaration)
 
 target_link_libraries(inlay_dependencies INTERFACE pthread bcrypt)
+if(INLAY_LIBUV) # its DLLs would slow the start of every run, so they are loaded when it calls them
+  file(GLOB delayed_imports ${built}/lib/lib*-delayed.a)
+  target_link_libraries(inlay_dependencies INTERFACE ${delayed_imports} ws2_32)
+endif()
 
 configure_file(packaging/windows/inlay.rc.in inlay.rc @ONLY)
 add_library(inlay_resources OBJECT ${PROJECT_BINARY_DIR}/inlay.rc)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# dependencies.sh native|arm|windows|wasm: builds that target's libraries of dependencies.txt, from Debian's source
-# packages, into a cache outside the checkout, where CMake finds them. It prints that folder.
+# dependencies.sh TARGET [PACKAGE...]: builds that target's libraries of dependencies.txt, or only those named, from
+# Debian's source packages, into a cache outside the checkout, where CMake finds them. It prints that folder.
 # A library is built again when its line or the compiler changes. Remove the cache to take newer versions.
 # shellcheck disable=SC2317,SC2034 # the lines of dependencies.txt use these functions and variables
 set -euo pipefail
@@ -20,11 +20,15 @@ native)
     compiler=(gcc)
     prefix=$cache/linux-$(uname -m)
     ;;
-arm)
-    sysroot=$("$here/arm/sysroot.sh")
-    compiler=(aarch64-linux-gnu-gcc "--sysroot=$sysroot")
-    prefix=$cache/linux-aarch64
-    settings=(--toolchain "$here/arm/toolchain.cmake" "-DCMAKE_SYSROOT=$sysroot")
+linux-*-static | macos-*)
+    tags=(portable "${1%%-*}" "$1")
+    tools=$("$here/portable/tools.sh" "$1")
+    prefix=$cache/$1
+    compiler=("$tools/cc")
+    archiver=$tools/ar
+    cpp_flags=(-lc++) # for its headers
+    expat_entropy=(-DXML_DEV_URANDOM)
+    settings=(--toolchain "$here/portable/toolchain.cmake" "-DCMAKE_PREFIX_PATH=$prefix")
     ;;
 windows)
     tags=(portable windows)
@@ -45,7 +49,7 @@ wasm)
     settings=(--toolchain "$here/wasm/toolchain.cmake" "-DCMAKE_PREFIX_PATH=$prefix")
     ;;
 *)
-    echo "usage: dependencies.sh native|arm|windows|wasm" >&2
+    echo "usage: dependencies.sh native|windows|wasm|linux-{x86_64,aarch64}-static|macos-{x86_64,arm64} [PACKAGE...]" >&2
     exit 2
     ;;
 esac
@@ -54,7 +58,7 @@ esac
 
 case $("${compiler[@]}" -dumpmachine) in
 x86_64*) astc_vectors=(-DASTCENC_SSE=20 -DASTCENC_NEON=0) ;;
-aarch64*) astc_vectors=(-DASTCENC_SSE=0 -DASTCENC_NEON=1) ;;
+aarch64* | arm64*) astc_vectors=(-DASTCENC_SSE=0 -DASTCENC_NEON=1) ;;
 *) astc_vectors=(-DASTCENC_SSE=0 -DASTCENC_NEON=0) ;;
 esac
 
@@ -127,6 +131,7 @@ mkdir -p "$prefix"/{include,lib,licences,stamps}
 exec 9>"$prefix/lock" && flock 9
 while read -r -u 8 package systems recipe; do
     is_for "$systems" || continue
+    [[ $# == 1 || " ${*:2} " == *" ${package%/*} "* ]] || continue
     stamp="$package $recipe ${common_flags[*]} ${compiler[*]:1} $("${compiler[@]}" -dumpversion)"
     if [[ $(cat "$prefix/stamps/${package%/*}" 2>/dev/null) != "$stamp" ]]; then
         [[ -v apt_options ]] || private_apt_open "$prefix/apt" deb-src "$(dpkg --print-architecture)" >&2

@@ -4,6 +4,8 @@
 # On other systems it names them. With --list first, it only prints them.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+# shellcheck source=packaging/private-apt.sh
+source packaging/private-apt.sh
 
 packages_of() {
     case $1 in
@@ -23,13 +25,15 @@ packages_of() {
     windows) echo gcc-mingw-w64-x86-64-posix g++-mingw-w64-x86-64-posix cmake ninja-build dpkg-dev xz-utils bzip2 zip ;;
     wasm) echo clang-19 lld-19 llvm-19 libclang-rt-19-dev-wasm32 libc++-19-dev-wasm32 libc++abi-19-dev-wasm32 binaryen cmake ninja-build dpkg-dev xz-utils bzip2 ;;
     wine) echo wine wine64 ;;
-    arm) echo gcc-aarch64-linux-gnu g++-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;
+    portable) echo cmake ninja-build dpkg-dev xz-utils bzip2 ;;
+    arm) echo qemu-user ;;
+    macos) echo llvm ;;
     package) echo dpkg-dev patchelf ;;
     installed) echo git clang man-db zsh fish ;;
     editor) echo chromium firefox-esr fonts-inter ;;
     coverage) echo gcovr ;;
     fuzz) echo clang libclang-rt-dev ;;
-    lint) echo git clang clang-format clang-tidy shellcheck mypy libstb-dev mingw-w64-x86-64-dev ;;
+    lint) echo git clang clang-format clang-tidy shellcheck mypy libstb-dev libuv1-dev mingw-w64-x86-64-dev ;;
     bench) echo time python3-pil python3-numpy libstb-dev pngquant ;;
     node) command -v npm >/dev/null || echo nodejs npm ;;
     *)
@@ -77,6 +81,20 @@ install_actionlint() {
     fi
 }
 
+# Nor Zig, which compiles the portable programs.
+install_zig() {
+    local folder=$cache/zig version=0.15.2
+    if PATH=$PATH:$folder/bin command -v zig >/dev/null; then
+        return
+    fi
+    if ! command -v micromamba >/dev/null; then
+        echo "This needs Zig $version on the PATH, or micromamba, with which it would install that." >&2
+        return 1
+    fi
+    echo "Installing what is missing: Zig, in $folder"
+    micromamba create -y -q -p "$folder" -c conda-forge "zig=$version"
+}
+
 # The copy of the lock file tells whether node_modules is up to date.
 install_node_modules() {
     if ! cmp -s package-lock.json node_modules/.installed-lock.json; then
@@ -113,6 +131,9 @@ fi
 if [[ " $* " == *" lint "* ]]; then
     install_ruff
     install_actionlint
+fi
+if [[ " $* " == *" portable "* ]]; then
+    install_zig
 fi
 if [[ " $* " == *" node "* ]]; then
     install_node_modules

@@ -1,23 +1,22 @@
 # Each unit/test_*.c is one cmocka program. The other files in unit/ are helpers that all of them may use.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(test_libraries REQUIRED IMPORTED_TARGET cmocka spng zlib)
+add_library(test_libraries INTERFACE)
+if(INLAY_PORTABLE)
+  target_link_libraries(test_libraries INTERFACE ${built}/lib/libcmocka.a ${built}/lib/libspng.a ${built}/lib/libz.a)
+else()
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(of_system REQUIRED IMPORTED_TARGET cmocka spng zlib)
+  target_link_libraries(test_libraries INTERFACE PkgConfig::of_system)
+endif()
 
 file(GLOB helper_sources CONFIGURE_DEPENDS unit/*.c)
 list(FILTER helper_sources EXCLUDE REGEX "/test_[^/]*$")
 add_library(test_helpers STATIC ${helper_sources})
-target_link_libraries(test_helpers PUBLIC inlay_internal PkgConfig::test_libraries)
+target_link_libraries(test_helpers PUBLIC inlay_internal test_libraries)
 
 # Here for the compiler's warnings and the linter; installed/ builds and runs them as a user would.
 file(GLOB example_sources CONFIGURE_DEPENDS ../examples/library/*.c)
 add_library(examples OBJECT ${example_sources})
 target_link_libraries(examples PRIVATE inlay_internal)
-
-if(CMAKE_CROSSCOMPILING_EMULATOR)
-  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
-  file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/inlay-emulated
-    CONTENT "#!/bin/sh\nexec '${emulator}' '$<TARGET_FILE:inlay>' \"$@\"\n"
-    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
-endif()
 
 file(GLOB test_sources CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source ${test_sources})
@@ -25,7 +24,7 @@ foreach(source ${test_sources})
   add_executable(${name} ${source})
   if(name MATCHES "^test_core_") # linked without host/, which proves that the core needs no system
     target_sources(${name} PRIVATE unit/no_host/cpu_level.c)
-    target_link_libraries(${name} PRIVATE inlay_editor_core inlay_core PkgConfig::test_libraries)
+    target_link_libraries(${name} PRIVATE inlay_editor_core inlay_core test_libraries)
   else()
     target_link_libraries(${name} PRIVATE test_helpers)
   endif()

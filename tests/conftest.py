@@ -16,6 +16,8 @@ def pytest_runtest_setup(item):
     for system in ("posix", "windows"):
         if item.get_closest_marker(system):
             skip_unless(system)
+    if item.get_closest_marker("svg"):
+        skip_unless("posix")
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -9,6 +9,30 @@
 #include <sys/mman.h>
 #endif
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#include <immintrin.h>
+#include <stdatomic.h>
+
+// Zig's runtime has no __builtin_cpu_supports.
+__attribute__((target("xsave"))) static bool processor_has_avx2(void) {
+    enum { VECTOR_REGISTERS = 6, NEEDED = bit_AVX2 | bit_BMI | bit_BMI2 };
+    unsigned a = 0, b = 0, c = 0, d = 0;
+    bool system_saves_them = __get_cpuid(1, &a, &b, &c, &d) && (c & bit_OSXSAVE) &&
+                             (_xgetbv(0) & VECTOR_REGISTERS) == VECTOR_REGISTERS;
+    return system_saves_them && __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & NEEDED) == NEEDED;
+}
+
+// It is asked once, since a virtual machine is slow to answer.
+static CpuLevel best_level(void) {
+    static _Atomic CpuLevel known = CPU_PORTABLE;
+    if (known == CPU_PORTABLE) {
+        known = processor_has_avx2() ? CPU_AVX2 : CPU_SSE2;
+    }
+    return known;
+}
+#endif
+
 // The environment variable INLAY_CPU ("portable" or "sse2") lowers it.
 CpuLevel system_cpu_level(void) {
     const char *cap = system_variable("INLAY_CPU");
@@ -16,8 +40,7 @@ CpuLevel system_cpu_level(void) {
         return CPU_PORTABLE;
     }
 #if defined(__x86_64__)
-    bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
-    return has_avx2 && !(cap && strcmp(cap, "sse2") == 0) ? CPU_AVX2 : CPU_SSE2;
+    return cap && strcmp(cap, "sse2") == 0 ? CPU_SSE2 : best_level();
 #elif defined(__aarch64__)
     return CPU_NEON;
 #else

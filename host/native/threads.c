@@ -43,6 +43,20 @@ void core_send(pthread_t thread, int steps) {
 
 // The threads of pools
 
+// As glibc gives. macOS would give 512 kB, and musl 128 kB.
+enum { STACK_BYTES = 8 << 20 };
+
+static bool start_with_large_stack(pthread_t *thread, void *(*work)(void *context), void *context) {
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0) {
+        return false;
+    }
+    bool has_started = pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
+                       pthread_create(thread, &attributes, work, context) == 0;
+    pthread_attr_destroy(&attributes);
+    return has_started;
+}
+
 // Waking a sleeping core takes longer than most gaps between batches, so a thread stays awake this long.
 static const double SECONDS_AWAKE = 0.002;
 
@@ -121,13 +135,21 @@ static void spread_helpers(Team *team) {
     }
 }
 
+static bool start_helper(Worker *worker) {
+#ifdef _WIN32 // the exe reserves a large stack for every thread, and asking for one would also commit it
+    return pthread_create(&worker->thread, NULL, help, worker) == 0;
+#else
+    return start_with_large_stack(&worker->thread, help, worker);
+#endif
+}
+
 static void start_helpers(void *context) {
     Team *team = context;
     for (int number = 1; number < team->worker_count; number++) {
         Worker *worker = &team->helpers[number - 1];
         worker->team = team;
         worker->number = number;
-        if (pthread_create(&worker->thread, NULL, help, worker) != 0) {
+        if (!start_helper(worker)) {
             team->worker_count = number;
         }
     }
@@ -192,17 +214,9 @@ const Workers system_workers = {count_cores, open_team, run_team, close_team, .c
 
 // Large stacks
 
-enum { STACK_BYTES = 8 << 20 };
-
 bool run_on_large_stack(void *(*work)(void *context), void *context) {
-    pthread_attr_t attributes;
     pthread_t thread;
-    if (pthread_attr_init(&attributes) != 0) {
-        return false;
-    }
-    bool has_started = pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
-                       pthread_create(&thread, &attributes, work, context) == 0;
-    pthread_attr_destroy(&attributes);
+    bool has_started = start_with_large_stack(&thread, work, context);
     if (has_started) {
         pthread_join(thread, NULL);
     }

@@ -19,6 +19,7 @@
 #endif
 
 enum { MOST_LINKS = 40, LONGEST_LINK = 4096, MOST_PIECES = 128 };
+enum { LARGEST_READ = 1 << 30 }; // macOS refuses one of 2 GB
 
 static FileInfo info_from(const struct stat *status) {
     FileKind kind = S_ISDIR(status->st_mode) ? FILE_FOLDER : FILE_SPECIAL;
@@ -70,7 +71,8 @@ int open_file(const char *path, FileHandle *file, FileInfo *info) {
 
 int open_file_read(FileHandle file, uint64_t offset, uint8_t *data, size_t capacity, size_t *size) {
     for (*size = 0; *size < capacity;) {
-        ssize_t got = pread(file.descriptor, data + *size, capacity - *size, (off_t)(offset + *size));
+        size_t wanted = min_size(capacity - *size, LARGEST_READ);
+        ssize_t got = pread(file.descriptor, data + *size, wanted, (off_t)(offset + *size));
         if (got == 0) {
             break;
         }

@@ -206,6 +206,7 @@ static void read_words(int *count, char ***words) {
 void terminal_prepare(int *count, char ***words) {
     _setmode(_fileno(stdout), _O_BINARY); // the same bytes as on other systems
     _setmode(_fileno(stderr), _O_BINARY);
+    setvbuf(stderr, NULL, _IONBF, 0); // or a pipe would get the messages of --watch only at its end
     prepare_console();
     read_words(count, words);
 }

@@ -15,6 +15,13 @@ enum { PATHS_OF_WINDOWS = true };
 enum { PATHS_OF_WINDOWS = false };
 #endif
 
+/** The usual disks of macOS ignore case, and how an accented letter is composed. */
+#ifdef __APPLE__
+enum { PATHS_OF_MACOS = true };
+#else
+enum { PATHS_OF_MACOS = false };
+#endif
+
 /** The length of a leading "/", or on Windows also of "C:/", "C:" or "//server/share/". */
 size_t path_root_length(const char *path);
 

@@ -1,6 +1,7 @@
 """Fixtures for tests of inlay as its users get it. `make test-installed` first makes the packages."""
 
 import os
+import platform
 import shutil
 import subprocess
 
@@ -41,7 +42,9 @@ def package():
 def prefix(tmp_path_factory, package):
     """The tarball, unpacked far from where it was made."""
     folder = tmp_path_factory.mktemp("unpacked")
-    run_command("tar", "-xf", package(".tar.gz"), "-C", folder, "--strip-components=1")
+    run_command(
+        "tar", "-xf", package(f"-linux-{platform.machine()}.tar.gz"), "-C", folder, "--strip-components=1"
+    )
     return folder
 
 

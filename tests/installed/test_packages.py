@@ -50,7 +50,9 @@ def test_the_tarball_works_wherever_it_is_unpacked(prefix, packs_the_example, re
 def test_packages_carry_the_licences(prefix):
     licences = {path.stem: path.read_text() for path in (prefix / "share/doc/inlay/licences").iterdir()}
     assert {"libdeflate", "libpcre2", "libutf8proc", "libxxhash", "civetweb"} <= set(licences)
-    assert {"libastcenc", "libgif", "libjpeg62-turbo", "libwebp", "lcms2", "tiff", "libzstd"} <= set(licences)
+    assert {"astc-encoder", "libgif", "libjpeg62-turbo", "libwebp", "lcms2", "tiff", "libzstd"} <= set(
+        licences
+    )
     assert all("copyright" in text.lower() for text in licences.values())
 
 
@@ -59,6 +61,13 @@ def test_the_tarball_takes_only_the_runtimes_from_the_system(run, prefix, file):
     found = re.findall(r"^\s*(lib[^.]+)\S* => (\S+)", run("ldd", prefix / file), re.MULTILINE)
     foreign = {name for name, path in found if not path.startswith(str(prefix))}
     assert "libc" in foreign and foreign <= {"libc", "libm", "libstdc++", "libgcc_s"}
+
+
+def test_the_program_starts_without_loading_the_cpp_runtime(run, prefix):
+    assert set(re.findall(r"^\s*(lib[^.]+)\S* =>", run("ldd", prefix / "bin/inlay"), re.M)) == {
+        "libc",
+        "libm",
+    }
 
 
 def test_libjbig_is_in_nothing(prefix):
@@ -105,7 +114,7 @@ def test_a_build_without_codecs_says_what_it_lacks(run, repository, tmp_path):
 def test_the_deb_names_what_it_links_and_loads(run, package):
     depends = run("dpkg-deb", "--field", package(".deb"), "Depends")
     assert "libc6 (>=" in depends and "libdeflate0" in depends
-    assert "libastcenc" in depends and not re.search("tiff|jbig|rsvg", depends)
+    assert not re.search("astcenc|tiff|jbig|rsvg", depends)
     assert "librsvg" in run("dpkg-deb", "--field", package(".deb"), "Recommends")
 
 

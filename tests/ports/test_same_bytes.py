@@ -1,13 +1,15 @@
 """Another system's build writes the very bytes that build/inlay does."""
 
 import copy
+import os
 import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
-from art import noise, on_canvas, save, snapshot, solid
+from art import hoop, noise, on_canvas, save, save_all, snapshot, solid
 from PIL import Image
+from recording import record
 
 
 @pytest.fixture
@@ -22,6 +24,8 @@ def pack_on_both(inlay, repository, monkeypatch):
         for program in (native, inlay):
             status = program("pack", *words, "-o", "out/atlas", status=None).returncode
             results.append((status, snapshot("out")))
+            if program is native and "INLAY_RECORDINGS" in os.environ:
+                record(os.environ["INLAY_RECORDINGS"], ["pack", *words, "-o", "out/atlas"], status)
             shutil.rmtree("out", ignore_errors=True)
         (status, ours), (their_status, theirs) = results
         assert (status, sorted(ours)) == (their_status, sorted(theirs))
@@ -69,6 +73,28 @@ def test_our_own_lossy_encoders(pack_on_both, repository, flags):
     shutil.copytree(repository / "examples/demo/sprites/slime", "art")
     save("art/noise.png", noise(21, 18))
     assert pack_on_both("art", *flags.split()) == 0
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--texture ktx2 --pixel-format astc-4x4 --effort fast",
+        "--texture ktx2 --pixel-format astc-6x6",
+        "--texture ktx2 --pixel-format astc-8x8 --effort best",
+        "--texture png --effort best",
+        "--texture webp",
+        "--texture jpg",
+    ],
+)
+def test_the_libraries_encoders(pack_on_both, repository, flags):
+    shutil.copytree(repository / "examples/demo/sprites/slime", "art")
+    save("art/noise.png", noise(21, 18))
+    assert pack_on_both("art", *flags.split()) == 0
+
+
+def test_polygons(pack_on_both):
+    save_all("art", {f"ring_{index}": hoop(20 + 7 * index, 50 - 3 * index, index) for index in range(8)})
+    assert pack_on_both("art", "--shape", "polygon") == 0
 
 
 def test_dicing(inlay, pack_on_both):

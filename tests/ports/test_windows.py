@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 from art import noise, save, save_all, snapshot
 from atlas import Atlas
+from recipe import libraries_of
 
 pytestmark = pytest.mark.windows
 
@@ -52,13 +53,8 @@ def test_the_zip_works_where_it_is_unpacked(repository, tmp_path):
     command = [os.environ["WINE"], "inlay.exe", "pack", r"example\sprites", "-o", r"out\game"]
     subprocess.run(command, cwd=folder, check=True)
     assert "hero/walk_1" in Atlas(folder / "out/game").frames
-    listed = re.findall(r"^[^#\s]+", (repository / "packaging/dependencies.txt").read_text(), re.M)
-    assert {path.stem for path in (folder / "licences").iterdir()} == {
-        *listed,
-        "inlay",
-        "mingw-w64",
-        "gcc-runtime",
-    }
+    wanted = {*libraries_of("windows"), "inlay", "mingw-w64", "gcc-runtime"}
+    assert {path.stem for path in (folder / "licences").iterdir()} == wanted
 
 
 @pytest.mark.parametrize(
@@ -221,6 +217,36 @@ def test_the_editor_serves_its_page_and_follows_the_art(inlay, sprites):
             wait_for_sprite(address, "sub/new")
         finally:
             editor.kill()
+
+
+@pytest.mark.parametrize(("way", "watched"), [("notify", {".", "art"}), ("poll", set())])
+def test_watching_holds_nothing_open_below_the_art(inlay, sprites, open_in_wine, way, watched):
+    """Windows cannot rename a folder while anything below it is open. Wine can, so the handles are counted."""
+
+    def held():
+        inside = (path for path in open_in_wine() if path.is_relative_to(Path.cwd()))
+        return {str(path.relative_to(Path.cwd())) for path in inside} - {"out"}
+
+    command = [inlay.program, "pack", on_drive("art"), "-o", on_drive("out/game"), "--watch"]
+    settings = {
+        "cwd": "..",
+        "env": {**os.environ, "INLAY_WATCH": way},
+        "stdout": subprocess.PIPE,
+        "text": True,
+    }
+    with subprocess.Popen(command, **settings) as process:
+        try:
+            wait_until(lambda: "2 sprites" in process.stdout.readline())
+            save(".new.png", noise(3, 3)).rename("art/sub/c.png")
+            wait_until(lambda: "3 sprites" in process.stdout.readline())
+            wait_until(lambda: held() == watched)
+            Path("art").rename("moved")
+            wait_until(lambda: held() == watched - {"art"})
+            Path("moved/sub").rename("art")
+            wait_until(lambda: "2 sprites" in process.stdout.readline())
+            wait_until(lambda: held() == watched)
+        finally:
+            process.kill()
 
 
 ADDRESS = r"(http://127\.0\.0\.1:\d+/\w+/)"

@@ -1,10 +1,12 @@
 """Decodes KTX2 files with Pillow and astcenc."""
 
+import shutil
 import struct
 import subprocess
 from pathlib import Path
 
 import numpy as np
+import pytest
 from art import load
 from PIL import Image
 
@@ -15,6 +17,8 @@ SRGB_TO_UNORM = {43 if number == 37 else number + 1: number for number in KTX_FO
 
 
 def decode_astc(blocks, side, w, h, is_srgb=True):
+    if not shutil.which("astcenc"):
+        pytest.skip("astcenc is not installed")
     sizes = b"".join(size.to_bytes(3, "little") for size in [w, h, 1])
     Path("level.astc").write_bytes(b"\x13\xab\xa1\x5c" + bytes([side, side, 1]) + sizes + blocks)
     subprocess.run(

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 
 import pytest
 
@@ -17,3 +18,5 @@ def skip_unless_allowed(path):
     """Wine cannot open a file whose name Windows forbids, or is not Unicode."""
     if re.search(r'[<>:"\\|?*\x00-\x1f\udc80-\udcff]', str(path)):
         skip_unless("posix")
+    if sys.platform == "darwin" and re.search(r"[\udc80-\udcff]", str(path)):
+        pytest.skip("macOS allows only Unicode in names")

@@ -5,6 +5,7 @@ then ends with status 0 and its work undone, so that test's result means nothing
 A test is never repeated while the server lives.
 """
 
+import contextlib
 import os
 import shutil
 import subprocess
@@ -61,6 +62,18 @@ SERVER = pytest.StashKey[WineServer]()
 def pytest_configure(config):
     config.stash[SERVER] = WineServer(Path(os.environ["WINE_TEMPLATE"]))
     config.add_cleanup(config.stash[SERVER].close)
+
+
+@pytest.fixture
+def open_in_wine(pytestconfig):
+    """Gives the paths that Windows programs have open, since the server holds each for them."""
+
+    def paths():
+        for link in Path(f"/proc/{pytestconfig.stash[SERVER].process.pid}/fd").iterdir():
+            with contextlib.suppress(FileNotFoundError):
+                yield link.readlink()
+
+    return paths
 
 
 @pytest.hookimpl(tryfirst=True)

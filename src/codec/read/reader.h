@@ -79,7 +79,10 @@ static inline inlay_status reader_cut_short(Reader *reader) {
 }
 
 static inline inlay_status reader_lacks_codec(Reader *reader) {
-    reader_explain(reader, "this build of inlay cannot read %s; export the image as PNG", reader->format);
+    reader_explain(
+        reader,
+        "this build of inlay cannot read %s; export the image as PNG, or use inlay's npm package or .deb",
+        reader->format);
     return INLAY_NO_CODEC;
 }
 

@@ -54,7 +54,7 @@ static inlay_status add_targets(Guard *guard, const OutputSet *set) {
             output_is_extra(output) ? file_resolve(guard->fs, guard->arena, path)
             : folder ? path_join(guard->arena, folder, name_below(set->view->output.folder, path))
                      : NULL;
-        if (resolved && PATHS_OF_WINDOWS && utf8_is_valid(resolved)) {
+        if (resolved && (PATHS_OF_WINDOWS || PATHS_OF_MACOS) && utf8_is_valid(resolved)) {
             resolved = unicode_fold(guard->arena, resolved);
         }
         size_t first = resolved ? text_map_add(&guard->by_path, resolved, guard->count) : TEXT_MAP_MISSING;

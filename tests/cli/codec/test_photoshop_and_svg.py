@@ -123,7 +123,7 @@ def svg(size, body='<rect x="1" y="2" width="3" height="4" fill="red"/>'):
     return f"<svg {spaces} {size}>{body}</svg>"
 
 
-@pytest.mark.posix
+@pytest.mark.svg
 @needs_rsvg
 @pytest.mark.parametrize(
     ("content", "size"),
@@ -141,7 +141,7 @@ def test_svg_however_it_was_saved(inlay, content, size):
     assert np.array_equal(picture(inlay, "a.svg"), on_canvas(solid(3, 4), *size, 1, 2))
 
 
-@pytest.mark.posix
+@pytest.mark.svg
 @needs_rsvg
 def test_svgs_match_rsvg_convert(inlay, test_data):
     paths = list(test_data.glob("corpus/formats/svg/pixijs/*.svg"))
@@ -150,7 +150,7 @@ def test_svgs_match_rsvg_convert(inlay, test_data):
         assert difference(picture(inlay, path), output_of("rsvg-convert", path)) == 0, path
 
 
-@pytest.mark.posix
+@pytest.mark.svg
 @needs_rsvg
 def test_svg_reads_nothing_beside_it(inlay):
     size = 'width="2" height="2"'
@@ -171,7 +171,7 @@ def test_svg_reads_nothing_beside_it(inlay):
     assert (picture(inlay, "a.svg") == BLUE).all()
 
 
-@pytest.mark.posix
+@pytest.mark.svg
 @needs_rsvg
 @pytest.mark.parametrize(
     ("text", "words"), [(svg("")[:-3], "damaged"), (svg('width="1e9" height="1"'), "limit")]
@@ -182,7 +182,7 @@ def test_svg_refusals(inlay, text, words):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it hides the library from the Linux loader")
-@pytest.mark.posix
+@pytest.mark.svg
 def test_without_librsvg_the_package_is_named(inlay):
     Path("a.svg").write_text(svg(""))
     Path("librsvg-2.so.2").touch()

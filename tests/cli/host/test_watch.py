@@ -13,8 +13,7 @@ from pathlib import Path
 
 import pytest
 from art import noise, save, save_all, snapshot
-
-pytestmark = pytest.mark.posix
+from systems import SYSTEM
 
 PATIENCE = 60
 
@@ -67,8 +66,10 @@ def replace(path, text):
 
 
 def stop(process):
-    process.send_signal(signal.SIGINT)
-    assert process.wait(PATIENCE) == 0
+    """Wine may hang if it interrupts a busy thread, so there Ctrl+C is left to the editor's tests."""
+    ending = signal.SIGKILL if SYSTEM == "windows" else signal.SIGINT
+    process.send_signal(ending)
+    assert process.wait(PATIENCE) == (0 if ending == signal.SIGINT else -ending)
 
 
 @pytest.fixture

@@ -101,7 +101,7 @@ def test_formats_declare_the_scale(inlay):
     assert ".atlas-a {" in css and "width: 8px; height: 6px" in css and " 0 0 / 8px 6px no-repeat" in css
 
 
-@pytest.mark.posix
+@pytest.mark.svg
 def test_svg_is_drawn_again(inlay):
     Path("a.svg").write_text(
         '<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4">'
