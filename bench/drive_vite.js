@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { createServer } from "vite";
-import { launchWithWebGl } from "../tests/vite/launch.js";
+import { launchBrowser } from "../tests/editor/launch.js";
 
 const PAUSE_MS = 400;
 const PATIENCE_MS = 60_000;
@@ -37,7 +37,7 @@ writeFileSync(
 );
 writeFileSync(join(root, "tsconfig.json"), "{}");
 
-const browser = await launchWithWebGl();
+const browser = await launchBrowser();
 const server = await createServer({
   root,
   configFile: false,

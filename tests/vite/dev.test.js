@@ -207,6 +207,7 @@ test("changes are followed after a restart", async (t) => {
     "src/main.js": importing("./art?atlas"),
   });
   await shows(page, { a: RED });
+  await page.goto("about:blank");
   await game.server.restart();
   await page.goto(game.server.resolvedUrls.local[0]);
   await shows(page, { a: RED });

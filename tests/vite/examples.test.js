@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { test } from "node:test";
+import { describe, test } from "node:test";
 import { promisify } from "node:util";
 import { host, openPage } from "./browser.js";
 import { eventually, Game, ROOT } from "./game.js";
@@ -66,22 +66,25 @@ async function checkScenery(page, name) {
   assert.ok((await shareShown(page, screenshot, "fx/cloud", 260 - 55, 70 - 28)) < 1);
 }
 
-test("the Pixi game is drawn, and its coins can be collected", async (t) => {
-  const page = await buildAndOpen(t, "pixi");
-  await checkScenery(page, "pixi");
-  assert.equal(await page.textContent("#score"), "Coins left: 3");
-  await page.keyboard.down("ArrowRight");
-  await page.getByText(/Coins left: [012]/).waitFor();
-  assert.deepEqual(page.faults, []);
-});
-
-test("the Phaser game is drawn, and its hit box strikes a slime", async (t) => {
-  const page = await buildAndOpen(t, "phaser");
-  await checkScenery(page, "phaser");
-  assert.equal(await page.textContent("#score"), "Slimes struck: 0");
-  await eventually(async () => {
-    await page.keyboard.press("Space", { delay: 50 });
-    assert.notEqual(await page.textContent("#score"), "Slimes struck: 0");
+// Side by side, since installing is mostly waiting.
+describe("the examples", { concurrency: true }, () => {
+  test("the Pixi game is drawn, and its coins can be collected", async (t) => {
+    const page = await buildAndOpen(t, "pixi");
+    await checkScenery(page, "pixi");
+    assert.equal(await page.textContent("#score"), "Coins left: 3");
+    await page.keyboard.down("ArrowRight");
+    await page.getByText(/Coins left: [012]/).waitFor();
+    assert.deepEqual(page.faults, []);
   });
-  assert.deepEqual(page.faults, []);
+
+  test("the Phaser game is drawn, and its hit box strikes a slime", async (t) => {
+    const page = await buildAndOpen(t, "phaser");
+    await checkScenery(page, "phaser");
+    assert.equal(await page.textContent("#score"), "Slimes struck: 0");
+    await eventually(async () => {
+      await page.keyboard.press("Space", { delay: 50 });
+      assert.notEqual(await page.textContent("#score"), "Slimes struck: 0");
+    });
+    assert.deepEqual(page.faults, []);
+  });
 });

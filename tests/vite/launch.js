@@ -1,4 +1,4 @@
-// Starts a Chromium that has WebGL without a GPU. The benchmark uses it too.
+// Starts a Chromium that has WebGL without a GPU.
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
@@ -13,6 +13,8 @@ export const launchWithWebGl = () =>
     args: [
       "--use-angle=swiftshader",
       "--enable-unsafe-swiftshader",
+      "--disable-gpu-compositing",
+      "--disable-accelerated-2d-canvas",
       "--force-color-profile=srgb",
       "--disable-quic",
       "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
