@@ -3,6 +3,7 @@ import { acceptDrops } from "./actions/drop.js";
 import { listenForShortcuts } from "./actions/shortcuts.js";
 import { followTheme } from "./actions/theme.js";
 import { followChecks } from "./model/checks.js";
+import { host } from "./model/host.js";
 import { runPlayer } from "./model/playback.js";
 import { resumePlace } from "./model/place.js";
 import { connect } from "./model/session.js";
@@ -49,6 +50,7 @@ watch(["state"], () => {
   workspace.hidden = !store.state.project;
   start.hidden = !workspace.hidden;
 });
+host.decorate?.();
 followChecks();
 runPlayer();
 acceptDrops();

@@ -1,6 +1,7 @@
 // Selecting sprites, and editing their logic data and the settings.
 import assert from "node:assert/strict";
 import { becomes, demoTest, editorTest } from "./editor.js";
+import { HOST } from "./launch.js";
 
 const HERO = [144, 120];
 const GUIDE_GREEN = [0x4a, 0xde, 0x80, 255];
@@ -75,6 +76,9 @@ demoTest("a value still being typed goes to its own sprite, also when the window
   await editor.settled();
   await editor.role("spinbutton", "Pivot Y").fill("9");
   await editor.page.close({ runBeforeUnload: true });
+  if (HOST === "web") {
+    await editor.openTab();
+  }
   await becomes(
     () => ["fx/glow", "fx/spark_1"].map((name) => editor.pivot(name)),
     [

@@ -1,4 +1,4 @@
-// An editor in a scratch folder, driven as a user would drive it. INLAY names the program.
+// An editor in a scratch folder, driven as a user would drive it, on either host. INLAY names the program.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import {
@@ -17,7 +17,9 @@ import { basename, dirname, join, resolve } from "node:path";
 import { after, before, test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { BROWSER, LAPTOP, launchBrowser, startEditor } from "./launch.js";
+import { FolderCopy } from "./folder-copy.js";
+import { BROWSER, HOST, LAPTOP, launchBrowser, startEditor } from "./launch.js";
+import { serveSite } from "./site.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const PROGRAM = resolve(process.env.INLAY ?? join(ROOT, "build/inlay"));
@@ -25,7 +27,12 @@ const PATIENCE_MS = 30_000;
 
 export const demoSprite = (name) => join(ROOT, "examples/demo/sprites", name);
 
+/** The static site works on a folder in Chromium, and on a copy in its own storage in Firefox. */
+export const HAS_FOLDERS = HOST === "server" || BROWSER === "chromium";
+
 let browser;
+/** The editor of the test that is running. */
+let running;
 before(async () => (browser = await launchBrowser()));
 after(() => browser.close());
 
@@ -34,6 +41,7 @@ export async function becomes(read, expected) {
   const deadline = Date.now() + PATIENCE_MS;
   for (;;) {
     try {
+      await running?.copy?.pull();
       return assert.deepEqual(await read(), expected);
     } catch (error) {
       if (Date.now() > deadline) {
@@ -85,24 +93,49 @@ class Editor {
     mkdirSync(this.folder);
   }
 
+  /** The static site is given no words: it opens the folder, as they do. */
   async start(words) {
-    this.server = await startEditor(PROGRAM, this.folder, words);
-    await this.visit(this.server.address);
+    if (HOST === "server") {
+      this.server = await startEditor(PROGRAM, this.folder, words);
+      await this.visit(this.server.address);
+    } else {
+      this.server = await serveSite();
+      await this.visit(this.server.address, this.server.blank);
+      this.copy = new FolderCopy(this);
+      await this.copy.open();
+      await this.page.goto(this.server.address);
+    }
     await this.settled();
   }
 
-  async visit(address) {
+  /** Any request that does not start with `address` is a fault. */
+  async visit(address, first = address) {
     const context = await browser.newContext({ viewport: LAPTOP, reducedMotion: "reduce" });
-    const page = (this.page = await context.newPage());
-    page.setDefaultTimeout(PATIENCE_MS);
-    page.on("pageerror", (error) => this.faults.push(error.stack));
-    page.on("console", (line) => line.text().includes("Security Policy") && this.faults.push(line.text()));
-    page.on("request", (sent) => sent.url().startsWith(address) || this.faults.push(sent.url()));
-    await page.goto(address);
-    return page;
+    const own = [address, first, `blob:${new URL(address).origin}/`];
+    context.setDefaultTimeout(PATIENCE_MS);
+    context.on("page", (page) => {
+      page.on("pageerror", (error) => this.faults.push(error.stack));
+      page.on("console", (line) => /Security.Policy/.test(line.text()) && this.faults.push(line.text()));
+      page.on("request", (sent) => own.some((it) => sent.url().startsWith(it)) || this.faults.push(sent.url()));
+    });
+    this.page = await context.newPage();
+    await this.page.goto(first);
+    return this.page;
+  }
+
+  /** Another tab on the same project, which becomes the one that is driven. */
+  async openTab() {
+    this.page = await this.page.context().newPage();
+    await this.page.goto(this.server.address);
+    if (HOST === "web") {
+      await this.role("region", "Recent projects").getByRole("button").first().click();
+      await this.role("tree", "Sprites").waitFor();
+    }
+    await this.settled();
   }
 
   async stop() {
+    await this.copy?.stop();
     await this.page?.context().close();
     const said = (await this.server?.stop()) ?? "";
     rmSync(this.scratch, { recursive: true });
@@ -118,6 +151,7 @@ class Editor {
   write(name, content) {
     mkdirSync(dirname(this.path(name)), { recursive: true });
     writeFileSync(this.path(name), content);
+    this.copy?.push(this.path(name));
     return this.path(name);
   }
 
@@ -172,6 +206,7 @@ class Editor {
     await this.page.evaluate(
       () => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))),
     );
+    await this.copy?.pull();
   }
 
   async type(label, text) {
@@ -240,9 +275,12 @@ class Editor {
 }
 
 /** A test that gets an editor to prepare and start. */
-export function editorTest(title, body) {
+export function editorTest(title, body, isForThisHost = true) {
+  if (!isForThisHost) {
+    return;
+  }
   test(title, async (context) => {
-    const editor = new Editor();
+    const editor = (running = new Editor());
     context.after(() => editor.stop());
     await body(editor);
   });
@@ -255,4 +293,21 @@ export function demoTest(title, body) {
     await editor.start();
     await body(editor);
   });
+}
+
+/** A test of what only `inlay edit` has: its server, and dialogs that reach the whole disk. */
+export const serverTest = (title, body) => editorTest(title, body, HOST === "server");
+
+/** A test that needs folders on disk, which the static site lacks in Firefox. */
+export const folderTest = (title, body) => editorTest(title, body, HAS_FOLDERS);
+
+/** A test that gets the static site at its start screen, as on a first visit. */
+export function siteTest(title, body, { only = BROWSER, ...serving } = {}) {
+  const onSite = async (editor) => {
+    editor.server = await serveSite(serving);
+    await editor.visit(editor.server.address);
+    await editor.settled();
+    await body(editor);
+  };
+  editorTest(title, onSite, HOST === "web" && only === BROWSER);
 }

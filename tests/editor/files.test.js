@@ -1,7 +1,7 @@
 // Art coming in, and atlases going out.
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
-import { becomes, demoSprite, demoTest, editorTest } from "./editor.js";
+import { becomes, demoSprite, demoTest, folderTest, serverTest } from "./editor.js";
 
 /** Whether a frame of an exported page has the pixels of its source, as the browser decodes both. */
 function holdsSprite(page, image, frame, source) {
@@ -18,7 +18,7 @@ function holdsSprite(page, image, frame, source) {
   );
 }
 
-editorTest("from nothing to an export: create, drop, select, set pivots, undo", async (editor) => {
+serverTest("from nothing to an export: create, drop, select, set pivots, undo", async (editor) => {
   await editor.start();
   const { page } = editor;
   await page.getByRole("button", { name: "New project" }).click();
@@ -91,6 +91,7 @@ demoTest("a bad file is reported and the rest load; nothing is replaced unasked"
 
 demoTest("an export asks before replacing files that are not its own", async (editor) => {
   editor.write("dist/mine.json", "precious");
+  await editor.settled();
   await editor.press("Control+e");
   await editor.type("Name", "mine");
   await editor.role("dialog", "Replace 1 file?").getByRole("button", { name: "Cancel" }).click();
@@ -101,12 +102,15 @@ demoTest("an export asks before replacing files that are not its own", async (ed
   await editor.click("Export");
   await editor.click("Replace");
   await editor.page.getByText(/Exported mine/).waitFor();
+  await editor.settled();
   assert.ok("hero/idle_1" in editor.json("dist/mine.json").frames);
   assert.equal(editor.json("inlay.json").output, "dist/mine");
 });
 
-demoTest("sprites are added in place, taken out and put back", async (editor) => {
+folderTest("sprites are added in place, taken out and put back", async (editor) => {
   editor.copySprite("props/gem.png", "../elsewhere/ruby.png");
+  editor.copyDemo();
+  await editor.start();
   await editor.click("Add");
   await editor.page.getByRole("menuitem", { name: "In place…" }).click();
   await editor.click("Parent folder");
@@ -126,7 +130,7 @@ demoTest("sprites are added in place, taken out and put back", async (editor) =>
   assert.ok("props/key" in editor.packed().frames);
 });
 
-editorTest("a folder is opened from the empty state, and changes on disk show up", async (editor) => {
+serverTest("a folder is opened from the empty state, and changes on disk show up", async (editor) => {
   editor.copySprite("props/gem.png", "../art/gem.png");
   await editor.start();
   await editor.page.getByRole("button", { name: /^Open/ }).click();

@@ -1,7 +1,7 @@
 // Other tools' work coming in, questions before anything is displaced, and the start screen.
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
-import { becomes, demoTest, editorTest } from "./editor.js";
+import { becomes, demoTest, editorTest, HAS_FOLDERS, serverTest } from "./editor.js";
 
 const SAMPLE = readFileSync(new URL("../samples/game.tps", import.meta.url));
 const SMALL = { width: 800, height: 500 };
@@ -15,7 +15,7 @@ function writeTps(editor) {
 
 const toastOf = (editor, kind) => editor.page.locator(`.toast.${kind}`);
 
-editorTest("a dropped TexturePacker folder goes into the project that was named", async (editor) => {
+serverTest("a dropped TexturePacker folder goes into the project that was named", async (editor) => {
   writeTps(editor);
   await editor.start();
   await editor.drop(editor.page.getByRole("main"), [editor.path("../tp")]);
@@ -28,7 +28,7 @@ editorTest("a dropped TexturePacker folder goes into the project that was named"
   assert.equal(Object.keys(editor.json("game-hd.json").frames).length, 4);
 });
 
-editorTest("Open takes a pasted path, and New project tells of a name in use", async (editor) => {
+serverTest("Open takes a pasted path, and New project tells of a name in use", async (editor) => {
   const path = writeTps(editor);
   editor.write("taken/inlay.json", "{}");
   await editor.start();
@@ -48,7 +48,7 @@ editorTest("Open takes a pasted path, and New project tells of a name in use", a
   await editor.row("panel.png").waitFor();
 });
 
-editorTest("recent projects are opened and forgotten by keyboard", async (editor) => {
+serverTest("recent projects are opened and forgotten by keyboard", async (editor) => {
   for (const name of ["first", "<b>second"]) {
     editor.copySprite("props/gem.png", `../${name}/gem.png`);
     editor.write(`../${name}/inlay.json`, '{"input": "."}');
@@ -85,9 +85,14 @@ demoTest("a namesake asks before it takes a sprite's place", async (editor) => {
   await editor.drop(editor.canvas, [other]);
   await editor.click("Use the new");
   await toastOf(editor, "check").waitFor();
+  await editor.settled();
   assert.deepEqual(size(), { w: 5, h: 3 });
+  if (!HAS_FOLDERS) {
+    return;
+  }
 
   editor.copySprite("props/gem.png", "../elsewhere/good.png");
+  await editor.settled();
   await editor.click("Add");
   await editor.page.getByRole("menuitem", { name: "In place…" }).click();
   await editor.type("Folder", editor.path("../elsewhere"));
@@ -103,6 +108,9 @@ editorTest("no green tick for what gave no sprite", async (editor) => {
   await editor.start();
   await editor.drop(editor.canvas, [editor.copySprite("props/key.png", "../key_wip.png")]);
   await toastOf(editor, "note").getByText("an exclusion hides it").waitFor();
+  if (!HAS_FOLDERS) {
+    return;
+  }
   await editor.click("Add");
   await editor.page.getByRole("menuitem", { name: "In place…" }).click();
   await editor.type("Folder", editor.path("../empty"));

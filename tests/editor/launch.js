@@ -11,6 +11,9 @@ export const LAPTOP = { width: 1366, height: 768 };
 /** TEST_BROWSER is `chromium`, the default, or `firefox`. CHROMIUM and FIREFOX name their programs. */
 export const BROWSER = process.env.TEST_BROWSER ?? "chromium";
 
+/** TEST_HOST is `server`, for `inlay edit`, which is the default, or `web`, for the static site. */
+export const HOST = process.env.TEST_HOST ?? "server";
+
 const onPath = (...names) =>
   process.env.PATH.split(delimiter)
     .flatMap((folder) => names.map((name) => join(folder, name)))

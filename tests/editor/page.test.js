@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { becomes, demoTest, editorTest } from "./editor.js";
-import { BROWSER } from "./launch.js";
+import { becomes, demoTest, editorTest, serverTest } from "./editor.js";
+import { BROWSER, HOST } from "./launch.js";
 
 const MARKUP = '<img src=x onerror="document.title=1">&amp;';
 
@@ -44,7 +44,7 @@ demoTest("every control has a name, in each view and dialog", async (editor) => 
     await summary.click();
   }
   await editor.canvas.focus();
-  for (const keys of ["1", "2", "3", "Control+e", "Escape", "Control+o", "Escape", "?"]) {
+  for (const keys of ["1", "2", "3", "Control+e", "Escape", ...(HOST === "server" ? ["Control+o", "Escape"] : []), "?"]) {
     await editor.press(keys);
     await editor.settled();
     const outline = await editor.page.locator("body").ariaSnapshot();
@@ -68,14 +68,18 @@ demoTest("the theme follows the system until one is chosen; a stopped server is 
   await editor.settled();
   assert.equal(await isDark(), !systemCanChange);
 
-  await editor.server.stop();
-  await editor.page.getByText("inlay has stopped").waitFor();
+  if (HOST === "server") {
+    await editor.server.stop();
+    await editor.page.getByText("inlay has stopped").waitFor();
+  }
 });
 
-demoTest("an address without the token, and a page of another origin, get nothing", async (editor) => {
+serverTest("an address without the token, and a page of another origin, get nothing", async (editor) => {
+  editor.copyDemo();
+  await editor.start();
   const { address } = editor.server;
   const original = editor.read("inlay.json");
-  const visitor = await editor.page.context().newPage();
+  const visitor = await editor.page.context().browser().newPage();
   assert.equal((await visitor.goto(new URL("/state", address).href)).status(), 403);
 
   const neighbour = createServer((_, answer) => answer.end("another site")).listen(0, "127.0.0.1");
@@ -88,6 +92,7 @@ demoTest("an address without the token, and a page of another origin, get nothin
       () => "refused",
     );
   assert.equal(await visitor.evaluate(send, [`${address}edit`, body]), "refused");
+  await visitor.close();
   assert.ok(editor.read("inlay.json").equals(original));
 
   assert.equal(await editor.page.evaluate(send, [`${address}edit`, body]), 200);
@@ -96,7 +101,8 @@ demoTest("an address without the token, and a page of another origin, get nothin
 
 editorTest("the figures are those of the variant on show", async (editor) => {
   await editor.paint("sprites/block.png", 16, [[0, 0, 16, 16]]);
-  await editor.start(["sprites", "--scale", "1,0.5"]);
+  editor.write("inlay.json", '{"input": "sprites", "scale": [1, 0.5]}');
+  await editor.start();
   const memory = () => editor.page.locator('dt:text("GPU memory") + dd').textContent();
   const whole = await memory();
   await editor.role("tab", "atlas@0.5x.png").click();

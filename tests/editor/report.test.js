@@ -1,9 +1,9 @@
 // The page that `inlay pack --report` writes.
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
-import { becomes, editorTest } from "./editor.js";
+import { becomes, serverTest } from "./editor.js";
 
-editorTest("the report names what is under the pointer, and finds sprites", async (editor) => {
+serverTest("the report names what is under the pointer, and finds sprites", async (editor) => {
   const corners = [
     [0, 0, 2, 2],
     [14, 14, 2, 2],

@@ -22,19 +22,13 @@ async function showAtlas(editor, name) {
   await editor.role("button", `Atlas: ${name}`).waitFor();
 }
 
-async function openTab(editor) {
-  editor.page = await editor.page.context().newPage();
-  await editor.page.goto(editor.server.address);
-  await editor.settled();
-}
-
 const status = (editor) => editor.page.locator(".problems-button").textContent();
 
 atlasesTest("seven tabs work, each with its own atlas", async (editor) => {
   const first = editor.page;
   await editor.press("Control+e");
   for (let tabs = 1; tabs < 7; tabs++) {
-    await openTab(editor);
+    await editor.openTab();
   }
   const last = editor.page;
   await showAtlas(editor, "props");
@@ -45,6 +39,7 @@ atlasesTest("seven tabs work, each with its own atlas", async (editor) => {
   await first.bringToFront();
   await editor.click("Export");
   await first.getByText(/Exported hero/).waitFor();
+  await editor.settled();
   assert.deepEqual(Object.keys(editor.json("dist/hero.json").frames), ["idle_1", "idle_2"]);
 
   // The first tab held the stream of events.

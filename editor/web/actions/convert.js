@@ -1,6 +1,6 @@
 // Takes in a dropped atlas or TexturePacker project.
 /** @import {Incoming} from "./import.js" */
-import { createProject } from "../dialogs/projects.js";
+import { ensureProject } from "../dialogs/projects.js";
 import { Refusal } from "../model/api.js";
 import { importTogether } from "../model/session.js";
 import { store } from "../model/store.js";
@@ -101,7 +101,7 @@ export async function convertFiles(files, images) {
     );
     return true;
   }
-  if (!(await wantsSomePages(project ? [] : data)) || (!store.state.project && !(await createProject()))) {
+  if (!(await wantsSomePages(project ? [] : data)) || !(await ensureProject())) {
     return true;
   }
   try {

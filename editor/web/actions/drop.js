@@ -1,5 +1,6 @@
 // Files and folders dropped anywhere on the window.
 /** @import {Incoming} from "./import.js" */
+import { host } from "../model/host.js";
 import { store } from "../model/store.js";
 import { h } from "../widgets/dom.js";
 import { icon } from "../widgets/icons.js";
@@ -28,19 +29,19 @@ async function filesBelow(entry) {
     count = entries.length;
     entries.push(...(await new Promise((resolve, reject) => reader.readEntries(resolve, reject))));
   }
-  return (await Promise.all(entries.filter(({ name }) => !name.startsWith(".")).map(filesBelow))).flat();
+  return (await Promise.all(entries.filter(({ name }) => !/^(\.|node_modules$)/.test(name)).map(filesBelow))).flat();
 }
 
 /**
  * @param {DataTransferItem} item
- * @returns {Promise<Incoming[]>}
+ * @returns {() => Promise<Incoming[]>} it works after the event too, when the item is empty
  */
-async function filesOf(item) {
+function listerOf(item) {
   const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
   if (entry?.isDirectory) {
-    return filesBelow(entry);
+    return () => filesBelow(entry);
   }
-  return file ? [{ name: file.name, read: async () => file }] : [];
+  return async () => (file ? [{ name: file.name, read: async () => file }] : []);
 }
 
 export function acceptDrops() {
@@ -71,7 +72,13 @@ export function acceptDrops() {
     veil.hidden = true;
     if (event.dataTransfer?.types.includes("Files")) {
       event.preventDefault();
-      await importFiles((await Promise.all([...event.dataTransfer.items].map(filesOf))).flat());
+      const items = [...event.dataTransfer.items];
+      const listers = items.map(listerOf);
+      const list = async () => (await Promise.all(listers.map((lister) => lister()))).flat();
+      const files = await (host.takeDrop ? host.takeDrop(items, list) : list());
+      if (files) {
+        await importFiles(files);
+      }
     }
   });
 }

@@ -1,5 +1,5 @@
 // Copies dropped or picked files into the project's art folder.
-import { createProject } from "../dialogs/projects.js";
+import { ensureProject } from "../dialogs/projects.js";
 import { cutSheet } from "../dialogs/sheet-cutter.js";
 import { request, wouldReplace } from "../model/api.js";
 import { select } from "../model/selection.js";
@@ -172,7 +172,7 @@ export async function importFiles(files) {
     toast("error", `No images among those files. inlay reads ${extensions().join(" ")}`);
     return;
   }
-  if (!store.state.project && !(await createProject())) {
+  if (!(await ensureProject())) {
     return;
   }
   /** @type {Outcome} */

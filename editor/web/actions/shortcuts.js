@@ -7,6 +7,7 @@ import { cutCurrent } from "../dialogs/sheet-cutter.js";
 import { addVertex, chosenVertex, removeVertex, stepVertex } from "../model/outlines.js";
 import { togglePlaying } from "../model/playback.js";
 import { select } from "../model/selection.js";
+import { host } from "../model/host.js";
 import { store, update } from "../model/store.js";
 import { matching } from "../model/tree.js";
 import { showView, stepShown } from "../model/views.js";
@@ -53,7 +54,7 @@ function onOutline(action) {
 /** @type {Record<string, Shortcut[]>} */
 const SHORTCUTS = {
   Project: [
-    { keys: ["Ctrl+O"], does: "Open a project", run: chooseProject, anywhere: true },
+    { keys: ["Ctrl+O"], does: "Open a project", run: () => (host.chooseProject ?? chooseProject)(), anywhere: true },
     { keys: ["Ctrl+I"], does: "Add images", run: pickImages, anywhere: true },
     { keys: ["Ctrl+E"], does: "Export", run: exportAtlas, anywhere: true },
     { keys: ["Ctrl+Z"], does: "Undo", run: () => travel("undo") },

@@ -3,6 +3,7 @@
 /** @import {Outputs, Project} from "../model/types.js" */
 import { addressOf, post, wouldReplace } from "../model/api.js";
 import { allMessages } from "../model/checks.js";
+import { host } from "../model/host.js";
 import { inTurn, send } from "../model/session.js";
 import { store } from "../model/store.js";
 import { dropdown, labelled } from "../widgets/controls.js";
@@ -14,6 +15,8 @@ import { exportPreview } from "./export-preview.js";
 import { folderBrowser } from "./folder-browser.js";
 
 /** @typedef {{folder: string, name: string, format: string}} Choice */
+
+const AS_DOWNLOAD = "The pages and their data are downloaded as one zip. Unpack it into your game.";
 
 /** @type {Map<string, Choice>} The last export, for as long as the project's own output stays the same. */
 const lastChoices = new Map();
@@ -72,7 +75,7 @@ function report({ files, bytes, messages }, folder, wasCancelled) {
   const names = files.map((file) => lastPart(file.path));
   const known = new Set(allMessages().map(({ message }) => message));
   const news = messages.map(({ message }) => message).filter((message) => !known.has(message));
-  const summary = `Exported ${names.length <= 2 ? names.join(" and ") : counted(names.length, "file")} (${byteSize(bytes ?? 0)}) to ${folder}`;
+  const summary = `Exported ${names.length <= 2 ? names.join(" and ") : counted(names.length, "file")} (${byteSize(bytes ?? 0)}) ${host.hasFolders() ? `to ${folder}` : "as a zip. It is among your downloads"}`;
   if (wasCancelled) {
     toast("note", `It was too late to cancel. ${summary}`);
   } else if (news.length > 0) {
@@ -134,7 +137,7 @@ export async function exportAtlas() {
       h(
         "div",
         "export",
-        h("div", "stack", browser.element, h("label", "row", keep, "Make this the project’s output")),
+        h("div", "stack", host.hasFolders() ? browser.element : h("p", "muted", AS_DOWNLOAD), h("label", "row", keep, "Make this the project’s output")),
         h(
           "div",
           "stack",

@@ -1,5 +1,6 @@
 // Opening and creating projects, and adding art where it lies.
 import { bringIn } from "../actions/membership.js";
+import { host } from "../model/host.js";
 import { openProject } from "../model/session.js";
 import { store } from "../model/store.js";
 import { labelled } from "../widgets/controls.js";
@@ -50,6 +51,9 @@ export function createProject() {
     },
   });
 }
+
+/** For files that come with no project open. False if the user would rather have none. */
+export const ensureProject = async () => Boolean(store.state.project) || (host.createProject ?? createProject)();
 
 export function addInPlace() {
   const { element, path } = folderBrowser({ choosable: "images" });

@@ -1,6 +1,7 @@
 // Requests to the server. Each names the atlas that it is about, since another window may show another.
 /** @import {Message, Project} from "./types.js" */
 import { Refusal } from "../widgets/refusals.js";
+import { host } from "./host.js";
 import { store } from "./store.js";
 import { inScreenWords } from "./wording.js";
 
@@ -38,7 +39,7 @@ function withoutPlace({ message, details }) {
  */
 export async function request(route, init, address = addressOf()) {
   const url = `${route}${route.includes("?") ? "&" : "?"}${new URLSearchParams(address)}`;
-  const response = await fetch(url, init).catch(() => {
+  const response = await host.fetch(url, init).catch(() => {
     throw new Refusal({
       code: "OFFLINE",
       message: "inlay did not answer. Start it again with `inlay edit`.",

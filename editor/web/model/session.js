@@ -3,7 +3,7 @@
 import { plainList, showDialog } from "../widgets/dialog.js";
 import { sentence } from "../widgets/words.js";
 import { addressOf, contentOf, get, post, Refusal, request } from "./api.js";
-import { followEvents } from "./events.js";
+import { host } from "./host.js";
 import { dropUnusedPages, preloadPage } from "./pixels.js";
 import { store, update } from "./store.js";
 
@@ -58,7 +58,8 @@ export async function accept(state) {
  * @param {import("./api.js").Address} [address]
  */
 export function send(route, content, address = addressOf()) {
-  return inTurn(async () => accept(await post(route, content, address)));
+  const whole = host.foresee?.(route, content, address) ?? address;
+  return inTurn(async () => accept(await post(route, content, whole)));
 }
 
 /** @param {...Edit} edits */
@@ -74,7 +75,7 @@ export const setOption = (name, value) => edit({ op: "option", name, value });
  * @param {() => Promise<State & {notes?: Message[]}>} ask
  * @returns {Promise<boolean>} whether something was not carried over
  */
-async function startAfresh(ask) {
+export async function startAfresh(ask) {
   const notes = await inTurn(async () => {
     const state = await ask();
     await accept(state);
@@ -131,6 +132,7 @@ export function showAtlas(index) {
 
 /** Loads the tables and the state, and follows the server from then on. */
 export async function connect() {
+  await host.prepare?.();
   const tables = get("tables").then((tables) => update({ tables }));
   const first = inTurn(async () => {
     await tables;
@@ -145,7 +147,7 @@ export async function connect() {
       }
     }).catch(() => update({ online: false }));
   document.addEventListener("visibilitychange", catchUp);
-  followEvents((revision) => {
+  host.follow((revision) => {
     update({ online: revision !== null });
     announced = revision ?? announced;
     catchUp();

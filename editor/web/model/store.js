@@ -34,6 +34,8 @@ const values = {
   /** Requests that are waiting or under way. */
   busy: 0,
   online: true,
+  /** Edits have been made that the host could not store. */
+  unsaved: false,
 
   /** @type {Change[]} Sent, and shown ahead of the answer. */
   pending: [],

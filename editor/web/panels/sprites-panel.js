@@ -3,6 +3,7 @@ import { pickFolder, pickImages } from "../actions/import.js";
 import { putBack, takeOutSelection } from "../actions/membership.js";
 import { askForNewAnimation } from "../dialogs/animations.js";
 import { addInPlace } from "../dialogs/projects.js";
+import { host } from "../model/host.js";
 import { search } from "../model/selection.js";
 import { cutCurrent } from "../dialogs/sheet-cutter.js";
 import { store, watch } from "../model/store.js";
@@ -13,6 +14,9 @@ import { icon } from "../widgets/icons.js";
 import { withMenu } from "../widgets/menu.js";
 import { pivotPanel } from "./pivot-panel.js";
 import { SpriteList } from "./sprite-list.js";
+
+/** @type {import("../widgets/menu.js").MenuItem} */
+const IN_PLACE = { label: "In place…", detail: "A folder or image stays where it is", icon: "link", run: addInPlace };
 
 /** @param {SpriteList} list */
 function searchBox(list) {
@@ -94,7 +98,7 @@ export function spritesPanel() {
     () => [
       { label: "Images…", detail: "Copied into the project", icon: "image", run: pickImages },
       { label: "A folder…", detail: "Copied into the project", icon: "folder", run: pickFolder },
-      { label: "In place…", detail: "A folder or image stays where it is", icon: "link", run: addInPlace },
+      ...(host.hasFolders() ? [IN_PLACE] : []),
     ],
   );
   watch(["state", "search"], () => {

@@ -1,9 +1,10 @@
 // The middle of the window: the canvas, its tools, and what it says when there is nothing to draw.
-import { pickImages } from "../actions/import.js";
+import { pickFolder, pickImages } from "../actions/import.js";
 import { askForNewAnimation } from "../dialogs/animations.js";
 import { addInPlace } from "../dialogs/projects.js";
 import { openAnimation } from "../model/playback.js";
 import { currentAnimation } from "../model/selection.js";
+import { host } from "../model/host.js";
 import { EDITED, store, update, watch } from "../model/store.js";
 import { nextBackdrop, runStage, viewport, zoomToSelection } from "../stage/stage.js";
 import { button, iconButton, segmented } from "../widgets/controls.js";
@@ -105,7 +106,7 @@ const BLANKS = {
       "div",
       "row",
       button("Choose images…", pickImages, { kind: "primary" }),
-      button("Add a folder in place…", addInPlace),
+      host.hasFolders() ? button("Add a folder in place…", addInPlace) : button("Choose a folder…", pickFolder),
     ),
     h("small", "muted", imageKinds()),
   ],
@@ -163,7 +164,7 @@ function banner() {
     element.hidden = store.online && !store.state.stale;
     text.textContent = store.online
       ? `The project cannot be packed; see below.${store.state.frames.length > 0 ? " This is the last atlas that could be." : ""}`
-      : "inlay has stopped. Edits made until then are saved; run “inlay edit” to go on.";
+      : host.whenStopped;
   });
   return element;
 }

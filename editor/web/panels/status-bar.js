@@ -17,6 +17,9 @@ function saveStatus() {
   if (store.busy > 0) {
     return "Working…";
   }
+  if (store.unsaved) {
+    return "Not saved";
+  }
   return project?.saved ? `Saved in ${project.file}` : `The first edit creates ${project?.file}`;
 }
 
@@ -25,7 +28,7 @@ export function statusBar() {
   const saved = h("span", "save-status");
   const element = h("footer", "status-bar", problemsButton(), hint, saved);
   watch(["view", "readout"], () => (hint.textContent = store.readout || HINTS[store.view]));
-  watch(["state", "busy", "online"], () => {
+  watch(["state", "busy", "online", "unsaved"], () => {
     element.hidden = !store.state.project;
     saved.textContent = saveStatus();
     document.body.dataset.busy = String(store.busy > 0);

@@ -7,6 +7,7 @@ import { toggleTheme } from "../actions/theme.js";
 import { addAtlas, moveSelection, removeAtlas, renameAtlas } from "../dialogs/atlases.js";
 import { exportAtlas } from "../dialogs/export.js";
 import { chooseProject, createProject } from "../dialogs/projects.js";
+import { host } from "../model/host.js";
 import { showAtlas } from "../model/session.js";
 import { store, watch } from "../model/store.js";
 import { showView } from "../model/views.js";
@@ -21,7 +22,7 @@ const VIEWS = ["atlas", "sprite", "animation"];
 
 function projectMenu() {
   const name = h("span");
-  const menu = withMenu(h("button", "button quiet project", name, icon("down")), () => [
+  const menu = withMenu(h("button", "button quiet project", name, icon("down")), () => host.projectItems?.() ?? [
     { label: "Open a project…", icon: "folder", run: chooseProject },
     { label: "New project…", icon: "add", run: createProject },
   ]);

@@ -1,13 +1,14 @@
 // What the window shows with no project.
 /** @import {IconName} from "../widgets/icons.js" */
 import { chooseProject, createProject } from "../dialogs/projects.js";
+import { host } from "../model/host.js";
 import { store } from "../model/store.js";
 import { h } from "../widgets/dom.js";
 import { icon } from "../widgets/icons.js";
 import { recentProjects } from "./recent-projects.js";
 
 /** @type {(kind: IconName, title: string, text: string, run: () => unknown) => HTMLElement} */
-const card = (kind, title, text, run) =>
+export const card = (kind, title, text, run) =>
   h(
     "button",
     { className: "card", onclick: () => void run() },
@@ -18,13 +19,7 @@ const card = (kind, title, text, run) =>
 
 export const imageKinds = () => store.tables.images.map(({ name }) => name).join(" · ");
 
-export function welcome() {
-  return h(
-    "main",
-    "welcome",
-    h("img", { src: "logo.svg", alt: "" }),
-    h("h2", {}, "Pack your sprites"),
-    h("p", "muted", "One tight atlas, with the pivots, boxes and animations that your engine needs."),
+const startChoices = () => [
     h(
       "div",
       "pair",
@@ -32,6 +27,16 @@ export function welcome() {
       card("folder", "Open", "A project, or any folder of images.", chooseProject),
     ),
     recentProjects(),
+];
+
+export function welcome() {
+  return h(
+    "main",
+    "welcome",
+    h("img", { src: "logo.svg", alt: "" }),
+    h("h2", {}, "Pack your sprites"),
+    h("p", "muted", "One tight atlas, with the pivots, boxes and animations that your engine needs."),
+    ...(host.startChoices ?? startChoices)(),
     h(
       "div",
       "drop-hint",
