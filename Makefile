@@ -12,6 +12,7 @@ MAKEFLAGS += --no-print-directory
 .PHONY: all demo test test-sanitized test-faults test-engines test-editor fuzz lint bench install clean
 .PHONY: test-threads coverage installable package windows test-windows test-arm test-installed
 .PHONY: wasm npm test-npm
+.PHONY: web
 .PHONY: test-vite
 .PHONY: portable test-portable test-macos
 
@@ -85,11 +86,10 @@ test-engines: all
 	$(PYTHON) -m pytest -q -n $(JOBS) --dist loadfile tests/engines
 
 BROWSERS = chromium firefox
-test-editor: all
+HOSTS = server web
+test-editor: all $(filter web,$(HOSTS))
 	@scripts/install-deps.sh node editor
-	for browser in $(BROWSERS); do \
-	    echo "In $$browser:" && TEST_BROWSER=$$browser node --test --test-concurrency=1 --test-reporter=spec tests/editor/*.test.js || exit; \
-	done
+	node tests/editor/run.js $(HOSTS) $(BROWSERS)
 
 test-vite: npm
 	@scripts/install-deps.sh node editor
@@ -139,7 +139,7 @@ lint:
 	@scripts/install-deps.sh build test lint node
 	scripts/lint.sh
 
-bench: all npm
+bench: all npm web
 	@scripts/install-deps.sh bench node editor
 	@cmake --build build --target inlay-floor inlay-strips
 	$(PYTHON) bench/scoreboard.py --inlay build/inlay --sets $(SETS) $(BENCH_FLAGS)
@@ -175,6 +175,9 @@ wasm:
 
 npm: wasm
 	@node packaging/npm/build.js "$$(packaging/dependencies.sh wasm)"
+
+web: wasm
+	@node packaging/web/build.js "$$(packaging/dependencies.sh wasm)"
 
 clean:
 	rm -rf build

@@ -1,7 +1,13 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const browserFiles = ["editor/web/**", "integrations/**", "js/src/browser/**", "**/*.browser.js"];
+const browserFiles = [
+  "editor/web/**",
+  "editor/browser/**",
+  "integrations/**",
+  "js/src/browser/**",
+  "**/*.browser.js",
+];
 
 export default [
   { ignores: ["build/"] },
@@ -16,6 +22,7 @@ export default [
   },
   { ignores: browserFiles, languageOptions: { globals: globals.node } },
   { files: browserFiles, languageOptions: { globals: globals.browser } },
+  { files: ["editor/browser/**"], languageOptions: { globals: { ...globals.worker, ASSETS: "readonly" } } },
   // These run in Node, and hand functions to a page.
   {
     files: ["tests/editor/**", "tests/vite/**", "tests/npm/**", "bench/*.js"],

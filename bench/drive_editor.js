@@ -3,10 +3,10 @@ import { readFileSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import { LAPTOP, launchBrowser, startEditor } from "../tests/editor/launch.js";
 import { openBareTab } from "./bare_tab.js";
+import { dragRate, FRAMES, framesASecond, painted, setPadding } from "./page_actions.js";
 
 /** @typedef {Awaited<ReturnType<typeof openBareTab>>} Tab */
 
-const FRAMES = 120;
 const SAMPLE_MS = 25;
 const BROWSER_WARM_UP_MS = 1500;
 const FILE_SIZE_SHOWN = '.figures [aria-busy="false"]';
@@ -24,81 +24,13 @@ function megabytes(pid) {
 }
 
 /**
- * In the page: waits until something matches, and that frame is painted.
- * @param {string} selector
- */
-async function painted(selector) {
-  const began = performance.now();
-  do {
-    await new Promise(requestAnimationFrame);
-    if (performance.now() - began > 60_000) {
-      throw new Error(`${selector} never appeared`);
-    }
-  } while (!document.querySelector(selector));
-  await new Promise((done) => setTimeout(done));
-}
-
-/**
- * In the page: scrolls the list, or moves the held pointer, at every frame, and checks that the page followed.
- * @param {number} frames
- * @param {{x: number, y: number}} [held]
- */
-async function framesASecond(frames, held) {
-  const [tree, canvas, pivotX] = [".tree", ".viewport", '[aria-label="Pivot X"]'].map((each) =>
-    document.querySelector(each),
-  );
-  const look = () => (held ? pivotX.value : tree.textContent);
-  const before = look();
-  await new Promise(requestAnimationFrame);
-  const began = await new Promise(requestAnimationFrame);
-  let now = began;
-  for (let frame = 1; frame <= frames; frame++) {
-    if (held) {
-      canvas.dispatchEvent(
-        new PointerEvent("pointermove", { clientX: held.x + frame, clientY: held.y + frame }),
-      );
-    } else {
-      tree.scrollTop += 100;
-    }
-    now = await new Promise(requestAnimationFrame);
-  }
-  if (look() === before) {
-    throw new Error("the page did not follow");
-  }
-  return (1000 * frames) / (now - began);
-}
-
-/**
- * Drags from the canvas's middle, which is where a sprite's unset pivot stands.
- * @param {Tab} tab
- */
-async function dragRate(tab) {
-  const held = await tab.run(() => {
-    dispatchEvent(new KeyboardEvent("keydown", { key: "2" }));
-    const { x, y, width, height } = document.querySelector(".viewport").getBoundingClientRect();
-    return { x: x + width / 2, y: y + height / 2 };
-  });
-  await tab.run(painted, ".facts:not([hidden])");
-  const button = (/** @type {string} */ type) =>
-    tab.send("Input.dispatchMouseEvent", { type, ...held, button: "left", clickCount: 1 });
-  await button("mousePressed");
-  const rate = await tab.run(framesASecond, FRAMES, held);
-  await button("mouseReleased");
-  await tab.run(painted, ".pivoted");
-  return rate;
-}
-
-/**
  * Milliseconds from committing a padding until the new atlas is painted.
  * @param {Tab} tab
  * @param {number} padding
  */
 async function redrawTime(tab, padding) {
   const began = performance.now();
-  await tab.run((/** @type {number} */ value) => {
-    const input = Object.assign(document.querySelector('[aria-label="Padding"]'), { value });
-    ["input", "change"].forEach((type) => input.dispatchEvent(new Event(type)));
-  }, padding);
+  await tab.run(setPadding, padding);
   // A new state makes the file size stale, in the update that draws the new page.
   await tab.run(painted, '.figures [aria-busy="true"]');
   return performance.now() - began;

@@ -63,6 +63,10 @@ type_check_page() {
     tsc --project editor
 }
 
+type_check_site() {
+    tsc --project editor/browser && tsc --project editor/browser/worker
+}
+
 check '\.(c|cpp|h)$' clang-format --dry-run --Werror
 check '^(src|host|cli|editor)/.*\.[ch]$|^CONTRIBUTING\.md$' check_layers
 check '^(src|editor/core)/.*\.(c|cpp|h)$|^scripts/core_symbols\.py$' check_core_symbols
@@ -75,6 +79,8 @@ check '\.m?js$' eslint --max-warnings 0
 check '^(editor/web|tests/editor|bench)/.*\.(js|css|html)$' prettier --check --log-level warn
 check '^(tests/vite|examples/(pixi|phaser))/.*\.(js|ts|json|html)$' prettier --check --log-level warn
 check '^editor/web/.*\.js$' type_check_page
+check '^editor/browser/.*\.[jt]s$' type_check_site
+check '^(editor/browser|packaging/web)/.*\.([jt]s|css)$' prettier --check --log-level warn
 check '\.sh$|^\.ci/run$' shellcheck -x
 if command -v actionlint >/dev/null; then
     check '^\.github/workflows/' actionlint

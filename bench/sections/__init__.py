@@ -30,6 +30,7 @@ from sections import (
     variants,
     vite,
     watch,
+    web,
 )
 
 SECTIONS: dict[str, Callable[[Setting, Report], None]] = {
@@ -50,6 +51,7 @@ SECTIONS: dict[str, Callable[[Setting, Report], None]] = {
     "aseprite": aseprite.measure,
     "keep-layout": keep_layout.measure,
     "editor": editor.measure,
+    "web": web.measure,
     "cache": cache.measure,
     "watch": watch.measure,
     "png8": png8.measure,

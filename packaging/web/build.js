@@ -46,14 +46,22 @@ function addAsset(plainName, content) {
 
 /** @param {esbuild.BuildOptions} options */
 async function bundle(options) {
-  const { outputFiles } = await esbuild.build({ ...options, bundle: true, minify: true, write: false, logLevel: "error" });
+  const { outputFiles } = await esbuild.build({
+    ...options,
+    bundle: true,
+    minify: true,
+    write: false,
+    logLevel: "error",
+  });
   return outputFiles[0].text;
 }
 
 // Splitting takes long, so its results are kept.
 async function wasmParts() {
   const time = (/** @type {string} */ file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  if (time(`${PARTS}/codecs.wasm`) <= Math.max(time("build/wasm/inlay.wasm"), time("packaging/wasm/split.js"))) {
+  if (
+    time(`${PARTS}/codecs.wasm`) <= Math.max(time("build/wasm/inlay.wasm"), time("packaging/wasm/split.js"))
+  ) {
     fs.mkdirSync(PARTS, { recursive: true });
     await split("build/wasm", PARTS);
   }
@@ -64,7 +72,9 @@ async function wasmParts() {
 function demoZip() {
   const sprites = fs.readdirSync("examples/demo/sprites", { recursive: true, encoding: "utf8" });
   const names = sprites.filter((name) => path.extname(name)).map((name) => `sprites/${name}`);
-  const entries = Object.fromEntries(names.sort().map((name) => [name, fs.readFileSync(`examples/demo/${name}`)]));
+  const entries = Object.fromEntries(
+    names.sort().map((name) => [name, fs.readFileSync(`examples/demo/${name}`)]),
+  );
   // The schema lies in the source tree.
   const project = fs.readFileSync("examples/demo/inlay.json", "utf8").replace(/^ *"\$schema".*\n/m, "");
   return zipSync({ ...entries, "inlay.json": Buffer.from(project) }, { level: 0, mtime: "2000-01-01T12:00" });
@@ -74,13 +84,21 @@ function demoZip() {
 async function page(script) {
   const html = fs.readFileSync("editor/web/index.html", "utf8");
   const sheets = [...html.matchAll(/^ *<link rel="stylesheet" href="(.*)" \/>\n/gm)];
-  const imports = [...sheets.map(([, name]) => `web/${name}`), "browser/styles.css"].map((name) => `@import "./${name}";`);
+  const imports = [...sheets.map(([, name]) => `web/${name}`), "browser/styles.css"].map(
+    (name) => `@import "./${name}";`,
+  );
   const styles = await bundle({ stdin: { contents: imports.join(""), loader: "css", resolveDir: "editor" } });
   return html
-    .replace(sheets.map(([line]) => line).join(""), `    <link rel="stylesheet" href="${addAsset("styles.css", styles)}" />\n`)
+    .replace(
+      sheets.map(([line]) => line).join(""),
+      `    <link rel="stylesheet" href="${addAsset("styles.css", styles)}" />\n`,
+    )
     .replace('"main.js"', `"${script}"`)
     .replace("Packing…", "Starting…")
-    .replace(/^ *<meta charset.*\n/m, `$&    <meta http-equiv="Content-Security-Policy" content="${POLICY}" />\n`);
+    .replace(
+      /^ *<meta charset.*\n/m,
+      `$&    <meta http-equiv="Content-Security-Policy" content="${POLICY}" />\n`,
+    );
 }
 
 /** @param {string} libraries */
@@ -91,7 +109,10 @@ function addLicences(libraries) {
   write("licences/llvm.txt", fs.readFileSync("/usr/share/doc/libc++-19-dev-wasm32/copyright"));
   const { name, version, repository } = JSON.parse(fs.readFileSync(`${RESVG}/package.json`, "utf8"));
   const notice = `${name} ${version} is assets/resvg-*.wasm and its loader in assets/worker-*.js. Its source is at ${repository.url ?? repository}`;
-  write("licences/resvg.txt", `${notice}\n\n${fs.readFileSync("/usr/share/common-licenses/MPL-2.0", "utf8")}`);
+  write(
+    "licences/resvg.txt",
+    `${notice}\n\n${fs.readFileSync("/usr/share/common-licenses/MPL-2.0", "utf8")}`,
+  );
 }
 
 fs.rmSync(SITE, { recursive: true, force: true });
@@ -103,7 +124,11 @@ const assets = {
 };
 const script = addAsset(
   "main.js",
-  await bundle({ entryPoints: ["editor/browser/main.js"], format: "esm", define: { ASSETS: JSON.stringify(assets) } }),
+  await bundle({
+    entryPoints: ["editor/browser/main.js"],
+    format: "esm",
+    define: { ASSETS: JSON.stringify(assets) },
+  }),
 );
 const html = await page(script);
 write("index.html", html);

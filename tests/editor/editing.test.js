@@ -57,8 +57,11 @@ demoTest("a pivot is dragged, nudged, undone, and there after a reload", async (
   assert.deepEqual(editor.pivot("hero/idle_2"), [77, 78.5]);
   assert.deepEqual(editor.pivot("hero/idle_1"), [60, 108]);
 
-  await editor.page.reload();
-  await editor.settled();
+  // On the static site, the steps to undo end with the tab.
+  if (HOST === "server") {
+    await editor.page.reload();
+    await editor.settled();
+  }
   assertNear(await editor.crosshair(), await editor.place([77, 78.5], HERO));
   for (let step = 0; step < 5; step++) {
     await editor.press("Control+z");

@@ -17,6 +17,8 @@ import { basename, dirname, join, resolve } from "node:path";
 import { after, before, test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { unzipSync } from "fflate";
+import { admitFaults, obeyFaults } from "./faults.browser.js";
 import { FolderCopy } from "./folder-copy.js";
 import { BROWSER, HOST, LAPTOP, launchBrowser, startEditor } from "./launch.js";
 import { serveSite } from "./site.js";
@@ -86,6 +88,8 @@ function dropEntries(target, dropped) {
 class Editor {
   /** Uncaught errors, breaches of the content security policy, and requests to other addresses. */
   faults = [];
+  /** What the browser is to be without, as "navigator.locks". Set, it lets `fail` and `killWorker` work. */
+  lacks;
 
   constructor() {
     this.scratch = realpathSync(mkdtempSync(join(tmpdir(), "inlay-editor-")));
@@ -110,14 +114,24 @@ class Editor {
 
   /** Any request that does not start with `address` is a fault. */
   async visit(address, first = address) {
-    const context = await browser.newContext({ viewport: LAPTOP, reducedMotion: "reduce" });
+    const context = await browser.newContext({
+      viewport: LAPTOP,
+      reducedMotion: "reduce",
+      acceptDownloads: true,
+    });
     const own = [address, first, `blob:${new URL(address).origin}/`];
     context.setDefaultTimeout(PATIENCE_MS);
     context.on("page", (page) => {
       page.on("pageerror", (error) => this.faults.push(error.stack));
       page.on("console", (line) => /Security.Policy/.test(line.text()) && this.faults.push(line.text()));
-      page.on("request", (sent) => own.some((it) => sent.url().startsWith(it)) || this.faults.push(sent.url()));
+      page.on(
+        "request",
+        (sent) => own.some((it) => sent.url().startsWith(it)) || this.faults.push(sent.url()),
+      );
     });
+    if (this.lacks) {
+      await context.addInitScript(admitFaults, [this.lacks, String(obeyFaults)]);
+    }
     this.page = await context.newPage();
     await this.page.goto(first);
     return this.page;
@@ -141,6 +155,20 @@ class Editor {
     rmSync(this.scratch, { recursive: true });
     assert.doesNotMatch(said, /Sanitizer|runtime error/);
     assert.deepEqual(this.faults, []);
+  }
+
+  /** Has the browser fail the static site's worker in these ways, and in no others. */
+  fail = (faults) => this.page.evaluate((faults) => globalThis.setFaults(faults), faults);
+  killWorker = () => this.page.evaluate(() => globalThis.worker.terminate());
+
+  /** Unpacks the zip that an action downloads into a folder, and gives its name and its files'. */
+  async download(action, folder) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), action()]);
+    const files = Object.entries(unzipSync(readFileSync(await download.path()))).filter(
+      ([name]) => !name.endsWith("/"),
+    );
+    files.forEach(([name, bytes]) => this.write(`${folder}/${name}`, bytes));
+    return [download.suggestedFilename(), files.map(([name]) => name).sort()];
   }
 
   path = (name) => resolve(this.folder, name);
@@ -302,8 +330,9 @@ export const serverTest = (title, body) => editorTest(title, body, HOST === "ser
 export const folderTest = (title, body) => editorTest(title, body, HAS_FOLDERS);
 
 /** A test that gets the static site at its start screen, as on a first visit. */
-export function siteTest(title, body, { only = BROWSER, ...serving } = {}) {
+export function siteTest(title, body, { only = BROWSER, lacks = [], ...serving } = {}) {
   const onSite = async (editor) => {
+    editor.lacks = lacks;
     editor.server = await serveSite(serving);
     await editor.visit(editor.server.address);
     await editor.settled();

@@ -44,7 +44,15 @@ demoTest("every control has a name, in each view and dialog", async (editor) => 
     await summary.click();
   }
   await editor.canvas.focus();
-  for (const keys of ["1", "2", "3", "Control+e", "Escape", ...(HOST === "server" ? ["Control+o", "Escape"] : []), "?"]) {
+  for (const keys of [
+    "1",
+    "2",
+    "3",
+    "Control+e",
+    "Escape",
+    ...(HOST === "server" ? ["Control+o", "Escape"] : []),
+    "?",
+  ]) {
     await editor.press(keys);
     await editor.settled();
     const outline = await editor.page.locator("body").ariaSnapshot();

@@ -28,7 +28,9 @@ export async function serveSite({ isWhole = false } = {}) {
     if (pathname === "/blank.html") {
       answer.setHeader("Content-Type", "text/html").end('<!doctype html><link rel="icon" href="data:,">');
     } else {
-      answer.writeHead(content ? 200 : 404, { "Content-Type": TYPES[extname(name)] ?? "application/octet-stream" });
+      answer.writeHead(content ? 200 : 404, {
+        "Content-Type": TYPES[extname(name)] ?? "application/octet-stream",
+      });
       answer.end(content);
     }
   }).listen(0, "127.0.0.1");

@@ -74,11 +74,16 @@ export async function create(site, entry, isInPlace) {
 }
 
 /** Gives the files' stamps. */
-export const write = (site, files) => withProject(site, (place, ...project) => place.write(...project, files));
+export const write = (site, files) =>
+  withProject(site, (place, ...project) => place.write(...project, files));
 
 /** All the files, with the bytes of those that have another stamp than the known. */
 export const read = (site, stamps) =>
   withProject(site, async (place, ...project) => {
-    const describe = async ({ path, stamp, bytes }) => [path, stamp, stamps[path] === stamp ? null : (await bytes()).toBase64()];
+    const describe = async ({ path, stamp, bytes }) => [
+      path,
+      stamp,
+      stamps[path] === stamp ? null : (await bytes()).toBase64(),
+    ];
     return Promise.all((await place.read(...project)).map(describe));
   });

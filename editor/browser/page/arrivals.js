@@ -10,7 +10,15 @@ import { toast, toasts } from "../../web/widgets/toasts.js";
 import { counted, reasonOf } from "../../web/widgets/words.js";
 import { isClutter, partsOf } from "../names.js";
 import { link } from "./link.js";
-import { askToWrite, canOpenFolders, keepInBrowser, knownProjects, openFolder, openKnown, unzip } from "./projects.js";
+import {
+  askToWrite,
+  canOpenFolders,
+  keepInBrowser,
+  knownProjects,
+  openFolder,
+  openKnown,
+  unzip,
+} from "./projects.js";
 
 /** @typedef {Incoming & {bytes?: Arrival["body"]}} Found what was unzipped has its bytes at hand */
 
@@ -39,7 +47,9 @@ const below = (files, folder) =>
 /** @param {Found} zip @returns {Promise<Found[]>} */
 async function filesInZip(zip) {
   toast("import", `Unpacking ${zip.name}…`);
-  const { files, skipped } = await unzip(new File([await zip.read()], zip.name)).finally(() => toasts.replaceChildren());
+  const { files, skipped } = await unzip(new File([await zip.read()], zip.name)).finally(() =>
+    toasts.replaceChildren(),
+  );
   if (skipped.length > 0) {
     const intro = `Their names lead out of ${zip.name}. To have them, zip them again from a folder that holds them all.`;
     const title = `${counted(skipped.length, "file")} left out`;
@@ -55,13 +65,24 @@ async function startProject(name, files) {
   }
   /** @type {string[]} */
   const unreadable = [];
-  const arrive = async (/** @type {Found} */ file) => ({ name: file.name, body: file.bytes ?? (await file.read()) });
+  const arrive = async (/** @type {Found} */ file) => ({
+    name: file.name,
+    body: file.bytes ?? (await file.read()),
+  });
   const arrivals = await Promise.all(
     files.map((file) =>
-      arrive(file).catch((error) => void (isImage(file) && unreadable.push(`${file.name}: ${reasonOf(error)}`))),
+      arrive(file).catch(
+        (error) => void (isImage(file) && unreadable.push(`${file.name}: ${reasonOf(error)}`)),
+      ),
     ),
   );
-  if ((await keepInBrowser(name, arrivals.flatMap((each) => each ?? []))) && unreadable.length > 0) {
+  if (
+    (await keepInBrowser(
+      name,
+      arrivals.flatMap((each) => each ?? []),
+    )) &&
+    unreadable.length > 0
+  ) {
     const title = `${counted(unreadable.length, "image")} could not be read`;
     showDialog({ title, content: [plainList(unreadable)], decline: "Close" });
   }
@@ -78,7 +99,8 @@ function asNewerArt(files) {
 const askToUpdate = (name) =>
   showDialog({
     title: `Update the art of “${name}”?`,
-    intro: "This browser keeps a project of that name. It can take the new art, and keep its pivots and settings.",
+    intro:
+      "This browser keeps a project of that name. It can take the new art, and keep its pivots and settings.",
     content: [],
     accept: "Update it",
     decline: "Start another project",
@@ -120,7 +142,8 @@ async function receive(dropped, isToOpen) {
  * @param {() => Promise<Incoming[]>} list
  */
 export async function takeDrop(items, list) {
-  const handle = canOpenFolders && items.length === 1 && (await items[0].getAsFileSystemHandle?.().catch(() => null));
+  const handle =
+    canOpenFolders && items.length === 1 && (await items[0].getAsFileSystemHandle?.().catch(() => null));
   const folder = handle instanceof FileSystemDirectoryHandle ? handle : null;
   if (folder && (!store.state.project || (await folder.getFileHandle("inlay.json").catch(() => null)))) {
     await openFolder(folder);

@@ -22,7 +22,12 @@ function projectItems() {
     host.hasFolders() && { label: "Open a file in this folder…", icon: "atlas", run: chooseProject },
     { label: "New project…", icon: "add", run: createProject },
     { label: "Download the project", detail: "With its art, as a zip", icon: "import", run: downloadProject },
-    { label: "Close the project", detail: "To the start screen, with the others", icon: "home", run: closeProject },
+    {
+      label: "Close the project",
+      detail: "To the start screen, with the others",
+      icon: "home",
+      run: closeProject,
+    },
   ];
   return items.flatMap((item) => item || []);
 }

@@ -23,7 +23,12 @@ export async function downloadProject() {
     toast("check", summary);
   } else {
     const title = `Downloaded, without ${counted(zip.missing.length, "file")}`;
-    showDialog({ title, intro: `${summary} These could not be read:`, content: [plainList(zip.missing)], decline: "Close" });
+    showDialog({
+      title,
+      intro: `${summary} These could not be read:`,
+      content: [plainList(zip.missing)],
+      decline: "Close",
+    });
   }
 }
 
@@ -55,7 +60,10 @@ function explain({ name, isInPlace, trouble, hasUnsaved, isSafe }) {
         button("Allow saving", () => askToWrite().then(() => saveAgain()), { kind: "primary" }),
       ];
     case "folder full":
-      return [`The disk is full, so the folder “${name}” lacks your last changes. Make room.${meanwhile}`, again];
+      return [
+        `The disk is full, so the folder “${name}” lacks your last changes. Make room.${meanwhile}`,
+        again,
+      ];
     case "folder gone":
       return [`The folder “${name}” has been moved or removed. Put it back.${meanwhile}`, again];
     case "folder conflict":
@@ -65,11 +73,19 @@ function explain({ name, isInPlace, trouble, hasUnsaved, isSafe }) {
         button("Keep the file on disk", () => saveAgain(false)),
       ];
     case "browser full":
-      return [`The browser’s storage is full, so your last changes are not saved. Make room on the disk, or delete a project in another tab.${meanwhile}`, again];
+      return [
+        `The browser’s storage is full, so your last changes are not saved. Make room on the disk, or delete a project in another tab.${meanwhile}`,
+        again,
+      ];
     case "browser gone":
-      return ["This project has been deleted from the browser’s storage, and is now only in this tab.", button("Store it again", () => saveAgain())];
+      return [
+        "This project has been deleted from the browser’s storage, and is now only in this tab.",
+        button("Store it again", () => saveAgain()),
+      ];
     case "browser conflict":
-      return ["Another tab changed this project while your edits could not be saved. Download it, or reload to lay your edits over the other tab’s."];
+      return [
+        "Another tab changed this project while your edits could not be saved. Download it, or reload to lay your edits over the other tab’s.",
+      ];
     default:
       return [`Your last changes could not be saved (${trouble?.detail}).${meanwhile}`, again];
   }
@@ -88,15 +104,26 @@ export function showKeeping() {
         return;
       }
       const { isInPlace, name, trouble, hasUnsaved, isSafe } = keeping;
-      const where = !isSafe ? "Only in this tab" : isInPlace && !hasUnsaved ? `In the folder “${name}”` : "In this browser";
+      const where = !isSafe
+        ? "Only in this tab"
+        : isInPlace && !hasUnsaved
+          ? `In the folder “${name}”`
+          : "In this browser";
       fill(
         place,
         icon(isInPlace ? "folder" : "atlas"),
         h("span", {}, where),
-        !isInPlace && button("Download", downloadProject, { kind: "link", title: "The project and its art, as a zip" }),
+        !isInPlace &&
+          button("Download", downloadProject, { kind: "link", title: "The project and its art, as a zip" }),
       );
       const [text, ...actions] = trouble ? explain(keeping) : [""];
-      fill(banner, icon("warning"), h("span", "spacer", text), ...actions, button("Download the project", downloadProject));
+      fill(
+        banner,
+        icon("warning"),
+        h("span", "spacer", text),
+        ...actions,
+        button("Download the project", downloadProject),
+      );
       banner.hidden = !trouble;
       update({ unsaved: hasUnsaved });
     });

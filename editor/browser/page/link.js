@@ -11,7 +11,8 @@ const MOST_DEATHS = 2;
 /** @type {Failure} */
 const DIED = {
   code: "CRASHED",
-  message: "inlay stopped twice at this, perhaps for lack of memory. What you did before it is kept. Try with fewer sprites",
+  message:
+    "inlay stopped twice at this, perhaps for lack of memory. What you did before it is kept. Try with fewer sprites",
 };
 
 /** @typedef {{name: string, values: unknown, deaths: number, settle: (reply: Partial<Reply>) => void}} Call */

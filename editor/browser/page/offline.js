@@ -23,7 +23,9 @@ export async function holdCachedFiles() {
 /** Failures pass in silence: the page works without, and says so if it comes to need a file. */
 async function fetchTheRest() {
   for (const name of RARE.filter((each) => !held.has(each))) {
-    await download(name).then((blob) => holdInMemory(name, blob)).catch(() => {});
+    await download(name)
+      .then((blob) => holdInMemory(name, blob))
+      .catch(() => {});
   }
   await navigator.serviceWorker?.register("service-worker.js").catch(() => {});
 }

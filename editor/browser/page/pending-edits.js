@@ -25,7 +25,12 @@ const own = new Map();
 export function noteEdit(id, path, content, address) {
   const ticket = `${Date.now()}-${String(++count).padStart(9, "0")}-${TAB}`;
   const whole = { ...address, ticket };
-  const request = { method: "POST", path, query: String(new URLSearchParams(whole)), body: JSON.stringify(content) };
+  const request = {
+    method: "POST",
+    path,
+    query: String(new URLSearchParams(whole)),
+    body: JSON.stringify(content),
+  };
   try {
     localStorage.setItem(startOf(id) + ticket, JSON.stringify(request));
     own.set(ticket, { key: startOf(id) + ticket, isAnswered: false });

@@ -65,7 +65,11 @@ async function openInWorker(opening) {
 
 /** @param {string} folder @param {string[]} names @returns {Promise<string | null>} */
 async function askWhichTps(folder, names) {
-  const choice = dropdown("Project", names.map((name) => [name, name]), () => {});
+  const choice = dropdown(
+    "Project",
+    names.map((name) => [name, name]),
+    () => {},
+  );
   const isChosen = await showDialog({
     title: "Which TexturePacker project?",
     intro: `“${folder}” holds ${names.length}.`,
@@ -98,7 +102,9 @@ async function open(opening) {
   } catch (error) {
     toasts.replaceChildren();
     if (!(error instanceof Refusal) || error.files.length < 2 || opening.entry) {
-      throw error instanceof Refusal ? new Refusal({ code: error.code, message: inScreenWords(error.message) }) : error;
+      throw error instanceof Refusal
+        ? new Refusal({ code: error.code, message: inScreenWords(error.message) })
+        : error;
     }
     const chosen = await askWhichTps(name, error.files);
     return chosen !== null && open({ ...opening, entry: `/${name}/${chosen}` });
@@ -159,7 +165,10 @@ export async function openDemo() {
     return open({ record: known });
   }
   const zip = await download("demo").catch((error) => refuse(reasonOf(error)));
-  return open({ record: newRecord(DEMO, { id: DEMO }), files: (await unzip(new File([zip], "demo.zip"))).files });
+  return open({
+    record: newRecord(DEMO, { id: DEMO }),
+    files: (await unzip(new File([zip], "demo.zip"))).files,
+  });
 }
 
 /** After a reload. A folder that needs asking for again is left to the start screen. */

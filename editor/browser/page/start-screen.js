@@ -13,7 +13,13 @@ import { canOpenFolders, keepInBrowser, knownProjects, openDemo, openKnown } fro
 import { database } from "./site.js";
 
 export function createProject() {
-  const name = h("input", { className: "field", value: "my-atlas", required: true, autofocus: true, spellcheck: false });
+  const name = h("input", {
+    className: "field",
+    value: "my-atlas",
+    required: true,
+    autofocus: true,
+    spellcheck: false,
+  });
   name.select();
   return showDialog({
     title: "New project",
@@ -23,7 +29,9 @@ export function createProject() {
     run: async () => {
       const typed = name.value.trim();
       if (!/^(?!\.)[^/\\]*[^/\\.]$/.test(typed)) {
-        refuse("The name becomes a folder’s, so it cannot be blank, hold a slash, or start or end with a dot.");
+        refuse(
+          "The name becomes a folder’s, so it cannot be blank, hold a slash, or start or end with a dot.",
+        );
       }
       return keepInBrowser(typed, []);
     },
@@ -46,7 +54,12 @@ async function forget({ id, name, handle }) {
 /** All of them, since a stored project can be reached in no other way. */
 function projectList() {
   const list = h("ul");
-  const section = h("section", { className: "recent", ariaLabel: "Recent projects", hidden: true }, h("h3", {}, "Recent"), list);
+  const section = h(
+    "section",
+    { className: "recent", ariaLabel: "Recent projects", hidden: true },
+    h("h3", {}, "Recent"),
+    list,
+  );
 
   /** @param {ProjectRecord} record @param {number} index */
   function row(record, index) {
@@ -60,11 +73,17 @@ function projectList() {
       h("span", "muted", h("bdi", {}, `${handle ? "A folder on disk" : "In this browser"} · ${day}`)),
     );
     open.onclick = () => attempt(open, () => openKnown(record));
-    const remove = iconButton("close", handle ? `Remove ${name} from the list` : `Delete ${name}`, async () => {
-      await forget(record);
-      await show();
-      (list.children[index] ?? list.lastElementChild ?? section.parentElement)?.querySelector("button")?.focus();
-    });
+    const remove = iconButton(
+      "close",
+      handle ? `Remove ${name} from the list` : `Delete ${name}`,
+      async () => {
+        await forget(record);
+        await show();
+        (list.children[index] ?? list.lastElementChild ?? section.parentElement)
+          ?.querySelector("button")
+          ?.focus();
+      },
+    );
     return h("li", {}, open, remove);
   }
 

@@ -26,7 +26,9 @@ export function offerDownload({ name, blob }) {
 export async function fetchFromWorker(url, { method = "GET", body } = {}) {
   const [path, query = ""] = url.split(/\?(.*)/s);
   const ticket = new URLSearchParams(query).get("ticket");
-  const weight = Number(method === "POST" && path !== "sheet" && (!isNoted(ticket) || link.keeping?.isInPlace));
+  const weight = Number(
+    method === "POST" && path !== "sheet" && (!isNoted(ticket) || link.keeping?.isInPlace),
+  );
   exposed += weight;
   try {
     /** @type {Answer} */

@@ -4,7 +4,8 @@
 /** @import {Answer, CoreRequest} from "../types.js" */
 /** @import {Project} from "./project.js" */
 import { browserPlatform, compile, loadSvg } from "../../../js/src/browser/platform.js";
-import { createMemory, Instance } from "../../../js/src/runtime/instance.js";
+import { createMemory, Instance, STATUS } from "../../../js/src/runtime/instance.js";
+import { nameOf } from "../names.js";
 import { diskCalls } from "./disk-calls.js";
 import { Refused } from "./failure.js";
 
@@ -67,9 +68,19 @@ export class Core {
   /** @param {WebAssembly.Module} module @param {Surroundings} surroundings */
   constructor(module, surroundings) {
     this.addresses = surroundings.addresses;
-    const platform = browserPlatform({ addresses: this.addresses, imports: (it) => importsFor(it, surroundings) });
+    const platform = browserPlatform({
+      addresses: this.addresses,
+      imports: (it) => importsFor(it, surroundings),
+    });
     const imports = (/** @type {Instance} */ it) => this.#loadingSvg(platform.imports(it));
-    this.instance = new Instance(module, createMemory(false), { ...platform, imports });
+    const loadCodecs = () => {
+      try {
+        return platform.loadCodecs();
+      } catch {
+        throw new Crash("NO_CODEC", this.#lacking("codecs"));
+      }
+    };
+    this.instance = new Instance(module, createMemory(false), { ...platform, imports, loadCodecs });
   }
 
   /** @param {Surroundings} surroundings */
@@ -82,11 +93,22 @@ export class Core {
     return core;
   }
 
+  /** @param {string} name */
+  #lacking(name) {
+    return `this needs a part of inlay, and ${nameOf(this.addresses[name])} cannot be loaded. Check the connection, and reload the page`;
+  }
+
   /** Every drawing is measured first. @param {Functions} imports */
   #loadingSvg(imports) {
     const { Suspending } = WebAssembly;
     const measure = async (/** @type {number[]} */ ...values) => {
-      await loadSvg(this.addresses);
+      try {
+        await loadSvg(this.addresses);
+      } catch {
+        const [error, capacity] = values.slice(-2);
+        this.instance.setText(error, capacity, this.#lacking("resvg"));
+        return STATUS.NO_CODEC;
+      }
       return imports.measure_svg(...values);
     };
     return Suspending ? { ...imports, measure_svg: new Suspending(measure) } : imports;
@@ -99,7 +121,7 @@ export class Core {
       return await (WebAssembly.promising?.(call) ?? call)(...values);
     } catch (error) {
       const { code, text } = this.instance.explainCrash(error);
-      throw new Crash(code, text);
+      throw error instanceof Crash ? error : new Crash(code, text);
     }
   }
 
@@ -121,9 +143,14 @@ export class Core {
       const size = content instanceof Blob ? content.size : content.length;
       const most = exports.browser_most_body_bytes(...addresses);
       if (size > most) {
-        throw new Refused("TOO_LARGE", `it is over ${most >> 20} MiB, which is the most that the editor takes at once`);
+        throw new Refused(
+          "TOO_LARGE",
+          `it is over ${most >> 20} MiB, which is the most that the editor takes at once`,
+        );
       }
-      addresses.push(instance.copyIn(content instanceof Blob ? new Uint8Array(await content.arrayBuffer()) : content));
+      addresses.push(
+        instance.copyIn(content instanceof Blob ? new Uint8Array(await content.arrayBuffer()) : content),
+      );
       if (addresses.includes(0)) {
         throw new Refused("NO_MEMORY", "out of memory; pack fewer sprites at once");
       }

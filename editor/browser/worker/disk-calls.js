@@ -114,7 +114,9 @@ export function diskCalls(instance, disk) {
       if (!folder.isFolder) {
         throw ERRNO.ENOTDIR;
       }
-      const lines = [...childrenOf(folder)].map(([name, entry]) => `${String.fromCharCode(kindOf(entry))}${name}\0`);
+      const lines = [...childrenOf(folder)].map(
+        ([name, entry]) => `${String.fromCharCode(kindOf(entry))}${name}\0`,
+      );
       const bytes = new TextEncoder().encode(lines.join(""));
       handBack(result, bytes);
       instance.setWord(size, bytes.length);
@@ -156,8 +158,12 @@ export function diskCalls(instance, disk) {
     try {
       return call(...values) ?? 0;
     } catch (error) {
-      return error instanceof NotLoaded ? error.loading.then(() => attempt(call, values), errnoOf) : errnoOf(error);
+      return error instanceof NotLoaded
+        ? error.loading.then(() => attempt(call, values), errnoOf)
+        : errnoOf(error);
     }
   };
-  return Object.fromEntries(Object.entries(calls).map(([name, call]) => [name, (...values) => attempt(call, values)]));
+  return Object.fromEntries(
+    Object.entries(calls).map(([name, call]) => [name, (...values) => attempt(call, values)]),
+  );
 }

@@ -37,8 +37,12 @@ export class FolderProject extends Project {
   async mount() {
     const trouble = await this.#access("read");
     if (trouble) {
-      const remedy = trouble.kind === "gone" ? "it has been moved or removed" : "the browser does not allow it";
-      throw new Refused("NOT_FOUND", `the folder “${this.record.name}” cannot be opened: ${remedy}. Choose it again`);
+      const remedy =
+        trouble.kind === "gone" ? "it has been moved or removed" : "the browser does not allow it";
+      throw new Refused(
+        "NOT_FOUND",
+        `the folder “${this.record.name}” cannot be opened: ${remedy}. Choose it again`,
+      );
     }
     this.mirror.put(this.top, entryOfHandle(this.#handle));
     await this.#takeUpWaiting();
@@ -82,9 +86,13 @@ export class FolderProject extends Project {
     /** @type {(known: [string, Entry]) => Promise<unknown>} */
     const look = async ([path, { handle, children, stamp }]) => {
       if (handle && children) {
-        const found = new Map((await handlesIn(handle)).map((each) => [each.name, each.kind === "directory"]));
+        const found = new Map(
+          (await handlesIn(handle)).map((each) => [each.name, each.kind === "directory"]),
+        );
         const names = new Set([...found.keys(), ...children.keys()]);
-        names.forEach((name) => found.get(name) === children.get(name)?.isFolder || suspects.push(childOf(path, name)));
+        names.forEach(
+          (name) => found.get(name) === children.get(name)?.isFolder || suspects.push(childOf(path, name)),
+        );
       } else if (handle && stamp && stampOf(await fileOf(handle)) !== stamp) {
         suspects.push(path);
       }
@@ -110,7 +118,12 @@ export class FolderProject extends Project {
       known.handle = handle;
       return false;
     }
-    if (handle?.kind === "file" && known && !known.isFolder && (await this.#isUnchanged(path, known, handle))) {
+    if (
+      handle?.kind === "file" &&
+      known &&
+      !known.isFolder &&
+      (await this.#isUnchanged(path, known, handle))
+    ) {
       return false;
     }
     this.mirror.put(path, handle && entryOfHandle(handle));
@@ -167,7 +180,10 @@ export class FolderProject extends Project {
   async save(changes, { ticket, mayWait = true } = {}) {
     const [earlier, { tickets }] = [this.unsaved, this.record];
     const own = changes.map((change) => ({ ...change, base: earlier.get(change.path)?.base ?? change.base }));
-    this.unsaved = new Map([...earlier, ...own.map((change) => /** @type {const} */ ([change.path, change]))]);
+    this.unsaved = new Map([
+      ...earlier,
+      ...own.map((change) => /** @type {const} */ ([change.path, change])),
+    ]);
     await this.#note(this.recordWith(ticket), this.isSafe ? own : this.unsaved.values());
     const paths = [...this.unsaved.keys()];
     const failure = await this.#write();
@@ -181,15 +197,23 @@ export class FolderProject extends Project {
     const kind = error instanceof Conflict ? "conflict" : (TROUBLES[kindOf(error)] ?? "failed");
     const isLasting = earlier.has(path) || (kind !== "conflict" && kind !== "failed");
     if (isLasting) {
-      this.trouble = { kind, detail: kind === "conflict" ? path.slice(1) : `${path.slice(1)}: ${causeOf(error)}` };
+      this.trouble = {
+        kind,
+        detail: kind === "conflict" ? path.slice(1) : `${path.slice(1)}: ${causeOf(error)}`,
+      };
     }
     if (!isLasting || !mayWait) {
       this.unsaved = earlier;
       await this.#note({ ...this.record, tickets }, earlier.values(), paths);
-      const cause = REMEDIES[kind] ?? `${causeOf(error)} See that no other program holds it, and that it is not read-only`;
+      const cause =
+        REMEDIES[kind] ??
+        `${causeOf(error)} See that no other program holds it, and that it is not read-only`;
       throw error instanceof Conflict
         ? error
-        : new Refused("CANNOT_WRITE", `${path.slice(1)}: cannot be written, so nothing was changed: ${cause}`);
+        : new Refused(
+            "CANNOT_WRITE",
+            `${path.slice(1)}: cannot be written, so nothing was changed: ${cause}`,
+          );
     }
   }
 

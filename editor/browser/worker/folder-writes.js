@@ -119,7 +119,9 @@ class Transaction {
       this.#undoings.push(async () => old && (await prepare(handle, old)).close());
     }
     // As on the command line, a file that cannot be removed does not fail the others.
-    const removals = steps.filter(({ content }) => content === null).sort((a, b) => b.parts.length - a.parts.length);
+    const removals = steps
+      .filter(({ content }) => content === null)
+      .sort((a, b) => b.parts.length - a.parts.length);
     for (const { parts } of removals) {
       const folder = await this.#folder(parts.slice(0, -1));
       await folder.removeEntry(parts[parts.length - 1]).catch(() => {});

@@ -48,7 +48,8 @@ export class Host {
     this.#core = await Core.start({
       addresses: this.addresses,
       project: () => this.project,
-      shouldStop: (job, mayYield) => (job !== 0 && job === this.cancelledJob) || (mayYield && this.waitingChanges > 0),
+      shouldStop: (job, mayYield) =>
+        (job !== 0 && job === this.cancelledJob) || (mayYield && this.waitingChanges > 0),
     });
     /** @type {{images: {extensions: string[]}[]}} */
     const { images } = jsonOf(await this.core.ask({ method: "GET", path: "tables" }));
@@ -74,7 +75,7 @@ export class Host {
     const paths = [...this.project.mirror.walk()].map(([path]) => path);
     const upload = new URLSearchParams(request?.query).get("name") ?? "";
     if (request?.path === "import" || [upload, ...paths].some(isSvgName)) {
-      await loadSvg(this.addresses);
+      await loadSvg(this.addresses).catch(() => {}); // then the core refuses each drawing
     }
   }
 
@@ -113,7 +114,11 @@ export class Host {
   /** Each atlas may read files that no input holds, such as an old atlas's pages. @param {any} state */
   async #packAllAtlases({ project }) {
     for (const [index, atlas] of project.atlases.length > 1 ? project.atlases.entries() : []) {
-      await this.core.ask({ method: "GET", path: "state", query: String(new URLSearchParams({ atlas, index })) });
+      await this.core.ask({
+        method: "GET",
+        path: "state",
+        query: String(new URLSearchParams({ atlas, index })),
+      });
     }
   }
 
@@ -131,12 +136,18 @@ export class Host {
       const { entry: last } = project.record;
       const isThere = await whenLoaded(() => project.mirror.find(last));
       const create = files?.length === 0;
-      const answer = await this.#openEntry(post("open", { path: entry ?? (isThere ? last : project.top), create }));
+      const answer = await this.#openEntry(
+        post("open", { path: entry ?? (isThere ? last : project.top), create }),
+      );
       if (answer.status !== 200) {
         this.project = before;
         const { code, message } = jsonOf(answer).error;
         const names = [...(project.mirror.known(project.top)?.children?.keys() ?? [])];
-        throw new Refused(code, message, code === "USAGE" ? names.filter((name) => /\.tps$/i.test(name)).sort() : []);
+        throw new Refused(
+          code,
+          message,
+          code === "USAGE" ? names.filter((name) => /\.tps$/i.test(name)).sort() : [],
+        );
       }
       if (project instanceof StoredProject && project.record.revision === 0) {
         await this.#packAllAtlases(jsonOf(answer));
@@ -181,7 +192,8 @@ export class Host {
         throw new Refused("CANCELLED", "the export was cancelled");
       }
     }
-    const isWorthStoring = project.mirror.changes().length > 0 || (request.path === "open" && answer.status === 200);
+    const isWorthStoring =
+      project.mirror.changes().length > 0 || (request.path === "open" && answer.status === 200);
     if (isWorthStoring) {
       await this.#store({ ticket, mayWait: !isExport });
     }
@@ -226,7 +238,10 @@ export class Host {
     }
     const files = paths.map((path) => [partsOf(path.slice(top.length)).join("/"), mirror.known(path)?.bytes]);
     const name = String(JSON.parse(String(request.body)).name ?? "").replace(/[-_.@]?\{\w*\}/g, "");
-    return { name: `${name || record.name}.zip`, blob: writeZip(/** @type {[string, Uint8Array][]} */ (files)) };
+    return {
+      name: `${name || record.name}.zip`,
+      blob: writeZip(/** @type {[string, Uint8Array][]} */ (files)),
+    };
   }
 
   /** The project with its art, and with the changes that could not be saved. */
@@ -244,7 +259,8 @@ export class Host {
       }).catch(() => {});
     }
     const entries = [...project.mirror.walk(project.top)].filter(
-      ([path, entry]) => project instanceof StoredProject || project.unsaved.has(path) || project.needs(path, entry),
+      ([path, entry]) =>
+        project instanceof StoredProject || project.unsaved.has(path) || project.needs(path, entry),
     );
     /** @type {[string, Uint8Array][]} */
     const files = [];
@@ -252,7 +268,9 @@ export class Host {
     const missing = [];
     await inParallel(entries, async ([path, entry]) => {
       try {
-        files.push(entry.isFolder ? [`${path.slice(1)}/`, new Uint8Array()] : [path.slice(1), await bytesOf(entry)]);
+        files.push(
+          entry.isFolder ? [`${path.slice(1)}/`, new Uint8Array()] : [path.slice(1), await bytesOf(entry)],
+        );
       } catch (error) {
         missing.push(`${path.slice(1)}: ${causeOf(error)}`);
       }

@@ -70,7 +70,12 @@ onmessage = async ({ data: { number, name, values } }) => {
     outcome = { failure: { code, message: causeOf(error), details }, hasCrashed: error instanceof Crash };
   }
   const { project, core } = host;
-  const reply = { number, ...outcome, revision: core?.revision ?? 0, keeping: project.record.id ? project.keeping : null };
+  const reply = {
+    number,
+    ...outcome,
+    revision: core?.revision ?? 0,
+    keeping: project.record.id ? project.keeping : null,
+  };
   const { body } = /** @type {{body?: Uint8Array<ArrayBuffer>}} */ (outcome.result ?? {});
   postMessage(reply, { transfer: body ? [body.buffer] : [] });
 };

@@ -57,7 +57,9 @@ export async function inParallel(items, work) {
       await work(/** @type {T} */ (waiting.pop()));
     }
   };
-  const results = await Promise.allSettled(Array.from({ length: Math.min(AT_ONCE, waiting.length) }, takeTurns));
+  const results = await Promise.allSettled(
+    Array.from({ length: Math.min(AT_ONCE, waiting.length) }, takeTurns),
+  );
   const failed = results.find((result) => result.status === "rejected");
   if (failed) {
     throw failed.reason;
@@ -236,9 +238,13 @@ export class Mirror {
     const files = [];
     for (let folders = top?.isFolder ? [top] : []; folders.length > 0;) {
       await inParallel(folders, async (folder) => isLoaded(folder) || load(folder).catch(() => {}));
-      const entries = folders.flatMap(({ children = [] }) => [...children]).filter(([name]) => !isClutter(name));
+      const entries = folders
+        .flatMap(({ children = [] }) => [...children])
+        .filter(([name]) => !isClutter(name));
       folders = entries.filter(([, entry]) => entry.isFolder).map(([, entry]) => entry);
-      entries.forEach(([name, entry]) => entry.isFolder || entry.bytes || !isWanted(name) || files.push(entry));
+      entries.forEach(
+        ([name, entry]) => entry.isFolder || entry.bytes || !isWanted(name) || files.push(entry),
+      );
     }
     const read = async (/** @type {Entry} */ file) =>
       sizeOf(await whenLoaded(() => loaded(file))) <= MOST_BYTES_AHEAD && bytesOf(file);

@@ -24,7 +24,10 @@ export class StoredProject extends Project {
       changes.forEach((change) => this.mirror.apply(change));
     } else if (arrivals) {
       for (const { name, body } of arrivals) {
-        this.mirror.put(childOf(this.top, name), newEntry(body instanceof Blob ? { blob: body } : { bytes: body }));
+        this.mirror.put(
+          childOf(this.top, name),
+          newEntry(body instanceof Blob ? { blob: body } : { bytes: body }),
+        );
       }
     } else {
       throw new Refused("NOT_FOUND", `“${this.record.name}” is no longer in this browser's storage`);
@@ -39,7 +42,10 @@ export class StoredProject extends Project {
       const content = entry.isFolder
         ? "folder"
         : await bytesOf(entry).catch((error) => {
-            throw new Refused("BAD_INPUT", `${path.slice(1)}: cannot be read: ${causeOf(error)} Drop it again`);
+            throw new Refused(
+              "BAD_INPUT",
+              `${path.slice(1)}: cannot be read: ${causeOf(error)} Drop it again`,
+            );
           });
       this.unsaved.set(path, { path, content });
     });
@@ -73,7 +79,10 @@ export class StoredProject extends Project {
   /** @param {Change[]} changes @param {{ticket?: string | null}} [how] */
   async save(changes, { ticket } = {}) {
     const record = this.recordWith(ticket);
-    const all = new Map([...this.unsaved, ...changes.map((change) => /** @type {const} */ ([change.path, change]))]);
+    const all = new Map([
+      ...this.unsaved,
+      ...changes.map((change) => /** @type {const} */ ([change.path, change])),
+    ]);
     try {
       this.record = await this.database.write(record, all.values());
       [this.unsaved, this.isSafe, this.trouble] = [new Map(), true, null];
@@ -81,7 +90,8 @@ export class StoredProject extends Project {
       if (error instanceof Overtaken && this.isSafe && record.revision > 0) {
         throw new Conflict(changes[0]?.path ?? this.top);
       }
-      const kind = error instanceof Overtaken ? "conflict" : kindOf(error) === "QuotaExceededError" ? "full" : "failed";
+      const kind =
+        error instanceof Overtaken ? "conflict" : kindOf(error) === "QuotaExceededError" ? "full" : "failed";
       [this.record, this.unsaved, this.isSafe] = [record, all, false];
       this.trouble = { kind, detail: causeOf(error) };
     }

@@ -44,13 +44,16 @@ function decodeName(name, list, language) {
       // It is in another.
     }
   }
-  return [...bytes].map((byte) => (byte < 128 ? String.fromCharCode(byte) : DOS_LETTERS[byte - 128])).join("");
+  return [...bytes]
+    .map((byte) => (byte < 128 ? String.fromCharCode(byte) : DOS_LETTERS[byte - 128]))
+    .join("");
 }
 
 /** Fails if the list of files says that one has a password, which fflate would not notice. @param {Uint8Array} zip */
 function checkUnlocked(zip) {
   const view = new DataView(zip.buffer, zip.byteOffset, zip.length);
-  const hasHeader = (/** @type {number} */ at) => at + 30 <= zip.length && view.getUint32(at, true) === 0x04034b50;
+  const hasHeader = (/** @type {number} */ at) =>
+    at + 30 <= zip.length && view.getUint32(at, true) === 0x04034b50;
   let at = 0;
   // Folders come first, and are never locked.
   while (hasHeader(at) && !(view.getUint16(at + 6, true) & 1) && view.getUint32(at + 18, true) === 0) {

@@ -29,7 +29,9 @@ async function filesBelow(entry) {
     count = entries.length;
     entries.push(...(await new Promise((resolve, reject) => reader.readEntries(resolve, reject))));
   }
-  return (await Promise.all(entries.filter(({ name }) => !/^(\.|node_modules$)/.test(name)).map(filesBelow))).flat();
+  return (
+    await Promise.all(entries.filter(({ name }) => !/^(\.|node_modules$)/.test(name)).map(filesBelow))
+  ).flat();
 }
 
 /**

@@ -54,7 +54,12 @@ function onOutline(action) {
 /** @type {Record<string, Shortcut[]>} */
 const SHORTCUTS = {
   Project: [
-    { keys: ["Ctrl+O"], does: "Open a project", run: () => (host.chooseProject ?? chooseProject)(), anywhere: true },
+    {
+      keys: ["Ctrl+O"],
+      does: "Open a project",
+      run: () => (host.chooseProject ?? chooseProject)(),
+      anywhere: true,
+    },
     { keys: ["Ctrl+I"], does: "Add images", run: pickImages, anywhere: true },
     { keys: ["Ctrl+E"], does: "Export", run: exportAtlas, anywhere: true },
     { keys: ["Ctrl+Z"], does: "Undo", run: () => travel("undo") },

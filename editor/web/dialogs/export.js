@@ -137,7 +137,12 @@ export async function exportAtlas() {
       h(
         "div",
         "export",
-        h("div", "stack", host.hasFolders() ? browser.element : h("p", "muted", AS_DOWNLOAD), h("label", "row", keep, "Make this the project’s output")),
+        h(
+          "div",
+          "stack",
+          host.hasFolders() ? browser.element : h("p", "muted", AS_DOWNLOAD),
+          h("label", "row", keep, "Make this the project’s output"),
+        ),
         h(
           "div",
           "stack",

@@ -53,7 +53,8 @@ export function createProject() {
 }
 
 /** For files that come with no project open. False if the user would rather have none. */
-export const ensureProject = async () => Boolean(store.state.project) || (host.createProject ?? createProject)();
+export const ensureProject = async () =>
+  Boolean(store.state.project) || (host.createProject ?? createProject)();
 
 export function addInPlace() {
   const { element, path } = folderBrowser({ choosable: "images" });

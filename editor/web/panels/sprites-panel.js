@@ -16,7 +16,12 @@ import { pivotPanel } from "./pivot-panel.js";
 import { SpriteList } from "./sprite-list.js";
 
 /** @type {import("../widgets/menu.js").MenuItem} */
-const IN_PLACE = { label: "In place…", detail: "A folder or image stays where it is", icon: "link", run: addInPlace };
+const IN_PLACE = {
+  label: "In place…",
+  detail: "A folder or image stays where it is",
+  icon: "link",
+  run: addInPlace,
+};
 
 /** @param {SpriteList} list */
 function searchBox(list) {

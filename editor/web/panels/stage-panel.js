@@ -106,7 +106,9 @@ const BLANKS = {
       "div",
       "row",
       button("Choose images…", pickImages, { kind: "primary" }),
-      host.hasFolders() ? button("Add a folder in place…", addInPlace) : button("Choose a folder…", pickFolder),
+      host.hasFolders()
+        ? button("Add a folder in place…", addInPlace)
+        : button("Choose a folder…", pickFolder),
     ),
     h("small", "muted", imageKinds()),
   ],

@@ -22,10 +22,14 @@ const VIEWS = ["atlas", "sprite", "animation"];
 
 function projectMenu() {
   const name = h("span");
-  const menu = withMenu(h("button", "button quiet project", name, icon("down")), () => host.projectItems?.() ?? [
-    { label: "Open a project…", icon: "folder", run: chooseProject },
-    { label: "New project…", icon: "add", run: createProject },
-  ]);
+  const menu = withMenu(
+    h("button", "button quiet project", name, icon("down")),
+    () =>
+      host.projectItems?.() ?? [
+        { label: "Open a project…", icon: "folder", run: chooseProject },
+        { label: "New project…", icon: "add", run: createProject },
+      ],
+  );
   watch(["state"], () => {
     const { project } = store.state;
     name.textContent = project ? lastPart(project.folder) : "";

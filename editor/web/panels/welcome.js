@@ -20,13 +20,13 @@ export const card = (kind, title, text, run) =>
 export const imageKinds = () => store.tables.images.map(({ name }) => name).join(" · ");
 
 const startChoices = () => [
-    h(
-      "div",
-      "pair",
-      card("add", "New project", "Start empty, and drop your art in.", createProject),
-      card("folder", "Open", "A project, or any folder of images.", chooseProject),
-    ),
-    recentProjects(),
+  h(
+    "div",
+    "pair",
+    card("add", "New project", "Start empty, and drop your art in.", createProject),
+    card("folder", "Open", "A project, or any folder of images.", chooseProject),
+  ),
+  recentProjects(),
 ];
 
 export function welcome() {
