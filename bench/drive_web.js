@@ -38,6 +38,8 @@ try {
   await tab.run(painted, ".welcome:not([hidden])");
   const startMs = performance.now() - began;
 
+  // The browser's question about saving would block the page. Without leave, edits go to the browser's storage.
+  await tab.run(() => void delete FileSystemHandle.prototype.requestPermission);
   const dropped = performance.now();
   for (const type of ["dragEnter", "dragOver", "drop"]) {
     const data = { items: [], files: [source], dragOperationsMask: 1 };

@@ -28,12 +28,16 @@ def compressed_megabytes(files: set[Path]) -> float:
 def visit(sprites: SpriteSet, source: Path, *words: str) -> dict[str, Any]:
     figures: dict[str, Any] = json.loads(run(["node", DRIVER, source, *words]).stdout)
     if figures["sprites"] != len(sprites.files):
-        raise BenchError(f"the page shows {figures['sprites']} of the {len(sprites.files)} sprites in {source}")
+        raise BenchError(
+            f"the page shows {figures['sprites']} of the {len(sprites.files)} sprites in {source}"
+        )
     return figures
 
 
 def size_targets(asked: list[str]) -> list[Target]:
-    first = compressed_megabytes({SITE / (name or "index.html") for name in asked if not name.startswith(FOR_LATER)})
+    first = compressed_megabytes(
+        {SITE / (name or "index.html") for name in asked if not name.startswith(FOR_LATER)}
+    )
     whole = compressed_megabytes({file for file in SITE.rglob("*") if file.is_file()})
     return [
         Target("at most 1.5 MB compressed before the first pack", f"{first:.2f} MB", first <= 1.5),

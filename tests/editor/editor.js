@@ -25,7 +25,7 @@ import { serveSite } from "./site.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const PROGRAM = resolve(process.env.INLAY ?? join(ROOT, "build/inlay"));
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = Number(process.env.TEST_PATIENCE_MS ?? 30_000);
 
 export const demoSprite = (name) => join(ROOT, "examples/demo/sprites", name);
 
@@ -33,6 +33,8 @@ export const demoSprite = (name) => join(ROOT, "examples/demo/sprites", name);
 export const HAS_FOLDERS = HOST === "server" || BROWSER === "chromium";
 
 let browser;
+/** A page to paint on. */
+let easel;
 /** The editor of the test that is running. */
 let running;
 before(async () => (browser = await launchBrowser()));
@@ -183,18 +185,18 @@ class Editor {
     return this.path(name);
   }
 
-  /** Writes a square PNG of black rectangles. */
+  /** Writes a square PNG or JPEG of black rectangles. */
   async paint(name, side, rects) {
-    const page = await browser.newPage();
-    const url = await page.evaluate(
-      ([side, rects]) => {
+    const url = await (
+      await (easel ??= browser.newPage())
+    ).evaluate(
+      ([side, rects, type]) => {
         const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
         rects.forEach((rect) => canvas.getContext("2d").fillRect(...rect));
-        return canvas.toDataURL();
+        return canvas.toDataURL(type);
       },
-      [side, rects],
+      [side, rects, name.endsWith(".jpg") ? "image/jpeg" : "image/png"],
     );
-    await page.close();
     this.write(name, Buffer.from(url.split(",")[1], "base64"));
   }
 
@@ -310,7 +312,11 @@ export function editorTest(title, body, isForThisHost = true) {
   test(title, async (context) => {
     const editor = (running = new Editor());
     context.after(() => editor.stop());
-    await body(editor);
+    await body(editor).catch(async (error) => {
+      const notices = editor.page?.locator(":is(dialog, .toast, .refusal, .banner, .loading):visible");
+      context.diagnostic(`On screen: ${await notices?.allTextContents().catch(String)}`);
+      throw error;
+    });
   });
 }
 

@@ -53,6 +53,10 @@ export function admitFaults([lacks, obeyFaults]) {
     delete globalThis[owner][name];
     delete Object.getPrototypeOf(globalThis[owner])[name];
   }
+  // The browser's question would block the page, and no test can answer it.
+  if (globalThis.FileSystemHandle?.prototype.requestPermission) {
+    FileSystemHandle.prototype.requestPermission = FileSystemHandle.prototype.queryPermission;
+  }
   const { createObjectURL } = URL;
   const prelude = `(${obeyFaults})(${JSON.stringify(lacks)});`;
   URL.createObjectURL = (blob) =>

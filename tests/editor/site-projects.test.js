@@ -1,6 +1,6 @@
 // The static site: how art comes in, and how the work goes out.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { zipSync } from "fflate";
 import { becomes, demoSprite, siteTest } from "./editor.js";
 import { BROWSER } from "./launch.js";
@@ -111,6 +111,7 @@ siteTest("a folder with TexturePacker projects asks which, and converts it", asy
   await editor.click("Close");
   await editor.row("panel.png").waitFor();
   await downloadProject(editor, "../zip");
-  editor.inlay("pack", "../zip/game/menu.tps.inlay.json");
-  assert.equal(Object.keys(editor.json("../zip/game/game-hd.json").frames).length, 4);
+  editor.inlay("pack", "../zip/game/menu.tps.inlay.json", "-o", "../packed/game");
+  const data = readdirSync(editor.path("../packed")).find((name) => name.endsWith(".json"));
+  assert.equal(Object.keys(editor.json(`../packed/${data}`).frames).length, 4);
 });

@@ -169,9 +169,9 @@ faultTest(
 faultTest(
   "an edit is laid over a change that another program makes while it is written",
   async (editor) => {
-    await editor.fail({ rivalWrites: ["inlay.json", '{"input": "sprites", "extrude": 3}'] });
+    await editor.fail({ rivalWrites: ["inlay.json", JSON.stringify({ ...saved(editor), extrude: 3 })] });
     await editor.type("Padding", "5");
-    assert.deepEqual(saved(editor), { input: "sprites", extrude: 3, padding: 5 });
+    assert.deepEqual([saved(editor).extrude, saved(editor).padding], [3, 5]);
   },
   inFolder,
 );

@@ -76,8 +76,8 @@ siteTest(
 
     await editor.page.reload();
     await editor.row("fx/glow").waitFor();
-    editor.inlay("pack", demoSprite("slime"), "--texture", "webp", "--format", "none", "-o", "photo");
-    await editor.drop(editor.canvas, [editor.write("bar.svg", SVG), editor.path("photo.webp")]);
+    await editor.paint("photo.jpg", 16, [[0, 0, 8, 8]]);
+    await editor.drop(editor.canvas, [editor.write("bar.svg", SVG), editor.path("photo.jpg")]);
     await editor.page.getByText("Copied 2 images").waitFor();
   },
   { isWhole: true },

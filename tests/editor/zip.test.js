@@ -1,5 +1,6 @@
 // Zips as people make them. These need no browser, so they run in one of the four runs.
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { test } from "node:test";
 import { zipSync } from "fflate";
 import { readZip } from "../../editor/browser/worker/zip.js";
@@ -40,8 +41,10 @@ zipTest("a zip's names are read as UTF-8, marked or not, or else in the user's c
 });
 
 zipTest("a zip that is too large, locked or cut short is refused by name", async () => {
-  const [bomb, locked] = [zipOf("a.png"), zipOf("a.png")];
-  bomb.writeUInt32LE(2 ** 31, bomb.indexOf("PK\x01\x02", "latin1") + 24);
+  // Deflate gives up to 1,032 bytes for one, so the list's sizes are ones that a real zip could have.
+  const bomb = Buffer.from(zipSync({ "a.png": randomBytes(1_100_000) }));
+  bomb.writeUInt32LE(2 ** 30 + 1, bomb.lastIndexOf("PK\x01\x02", "latin1") + 24);
+  const locked = zipOf("a.png");
   locked[6] |= 1;
   await assert.rejects(read(bomb), /art\.zip: .*over 1 GiB/);
   await assert.rejects(read(locked), /art\.zip: .*password/);
