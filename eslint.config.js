@@ -16,6 +16,7 @@ export default [
     rules: {
       curly: "error",
       eqeqeq: "error",
+      "no-unused-vars": ["error", { argsIgnorePattern: "^_" }],
       "no-var": "error",
       "prefer-const": "error",
     },

@@ -17,7 +17,7 @@ DRIVER = Path(__file__).resolve().parents[1] / "drive_web.js"
 SITE = Path(__file__).resolve().parents[2] / "build/web"
 
 MOST_DROP_MS = {"platformer": 1500, "crawl": 6000}
-# The page fetches these for later once the first pack is on screen. tests/editor/ shows that it packs without.
+# The page fetches these once the first pack is on screen. tests/editor/ shows that it packs without.
 FOR_LATER = ("assets/codecs-", "assets/resvg-", "service-worker.js")
 
 
@@ -76,7 +76,7 @@ def measure(setting: Setting, report: Report) -> None:
         Target("a pivot drag at 60 frames a second while it packs", f"{drag:.1f}", drag >= FULL_RATE),
     ]
     report.notes += [
-        "sizes are with gzip; the browser is already running, in a private window, whose storage is in memory",
+        "sizes are with gzip; the browser is running already, with its storage in memory",
         "a folder is worked on in place, and a zip is unpacked into the browser's storage",
         f"the drag is on {largest.name}, with a change of padding under way in {share:.0%} of its frames",
     ]

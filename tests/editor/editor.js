@@ -37,8 +37,12 @@ let browser;
 let easel;
 /** The editor of the test that is running. */
 let running;
-before(async () => (browser = await launchBrowser()));
-after(() => browser.close());
+const downloads = mkdtempSync(join(tmpdir(), "inlay-downloads-"));
+before(async () => (browser = await launchBrowser(BROWSER, downloads)));
+after(async () => {
+  await browser.close();
+  rmSync(downloads, { recursive: true, force: true });
+});
 
 /** Waits until `read` gives the expected value. */
 export async function becomes(read, expected) {
@@ -85,6 +89,22 @@ function dropEntries(target, dropped) {
   }));
   const event = new Event("drop", { bubbles: true, cancelable: true });
   target.dispatchEvent(Object.assign(event, { dataTransfer: { types: ["Files"], items } }));
+}
+
+async function toldDownload(page, action) {
+  const [download] = await Promise.all([page.waitForEvent("download"), action()]);
+  return [download.suggestedFilename(), unzipSync(readFileSync(await download.path()))];
+}
+
+async function savedDownload(action) {
+  await action();
+  let [name, files] = [];
+  await becomes(() => {
+    [name] = readdirSync(downloads).filter((each) => each.endsWith(".zip"));
+    return Boolean((files = unzipSync(readFileSync(join(downloads, name)))));
+  }, true);
+  rmSync(join(downloads, name));
+  return [name, files];
 }
 
 class Editor {
@@ -165,12 +185,12 @@ class Editor {
 
   /** Unpacks the zip that an action downloads into a folder, and gives its name and its files'. */
   async download(action, folder) {
-    const [download] = await Promise.all([this.page.waitForEvent("download"), action()]);
-    const files = Object.entries(unzipSync(readFileSync(await download.path()))).filter(
-      ([name]) => !name.endsWith("/"),
-    );
+    const [zipName, zip] = await (BROWSER === "firefox"
+      ? savedDownload(action)
+      : toldDownload(this.page, action));
+    const files = Object.entries(zip).filter(([name]) => !name.endsWith("/"));
     files.forEach(([name, bytes]) => this.write(`${folder}/${name}`, bytes));
-    return [download.suggestedFilename(), files.map(([name]) => name).sort()];
+    return [zipName, files.map(([name]) => name).sort()];
   }
 
   path = (name) => resolve(this.folder, name);

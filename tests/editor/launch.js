@@ -27,15 +27,17 @@ const LAUNCHERS = {
       ignoreDefaultArgs: ["--hide-scrollbars"],
     }),
   // This channel drives a stock Firefox, by WebDriver BiDi.
-  firefox: () =>
+  firefox: (downloadsPath) =>
     firefox.launch({
+      downloadsPath,
       channel: "moz-firefox",
       executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox"),
       firefoxUserPrefs: { "ui.prefersReducedMotion": 1 },
     }),
 };
 
-export const launchBrowser = (name = BROWSER) => LAUNCHERS[name]();
+/** Firefox saves downloads in that folder, and tells Playwright of none that a page makes from a blob. */
+export const launchBrowser = (name = BROWSER, downloads = undefined) => LAUNCHERS[name](downloads);
 
 export async function startEditor(program, folder, words = []) {
   // Recent projects must not reach the user's own list.

@@ -83,7 +83,7 @@ export class FolderProject extends Project {
   async findSuspects() {
     /** @type {string[]} */
     const suspects = [];
-    /** @type {(known: [string, Entry]) => Promise<unknown>} */
+    /** @type {(known: [string, Entry]) => Promise<void>} */
     const look = async ([path, { handle, children, stamp }]) => {
       if (handle && children) {
         const found = new Map(

@@ -131,29 +131,21 @@ export async function exportAtlas() {
   describe();
   name.select();
 
+  const hasFolders = host.hasFolders();
+  const choices = [
+    h("div", "pair", labelled("Name", name), labelled("Format", format)),
+    about,
+    preview.element,
+  ];
+  const keeping = h("label", "row", keep, "Make this the project’s output");
   await showDialog({
     title: project.atlases.length > 1 ? `Export “${address.atlas}”` : "Export Pack + Data",
-    content: [
-      h(
-        "div",
-        "export",
-        h(
-          "div",
-          "stack",
-          host.hasFolders() ? browser.element : h("p", "muted", AS_DOWNLOAD),
-          h("label", "row", keep, "Make this the project’s output"),
-        ),
-        h(
-          "div",
-          "stack",
-          h("div", "pair", labelled("Name", name), labelled("Format", format)),
-          about,
-          preview.element,
-        ),
-      ),
-    ],
+    intro: hasFolders ? undefined : AS_DOWNLOAD,
+    content: hasFolders
+      ? [h("div", "export", h("div", "stack", browser.element, keeping), h("div", "stack", ...choices))]
+      : [...choices, keeping],
     accept: "Export",
-    wide: true,
+    wide: hasFolders,
     async run(signal) {
       const choice = chosen();
       const outputs = await write(choice, address, signal);
