@@ -65,6 +65,12 @@ typedef struct FolderToLock {
     FileId id;
 } FolderToLock;
 
+#ifdef __wasm__
+enum { LOCKS_ARE_FILES = true };
+#else
+enum { LOCKS_ARE_FILES = false };
+#endif
+
 // A lock is advisory, and ends with its process. The first function waits
 // about a millisecond before it gives EBUSY. Unlock on the same thread.
 int system_folder_lock(FolderToLock folder, FileHandle *lock);

@@ -44,6 +44,12 @@ static const char *lock_folders(FolderLocks *locks, FolderToLock *folders, size_
     return NULL;
 }
 
+static void unlock_folders(FolderLocks *locks) {
+    while (locks->count > 0) {
+        system_folder_unlock(locks->handles[--locks->count]);
+    }
+}
+
 static inlay_status make_and_lock_folders(OutputSets *sets, NewFolders *new_folders, FolderLocks *locks,
                                           inlay_log *log) {
     FolderToLock *folders = ARENA_ARRAY(&sets->arena, FolderToLock, sets->count);
@@ -90,10 +96,11 @@ static inlay_status commit_to_disk(OutputSets *sets, ChangeProgress progress, in
         clear_abandoned(sets); // first, since they may be what fills the disk
         status = commit_outputs(sets, progress, log);
     }
-    new_folders_end(&new_folders, status == INLAY_OK);
-    while (locks.count > 0) {
-        system_folder_unlock(locks.handles[--locks.count]);
+    if (LOCKS_ARE_FILES) { // they would keep a new folder from being taken back
+        unlock_folders(&locks);
     }
+    new_folders_end(&new_folders, status == INLAY_OK);
+    unlock_folders(&locks);
     if (status == INLAY_OK) {
         cache_store(sets->results, log);
     }

@@ -14,6 +14,7 @@ class Inlay:
     def __init__(self, folder):
         self.program = Path(os.environ.get("INLAY", ROOT / "build/inlay")).resolve()
         self.folder = folder
+        self.is_npm = self.program.suffix == ".cjs"
 
     def __call__(self, *words, status=0, env=None, **settings):
         result = subprocess.run(

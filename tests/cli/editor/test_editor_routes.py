@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -360,6 +361,8 @@ def browser(name):
     folder.mkdir()
     (folder / name).write_text(f'#!/bin/sh\necho "$@" > "{Path.cwd()}/opened"\n')
     (folder / name).chmod(0o755)
+    if node := shutil.which("node"):  # for the npm program
+        (folder / "node").symlink_to(node)
     os.mkfifo("opened")
     return {"PATH": str(folder), "DISPLAY": "none"}
 
