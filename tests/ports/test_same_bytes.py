@@ -20,12 +20,13 @@ def pack_on_both(inlay, repository, monkeypatch):
     assert native.program != inlay.program, "INLAY must lead to another build"
 
     def pack(*words):
+        words = ["pack", *words, "-o", "out/atlas", "--no-cache"]  # or one would reuse the other's work
         results = []
         for program in (native, inlay):
-            status = program("pack", *words, "-o", "out/atlas", status=None).returncode
+            status = program(*words, status=None).returncode
             results.append((status, snapshot("out")))
             if program is native and "INLAY_RECORDINGS" in os.environ:
-                record(os.environ["INLAY_RECORDINGS"], ["pack", *words, "-o", "out/atlas"], status)
+                record(os.environ["INLAY_RECORDINGS"], words, status)
             shutil.rmtree("out", ignore_errors=True)
         (status, ours), (their_status, theirs) = results
         assert (status, sorted(ours)) == (their_status, sorted(theirs))

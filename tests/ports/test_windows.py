@@ -221,7 +221,7 @@ def test_the_editor_serves_its_page_and_follows_the_art(inlay, sprites):
 
 @pytest.mark.parametrize(("way", "watched"), [("notify", {".", "art"}), ("poll", set())])
 def test_watching_holds_nothing_open_below_the_art(inlay, sprites, open_in_wine, way, watched):
-    """Windows cannot rename a folder while anything below it is open. Wine can, so the handles are counted."""
+    """Windows cannot rename a folder while anything below it is open. Wine can, so this lists the handles."""
 
     def held():
         inside = (path for path in open_in_wine() if path.is_relative_to(Path.cwd()))

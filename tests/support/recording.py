@@ -21,5 +21,5 @@ def record(recordings, words, status):
     """Keeps the run that has just read the current folder and written `out`."""
     Path(recordings).mkdir(parents=True, exist_ok=True)
     folder = Path(tempfile.mkdtemp(prefix="run-", dir=recordings))
-    shutil.copytree(".", folder / "art", ignore=shutil.ignore_patterns("out", ".inlay-cache"))
+    shutil.copytree(".", folder / "art", ignore=shutil.ignore_patterns("out"))
     (folder / "run.json").write_text(json.dumps({"words": words, "status": status, "files": digests("out")}))
