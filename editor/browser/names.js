@@ -28,5 +28,13 @@ export function tidy(path, from = "/") {
   return `/${parts.join("/")}`;
 }
 
+/** @param {string} path absolute and tidy, as `from` is @param {string} from */
+export function relative(path, from) {
+  const [parts, fromParts] = [partsOf(path), partsOf(from)];
+  const differs = fromParts.findIndex((part, index) => part !== parts[index]);
+  const shared = differs < 0 ? fromParts.length : differs;
+  return [...fromParts.slice(shared).fill(".."), ...parts.slice(shared)].join("/") || ".";
+}
+
 /** Hidden files, and what tools leave in a game's folder. @param {string} name */
 export const isClutter = (name) => name.startsWith(".") || name === "node_modules" || name === "__MACOSX";

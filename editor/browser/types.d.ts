@@ -45,6 +45,7 @@ export interface Keeping {
   isInPlace: boolean;
   trouble: Trouble | null;
   hasUnsaved: boolean;
+  hasInputOutside: boolean;
   /** All changes would outlast the worker, if only in the database. */
   isSafe: boolean;
 }

@@ -50,6 +50,8 @@ siteTest("of a whole game that is dropped, only what packing needs is taken", as
     editor.write(`${name}.png`, sprite("gem"));
   }
   ["art/notes.txt", "music.ogg", ".git/HEAD"].forEach((name) => editor.write(name, "other"));
+  await editor.page.getByRole("button", { name: "Try the demo" }).click();
+  await editor.row("fx/glow").waitFor();
   await dropOnWindow(editor, editor.folder);
   await becomes(editor.rows, ["gem"]);
   assert.equal(await place(editor), BROWSER === "chromium" ? "In the folder “game”" : "In this browser");
@@ -114,4 +116,10 @@ siteTest("a folder with TexturePacker projects asks which, and converts it", asy
   editor.inlay("pack", "../zip/game/menu.tps.inlay.json", "-o", "../packed/game");
   const data = readdirSync(editor.path("../packed")).find((name) => name.endsWith(".json"));
   assert.equal(Object.keys(editor.json(`../packed/${data}`).frames).length, 4);
+});
+
+siteTest("art that lies outside the dropped folder is said to be out of reach", async (editor) => {
+  editor.write("inlay.json", '{"input": "../art"}');
+  await dropOnWindow(editor, editor.folder);
+  await editor.page.getByText("art lies outside “game”").waitFor();
 });

@@ -238,3 +238,17 @@ faultTest(
   },
   inFolder,
 );
+
+faultTest(
+  "an export stays inside the opened folder, and the project gets no path that only the browser knows",
+  async (editor) => {
+    await editor.press("Control+e");
+    await editor.type("Folder", "/elsewhere");
+    await editor.page.getByText("lets inlay write only inside").waitFor();
+    await editor.role("checkbox", "Make this the project’s output").check();
+    await editor.type("Folder", editor.path("../public"));
+    await becomes(() => saved(editor).output, "../public/game");
+    assert.ok(existsSync(editor.path("../public/game.png")));
+  },
+  inFolder,
+);

@@ -58,10 +58,11 @@ const inDatabase = {
 /** It waits for the worker's turn with the project to end. */
 async function withProject(site, work) {
   const database = (globalThis.testDatabase ??= new Database(site));
-  return navigator.locks.request(`${database.name} ${ID}`, async () => {
+  const run = async () => {
     const { record } = await database.read(ID, Number.MAX_SAFE_INTEGER);
     return work(record.handle ? inFolder : inDatabase, database, record);
-  });
+  };
+  return navigator.locks?.request(`${database.name} ${ID}`, run) ?? run();
 }
 
 /** The page opens it when it next loads. */

@@ -13,6 +13,7 @@ import { link } from "./link.js";
 import {
   askToWrite,
   canOpenFolders,
+  hasOwnProject,
   keepInBrowser,
   knownProjects,
   openFolder,
@@ -123,7 +124,7 @@ async function receive(dropped, isToOpen) {
   const name = top ?? (isLoneZip ? dropped[0].name.replace(/\.zip$/i, "") : null);
   const files = top ? below(all, top) : all;
   const hasProject = files.some(isProjectFile);
-  if (store.state.project && !isToOpen && !hasProject) {
+  if (hasOwnProject() && !isToOpen && !hasProject) {
     return name === link.keeping?.name && !link.keeping.isInPlace ? asNewerArt(files) : all;
   }
   if (name === null && !hasProject) {
@@ -145,7 +146,7 @@ export async function takeDrop(items, list) {
   const handle =
     canOpenFolders && items.length === 1 && (await items[0].getAsFileSystemHandle?.().catch(() => null));
   const folder = handle instanceof FileSystemDirectoryHandle ? handle : null;
-  if (folder && (!store.state.project || (await folder.getFileHandle("inlay.json").catch(() => null)))) {
+  if (folder && (!hasOwnProject() || (await folder.getFileHandle("inlay.json").catch(() => null)))) {
     await openFolder(folder);
     askToWrite();
     return null;

@@ -3,13 +3,15 @@
 /** @import {MenuItem} from "../../web/widgets/menu.js" */
 import { chooseProject } from "../../web/dialogs/projects.js";
 import { host } from "../../web/model/host.js";
+import { store } from "../../web/model/store.js";
 import { reasonOf } from "../../web/widgets/words.js";
+import { relative, tidy } from "../names.js";
 import { chooseFolder, chooseZip, takeDrop } from "./arrivals.js";
 import { downloadProject, showKeeping } from "./keeping.js";
 import { call, link } from "./link.js";
 import { holdCachedFiles, prepareForOffline } from "./offline.js";
 import { noteEdit } from "./pending-edits.js";
-import { askToWrite, closeProject, keepInBrowser, reopenLast } from "./projects.js";
+import { askToWrite, closeProject, hasOwnProject, keepInBrowser, reopenLast } from "./projects.js";
 import { createProject, startChoices } from "./start-screen.js";
 import { fetchFromWorker, followWorker, hasWorkUnderWay } from "./transport.js";
 
@@ -66,6 +68,12 @@ const inBrowser = {
   follow: followWorker,
   whenStopped: "inlay has stopped. Your edits are kept; reload the page to go on.",
   hasFolders: () => Boolean(link.keeping?.isInPlace),
+  // The browser never tells where a folder lies, so an absolute path would mean nothing to `inlay pack`.
+  lastingPath(path) {
+    const { folder = "/" } = store.state.project ?? {};
+    return relative(tidy(path, folder), folder);
+  },
+  dropHint: () => (hasOwnProject() ? undefined : "A folder or a zip opens as a project"),
   foresee: (route, content, address) =>
     link.keeping && route !== "undo" ? noteEdit(link.keeping.id, route, content, address) : address,
   prepare,

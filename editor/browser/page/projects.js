@@ -25,6 +25,9 @@ let current = null;
 /** The core must be able to wait for the disk, which WebAssembly can in every recent Chromium. */
 export const canOpenFolders = Boolean(globalThis.showDirectoryPicker && WebAssembly.Suspending);
 
+/** Someone who has tried the demo and then drops a folder means to start their own. */
+export const hasOwnProject = () => link.keeping !== null && link.keeping.id !== DEMO;
+
 export const knownProjects = () => database.list().catch(() => []);
 
 /** @param {Caller} send @param {string} id @returns {Promise<number>} how many edits were waiting */
@@ -110,6 +113,15 @@ async function open(opening) {
     return chosen !== null && open({ ...opening, entry: `/${name}/${chosen}` });
   }
   toasts.replaceChildren();
+  if (link.keeping?.hasInputOutside) {
+    const then = opening.record.handle
+      ? "and choose the project with “Open a file in this folder”"
+      : "with the project file at its top";
+    toast(
+      "error",
+      `Some of the project’s art lies outside “${name}”, where the browser cannot look. Open a folder that holds it all, ${then}.`,
+    );
+  }
   if ((await makePendingEdits(call, id)) > 0) {
     await refresh();
   }

@@ -178,6 +178,11 @@ export class Host {
     const { project } = this;
     const ticket = new URLSearchParams(request.query).get("ticket");
     const isExport = request.path === "export";
+    const folder = isExport ? tidy(JSON.parse(String(request.body)).folder ?? ".", project.folder) : null;
+    if (folder && project instanceof FolderProject && !liesIn(folder, project.top)) {
+      const cause = `the browser lets inlay write only inside “${project.record.name}”`;
+      throw new Refused("USAGE", `${folder}: ${cause}. Choose a folder there, or open one that holds both`);
+    }
     await this.#catchUp(isExport ? await project.findSuspects() : []);
     if (ticket && project.record.tickets.includes(ticket)) {
       return this.#stateFor(request);
@@ -252,7 +257,7 @@ export class Host {
       await this.ask(post("open", { path: project.record.entry, create: true }));
     }
     await this.#packAllAtlases(state);
-    for (const path of project.neededFolders()) {
+    for (const path of project.outputFolders()) {
       await whenLoaded(() => {
         const folder = project.mirror.find(path);
         return folder?.isFolder && childrenOf(folder);

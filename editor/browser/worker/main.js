@@ -10,6 +10,8 @@ let host;
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 let hasCrashed = false;
+/** One that is suspect every time must not keep stopping long work. @type {Set<string>} */
+let lastSuspects = new Set();
 
 /**
  * @template T
@@ -51,7 +53,8 @@ const calls = {
     const began = performance.now();
     const suspects = await project.findSuspects();
     const milliseconds = performance.now() - began;
-    const isNews = suspects.some((path) => !project.unsaved.has(path)) && !project.trouble;
+    const isNews = suspects.some((path) => !lastSuspects.has(path));
+    lastSuspects = new Set(suspects);
     await inTurn(async () => project === host.project && host.look(suspects), isNews);
     return milliseconds;
   },

@@ -73,7 +73,16 @@ export class Project {
   get keeping() {
     const { id, name, handle } = this.record;
     const { trouble, isSafe } = this;
-    return { id, name, isInPlace: Boolean(handle), trouble, hasUnsaved: this.unsaved.size > 0, isSafe };
+    const hasInputOutside = [...this.#inputs].some((input) => !liesIn(input, this.top));
+    return {
+      id,
+      name,
+      isInPlace: Boolean(handle),
+      trouble,
+      hasUnsaved: this.unsaved.size > 0,
+      hasInputOutside,
+      isSafe,
+    };
   }
 
   /** @param {string} path @returns {string | null} its whole path, if it is new */
@@ -99,10 +108,15 @@ export class Project {
 
   /** What an export leaves for the next: its pages, data, lock and the like. @param {string} path */
   #isOutput(path) {
-    return [...this.#outputs].some(
-      (output) =>
-        parentOf(output) === parentOf(path) && nameOf(path).startsWith(nameOf(output).replace(/[.{].*/, "")),
-    );
+    return [...this.#outputs].some((output) => {
+      const [folder, stem] = [parentOf(output), nameOf(output).replace(/[.{].*/, "")];
+      const [first, ...rest] = liesIn(path, folder) ? partsOf(path.slice(folder.length)) : [];
+      if (first?.startsWith(".")) {
+        return first.endsWith(".inlay-files");
+      }
+      // Godot's resources lie in such folders as NAME.sprites.
+      return first?.startsWith(rest.length > 0 ? `${stem}.` : stem) ?? false;
+    });
   }
 
   /** Whether `inlay pack` could need it, for any atlas that has been packed. @param {string} path @param {Entry} entry */
@@ -116,12 +130,11 @@ export class Project {
       this.#others.has(path) ||
       /(\.lua|\.tps|[./]inlay\.json)$/i.test(path) ||
       (this.isImage(path) && (entry.wasRead || [...this.#inputs].some(isInput))) ||
-      (!isClutter(nameOf(path)) && this.#isOutput(path))
+      this.#isOutput(path)
     );
   }
 
-  /** Lists the folders in which there may be files that it needs. */
-  neededFolders() {
+  outputFolders() {
     return [...this.#outputs].map(parentOf);
   }
 }

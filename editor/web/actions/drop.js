@@ -4,7 +4,8 @@ import { host } from "../model/host.js";
 import { store } from "../model/store.js";
 import { h } from "../widgets/dom.js";
 import { icon } from "../widgets/icons.js";
-import { artFolder } from "../widgets/words.js";
+import { toast } from "../widgets/toasts.js";
+import { artFolder, reasonOf } from "../widgets/words.js";
 import { importFiles } from "./import.js";
 
 /**
@@ -62,9 +63,9 @@ export function acceptDrops() {
       event.preventDefault();
       veil.hidden = document.querySelector("dialog[open]") !== null;
       event.dataTransfer.dropEffect = veil.hidden ? "none" : "copy";
-      where.textContent = project
-        ? `Images and folders are copied to ${artFolder(project.art)}`
-        : "They start a new project";
+      where.textContent =
+        host.dropHint?.() ??
+        (project ? `Images and folders are copied to ${artFolder(project.art)}` : "They start a new project");
     }
   };
   addEventListener("dragenter", invite);
@@ -77,7 +78,9 @@ export function acceptDrops() {
       const items = [...event.dataTransfer.items];
       const listers = items.map(listerOf);
       const list = async () => (await Promise.all(listers.map((lister) => lister()))).flat();
-      const files = await (host.takeDrop ? host.takeDrop(items, list) : list());
+      const files = await (host.takeDrop?.(items, list) ?? list()).catch((error) =>
+        toast("error", reasonOf(error)),
+      );
       if (files) {
         await importFiles(files);
       }

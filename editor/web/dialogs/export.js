@@ -59,7 +59,7 @@ function makeDefault(project, own, { folder, name, format }) {
   const edits = [
     path !== joinPath(own.folder, own.name) && {
       name: "output",
-      value: path.startsWith(inside) ? path.slice(inside.length) : path,
+      value: path.startsWith(inside) ? path.slice(inside.length) : host.lastingPath(path),
     },
     format !== own.format && { name: "format", value: format.split(",") },
   ].flatMap((edit) => (edit ? [{ op: "option", ...edit }] : []));

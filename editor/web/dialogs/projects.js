@@ -64,6 +64,6 @@ export function addInPlace() {
     intro: "The folder or image stays where it is, and changes to it show up here.",
     content: [element],
     accept: "Add",
-    run: () => bringIn({ op: "add", path: path.value }),
+    run: () => bringIn({ op: "add", path: host.lastingPath(path.value) }),
   });
 }

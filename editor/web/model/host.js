@@ -11,6 +11,8 @@ import { followEvents } from "./events.js";
  * @property {(hear: (revision: number | null) => void) => void} follow null when the connection is lost
  * @property {string} whenStopped what to say then
  * @property {() => boolean} hasFolders whether the user can choose among folders on disk
+ * @property {(path: string) => string} lastingPath how a path that the user chose goes into the project file
+ * @property {() => string | undefined} [dropHint] in place of the usual one
  * @property {(route: string, content: object | undefined, address: Address) => Address} [foresee] is told of an
  * edit before it waits for its turn, and may add to its address
  * @property {() => Promise<void>} [prepare] comes before the first request
@@ -29,4 +31,5 @@ export const host = {
   follow: followEvents,
   whenStopped: "inlay has stopped. Edits made until then are saved; run “inlay edit” to go on.",
   hasFolders: () => true,
+  lastingPath: (path) => path,
 };
