@@ -49,15 +49,16 @@ export async function becomes(read, expected) {
   const deadline = Date.now() + PATIENCE_MS;
   for (;;) {
     try {
-      await running?.copy?.pull();
-      return assert.deepEqual(await read(), expected);
+      assert.deepEqual(await read(), expected);
+      break;
     } catch (error) {
       if (Date.now() > deadline) {
         throw error;
       }
-      await pause(25);
+      await Promise.all([pause(25), running?.copy?.pull()]);
     }
   }
+  await running?.copy?.pull();
 }
 
 /** A file with its bytes, or a folder with its entries. */

@@ -29,6 +29,7 @@ async function open(editor, spots = SPOTS) {
 async function accept(editor) {
   await editor.click("Cut");
   await cutter(editor).waitFor({ state: "detached" });
+  await editor.settled();
 }
 
 /** Where the window shows a point of the fitted picture. */
