@@ -123,3 +123,11 @@ siteTest("art that lies outside the dropped folder is said to be out of reach", 
   await dropOnWindow(editor, editor.folder);
   await editor.page.getByText("art lies outside “game”").waitFor();
 });
+
+siteTest("art that needs more than the first memory is packed", async (editor) => {
+  for (const name of ["a", "b", "c"]) {
+    await editor.paint(`${name}.png`, 2000, [[0, 0, 2000, 1000 + name.charCodeAt(0)]]);
+  }
+  await dropOnWindow(editor, editor.folder);
+  await becomes(editor.rows, ["a", "b", "c"]);
+});

@@ -166,6 +166,7 @@ export class Instance {
 
   /** The bytes of a C string, in place. @param {number} address */
   textBytes(address) {
+    this.#reach((address >>> 0) + 1);
     let end = this.bytes.indexOf(0, address >>> 0);
     if (end < 0) {
       this.#reach(Infinity);
