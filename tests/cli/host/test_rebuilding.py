@@ -82,15 +82,14 @@ def kill_while_writing(inlay, words):
     while not left:
         shutil.rmtree("out", ignore_errors=True)
         with subprocess.Popen([inlay.program, *words], stdout=subprocess.DEVNULL) as process:
-            while process.poll() is None and not any(Path("out").glob(".inlay-*")):
+            while process.poll() is None and not any(Path("out").glob(".inlay-*.tmp")):
                 pass
             process.kill()
         assert process.returncode <= 0
-        left = [path.name for path in Path("out").glob(".inlay-*")]
+        left = [path.name for path in Path("out").glob(".inlay-*.tmp")]
     return left
 
 
-@pytest.mark.posix
 @pytest.mark.posix
 def test_hidden_files_of_a_killed_run_are_cleared_and_those_in_use_stay(inlay):
     save_all("s", {f"n{i}": noise(2, 2, i) for i in range(200)})
