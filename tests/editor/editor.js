@@ -44,6 +44,22 @@ after(async () => {
   rmSync(downloads, { recursive: true, force: true });
 });
 
+// Opening a window takes longer than most tests. Each server has an origin, and so storage, of its own, so
+// tests share one window unless a port comes round again.
+let sharedContext;
+const visitedOrigins = new Set();
+
+async function newContext() {
+  const context = await browser.newContext({ viewport: LAPTOP, reducedMotion: "reduce" });
+  const isOwn = (url) => url === "about:blank" || running.own.some((start) => url.startsWith(start));
+  context.setDefaultTimeout(PATIENCE_MS);
+  return context.on("page", (page) => {
+    page.on("pageerror", (error) => running.faults.push(error.stack));
+    page.on("console", (line) => /Security.Policy/.test(line.text()) && running.faults.push(line.text()));
+    page.on("request", (sent) => isOwn(sent.url()) || running.faults.push(sent.url()));
+  });
+}
+
 /** Waits until `read` gives the expected value. */
 export async function becomes(read, expected) {
   const deadline = Date.now() + PATIENCE_MS;
@@ -137,27 +153,33 @@ class Editor {
 
   /** Any request that does not start with `address` is a fault. */
   async visit(address, first = address) {
-    const context = await browser.newContext({
-      viewport: LAPTOP,
-      reducedMotion: "reduce",
-      acceptDownloads: true,
-    });
-    const own = [address, first, `blob:${new URL(address).origin}/`];
-    context.setDefaultTimeout(PATIENCE_MS);
-    context.on("page", (page) => {
-      page.on("pageerror", (error) => this.faults.push(error.stack));
-      page.on("console", (line) => /Security.Policy/.test(line.text()) && this.faults.push(line.text()));
-      page.on(
-        "request",
-        (sent) => own.some((it) => sent.url().startsWith(it)) || this.faults.push(sent.url()),
-      );
-    });
+    const { origin } = new URL(address);
+    this.own = [address, first, `blob:${origin}/`];
+    this.isShared = !this.lacks && !visitedOrigins.has(origin);
+    visitedOrigins.add(origin);
+    const context = this.isShared ? (sharedContext ??= await newContext()) : await newContext();
     if (this.lacks) {
       await context.addInitScript(admitFaults, [this.lacks, String(obeyFaults)]);
     }
-    this.page = await context.newPage();
+    this.page = context.pages()[0] ?? (await context.newPage());
     await this.page.goto(first);
     return this.page;
+  }
+
+  /** Closes its tabs, but for one that the next test can use. */
+  async leave() {
+    const context = this.page.context();
+    if (!this.isShared) {
+      return context.close();
+    }
+    const [kept, ...others] = context.pages();
+    await Promise.all(others.map((page) => page.close()));
+    await kept?.goto("about:blank");
+    await kept?.setViewportSize(LAPTOP);
+    if (BROWSER === "chromium") {
+      await kept?.emulateMedia({ colorScheme: "light" });
+    }
+    return context.clearCookies();
   }
 
   /** Another tab on the same project, which becomes the one that is driven. */
@@ -173,7 +195,7 @@ class Editor {
 
   async stop() {
     await this.copy?.stop();
-    await this.page?.context().close();
+    await (this.page && this.leave());
     const said = (await this.server?.stop()) ?? "";
     rmSync(this.scratch, { recursive: true });
     assert.doesNotMatch(said, /Sanitizer|runtime error/);

@@ -53,7 +53,7 @@ serverTest("recent projects are opened and forgotten by keyboard", async (editor
     editor.copySprite("props/gem.png", `../${name}/gem.png`);
     editor.write(`../${name}/inlay.json`, '{"input": "."}');
     await editor.start([`../${name}`]);
-    await editor.page.context().close();
+    await editor.leave();
     await editor.server.stop();
   }
   await editor.start();
