@@ -78,7 +78,7 @@ demoTest("a value still being typed goes to its own sprite, also when the window
   await editor.row("fx/spark_1").click();
   await editor.settled();
   await editor.role("spinbutton", "Pivot Y").fill("9");
-  await editor.page.close({ runBeforeUnload: true });
+  await Promise.all([editor.page.waitForEvent("close"), editor.page.close({ runBeforeUnload: true })]);
   if (HOST === "web") {
     await editor.openTab();
   }
