@@ -142,7 +142,7 @@ if(NOT WASI AND (INLAY_ASTC OR Lerc IN_LIST codec_libraries))
     list(PREPEND runtime_libraries stdc++)
   endif()
 endif()
-# Loading the C++ runtime would take a quarter of a small run, so the program takes its archive if there is one.
+# Loading the C++ runtime would slow the start of every run, so the program takes its archive if there is one.
 set(linked_runtimes ${runtime_libraries})
 if(stdc++ IN_LIST runtime_libraries AND NOT WIN32 AND NOT INLAY_SANITIZE)
   execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libstdc++.a
