@@ -472,6 +472,9 @@ typedef struct State {
     int narrowest, shortest;
 } State;
 
+/** Its size with 64-bit pointers. A search's breadth rests on it, and must be the same everywhere. */
+enum { STATE_BYTES = 64 };
+
 typedef struct Step {
     uint16_t parent, shape; // as first numbered
     Segment corner;
@@ -519,7 +522,7 @@ static int most_segments(const BeamTask *task) {
 
 int beam_wide_breadth_for(const BeamTask *task, int pieces, int64_t work) {
     int shapes = most_shapes(task, pieces);
-    size_t state_size = sizeof(State) + shapes * sizeof(uint16_t) + most_segments(task) * sizeof(Segment);
+    size_t state_size = STATE_BYTES + shapes * sizeof(uint16_t) + most_segments(task) * sizeof(Segment);
     int64_t storable = (int64_t)(MOST_MEMORY / (2 * state_size + pieces * sizeof(Step)));
     int64_t affordable = work / pieces / (WORK_FOR_A_GAP + shapes * 2 / 3);
     return (int)min_int64(min_int64(affordable, storable), SHORTLIST_MOST);
