@@ -86,7 +86,10 @@ void memory_block_free(const Allocator *allocator, void *block, size_t size) {
 }
 #endif
 
-void *scratch_reserve(Scratch *scratch, size_t size) {
+void *scratch_reserve(Scratch *scratch, uint64_t size) {
+    if (size > SIZE_MAX / 2) {
+        return NULL;
+    }
     if (scratch->data && size <= scratch->capacity) {
         return scratch->data;
     }
@@ -160,7 +163,7 @@ static bool add_block(Arena *arena, size_t size) {
     return true;
 }
 
-void *arena_alloc(Arena *arena, size_t size) {
+void *arena_alloc(Arena *arena, uint64_t size) {
     if (size > SIZE_MAX / 2 || (size >= arena->room && !add_block(arena, size))) {
         return NULL;
     }

@@ -31,8 +31,11 @@ typedef struct Scratch {
     size_t capacity;
 } Scratch;
 
-/** At least `size` bytes, or NULL. What it held is lost if it has to grow. */
-void *scratch_reserve(Scratch *scratch, size_t size);
+/**
+ * At least `size` bytes, or NULL. What it held is lost if it has to grow. As with arena_alloc, work out a
+ * size that input controls in 64 bits, since size_t may have 32.
+ */
+void *scratch_reserve(Scratch *scratch, uint64_t size);
 void scratch_free(Scratch *scratch);
 
 /**
@@ -72,7 +75,7 @@ static inline Arena arena_on(ArenaStart *start, const Allocator *allocator) {
 }
 
 /** Uninitialised, aligned to 16 bytes. */
-void *arena_alloc(Arena *arena, size_t size);
+void *arena_alloc(Arena *arena, uint64_t size);
 void *arena_zeroed(Arena *arena, size_t count, size_t item_size);
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_zeroed(arena, count, sizeof(Type)))
 

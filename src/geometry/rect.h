@@ -30,8 +30,8 @@ static inline bool rects_equal(inlay_rect a, inlay_rect b) {
     return a.x == b.x && a.y == b.y && a.w == b.w && a.h == b.h;
 }
 
-static inline size_t rect_area(inlay_rect rect) {
-    return rect.w > 0 && rect.h > 0 ? (size_t)rect.w * (size_t)rect.h : 0;
+static inline uint64_t rect_area(inlay_rect rect) {
+    return rect.w > 0 && rect.h > 0 ? (uint64_t)rect.w * (uint64_t)rect.h : 0;
 }
 
 static inline bool rect_holds(inlay_rect rect, int x, int y) {

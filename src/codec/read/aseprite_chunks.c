@@ -273,7 +273,7 @@ static inlay_status read_tileset(Walk *walk, Cursor *chunk) {
     status = status ? status
                     : reader_check_frames(walk->reader, file->tileset_count, walk->tileset_pixels += pixels);
     if (!status && pixels) {
-        size_t size = (size_t)pixels * file->pixel_size;
+        uint64_t size = pixels * file->pixel_size;
         status = reader_inflate(walk->reader, cursor_bytes(chunk, cursor_u32(chunk)), size);
         set.samples = status ? NULL : arena_copy(&file->arena, walk->reader->decoder->samples.data, size);
     }

@@ -255,8 +255,9 @@ static ColorSpace space_from_codes(const uint8_t *codes) {
 }
 
 // Inflates into the decoder's samples, with `most` room if `usual` is too little. False if memory runs out.
-static bool inflate_within(Decoder *decoder, Bytes deflated, size_t usual, size_t most, Inflated *inflated) {
-    const size_t rooms[] = {usual, most};
+static bool inflate_within(Decoder *decoder, Bytes deflated, size_t usual, uint64_t most,
+                           Inflated *inflated) {
+    const uint64_t rooms[] = {usual, most};
     *inflated = (Inflated){INFLATE_NEEDS_ROOM};
     for (size_t i = 0; i < COUNT_OF(rooms) && inflated->status == INFLATE_NEEDS_ROOM; i++) {
         if (!scratch_reserve(&decoder->samples, rooms[i] + INFLATE_SLACK)) {
@@ -360,7 +361,7 @@ static inlay_status inflate_rows(Reader *reader, const PngFile *png, size_t size
     }
     Bytes deflated = {stream.data + ZLIB_HEAD, stream.size - ZLIB_HEAD};
     Inflated inflated;
-    if (!inflate_within(decoder, deflated, size, 2 * size + MOST_SURPLUS,
+    if (!inflate_within(decoder, deflated, size, 2 * (uint64_t)size + MOST_SURPLUS,
                         &inflated)) { // writers leave surplus rows
         return reader_no_memory(reader);
     }
@@ -646,7 +647,7 @@ static inlay_status take_chunk(Apng *apng, const PngChunk *chunk) {
 static inlay_status png_read_animation(Reader *reader, PngFile *png) {
     assert(png->animation);
     // The still image fills the canvas, so its length shows whether so large a one is worth clearing.
-    size_t least_size = reader_pixel_count(reader) * (size_t)(png->channels * png->depth) / 8;
+    uint64_t least_size = reader_pixel_count(reader) * (uint64_t)(png->channels * png->depth) / 8;
     if (least_size / DEFLATE_BEST_RATIO > png->stream.size) {
         return bad_stream(reader, png, "it has too little pixel data for its size");
     }

@@ -29,7 +29,7 @@ static bool unpack_runs(Cursor packed, uint8_t *row, size_t size) {
 static inlay_status read_runs(Reader *reader, const PsdFile *file, Cursor data, size_t row_size,
                               size_t stored_rows, size_t rows) {
     size_t width = file->is_big ? 4 : 2;
-    Cursor sizes = cursor_section(&data, stored_rows * width);
+    Cursor sizes = cursor_section(&data, (uint64_t)stored_rows * width);
     if (data.ran_out || row_size * rows / RUNS_BEST_RATIO > data.rest.size) {
         return reader_cut_short(reader);
     }
@@ -72,7 +72,7 @@ static inlay_status read_rows(Reader *reader, const PsdFile *file, Bytes channel
     inlay_status status = method == METHOD_RUNS ? read_runs(reader, file, data, row_size, stored_rows, rows)
                           : method > METHOD_ZIP_DELTAS
                               ? reader_damaged(reader, "a channel's compression is unknown")
-                              : reader_inflate(reader, data.rest, row_size * stored_rows);
+                              : reader_inflate(reader, data.rest, (uint64_t)row_size * stored_rows);
     uint8_t *own = reader->decoder->samples.data;
     for (size_t y = 0; !status && method == METHOD_ZIP_DELTAS && y < rows; y++) {
         add_up_deltas(own + y * row_size, row_size, file->depth);

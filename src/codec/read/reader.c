@@ -47,7 +47,7 @@ Pixel *reader_clear_canvas(Reader *reader) {
     return canvas ? memset(canvas, 0, reader_pixel_count(reader) * sizeof(Pixel)) : NULL;
 }
 
-inlay_status reader_inflate(Reader *reader, Bytes stream, size_t size) {
+inlay_status reader_inflate(Reader *reader, Bytes stream, uint64_t size) {
     if (stream.size <= ZLIB_HEAD + ZLIB_TAIL || size / DEFLATE_BEST_RATIO > stream.size) {
         return reader_damaged(reader, "it has too little pixel data for its size");
     }

@@ -114,7 +114,7 @@ static inline Pixel *reader_canvas(Reader *reader) {
 Pixel *reader_clear_canvas(Reader *reader);
 
 /** Inflates a zlib stream of exactly `size` bytes into the decoder's `samples`. */
-inlay_status reader_inflate(Reader *reader, Bytes stream, size_t size);
+inlay_status reader_inflate(Reader *reader, Bytes stream, uint64_t size);
 
 /** Sets every alpha of the canvas to 255. */
 void reader_make_opaque(Reader *reader);

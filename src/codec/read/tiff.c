@@ -173,7 +173,7 @@ enum { MOST_SAMPLES = 32, MOST_PREVIEWS = 32, LARGEST_PLAIN_TILE = 4096 * 4096 }
 typedef struct Blocks {
     bool are_tiles;
     uint32_t w, h;
-    size_t row_size;
+    uint64_t row_size;
 } Blocks;
 
 static int short_tag(const TiffFile *tiff, uint32_t tag, uint16_t value) {
@@ -294,8 +294,8 @@ static bool decompress_block(TiffFile *tiff, const Blocks *blocks, inlay_rect pa
 
 static inlay_status read_blocks(TiffFile *tiff, Blocks *blocks, TiffSamples *samples) {
     inlay_size size = tiff->reader->size;
-    blocks->row_size = (blocks->w * samples->pixel_step * (size_t)samples->depth + 7) / 8;
-    size_t block_size = blocks->row_size * blocks->h;
+    blocks->row_size = ((uint64_t)blocks->w * samples->pixel_step * (size_t)samples->depth + 7) / 8;
+    uint64_t block_size = blocks->row_size * blocks->h;
     int plane_count = samples->pixel_step == 1 ? samples->color_count + samples->has_alpha : 1;
     samples->plane_size = plane_count > 1 ? block_size : 0;
     uint8_t *bytes = scratch_reserve(&tiff->reader->decoder->samples, block_size * (size_t)plane_count);

@@ -232,7 +232,7 @@ static bool read_sheet(Sheet *sheet, const Json *frames, const Json *tags) {
         need(parsing, tag, "from");
         need(parsing, tag, "to");
     }
-    if (child_count(tags) * sheet->count > 16 * (size_t)LIMIT_ATLAS_STEPS) {
+    if ((uint64_t)child_count(tags) * sheet->count > 16 * (uint64_t)LIMIT_ATLAS_STEPS) {
         parsing_fail(parsing, tags, "tags times frames pass the limit of %d; export fewer",
                      16 * LIMIT_ATLAS_STEPS);
     }
@@ -531,9 +531,9 @@ static void assign_slices(const Sheet *sheet, const char **names, size_t count, 
 static void read_slices(const Sheet *sheet, const Json *slices, const Series *all, size_t series_count) {
     Parsing *parsing = sheet->parsing;
     size_t count = child_count(slices);
-    size_t steps = count * sheet->count;
+    uint64_t steps = (uint64_t)count * sheet->count;
     PARSING_EACH (parsing, slice, slices) {
-        steps += child_count(field(slice, "keys")) * (series_count - 1);
+        steps += (uint64_t)child_count(field(slice, "keys")) * (series_count - 1);
     }
     if (steps > LIMIT_ATLAS_STEPS) {
         parsing_fail(parsing, slices, "slices times frames pass the limit of %d; export fewer",

@@ -471,7 +471,7 @@ static size_t measure_grids(const Dicer *dicer, GridSpec spec) {
 static inlay_status run_trial(Dicer *dicer, Cell *cells, size_t cell_count) {
     const DiceJob *job = dicer->job;
     Trial *trial = &dicer->trial;
-    Patch *patches = arena_alloc(&trial->arena, cell_count * sizeof(Patch));
+    Patch *patches = arena_alloc(&trial->arena, (uint64_t)cell_count * sizeof(Patch));
     if (!cells || !patches || !(trial->pieces = ARENA_ARRAY(&trial->arena, PatchList, job->count))) {
         return INLAY_NO_MEMORY;
     }
@@ -498,7 +498,8 @@ static inlay_status try_grid(Dicer *dicer, GridSpec spec) {
     }
     Arena cells = {dicer->allocator};
     dicer->trial = (Trial){{dicer->allocator}, spec};
-    inlay_status status = run_trial(dicer, arena_alloc(&cells, cell_count * sizeof(Cell)), cell_count);
+    inlay_status status =
+        run_trial(dicer, arena_alloc(&cells, (uint64_t)cell_count * sizeof(Cell)), cell_count);
     bool wins = !status && (!dicer->best.pieces || dicer->trial.price < dicer->best.price);
     arena_free(&cells);
     arena_free(wins ? &dicer->best.arena : &dicer->trial.arena);

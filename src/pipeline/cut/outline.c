@@ -182,7 +182,7 @@ static bool widen_to_texels(Mask *mask, int origin, int texel, Arena *arena) {
     }
     int rows = round_up(mask->top + mask->row_count - origin, texel);
     Mask wide = {origin, rows, ARENA_ARRAY(arena, int, rows + 1),
-                 arena_alloc(arena, mask_span_count(mask) * (size_t)texel * sizeof(Span))};
+                 arena_alloc(arena, mask_span_count(mask) * (uint64_t)texel * sizeof(Span))};
     bool *is_touched = ARENA_ARRAY(arena, bool, columns + 1);
     if (!wide.row_starts || !wide.spans || !is_touched) {
         return false;
@@ -247,7 +247,7 @@ Footprint outline_footprint(const Outline *outline, SpriteGroup group, size_t sp
                             inlay_rotation rotation, bool is_transposed, Arena *arena) {
     Mask masks[LIMIT_SCALES];
     size_t scale_count = 0;
-    size_t most_parts = 0;
+    uint64_t most_parts = 0;
     for (; scale_count < group.count && group.views[scale_count].view->plane == PLANE_COLOR; scale_count++) {
         const Sprites *sprites = &group.views[scale_count];
         PosedOutline posed = {outline, &sprites->items[sprite], sprites->view, rotation};
