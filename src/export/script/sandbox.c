@@ -109,7 +109,7 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
         return NULL;
     }
     void *moved = memory_resize(sandbox->host->allocator, block, min_size(old_size, size), size);
-    sandbox->bytes_used += moved ? size - old_size : 0;
+    sandbox->bytes_used += moved ? (uint64_t)size - old_size : 0;
     if (is_counted) {
         sandbox->steps_left -= (int64_t)(size / BYTES_PER_STEP);
         if (sandbox->steps_left < 0 || sandbox->bytes_used > sandbox->most_bytes) {
@@ -339,6 +339,23 @@ static double cost_of_scan(lua_State *lua) {
     return lua_type(lua, 1) == LUA_TSTRING ? (double)lua_rawlen(lua, 1) / BYTES_PER_STEP : 0;
 }
 
+// In a format of string.pack, l, L, T and a bare s would take the machine's sizes. Here all have 8 bytes.
+static double cost_of_packing(lua_State *lua) {
+    Bytes format = text_argument(lua, 1);
+    luaL_Buffer fixed;
+    luaL_buffinit(lua, &fixed);
+    for (const char *at = (const char *)format.data; *at; at++) {
+        if (strchr("lLT", *at) || (*at == 's' && !char_is_digit(at[1]))) {
+            luaL_addstring(&fixed, *at == 's' ? "s8" : *at == 'l' ? "i8 " : "I8 ");
+        } else {
+            luaL_addchar(&fixed, *at);
+        }
+    }
+    luaL_pushresult(&fixed);
+    lua_replace(lua, 1);
+    return cost_of_scan(lua);
+}
+
 // A __len could give one length here and another to the function itself.
 static double list_length(lua_State *lua) {
     luaL_checktype(lua, 1, LUA_TTABLE);
@@ -394,9 +411,9 @@ static const Metered metered[] = {
     {"string", "gsub", cost_of_gsub},
     {"string", "rep", cost_of_rep},
     {"string", "byte"},
-    {"string", "pack", cost_of_scan},
-    {"string", "packsize", cost_of_scan},
-    {"string", "unpack", cost_of_scan},
+    {"string", "pack", cost_of_packing},
+    {"string", "packsize", cost_of_packing},
+    {"string", "unpack", cost_of_packing},
     {"table", "insert", cost_of_insert},
     {"table", "remove", cost_of_remove},
     {"table", "concat", cost_of_concat},

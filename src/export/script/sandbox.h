@@ -34,7 +34,7 @@ typedef struct Sandbox {
 
     lua_State *lua;
     int64_t steps_left;
-    size_t bytes_used, most_bytes;
+    uint64_t bytes_used, most_bytes;
     double deadline;
     Cap reached;
     int error_line;

@@ -43,6 +43,11 @@ def written():
     return Path("atlas.txt").read_text(encoding="utf-8")
 
 
+def test_packed_sizes_are_not_the_machines(export):
+    export("return #string.pack('lLTss1i2', 1, 2, 3, '', '', 4) .. ' ' .. string.packsize('!bXlT')")
+    assert written() == "35 16"
+
+
 def test_the_manuals_example(inlay, repository):
     manual = (repository / "docs/own-formats.md").read_text(encoding="utf-8")
     Path("list.lua").write_text(re.search(r"```lua\n(.*?)```", manual, re.S)[1])
