@@ -109,6 +109,10 @@ async function packWith(client, project, run, keepsWork) {
       `the first argument must be options, such as { input: "sprites" }, or the path of a project file`,
     );
   }
+  const atlases = [run.atlas ?? []].flat();
+  if (atlases.some((name) => typeof name !== "string")) {
+    throw misuse(`"atlas" must be the name of an atlas, or a list of them`);
+  }
   const { cwd, files } = await locate(run);
   const writes = !files && run.write !== false;
   const path = typeof project === "string" ? project : undefined;
@@ -120,7 +124,7 @@ async function packWith(client, project, run, keepsWork) {
         ? undefined
         : JSON.stringify(files && !project.atlases ? { input: ".", ...project } : project),
     overrides: JSON.stringify({ ...run.overrides, watch: keepsWork }),
-    atlases: [run.atlas ?? []].flat(),
+    atlases,
     writes: writes || undefined,
   };
   const { answer, files: outputs } = await client.call({ name: "pack", request, files }, run);
@@ -187,6 +191,9 @@ export function unpack(data, run = {}) {
     const paths = [data].flat();
     if (paths.length === 0 || paths.some((path) => typeof path !== "string")) {
       throw misuse("the first argument must be the path of an atlas's data file, or a list of them");
+    }
+    if (typeof (run.output ?? "") !== "string") {
+      throw misuse(`"output" must be a folder's path, as a string`);
     }
     const { cwd, files } = await locate(run);
     const output = run.output ?? paths[0].replace(/^.*[/\\]/, "").replace(/(?<=.)\.[^.]*$/, "");

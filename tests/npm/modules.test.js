@@ -81,6 +81,7 @@ test("a mistake in a call is refused by name", async () => {
     [PLAIN, { cwd, padding: 1 }, /no "padding".*first argument/],
     [PLAIN, { cwd, overrides: { rules: [] } }, /put "rules" in the project/],
     [PLAIN, { cwd, atlas: "other" }, /no atlas "other"/],
+    [PLAIN, { cwd, atlas: {} }, /"atlas" must be/],
     [PLAIN, { cwd: join(cwd, "gone") }, /gone: cannot be the current folder/],
     [undefined, { cwd }, /first argument/],
     [{}, { files: { "a.png": 7 } }, /a\.png: its content/],
@@ -94,6 +95,13 @@ test("a mistake in a call is refused by name", async () => {
     );
   }
   assert.deepEqual(outputsIn(cwd), {});
+});
+
+test("a name in memory may be a file in one call and a folder in the next", async () => {
+  for (const path of ["a.svg", "a.svg/b/c.svg", "a.svg"]) {
+    const { atlases } = await pack({ output: "game" }, { files: { [path]: SQUARE } });
+    assert.equal(atlases[0].sprites.length, 1);
+  }
 });
 
 test("progress comes in order, while the event loop goes on turning", async () => {
@@ -157,6 +165,7 @@ test("a packer follows changes, and lists its inputs even after a failure", asyn
 test("unpack gives sprites that pack to the same atlas, on disk and in memory", async () => {
   const cwd = newFolder();
   const { files, atlases } = await pack(PLAIN, { cwd });
+  await assert.rejects(unpack("out/game.json", { cwd, output: pathToFileURL(cwd) }), /"output" must be/);
   const onDisk = await unpack("out/game.json", { cwd });
   assert.deepEqual([onDisk.folder, onDisk.sprites], ["game", atlases[0].sprites]);
   const inMemory = await unpack(["out/game.json"], { files });

@@ -26,8 +26,14 @@ const NO_MEMORY = {
   ],
 };
 
-/** A path and the folders above it. @param {string} path @returns {string[]} */
-const withFolders = (path) => (path ? [path, ...withFolders(path.slice(0, path.lastIndexOf("/")))] : []);
+/**
+ * A file and the folders above it. Those end in a slash, since a later call may give a file of the same name.
+ * @param {string} path
+ */
+const withFolders = (path) => [
+  path,
+  ...[...path.matchAll(/(?<=.)\//g)].map(({ index }) => path.slice(0, index + 1)),
+];
 
 export class Session {
   /** @type {Call} */
@@ -75,7 +81,7 @@ export class Session {
       .filter((it) => !wanted.has(it))
       .sort()
       .reverse()) {
-      const name = instance.copyIn(path);
+      const name = instance.copyIn(path.replace(/\/$/, ""));
       exports.session_remove_file(name);
       exports.free(name);
     }
