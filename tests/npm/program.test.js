@@ -45,6 +45,8 @@ test("rare codecs are loaded only on need", () => {
   const pack = (...flags) => runNode(cwd, "copy/dist/cli.cjs", "pack", ...WORDS, ...flags);
   assert.equal(pack("--format", "pixi", "--scale", "1,0.5", "--pivot", "feet").status, 0);
   assert.match(pack("--texture", "webp").stderr, /installation.*codecs\.wasm/);
+  fs.writeFileSync(join(cwd, "sprites/a.svg"), SQUARE);
+  assert.match(pack("--jobs", "1").stderr, /installation.*resvg\.wasm/);
 });
 
 test("without shared memory it works on one thread", () => {

@@ -13,10 +13,11 @@ class RunsLong extends Error {}
 
 let holdsInterrupts = false;
 
-// Node tells a listener only once the program has returned. The signal then takes its course.
+// Node tells a listener only once the program has returned. The signal then takes its course. Node cannot
+// send SIGBREAK.
 function holdInterrupts() {
   for (const signal of holdsInterrupts ? [] : INTERRUPTS) {
-    process.once(signal, () => process.kill(process.pid, signal));
+    process.once(signal, () => process.kill(process.pid, signal === "SIGBREAK" ? "SIGINT" : signal));
   }
   holdsInterrupts = true;
 }

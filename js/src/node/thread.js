@@ -95,8 +95,15 @@ const roles = {
     parent.on("message", (message) => session.serve(instance, message));
   },
   svg({ line }) {
-    const ready = fs.promises.readFile(`${__dirname}/../wasm/resvg.wasm`).then(initWasm);
-    answerCalls(line, { render: (request) => ready.then(() => renderSvg(Resvg, request)) });
+    /** @type {Promise<void> | undefined} */
+    let ready;
+    answerCalls(line, {
+      // It loads within a call, so that a failure reaches the caller, who would otherwise sleep for good.
+      async render(request) {
+        await (ready ??= initWasm(fs.readFileSync(`${__dirname}/../wasm/resvg.wasm`)));
+        return renderSvg(Resvg, request);
+      },
+    });
   },
 };
 
