@@ -96,6 +96,9 @@ void new_folders_end(NewFolders *folders, bool keeps_them) {
 // Past this age it is abandoned, even if its process cannot be asked or its number has been used again.
 static const int64_t LONGEST_USE_NS = 3600 * INT64_C(1000000000);
 
+// A lock holds others up, so it lapses sooner: before a run that waits for it gives up.
+static const int64_t LONGEST_LOCK_NS = 45 * INT64_C(1000000000);
+
 enum { COMPARED_AT_ONCE = 16 << 10 };
 
 typedef struct Step {
@@ -305,7 +308,8 @@ static bool clear_if_abandoned(void *folder, const char *name, FileKind kind) {
     const char *path = path_join(&arena, folder, name);
     FileInfo info;
     if (path && file_info(&disk_files, path, &info) == 0 &&
-        (system_time_ns() - info.changed_ns > LONGEST_USE_NS ||
+        (system_time_ns() - info.changed_ns >
+             (text_equal(rest, HIDDEN_LOCK_END) ? LONGEST_LOCK_NS : LONGEST_USE_NS) ||
          (machine == system_machine_id() && !system_process_is_running((long)process)))) {
         file_remove(&disk_files, path);
     }
