@@ -11,10 +11,7 @@ MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 .PHONY: all demo test test-sanitized test-faults test-engines test-editor fuzz lint bench install clean
 .PHONY: test-threads coverage installable package windows test-windows test-arm test-installed
-.PHONY: wasm npm test-npm
-.PHONY: web
-.PHONY: test-vite
-.PHONY: portable test-portable test-macos
+.PHONY: wasm npm web test-npm test-vite portable test-portable test-macos
 
 # $(call compile,FOLDER,SETTINGS,TARGET)
 compile = cmake -S . -B $1 -G Ninja --log-level=WARNING --no-warn-unused-cli $2 >/dev/null && cmake --build $1 -j $(JOBS) --target $3
@@ -37,6 +34,7 @@ SAME_BYTES = tests/ports/test_same_bytes.py
 WINDOWS_TESTS = $(addprefix tests/cli/,host commands/test_command_line.py project/test_inputs.py project/test_encodings.py \
 	editor/test_editor_routes.py editor/test_editor_guards.py editor/test_editor_recent.py) \
 	-k 'not (seeded_edits or outlast_any_run or every_option_that or optimise)'
+NPM_TESTS = $(WINDOWS_TESTS)
 # The unit tests of code that has a NEON path.
 KERNEL_TESTS = test_inflate test_png_read test_png_write test_trim
 # The tests that start threads.
@@ -91,6 +89,13 @@ test-editor: all $(filter web,$(HOSTS))
 	@scripts/install-deps.sh node editor
 	node tests/editor/run.js $(HOSTS) $(BROWSERS)
 
+# A run of the npm program costs a tenth of a second. NPM_TESTS=tests/cli runs all, in about a quarter of an hour.
+test-npm: all npm
+	@scripts/install-deps.sh test node editor
+	node --test --test-concurrency=$(JOBS) --test-reporter=spec tests/npm/*.test.js
+	INLAY=$(abspath build/npm/package/dist/cli.cjs) INLAY_TEST_DATA= NODE_EXTRA_CA_CERTS= \
+		$(PYTHON) -m pytest -q -n $(JOBS) $(NPM_TESTS) $(SAME_BYTES)
+
 test-vite: npm
 	@scripts/install-deps.sh node editor
 	node --test --test-concurrency=$(JOBS) --test-reporter=spec tests/vite/*.test.js
@@ -136,7 +141,7 @@ fuzz:
 	scripts/fuzz.sh $(or $(FUZZ_SECONDS),20) $(FUZZERS)
 
 lint:
-	@scripts/install-deps.sh build test lint node
+	@scripts/install-deps.sh build test lint node wasm
 	scripts/lint.sh
 
 bench: all npm web

@@ -38,6 +38,14 @@ clang_tidy_for_windows() {
         --sysroot=/usr -std=c11 -Iinclude -Isrc -I. -D_WIN32_WINNT=0x0A00 2> >(grep -v 'generated\.$' >&2)
 }
 
+clang_tidy_for_wasm() {
+    local libraries
+    libraries=$(packaging/dependencies.sh wasm) &&
+        printf '%s\0' "$@" | xargs -0 -P "$(nproc)" -I FILE clang-tidy --quiet FILE -- --target=wasm32-wasi -pthread -msimd128 \
+            -isystem "$libraries/sysroot/include/wasm32-wasi-threads" -isystem "$libraries/include" \
+            -std=c11 -Iinclude -Isrc -I. -D_GNU_SOURCE 2> >(grep -v 'generated\.$' >&2)
+}
+
 # Each folder is a program of its own.
 type_check() {
     local folder
@@ -67,20 +75,25 @@ type_check_site() {
     tsc --project editor/browser && tsc --project editor/browser/worker
 }
 
+# The types of the options are made from the schema.
+type_check_package() {
+    node packaging/npm/project_types.js && tsc --project js && tsc --project packaging
+}
+
 check '\.(c|cpp|h)$' clang-format --dry-run --Werror
 check '^(src|host|cli|editor)/.*\.[ch]$|^CONTRIBUTING\.md$' check_layers
 check '^(src|editor/core)/.*\.(c|cpp|h)$|^scripts/core_symbols\.py$' check_core_symbols
-check '^(?!.*/windows/).*\.(c|cpp)$' clang_tidy
+check '^(?!.*/(windows|wasm|binding)/).*\.(c|cpp)$' clang_tidy
 check '/windows/.*\.c$' clang_tidy_for_windows
+check '/(wasm|binding)/.*\.c$|/adler32\.c$' clang_tidy_for_wasm
 check '\.py$' ruff check --quiet --no-cache
 check '\.py$' ruff format --check --quiet --no-cache
 check '^(?!tests/).*\.py$' type_check
 check '\.m?js$' eslint --max-warnings 0
-check '^(editor/web|tests/editor|bench)/.*\.(js|css|html)$' prettier --check --log-level warn
-check '^(tests/vite|examples/(pixi|phaser))/.*\.(js|ts|json|html)$' prettier --check --log-level warn
+check '^(editor|js|packaging|bench|tests/(editor|npm|vite)|examples/(pixi|phaser))/.*\.([jt]s|css|html)$' prettier --check --log-level warn
 check '^editor/web/.*\.js$' type_check_page
 check '^editor/browser/.*\.[jt]s$' type_check_site
-check '^(editor/browser|packaging/web)/.*\.([jt]s|css)$' prettier --check --log-level warn
+check '^(js|packaging)/.*\.[jt]s$' type_check_package
 check '\.sh$|^\.ci/run$' shellcheck -x
 if command -v actionlint >/dev/null; then
     check '^\.github/workflows/' actionlint

@@ -5,7 +5,6 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import * as esbuild from "esbuild";
 import { split } from "../wasm/split.js";
-import { projectTypes } from "./project_types.js";
 
 process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
 const PACKAGE = "build/npm/package";
@@ -93,7 +92,7 @@ function addDocuments(libraries) {
 fs.rmSync("build/npm", { recursive: true, force: true });
 fs.mkdirSync(PACKAGE, { recursive: true });
 fs.mkdirSync("build/packages", { recursive: true });
-fs.writeFileSync("build/npm/project.d.ts", projectTypes(readJson("docs/inlay.schema.json")));
+await import("./project_types.js");
 const wasm = addWasm();
 await addScripts();
 addModules();

@@ -1,4 +1,5 @@
-// TypeScript's types for a project, from the JSON Schema that the options table gives.
+// Writes build/npm/project.d.ts: TypeScript's types for a project, from the JSON Schema that the options table gives.
+import fs from "node:fs";
 
 /** @typedef {Record<string, any>} Schema */
 
@@ -56,7 +57,7 @@ function members(schema, object, isWanted = () => true) {
 }
 
 /** @param {Schema} schema */
-export function projectTypes(schema) {
+function projectTypes(schema) {
   const { atlas, rule, animation } = schema.definitions;
   const isOption = (/** @type {string} */ key) => "$ref" in atlas.properties[key];
   return [
@@ -67,3 +68,8 @@ export function projectTypes(schema) {
     `export interface Animation {\n${members(schema, animation)}}`,
   ].join("\n\n");
 }
+
+const root = new URL("../../", import.meta.url);
+const schema = JSON.parse(fs.readFileSync(new URL("docs/inlay.schema.json", root), "utf8"));
+fs.mkdirSync(new URL("build/npm", root), { recursive: true });
+fs.writeFileSync(new URL("build/npm/project.d.ts", root), projectTypes(schema));
