@@ -216,6 +216,11 @@ export class Host {
 
   /** @param {CoreRequest} request @returns {Promise<Answer>} */
   async ask(request) {
+    // A folder that the user names may have been made a moment ago.
+    if (request.path === "folder" && this.project instanceof FolderProject) {
+      const parts = partsOf(tidy(new URLSearchParams(request.query).get("path") ?? ".", this.project.folder));
+      await this.look(parts.map((_, last) => `/${parts.slice(0, last + 1).join("/")}`).slice(1));
+    }
     if (!isChange(request)) {
       return this.core.ask(request);
     }
