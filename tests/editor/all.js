@@ -2,4 +2,6 @@
 import { readdirSync } from "node:fs";
 
 const names = readdirSync(new URL(".", import.meta.url)).filter((name) => name.endsWith(".test.js"));
-await Promise.all(names.sort().map((name) => import(`./${name}`)));
+// Imported from one module, they keep their order, and all are known before the first test ends.
+const imports = names.sort().map((name) => `import ${JSON.stringify(new URL(name, import.meta.url))};`);
+await import(`data:text/javascript,${encodeURIComponent(imports.join(""))}`);

@@ -162,6 +162,7 @@ class Editor {
       await context.addInitScript(admitFaults, [this.lacks, String(obeyFaults)]);
     }
     this.page = context.pages()[0] ?? (await context.newPage());
+    await this.page.bringToFront();
     await this.page.goto(first);
     return this.page;
   }
@@ -195,11 +196,17 @@ class Editor {
 
   async stop() {
     await this.copy?.stop();
-    await (this.page && this.leave());
-    const said = (await this.server?.stop()) ?? "";
-    rmSync(this.scratch, { recursive: true });
-    assert.doesNotMatch(said, /Sanitizer|runtime error/);
-    assert.deepEqual(this.faults, []);
+    // Leaving breaks off what the page is loading, which is no fault.
+    const faults = [...this.faults];
+    let said;
+    try {
+      await (this.page && this.leave());
+    } finally {
+      said = await this.server?.stop();
+      rmSync(this.scratch, { recursive: true });
+    }
+    assert.doesNotMatch(said ?? "", /Sanitizer|runtime error/);
+    assert.deepEqual(faults, []);
   }
 
   /** Has the browser fail the static site's worker in these ways, and in no others. */
