@@ -10,6 +10,9 @@ from report import Report, Target, progress, speedup_target
 from setting import Setting
 from sprite_sets import SpriteSet
 
+# A peer that takes longer is timed once, since a cold start is then a small part.
+LONG_SECONDS = 3
+
 PEERS = {"free-tex-packer": free_tex_packer, "AssetPack": asset_pack}
 
 
@@ -40,9 +43,10 @@ def time_set(setting: Setting, sprites: SpriteSet, program: Path, report: Report
     jobs: dict[str, Job] = {"native": native, "npm": npm, "Node alone": lambda _: [node, empty]}
     seconds = best_seconds(jobs, setting.runs, RUNS_A_LONG_TURN)
     for name, peer in PEERS.items() if setting.with_peers else ():
-        try:  # they take seconds, so the better of two runs will do
+        try:
             job = peer(setting)(sprites).job
-            seconds[name] = min(time_job(job) for _ in range(min(setting.runs, 2)))
+            first = time_job(job)
+            seconds[name] = first if first > LONG_SECONDS else min(first, time_job(job))
         except BenchError as error:
             report.notes.append(f"peer {name} is ABSENT from {sprites.name}: {error}")
     return seconds

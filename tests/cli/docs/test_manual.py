@@ -29,7 +29,7 @@ NOT_RUN = {
     r"python3 bench/chart\.py ": "it needs the figures of a whole benchmark",
 }
 UNCLEAR_LANGUAGES = {"", "bash", "shell", "console", "zsh"}
-FLAGS_OF_OTHER_PROGRAMS = {"--cflags", "--libs", "--static"}
+FLAGS_OF_OTHER_PROGRAMS = {"--bind", "--directory", "--cflags", "--libs", "--static"}
 
 BLOCK = re.compile(r"^(<!-- not run: \S.* -->\n+)? *```(\w*)\n((?s:.*?))^ *```$", re.M)
 FLAG = re.compile(r"(?<![\w-])--(?:\[no-\])?[a-z][a-z0-9-]*")
