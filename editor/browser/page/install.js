@@ -76,6 +76,11 @@ const inBrowser = {
   dropHint: () => (hasOwnProject() ? undefined : "A folder or a zip opens as a project"),
   foresee: (route, content, address) =>
     link.keeping && route !== "undo" ? noteEdit(link.keeping.id, route, content, address) : address,
+  bitmapOf: ({ id, w, h }, query) =>
+    call("bitmap", { id, w, h, query: String(new URLSearchParams(query)) }).catch((error) => {
+      // The page passes over a refusal, as for a page that has been replaced, and reports anything else.
+      throw error.code === "FAILED" ? new Error(error.message) : error;
+    }),
   prepare,
   decorate,
   startChoices,

@@ -1,6 +1,6 @@
 // The worker: takes the page's calls, and gives each its turn.
 /** @import {CoreRequest, Reply} from "../types.js" */
-import { Crash } from "./core.js";
+import { Crash, jsonOf } from "./core.js";
 import { causeOf, Refused } from "./failure.js";
 import { Host, isChange } from "./host.js";
 import { readZip } from "./zip.js";
@@ -48,6 +48,15 @@ const calls = {
     }
     return inTurn(() => host.ask(request), isChange(request));
   },
+  async bitmap({ id, w, h, query }) {
+    const answer = await inTurn(() => host.ask({ method: "GET", path: `pixels/${id}`, query }), false);
+    if (answer.status !== 200) {
+      const { code, message } = jsonOf(answer).error;
+      throw new Refused(code, message);
+    }
+    const pixels = new ImageData(new Uint8ClampedArray(answer.body.buffer), w, h);
+    return createImageBitmap(pixels, { premultiplyAlpha: "premultiply", colorSpaceConversion: "none" });
+  },
   async look() {
     const { project } = host;
     const began = performance.now();
@@ -80,5 +89,6 @@ onmessage = async ({ data: { number, name, values } }) => {
     keeping: project.record.id ? project.keeping : null,
   };
   const { body } = /** @type {{body?: Uint8Array<ArrayBuffer>}} */ (outcome.result ?? {});
-  postMessage(reply, { transfer: body ? [body.buffer] : [] });
+  const bitmaps = outcome.result instanceof ImageBitmap ? [outcome.result] : [];
+  postMessage(reply, { transfer: body ? [body.buffer] : bitmaps });
 };

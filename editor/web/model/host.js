@@ -3,6 +3,7 @@
 /** @import {Incoming} from "../actions/import.js" */
 /** @import {MenuItem} from "../widgets/menu.js" */
 /** @import {Address} from "./api.js" */
+/** @import {Page} from "./types.js" */
 import { followEvents } from "./events.js";
 
 /**
@@ -15,6 +16,8 @@ import { followEvents } from "./events.js";
  * @property {() => string | undefined} [dropHint] in place of the usual one
  * @property {(route: string, content: object | undefined, address: Address) => Address} [foresee] is told of an
  * edit before it waits for its turn, and may add to its address
+ * @property {(page: Page, query: Record<string, string>) => Promise<ImageBitmap>} [bitmapOf] spares the page
+ * the work of painting one
  * @property {() => Promise<void>} [prepare] comes before the first request
  * @property {() => void} [decorate] comes once the page is put together
  * @property {() => HTMLElement[]} [startChoices]

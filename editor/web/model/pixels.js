@@ -1,6 +1,7 @@
 // The pages' pixels, fetched when first needed.
 /** @import {Page, State} from "./types.js" */
 import { addressOf, Refusal, request } from "./api.js";
+import { host } from "./host.js";
 import { store, update } from "./store.js";
 
 const BAND_BYTES = 1 << 20;
@@ -40,6 +41,9 @@ async function* partsOf(stream, size) {
  * @param {Record<string, string>} query it names the atlas
  */
 export async function download(page, query) {
+  if (host.bitmapOf) {
+    return host.bitmapOf(page, query);
+  }
   const canvas = new OffscreenCanvas(page.w, page.h);
   const context = canvas.getContext("2d");
   const { body } = await request(`pixels/${page.id}`, {}, query);
