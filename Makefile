@@ -34,7 +34,8 @@ SAME_BYTES = tests/ports/test_same_bytes.py
 WINDOWS_TESTS = $(addprefix tests/cli/,host commands/test_command_line.py project/test_inputs.py project/test_encodings.py \
 	editor/test_editor_routes.py editor/test_editor_guards.py editor/test_editor_recent.py) \
 	-k 'not (seeded_edits or outlast_any_run or every_option_that or optimise)'
-NPM_TESTS = $(WINDOWS_TESTS)
+NPM_TESTS = $(WINDOWS_TESTS) --deselect tests/cli/host/test_ownership.py $(addprefix tests/cli/,codec/test_wide_sizes.py \
+	codec/test_photoshop_and_svg.py codec/test_color_profiles.py export/test_own_formats.py pipeline/test_releases.py)
 # The unit tests of code that has a NEON path.
 KERNEL_TESTS = test_inflate test_png_read test_png_write test_trim
 # The tests that start threads.

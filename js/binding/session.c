@@ -291,6 +291,45 @@ const char *session_commit(void) {
     return end_answer(inlay_builds_commit(last.job.builds, last.job.count, log), log);
 }
 
+static void describe_options(const inlay_options *options) {
+    buffer_text(&answer, ",\"options\":{");
+    for (size_t i = 0, count = 0; inlay_option(i); i++) {
+        const char *name = inlay_option(i)->name;
+        if (inlay_options_is_set(options, name)) {
+            json_text(&answer, count++ ? "," : "", name);
+            buffer_text(&answer, ":[");
+            for (size_t j = 0; inlay_options_get(options, name, j); j++) {
+                json_text(&answer, j ? "," : "", inlay_options_get(options, name, j));
+            }
+            buffer_char(&answer, ']');
+        }
+    }
+    buffer_char(&answer, '}');
+}
+
+/** Reads a project file, but none of its art. */
+const char *EXPORTED(session_describe)(const char *text);
+const char *session_describe(const char *text) {
+    inlay_log *log = inlay_log_create();
+    Arena arena = {0};
+    const Json *request = NULL;
+    const Host *host = NULL;
+    inlay_project *project = NULL;
+    start_answer();
+    inlay_status status = open_request(text, &arena, &request, &host, log);
+    status = status ? status : inlay_project_load_with(host, text_of(request, "path"), &project, log);
+    buffer_text(&answer, "\"atlases\":[");
+    for (size_t i = 0; project && inlay_project_atlas_name(project, i); i++) {
+        json_text(&answer, i ? ",{\"name\":" : "{\"name\":", inlay_project_atlas_name(project, i));
+        describe_options(inlay_project_options(project, i));
+        buffer_char(&answer, '}');
+    }
+    buffer_text(&answer, "],");
+    inlay_project_destroy(project);
+    arena_free(&arena);
+    return end_answer(status, log);
+}
+
 // Unpacking
 
 typedef struct Listing {

@@ -141,6 +141,19 @@ async function packWith(client, project, run, keepsWork) {
   return { atlases: answer.atlases, files: Object.fromEntries(outputs), messages, inputs };
 }
 
+/**
+ * @param {Client} client
+ * @param {string} path
+ * @param {import("./types.js").Place} place
+ * @returns {Promise<import("./types.js").AtlasDescription[]>}
+ */
+async function describeWith(client, path, place) {
+  const { cwd, files } = await locate(place);
+  const { answer } = await client.call({ name: "describe", request: { cwd, path: String(path) }, files }, {});
+  throwIfFailed(answer, messagesOf(answer));
+  return answer.atlases;
+}
+
 /** A worker that has just been used, with the way to keep it from ending. @type {{ client: Client, keep: () => void } | undefined} */
 let spare;
 
@@ -231,6 +244,8 @@ export function createPacker() {
   return {
     /** As `pack`, and the result lists its inputs. @param {Project | string} project @param {Run} [run] */
     pack: (project, run = {}) => inTurn(() => packWith(client, project, run, true)),
+    /** The atlases of a project file. No art is read. @param {string} path @param {import("./types.js").Place} [place] */
+    describe: (path, place = {}) => inTurn(() => describeWith(client, path, place)),
     /** Gives its memory back, once earlier calls have ended. */
     close: () => inTurn(() => client.close()),
   };

@@ -70,6 +70,12 @@ export interface Result {
   inputs: string[];
 }
 
+export interface AtlasDescription {
+  name: string;
+  /** Those that the project sets, each as a list of texts as flags take them. Paths start from `cwd`. */
+  options: { [Name in keyof Options]?: string[] };
+}
+
 export interface UnpackRun extends Place {
   /** The folder for the sprites. By default it is named after the data file. */
   output?: string;

@@ -3,7 +3,7 @@ import { ERRNO, STATUS } from "./instance.js";
 
 /**
  * @typedef {object} Call
- * @property {"pack" | "commit" | "unpack"} name
+ * @property {"pack" | "commit" | "describe" | "unpack"} name
  * @property {object} [request]
  * @property {Map<string, Uint8Array>} [files] All the files in memory, by paths that start with a slash.
  * @property {Int32Array} [abortFlag] In shared memory.

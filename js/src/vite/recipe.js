@@ -2,17 +2,23 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { InlayError } from "../index.js";
-import { isOn, listOf, outlineProject } from "./outline.js";
 import { holds, pathFrom, upFrom } from "./paths.js";
 import { plainName, usualKey } from "./request.js";
 
 /**
- * @typedef {import("./outline.js").AtlasOutline} AtlasOutline
+ * @typedef {import("../types.js").AtlasDescription} Described
+ * @typedef {(file: string) => Promise<Described[]>} Describe
  * @typedef {import("./request.js").Request} Request
- * @typedef {{ file?: string, atlases: AtlasOutline[] }} Source
+ * @typedef {{ file?: string, atlases: Described[] }} Source
  */
 
 export const PROJECT_FILE = "inlay.json";
+
+/** @param {any} value @returns {string[]} */
+const listOf = (value) => [value ?? []].flat().filter((item) => typeof item === "string");
+
+/** @param {unknown} value */
+const isOn = (value) => /^(true|yes|on|1)$/i.test(String(value));
 
 /** @param {string} path */
 const isFolder = (path) => existsSync(path) && statSync(path).isDirectory();
@@ -38,20 +44,25 @@ export function projectPlaces(path, root) {
   return [...new Set([...near, root])].map((folder) => join(folder, PROJECT_FILE));
 }
 
-/** The folder's own project, or the nearest that packs it, with the atlases that do. @param {string} path @param {string} root @returns {Source} */
-function findSource(path, root) {
+/**
+ * The folder's own project, or the nearest that packs it, with the atlases that do. One that cannot be read
+ * may well be this folder's, so that is an error.
+ * @param {string} path
+ * @param {string} root
+ * @param {Describe} describe
+ * @returns {Promise<Source>}
+ */
+async function findSource(path, root, describe) {
   if (isProject(path)) {
-    return { file: path, atlases: outlineProject(path) ?? [] };
+    return { file: path, atlases: await describe(path) };
   }
   const wanted = realPath(path);
+  const packsIt = (/** @type {Described} */ { options }) =>
+    options.input?.some((input) => realPath(resolve(root, input)) === wanted);
   for (const file of projectPlaces(path, root).filter(existsSync)) {
-    const isInside = dirname(file) === path;
-    const atlases = outlineProject(file)?.filter(
-      ({ inputs }) => isInside || inputs.map(realPath).includes(wanted),
-    );
-    // A file that cannot be read may well be this folder's, so inlay gets to say what is wrong with it.
-    if (!atlases || atlases.length) {
-      return { file, atlases: atlases ?? [] };
+    const atlases = (await describe(file)).filter((atlas) => dirname(file) === path || packsIt(atlas));
+    if (atlases.length) {
+      return { file, atlases };
     }
   }
   return { atlases: [] };
@@ -76,21 +87,20 @@ function engineFormat(root) {
 /**
  * An import has one data file, so of several formats it takes the engine's, or else the first.
  * @param {string[]} formats
- * @param {string} folder Where the path of a Lua exporter starts.
  * @param {string} root
  */
-function chooseFormat(formats, folder, root) {
+function chooseFormat(formats, root) {
   const engine = engineFormat(root);
   const named = formats.flatMap((list) => list.split(",")).filter((name) => !/^typescript$/i.test(name));
   const format = named.find((name) => name.toLowerCase() === engine) ?? named[0] ?? engine;
-  return /\.lua$/i.test(format) ? pathFrom(root, resolve(folder, format)) : format.toLowerCase();
+  return /\.lua$/i.test(format) ? pathFrom(root, resolve(root, format)) : format.toLowerCase();
 }
 
 /** @param {string} file @param {string} text */
 export const misuse = (file, text) =>
   new InlayError({ code: "USAGE", status: 2, messages: [{ severity: "error", file, text }] });
 
-/** @param {Request} request @param {Source} source @param {string} root @returns {AtlasOutline | undefined} */
+/** @param {Request} request @param {Source} source @param {string} root @returns {Described | undefined} */
 function chooseAtlas({ path, atlas }, { file, atlases }, root) {
   const names = atlases.map(({ name }) => name);
   const shown = pathFrom(root, file ?? path);
@@ -111,10 +121,10 @@ function chooseAtlas({ path, atlas }, { file, atlases }, root) {
   return atlases[atlas === undefined ? 0 : names.indexOf(atlas)];
 }
 
-/** @param {Request} request @param {AtlasOutline | undefined} outline */
-function nameOf({ path, atlas }, outline) {
+/** @param {Request} request @param {Described | undefined} described */
+function nameOf({ path, atlas }, described) {
   if (isProject(path)) {
-    return outline?.isNamed ? outline.name : basename(dirname(path));
+    return described && described.name !== "atlas" ? described.name : basename(dirname(path));
   }
   return atlas ?? basename(path, isFolder(path) ? "" : extname(path));
 }
@@ -123,32 +133,31 @@ function nameOf({ path, atlas }, outline) {
  * @param {Request} request
  * @param {object} common The plug-in's options, which the import's own override.
  * @param {string} root
- * @returns {{ project: import("../index.js").Project | string, run: import("../index.js").Run }}
+ * @param {Describe} describe
+ * @returns {Promise<{ project: import("../index.js").Project | string, run: import("../index.js").Run }>}
  */
-export function recipeFor(request, common, root) {
-  const source = findSource(request.path, root);
-  const outline = chooseAtlas(request, source, root);
+export async function recipeFor(request, common, root, describe) {
+  const source = await findSource(request.path, root, describe);
+  const described = chooseAtlas(request, source, root);
   const given = Object.entries(common).filter(([, value]) => value !== undefined);
   const options = {
     ...Object.fromEntries(given.map(([key, value]) => [usualKey(key), value])),
     ...request.options,
   };
-  const format =
-    options.format || !source.file
-      ? chooseFormat(listOf(options.format), root, root)
-      : chooseFormat(outline?.formats ?? [], dirname(source.file), root);
+  const format = chooseFormat(listOf(options.format ?? described?.options.format), root);
   // A lock lies beside the project's own output.
-  const readsLock = source.file && isOn(options["keep-layout"] ?? outline?.keepsLayout) && !options.output;
-  const output = readsLock ? undefined : plainName(String(options.output ?? nameOf(request, outline)));
+  const readsLock =
+    source.file && isOn(options["keep-layout"] ?? described?.options["keep-layout"]) && !options.output;
+  const output = readsLock ? undefined : plainName(String(options.output ?? nameOf(request, described)));
   const input = [pathFrom(root, request.path)];
   // A project inside the folder may have only rules.
-  const lacksInput = outline?.inputs.length === 0 && source.file !== request.path;
+  const lacksInput = described && !described.options.input?.length && source.file !== request.path;
   return {
     project: source.file ? pathFrom(root, source.file) : { input },
     run: {
       cwd: root,
       write: false,
-      atlas: outline?.isListed ? outline.name : undefined,
+      atlas: described?.name,
       overrides: /** @type {any} */ ({
         ...(lacksInput && { input }),
         ...options,

@@ -14,7 +14,7 @@ import { misuse, projectPlaces, recipeFor } from "./recipe.js";
  */
 
 /** @param {import("../index.js").Message} message */
-const describe = ({ file, line, column, text }) =>
+const inWords = ({ file, line, column, text }) =>
   [[file, line, column].filter(Boolean).join(":"), text].filter(Boolean).join(": ");
 
 export class Workshop {
@@ -36,8 +36,11 @@ export class Workshop {
   async pack(request) {
     const inputs = [request.path, ...projectPlaces(request.path, this.root)];
     try {
-      const { project, run } = recipeFor(request, this.options, this.root);
-      const result = await this.#packers.for(request.id).pack(project, run);
+      const packer = this.#packers.for(request.id);
+      const describe = (/** @type {string} */ file) =>
+        packer.describe(pathFrom(this.root, file), { cwd: this.root });
+      const { project, run } = await recipeFor(request, this.options, this.root, describe);
+      const result = await packer.pack(project, run);
       if (result.atlases.length !== 1) {
         const text = `it gives ${result.atlases.length} atlases, and an import needs one; give the atlas one "input", and name it as ?atlas=NAME`;
         throw misuse(pathFrom(this.root, request.path), text);
@@ -52,7 +55,7 @@ export class Workshop {
 
   /** A message that still holds is not repeated. @param {string} id @param {import("../index.js").Message[]} messages */
   #log(id, messages) {
-    const lines = messages.map((message) => `[inlay] ${message.severity}: ${describe(message)}`);
+    const lines = messages.map((message) => `[inlay] ${message.severity}: ${inWords(message)}`);
     const said = new Set(this.#said.get(id));
     this.#said.set(id, lines);
     lines.forEach(
