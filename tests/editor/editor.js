@@ -45,7 +45,7 @@ after(async () => {
 });
 
 // Opening a window takes longer than most tests. Each server has an origin, and so storage, of its own, so
-// tests share one window unless a port comes round again.
+// tests share one window unless a port comes round again. In Firefox only a new window is sure of the focus.
 let sharedContext;
 const visitedOrigins = new Set();
 
@@ -155,14 +155,13 @@ class Editor {
   async visit(address, first = address) {
     const { origin } = new URL(address);
     this.own = [address, first, `blob:${origin}/`];
-    this.isShared = !this.lacks && !visitedOrigins.has(origin);
+    this.isShared = BROWSER === "chromium" && !this.lacks && !visitedOrigins.has(origin);
     visitedOrigins.add(origin);
     const context = this.isShared ? (sharedContext ??= await newContext()) : await newContext();
     if (this.lacks) {
       await context.addInitScript(admitFaults, [this.lacks, String(obeyFaults)]);
     }
     this.page = context.pages()[0] ?? (await context.newPage());
-    await this.page.bringToFront();
     await this.page.goto(first);
     return this.page;
   }
@@ -177,9 +176,7 @@ class Editor {
     await Promise.all(others.map((page) => page.close()));
     await kept?.goto("about:blank");
     await kept?.setViewportSize(LAPTOP);
-    if (BROWSER === "chromium") {
-      await kept?.emulateMedia({ colorScheme: "light" });
-    }
+    await kept?.emulateMedia({ colorScheme: "light" });
     return context.clearCookies();
   }
 
