@@ -114,13 +114,14 @@ async function toldDownload(page, action) {
 }
 
 async function savedDownload(action) {
+  // Other tests' exports lie there too.
+  readdirSync(downloads).forEach((each) => rmSync(join(downloads, each), { force: true }));
   await action();
   let [name, files] = [];
   await becomes(() => {
     [name] = readdirSync(downloads).filter((each) => each.endsWith(".zip"));
     return Boolean((files = unzipSync(readFileSync(join(downloads, name)))));
   }, true);
-  rmSync(join(downloads, name));
   return [name, files];
 }
 
