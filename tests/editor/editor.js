@@ -217,7 +217,8 @@ class Editor {
       ? savedDownload(action)
       : toldDownload(this.page, action));
     const files = Object.entries(zip).filter(([name]) => !name.endsWith("/"));
-    files.forEach(([name, bytes]) => this.write(`${folder}/${name}`, bytes));
+    // Copied to the browser, they would count as another tab's change.
+    files.forEach(([name, bytes]) => this.#writeOnDisk(`${folder}/${name}`, bytes));
     return [zipName, files.map(([name]) => name).sort()];
   }
 
@@ -226,9 +227,13 @@ class Editor {
   json = (name) => JSON.parse(this.read(name));
   inlay = (...words) => execFileSync(PROGRAM, [...words, "--quiet"], { cwd: this.folder, stdio: "pipe" });
 
-  write(name, content) {
+  #writeOnDisk(name, content) {
     mkdirSync(dirname(this.path(name)), { recursive: true });
     writeFileSync(this.path(name), content);
+  }
+
+  write(name, content) {
+    this.#writeOnDisk(name, content);
     this.copy?.push(this.path(name));
     return this.path(name);
   }
