@@ -8,8 +8,10 @@
 
 enum { STACK_BYTES = 4 << 20, CRASH_CHECK_MS = 200 };
 
-/** Work that is over sooner than this would only be slowed by starting a thread. */
-static const double SECONDS_ALONE = 0.025;
+// A thread is worth starting once a batch promises to outlast its start, or the run has been long anyway.
+// The first tasks say little, since their code is compiled as they run.
+static const double SECONDS_TO_JUDGE = 0.015;
+static const double SECONDS_WORTH_HELP = 0.1;
 
 typedef struct Team {
     WorkerJob job;
@@ -17,6 +19,7 @@ typedef struct Team {
     int worker_count;
     int joined; /**< How many have come to the open batch, with worker 0. */
     int busy;   /**< Helpers that are still in it. */
+    double opened;
     struct Team *next;
 } Team;
 
@@ -113,8 +116,14 @@ static void *open_team(const Workers *workers, int *count) {
     return team;
 }
 
-static void note_work(void) {
-    if (helper_count < wanted_helpers && system_seconds() - first_opened > SECONDS_ALONE) {
+static void note_work(void *opened, size_t done, size_t total) {
+    if (helper_count >= wanted_helpers) {
+        return;
+    }
+    double now = system_seconds();
+    double spent = now - ((const Team *)opened)->opened;
+    double left = spent > SECONDS_TO_JUDGE && done ? spent * (double)(total - done) / (double)done : 0;
+    if (left > SECONDS_WORTH_HELP || now - first_opened > SECONDS_WORTH_HELP) {
         add_helper();
     }
 }
@@ -122,7 +131,8 @@ static void note_work(void) {
 static void run_team(void *opened, WorkerJob job, void *context) {
     Team *team = opened;
     pthread_mutex_lock(&mutex);
-    *team = (Team){job, context, team->worker_count, .joined = 1, .next = open_teams};
+    *team =
+        (Team){job, context, team->worker_count, .joined = 1, .opened = system_seconds(), .next = open_teams};
     open_teams = team;
     pthread_mutex_unlock(&mutex);
     pthread_cond_broadcast(&batch_opened);

@@ -61,7 +61,7 @@ static void run_tasks(void *context, int worker) {
     size_t share = (size_t)pool->worker_count * CLAIM_DIVISOR;
     for (size_t end = 0; end < pool->count && !pool->cancelled;) {
         if (worker == 0 && pool->team && pool->workers->note_work) {
-            pool->workers->note_work();
+            pool->workers->note_work(pool->team, end, pool->count);
         }
         size_t claim = min_size((pool->count - end) / share + 1, LARGEST_CLAIM);
         size_t index = atomic_fetch_add(&pool->next, claim);

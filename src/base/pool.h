@@ -23,7 +23,7 @@ struct Workers {
     void (*close)(void *team);
     bool can_nest; /**< A job may open and run a team of its own. */
     /** May be NULL. Worker 0 calls it before each of its tasks, so that threads can be started on need. */
-    void (*note_work)(void);
+    void (*note_work)(void *team, size_t done, size_t total);
 };
 
 /** The number that `wanted` stands for: itself, or the usual one if it is 0. With no workers, 1. */

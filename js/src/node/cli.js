@@ -22,6 +22,23 @@ function holdInterrupts() {
   holdsInterrupts = true;
 }
 
+/**
+ * V8 11, in Node 20 and 21, optimises functions that have hardly run, which costs a short run more than it gains.
+ * An instance that is made meanwhile gets the threshold of later versions. While a flag is changed, threads start slowly.
+ * @template T
+ * @param {() => T} make
+ */
+function optimisingLater(make) {
+  if (!process.versions.v8.startsWith("11.")) {
+    return make();
+  }
+  const { setFlagsFromString } = require("node:v8");
+  setFlagsFromString("--wasm-tiering-budget=13000000");
+  const made = make();
+  setFlagsFromString("--wasm-tiering-budget=1800000");
+  return made;
+}
+
 const words = process.argv.slice(1);
 const shared = load();
 const imports = () => ({
@@ -30,7 +47,9 @@ const imports = () => ({
     throw new RunsLong();
   },
 });
-const instance = new Instance(shared.module, shared.memory, nodePlatform(shared, { imports }));
+const instance = optimisingLater(
+  () => new Instance(shared.module, shared.memory, nodePlatform(shared, { imports })),
+);
 try {
   process.exitCode = runProgram(instance, words);
 } catch (error) {
