@@ -1,5 +1,6 @@
 """The npm package's program against the two JavaScript packers, and against the native program."""
 
+import os
 import tarfile
 from pathlib import Path
 from statistics import geometric_mean
@@ -53,6 +54,7 @@ def time_set(setting: Setting, sprites: SpriteSet, program: Path, report: Report
 
 
 def measure(setting: Setting, report: Report) -> None:
+    os.environ.pop("NODE_EXTRA_CA_CERTS", None)  # with it, every Node loads all its certificates at the start
     tarball = find_tarball(setting)
     folder = setting.new_folder()
     with tarfile.open(tarball) as archive:
