@@ -29,6 +29,15 @@ export function obeyFaults(lacks) {
   wrap(FileSystemHandle.prototype, "queryPermission", async (real, _, { mode }) =>
     faults.mayNotWrite && mode === "readwrite" ? "prompt" : real(),
   );
+  wrap(FileSystemDirectoryHandle.prototype, "keys", (real) =>
+    faults.mayNotRead ? refuse("NotAllowedError") : real(),
+  );
+  const { getFileHandle } = FileSystemDirectoryHandle.prototype;
+  wrap(FileSystemDirectoryHandle.prototype, "getFileHandle", async (_, folder, name, options) => {
+    const names = faults.ignoresCase ? await Array.fromAsync(folder.keys()) : [];
+    const onDisk = names.find((each) => each.toLowerCase() === name.toLowerCase());
+    return getFileHandle.call(folder, onDisk ?? name, options);
+  });
   wrap(FileSystemFileHandle.prototype, "createWritable", async (real, handle) => {
     if (faults.mayNotWrite || faults.diskIsFullAt === handle.name) {
       refuse(faults.mayNotWrite ? "NotAllowedError" : "QuotaExceededError");

@@ -1,7 +1,7 @@
 // The static site loses no edit, whatever the tab, the worker, the storage or the folder does.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
-import { becomes, editorTest } from "./editor.js";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { becomes, demoSprite, editorTest } from "./editor.js";
 import { BROWSER, HOST } from "./launch.js";
 
 /** A test that gets three frames: in a folder in Chromium, and in the browser's storage in Firefox. */
@@ -138,6 +138,79 @@ faultTest(
     await banner(editor).waitFor({ state: "hidden" });
     await becomes(() => saved(editor).padding, 5);
     assert.ok(!existsSync(editor.path("dist")));
+  },
+  inFolder,
+);
+
+faultTest(
+  "two tabs keep each other's edits while the folder cannot even be read",
+  async (editor) => {
+    const first = editor.page;
+    await editor.openTab();
+    for (const [page, label] of [
+      [first, "Padding"],
+      [editor.page, "Extrude"],
+    ]) {
+      editor.page = page;
+      await editor.fail({ mayNotRead: true });
+      await editor.type(label, "5");
+    }
+    await editor.fail({});
+    await becomes(() => saved(editor).extrude, 5);
+    assert.equal(saved(editor).padding, 5);
+  },
+  inFolder,
+);
+
+faultTest(
+  "on a disk that ignores case, a file that is renamed in case alone stays one sprite",
+  async (editor) => {
+    await editor.fail({ ignoresCase: true });
+    await editor.page.evaluate(async (path) => {
+      let folder = await navigator.storage.getDirectory();
+      for (const name of path.split("/").slice(1)) {
+        folder = await folder.getDirectoryHandle(name);
+      }
+      await (await folder.getFileHandle("walk_3.png")).move("Walk_3.png");
+    }, editor.path("sprites"));
+    await editor.row("Walk_3").waitFor();
+    assert.deepEqual((await editor.rows()).sort(), ["Walk_3", "walk_1", "walk_2"]);
+  },
+  inFolder,
+);
+
+faultTest(
+  "there, an image whose name differs only in case replaces the old one only if the user says so",
+  async (editor) => {
+    const [old, gem] = [editor.read("sprites/walk_1.png"), readFileSync(demoSprite("props/gem.png"))];
+    const dropped = editor.write("../Walk_1.png", gem);
+    await editor.fail({ ignoresCase: true });
+    for (const [choice, wanted] of [
+      ["Keep the old", old],
+      ["Replace", gem],
+    ]) {
+      await editor.drop(editor.canvas, [dropped]);
+      await editor.click(choice);
+      await editor.settled();
+      await becomes(() => editor.read("sprites/walk_1.png").equals(wanted), true);
+      await becomes(editor.rows, ["walk_1", "walk_2", "walk_3"]);
+    }
+  },
+  inFolder,
+);
+
+faultTest(
+  "there, an export leaves alone a file whose name differs only in case",
+  async (editor) => {
+    editor.write("dist/Game.json", "a level");
+    await editor.settled();
+    await editor.fail({ ignoresCase: true });
+    await editor.press("Control+e");
+    await editor.click("Export");
+    await editor.page.getByText("differs from it only in case").waitFor();
+    await editor.settled();
+    assert.deepEqual(readdirSync(editor.path("dist")), ["Game.json"]);
+    assert.equal(String(editor.read("dist/Game.json")), "a level");
   },
   inFolder,
 );

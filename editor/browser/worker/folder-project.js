@@ -2,11 +2,13 @@
 // that it outlasts a closed tab or a withdrawn permission.
 /** @import {Change, ProjectRecord, Trouble} from "../types.js" */
 /** @import {Entry} from "./mirror.js" */
-import { childOf, liesIn, parentOf } from "../names.js";
+import { childOf, liesIn, nameOf, parentOf } from "../names.js";
 import { causeOf, Conflict, kindOf, Refused } from "./failure.js";
 import { handleAt, writeToFolder } from "./folder-writes.js";
 import { areEqual, entryOfHandle, fileOf, handlesIn, inParallel, stampOf, whenLoaded } from "./mirror.js";
 import { Project } from "./project.js";
+
+/** @typedef {Map<string, Promise<Set<string>>>} Listings the names in each folder, so that it is listed once */
 
 /** Failures that the user can mend. @type {Record<string, Trouble["kind"] | undefined>} */
 const TROUBLES = {
@@ -74,7 +76,8 @@ export class FolderProject extends Project {
     const before = [...this.unsaved.keys()];
     this.unsaved = new Map(stored.changes.map(({ path, content, base }) => [path, { path, content, base }]));
     for (const change of this.unsaved.values()) {
-      await whenLoaded(() => this.mirror.apply(change));
+      // If its folder cannot be listed now, the file shows up once it is written.
+      await whenLoaded(() => this.mirror.apply(change)).catch(() => {});
     }
     return before.filter((path) => !this.unsaved.has(path));
   }
@@ -102,15 +105,36 @@ export class FolderProject extends Project {
   }
 
   /**
+   * On Windows and macOS a file also answers to its name in another case or Unicode form.
+   * @param {string} path
+   * @param {Listings} listings
+   */
+  async #isSpeltSo(path, listings) {
+    const parent = parentOf(path);
+    if (!listings.has(parent)) {
+      const handles = handleAt(this.#handle, parent).then((folder) => (folder ? handlesIn(folder) : []));
+      listings.set(
+        parent,
+        handles.then((all) => new Set(all.map(({ name }) => name))),
+      );
+    }
+    return (await listings.get(parent))?.has(nameOf(path));
+  }
+
+  /**
    * Makes the mirror agree with the disk.
    * @param {string} path
+   * @param {Listings} listings
    * @returns {Promise<boolean>} whether it did not
    */
-  async #reload(path) {
+  async #reload(path, listings) {
     if (this.unsaved.has(path) || !this.mirror.known(parentOf(path))?.children) {
       return false;
     }
-    const [known, handle] = [this.mirror.known(path), await handleAt(this.#handle, path)];
+    const [known, found] = [this.mirror.known(path), await handleAt(this.#handle, path)];
+    // One that is not known yet is taken, so that the core sees what a write has just run into.
+    const mayBeAlias = found && known && path !== this.file && path !== this.top;
+    const handle = mayBeAlias && !(await this.#isSpeltSo(path, listings)) ? undefined : found;
     if (!handle && [...this.unsaved.keys()].some((other) => liesIn(other, path))) {
       return false;
     }
@@ -143,16 +167,18 @@ export class FolderProject extends Project {
   /** @param {string[]} [suspects] */
   async catchUp(suspects = []) {
     const [before, waiting] = [this.trouble, this.unsaved];
+    // Even if the folder is out of reach, or the next edit would not build on another tab's.
+    const paths = new Set([this.file, ...suspects, ...(await this.#takeUpWaiting())]);
+    let hasChanged = this.unsaved !== waiting && this.unsaved.size + waiting.size > 0;
     // What cannot be read has not been removed.
     const unreadable = await this.#access("read");
     if (unreadable) {
       this.trouble = unreadable;
-      return false;
+      return hasChanged;
     }
-    const paths = new Set([this.file, ...suspects, ...(await this.#takeUpWaiting())]);
-    let hasChanged = this.unsaved !== waiting && this.unsaved.size + waiting.size > 0;
+    const listings = new Map();
     await inParallel(paths, async (path) => {
-      if (path && (await this.#reload(path).catch(() => false))) {
+      if (path && (await this.#reload(path, listings).catch(() => false))) {
         hasChanged = true;
       }
     });
