@@ -84,7 +84,7 @@ export function takeOverEdits(id) {
       if (!text || own.get(ticket)?.isAnswered === false) {
         return [];
       }
-      own.set(ticket, { key, isAnswered: true });
+      own.set(ticket, { key, isAnswered: false });
       return [{ ticket, request: JSON.parse(text) }];
     });
 }
