@@ -24,6 +24,7 @@ const SNAPS = [
 function pageTabs() {
   const element = h("div", "page-tabs");
   const rebuild = whenChanged();
+  const reveal = whenChanged();
   let tabs = segmented("Pages", [{ value: 0, label: "" }], () => {});
   watch(["state", "page", "view"], () => {
     const { pages, frames } = store.state;
@@ -41,8 +42,11 @@ function pageTabs() {
       fill(element, tabs.element);
     });
     tabs.show(store.page);
-    tabs.buttons[store.page]?.scrollIntoView({ block: "nearest", inline: "nearest" });
     element.hidden = store.view !== "atlas" || frames.length === 0;
+    // It makes the browser lay out the whole page at once.
+    reveal([store.page, pages.length, element.hidden], () =>
+      tabs.buttons[store.page]?.scrollIntoView({ block: "nearest", inline: "nearest" }),
+    );
   });
   return element;
 }
