@@ -100,8 +100,6 @@ def test_each_layer_is_a_sprite_in_its_place(inlay, flags):
 
 @needs_magick
 def test_a_layer_that_cannot_be_drawn_is_named(inlay):
-    if inlay.is_npm:
-        pytest.skip("the npm package carries its renderer")
     layers = write_layers()
     before, _, after = Path("a.psd").read_bytes().rpartition(b"8BIMnorm")
     Path("a.psd").write_bytes(before + b"8BIMdiss" + after)
@@ -188,6 +186,8 @@ def test_svg_refusals(inlay, text, words):
 @pytest.mark.skipif(sys.platform != "linux", reason="it hides the library from the Linux loader")
 @pytest.mark.svg
 def test_without_librsvg_the_package_is_named(inlay):
+    if inlay.is_npm:
+        pytest.skip("the npm package carries its renderer")
     Path("a.svg").write_text(svg(""))
     Path("librsvg-2.so.2").touch()
     assert "librsvg2-2" in inlay("pack", "a.svg", status=5, env={"LD_LIBRARY_PATH": str(Path.cwd())}).stderr
