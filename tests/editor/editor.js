@@ -54,7 +54,9 @@ async function newContext() {
   const isOwn = (url) => url === "about:blank" || running.own.some((start) => url.startsWith(start));
   context.setDefaultTimeout(PATIENCE_MS);
   return context.on("page", (page) => {
-    page.on("pageerror", (error) => running.faults.push(error.stack));
+    // Firefox reports a load through a service worker that a navigation broke off. One that was needed fails its test.
+    const isBrokenOff = (error) => /A ServiceWorker intercepted the request/.test(error.stack);
+    page.on("pageerror", (error) => isBrokenOff(error) || running.faults.push(error.stack));
     page.on("console", (line) => /Security.Policy/.test(line.text()) && running.faults.push(line.text()));
     page.on("request", (sent) => isOwn(sent.url()) || running.faults.push(sent.url()));
   });

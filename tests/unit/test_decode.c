@@ -50,7 +50,9 @@ TEST(without_a_renderer_svg_is_refused) {
     Decoder *decoder = decoder_create(NULL, NULL);
     assert_int_equal(decoder_read(decoder, (Bytes)LITERAL("<svg/>"), ".svg", 0, &arena, &decoded),
                      INLAY_NO_CODEC);
-    assert_string_equal(decoded.error, "this build of inlay cannot read SVG; export the image as PNG");
+    assert_string_equal(
+        decoded.error,
+        "this build of inlay cannot read SVG; export the image as PNG, or use inlay's npm package or .deb");
     decoder_destroy(decoder);
 }
 
