@@ -37,7 +37,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/tools
       - run: make package windows portable npm
-      - run: make test-portable test-windows WINDOWS_TESTS=tests/cli
+      - run: make test-arm test-portable test-windows WINDOWS_TESTS=tests/cli
       - run: build/inlay pack examples/demo/inlay.json -o out/demo && mv out build/recordings/demo
       - uses: actions/upload-artifact@v4
         with:
