@@ -33,3 +33,7 @@ export class InlayError extends Error {
     this.inputs = inputs;
   }
 }
+
+/** @param {string} text @param {string} [file] */
+export const misuse = (text, file) =>
+  new InlayError({ code: "USAGE", status: 2, messages: [{ severity: "error", text, file }] });

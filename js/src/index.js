@@ -1,7 +1,7 @@
 // The module `inlay`. All work is done in a worker.
 import { afterIdling, diskFolder, wholePath } from "#workers";
 import { Client } from "./client.js";
-import { InlayError } from "./error.js";
+import { InlayError, misuse } from "./error.js";
 
 export { InlayError };
 
@@ -23,10 +23,6 @@ export { InlayError };
 
 const RUN_KEYS = ["files", "cwd", "write", "atlas", "overrides", "signal", "onProgress"];
 const UNPACK_KEYS = ["files", "cwd", "output", "force", "signal"];
-
-/** @param {string} text @param {string} [file] */
-const misuse = (text, file) =>
-  new InlayError({ code: "USAGE", status: 2, messages: [{ severity: "error", text, file }] });
 
 /** A misplaced option must not be passed over. @param {object} run @param {string[]} keys */
 function checkKeys(run, keys) {

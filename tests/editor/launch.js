@@ -14,7 +14,7 @@ export const BROWSER = process.env.TEST_BROWSER ?? "chromium";
 /** TEST_HOST is `server`, for `inlay edit`, which is the default, or `web`, for the static site. */
 export const HOST = process.env.TEST_HOST ?? "server";
 
-const onPath = (...names) =>
+export const onPath = (...names) =>
   process.env.PATH.split(delimiter)
     .flatMap((folder) => names.map((name) => join(folder, name)))
     .find(existsSync);

@@ -68,17 +68,6 @@ def test_layouts_and_pages(pack_on_both, flags):
         "--texture png8 --dither",
         "--texture ktx2 --mipmaps --bleed",
         "--texture dds --pixel-format bc3 --premultiply",
-    ],
-)
-def test_our_own_lossy_encoders(pack_on_both, repository, flags):
-    shutil.copytree(repository / "examples/demo/sprites/slime", "art")
-    save("art/noise.png", noise(21, 18))
-    assert pack_on_both("art", *flags.split()) == 0
-
-
-@pytest.mark.parametrize(
-    "flags",
-    [
         "--texture ktx2 --pixel-format astc-4x4 --effort fast",
         "--texture ktx2 --pixel-format astc-6x6",
         "--texture ktx2 --pixel-format astc-8x8 --effort best",
@@ -87,7 +76,7 @@ def test_our_own_lossy_encoders(pack_on_both, repository, flags):
         "--texture jpg",
     ],
 )
-def test_the_libraries_encoders(pack_on_both, repository, flags):
+def test_page_encoders(pack_on_both, repository, flags):
     shutil.copytree(repository / "examples/demo/sprites/slime", "art")
     save("art/noise.png", noise(21, 18))
     assert pack_on_both("art", *flags.split()) == 0

@@ -1,15 +1,10 @@
 // Starts a Chromium that has WebGL without a GPU.
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
+import { onPath } from "../editor/launch.js";
 
 export const launchWithWebGl = () =>
   chromium.launch({
-    executablePath:
-      process.env.CHROMIUM ??
-      process.env.PATH.split(delimiter)
-        .map((folder) => join(folder, "chromium"))
-        .find(existsSync),
+    executablePath: process.env.CHROMIUM ?? onPath("chromium"),
     args: [
       "--use-angle=swiftshader",
       "--enable-unsafe-swiftshader",

@@ -1,5 +1,6 @@
 // The ways to start, and the projects that this browser knows.
 /** @import {ProjectRecord} from "../types.js" */
+import { projectNameField } from "../../web/dialogs/projects.js";
 import { store } from "../../web/model/store.js";
 import { card } from "../../web/panels/welcome.js";
 import { button, iconButton, labelled } from "../../web/widgets/controls.js";
@@ -13,14 +14,7 @@ import { canOpenFolders, keepInBrowser, knownProjects, openDemo, openKnown } fro
 import { database } from "./site.js";
 
 export function createProject() {
-  const name = h("input", {
-    className: "field",
-    value: "my-atlas",
-    required: true,
-    autofocus: true,
-    spellcheck: false,
-  });
-  name.select();
+  const name = projectNameField();
   return showDialog({
     title: "New project",
     intro: `It is kept in this browser.${canOpenFolders ? " To keep one on disk, open an empty folder instead." : ""}`,

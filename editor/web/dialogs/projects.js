@@ -22,7 +22,7 @@ export function chooseProject() {
   });
 }
 
-export function createProject() {
+export function projectNameField() {
   const name = h("input", {
     className: "field",
     value: "my-atlas",
@@ -30,9 +30,14 @@ export function createProject() {
     autofocus: true,
     spellcheck: false,
   });
+  name.select();
+  return name;
+}
+
+export function createProject() {
+  const name = projectNameField();
   const start = store.state.project?.folder.replace(/(.)\/[^/]*$/, "$1");
   const { element, path } = folderBrowser({ start });
-  name.select();
   return showDialog({
     title: "New project",
     intro: "A project is a folder for your art and its settings. Choose where it goes.",

@@ -13,6 +13,9 @@ export const ERRNO = /** @type {Record<string, number>} */ ({
 /** The values of inlay_status that JavaScript gives. */
 export const STATUS = { OK: 0, USAGE: 2, BAD_INPUT: 4, NO_CODEC: 5, NO_MEMORY: 7, CANCELLED: 8 };
 
+export const OUT_OF_MEMORY =
+  "out of memory, of which WebAssembly has at most 4 GB; use the native inlay, or pack fewer sprites at once";
+
 /** @typedef {Record<string, (...numbers: any[]) => any>} Functions */
 
 /**
@@ -213,7 +216,7 @@ export class Instance {
     return this.exports.memory_has_run_out()
       ? {
           code: "NO_MEMORY",
-          text: "out of memory, of which WebAssembly has at most 4 GB; use the native inlay, or pack fewer sprites at once",
+          text: OUT_OF_MEMORY,
         }
       : {
           code: "CRASHED",

@@ -1,5 +1,5 @@
 // The worker's side of `pack` and `unpack`, over js/binding/session.c.
-import { ERRNO, STATUS } from "./instance.js";
+import { ERRNO, OUT_OF_MEMORY, STATUS } from "./instance.js";
 
 /**
  * @typedef {object} Call
@@ -20,8 +20,7 @@ const NO_MEMORY = {
   messages: [
     {
       severity: "error",
-      message:
-        "out of memory, of which WebAssembly has at most 4 GB; use the native inlay, or pack fewer sprites at once",
+      message: OUT_OF_MEMORY,
     },
   ],
 };

@@ -1,7 +1,7 @@
 // From an import to the arguments of `pack`: its project, its atlas there, its format and its name.
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
-import { InlayError } from "../index.js";
+import { misuse } from "../error.js";
 import { holds, pathFrom, upFrom } from "./paths.js";
 import { plainName, usualKey } from "./request.js";
 
@@ -96,27 +96,23 @@ function chooseFormat(formats, root) {
   return /\.lua$/i.test(format) ? pathFrom(root, resolve(root, format)) : format.toLowerCase();
 }
 
-/** @param {string} file @param {string} text */
-export const misuse = (file, text) =>
-  new InlayError({ code: "USAGE", status: 2, messages: [{ severity: "error", file, text }] });
-
 /** @param {Request} request @param {Source} source @param {string} root @returns {Described | undefined} */
 function chooseAtlas({ path, atlas }, { file, atlases }, root) {
   const names = atlases.map(({ name }) => name);
   const shown = pathFrom(root, file ?? path);
   if (atlas !== undefined && !file) {
     throw misuse(
-      shown,
       `no ${PROJECT_FILE} packs it, so it has no atlas "${atlas}"; import it with ?atlas alone`,
+      shown,
     );
   }
   if (atlas === undefined && atlases.length > 1) {
     const which = file === path ? "it has several atlases" : `several atlases pack ${pathFrom(root, path)}`;
-    throw misuse(shown, `${which}: ${names.join(", ")}; name one in the import, as ?atlas=${names[0]}`);
+    throw misuse(`${which}: ${names.join(", ")}; name one in the import, as ?atlas=${names[0]}`, shown);
   }
   if (atlas !== undefined && names.length && !names.includes(atlas)) {
     const of = file === path ? "" : ` of ${pathFrom(root, path)}`;
-    throw misuse(shown, `it has no atlas${of} named "${atlas}"; choose from ${names.join(", ")}`);
+    throw misuse(`it has no atlas${of} named "${atlas}"; choose from ${names.join(", ")}`, shown);
   }
   return atlases[atlas === undefined ? 0 : names.indexOf(atlas)];
 }

@@ -1,11 +1,11 @@
 // Packs the imports of one Vite configuration, and keeps its log and its types in step.
 import { resolve } from "node:path";
-import { InlayError } from "../index.js";
+import { InlayError, misuse } from "../error.js";
 import { assetsOf } from "./assets.js";
 import { Declarations } from "./declarations.js";
 import { Packers } from "./packers.js";
 import { pathFrom } from "./paths.js";
-import { misuse, projectPlaces, recipeFor } from "./recipe.js";
+import { projectPlaces, recipeFor } from "./recipe.js";
 
 /**
  * @typedef {import("./assets.js").Assets} Assets
@@ -43,7 +43,7 @@ export class Workshop {
       const result = await packer.pack(project, run);
       if (result.atlases.length !== 1) {
         const text = `it gives ${result.atlases.length} atlases, and an import needs one; give the atlas one "input", and name it as ?atlas=NAME`;
-        throw misuse(pathFrom(this.root, request.path), text);
+        throw misuse(text, pathFrom(this.root, request.path));
       }
       this.#log(request.id, result.messages);
       return { assets: assetsOf(result), inputs: inputs.concat(result.inputs) };
